@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.queries import IS_SHOWN
-from skillsleuth.storage.schema import audits, findings
+from skillsleuth.storage.schema.results import audits, findings
 
 _MAX_KEY = 2**31 - 1
 

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from skillsleuth.model.finding import Exhibit
 from skillsleuth.storage.documents import pack, unpack
-from skillsleuth.storage.schema import exhibits
+from skillsleuth.storage.schema.results import exhibits
 
 
 def save_exhibits(connection: Connection, audit: int, copies: Iterable[Exhibit]) -> None:

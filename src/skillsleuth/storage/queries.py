@@ -13,7 +13,7 @@ from skillsleuth.model.review import Review
 from skillsleuth.model.run import Checklist, RuleCount, count_rules
 from skillsleuth.storage.documents import unpack
 from skillsleuth.storage.reviews import read_reviews
-from skillsleuth.storage.schema import audits, checklists, findings, reviews, verdicts
+from skillsleuth.storage.schema.results import audits, checklists, findings, reviews, verdicts
 
 Item = TypeVar("Item")
 Condition = ColumnElement[bool]

@@ -10,7 +10,8 @@ from sqlalchemy.exc import IntegrityError
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.review import Review, ReviewState
-from skillsleuth.storage.schema import findings, reviews, storable
+from skillsleuth.storage.schema.base import storable
+from skillsleuth.storage.schema.results import findings, reviews
 
 
 def read_reviews(connection: Connection, fingerprints: Collection[str] | None) -> dict[str, Review]:

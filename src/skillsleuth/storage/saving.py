@@ -14,7 +14,7 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Checklist
 from skillsleuth.model.skill import Skill
 from skillsleuth.storage.documents import pack
-from skillsleuth.storage.schema import audits, checklists, findings, rule_settings, verdicts
+from skillsleuth.storage.schema.results import audits, checklists, findings, rule_settings, verdicts
 
 
 @cache

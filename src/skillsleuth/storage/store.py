@@ -26,7 +26,7 @@ from skillsleuth.storage.exhibits import read_exhibits, save_exhibits
 from skillsleuth.storage.migrations import make_current
 from skillsleuth.storage.queries import FindingRow, Grouping, Page, SkillRow, Total
 from skillsleuth.storage.reviews import read_reviews, write_review
-from skillsleuth.storage.schema import (
+from skillsleuth.storage.schema.results import (
     audits,
     exhibits,
     findings,

@@ -1,0 +1,1 @@
+"""Paraphrases: making them, judging them, testing a model with them, and repairing it."""

@@ -1,0 +1,1 @@
+"""The ways of making paraphrases. Each implements `model.phrasing.Generator`."""

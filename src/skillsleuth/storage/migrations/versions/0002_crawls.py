@@ -1,0 +1,8 @@
+"""A crawl's plan and progress."""
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    pass

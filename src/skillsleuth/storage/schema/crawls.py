@@ -1,0 +1,1 @@
+"""A crawl's plan and progress."""

@@ -1,0 +1,1 @@
+"""Paraphrases, and what the user made of them."""
