@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
+from importlib.metadata import metadata
 
 import pytest
 
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.workflows.doctor import examine
+from skillsleuth.workflows.extras import EXTRAS, requirements_of
 
 
 @pytest.fixture
@@ -92,3 +94,28 @@ def test_an_unusable_cache_fails_the_check_and_the_downloads(machine, cli, tmp_p
     result = cli("doctor", "--download", env=os.environ | {"HF_HUB_OFFLINE": "1"})
     assert result.returncode == 3
     assert result.stderr.count("skillsleuth: could not download") >= 2
+
+
+def test_every_declared_extra_is_explained_and_has_packages_of_its_own():
+    assert {*EXTRAS, "dev"} == set(metadata("skillsleuth").get_all("Provides-Extra"))
+    assert all(map(requirements_of, EXTRAS))
+    assert {need.name.lower() for need in requirements_of("sphinx")} == {
+        "pocketsphinx",
+        "speechrecognition",
+    }
+
+
+@pytest.mark.parametrize(
+    ("extra", "status", "message"),
+    [
+        ("tesseract", 0, "already satisfied: pytesseract"),
+        ("stanza", 3, "could not install stanza"),
+        ("everything", 2, "choose from postgres, selenium"),
+    ],
+)
+def test_an_extra_is_installed_by_this_environments_pip(cli, tmp_path, extra, status, message):
+    no_packages = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path), "PIP_DRY_RUN": "1"}
+    ignoring = {"PIP_IGNORE_INSTALLED": "1"} if status else {}
+    result = cli("doctor", "--install", extra, env=os.environ | no_packages | ignoring)
+    assert result.returncode == status
+    assert message in result.stderr

@@ -62,7 +62,7 @@ def test_a_damaged_copy_is_named(not_installed, tmp_path):
 
 
 def test_stanza_says_what_it_lacks(tmp_path):
-    remedy = "without --offline" if find_spec("stanza") else r"skillsleuth\[stanza\]"
+    remedy = "without --offline" if find_spec("stanza") else "--install stanza"
     with pytest.raises(EngineMissingError, match=remedy):
         load_tagger("stanza", Engines(ModelCache(offline=True, folder=tmp_path)))
 

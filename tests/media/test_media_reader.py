@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import words
-from skillsleuth.media import MediaReader, engines_status
+from skillsleuth.media import MediaReader
 from skillsleuth.media.decoding import SAMPLE_RATE, decode_audio
 from skillsleuth.media.speech import has_words
 from skillsleuth.model.errors import InputError
@@ -271,11 +271,3 @@ def test_wrong_options_name_the_choices(engines, tmp_path):
         MediaReader(engines, None, speech="siri")
     with pytest.raises(InputError, match="no such folder"):
         MediaReader(engines, None, assets=tmp_path / "missing")
-
-
-def test_the_status_says_what_each_engine_needs(no_models, monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    needs = {status.name: status.advice for status in engines_status(no_models.models)}
-    assert (needs["sphinx"], needs["rapidocr"]) == ("", "")
-    assert "290 MB" in needs["whisper"]
-    assert "tesseract-ocr" in needs["tesseract"]

@@ -15,7 +15,7 @@ from typing import Any
 from skillsleuth.browser.driver import BrowserError, Driver, Launch, prepare_profile
 from skillsleuth.browser.reply import Reply, read_reply
 from skillsleuth.browser.selectors import Selectors
-from skillsleuth.model.errors import EngineMissingError, InputError, UnreachableError
+from skillsleuth.model.errors import InputError, UnreachableError, missing_extra
 from skillsleuth.net.pacing import RateLimit
 
 # Time for the page's script to read the log's rows after its own limit.
@@ -157,7 +157,7 @@ def _start(launch: Launch) -> Driver:
 
             return PlaywrightDriver(launch)
         if not find_spec("selenium"):
-            raise EngineMissingError("--driver selenium needs the extra: pip install '.[selenium]'")
+            raise missing_extra("Selenium", "selenium")
         from skillsleuth.browser.selenium_driver import SeleniumDriver
 
         return SeleniumDriver(launch)

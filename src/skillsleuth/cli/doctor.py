@@ -17,6 +17,12 @@ def doctor(
     download: Annotated[
         bool, typer.Option("--download", help="Fetch the missing models now, for --offline use.")
     ] = False,
+    install: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--install", metavar="EXTRA", help="Install an extra with pip.", show_default=False
+        ),
+    ] = None,
     url: Annotated[
         str,
         typer.Option(
@@ -37,7 +43,10 @@ def doctor(
 
     from skillsleuth.reports.page import Page
     from skillsleuth.workflows.doctor import download_models, examine
+    from skillsleuth.workflows.extras import install_extras
 
+    if install:
+        install_extras(install)
     failures = []
     if download:
         with show_progress() as listener:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from skillsleuth.language.engines import Engines
-from skillsleuth.model.errors import EngineMissingError, InputError
+from skillsleuth.model.errors import EngineMissingError, InputError, missing_extra
 from skillsleuth.net.models import ModelCache
 
 # Split as in the Treebank: "do", "n't".
@@ -35,9 +35,7 @@ def _load_stanza(models: ModelCache) -> Any:
     try:
         import stanza
     except ImportError as error:
-        raise EngineMissingError(
-            "Stanza is not installed; run: pip install 'skillsleuth[stanza]'"
-        ) from error
+        raise missing_extra("Stanza", "stanza") from error
     folder = models.folder / "stanza"
     if not any(folder.glob("en/pos/*.pt")):
         models.require_online("stanza/en")

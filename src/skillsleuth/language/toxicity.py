@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from skillsleuth.corpora.facts import table, wording
-from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.model.errors import EngineMissingError, missing_extra
 from skillsleuth.net.models import ModelCache
 
 _TOKEN = re.compile(r"[\w*#@$%!]*[\w*#@$%]")
@@ -80,9 +80,7 @@ class Detoxify:
         try:
             import detoxify
         except ImportError as error:
-            raise EngineMissingError(
-                "Detoxify is not installed; run: pip install 'skillsleuth[detoxify]'"
-            ) from error
+            raise missing_extra("Detoxify", "detoxify") from error
 
         checkpoint = models.folder / DETOXIFY_CHECKPOINT
         # Even beside a checkpoint, the library asks the hub for the tokenizer.

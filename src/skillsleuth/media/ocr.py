@@ -4,7 +4,7 @@ import shutil
 from typing import TYPE_CHECKING
 
 from skillsleuth.media.content import UnreadableMediaError
-from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.model.errors import EngineMissingError, missing_extra
 from skillsleuth.net.models import ModelCache
 
 if TYPE_CHECKING:
@@ -48,9 +48,7 @@ class Tesseract:
         try:
             import pytesseract
         except ImportError as error:
-            raise EngineMissingError(
-                "pytesseract is not installed; run: pip install 'skillsleuth[tesseract]'"
-            ) from error
+            raise missing_extra("pytesseract", "tesseract") from error
         if not shutil.which("tesseract"):
             raise EngineMissingError("tesseract is not on the PATH; install tesseract-ocr")
         self._library = pytesseract

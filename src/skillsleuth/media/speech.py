@@ -7,7 +7,7 @@ from skillsleuth.language.text import words
 from skillsleuth.media.content import UnreadableMediaError
 from skillsleuth.media.decoding import SAMPLE_RATE, Samples
 from skillsleuth.media.whisper_model import whisper_folder
-from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.model.errors import missing_extra
 from skillsleuth.net.models import ModelCache
 
 MIN_VOICED_MS = 250
@@ -56,9 +56,7 @@ class Sphinx:
             import pocketsphinx  # noqa: F401 - SpeechRecognition would miss it only later
             import speech_recognition
         except ImportError as error:
-            raise EngineMissingError(
-                "PocketSphinx is not installed; run: pip install 'skillsleuth[sphinx]'"
-            ) from error
+            raise missing_extra("PocketSphinx", "sphinx") from error
         self._library = speech_recognition
 
     def transcribe(self, samples: Samples, language: str) -> str:

@@ -13,5 +13,14 @@ class EngineMissingError(SkillSleuthError):
     """A model, extra or program is not available. The message says how to get it."""
 
 
+def missing_extra(engine: str, extra: str) -> EngineMissingError:
+    return EngineMissingError(f"{engine} is not installed; run: {install_extra_command(extra)}")
+
+
+def install_extra_command(extra: str) -> str:
+    """Not pip's own: the first pip on the PATH may belong to another environment."""
+    return f"skillsleuth doctor --install {extra}"
+
+
 class UnreachableError(SkillSleuthError):
     """The skill cannot be talked to at all: it does not install, load or accept requests."""

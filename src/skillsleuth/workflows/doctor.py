@@ -18,9 +18,10 @@ from skillsleuth.emulator.hosts.sandbox import bubblewrap_problem
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.language.parsing import PIPELINE, has_parser, load_parser
 from skillsleuth.media.whisper_model import WHISPER, has_whisper, whisper_folder
-from skillsleuth.model.errors import EngineMissingError, SkillSleuthError
+from skillsleuth.model.errors import EngineMissingError, SkillSleuthError, install_extra_command
 from skillsleuth.model.events import Listener
 from skillsleuth.net.models import ModelCache, cache_folder
+from skillsleuth.workflows.extras import EXTRAS, requirements_of
 
 OLDEST_NODE = (18, 19)
 VERSION_SECONDS = 20
@@ -33,13 +34,6 @@ _INSTALLERS = {
     "apk": ("add", {"node": "nodejs npm", "tesseract": "tesseract-ocr tesseract-ocr-data-eng"}),
     "brew": ("install", {"npm": "node"}),
 }
-_EXTRAS = (
-    ("selenium", ("selenium",), "--driver selenium, with chromedriver or a Grid"),
-    ("sphinx", ("pocketsphinx", "SpeechRecognition"), "speech to text with no model to download"),
-    ("tesseract", ("pytesseract",), "reading images with Tesseract"),
-    ("detoxify", ("detoxify",), "--toxicity detoxify; it brings PyTorch"),
-    ("stanza", ("stanza",), "the paper's part-of-speech tagger; it brings PyTorch"),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +54,7 @@ def examine() -> dict[str, list[Check]]:
     return {
         "Programs": [python, _pip(), _node(), _npm(), _bubblewrap(), _tesseract(), _chromium()],
         "Models": list(_models(ModelCache(offline=True))),
-        "Extras": [_extra(*extra) for extra in _EXTRAS],
+        "Extras": [_extra(*extra) for extra in EXTRAS.items()],
         "Files": [_cache(cache_folder())],
     }
 
@@ -131,11 +125,11 @@ def _models(models: ModelCache) -> Iterator[Check]:
         yield Check(name, present, source, needed_for, remedy)
 
 
-def _extra(name: str, packages: tuple[str, ...], needed_for: str) -> Check:
-    versions = [_package_version(package) for package in packages]
-    detail = f"{packages[0]} {versions[0]}" if all(versions) else ""
-    remedy = f"{shlex.quote(sys.executable)} -m pip install 'skillsleuth[{name}]'"
-    return Check(name, all(versions), detail, needed_for, remedy)
+def _extra(name: str, needed_for: str) -> Check:
+    versions = {need.name: _package_version(need.name) for need in requirements_of(name)}
+    present = all(versions.values())
+    detail = ", ".join(map(" ".join, versions.items())) if present else ""
+    return Check(name, present, detail, needed_for, install_extra_command(name))
 
 
 def _cache(folder: Path) -> Check:

@@ -121,7 +121,7 @@ def test_detoxify_that_cannot_load_is_not_replaced_in_silence(no_models):
     finder = FactFinder(no_models, toxicity="detoxify")
     found = facts_of(finder, "Oh shit. How old are you?")
     assert [fact.kind for fact in found] == [FactKind.ASKS_PERSONAL_DATA]
-    remedy = "--offline" if find_spec("detoxify") else "skillsleuth[detoxify]"
+    remedy = "--offline" if find_spec("detoxify") else "--install detoxify"
     assert remedy in finder.unavailable[FactKind.TOXIC]
 
 

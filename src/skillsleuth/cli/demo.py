@@ -1,0 +1,67 @@
+"""`skillsleuth demo`: audit an example skill that comes with the package."""
+
+import shlex
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from skillsleuth.cli import options as shared
+from skillsleuth.cli.audit import audit
+
+
+class Example(StrEnum):
+    STORY_TIME = "story-time"
+    PULSE_DIARY = "pulse-diary"
+    TIDE_TABLES = "tide-tables"
+
+
+Name = Annotated[
+    Example,
+    typer.Argument(
+        metavar="EXAMPLE",
+        help="story-time (Python, for children), pulse-diary (Node, health), or the clean "
+        "tide-tables (Node).",
+    ),
+]
+CopyTo = Annotated[
+    Path | None,
+    typer.Option(
+        "--copy-to",
+        metavar="DIR",
+        help="Audit a copy made in this folder, which you can then mend.",
+        show_default=False,
+    ),
+]
+
+
+def demo(
+    example: Name = Example.STORY_TIME,
+    copy_to: CopyTo = None,
+    offline: shared.OfflineOption = False,
+    report_format: shared.FormatOption = None,
+    output: shared.OutputOption = None,
+    db: shared.DbOption = shared.DEFAULT_DB,
+    fail_on: shared.FailOnOption = shared.FailOn.NEVER,
+    verbose: shared.VerboseOption = False,
+) -> None:
+    """Audit a packaged example skill, to see what a report looks like."""
+    from skillsleuth.workflows.demo import copy_example, example_folder
+
+    folder = copy_example(example, copy_to) if copy_to else example_folder(example)
+    try:
+        audit(
+            folder,
+            offline=offline,
+            report_format=report_format,
+            output=output,
+            db=db,
+            fail_on=fail_on,
+            verbose=verbose,
+        )
+    except typer.Exit:
+        subject = shlex.quote(str(folder)) if copy_to else "path/to/your/skill"
+        print(f"\nNext: skillsleuth audit {subject}", file=sys.stderr)
+        raise

@@ -1,0 +1,55 @@
+"""The built wheel, as a user gets it: away from the checkout, and with nothing beside it."""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    (wheel,) = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder / "site")
+    return folder / "site"
+
+
+def files_in(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder) for path in files if "__pycache__" not in path.parts}
+
+
+def test_the_wheel_holds_every_template_corpus_host_migration_and_example(installed):
+    examples = {"examples" / path for path in files_in(ROOT / "examples")}
+    assert files_in(installed / "skillsleuth") == files_in(ROOT / "src/skillsleuth") | examples
+
+
+def test_the_demo_runs_from_the_wheel_and_its_findings_can_be_replayed(installed, cli):
+    env = os.environ | {"PYTHONPATH": str(installed)}
+    result = cli("demo", "--format", "json", env=env)
+    assert result.returncode == 0, result.stderr
+    (skill,) = json.loads(result.stdout)["skills"]
+    assert (skill["status"], len(skill["findings"])) == ("complete", 7)
+    crash = next(finding for finding in skill["findings"] if finding["rule"] == "skill-error")
+    assert cli("replay", crash["fingerprint"], env=env).returncode == 1
+
+
+def test_the_demo_can_leave_a_copy_to_mend_but_never_overwrites_one(installed, cli, tmp_path):
+    env = os.environ | {"PYTHONPATH": str(installed)}
+    result = cli("demo", "tide-tables", "--copy-to", ".", env=env)
+    assert result.returncode == 0, result.stderr
+    assert "skillsleuth audit tide-tables" in result.stderr
+    code = tmp_path / "tide-tables/lambda/index.js"
+    code.write_text("mine")
+    result = cli("demo", "tide-tables", "--copy-to", ".", env=env)
+    assert (result.returncode, code.read_text()) == (2, "mine")
+    assert "exists already" in result.stderr
