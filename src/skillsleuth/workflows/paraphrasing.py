@@ -1,0 +1,145 @@
+"""Generators and the filter, combined into one source of paraphrases."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal, Protocol, get_args, runtime_checkable
+
+from skillsleuth.language.engines import Engines
+from skillsleuth.language.text import spoken_form
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.events import Listener, ignore
+from skillsleuth.model.interaction import SLOT_REFERENCE
+from skillsleuth.model.phrasing import Equivalence, Generator, Paraphrase, Seed
+
+GeneratorName = Literal["forms", "upset", "single-swap", "llm", "seq2seq"]
+GENERATORS: tuple[str, ...] = get_args(GeneratorName)
+# A generator whose output is nearly all rejected must not be read to its end.
+CANDIDATES_PER_KEPT = 12
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PhrasingOptions:
+    """Each is the flag of the same name. `threshold` is the filter's own unless it is set."""
+
+    generators: Sequence[str] = ("forms",)
+    per_seed: int = 25
+    threshold: float | None = None
+    cross_encoder: str = ""
+
+    llm_url: str = ""
+    llm_model: str = ""
+    llm_prompt: Literal["basic", "few-shot", "contextual", "full"] = "full"
+    llm_max_requests: int = 500
+    llm_max_tokens: int = 500_000
+    llm_max_seconds: float = 1800.0
+
+    seq2seq_model: str = "tuner007/pegasus_paraphrase"
+
+    seed: int = 0
+    offline: bool = False
+
+
+@runtime_checkable
+class _GivesNotice(Protocol):
+    @property
+    def notices(self) -> Sequence[str]: ...
+
+
+class Paraphraser:
+    def __init__(
+        self, generators: Sequence[Generator], equivalence: Equivalence, options: PhrasingOptions
+    ) -> None:
+        self.generators = tuple(generators)
+        self.equivalence = equivalence
+        self.threshold = equivalence.threshold if options.threshold is None else options.threshold
+        self._per_seed = options.per_seed
+        self._judged = self._rejected = self._slots_broken = 0
+
+    def paraphrases(self, seed: Seed) -> list[Paraphrase]:
+        """At most `per_seed`, each new, with the seed's slots, and scored by the filter."""
+        candidates = islice(self._candidates(seed), CANDIDATES_PER_KEPT * self._per_seed)
+        kept: list[Paraphrase] = []
+        while batch := list(islice(candidates, self._per_seed - len(kept))):
+            pairs = [(seed.spoken(), seed.spoken(candidate.text)) for candidate in batch]
+            scores = self.equivalence.scores(pairs)
+            passed = [
+                replace(candidate, score=score)
+                for candidate, score in zip(batch, scores, strict=True)
+                if score >= self.threshold
+            ]
+            self._judged += len(batch)
+            self._rejected += len(batch) - len(passed)
+            kept += passed
+        return kept
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What was dropped or cut short so far, as sentences."""
+        notices = [n for g in self.generators if isinstance(g, _GivesNotice) for n in g.notices]
+        if self._slots_broken:
+            notices.append(f"Dropped for losing or gaining a slot: {self._slots_broken:,}.")
+        if self._rejected:
+            notices.append(
+                f"The filter rejected {self._rejected:,} of {self._judged:,} paraphrases."
+            )
+        return tuple(notices)
+
+    def _candidates(self, seed: Seed) -> Iterator[Paraphrase]:
+        slots, seen = _slots(seed.text), {_wording(seed.text), ""}
+        for candidate in _in_turn(generator.paraphrases(seed) for generator in self.generators):
+            if _slots(candidate.text) != slots:
+                self._slots_broken += 1
+            elif (wording := _wording(candidate.text)) not in seen:
+                seen.add(wording)
+                yield candidate
+
+
+@contextmanager
+def open_paraphraser(
+    options: PhrasingOptions, engines: Engines, listener: Listener = ignore
+) -> Iterator[Paraphraser]:
+    from skillsleuth.phrasing.equivalence import load_equivalence
+
+    with ExitStack() as stack:
+        names = dict.fromkeys(options.generators or ("forms",))
+        generators = [_generator(name, options, engines, stack) for name in names]
+        yield Paraphraser(generators, load_equivalence(engines, options.cross_encoder), options)
+
+
+def _generator(
+    name: str, options: PhrasingOptions, engines: Engines, stack: ExitStack
+) -> Generator:
+    match name:
+        case "forms":
+            from skillsleuth.phrasing.generators.forms import FormsGenerator
+
+            return FormsGenerator(engines)
+        case "upset":
+            from skillsleuth.phrasing.generators.upset import UpsetGenerator
+
+            return UpsetGenerator(engines)
+        case "single-swap":
+            from skillsleuth.phrasing.generators.single_swap import SingleSwapGenerator
+
+            return SingleSwapGenerator(engines)
+    raise InputError(f'there is no generator "{name}"; choose from {", ".join(GENERATORS)}')
+
+
+def _in_turn(sources: Iterable[Iterable[Paraphrase]]) -> Iterator[Paraphrase]:
+    waiting = deque(map(iter, sources))
+    while waiting:
+        source = waiting.popleft()
+        if (paraphrase := next(source, None)) is not None:
+            waiting.append(source)
+            yield paraphrase
+
+
+def _slots(text: str) -> Counter[str]:
+    return Counter(SLOT_REFERENCE.findall(text))
+
+
+def _wording(text: str) -> str:
+    return spoken_form(SLOT_REFERENCE.sub(r" _\1_ ", text))
