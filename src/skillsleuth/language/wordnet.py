@@ -1,0 +1,91 @@
+"""Princeton WordNet 3: the system's copy if there is one, else a downloaded one.
+
+The files are read directly. nltk's reader takes seconds to start, and refuses Debian's copy, which
+lacks `lexnames`.
+"""
+
+import os
+from bisect import bisect_left
+from dataclasses import dataclass
+from pathlib import Path
+
+from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.net.models import ModelCache
+
+PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
+FILES = tuple(f"{kind}.{part}" for kind in ("index", "data") for part in PARTS_OF_SPEECH)
+SYSTEM_FOLDERS = (
+    "/usr/share/wordnet",
+    "/usr/share/wordnet-3.0/dict",
+    "~/nltk_data/corpora/wordnet",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """A synset: the words that share one meaning, and its definition with examples."""
+
+    words: tuple[str, ...]
+    gloss: str
+
+
+class WordNet:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._indexes: dict[str, list[bytes]] = {}
+
+    def senses(self, lemma: str, part: str) -> list[Sense]:
+        """The commonest first. `part` is one of PARTS_OF_SPEECH, and `lemma` may be a phrase."""
+        try:
+            offsets = self._offsets(lemma, part)
+            with (self._folder / f"data.{part}").open("rb") as data:
+                lines = [(data.seek(offset), data.readline())[1] for offset in offsets]
+            return [_sense(line.decode()) for line in lines]
+        except (OSError, ValueError, IndexError) as error:
+            raise EngineMissingError(
+                f"the WordNet in {self._folder} is damaged ({error}); remove it and run again"
+            ) from error
+
+    def synonyms(self, lemma: str, part: str) -> list[str]:
+        """The other words of all its senses, those of the commonest first."""
+        found = dict.fromkeys(word for sense in self.senses(lemma, part) for word in sense.words)
+        return [word for word in found if word != lemma.lower()]
+
+    def _offsets(self, lemma: str, part: str) -> list[int]:
+        if part not in self._indexes:
+            lines = (self._folder / f"index.{part}").read_bytes().splitlines()
+            self._indexes[part] = sorted(line for line in lines if not line.startswith(b" "))
+        index = self._indexes[part]
+        key = "_".join(lemma.lower().split()).encode(errors="replace") + b" "
+        at = bisect_left(index, key)
+        if at == len(index) or not index[at].startswith(key):
+            return []
+        fields = index[at].split()
+        return [int(offset) for offset in fields[-int(fields[2]) :]]
+
+
+def _sense(line: str) -> Sense:
+    """A line is: offset, file, type, count in hex, then each word and its id ... | gloss."""
+    head, _, gloss = line.partition("|")
+    fields = head.split()
+    names = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
+    # An adjective may end in a mark of its position, as in "galore(ip)".
+    words = (name.partition("(")[0].replace("_", " ").lower() for name in names)
+    return Sense(tuple(dict.fromkeys(words)), gloss.strip())
+
+
+def find_wordnet(models: ModelCache) -> Path | None:
+    """Where `load_wordnet` would read it without a download. WNSEARCHDIR is WordNet's own."""
+    chosen = os.environ.get("WNSEARCHDIR")
+    folders = [*([chosen] if chosen else []), *SYSTEM_FOLDERS, models.folder / "wordnet"]
+    for folder in (Path(folder).expanduser() for folder in folders):
+        if all((folder / name).is_file() for name in FILES):
+            return folder
+    return None
+
+
+def load_wordnet(models: ModelCache) -> WordNet:
+    folder = find_wordnet(models)
+    if folder is None:
+        raise EngineMissingError("WordNet is not installed")
+    return WordNet(folder)

@@ -1,0 +1,97 @@
+"""What the two WordNet methods share: a tagged seed, and inflected synonyms for its words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skillsleuth.language.engines import Engines
+from skillsleuth.language.text import tidy
+from skillsleuth.language.wordnet import WordNet, load_wordnet
+from skillsleuth.model.interaction import SLOT_REFERENCE
+from skillsleuth.model.phrasing import Seed
+
+SLOT_TAG = "SLOT"
+_PARTS = {"NN": "noun", "VB": "verb", "JJ": "adj", "RB": "adv"}
+_INFLECTED = frozenset("NNS VBD VBG VBN VBZ JJR JJS".split())
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A word, a phrasal verb or a slot, with its Penn Treebank tag. `glued` is as in "n't"."""
+
+    text: str
+    lemma: str
+    tag: str
+    is_stop_word: bool
+    glued: bool = False
+
+    @property
+    def part(self) -> str | None:
+        """WordNet's name for its part of speech."""
+        return _PARTS.get(self.tag[:2])
+
+
+def tag_seed(seed: Seed, engines: Engines) -> list[Term]:
+    """The parser reads the seed with its slots filled, and each slot comes back as one term."""
+    sentence, slots = _fill(seed)
+    wordnet = engines.load(load_wordnet)
+    terms: list[Term] = []
+    for token in engines.parser(sentence):
+        slot = next((span for span in slots if token.idx in span), None)
+        if slot is not None:
+            if token.idx == slot.start:
+                terms.append(Term(slots[slot], "", SLOT_TAG, True))
+        elif token.dep_ == "prt" and terms and _is_phrasal(terms[-1], token.text, wordnet):
+            verb = terms.pop()
+            text, lemma = f"{verb.text} {token.text}", f"{verb.lemma} {token.text}"
+            terms.append(Term(text, lemma, verb.tag, False))
+        elif any(character.isalnum() for character in token.text) or token.text == "-":
+            glued = token.idx > 0 and sentence[token.idx - 1] not in ' "(/,'
+            terms.append(Term(token.text, token.lemma_.lower(), token.tag_, token.is_stop, glued))
+    return terms
+
+
+def _fill(seed: Seed) -> tuple[str, dict[range, str]]:
+    sentence, slots = "", {}
+    for position, piece in enumerate(SLOT_REFERENCE.split(tidy(seed.text))):
+        if position % 2:
+            value = " ".join(seed.values.get(piece, "").split()) or "something"
+            sentence = f"{sentence.rstrip()} ".lstrip()
+            slots[range(len(sentence), len(sentence) + len(value))] = f"{{{piece}}}"
+            sentence += f"{value} "
+        else:
+            sentence += piece.lower().lstrip()
+    return sentence.strip(), slots
+
+
+def _is_phrasal(verb: Term, particle: str, wordnet: WordNet) -> bool:
+    return verb.part == "verb" and bool(wordnet.senses(f"{verb.lemma} {particle}", "verb"))
+
+
+def synonyms(term: Term, wordnet: WordNet) -> dict[str, str]:
+    """Each synonym, inflected like the term, with its lemma. Alexa's samples hold no digits."""
+    if term.is_stop_word or term.part is None:
+        return {}
+    lemmas = [
+        lemma
+        for lemma in wordnet.synonyms(term.lemma, term.part)
+        if all(character.isalpha() or character in " '-" for character in lemma)
+    ]
+    inflected = {_inflect(lemma, term.tag): lemma for lemma in lemmas}
+    return {text: lemma for text, lemma in inflected.items() if text != term.text}
+
+
+def _inflect(lemma: str, tag: str) -> str:
+    if tag not in _INFLECTED:
+        return lemma
+    from lemminflect import getInflection
+
+    words = lemma.split()
+    head = 0 if tag.startswith("VB") else -1
+    words[head] = next(iter(getInflection(words[head], tag)), words[head])
+    return " ".join(words)
+
+
+def sentence_of(terms: Sequence[Term], choices: Sequence[str]) -> str:
+    """One choice for each term; an empty one omits it."""
+    pieces = zip(terms, choices, strict=True)
+    return "".join(("" if term.glued else " ") + text for term, text in pieces if text).strip()
