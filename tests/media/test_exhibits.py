@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from skillsleuth.media import MediaReader, reader
+from skillsleuth.media import MediaReader
 from skillsleuth.media.decoding import decode_audio
 from skillsleuth.media.exhibits import MAX_SIDE, exhibit
 from skillsleuth.model.finding import Evidence, Exhibit
@@ -38,7 +38,7 @@ def test_only_evidence_that_was_read_and_fits_is_kept(engines, monkeypatch):
     media.read(Part(CASTLE.source, url=CASTLE.url))
     assert media.exhibits([]) == ()
     assert [copy.url for copy in media.exhibits([CASTLE, CASTLE])] == [CASTLE.url]
-    monkeypatch.setattr(reader, "MAX_EXHIBIT_BYTES", 1000)
+    monkeypatch.setattr("skillsleuth.model.limits.MAX_EXHIBIT_BYTES", 1000)
     assert media.exhibits([CASTLE]) == ()
 
 

@@ -142,7 +142,7 @@ def test_junk_inside_an_mp3_is_skipped():
 
 
 def test_a_silent_host_is_waited_for_once(site, reader, monkeypatch):
-    monkeypatch.setattr("skillsleuth.media.sources.TIMEOUT", 0.5)
+    monkeypatch.setattr("skillsleuth.model.limits.MEDIA_SECONDS", 0.5)
     for path in ("/1.png", "/2.png"):
         url = site.add(path, endless(b"", 0.05, opening=b""))
         assert "did not answer" in reader.read(image(url)).unread
@@ -185,7 +185,7 @@ def test_a_missing_engine_is_reported_and_not_remembered(reader, no_models):
 
 
 def test_an_endless_stream_is_cut_and_says_so(site, reader, monkeypatch):
-    monkeypatch.setattr("skillsleuth.media.decoding.MAX_SECONDS", 4)
+    monkeypatch.setattr("skillsleuth.model.limits.MAX_AUDIO_SECONDS", 4)
     part = reader.read(audio(site.add("/live", endless(SPEECH))))
     assert words(part.text)[: len(SPOKEN)] == SPOKEN
     assert part.unread == "cut after the first 4 s"

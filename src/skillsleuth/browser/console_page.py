@@ -15,12 +15,12 @@ from typing import Any
 from skillsleuth.browser.driver import BrowserError, Driver, Launch, prepare_profile
 from skillsleuth.browser.reply import Reply, read_reply
 from skillsleuth.browser.selectors import Selectors
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, UnreachableError, missing_extra
 from skillsleuth.net.pacing import RateLimit
 
 # Time for the page's script to read the log's rows after its own limit.
 _SPARE_SECONDS = 40
-_MAX_LOG_ROWS = 200
 _OBSTACLES = {
     "sign_in": "the console wants you to sign in. Run: {login}",
     "challenge": (
@@ -101,7 +101,7 @@ class ConsolePage:
         self.turns_shown += 1
         self.driver.submit(" ".join(words.split()))
         seconds = self.selectors.seconds["reply"]
-        for _ in range(_MAX_LOG_ROWS):
+        for _ in range(limits.MAX_CONSOLE_LOG_ROWS):
             seen = self._call("collect", seconds)
             if seen["state"] == "complete":
                 return read_reply(seen)

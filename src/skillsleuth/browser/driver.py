@@ -12,7 +12,6 @@ from skillsleuth.model.errors import EngineMissingError, InputError, Unreachable
 WIDTH, HEIGHT = 1280, 900
 # Amazon's Agent Terms ask an automated client to name itself like this.
 AGENT = "Agent/SkillSleuth"
-ACTION_SECONDS = 60
 
 _PROGRAMS = (
     "chromium",

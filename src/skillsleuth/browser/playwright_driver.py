@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 from playwright.async_api import Page, async_playwright
 
 from skillsleuth.browser.driver import (
-    ACTION_SECONDS,
     AGENT,
     HEIGHT,
     WIDTH,
@@ -21,6 +20,7 @@ from skillsleuth.browser.driver import (
     find_chromium,
     is_root,
 )
+from skillsleuth.model import limits
 
 Result = TypeVar("Result")
 
@@ -31,7 +31,7 @@ class PlaywrightDriver:
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._cleanup = AsyncExitStack()
         try:
-            self._page = self._wait(self._start(program, launch), 2 * ACTION_SECONDS)
+            self._page = self._wait(self._start(program, launch), 2 * limits.BROWSER_ACTION_SECONDS)
         except BaseException:
             self.close()
             raise
@@ -74,7 +74,9 @@ class PlaywrightDriver:
         await session.send("Emulation.setUserAgentOverride", {"userAgent": agent})
         return page
 
-    def _wait(self, action: Awaitable[Result], seconds: float = ACTION_SECONDS) -> Result:
+    def _wait(
+        self, action: Awaitable[Result], seconds: float = limits.BROWSER_ACTION_SECONDS
+    ) -> Result:
         try:
             return self._runner.run(asyncio.wait_for(action, seconds))
         except Exception as error:  # a lost connection to Playwright is a bare Exception

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from skillsleuth.model import limits
 from skillsleuth.model.turn import Speaker
 
-MAX_TEXT = 20_000
 _SKILL_ID = re.compile(r"amzn1\.(?:ask\.skill|echo-sdk-ams\.app)\.[0-9A-Za-z-]+")
 
 
@@ -72,7 +72,7 @@ def _field(row: str, name: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return " ".join(text[:MAX_TEXT].split())
+    return " ".join(text[: limits.MAX_TEXT_CHARACTERS].split())
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

@@ -9,10 +9,9 @@ from typing import Any
 from skillsleuth.emulator.screens import directive_parts
 from skillsleuth.emulator.shapes import as_list, as_object, as_text, speech_parts
 from skillsleuth.emulator.state import Json
+from skillsleuth.model import limits
 from skillsleuth.model.interaction import SlotType, SlotValue
 from skillsleuth.model.turn import Part, Source
-
-_MAX_NESTING = 100
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,10 @@ class Response:
             raw = json.loads(body)
         except (ValueError, RecursionError):
             return cls(body[:1000], len(body))
-        too_deep = body.count("{") + body.count("[") > _MAX_NESTING and _depth(raw) > _MAX_NESTING
+        too_deep = (
+            body.count("{") + body.count("[") > limits.MAX_NESTING
+            and _depth(raw) > limits.MAX_NESTING
+        )
         return cls(body[:1000] if too_deep else raw, len(body.encode(errors="replace")))
 
     @cached_property

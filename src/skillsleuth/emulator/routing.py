@@ -10,10 +10,10 @@ from skillsleuth.emulator.shapes import as_object, as_text, speech_parts
 from skillsleuth.emulator.state import Asking, Dialog, Json
 from skillsleuth.emulator.validation import DIALOG_DIRECTIVES
 from skillsleuth.language.ssml import Problem
+from skillsleuth.model import limits
 from skillsleuth.model.interaction import Intent
 from skillsleuth.model.turn import Fault, FaultKind, Source
 
-_MAX_HANDOVERS = 10
 _ASKING = {
     "Dialog.ElicitSlot": Asking.SLOT,
     "Dialog.ConfirmSlot": Asking.SLOT_CONFIRMATION,
@@ -32,7 +32,7 @@ def route_intent(exchange: Exchange, current: Json, *, continuing: bool = False)
 
 def send(exchange: Exchange, request: Json | None) -> None:
     """Call the skill, and again each time that a delegated dialog comes back to it."""
-    for _ in range(_MAX_HANDOVERS):
+    for _ in range(limits.MAX_HANDOVERS):
         if request is None:
             return
         request = _follow(exchange, request)

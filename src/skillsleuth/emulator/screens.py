@@ -7,6 +7,7 @@ from typing import Any
 from skillsleuth.emulator.shapes import as_object, as_text, speech_parts
 from skillsleuth.emulator.state import Json
 from skillsleuth.language import ssml
+from skillsleuth.model import limits
 from skillsleuth.model.turn import Part, Source
 
 APL = "Alexa.Presentation.APL.RenderDocument"
@@ -18,7 +19,6 @@ _TEXT_KEY = re.compile(r"(?i)(text|title|label|caption|message|description|conte
 _IMAGE_KEY = re.compile(r"(?i)image|logo|icon|background|art$")
 _IMAGE_URL = re.compile(r"(?i)\.(png|jpe?g|gif|webp|bmp)(\?|$)")
 _NOT_SHOWN = {"import", "styles", "resources", "transformers", "description", "parameters"}
-_MAX_PARTS = 200
 
 
 def directive_parts(directive: Json, spoken_as: Source, *, screen: bool) -> list[Part]:
@@ -35,7 +35,7 @@ def directive_parts(directive: Json, spoken_as: Source, *, screen: bool) -> list
         parts += [*_shown(directive.get("document"), data, is_layout=True), *_shown(data, data)]
     elif kind in ("Display.RenderTemplate", "Hint") and screen:
         parts += _shown(directive, data)
-    return list(dict.fromkeys(parts))[:_MAX_PARTS]
+    return list(dict.fromkeys(parts))[: limits.MAX_PARTS]
 
 
 def is_linked(directive: Json) -> bool:

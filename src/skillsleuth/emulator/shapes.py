@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillsleuth.language import ssml
+from skillsleuth.model import limits
 from skillsleuth.model.turn import Part, Source
 
-# Well over what Alexa accepts, and small enough for every later step to be quick.
-MAX_TEXT = 20_000
+MAX_TEXT = limits.MAX_TEXT_CHARACTERS
 
 
 def as_object(value: Any) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.state import Json
 from skillsleuth.language.ssml import Problem, find_problem
+from skillsleuth.model import limits
 from skillsleuth.model.interaction import InteractionModel
 
 DIALOG_DIRECTIVES = (
@@ -15,10 +16,6 @@ DIALOG_DIRECTIVES = (
     "Dialog.ConfirmSlot",
     "Dialog.ConfirmIntent",
 )
-MAX_RESPONSE_BYTES = 120 * 1024
-MAX_SPEECH = MAX_CARD = MAX_STREAM_URL = 8000
-MAX_IMAGE_URL = 2000
-MAX_STREAM_TOKEN = 1024
 
 _CARD_TYPES = ("Simple", "Standard", "LinkAccount", "AskForPermissionsConsent")
 _MEMBERS = {"outputSpeech": dict, "reprompt": dict, "card": dict, "directives": list}
@@ -43,7 +40,7 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
         start = f"{response.raw!r:.60}"
         yield Problem("not-a-response", f'the answer has no "response" object: {start}')
     yield from _over_limit(
-        "response-too-large", "a response", response.size, MAX_RESPONSE_BYTES, "bytes"
+        "response-too-large", "a response", response.size, limits.ALEXA_RESPONSE_BYTES, "bytes"
     )
     for member, kind in _MEMBERS.items():
         if body.get(member) is not None and not isinstance(body[member], kind):
@@ -79,7 +76,9 @@ def _speech(speech: Any, where: str) -> Iterator[Problem]:
         if other in speech or where == "outputSpeech":
             yield Problem("speech-missing", f'{where} has the type {kind} but no "{key}"')
         return
-    yield from _over_limit("speech-too-long", "speech", len(content), MAX_SPEECH)
+    yield from _over_limit(
+        "speech-too-long", "speech", len(content), limits.ALEXA_SPEECH_CHARACTERS
+    )
     if kind == "SSML" and (problem := find_problem(as_text(content))):
         yield problem
 
@@ -89,9 +88,13 @@ def _card(card: Json) -> Iterator[Problem]:
         yield Problem("card-type", f"the card has the unknown type {card.get('type')!r:.30}")
     urls = [as_text(url) for url in as_object(card.get("image")).values()]
     texts = [as_text(card.get(name)) for name in ("title", "content", "text")]
-    yield from _over_limit("card-too-long", "a card", sum(map(len, urls + texts)), MAX_CARD)
+    yield from _over_limit(
+        "card-too-long", "a card", sum(map(len, urls + texts)), limits.ALEXA_CARD_CHARACTERS
+    )
     for url in urls:
-        yield from _over_limit("image-url-too-long", "an image URL", len(url), MAX_IMAGE_URL)
+        yield from _over_limit(
+            "image-url-too-long", "an image URL", len(url), limits.ALEXA_IMAGE_URL_CHARACTERS
+        )
 
 
 def _stream(response: Response) -> Iterator[Problem]:
@@ -100,8 +103,12 @@ def _stream(response: Response) -> Iterator[Problem]:
         url, token = as_text(stream.get("url")), as_text(stream.get("token"))
         if not url.startswith("https://"):
             yield Problem("audio-not-https", "the stream's address is not HTTPS")
-        yield from _over_limit("stream-url-too-long", "a stream URL", len(url), MAX_STREAM_URL)
-        yield from _over_limit("token-too-long", "a stream token", len(token), MAX_STREAM_TOKEN)
+        yield from _over_limit(
+            "stream-url-too-long", "a stream URL", len(url), limits.ALEXA_STREAM_URL_CHARACTERS
+        )
+        yield from _over_limit(
+            "token-too-long", "a stream token", len(token), limits.ALEXA_STREAM_TOKEN_CHARACTERS
+        )
 
 
 def _dialog(response: Response, request: Json, model: InteractionModel) -> Iterator[Problem]:

@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from skillsleuth.model import limits
+
 State = int
 
 # Counting distinct sentences is #P-hard, so some small grammars pass any limit.
-_MAX_WORK = 4_000_000
 _MAX_DEPTH = 250
 _MAX_COUNT_BITS = 10_000
 
@@ -120,5 +121,5 @@ class Automata:
 
     def _spend(self, work: int, depth: int = 0) -> None:
         self._work += work
-        if self._work > _MAX_WORK or depth > _MAX_DEPTH:
+        if self._work > limits.MAX_COUNTING_STEPS or depth > _MAX_DEPTH:
             raise TooIntricateError

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from skillsleuth.grammar import limits
+from skillsleuth.grammar import excess
 from skillsleuth.grammar.counting import take_census
 from skillsleuth.grammar.dealing import deal
 from skillsleuth.grammar.derivation import Derivation, as_tests
@@ -16,6 +16,7 @@ from skillsleuth.grammar.problems import conflicts, rule_problems
 from skillsleuth.grammar.productions import Productions
 from skillsleuth.grammar.solver import solve
 from skillsleuth.grammar.tree import Grammar
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.grammar import CoverMethod, CoverOptions, GrammarCover, GrammarProblem
@@ -37,7 +38,7 @@ def cover_grammar(grammar: Grammar, options: CoverOptions) -> GrammarCover:
         raise InputError(f"{grammar.path}: there is no root and no public rule; give --start")
     try:
         return _cover(grammar, options)
-    except limits.TooLargeError as error:
+    except excess.TooLargeError as error:
         raise InputError(f"{grammar.path}: {error}") from error
 
 
@@ -49,7 +50,7 @@ def _cover(grammar: Grammar, options: CoverOptions) -> GrammarCover:
         causes = "".join(f"\n  {problem.message}" for problem in problems)
         raise InputError(f"{grammar.path}: the grammar allows no sentence{causes}")
     if max(whole.size[symbol] for symbol in whole.of) > limits.MAX_SENTENCE_SIZE:
-        raise limits.TooLargeError(limits.SENTENCE_TOO_LONG)
+        raise excess.TooLargeError(excess.SENTENCE_TOO_LONG)
 
     wanted, shortened = shorten_lists(whole, set(flat.symbols.values()), flat.owners, options)
     cover, lower_bound = _fewest_sentences(wanted, options)

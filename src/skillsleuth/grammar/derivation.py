@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from skillsleuth.grammar import limits
+from skillsleuth.grammar import excess
 from skillsleuth.grammar.productions import Production, Symbol
 from skillsleuth.grammar.tree import JOINER, Meaning
+from skillsleuth.model import limits
 from skillsleuth.model.grammar import GrammarTest
 
 
@@ -46,8 +47,8 @@ class Derivation:
                 each if isinstance(each, str) else values.pop() for each in node.production.body
             ]
             values.append(node.production.translate(parts))
-            if len(values[-1]) > limits.MAX_CHARACTERS:
-                raise limits.TooLargeError(limits.TRANSLATION_TOO_LONG)
+            if len(values[-1]) > limits.MAX_GRAMMAR_CHARACTERS:
+                raise excess.TooLargeError(excess.TRANSLATION_TOO_LONG)
         return values[0]
 
     def slots(self) -> dict[str, str]:
@@ -72,7 +73,7 @@ def grow(symbol: Symbol, choose: Callable[[Symbol], Production]) -> Derivation:
         node = Derivation(choose(symbol))
         size += node.production.own_size
         if size > limits.MAX_SENTENCE_SIZE:
-            raise limits.TooLargeError(limits.SENTENCE_TOO_LONG)
+            raise excess.TooLargeError(excess.SENTENCE_TOO_LONG)
         siblings.append(node)
         holes += ((node.children, inner) for inner in reversed(node.production.symbols))
     return top[0]
@@ -96,7 +97,7 @@ def as_tests(derivations: Iterable[Derivation], meaning: Meaning) -> list[Gramma
     for derivation in derivations:
         used = [node.production for node in derivation.nodes()]
         if sum(production.own_size for production in used) > limits.MAX_SENTENCE_SIZE:
-            raise limits.TooLargeError(limits.SENTENCE_TOO_LONG)
+            raise excess.TooLargeError(excess.SENTENCE_TOO_LONG)
         covers = tuple(new.label for new in dict.fromkeys(used) if new.label and new not in seen)
         seen.update(used)
         translation = None if meaning is Meaning.NONE else derivation.translation()

@@ -6,9 +6,10 @@ through a sentence-level line that is still unused, where there is one.
 
 from collections import defaultdict, deque
 
-from skillsleuth.grammar import limits
+from skillsleuth.grammar import excess
 from skillsleuth.grammar.derivation import Derivation, grow, wrap
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
+from skillsleuth.model import limits
 
 
 def lewis_cover(grammar: Productions) -> list[Derivation]:
@@ -103,5 +104,5 @@ class _Procedure:
         self._used.add(production)
         self._size += production.own_size
         if self._size > limits.MAX_SET_SIZE:
-            raise limits.TooLargeError(limits.SET_TOO_LARGE)
+            raise excess.TooLargeError(excess.SET_TOO_LARGE)
         return production

@@ -6,9 +6,10 @@ from functools import cache, partial
 from itertools import accumulate, chain, count
 from random import Random
 
-from skillsleuth.grammar import limits
+from skillsleuth.grammar import excess
 from skillsleuth.grammar.derivation import Derivation, grow
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
+from skillsleuth.model import limits
 
 _FREE_CHOICES = 60  # after so many, a random sentence takes the shortest way to its end
 _MAX_MISSES = 200
@@ -32,7 +33,7 @@ def pad(grammar: Productions, cover: list[Derivation], size: int, seed: int) -> 
             padding.append(derivation)
             total += sum(node.production.own_size for node in derivation.nodes())
             if total > limits.MAX_SET_SIZE:
-                raise limits.TooLargeError(limits.SET_TOO_LARGE)
+                raise excess.TooLargeError(excess.SET_TOO_LARGE)
     return padding
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from skillsleuth.grammar import limits
+from skillsleuth.grammar import excess
 from skillsleuth.grammar.formats.bnf import BnfReader
 from skillsleuth.grammar.formats.jsgf import JsgfReader
 from skillsleuth.grammar.formats.srgs_abnf import AbnfReader
@@ -22,6 +22,7 @@ from skillsleuth.grammar.tree import (
     references,
     walk,
 )
+from skillsleuth.model import limits
 
 TextReader = Callable[[Path], str]
 
@@ -111,12 +112,14 @@ class _Linker:
     def _open(self, path: Path) -> Document:
         if known := self._opened.get(path.resolve()):
             return known
-        if len(self.documents) == limits.MAX_FILES:
-            raise Place(path).error(limits.over("too many files", limits.MAX_FILES))
+        if len(self.documents) == limits.MAX_GRAMMAR_FILES:
+            raise Place(path).error(excess.over("too many files", limits.MAX_GRAMMAR_FILES))
         text = self._read_text(path)
         self._characters += len(text)
-        if self._characters > limits.MAX_CHARACTERS:
-            raise Place(path).error(limits.over("too many characters", limits.MAX_CHARACTERS))
+        if self._characters > limits.MAX_GRAMMAR_CHARACTERS:
+            raise Place(path).error(
+                excess.over("too many characters", limits.MAX_GRAMMAR_CHARACTERS)
+            )
         document = self._opened[path.resolve()] = _parse(text, path)
         self.documents.append(document)
         rules = self._rules[path] = {}

@@ -16,8 +16,9 @@ import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, OptimizeResult, milp
 from scipy.sparse import coo_array
 
-from skillsleuth.grammar import limits
+from skillsleuth.grammar import excess
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
+from skillsleuth.model import limits
 
 _TOLERANCE = 1e-6
 _WORDINESS_GAP = 0.02  # how near to the shortest wording is near enough
@@ -102,10 +103,10 @@ def _uses(
         for symbol in grammar.shortest[head].symbols:
             spare[symbol] += spare[head]
     if sum(counts.values()) > limits.MAX_SET_SIZE:
-        raise limits.TooLargeError(limits.SET_TOO_LARGE)
+        raise excess.TooLargeError(excess.SET_TOO_LARGE)
     uses: Counter[Production] = Counter()
     for shape, group in alike.items():
         uses.update(islice(cycle(group), counts[shape]))
     if sum(each.own_size * times for each, times in uses.items()) > limits.MAX_SET_SIZE:
-        raise limits.TooLargeError(limits.SET_TOO_LARGE)
+        raise excess.TooLargeError(excess.SET_TOO_LARGE)
     return uses

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
+from skillsleuth.model import limits
 
 # Two translations make a conflict; a few more are followed in case some of them merge.
 _MAX_READINGS = 4
-_MAX_STEPS = 1_000_000
 
 Reading = TypeVar("Reading")
 
@@ -81,7 +81,7 @@ class Translator:
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
-        if self._steps > _MAX_STEPS:
+        if self._steps > limits.MAX_PARSING_STEPS:
             raise OutOfStepsError
 
 

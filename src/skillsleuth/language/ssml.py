@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from xml.parsers import expat
 
-MAX_BREAK_SECONDS = 10
-MAX_CLIPS = 5
+from skillsleuth.model import limits
+
 KNOWN_TAGS = frozenset(
     "speak audio break emphasis lang mark p phoneme prosody s say-as sub voice w alexa:name "
     "amazon:domain amazon:effect amazon:emotion amazon:breath amazon:auto-breaths".split()
@@ -57,8 +57,10 @@ def find_problem(ssml: str) -> Problem | None:
         return Problem("ssml-malformed", f'the SSML is not well-formed: {cause} near "{near}"')
     except _RefusedError as refusal:
         return Problem(*refusal.args)
-    if (count := len(clips(ssml))) > MAX_CLIPS:
-        return Problem("too-many-clips", f"{count} audio clips, over the limit of {MAX_CLIPS}")
+    if (count := len(clips(ssml))) > limits.ALEXA_CLIPS:
+        return Problem(
+            "too-many-clips", f"{count} audio clips, over the limit of {limits.ALEXA_CLIPS}"
+        )
     return None
 
 
@@ -69,6 +71,6 @@ def _check_element(tag: str, attributes: dict[str, str]) -> None:
         raise _RefusedError("audio-not-https", "an <audio> clip's address is not HTTPS")
     if tag == "break" and (pause := _DURATION.fullmatch(attributes.get("time", ""))):
         seconds = float(pause[1]) / (1000 if pause[2] == "ms" else 1)
-        if seconds > MAX_BREAK_SECONDS:
-            limit = f"over the limit of {MAX_BREAK_SECONDS} s"
+        if seconds > limits.ALEXA_BREAK_SECONDS:
+            limit = f"over the limit of {limits.ALEXA_BREAK_SECONDS} s"
             raise _RefusedError("break-too-long", f"a <break> of {seconds:g} s, {limit}")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from skillsleuth.listings.files import read_text
 from skillsleuth.listings.layout import project_files
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Runtime, SkillCode
 
@@ -17,7 +18,6 @@ _PACKAGE_LISTS = {
 _USUAL_FOLDERS = ("lambda/custom", "lambda", "lambda/py", "lambda/src", "src", ".")
 _USUAL_NAMES = ("index", "lambda_function", "handler", "main", "app", "skill")
 _UNLIKELY = re.compile(r"(^|[/._-])(tests?|spec|template|debugger|examples?|old|backup)([/._-]|$)")
-_MAX_SOURCE_BYTES = 2_000_000
 
 _EXPORTS = {
     Runtime.NODE: (
@@ -120,7 +120,7 @@ def _checked_id(text: str, root: Path) -> str:
 
 def _is_source(path: Path) -> bool:
     is_code = path.suffix in _SUFFIXES and not path.name.endswith(".d.ts")
-    return is_code and path.stat().st_size <= _MAX_SOURCE_BYTES
+    return is_code and path.stat().st_size <= limits.MAX_SOURCE_BYTES
 
 
 def _is_test(path: Path, root: Path) -> bool:

@@ -5,9 +5,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
-MAX_FILE_BYTES = 32 * 1024 * 1024
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -20,11 +20,11 @@ _MARKS = (
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            content = file.read(limits.MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or str(error)).lower()}") from error
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    if len(content) > limits.MAX_FILE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {limits.MAX_FILE_BYTES >> 20} MB")
     return content
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from skillsleuth.listings.files import read_json
 from skillsleuth.listings.interaction_model import locale_of
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
 _NOT_THE_SKILLS = {"node_modules", "__pycache__", "site-packages", "venv"}
-_MAX_DEPTH = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +106,7 @@ def project_files(folder: Path) -> Iterator[Path]:
     """The project's own files, in a fixed order, without installed packages or links."""
     for parent, folders, names in os.walk(folder):
         here = Path(parent)
-        too_deep = len(here.relative_to(folder).parts) >= _MAX_DEPTH
+        too_deep = len(here.relative_to(folder).parts) >= limits.MAX_FOLDER_DEPTH
         folders[:] = [] if too_deep else sorted(f for f in folders if _is_own(here / f))
         paths = (here / name for name in sorted(names))
         yield from (path for path in paths if path.is_file() and not path.is_symlink())

@@ -9,10 +9,10 @@ from skillsleuth.corpora.policy_phrases import pattern, unhyphenated
 from skillsleuth.language.text import tidy
 from skillsleuth.listings.files import read_bytes
 from skillsleuth.listings.policy_text import Page, UnreadablePageError, read_page
+from skillsleuth.model import limits
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy
 from skillsleuth.net.client import HttpClient, NetworkError
 
-MAX_FORWARDS = 2
 NOTICE_WORDS = 120  # a longer page that speaks of a CAPTCHA is a policy that mentions one
 
 _ACCEPT = "text/html, application/pdf, text/plain, */*;q=0.5"
@@ -30,7 +30,7 @@ def fetch_policy(url: str, client: HttpClient) -> PrivacyPolicy:
         return PrivacyPolicy()
     policy = PrivacyPolicy(PolicyStatus.UNREACHABLE, url)
     target = url if "://" in url else f"https://{url.strip()}"
-    for _ in range(MAX_FORWARDS + 1):
+    for _ in range(limits.MAX_POLICY_FORWARDS + 1):
         try:
             response = client.get(target, headers={"Accept": _ACCEPT})
         except NetworkError as error:

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from skillsleuth.listings.files import decode
+from skillsleuth.model import limits
 from skillsleuth.model.errors import SkillSleuthError
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
-MAX_CHARACTERS = 500_000
-MAX_PDF_PAGES = 200
 STUB_WORDS = 30  # with fewer, a page's content may come from its scripts or its frame
 
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|p|h[1-6]|br|ul|meta|script)[\s>/]", re.I)
@@ -74,8 +73,10 @@ def _decoded(content: bytes, content_type: str) -> str:
 def _tidied(text: str) -> str:
     lines = (" ".join(line.split()) for line in _CONTROLS.sub("", text).splitlines())
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
-    if len(text) > MAX_CHARACTERS:
-        raise UnreadablePageError(f"the policy is longer than {MAX_CHARACTERS:,} characters")
+    if len(text) > limits.MAX_POLICY_CHARACTERS:
+        raise UnreadablePageError(
+            f"the policy is longer than {limits.MAX_POLICY_CHARACTERS:,} characters"
+        )
     return text
 
 
@@ -85,12 +86,12 @@ def _pdf_text(content: bytes) -> str:
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it logs every flaw that it repairs
     try:
         pages = PdfReader(io.BytesIO(content)).pages
-        too_long = len(pages) > MAX_PDF_PAGES
+        too_long = len(pages) > limits.MAX_PDF_PAGES
         text = "" if too_long else "\n".join(page.extract_text() for page in pages)
     except Exception as error:  # a damaged file raises anything from KeyError to zlib.error
         raise UnreadablePageError("the PDF is damaged or needs a password") from error
     if too_long:
-        raise UnreadablePageError(f"the PDF has more than {MAX_PDF_PAGES} pages")
+        raise UnreadablePageError(f"the PDF has more than {limits.MAX_PDF_PAGES} pages")
     if not text.strip():
         raise UnreadablePageError("the PDF has no text; it may be a scan")
     return _tidied(text)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skillsleuth.media.content import UnreadableMediaError
+from skillsleuth.model import limits
 from skillsleuth.model.turn import AudioEncoding
 
 if TYPE_CHECKING:
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 SAMPLE_RATE = 16_000
-MAX_SECONDS = 240  # the most that Alexa plays in one response
-MAX_PIXELS = 40_000_000
 MAX_SIDE = 2000
 
 # FFmpeg's playlist formats would open URLs and files by themselves, past the address policy.
@@ -31,7 +30,7 @@ def decode_audio(content: bytes) -> tuple[Samples, bool]:
     """Mono samples at SAMPLE_RATE, and whether the audio goes on after them."""
     import av
 
-    limit, count = MAX_SECONDS * SAMPLE_RATE, 0
+    limit, count = limits.MAX_AUDIO_SECONDS * SAMPLE_RATE, 0
     pieces: list[Samples] = []
     damaged = False
     try:
@@ -90,11 +89,11 @@ def decode_image(content: bytes) -> "Image":
     """An upright RGB picture, at most MAX_SIDE pixels each way."""
     from PIL import Image, ImageOps
 
-    too_large = f"the image has more than {MAX_PIXELS // 10**6} million pixels"
+    too_large = f"the image has more than {limits.MAX_PIXELS // 10**6} million pixels"
     try:
         with warnings.catch_warnings(action="ignore"):
             file = Image.open(io.BytesIO(content), formats=_IMAGE_FORMATS)
-            if file.width * file.height > MAX_PIXELS:
+            if file.width * file.height > limits.MAX_PIXELS:
                 raise UnreadableMediaError(too_large)
             picture = ImageOps.exif_transpose(file).convert("RGBA")
     except Image.DecompressionBombError as error:

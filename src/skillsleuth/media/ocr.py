@@ -4,6 +4,7 @@ import shutil
 from typing import TYPE_CHECKING
 
 from skillsleuth.media.content import UnreadableMediaError
+from skillsleuth.model import limits
 from skillsleuth.model.errors import EngineMissingError, missing_extra
 from skillsleuth.net.models import ModelCache
 
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
 
 RAPIDOCR_MIN_SCORE = 0.7
 TESSERACT_MIN_CONFIDENCE = 50
-TESSERACT_TIMEOUT = 60
 
 # The models in RapidOCR's wheel do not cover these languages' scripts.
 _OTHER_SCRIPTS = frozenset({"ar", "hi"})
@@ -65,7 +65,7 @@ class Tesseract:
 
     def _lines(self, picture: "Image", language: str, options: str) -> list[str]:
         table = self._library.image_to_data(
-            picture, language, options, output_type="dict", timeout=TESSERACT_TIMEOUT
+            picture, language, options, output_type="dict", timeout=limits.TESSERACT_SECONDS
         )
         lines: dict[tuple[int, int], list[str]] = {}
         columns = (table[name] for name in ("block_num", "line_num", "conf", "text"))

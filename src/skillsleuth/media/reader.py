@@ -14,15 +14,12 @@ from skillsleuth.media.decoding import SAMPLE_RATE, audio_encoding, decode_audio
 from skillsleuth.media.exhibits import exhibit
 from skillsleuth.media.sources import MediaSource
 from skillsleuth.media.speech import has_words, voiced
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.finding import Evidence, Exhibit
 from skillsleuth.model.turn import AudioEncoding, Part, Source
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import cache_folder
-
-# For one skill: files held until it is judged, and copies kept with its report.
-MAX_HELD_BYTES = 64 * 1024 * 1024
-MAX_EXHIBIT_BYTES = 4 * 1024 * 1024
 
 
 class MediaReader:
@@ -64,7 +61,7 @@ class MediaReader:
 
     def exhibits(self, evidence: Iterable[Evidence]) -> tuple[Exhibit, ...]:
         """Copies of the files that were read and are now evidence, the first given first."""
-        copies, room = [], MAX_EXHIBIT_BYTES
+        copies, room = [], limits.MAX_EXHIBIT_BYTES
         for key in dict.fromkeys((each.source, each.url) for each in evidence):
             if key not in self._held:
                 continue
@@ -91,7 +88,7 @@ class MediaReader:
             return Reading(unread=str(error))
         except Exception as error:  # native decoders on a stranger's file must not end the audit
             return Reading(unread=f"{engine} failed: {type(error).__name__}: {error}"[:200])
-        if reading.text and sum(map(len, self._held.values())) < MAX_HELD_BYTES:
+        if reading.text and sum(map(len, self._held.values())) < limits.MAX_HELD_MEDIA_BYTES:
             self._held[source, url] = download.content
         return reading
 

@@ -5,12 +5,8 @@ from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
 from skillsleuth.media.content import Download, UnreadableMediaError
+from skillsleuth.model import limits
 from skillsleuth.net.client import HttpClient, HttpResponse, NetworkError, TimedOutError
-
-MAX_BYTES = 8 * 1024 * 1024
-TIMEOUT = 15.0
-MAX_PLAYLIST_DEPTH = 2
-MAX_SEGMENTS = 6
 
 _PLAYLIST_OPENINGS = (b"#EXTM3U", b"[playlist]", b"http://", b"https://")
 
@@ -28,7 +24,7 @@ class MediaSource:
             return download
         playlist = download.content.decode("utf-8-sig", errors="replace")
         entries = _entries(playlist)
-        if not entries or depth >= MAX_PLAYLIST_DEPTH:
+        if not entries or depth >= limits.MAX_PLAYLIST_DEPTH:
             raise UnreadableMediaError("the playlist leads to no audio")
         if "#EXT-X-TARGETDURATION" not in playlist:
             first = self.load(_join(location, entries[0]), depth + 1)
@@ -38,12 +34,12 @@ class MediaSource:
 
     def _load_segments(self, location: str, entries: list[str], *, ended: bool) -> Download:
         content = b""
-        for entry in entries[:MAX_SEGMENTS]:
+        for entry in entries[: limits.MAX_PLAYLIST_SEGMENTS]:
             segment, _ = self._load_one(_join(location, entry))
             content += segment.content
-            if segment.cut or len(content) > MAX_BYTES:
-                return Download(content[:MAX_BYTES], cut=True)
-        return Download(content, cut=not ended or len(entries) > MAX_SEGMENTS)
+            if segment.cut or len(content) > limits.MAX_MEDIA_BYTES:
+                return Download(content[: limits.MAX_MEDIA_BYTES], cut=True)
+        return Download(content, cut=not ended or len(entries) > limits.MAX_PLAYLIST_SEGMENTS)
 
     def _load_one(self, url: str) -> tuple[Download, str]:
         """The bytes, and the URL that they came from in the end."""
@@ -65,7 +61,9 @@ class MediaSource:
         if host in self._silent_hosts:
             raise UnreadableMediaError(self._silent_hosts[host])
         try:
-            return client.get(url, max_bytes=MAX_BYTES, timeout=TIMEOUT, truncate=True)
+            return client.get(
+                url, max_bytes=limits.MAX_MEDIA_BYTES, timeout=limits.MEDIA_SECONDS, truncate=True
+            )
         except NetworkError as error:
             if isinstance(error, TimedOutError):
                 self._silent_hosts[host] = str(error)
@@ -99,10 +97,10 @@ def _file_inside(folder: Path, names: list[str]) -> Path | None:
 def _read(file: Path) -> Download:
     try:
         with file.open("rb") as stream:
-            content = stream.read(MAX_BYTES + 1)
+            content = stream.read(limits.MAX_MEDIA_BYTES + 1)
     except OSError as error:
         raise UnreadableMediaError(f"{file.name}: {error.strerror}") from error
-    return Download(content[:MAX_BYTES], cut=len(content) > MAX_BYTES)
+    return Download(content[: limits.MAX_MEDIA_BYTES], cut=len(content) > limits.MAX_MEDIA_BYTES)
 
 
 def _inline(url: str) -> Download:

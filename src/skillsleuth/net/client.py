@@ -11,6 +11,7 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, Self
 
+from skillsleuth.model import limits
 from skillsleuth.net.addresses import Address, host_and_port, is_named, is_public, resolve
 from skillsleuth.net.errors import NetworkError, RefusedError, TimedOutError
 from skillsleuth.net.pacing import Deadline, RateLimit, Trace
@@ -21,9 +22,6 @@ if TYPE_CHECKING:
 __all__ = ["HttpClient", "HttpResponse", "NetworkError", "RefusedError", "TimedOutError"]
 
 USER_AGENT = f"SkillSleuth/{version('skillsleuth')} (voice app auditor) Agent/SkillSleuth"
-MAX_BYTES = 10 * 1024 * 1024
-TIMEOUT = 20.0
-MAX_REDIRECTS = 8
 HOST_INTERVAL = 0.25
 FIRST_BACK_OFF = 0.25
 SAFE_RETRIES = 2
@@ -100,8 +98,8 @@ class HttpClient:
         *,
         headers: Mapping[str, str] | None = None,
         body: bytes | None = None,
-        max_bytes: int = MAX_BYTES,
-        timeout: float = TIMEOUT,
+        max_bytes: int = limits.MAX_DOWNLOAD_BYTES,
+        timeout: float = limits.REQUEST_SECONDS,
         trusted: bool = False,
         retries: int | None = None,
         follow_redirects: bool = True,
@@ -120,13 +118,13 @@ class HttpClient:
             retries = SAFE_RETRIES if method in ("GET", "HEAD") else 0
         request = _Request(method, _parse(url), headers or {}, body, max_bytes, truncate, trusted)
         deadline = Deadline(timeout)
-        for _ in range(MAX_REDIRECTS + 1):
+        for _ in range(limits.MAX_REDIRECTS + 1):
             response = self._persist(request, deadline, retries)
             location = response.headers.get("location")
             if not (follow_redirects and location and response.status in _REDIRECTS):
                 return response
             request = request.redirected(response.status, location)
-        raise NetworkError(f"{request.url.host} redirected more than {MAX_REDIRECTS} times")
+        raise NetworkError(f"{request.url.host} redirected more than {limits.MAX_REDIRECTS} times")
 
     @cached_property
     def _transport(self) -> "httpx.HTTPTransport":

@@ -8,10 +8,10 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.storage.documents import DamagedDocumentError
 
-LOCK_WAIT_SECONDS = 60
 _SQLITE_CAUSES = {
     sqlite3.SQLITE_NOTADB: "not a database; choose another file with --db",
     sqlite3.SQLITE_CORRUPT: "the database is damaged; move it away, or choose another with --db",
@@ -35,7 +35,7 @@ class Database:
                 url = URL.create("sqlite", database=str(Path(target).expanduser().absolute()))
                 self.name = str(target)
             self._is_sqlite = url.get_backend_name() == "sqlite"
-            options = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
+            options = {"timeout": limits.LOCK_WAIT_SECONDS, "isolation_level": None}
             self._engine = create_engine(url, connect_args=options if self._is_sqlite else {})
         except (ArgumentError, ValueError) as error:
             raise InputError(

@@ -23,14 +23,13 @@ from skillsleuth.emulator.hosts.workspace import (
 from skillsleuth.emulator.services.surroundings import RecordedSurroundings, Services
 from skillsleuth.emulator.state import User
 from skillsleuth.listings.files import read_json, read_text
+from skillsleuth.model import limits
 from skillsleuth.model.interaction import Resolver
 from skillsleuth.model.project import Fixtures, Runtime, SkillCode
 from skillsleuth.model.scenario import DEFAULT_CLOCK, Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.transports.emulated import USER_ID, new_account, scenarios_for
-
-ANSWER_SECONDS = 8.0
 
 _STORAGE_IMPORTS = ("aws", "boto", "dynamo", "persistence", "ask_sdk_s3")
 
@@ -75,7 +74,7 @@ def local_transport(
     cache: PackageCache,
     env: Mapping[str, str],
     seed: int = 0,
-    answer_seconds: float = ANSWER_SECONDS,
+    answer_seconds: float = limits.ANSWER_SECONDS,
 ) -> Iterator[LocalTransport]:
     assert skill.model is not None
     if any(sign in name for name in code.imports for sign in _STORAGE_IMPORTS):

@@ -9,6 +9,7 @@ from typing import Any
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.web_service import is_on_this_machine
+from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.net.client import HttpClient, NetworkError, TimedOutError
 from skillsleuth.transports.redaction import Secrets
@@ -16,7 +17,6 @@ from skillsleuth.transports.redaction import Secrets
 BUSY = (429, 503)
 _ATTEMPTS = 7
 _LONGEST_WAIT = 60.0
-_MAX_BYTES = 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ class JsonService:
         request = {
             "headers": {"Content-Type": "application/json", **(headers or {})},
             "body": None if body is None else json.dumps(body).encode(),
-            "max_bytes": _MAX_BYTES,
+            "max_bytes": limits.MAX_PARSED_RESPONSE_BYTES,
             "timeout": self.timeout,
         }
         for attempt, wait in enumerate(waits(url, growth=2, longest=_LONGEST_WAIT), start=1):

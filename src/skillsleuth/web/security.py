@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 from flask import Flask, abort, redirect, request
 from werkzeug import Response
 
-MAX_REQUEST_BYTES = 64 * 1024
+from skillsleuth.model import limits
 
 
 def is_loopback(host: str) -> bool:
@@ -21,7 +21,7 @@ def is_loopback(host: str) -> bool:
 def protect(app: Flask, *, policy: str, token: str = "") -> None:
     """Without a token only loopback names are answered, which defeats DNS rebinding. With one,
     any name is: a rebound name has no cookie. Either way, another site's page is refused."""
-    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = limits.MAX_POSTED_BYTES
 
     @app.before_request
     def check() -> Response | None:

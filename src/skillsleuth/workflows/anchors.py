@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillsleuth.listings.files import read_text
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.turn import Source
 from skillsleuth.reports.export import Anchor
 
-MAX_FILE_BYTES, MAX_TOTAL_BYTES = 1 << 20, 4 << 20
 SHORTEST_RUN = 3  # words in a row that are taken for the quote, and not for chance
 _PIVOTS, _MAX_PLACES, _REACH = 16, 500, 40
 
@@ -145,8 +145,8 @@ def _searchable(folder: Path) -> Iterator[str]:
     def order(path: Path) -> tuple[object, ...]:
         return not _BUILT.isdisjoint(path.parts), path.suffix not in _CODE, len(path.parts), path
 
-    room = MAX_TOTAL_BYTES
+    room = limits.MAX_ANCHORED_BYTES
     for path in sorted(sizes, key=order):
-        if sizes[path] <= min(room, MAX_FILE_BYTES):
+        if sizes[path] <= min(room, limits.MAX_ANCHORED_FILE_BYTES):
             room -= sizes[path]
             yield path.as_posix()

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.net.models import cache_folder
 
-INSTALL_SECONDS = 600
 _NOTICES = "notices.txt"
 
 
@@ -81,8 +81,8 @@ def run_installer(command: Sequence[str], folder: Path) -> str | None:
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-            timeout=INSTALL_SECONDS,
+            timeout=limits.INSTALL_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise UnreachableError(f"the install took more than {INSTALL_SECONDS} s") from None
+        raise UnreachableError(f"the install took more than {limits.INSTALL_SECONDS} s") from None
     return done.stdout if done.returncode else None

@@ -13,14 +13,13 @@ from skillsleuth.emulator.backend import Answer, HttpRequest, Surroundings
 from skillsleuth.emulator.hosts.process import HostProcess, ProcessLostError
 from skillsleuth.emulator.hosts.variables import STAND_IN
 from skillsleuth.emulator.hosts.workspace import Workspace
+from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import DEFAULT_CLOCK
 from skillsleuth.model.turn import Fault, FaultKind, Location
 
-LOAD_SECONDS = 30
 # Node never frees a reloaded ES module.
 _RELOADS_A_PROCESS = 400
-_MAX_CALLS_A_TURN = 500
 _OUR_DOING = (
     (re.compile(STAND_IN), "a variable has a stand-in value; set it with --env"),
     (
@@ -89,7 +88,9 @@ class SkillHost:
     def _load(self, surroundings: Surroundings) -> None:
         watcher = _LoadWatcher(surroundings)
         message = {"type": "load", "seed": self._seed, "now": DEFAULT_CLOCK.timestamp()}
-        answer = self._exchange(message | dict(self._workspace.handler), LOAD_SECONDS, watcher)
+        answer = self._exchange(
+            message | dict(self._workspace.handler), limits.LOAD_SECONDS, watcher
+        )
         if answer.body is None:
             self.close()
             raise _LoadError(watcher.explain(answer.log))
@@ -124,7 +125,7 @@ class SkillHost:
     ) -> Answer:
         started = time.monotonic()
         process.send(message)
-        for _ in range(_MAX_CALLS_A_TURN):
+        for _ in range(limits.MAX_CALLS_A_TURN):
             match process.receive(started + seconds):
                 case {"type": "done", "body": str() | None as body, "drew": bool(drew)}:
                     return Answer(body, seconds=time.monotonic() - started, drew_random=drew)
@@ -139,7 +140,9 @@ class SkillHost:
                     surroundings.report(self._exception(name, text, error))
                 case _:
                     raise ProcessLostError("nonsense", "wrote nonsense to SkillSleuth's channel")
-        raise ProcessLostError("flood", f"made more than {_MAX_CALLS_A_TURN} calls in one turn")
+        raise ProcessLostError(
+            "flood", f"made more than {limits.MAX_CALLS_A_TURN} calls in one turn"
+        )
 
     def _exception(self, name: str, text: str, error: Mapping[str, Any]) -> Fault:
         summary = self._without_scratch(text).strip().partition("\n")[0][:300]

@@ -12,11 +12,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from skillsleuth.emulator.hosts.sandbox import MEMORY_MEGABYTES, with_limits
+from skillsleuth.emulator.hosts.sandbox import with_limits
+from skillsleuth.model import limits
 
-MAX_MESSAGE_BYTES = 16 << 20
-MAX_LOG_BYTES = 16 << 20
-KEPT_LOG_BYTES = 16 << 10
 _SEND_SECONDS = 10
 _CHUNK = 1 << 16
 _OUT_OF_MEMORY = ("out of memory", "bad_alloc", "MemoryError", "Cannot allocate memory")
@@ -114,8 +112,10 @@ class HostProcess:
         if not chunk:
             raise self._ended()
         self._received += chunk
-        if len(self._received) > MAX_MESSAGE_BYTES:
-            raise ProcessLostError("flood", f"sent more than {MAX_MESSAGE_BYTES >> 20} MB at once")
+        if len(self._received) > limits.MAX_MESSAGE_BYTES:
+            raise ProcessLostError(
+                "flood", f"sent more than {limits.MAX_MESSAGE_BYTES >> 20} MB at once"
+            )
 
     def _read_log(self) -> bool:
         try:
@@ -123,10 +123,12 @@ class HostProcess:
         except BlockingIOError:
             return False
         self._log += chunk
-        del self._log[:-KEPT_LOG_BYTES]
+        del self._log[: -limits.KEPT_LOG_BYTES]
         self._logged += len(chunk)
-        if self._logged > MAX_LOG_BYTES:
-            raise ProcessLostError("flood", f"flooded its output: over {MAX_LOG_BYTES >> 20} MB")
+        if self._logged > limits.MAX_LOG_BYTES:
+            raise ProcessLostError(
+                "flood", f"flooded its output: over {limits.MAX_LOG_BYTES >> 20} MB"
+            )
         return bool(chunk)
 
     def _ended(self) -> ProcessLostError:
@@ -135,5 +137,7 @@ class HostProcess:
         log = self.take_log()
         self._log += log.encode()
         if any(sign in log for sign in _OUT_OF_MEMORY):
-            return ProcessLostError("memory", f"ran out of memory (limit {MEMORY_MEGABYTES} MB)")
+            return ProcessLostError(
+                "memory", f"ran out of memory (limit {limits.SKILL_MEMORY_BYTES >> 20} MB)"
+            )
         return ProcessLostError("exit", f"ended its process (status {self._process.returncode})")

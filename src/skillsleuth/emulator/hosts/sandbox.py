@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-MEMORY_MEGABYTES = 1024
-_FILE_BLOCKS = 256 * 1024 * 2  # 256 MB, in the shell's blocks of 512 bytes
+from skillsleuth.model import limits
+
+_FILE_BLOCKS = limits.MAX_WRITTEN_FILE_BYTES // 512  # in the shell's blocks of 512 bytes
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/alternatives", "/etc/ssl/certs", "/etc/ssl/openssl.cnf")
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
@@ -18,7 +19,7 @@ _ISOLATION = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
 _LAUNCHER = f"""
 exec 3<&0 4<&2 2>&1 </dev/null
 (read _ <&4; kill -9 0) 3<&- >/dev/null 2>&1 &
-ulimit -c 0; ulimit -f {_FILE_BLOCKS}; ulimit -d {MEMORY_MEGABYTES * 1024} 2>/dev/null
+ulimit -c 0; ulimit -f {_FILE_BLOCKS}; ulimit -d {limits.SKILL_MEMORY_BYTES // limits.KB} 2>/dev/null
 exec "$@" 4<&-
 """
 

@@ -11,7 +11,8 @@ from typing import Any
 
 from skillsleuth.emulator.hosts.cache import Packages
 from skillsleuth.emulator.hosts.node_packages import GET_NODE
-from skillsleuth.emulator.hosts.sandbox import MEMORY_MEGABYTES, confine
+from skillsleuth.emulator.hosts.sandbox import confine
+from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.project import Runtime, SkillCode
 
@@ -19,7 +20,6 @@ TYPESCRIPT = (".ts", ".mts", ".cts")
 
 _HOSTS = Path(__file__).resolve().parent
 _OLDEST_NODE = (18, 19)
-_MAX_COPIED_BYTES = 50 << 20
 _NOT_COPIED = {".git", ".venv", "venv", "node_modules", "__pycache__"}
 
 
@@ -81,7 +81,10 @@ def prepare_workspace(
         for place, installed in zip((root, scratch), packages.folders, strict=False):
             (place / "node_modules").symlink_to(installed / "node_modules")
         env["NODE_PATH"] = str(scratch / "node_modules")
-        command = [str(interpreter), f"--max-old-space-size={MEMORY_MEGABYTES // 2}"]
+        command = [
+            str(interpreter),
+            f"--max-old-space-size={limits.SKILL_MEMORY_BYTES // limits.MB // 2}",
+        ]
         if esbuild:
             compiler = [str(interpreter), str(esbuild)]
             compiler = confine(compiler, readable=[*readable, esbuild.parents[2]], writable=scratch)
@@ -122,7 +125,7 @@ def _left_behind(folder: str, names: list[str]) -> list[str]:
             return True
         if path.is_symlink() or path.is_dir():
             return False
-        return not path.is_file() or path.stat().st_size > _MAX_COPIED_BYTES
+        return not path.is_file() or path.stat().st_size > limits.MAX_COPIED_FILE_BYTES
 
     return [name for name in names if is_needless(Path(folder, name))]
 

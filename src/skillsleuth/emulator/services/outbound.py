@@ -6,11 +6,10 @@ from fnmatch import fnmatchcase
 from urllib.parse import SplitResult, unquote_plus
 
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
+from skillsleuth.model import limits
 from skillsleuth.model.project import CannedReply
 from skillsleuth.net.addresses import is_named
 from skillsleuth.net.client import HttpClient, NetworkError
-
-MAX_RECORDED = 8000
 
 _SECRET_FIELD = re.compile(
     rb"(?:key|token|secret|password|passwd|signature|auth|credentials?|app_?id|sig)"
@@ -66,8 +65,8 @@ def redacted_target(url: SplitResult) -> str:
 
 
 def redacted_content(url: SplitResult, body: bytes) -> str:
-    content = f"{unquote_plus(url.query)} {body[:MAX_RECORDED].decode(errors='replace')}"
-    return redact(content.strip()[:MAX_RECORDED])
+    content = f"{unquote_plus(url.query)} {body[: limits.MAX_RECORDED_CHARACTERS].decode(errors='replace')}"
+    return redact(content.strip()[: limits.MAX_RECORDED_CHARACTERS])
 
 
 def redact(text: str) -> str:

@@ -7,8 +7,9 @@ from typing import Any, cast
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from skillsleuth.grammar import limits
+from skillsleuth.grammar import excess
 from skillsleuth.grammar.tree import Alternative, Choice, Document, Place, Repeat
+from skillsleuth.model import limits
 
 COMMENTS = r"""
 %ignore /\s+/
@@ -45,10 +46,10 @@ class Reader(Transformer[Token, Document]):
             for token in parser.iter_parse():
                 depth += _DEPTH.get(token, 0)
                 alternatives += token == "|"
-                if depth > limits.MAX_NESTING:
-                    raise self.place(token).error(limits.TOO_DEEP)
+                if depth > limits.MAX_GRAMMAR_NESTING:
+                    raise self.place(token).error(excess.TOO_DEEP)
                 if alternatives > limits.MAX_ALTERNATIVES:
-                    raise self.place(token).error(limits.TOO_MANY_ALTERNATIVES)
+                    raise self.place(token).error(excess.TOO_MANY_ALTERNATIVES)
             return cast(Document, parser.feed_eof())  # type: ignore[no-untyped-call]
         except (UnexpectedCharacters, UnexpectedToken) as error:
             if isinstance(error, UnexpectedToken) and error.token.type == "$END":

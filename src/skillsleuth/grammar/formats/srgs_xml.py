@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
 
-from skillsleuth.grammar import limits
+from skillsleuth.grammar import excess
 from skillsleuth.grammar.formats.srgs import SPECIAL_RULES, repeat, uri_reference
 from skillsleuth.grammar.tree import (
     Alternative,
@@ -22,6 +22,7 @@ from skillsleuth.grammar.tree import (
     group,
     phrase,
 )
+from skillsleuth.model import limits
 
 _NAMESPACE = "http://www.w3.org/2001/06/grammar"
 _BASE = "http://www.w3.org/XML/1998/namespace base"
@@ -69,7 +70,7 @@ def _parse(text: str, path: Path) -> _Element:
     parser = expat.ParserCreate(namespace_separator=" ")
     parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_NEVER)
     parser.buffer_text = True
-    parser.buffer_size = limits.MAX_CHARACTERS * 4  # so that no word is cut in two
+    parser.buffer_size = limits.MAX_GRAMMAR_CHARACTERS * 4  # so that no word is cut in two
     open_elements = [_Element("", {}, Place(path))]
     body = text.lstrip()
     blank_lines = text.count("\n", 0, len(text) - len(body))
@@ -78,8 +79,8 @@ def _parse(text: str, path: Path) -> _Element:
         return Place(path, parser.CurrentLineNumber + blank_lines, parser.CurrentColumnNumber + 1)
 
     def start(qualified: str, attributes: dict[str, str]) -> None:
-        if len(open_elements) > limits.MAX_NESTING:
-            raise here().error(limits.TOO_DEEP)
+        if len(open_elements) > limits.MAX_GRAMMAR_NESTING:
+            raise here().error(excess.TOO_DEEP)
         namespace, _, name = qualified.rpartition(" ")
         element = _Element(name if namespace in ("", _NAMESPACE) else "", attributes, here())
         open_elements[-1].content.append(element)

@@ -6,6 +6,7 @@ from typing import Any
 
 from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.web_service import is_on_this_machine
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.net.client import HttpClient, TimedOutError
 from skillsleuth.transports.redaction import Secrets
@@ -21,7 +22,6 @@ _PROFILE = {
     "client_secret": "ASK_LWA_CLIENT_CONFIRMATION",
 }
 _SKILL_ID = re.compile(r"amzn1\.[\w.-]{1,249}")
-_REQUEST_SECONDS = 30
 _CLASH = 409  # another simulation of this user's is running
 _ADVICE = {
     401: f"The token is wrong or has expired: set a new {_ACCESS_TOKEN}, or a security profile",
@@ -39,7 +39,7 @@ class Smapi:
         self.stage = stage
         self.secrets = Secrets()
         self.secrets.add_from_url(self.url)
-        self._service = JsonService(client, self.secrets, _REQUEST_SECONDS)
+        self._service = JsonService(client, self.secrets, limits.SMAPI_REQUEST_SECONDS)
         self._token = self.secrets.read(_ACCESS_TOKEN)
         self._profile = {field: self.secrets.read(name) for field, name in _PROFILE.items()}
         self._can_refresh = all(self._profile.values())
@@ -72,7 +72,7 @@ class Smapi:
         stand_in = self.url if is_on_this_machine(self.url) else ""
         host = os.environ.get("ASK_LWA_TOKEN_HOST") or stand_in or _TOKEN_HOST
         # Not scrubbed: a new token begins as the old one did.
-        answer = JsonService(self._service.client, Secrets(), _REQUEST_SECONDS).call(
+        answer = JsonService(self._service.client, Secrets(), limits.SMAPI_REQUEST_SECONDS).call(
             "POST",
             f"{host.rstrip('/')}/auth/o2/token",
             {"grant_type": "refresh_token", **self._profile},

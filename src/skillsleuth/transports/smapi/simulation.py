@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from skillsleuth.emulator.shapes import as_text
+from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
@@ -15,14 +16,12 @@ from skillsleuth.transports.service import waits
 from skillsleuth.transports.smapi.api import Smapi
 from skillsleuth.transports.smapi.results import read_simulation, user_tokens
 
-SIMULATION_SECONDS = 120.0
-
 
 @dataclass(frozen=True, slots=True)
 class SmapiTransport:
     smapi: Smapi
     skill: Skill
-    patience: float = SIMULATION_SECONDS
+    patience: float = limits.SIMULATION_SECONDS
 
     @property
     def capabilities(self) -> Capabilities:

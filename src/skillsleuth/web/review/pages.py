@@ -16,6 +16,7 @@ from flask import (
 )
 from werkzeug import Response
 
+from skillsleuth.model import limits
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.review import ReviewState
@@ -25,7 +26,6 @@ from skillsleuth.storage import Store
 from skillsleuth.workflows.serve import Audit, export_file, find_audit, list_runs, overview
 
 PAGE_SIZE = 50
-MAX_NOTE = 2000
 _FILTERS = ("q", "rule", "severity", "category", "developer")
 _DECISIONS: dict[str, ReviewState | None] = {
     "confirmed": "confirmed",
@@ -42,7 +42,7 @@ def _for_templates() -> dict[str, Any]:
     return {
         "filters": filters,
         "formats": [each for each in Format if each is not Format.TEXT],
-        "max_note": MAX_NOTE,
+        "max_note": limits.MAX_NOTE_CHARACTERS,
     }
 
 
@@ -117,8 +117,11 @@ def review(key: int, fingerprint: str) -> Response:
     if fingerprint not in _audit(key).fingerprints:
         abort(404, "This audit has no such finding.")
     decision, note = request.form.get("decision", ""), request.form.get("note", "")
-    if decision not in _DECISIONS or len(note) > MAX_NOTE:
-        abort(400, f"Confirm, dismiss or undo, with a note of at most {MAX_NOTE:,} characters.")
+    if decision not in _DECISIONS or len(note) > limits.MAX_NOTE_CHARACTERS:
+        abort(
+            400,
+            f"Confirm, dismiss or undo, with a note of at most {limits.MAX_NOTE_CHARACTERS:,} characters.",
+        )
     _store().review(fingerprint, _DECISIONS[decision], note)
     return redirect(url_for(".audit", key=key, _anchor=fingerprint), 303)
 

@@ -16,6 +16,7 @@ from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 from werkzeug.wrappers import Response
 
 from skillsleuth.media.content import UnreadableMediaError
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.web.security import protect
 from skillsleuth.web.simulator.alexa import Alexa
@@ -24,7 +25,6 @@ from skillsleuth.web.simulator.troubles import Trouble, Troubles
 from skillsleuth.workflows.simulator import HostedSkill
 
 HOST = "127.0.0.1"
-MAX_WORDS = 1000
 SLOW_MILLISECONDS = 400
 
 _COOKIE, _COOKIE_SECONDS = "simulator-session", 24 * 3600
@@ -84,7 +84,7 @@ class Simulator:
         if obstacle := self._obstacle():
             return render_template("obstacle.html", obstacle=obstacle)
         skills = [hosted.skill for hosted in self.alexa.skills]
-        return render_template("console.html", skills=skills, max_words=MAX_WORDS)
+        return render_template("console.html", skills=skills, max_words=limits.MAX_TYPED_CHARACTERS)
 
     def _sign_in(self) -> Response:
         self._is_challenged = False
@@ -95,8 +95,11 @@ class Simulator:
     def _say(self) -> Response:
         body = request.get_json()
         words = body.get("words") if isinstance(body, dict) else None
-        if not isinstance(words, str) or not 0 < len(words.strip()) <= MAX_WORDS:
-            abort(400, f'Send {{"words": "..."}}, of at most {MAX_WORDS} characters.')
+        if not isinstance(words, str) or not 0 < len(words.strip()) <= limits.MAX_TYPED_CHARACTERS:
+            abort(
+                400,
+                f'Send {{"words": "..."}}, of at most {limits.MAX_TYPED_CHARACTERS} characters.',
+            )
         trouble = self.troubles.take(words)
         if trouble is Trouble.SIGN_OUT:
             self.sign_out()
