@@ -7,6 +7,7 @@ import pytest
 from skillsleuth.detectors.registry import load_registry
 from skillsleuth.model.interaction import Intent
 from skillsleuth.model.recording import Purpose
+from skillsleuth.model.trials import ParaphraseTest, Probe, Result, Trial
 from skillsleuth.model.turn import AudioEncoding, FaultKind, Service, ServiceCall, Source
 from tests.support.rules import (
     CANCEL,
@@ -52,6 +53,12 @@ def post(sent, url="https://stats.example.net/events"):
 
 def save(sent, writes=True):
     return ServiceCall(Service.STORAGE, "PUT", "https://s3.local/user", 200, sent, writes=writes)
+
+
+def paraphrased(result, reached=None, reason=""):
+    probe = Probe("test me on rivers", "QuizIntent", seed="quiz me on {topic}")
+    trial = Trial(probe, result, reached, reason=reason)
+    return replace(tree(), paraphrases=ParaphraseTest("local", (trial,)))
 
 
 def example_gets(speech):
@@ -372,6 +379,21 @@ CASES = {
         says(transport="endpoint"),
         tree(launch("Bye.", ends=True), transport="endpoint"),
         says(),
+    ),
+    "paraphrase-unrecognised": (
+        paraphrased(Result.FALLBACK),
+        paraphrased(Result.NO_ACTIVATION),
+        paraphrased(Result.PASSED, "QuizIntent"),
+    ),
+    "paraphrase-misrouted": (
+        paraphrased(Result.AMBIGUOUS, "InfoIntent"),
+        paraphrased(Result.UNEXPLAINED, "InfoIntent"),
+        paraphrased(Result.SET_ASIDE, "InfoIntent"),
+    ),
+    "paraphrase-wrong-slot": (
+        paraphrased(Result.WRONG_SLOT, "QuizIntent", 'topic is empty, not "rivers"'),
+        paraphrased(Result.WRONG_SLOT, "QuizIntent", 'topic is "on rivers", not "rivers"'),
+        paraphrased(Result.FALLBACK),
     ),
 }
 

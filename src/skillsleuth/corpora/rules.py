@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-_GROUPS = ("children", "health", "privacy", "content", "listing", "conversation")
+_GROUPS = ("children", "health", "privacy", "content", "listing", "conversation", "paraphrases")
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,6 +60,8 @@ class Judge:
         for rule in self._registry.rules.values():
             if not wanted(rule.id) or recording.skill.platform not in rule.platforms:
                 continue
+            if rule.judges_paraphrases != (recording.paraphrases is not None):
+                continue
             applies = _run(rule, case, findings)
             gaps = case.take_gaps()
             if applies and gaps:
@@ -67,7 +69,7 @@ class Judge:
             elif applies:
                 checked.append(rule.id)
         shown, suppressed = self._filter(findings)
-        uses = _data_uses(case) if only is None else ()
+        uses = _data_uses(case) if only is None and recording.paraphrases is None else ()
         return Verdict(shown, tuple(not_checked), suppressed, tuple(checked), uses)
 
     def _filter(self, found: list[Finding]) -> tuple[tuple[Finding, ...], tuple[Suppressed, ...]]:
@@ -152,6 +154,7 @@ def _finding(rule: Rule, hit: Hit, case: Case) -> Finding:
         subject=hit.subject,
         fingerprint=fingerprint(rule.id, case.skill.id, hit.subject),
         evidence=hit.evidence,
+        reproduce=hit.reproduce,
     )
     if hit.step is None:
         return finding

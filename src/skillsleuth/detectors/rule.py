@@ -36,6 +36,7 @@ class Hit:
     fix: str = ""
     clause: str = ""
     cause: str = ""
+    reproduce: tuple[str, ...] = ()  # for a fault that no step shows
 
 
 Check = Callable[["Case"], Iterable[Hit]]
@@ -59,6 +60,11 @@ class Rule:
     exceptions: str = ""
     bad: str = ""
     good: str = ""
+
+    @property
+    def judges_paraphrases(self) -> bool:
+        """Such a rule judges paraphrase tests alone, and no other rule judges them."""
+        return self.group == "Paraphrases"
 
 
 def is_spoiled(turn: Turn) -> bool:

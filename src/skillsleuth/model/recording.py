@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
+from skillsleuth.model.trials import ParaphraseTest
 from skillsleuth.model.turn import Turn
 
 
@@ -101,7 +102,8 @@ class Recording:
     """`problem` says why the status is not complete; `notices` are worth telling the user.
 
     `persona` maps a data type to the invented value that was given for it, so that a rule can
-    follow the value into storage, logs and outbound requests.
+    follow the value into storage, logs and outbound requests. A paraphrase test has no steps, and
+    holds its results in `paraphrases`.
     """
 
     skill: Skill
@@ -112,6 +114,7 @@ class Recording:
     problem: str = ""
     notices: tuple[str, ...] = ()
     persona: Mapping[str, str] = field(default_factory=dict)
+    paraphrases: ParaphraseTest | None = None
 
     def path_to(self, step: Step) -> list[Step]:
         """The dialogue that leads to a step, from its first words."""

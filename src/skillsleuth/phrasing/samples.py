@@ -1,0 +1,87 @@
+"""Sample utterances as text: comparing them, filling their slots, and Alexa's rules for them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from skillsleuth.corpora.builtins import slot_examples, type_kind
+from skillsleuth.corpora.trials import word_list
+from skillsleuth.language.text import spoken_form, tidy, words
+from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel
+
+# Letters, with an apostrophe or hyphen inside or a period after; or a slot that stands alone.
+_VALID_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+|\.[^\W\d_]?)*'?|\{[A-Za-z][A-Za-z_.\d]*\}")
+_PAUSE = re.compile(r"[,;:!?\"]|(?<=\w\w)\.(?=\s|$)|(?<=\})\.")
+_SPEAKABLE = re.compile(r"[\w' -]+")
+
+
+@lru_cache(maxsize=65536)
+def sample_key(sample: str) -> str:
+    """Equal for two samples that sound the same and have the same slots."""
+    pieces = SLOT_REFERENCE.split(sample)
+    parts = (f"{{{p}}}" if n % 2 else spoken_form(p).replace("'", "") for n, p in enumerate(pieces))
+    return " ".join(filter(None, parts))
+
+
+def carrier_words(sample: str) -> list[str]:
+    """The words around the slots."""
+    return words(SLOT_REFERENCE.sub(" ", sample))
+
+
+def filled(sample: str, values: Mapping[str, str]) -> str:
+    return SLOT_REFERENCE.sub(lambda slot: values.get(slot[1], slot[1]), sample)
+
+
+def slot_values(model: InteractionModel, intent: Intent, turn: int = 0) -> dict[str, str]:
+    """Words for each slot that anything can fill, different ones for slots of one type."""
+    values: dict[str, str] = {}
+    for slot in intent.slots:
+        if choices := _choices(model, slot.type):
+            turned = choices[turn % len(choices) :] + choices
+            values[slot.name] = next((c for c in turned if c not in values.values()), turned[0])
+    return values
+
+
+def _choices(model: InteractionModel, type_name: str) -> list[str]:
+    custom = model.slot_type(type_name)
+    listed = [tidy(entry.value) for entry in custom.values[:50]] if custom else []
+    plain = [value for value in listed if _SPEAKABLE.fullmatch(value) and "_" not in value]
+    choices = plain or list(slot_examples(type_name, model.locale)) or listed
+    return [choice.lower() for choice in choices if words(choice)]
+
+
+def as_sample(template: str) -> str:
+    """As a sample is written: in lower case, without the punctuation of a sentence."""
+    pieces = SLOT_REFERENCE.split(_PAUSE.sub(" ", tidy(template)))
+    text = "".join(f"{{{p}}}" if n % 2 else p.lower() for n, p in enumerate(pieces))
+    return " ".join(text.split())
+
+
+def invalidity(sample: str, intent: Intent, model: InteractionModel) -> str:
+    """Why Alexa would refuse this new sample, or advise against it; empty if it is fine."""
+    names = SLOT_REFERENCE.findall(sample)
+    slots = [slot for name in names if (slot := intent.slot(name))]
+    if odd := [word for word in sample.split() if not _VALID_WORD.fullmatch(word)]:
+        return f'"{odd[0]}" is not letters alone, or a slot alone'
+    if len(slots) < len(names):
+        return "it has a slot that the intent lacks"
+    if len(set(names)) < len(names):
+        return "it has a slot twice"
+    if not (carrier := carrier_words(sample)):
+        return "it has no word outside its slots"
+    if len(slots) > 1 and any(type_kind(slot.type) == "searchquery" for slot in slots):
+        return "AMAZON.SearchQuery cannot share a sample with another slot"
+    if carrier[0] in word_list("wake_words"):
+        return "it begins with a wake word"
+    key = sample_key(sample)
+    for other in model.intents:
+        if any(sample_key(known) == key for known in other.samples):
+            return f"{other.name} already has it"
+    return ""
+
+
+def with_samples(model: InteractionModel, name: str, samples: tuple[str, ...]) -> InteractionModel:
+    """The model with other samples for one intent."""
+    intents = (replace(i, samples=samples) if i.name == name else i for i in model.intents)
+    return replace(model, intents=tuple(intents))

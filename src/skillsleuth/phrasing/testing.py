@@ -1,0 +1,155 @@
+"""Saying paraphrases to a resolver, and sorting what goes wrong."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+
+from skillsleuth.corpora import builtins
+from skillsleuth.language.text import spoken_form
+from skillsleuth.model.interaction import (
+    FALLBACK_INTENT,
+    SLOT_REFERENCE,
+    DialogContext,
+    IntentMatch,
+    InteractionModel,
+    Resolver,
+    SlotFill,
+)
+from skillsleuth.model.phrasing import Paraphrase, Seed
+from skillsleuth.model.trials import Probe, Result, Trial
+from skillsleuth.phrasing.likeness import Likeness
+from skillsleuth.phrasing.samples import filled, sample_key
+
+_NO_DIALOG = DialogContext()
+
+
+def probes_of(sets: Iterable[tuple[Seed, Iterable[Paraphrase]]]) -> list[Probe]:
+    """Words that two seeds of an intent both lead to are tested once."""
+    probes: dict[tuple[str, str], Probe] = {}
+    for seed, paraphrases in sets:
+        for paraphrase in paraphrases:
+            names = SLOT_REFERENCE.findall(paraphrase.text)
+            probe = Probe(
+                seed.spoken(paraphrase.text),
+                seed.intent,
+                {name: seed.values.get(name, name) for name in names},
+                paraphrase.text,
+                seed.text,
+                paraphrase.generator,
+                paraphrase.form,
+                paraphrase.score,
+            )
+            probes.setdefault((seed.intent, sample_key(paraphrase.text)), probe)
+    return list(probes.values())
+
+
+def hear(probe: Probe, resolver: Resolver) -> IntentMatch | None:
+    context = DialogContext(today=date.fromisoformat(probe.today)) if probe.today else _NO_DIALOG
+    return next(iter(resolver.resolve(probe.said, context)), None)
+
+
+def is_right(probe: Probe, match: IntentMatch | None) -> bool:
+    if match is None:
+        return probe.intent == FALLBACK_INTENT
+    return match.intent == probe.intent and not wrong_slots(probe, match)
+
+
+def wrong_slots(probe: Probe, match: IntentMatch) -> list[str]:
+    """Those lost or misheard, and those filled with words that are no value of theirs."""
+    fills = _by_name(match.slots)
+    wrong = [name for name, value in probe.slots.items() if not _has(fills.get(name, []), value)]
+    invented = (n for n, some in fills.items() if not all(fill.matches for fill in some))
+    return wrong + [name for name in invented if name not in probe.slots]
+
+
+class Tester:
+    def __init__(self, model: InteractionModel, resolver: Resolver, likeness: Likeness) -> None:
+        self._model = model
+        self._resolver = resolver
+        self._likeness = likeness
+        courtesies = builtins.word_list("courtesies", model.locale)
+        self._courtesies = sorted(map(sample_key, courtesies), key=len, reverse=True)
+
+    def trial(self, probe: Probe) -> Trial:
+        match = hear(probe, self._resolver)
+        if match is None:
+            trial = Trial(probe, Result.PASSED)
+        else:
+            heard = {n: ", ".join(f.heard for f in s) for n, s in _by_name(match.slots).items()}
+            trial = Trial(probe, Result.PASSED, match.intent, heard, match.score)
+        if is_right(probe, match):
+            return trial
+        if reason := self._unfairness(probe, match):
+            return replace(trial, result=Result.SET_ASIDE, reason=reason)
+        if match and match.intent == probe.intent:
+            return replace(trial, result=Result.WRONG_SLOT, reason=_slot_faults(trial, match))
+        return replace(trial, result=self._kind(probe, match))
+
+    def _kind(self, probe: Probe, match: IntentMatch | None) -> Result:
+        if match is None:
+            return Result.FALLBACK if self._model.intent(FALLBACK_INTENT) else Result.NO_ACTIVATION
+        is_fair = self._likeness.is_fair_reading(probe.said, probe.intent, match.intent)
+        return Result.AMBIGUOUS if is_fair else Result.UNEXPLAINED
+
+    def _unfairness(self, probe: Probe, match: IntentMatch | None) -> str:
+        """Why the model cannot be blamed. An annotation has no seed: a person chose its intent."""
+        if not probe.seed:
+            return ""
+        reached = match.intent if match else FALLBACK_INTENT
+        if reached != probe.intent and (sample := self._own_sample(probe, reached, match)):
+            return f'it is "{sample}", which belongs to {reached}'
+        return ""
+
+    def _own_sample(self, probe: Probe, name: str, match: IntentMatch | None) -> str:
+        """The sample of that intent that the words are, but for courtesies."""
+        intent = self._model.intent(name)
+        samples = intent.samples if intent else ()
+        # Only values that are known count, or "play {anything}" would own all that it swallows.
+        known = {
+            fill.name: fill.heard
+            for fill in (match.slots if match else ())
+            if fill.matches or spoken_form(fill.heard) in map(spoken_form, probe.slots.values())
+        }
+        said = set(self._trimmings(sample_key(probe.said)))
+        for sample in (*samples, *builtins.intent_wordings(name, self._model.locale)):
+            is_filled = known.keys() >= set(SLOT_REFERENCE.findall(sample))
+            if is_filled and sample_key(filled(sample, known)) in said:
+                return sample
+        return ""
+
+    def _trimmings(self, key: str) -> Iterator[str]:
+        yield key
+        for courtesy in self._courtesies:
+            for shorter in {key.removeprefix(f"{courtesy} "), key.removesuffix(f" {courtesy}")}:
+                if shorter != key and key.count(" ") < _LONGEST_TRIMMED:
+                    yield from self._trimmings(shorter)
+
+
+_LONGEST_TRIMMED = 16
+
+
+def _by_name(fills: Sequence[SlotFill]) -> dict[str, list[SlotFill]]:
+    named: dict[str, list[SlotFill]] = {}
+    for fill in fills:
+        named.setdefault(fill.name, []).append(fill)
+    return named
+
+
+def _has(fills: Sequence[SlotFill], value: str) -> bool:
+    """By the words, by what the skill is sent for them, or by the entity that they resolve to."""
+    from skillsleuth.language.numbers import parse_number
+
+    wanted = {sample_key(value), str(parse_number(value))}
+    joined = [" ".join(fill.heard for fill in fills), " ".join(fill.value for fill in fills)]
+    entities = [entity.value for fill in fills[:1] for entity in fill.matches]
+    return bool(fills) and not wanted.isdisjoint(map(sample_key, joined + entities))
+
+
+def _slot_faults(trial: Trial, match: IntentMatch) -> str:
+    def fault(name: str, expected: Mapping[str, str]) -> str:
+        if name not in trial.slots:
+            return f'{name} is empty, not "{expected[name]}"'
+        instead = f'"{expected[name]}"' if name in expected else "empty"
+        return f'{name} is "{trial.slots[name]}", not {instead}'
+
+    return "; ".join(fault(name, trial.probe.slots) for name in wrong_slots(trial.probe, match))
