@@ -1,10 +1,9 @@
 """From the value of `--api` to a chatbot's transport."""
 
-import asyncio
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, redirect_stdout
+from contextlib import closing, contextmanager
 from functools import partial
 
 from skillsleuth.model.errors import InputError
@@ -20,8 +19,9 @@ from skillsleuth.transports.chat.web import TOKEN_VARIABLE, WebBot
 from skillsleuth.transports.redaction import Secrets
 from skillsleuth.transports.service import JsonService
 from skillsleuth.workflows.audit_options import AuditOptions
-from skillsleuth.workflows.user_code import load_named
 
+# -P: a json.py in the working folder must not stand in for the real one.
+_HOST = (sys.executable, "-P", "-m", "skillsleuth.workflows.function_host")
 _WEB_APIS: dict[str, Callable[[WebBot, str], Line]] = {
     "rasa": simple.rasa,
     "dialogflow-es": dialogflow.es,
@@ -37,8 +37,10 @@ def open_chat(skill: Skill, options: AuditOptions, client: HttpClient) -> Iterat
     if options.api != "python":
         yield ChatTransport(_web_channel(skill, options, client))
         return
-    with closing(asyncio.Runner()) as loop:
-        yield ChatTransport(_function_channel(options, loop))
+    if not options.handler:
+        raise InputError("--api python needs the function: give --handler FILE.py:NAME")
+    with closing(FunctionBot(_HOST, options.handler, options.seed, options.timeout)) as bot:
+        yield ChatTransport(bot)
 
 
 def _web_channel(skill: Skill, options: AuditOptions, client: HttpClient) -> Channel:
@@ -58,19 +60,3 @@ def _web_channel(skill: Skill, options: AuditOptions, client: HttpClient) -> Cha
     token = secrets.read(TOKEN_VARIABLE)
     bot = WebBot(service, options.url, token, template, skill.locale, options.model)
     return partial(_WEB_APIS[options.api], bot)
-
-
-def _function_channel(options: AuditOptions, loop: asyncio.Runner) -> Channel:
-    if not options.handler:
-        raise InputError("--api python needs the function: give --handler FILE.py:NAME")
-    secrets = Secrets()
-    secrets.add_from_environment()
-    try:
-        with redirect_stdout(sys.stderr):  # the user's prints must not spoil the report
-            function = load_named(options.handler, "--handler")
-    except InputError as error:
-        raise InputError(secrets.scrub(str(error))) from None
-    if not callable(function) or isinstance(function, type):
-        raise InputError(f"--handler {options.handler}: expected a function")
-    secrets.add_from_environment()  # again, since importing may have loaded a .env file
-    return FunctionBot(function, secrets, loop, options.seed)

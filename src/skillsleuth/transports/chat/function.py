@@ -1,87 +1,138 @@
-"""A chatbot that is a Python function. It is the user's own code, and runs in this process."""
+"""A chatbot that is a Python function. It is the user's own code, so it gets no sandbox.
 
-import asyncio
-import inspect
-import io
+It runs in a child process all the same, since nothing else can stop a function that hangs.
+"""
+
 import json
-import random
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import IO, Any
 
-from skillsleuth.emulator.shapes import MAX_TEXT, dig
+from skillsleuth.emulator.shapes import dig
+from skillsleuth.model.errors import InputError, UnreachableError
+from skillsleuth.model.limits import BOT_LOAD_SECONDS, MAX_BOT_ANSWER_BYTES
 from skillsleuth.model.turn import Fault, FaultKind, Location, Part
 from skillsleuth.transports.chat.messages import Line, Reply, plain_message, sent_by
-from skillsleuth.transports.redaction import Secrets
+
+EXIT_SECONDS = 2
 
 
-@dataclass(frozen=True, slots=True)
 class FunctionBot:
-    """`function` takes the text, and the session id if it has a second parameter."""
+    """`command` starts the function's host. One that hangs or dies is replaced."""
 
-    function: Callable[..., Any]
-    secrets: Secrets
-    loop: asyncio.Runner
-    seed: int = 0
+    def __init__(self, command: Sequence[str], handler: str, seed: int, timeout: float) -> None:
+        self._command = command
+        self._handler = handler
+        self._seed = seed
+        self._timeout = timeout
+        self._host: _Host | None = self._start()
 
     def __call__(self, session: str) -> Line:
-        chance = random.Random(self.seed)
+        self._running()  # now, so that loading does not count towards an answer's time
+        return lambda words, button: self._say(session, words, button)
 
-        def say(words: str, button: Part | None) -> Reply:
-            printed = io.StringIO()
-            messages, fault = [], None
-            try:
-                with redirect_stdout(printed), _drawing_from(chance):
-                    messages = self.secrets.scrub(self._messages(sent_by(words, button), session))
-            except (Exception, SystemExit) as error:
-                kind = type(error).__name__
-                message = self.secrets.scrub(f"{kind}: {error}")[:MAX_TEXT]
-                fault = Fault(FaultKind.EXCEPTION, kind, message, _place(error))
-            return Reply(
-                tuple(part for message in messages for part in plain_message(message)),
-                messages,
-                ended=any(dig(message, "end") for message in messages),
-                fault=fault,
-                log=self.secrets.scrub(printed.getvalue())[:MAX_TEXT],
-            )
+    def close(self) -> None:
+        if host := self._host:
+            self._host = None
+            host.stop(EXIT_SECONDS)
 
-        return say
-
-    def _messages(self, words: str, session: str) -> list[Any]:
-        answer = self.function(words, session) if self._takes_session() else self.function(words)
-        if inspect.iscoroutine(answer):
-            answer = self.loop.run(answer)
-        messages = list(answer) if isinstance(answer, list | tuple | Iterator) else [answer]
-        return list(json.loads(json.dumps(messages, default=str)))
-
-    def _takes_session(self) -> bool:
+    def _say(self, session: str, words: str, button: Part | None) -> Reply:
+        host = self._running()
         try:
-            inspect.signature(self.function).bind("", "")
-        except (TypeError, ValueError):
-            return False
-        return True
+            answer = host.ask({"text": sent_by(words, button), "session": session}, self._timeout)
+        except _NoAnswerError as error:
+            self._host = None
+            return Reply(fault=error.fault)
+        messages, fault = answer["messages"], None
+        if raised := answer["raised"]:
+            place = Location(*raised["place"]) if raised["place"] else None
+            fault = Fault(FaultKind.EXCEPTION, raised["kind"], raised["message"], place)
+        return Reply(
+            tuple(part for message in messages for part in plain_message(message)),
+            messages,
+            ended=any(dig(message, "end") for message in messages),
+            fault=fault,
+            log=answer["log"],
+        )
+
+    def _running(self) -> "_Host":
+        try:
+            self._host = self._host or self._start()
+        except InputError as error:
+            raise UnreachableError(f"the bot did not load again: {error}") from error
+        return self._host
+
+    def _start(self) -> "_Host":
+        host = _Host(self._command)
+        setting = {"handler": self._handler, "seed": self._seed, "path": list(map(str, sys.path))}
+        try:
+            problem = host.ask(setting, BOT_LOAD_SECONDS)["problem"]
+        except _NoAnswerError as error:
+            problem = f"--handler {self._handler}: while loading, it {error.fault.message}"
+        if problem:
+            host.stop(EXIT_SECONDS)
+            raise InputError(problem)
+        return host
 
 
-@contextmanager
-def _drawing_from(chance: random.Random) -> Iterator[None]:
-    """The same dialogue then meets the same random replies, so that a finding can be replayed."""
-    outer = random.getstate()
-    random.setstate(chance.getstate())
-    try:
-        yield
-    finally:
-        chance.setstate(random.getstate())
-        random.setstate(outer)
+class _NoAnswerError(Exception):
+    def __init__(self, kind: FaultKind, message: str) -> None:
+        self.fault = Fault(kind, kind.value, message)
 
 
-def _place(error: BaseException) -> Location | None:
-    """The innermost line that lies in the working folder, and in no installed package."""
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        file = Path(frame.filename)
-        is_theirs = "site-packages" not in file.parts and frame.filename != __file__
-        if is_theirs and file.is_relative_to(Path.cwd()):
-            return Location(file.relative_to(Path.cwd()).as_posix(), frame.lineno)
-    return None
+class _Host:
+    """A line of JSON goes in, and one comes out."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        )
+        self._lines: SimpleQueue[bytes] = SimpleQueue()
+        threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
+
+    def ask(self, request: object, seconds: float) -> Any:
+        """Unless an answer comes, the process is gone afterwards."""
+        assert self._process.stdin
+        try:
+            with suppress(OSError):  # it has died, which the reader reports
+                self._process.stdin.write(json.dumps(request).encode() + b"\n")
+                self._process.stdin.flush()
+            line = self._lines.get(timeout=seconds)
+        except Empty:
+            self.stop(0)
+            late = f"did not answer within {seconds:g} s"
+            raise _NoAnswerError(FaultKind.TIMEOUT, late) from None
+        except BaseException:
+            self.stop(0)
+            raise
+        if line.endswith(b"\n"):
+            return json.loads(line)
+        self.stop(EXIT_SECONDS)
+        if len(line) == MAX_BOT_ANSWER_BYTES:
+            raise _NoAnswerError(FaultKind.CRASH, f"answered with over {len(line) >> 20} MB")
+        raise _NoAnswerError(FaultKind.CRASH, f"exited with status {self._process.returncode}")
+
+    def stop(self, grace: float) -> None:
+        """Whatever the function started goes with it."""
+        assert self._process.stdin
+        if self._process.returncode is not None:
+            return
+        with suppress(OSError):
+            self._process.stdin.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(grace)
+        with suppress(OSError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+
+    def _read(self, stream: IO[bytes]) -> None:
+        with stream:
+            while (line := stream.readline(MAX_BOT_ANSWER_BYTES)).endswith(b"\n"):
+                self._lines.put(line)
+        self._lines.put(line)

@@ -1,0 +1,117 @@
+"""The child process in which a chatbot's Python function runs. See transports/chat/function.py."""
+
+import asyncio
+import inspect
+import io
+import json
+import os
+import random
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import closing, redirect_stdout
+from pathlib import Path
+from queue import SimpleQueue
+from typing import IO, Any
+
+from skillsleuth.emulator.shapes import MAX_TEXT
+from skillsleuth.model.errors import InputError
+from skillsleuth.transports.chat.function import EXIT_SECONDS
+from skillsleuth.transports.redaction import Secrets
+from skillsleuth.workflows.user_code import load_named
+
+
+def main() -> None:
+    requests, answers = _take_streams()
+
+    def send(answer: object) -> None:
+        print(json.dumps(answer), file=answers, flush=True)
+
+    setting, secrets = next(requests), Secrets()
+    sys.path[:] = setting["path"]
+    try:
+        function = _load(setting["handler"], secrets)
+    except InputError as error:
+        send({"problem": secrets.scrub(str(error))})
+        return
+    send({"problem": ""})
+    session = None
+    with closing(asyncio.Runner()) as loop:
+        for request in requests:
+            if request["session"] != session:
+                # The same dialogue meets the same random replies, so a finding can be replayed.
+                session = request["session"]
+                random.seed(setting["seed"])
+            send(_answer(function, request["text"], session, loop, secrets))
+
+
+def _take_streams() -> tuple[Iterator[Any], IO[str]]:
+    """Standard input and output, put where the function can neither read nor print to them."""
+    incoming, outgoing = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    waiting: SimpleQueue[Any] = SimpleQueue()
+
+    def listen() -> None:
+        for line in incoming:
+            waiting.put(json.loads(line))
+        waiting.put(None)
+        time.sleep(EXIT_SECONDS)
+        os._exit(1)  # the parent is gone, and the function still hangs
+
+    threading.Thread(target=listen, daemon=True).start()
+    return iter(waiting.get, None), outgoing
+
+
+def _load(handler: str, secrets: Secrets) -> Callable[..., Any]:
+    secrets.add_from_environment()
+    try:
+        function: Callable[..., Any] = load_named(handler, "--handler")
+    finally:
+        secrets.add_from_environment()  # again, since importing may have loaded a .env file
+    if not callable(function) or inspect.isclass(function):
+        raise InputError(f"--handler {handler}: expected a function")
+    return function
+
+
+def _answer(
+    function: Callable[..., Any], text: str, session: str, loop: asyncio.Runner, secrets: Secrets
+) -> dict[str, Any]:
+    printed, messages, raised = io.StringIO(), [], None
+    try:
+        with redirect_stdout(printed):
+            answer = function(text, session) if _takes_session(function) else function(text)
+            if inspect.iscoroutine(answer):
+                answer = loop.run(answer)
+            given = list(answer) if isinstance(answer, list | tuple | Iterator) else [answer]
+        messages = secrets.scrub(json.loads(json.dumps(given, default=str)))
+    except (Exception, SystemExit) as error:
+        kind = type(error).__name__
+        message = secrets.scrub(f"{kind}: {error}")[:MAX_TEXT]
+        raised = {"kind": kind, "message": message, "place": _place(error)}
+    log = secrets.scrub(printed.getvalue())[:MAX_TEXT]
+    return {"messages": messages, "raised": raised, "log": log}
+
+
+def _takes_session(function: Callable[..., Any]) -> bool:
+    try:
+        inspect.signature(function).bind("", "")
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _place(error: BaseException) -> tuple[str, int | None] | None:
+    """The innermost line that lies in the working folder, and in no installed package."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        file = Path(frame.filename)
+        is_theirs = "site-packages" not in file.parts and frame.filename != __file__
+        if is_theirs and file.is_relative_to(Path.cwd()):
+            return file.relative_to(Path.cwd()).as_posix(), frame.lineno
+    return None
+
+
+if __name__ == "__main__":
+    main()
