@@ -3,6 +3,9 @@
 import base64
 import os
 import re
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
 from typing import Any, TypeVar, cast
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
@@ -20,6 +23,9 @@ class Secrets:
     def __init__(self) -> None:
         self._runs: set[str] = set()
         self._short: set[str] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._runs or self._short)
 
     def read(self, variable: str) -> str:
         """Empty if the variable is not set."""
@@ -53,18 +59,26 @@ class Secrets:
     def add_from_environment(self) -> None:
         """For code that runs in this process, and may read any variable."""
         for name, value in os.environ.items():
-            if _NAMES_A_SECRET.search(name) and len(value) >= _RUN:
-                self.add(value)
+            if _NAMES_A_SECRET.search(name):
+                self.add_unless_placeholder(value)
+
+    def add_unless_placeholder(self, value: str) -> None:
+        """A short value, such as "test", is more likely an ordinary word."""
+        if len(value) >= _RUN:
+            self.add(value)
 
     def scrub(self, value: Json) -> Json:
-        """Text or JSON data, without the secrets."""
+        """Text, JSON data or a record, without the secrets."""
         clean: Any = value
-        if isinstance(value, str):
+        if isinstance(value, str) and not isinstance(value, Enum):
             clean = self._scrub_text(value)
-        elif isinstance(value, list):
-            clean = [self.scrub(item) for item in value]
-        elif isinstance(value, dict):
+        elif isinstance(value, list | tuple):
+            clean = type(value)(map(self.scrub, value))
+        elif isinstance(value, Mapping):
             clean = {self.scrub(key): self.scrub(item) for key, item in value.items()}
+        elif is_dataclass(clean) and not isinstance(clean, type):
+            members = {field.name: getattr(clean, field.name) for field in fields(clean)}
+            clean = replace(clean, **{name: self.scrub(item) for name, item in members.items()})
         return cast(Json, clean)
 
     def _scrub_text(self, text: str) -> str:

@@ -23,6 +23,8 @@ from skillsleuth.net.client import HttpClient
 from skillsleuth.transports.emulated import build_services
 from skillsleuth.transports.endpoint import endpoint_transport
 from skillsleuth.transports.local import local_transport
+from skillsleuth.transports.redaction import Secrets
+from skillsleuth.transports.scrubbed import Scrubbed
 from skillsleuth.transports.smapi import Smapi, SmapiTransport
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.subject import Subject
@@ -48,8 +50,20 @@ class Target:
     persona: Persona
     listener: Listener
 
-    def connect(self) -> AbstractContextManager[Connection]:
-        return _OPENERS[self.options.via](self)
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        secrets = self._repeatable_secrets()
+        with _OPENERS[self.options.via](self) as connection:
+            yield Scrubbed(connection, secrets) if secrets else connection
+
+    def _repeatable_secrets(self) -> Secrets:
+        """What a skill's own service is sent, and may echo. Chat and SMAPI strike out their own."""
+        secrets = Secrets()
+        if self.options.via in ("endpoint", "console"):
+            secrets.add_from_url(self.options.url)
+        if self.options.via == "endpoint":
+            secrets.add_unless_placeholder(self.subject.config.access_token)
+        return secrets
 
     @cached_property
     def resolver(self) -> Resolver:
