@@ -1,6 +1,9 @@
 """Rules that follow the persona's values out of the conversation."""
 
+import json
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from skillsleuth.corpora.rules import pattern
@@ -8,9 +11,12 @@ from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import flows
 from skillsleuth.detectors.rule import Hit, built_in
 from skillsleuth.detectors.wording import label
-from skillsleuth.model.finding import Severity
+from skillsleuth.model.finding import Evidence, Severity
 from skillsleuth.model.skill import PolicyStatus
 from skillsleuth.model.turn import Service
+
+_DYNAMODB_WRAPPERS = frozenset("Item M L S N SS NS".split())
+_LONGEST_FIELD = 120
 
 
 @built_in("personal-data-sent")
@@ -41,7 +47,27 @@ def personal_data_stored(case: Case) -> Iterator[Hit]:
     for flow in flows(case):
         if flow.call and flow.call.service is Service.STORAGE:
             message = f"The skill saves the user's {label(flow.data_type)}."
-            yield Hit(flow.data_type, message, flow.evidence, flow.step)
+            yield Hit(flow.data_type, message, _as_field(flow.evidence, flow.call.sent), flow.step)
+
+
+def _as_field(evidence: Evidence, document: str) -> Evidence:
+    """`profile.city = Leeds` says more than a stretch of DynamoDB's JSON around "Leeds"."""
+    value = evidence.text[slice(*evidence.span)] if evidence.span else ""
+    with suppress(ValueError, RecursionError):
+        for path, text in _fields(json.loads(document)):
+            if value and path and value in text and len(text) <= _LONGEST_FIELD:
+                line = f"{'.'.join(path)} = {text}"
+                start = line.rindex(value)
+                return replace(evidence, text=line, span=(start, start + len(value)))
+    return evidence
+
+
+def _fields(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    if not isinstance(value, dict | list):
+        yield path, str(value)
+        return
+    for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+        yield from _fields(child, path if key in _DYNAMODB_WRAPPERS else (*path, str(key)))
 
 
 @built_in("personal-data-logged")

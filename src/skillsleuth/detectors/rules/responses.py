@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice, limit, pattern, word_list
 from skillsleuth.detectors.case import Case, Text
+from skillsleuth.detectors.circumstances import circumstance, has_unlisted_value
 from skillsleuth.detectors.prompts import admits_failure
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, series, trigger
@@ -64,16 +65,16 @@ def _diagnose(step: Step, fault: Fault) -> tuple[str, str, str]:
     if fault.kind is FaultKind.CRASH:
         return f"The skill's process dies on {asked}.", "", cause
     if pattern("no_handler").search(fault.message):
-        return f"No handler accepts {asked} at this point.", advice("no_handler"), "no handler"
+        where = "at this point" if step.parent is not None else "when it opens the session"
+        return f"No handler accepts {asked} {where}.", advice("no_handler"), "no handler"
     at = f" at {fault.location}" if fault.location else ""
-    message = f"{asked[0].upper()}{asked[1:]} throws {fault.code}{at}."
+    throws = f"{asked[0].upper()}{asked[1:]} throws {fault.code}{at}"
     if _was_refused(step):
-        return message, advice("refused"), cause
-    if (
-        step.parent is None
-        and step.turn.intent
-        and pattern("unset_value").search(cause + fault.message)
-    ):
+        return f"{throws}.", advice("refused"), cause
+    if not pattern("unset_value").search(cause + fault.message):
+        return f"{throws}.", "", cause
+    message = f"{throws}{circumstance(step)}."
+    if step.parent is None and step.turn.intent and not has_unlisted_value(step):
         # The same thing is missing for every intent that skips the launch, on whichever line.
         return message, advice("one_shot"), f"{fault.code} {fault.message}"
     return message, "", cause
