@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar, cast
 
+from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.facts import LANGUAGE_FREE, Fact, FactKind, reads_as_english
+from skillsleuth.detectors.facts.english import is_plainly_english
 from skillsleuth.detectors.reader import Reader
 from skillsleuth.detectors.rule import Hit
 from skillsleuth.model.finding import Evidence
@@ -22,7 +24,7 @@ NOT_ENGLISH = "some text is not in English, the only language that this rule rea
 _CONTEXT = 80  # characters
 
 Result = TypeVar("Result")
-_is_english = lru_cache(maxsize=16_384)(reads_as_english)
+_is_english = lru_cache(maxsize=4096)(reads_as_english)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +108,27 @@ class Case:
         if not self.skill.has_listing and self.skill.platform is not Platform.CHAT:
             self.not_checked(NO_LISTING)
         return self.skill.has_listing
+
+    @property
+    def is_published(self) -> bool:
+        """Whether the listing comes from the store, and not from the developer's manifest.
+
+        Advice on what a reviewer might refuse is of no use then, and fields may be cut short.
+        """
+        return self.skill.has_listing and not self.skill.manifest_file
+
+    @property
+    def document(self) -> str:
+        """What a message calls the place where the skill's permissions stand."""
+        return "listing" if self.is_published else "manifest"
+
+    def has_whole_description(self) -> bool:
+        """Only then does it prove anything that the description leaves something out."""
+        description = self.skill.description.strip()
+        if self.is_published and (not description or is_cut_short(description)):
+            self.not_checked("the description is missing from the listing, or cut short")
+            return False
+        return True
 
     def can_read(self, text: str) -> bool:
         readable = self.skill.language == "en" and _is_english(text)
@@ -193,11 +216,13 @@ class Case:
         # A name or summary is prose about the skill, so it is read as a description is.
         keys = [(text.source if text.step else Source.DESCRIPTION, text.text) for text in texts]
         known = self.reader.facts(dict.fromkeys(keys))
+        # In another locale a short sentence, which could be either, is taken to be foreign.
+        is_english = _is_english if self.skill.language == "en" else is_plainly_english
         sightings = [
             Sighting(fact, text)
             for text, key in zip(texts, keys, strict=True)
             for fact in known[key]
-            if fact.kind in LANGUAGE_FREE or _is_english(fact.sentence)
+            if fact.kind in LANGUAGE_FREE or is_english(fact.sentence)
         ]
         english = self.skill.language == "en" and all(_is_english(text.text) for text in texts)
         return sightings, english
@@ -249,6 +274,11 @@ class Case:
         )
         location = _file(skill.manifest_file)
         return [Text(source, text, location=location) for source, text in fields if text.strip()]
+
+
+def is_cut_short(text: str) -> bool:
+    """As a store or a scraper shortens a field: in the middle of a word, or with a link to more."""
+    return bool(pattern("cut_short").search(text[-_CONTEXT:]))
 
 
 def has_failed(turn: Turn) -> bool:

@@ -97,14 +97,17 @@ def _with_wider(data_type: str) -> set[str]:
 
 def _from_words(sighting: Sighting, channel: Channel, verb: str, sure: Confidence) -> Collected:
     data_type = sighting.fact.data_type
-    how = f"{sighting.origin.where} {verb} the user's {label(data_type)}"
+    fact = sighting.fact
+    other = pattern("someone_elses").search(fact.sentence[: fact.span[0]])
+    whose = f"a {other[1].lower()}'s" if other else "the user's"
+    how = f"{sighting.origin.where} {verb} {whose} {label(data_type)}"
     return Collected(data_type, channel, how, sighting.evidence, sighting.origin.step, sure)
 
 
 def _by_permission(case: Case) -> Iterator[Collected]:
     for permission in case.skill.permissions:
         for data_type in permission_data_types().get(permission, ()):
-            how = f"The manifest asks permission to read the user's {label(data_type)}"
+            how = f"The {case.document} asks permission to read the user's {label(data_type)}"
             yield Collected(data_type, Channel.PERMISSION, how, case.in_manifest(permission))
 
 

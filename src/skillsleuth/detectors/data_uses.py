@@ -3,7 +3,6 @@
 from skillsleuth.corpora.data_types import permission_data_types
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import Channel, Collected, collected, flows
-from skillsleuth.detectors.facts import reads_as_english
 from skillsleuth.detectors.wording import clip, label
 from skillsleuth.model.finding import DataUse, Disclosure
 from skillsleuth.model.skill import PolicyStatus
@@ -60,7 +59,7 @@ def _disclosure(case: Case, data_type: str) -> tuple[Disclosure, str]:
     if (
         policy.status is not PolicyStatus.TEXT
         or case.reader.policy_defect(policy)
-        or not reads_as_english(policy.text)
+        or not case.reader.policy_is_english(policy.text)
     ):
         return Disclosure.UNREAD, ""
     reading = case.reader.policy(policy.text)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rapidfuzz import fuzz, process
 
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
-from skillsleuth.corpora.rules import word_list
+from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.language.numbers import parse_number
 from skillsleuth.language.text import words
 from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel
@@ -37,21 +37,27 @@ class SampleMatch:
     unlisted: tuple[str, str] | None = None
 
 
+@lru_cache(maxsize=256)
 def read_phrase(text: str, invocation_name: str, locale: str) -> Phrase:
     tokens = tuple(words(text))[:MAX_WORDS]
     known = invocation_phrases(locale)
-    woken = any(_squash(tokens).startswith(_squash(words(word))) for word in known.wake_words)
+    woken = _squash(tokens).startswith(_wake_words(locale))
     if tokens and tokens[0] in known.wake_words:
         tokens = tokens[1:]
-    around = _around(tokens, _squash(words(invocation_name)))
-    if around is None:
+    places = list(_around(tokens, _squash(words(invocation_name))))
+    if not places:
         # Japanese is written without spaces, so the name need not be whole words.
         glued = locale.startswith("ja") and _squash(words(invocation_name)) in _squash(tokens)
         return Phrase(text, woken, has_name=glued, requests=() if glued else (tokens,))
-    if around in {_split(template) for template in known.launch}:
+    if any(_split(template) in places for template in known.launch):
         return Phrase(text, woken, has_name=True, launches=True)
-    requests = set(_requests(*around, known.one_shot))
+    requests = dict.fromkeys(r for around in places for r in _requests(*around, known.one_shot))
     return Phrase(text, woken, has_name=True, requests=tuple(sorted(requests, key=len)))
+
+
+@cache
+def _wake_words(locale: str) -> Words:
+    return tuple(_squash(words(word)) for word in invocation_phrases(locale).wake_words)
 
 
 def has_name_in_digits(text: str, invocation_name: str) -> bool:
@@ -97,18 +103,24 @@ def _squash(tokens: Sequence[str]) -> str:
     return "".join(tokens).replace("'", "")
 
 
-def _around(tokens: Words, name: str) -> tuple[Words, Words] | None:
+def _around(tokens: Words, name: str) -> Iterator[tuple[Words, Words]]:
+    """The words before and after each place where the name stands."""
     for start in range(len(tokens)):
         for end in range(start + 1, len(tokens) + 1):
             if _squash(tokens[start:end]) == name:
-                before, after = tokens[:start], tokens[end:]
-                return (
-                    before[:-1] if before[-1:] == ("the",) else before,
+                before, after = _without_courtesy(tokens[:start]), tokens[end:]
+                yield (
+                    before[:-1] if before[-1:] in (("the",), ("my",)) else before,
                     after[1:] if after[:1] == ("skill",) else after,
                 )
-    return None
 
 
+def _without_courtesy(tokens: Words) -> Words:
+    courtesy = pattern("courtesy").match(" ".join(tokens))
+    return tokens[len(courtesy[0].split()) :] if courtesy else tokens
+
+
+@cache
 def _split(template: str) -> tuple[Words, Words]:
     before, _, after = template.replace("{request}", "_").partition("{name}")
     return tuple(words(before)), tuple(words(after))

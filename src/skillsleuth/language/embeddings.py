@@ -45,6 +45,10 @@ class Embedder:
         vectors = [self._known[text] for text in texts]
         return np.array(vectors, dtype=np.float32).reshape(len(texts), DIMENSIONS)
 
+    def is_common_word(self, word: str) -> bool:
+        """Whether the model has a token for the whole word, as for some 20,000 English ones."""
+        return self._tokenizer.token_to_id(word.lower()) is not None
+
     def _run(self, texts: Sequence[str]) -> Vectors:
         rows = [self._token_ids(text) for text in texts]
         ids = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)

@@ -25,6 +25,18 @@ from skillsleuth.model.turn import Speaker
             "account_linking",
         ),
         ("I've added Kite News to your Flash Briefing; just ask for it.", "flash_briefing"),
+        ("Handing off to Kite Club by Windy Ltd", "launch_notice"),
+        ("You recently used Kite Club, would you like to try that again?", "choosing_skill"),
+        (
+            "Hmm, I'm not sure, but I have a skill you might like. It's Kite Club. Try it?",
+            "choosing_skill",
+        ),
+        ("Shuffling songs by The Kites, on Amazon Music.", "web_answer"),
+        (
+            "Kite Club by The Kites is only available with Amazon Music Unlimited. "
+            "Amazon Music Unlimited lets you play it. Should I start your free trial?",
+            "paid_offer",
+        ),
         ("This might answer your question: kites fly. They need wind.", "web_answer"),
         ("Amazon Music Unlimited lets you play it. Should I start your free trial?", "paid_offer"),
     ],
@@ -54,7 +66,7 @@ def test_a_skill_may_use_the_same_words(text):
     assert attribute_speech(text) == Attribution(Speaker.SKILL, None, text)
 
 
-@pytest.mark.parametrize("text", ["", "<Short audio>", "Did you mean Kite Club?"])
+@pytest.mark.parametrize("text", ["", "<Short audio>", "Did you mean J. Doe's Kite Club?"])
 def test_some_speech_could_be_either(text):
     assert attribute_speech(text).speaker is Speaker.UNKNOWN
 

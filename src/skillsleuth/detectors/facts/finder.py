@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from skillsleuth.detectors.facts.baseline import BASELINE_KINDS, NEED_PARSER, Baseline
 from skillsleuth.detectors.facts.candidates import Candidate, Sentence
 from skillsleuth.detectors.facts.cues import find_cues
+from skillsleuth.detectors.facts.english import reads_as_english
 from skillsleuth.detectors.facts.kinds import Fact, FactKind
 from skillsleuth.detectors.facts.links import find_links, rejoin_addresses
 from skillsleuth.detectors.facts.requests import find_admissions, find_requests
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 
 # Text without full stops is cut up, which keeps the cost of any text in step with its length.
 LONGEST_SENTENCE = 600
-REMEMBERED = 20_000
+# Enough for all that one large skill says, and reached within the first listings of a crawl.
+REMEMBERED_CHARACTERS = 1_500_000
 _LINE_BREAK = re.compile(r"\\n|<br ?/?>")
 
 
@@ -45,6 +47,7 @@ class FactFinder:
         self._baseline = Baseline(engines) if baseline else None
         self._detoxify = toxicity == "detoxify"
         self._known: dict[tuple[str, bool], tuple[Fact, ...]] = {}
+        self._characters = 0
         self._unavailable: dict[FactKind, str] = {}
         if baseline:
             covered = BASELINE_KINDS | ({FactKind.TOXIC} if self._detoxify else set())
@@ -58,13 +61,14 @@ class FactFinder:
     def find(self, texts: Sequence[str], source: Source) -> list[tuple[Fact, ...]]:
         """Each text's facts. Any source but a description is read as a skill's output."""
         description = source is Source.DESCRIPTION
-        if len(self._known) > REMEMBERED:
-            self._known.clear()
+        if self._characters > REMEMBERED_CHARACTERS:
+            self._known, self._characters = {}, 0
         new = {
             text: _split(text, description=description)
             for text in dict.fromkeys(texts)
             if (text, description) not in self._known
         }
+        self._characters += sum(map(len, new))
         read = self._by_baseline if self._baseline else self._by_default
         found = read(list(new.values()), description)
         for (text, parts), facts in zip(new.items(), found, strict=True):
@@ -75,7 +79,9 @@ class FactFinder:
         found = [list(_candidates(parts, description)) for parts in texts]
         if self._detoxify:
             found = [[c for c in each if c.fact.kind is not FactKind.TOXIC] for each in found]
-        confirmed = self._confirm([c for each in found for c in each if c.head])
+        # The heads know English alone.
+        doubtful = [c for each in found for c in each if c.head]
+        confirmed = self._confirm([c for c in doubtful if reads_as_english(c.fact.sentence)])
         return [[c.fact for c in each if not c.head or c in confirmed] for each in found]
 
     def _confirm(self, doubtful: list[Candidate]) -> set[Candidate]:

@@ -4,12 +4,14 @@ from types import MappingProxyType
 
 from skillsleuth.detectors.rule import Rule
 from skillsleuth.detectors.rules import (
+    amazon,
     children,
     content,
     examples,
     flows,
     health,
     listing,
+    names,
     paraphrases,
     privacy,
     responses,
@@ -20,12 +22,14 @@ BUILT_IN = MappingProxyType(
     {
         rule.id: rule
         for module in (
+            amazon,
             children,
             content,
             examples,
             flows,
             health,
             listing,
+            names,
             paraphrases,
             privacy,
             responses,

@@ -56,7 +56,7 @@ def kids_commerce(case: Case) -> Iterator[Hit]:
     if not require_children(case):
         return
     if AMAZON_PAY in case.skill.permissions:
-        message = "The manifest asks for Amazon Pay, which a children's skill may not use."
+        message = f"The {case.document} asks for Amazon Pay, which a children's skill may not use."
         yield Hit("amazon-pay", message, case.in_manifest(AMAZON_PAY))
     for offer in case.anywhere(FactKind.SELLS_GOODS):
         yield offer.hit(offer.origin.place, "offers goods for sale in a children's skill")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import limit, pattern, word_list
-from skillsleuth.detectors.case import NO_MODEL, NOT_ENGLISH, Case, has_failed
+from skillsleuth.detectors.case import NO_MODEL, NOT_ENGLISH, Case, has_failed, is_cut_short
 from skillsleuth.detectors.phrases import (
     Phrase,
     has_name_in_digits,
@@ -52,7 +52,10 @@ def invalid_example_phrase(case: Case) -> Iterator[Hit]:
     opening = f'"Alexa, open {skill.invocation_name}"'
     for index, phrase in enumerate(_phrases(case)):
         evidence = case.in_manifest(phrase.text)
-        if _lacks_name(phrase, index == 0):
+        if case.is_published and is_cut_short(phrase.text):
+            case.not_checked("the store shows only the start of an example phrase")
+        # In the store, a flash briefing or a smart-home skill leads with a phrase without a name.
+        elif _lacks_name(phrase, index == 0 and not case.is_published):
             yield from _wrong_name(case, phrase, opening)
         elif "{" in phrase.text:
             message = "An example phrase has a {slot} where a real value belongs."
@@ -82,6 +85,8 @@ def _wrong_name(case: Case, phrase: Phrase, opening: str) -> Iterator[Hit]:
     message = f'An example phrase does not use the invocation name, "{name}".'
     confidence = Confidence.HIGH
     if respells(phrase.text, name, case.skill.name):
+        if case.is_published:
+            return  # advice for before submission: the store has taken this spelling
         message = f'An example phrase respells "{name}", which works only if it sounds the same.'
         confidence = Confidence.LOW
     fix = f"In skill.json, make every example phrase use the name, as in {opening}."

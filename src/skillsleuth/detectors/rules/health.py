@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from skillsleuth.corpora.rules import word_list
+from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.detectors.audience import in_category
-from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.case import Case, Sighting
 from skillsleuth.detectors.collection import collected
 from skillsleuth.detectors.facts import FactKind
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
@@ -46,10 +46,10 @@ def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
     # Only a description that could be read is known to lack one.
     if FactKind.HAS_MEDICAL_DISCLAIMER in case.reader.unavailable:
         return
-    if not case.can_read(case.skill.description):
+    if not case.can_read(case.skill.description) or not case.has_whole_description():
         return
     health_skill = in_category(case.skill, "health")
-    information = case.listed(FactKind.HEALTH_INFORMATION)
+    information = _offers(case.listed(FactKind.HEALTH_INFORMATION))
     if health_skill and not information:
         yield Hit(
             "disclaimer",
@@ -63,3 +63,9 @@ def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
         lacks = "has" if found.origin.source is Source.DESCRIPTION else "the description has"
         does = f"offers health information, but {lacks} no medical disclaimer"
         yield found.hit("disclaimer", does, severity=severity)
+
+
+def _offers(mentions: list[Sighting]) -> list[Sighting]:
+    """One sentence on health in passing, such as a wish to keep you fit, offers nothing."""
+    offers = [m for m in mentions if pattern("offers_information").search(m.fact.sentence)]
+    return offers or (mentions if len({m.fact.sentence for m in mentions}) > 1 else [])

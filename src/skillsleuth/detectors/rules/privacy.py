@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skillsleuth.corpora.rules import word_list
+from skillsleuth.corpora.rules import pattern, word_list
+from skillsleuth.detectors.brands import host_of, is_by_amazon
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import Channel, Collected, collected, quote_call
-from skillsleuth.detectors.facts import FactKind, reads_as_english
+from skillsleuth.detectors.facts import FactKind
 from skillsleuth.detectors.facts.policy import Stance
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, label, series
@@ -24,7 +25,8 @@ def missing_privacy_policy(case: Case) -> Iterator[Hit]:
     but = "but the listing has no privacy policy"
     found = collected(case)
     for data in found:
-        yield data.hit("policy", but + _besides(data, found))
+        lacks = "but has no privacy policy" if data.how.startswith("The listing") else but
+        yield data.hit("policy", lacks + _besides(data, found))
     if skill.account_linking:
         evidence = case.in_manifest(skill.account_linking_url or "account linking")
         yield Hit("policy", f"The skill uses account linking, {but}.", evidence)
@@ -47,11 +49,15 @@ def invalid_privacy_policy(case: Case) -> Iterator[Hit]:
     if not _has_policy(case):
         return
     evidence = replace(case.in_manifest(policy.url), url=policy.url)
-    if defect := case.reader.policy_defect(policy):
+    defect, host = case.reader.policy_defect(policy), host_of(policy.url)
+    if pattern("amazon_store").fullmatch(host) and not is_by_amazon(case.skill):
+        message = "The privacy policy link leads to a page of Amazon's, not the developer's."
+        yield Hit("policy", message, evidence, confidence=Confidence.MEDIUM)
+    elif defect:
         message = f"The privacy policy is not valid: {defect.reason}."
         confidence = Confidence.HIGH if defect.certain else Confidence.MEDIUM
         yield Hit("policy", message, evidence, confidence=confidence)
-    elif _was_read(case) and case.skill.language == "en" and not reads_as_english(policy.text):
+    elif _was_read(case) and case.skill.language == "en" and not _is_english(case):
         # The skill may have other locales, and the policy needs only one of their languages.
         yield Hit(
             "language",
@@ -96,6 +102,10 @@ def _was_read(case: Case) -> bool:
     return policy.status is PolicyStatus.TEXT
 
 
+def _is_english(case: Case) -> bool:
+    return case.reader.policy_is_english(case.skill.privacy_policy.text)
+
+
 def _not_disclosed(case: Case) -> Iterator[tuple[Collected, str | None]]:
     """Collected data that the policy does not own up to, each with its denial if there is one."""
     if not _has_policy(case) or not (found := collected(case)):
@@ -106,7 +116,7 @@ def _not_disclosed(case: Case) -> Iterator[tuple[Collected, str | None]]:
     text = case.skill.privacy_policy.text
     if not _was_read(case):
         return
-    if not reads_as_english(text):
+    if not _is_english(case):
         case.not_checked("the privacy policy is not in English")
         return
     reading = case.reader.policy(text)

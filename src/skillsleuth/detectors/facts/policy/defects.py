@@ -59,7 +59,7 @@ def _url_defect(url: str) -> Defect | None:
         return Defect(DefectKind.PLACEHOLDER, "the policy URL is not a web address")
     if pattern("defects.placeholder_hosts").fullmatch((parts.hostname or "").replace("-", "")):
         return Defect(DefectKind.PLACEHOLDER, f"{parts.hostname} is a placeholder address")
-    if _is_front_page(url):
+    if _is_front_page(url) and not pattern("defects.page_hosts").search(parts.hostname or ""):
         reason = "the policy URL is a site's home page, not a page of its own"
         return Defect(DefectKind.HOME_PAGE, reason, certain=False)
     return None

@@ -1,0 +1,95 @@
+"""The rule on the invocation name."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from rapidfuzz import fuzz
+
+from skillsleuth.corpora.rules import word_list
+from skillsleuth.detectors.brands import is_own_brand
+from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.phrases import ALIKE
+from skillsleuth.detectors.rule import Hit, built_in
+from skillsleuth.detectors.wording import clip, series
+from skillsleuth.language.text import tidy, words
+from skillsleuth.model.finding import Severity
+
+Problem = tuple[str, Severity]
+
+_KINDS_OF_WORD = {
+    "wake": ("is a wake word", Severity.ERROR),
+    "launch": ("is a launch word", Severity.ERROR),
+    "reserved": ("is reserved", Severity.ERROR),
+    "connecting": ("is a connecting word", Severity.WARNING),
+    "unverified_wake": ("may count as a wake word", Severity.NOTE),
+}
+_ABBREVIATED = re.compile(r"\b(?:[^\W\d]|mrs?|ms|dr|st)\.")
+
+
+@built_in("invalid-invocation-name")
+def invalid_invocation_name(case: Case) -> Iterator[Hit]:
+    skill = case.skill
+    if not skill.invocation_name:
+        case.not_checked("the invocation name is not known")
+        return
+    problems = list(_name_problems(case))
+    if problems:
+        name = skill.invocation_name
+        yield Hit(
+            "name",
+            f'The invocation name "{clip(name)}" {series([text for text, _ in problems])}.',
+            case.in_model(name) if skill.model else case.in_manifest(name),
+            severity=max((severity for _, severity in problems), key=lambda s: s.rank),
+        )
+    if skill.language != "en":
+        case.not_checked("the words that a name may not hold are known for English only")
+
+
+def _name_problems(case: Case) -> Iterator[Problem]:
+    skill = case.skill
+    name = tidy(skill.invocation_name)
+    # A store page may show the name in capitals; the model holds it as submitted.
+    if skill.model and name != name.lower():
+        yield "has capital letters", Severity.ERROR
+    if any(character.isdigit() for character in name):
+        yield "has digits instead of spelled-out numbers", Severity.ERROR
+    allowed = " '" if skill.language == "en" else " '-"
+    rest = _ABBREVIATED.sub("", name.lower())
+    marks = {c for c in rest if unicodedata.category(c)[0] not in "LMN" and c not in allowed}
+    if marks:
+        yield f'contains "{"".join(sorted(marks))}"', Severity.ERROR
+    is_one_word = len(words(name)) == 1 and skill.language not in ("de", "ja")
+    if is_one_word and not _may_be_brand(case, words(name)[0]):
+        yield "is one word, which is allowed only for the developer's own brand", Severity.WARNING
+    yield from _word_problems(case, name.lower().split())
+
+
+def _word_problems(case: Case, tokens: list[str]) -> Iterator[Problem]:
+    english = case.skill.language == "en"
+    for token in dict.fromkeys(tokens):
+        kind = next((kind for kind in _KINDS_OF_WORD if token in word_list(kind)), None)
+        if english and len(tokens) == 2 and token in word_list("too_small"):
+            if not is_own_brand(case.skill, tokens[1] if tokens[0] == token else tokens[0]):
+                yield f'has only one word besides "{token}"', Severity.ERROR
+        elif kind == "unverified_wake" and case.is_published:
+            case.not_checked(f'whether "{token}" counts as a wake word is unverified')
+        elif kind and (english or kind == "wake"):
+            what, severity = _KINDS_OF_WORD[kind]
+            yield f'contains "{token}", which {what}', severity
+
+
+def _may_be_brand(case: Case, word: str) -> bool:
+    """In the store, a coined word that also heads the title is likelier a brand than a breach."""
+    skill = case.skill
+    if is_own_brand(skill, word):
+        return True
+    title = words(skill.name)
+    spellings = ["".join(title[:end]) for end in (1, 2) if title[end - 1 :]]
+    heading = next((each for each in spellings if fuzz.ratio(each, word) >= ALIKE), None)
+    if not case.is_published or heading is None:
+        return False
+    if skill.language == "en" and case.reader.is_common_word(heading):
+        return False
+    case.not_checked("the listing does not show whether its one-word name is the developer's brand")
+    return True

@@ -1,0 +1,165 @@
+"""Someone else's listing, as a store or a catalogue shows it, with no manifest behind it."""
+
+import tracemalloc
+
+import pytest
+
+from skillsleuth.detectors import Judge, reader
+from skillsleuth.detectors.facts import finder
+from tests.support.rules import EMAIL_PERMISSION, gaps, only, policy, policy_at, tree
+
+NAME, PHRASE = "invalid-invocation-name", "invalid-example-phrase"
+DISCLAIMER, POLICY = "missing-medical-disclaimer", "invalid-privacy-policy"
+
+
+def listed(**skill):
+    unknown = {"model": None, "manifest_file": "", "model_file": "", "child_directed": None}
+    return tree(**unknown | skill)
+
+
+def phrase(text):
+    return listed(example_phrases=(text,))
+
+
+@pytest.mark.parametrize(
+    ("rule", "recording", "message"),
+    [
+        (NAME, listed(name="Weather", invocation_name="weather"), "is one word"),
+        (NAME, listed(name="Harbour Times", invocation_name="zorbix"), "is one word"),
+        (NAME, listed(invocation_name="the oracle"), 'besides "the"'),
+        (PHRASE, phrase("Alexa, open capital cities"), "does not use"),
+        (PHRASE, phrase("Alexa, opne pocket trivia"), "in no form"),
+        (
+            "amazon-in-url",
+            listed(**policy_at("https://alexa-quiz.s3.amazonaws.com/privacy")),
+            '"alexa"',
+        ),
+        (POLICY, listed(**policy_at("https://www.amazon.co.uk/privacy")), "page of Amazon's"),
+        (POLICY, listed(**policy_at("https://pockettrivia.org/")), "home page"),
+        (
+            "amazon-endorsement",
+            listed(description='Enjoy the "Pocket Trivia" Alexa skill.'),
+            "brand rules",
+        ),
+        (DISCLAIMER, listed(description="Look up nutrition information on any snack."), "offers"),
+        (
+            "missing-privacy-policy",
+            listed(permissions=(EMAIL_PERMISSION,)),
+            "The listing asks permission to read the user's email address, but has no privacy",
+        ),
+        (
+            "health-data-collection",
+            listed(description="Log your child's weight every week."),
+            "a child's weight",
+        ),
+        (
+            "kids-data-collection",
+            listed(category="Niños", locale="es-MX", permissions=(EMAIL_PERMISSION,)),
+            "email address",
+        ),
+        (
+            "positive-rating-request",
+            listed(locale="es-MX", description="If you like it, please give us five stars."),
+            "positive rating",
+        ),
+    ],
+)
+def test_found(judge, rule, recording, message):
+    (finding,) = only(judge, rule, recording).findings
+
+    assert message in finding.message
+
+
+@pytest.mark.parametrize(
+    ("rule", "recording"),
+    [
+        (NAME, listed(invocation_name="zorbix", developer="ZorbixLabs Ltd")),
+        (NAME, listed(invocation_name="kite", **policy_at("https://www.kite.org/privacy"))),
+        (NAME, listed(invocation_name="kite", description="Fly with Kite™.")),
+        (NAME, listed(invocation_name="the courier", developer="Courier Newspapers")),
+        (PHRASE, phrase("Alexa, what's my flash briefing?")),
+        (PHRASE, phrase("Alexa, turn on the porch light")),
+        (PHRASE, phrase("Alexa, open Pokket Trivia")),
+        (PHRASE, phrase("Alexa, give me some pocket trivia from Pocket Trivia")),
+        (PHRASE, phrase("Alexa, please open my pocket trivia")),
+        (PHRASE, phrase("Alexa, can you ask pocket trivia for a question?")),
+        (DISCLAIMER, listed(description="Count your laps. We want you to stay fit and healthy.")),
+        (
+            "amazon-endorsement",
+            listed(developer="Amazon.com, Inc.", description="A quiz made by Amazon."),
+        ),
+    ],
+)
+def test_nothing_wrong(judge, rule, recording):
+    verdict = only(judge, rule, recording)
+
+    assert verdict.findings == ()
+    assert gaps(verdict) in ("", "there was no conversation with the skill")
+
+
+@pytest.mark.parametrize(
+    ("rule", "recording", "reason"),
+    [
+        (NAME, listed(name="Zorbix Quiz", invocation_name="zorbix"), "brand"),
+        (NAME, listed(invocation_name="computer lore"), "unverified"),
+        (NAME, listed(invocation_name=""), "not known"),
+        (PHRASE, phrase("Alexa, ask about all the rivers of Europe in pocket tri..."), "start"),
+        ("amazon-in-url", listed(**policy_at("https://s3.amazonaws.com/q/p.html")), "unverified"),
+        (POLICY, listed(**policy_at("https://someone.github.io/")), "not read"),
+        (POLICY, listed(developer="Amazon", **policy_at("https://amazon.com/privacy")), "not read"),
+        (DISCLAIMER, listed(category="Health & Fitness", description=""), "missing"),
+        (DISCLAIMER, listed(description="Daily health tips, which are no subst..."), "cut short"),
+        (
+            DISCLAIMER,
+            listed(category="Salud y Bienestar", locale="es-MX", description="Consejos diarios."),
+            "English",
+        ),
+        ("toxic-content", listed(locale="de-DE", name="Dick & Doof Zitate"), "English"),
+        ("invalid-listing", listed(), "manifest"),
+    ],
+)
+def test_not_checked(judge, rule, recording, reason):
+    verdict = only(judge, rule, recording)
+
+    assert (verdict.findings, verdict.checked) == ((), ())
+    assert reason in gaps(verdict)
+
+
+def test_a_shared_policy_is_read_once_among_many_others(engines, monkeypatch):
+    read, real = [], reader.read_policy
+    monkeypatch.setattr(reader, "REMEMBERED_ANSWERS", 12)
+    monkeypatch.setattr(
+        reader, "read_policy", lambda text, *a, **k: read.append(text) or real(text, *a, **k)
+    )
+    judge, shared = Judge(engines), "We collect your email address to send you scores."
+
+    for number in range(20):
+        for text in (shared, f"We collect your email address for quiz {number}."):
+            judge.judge(listed(permissions=(EMAIL_PERMISSION,), **policy(text)))
+
+    assert (read.count(shared), len(read)) == (1, 21)
+
+
+def test_what_a_judge_keeps_does_not_grow_with_the_listings(engines, monkeypatch):
+    monkeypatch.setattr(finder, "REMEMBERED_CHARACTERS", 1000)
+    monkeypatch.setattr(reader, "REMEMBERED_ANSWERS", 5)
+    judge, filters = (
+        Judge(engines),
+        [tracemalloc.Filter(True, m.__file__) for m in (finder, reader)],
+    )
+
+    def judge_all(numbers):
+        for number in numbers:
+            page = policy_at(f"https://quiz.org/privacy/{number}")
+            judge.judge(listed(description=f"Round {number} of the quiz.", **page), only=rules)
+
+    rules = {POLICY, "donation-request"}
+    judge_all([0])
+    tracemalloc.start()
+    try:
+        judge_all(range(600))
+        kept = tracemalloc.take_snapshot().filter_traces(filters).traces
+    finally:
+        tracemalloc.stop()
+
+    assert len(kept) < 300
