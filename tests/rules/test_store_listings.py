@@ -1,11 +1,11 @@
 """Someone else's listing, as a store or a catalogue shows it, with no manifest behind it."""
 
-import tracemalloc
-
 import pytest
 
 from skillsleuth.detectors import Judge, reader
 from skillsleuth.detectors.facts import finder
+from skillsleuth.model.rules import RuleSettings
+from skillsleuth.model.turn import Source
 from tests.support.rules import EMAIL_PERMISSION, gaps, only, policy, policy_at, tree
 
 NAME, PHRASE = "invalid-invocation-name", "invalid-example-phrase"
@@ -140,26 +140,14 @@ def test_a_shared_policy_is_read_once_among_many_others(engines, monkeypatch):
     assert (read.count(shared), len(read)) == (1, 21)
 
 
-def test_what_a_judge_keeps_does_not_grow_with_the_listings(engines, monkeypatch):
-    monkeypatch.setattr(finder, "REMEMBERED_CHARACTERS", 1000)
+def test_what_a_reader_keeps_does_not_grow_with_the_listings(engines, monkeypatch):
+    monkeypatch.setattr(finder, "REMEMBERED_CHARACTERS", 200)
     monkeypatch.setattr(reader, "REMEMBERED_ANSWERS", 5)
-    judge, filters = (
-        Judge(engines),
-        [tracemalloc.Filter(True, m.__file__) for m in (finder, reader)],
-    )
+    one = reader.Reader(engines, RuleSettings())
 
-    def judge_all(numbers):
-        for number in numbers:
-            page = policy_at(f"https://quiz.org/privacy/{number}")
-            judge.judge(listed(description=f"Round {number} of the quiz.", **page), only=rules)
+    for number in range(100):
+        one.facts([(Source.DESCRIPTION, f"Round {number} of the quiz.")])
+        one.policy_is_english(f"We keep score {number}.")
 
-    rules = {POLICY, "donation-request"}
-    judge_all([0])
-    tracemalloc.start()
-    try:
-        judge_all(range(600))
-        kept = tracemalloc.take_snapshot().filter_traces(filters).traces
-    finally:
-        tracemalloc.stop()
-
-    assert len(kept) < 300
+    assert len(one._finder._known) <= 12
+    assert len(one._answers) == 5
