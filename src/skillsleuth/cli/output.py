@@ -5,13 +5,15 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.reports.inert import inert
+
+Record = Mapping[str, Any]
 
 
 class ExitStatus(IntEnum):
@@ -82,15 +84,17 @@ def _copy_to_stdout(draft: BinaryIO, for_terminal: bool) -> None:
             raise
 
 
-def answer_json_lines(answer: Callable[[Mapping[str, Any]], Mapping[str, Any]]) -> None:
+def answer_json_lines(answer: Callable[[Record], Record]) -> None:
     """Print one JSON line for each line of standard input, which must have a "text" string."""
-    for number, line in enumerate(sys.stdin.buffer, start=1):
-        if not line.strip():
-            continue
-        try:
-            request = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"standard input, line {number}: not valid JSON: {error}") from error
-        if not isinstance(request, dict) or not isinstance(request.get("text"), str):
-            raise InputError(f'standard input, line {number}: expected {{"text": "..."}}')
-        print(json.dumps(answer(request)), flush=True)
+    answer_json_batches(lambda requests: map(answer, requests), ("text",))
+
+
+def answer_json_batches(
+    answer: Callable[[Sequence[Record]], Iterable[Record]], fields: Sequence[str]
+) -> None:
+    """The same for any `fields`, where answering many lines at once is quicker."""
+    from skillsleuth.cli.json_lines import request_batches
+
+    for requests in request_batches(fields):
+        for record in answer(requests):
+            print(json.dumps(record), flush=True)

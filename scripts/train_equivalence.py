@@ -1,0 +1,40 @@
+"""Fit the equivalence filter's four weights on its corpus, and say how well each label is judged.
+
+.venv/bin/python scripts/train_equivalence.py
+"""
+
+from collections import Counter
+
+from sklearn.linear_model import LogisticRegression
+
+from skillsleuth.corpora.equivalence import WEIGHTS, labelled_pairs
+from skillsleuth.language.engines import Engines
+from skillsleuth.net.models import ModelCache
+from skillsleuth.phrasing.equivalence.default import DefaultJudge
+
+# The other labels are for the doubts to catch: such pairs are alike in meaning.
+FITTED = ("same", "other")
+
+
+def main() -> None:
+    engines = Engines(ModelCache())
+    pairs = list(labelled_pairs())
+    fitted = [pair for pair in pairs if pair.label in FITTED]
+    judge = DefaultJudge(engines)
+    rows = [judge.features(alignment) for alignment in judge.align([p[:2] for p in fitted])]
+    model = LogisticRegression(C=30).fit(
+        [list(row.values()) for row in rows], [pair.label == "same" for pair in fitted]
+    )
+    weights = {"bias": model.intercept_[0], **dict(zip(rows[0], model.coef_[0], strict=True))}
+    lines = [f"{name} = {weight:.2f}\n" for name, weight in weights.items()]
+    WEIGHTS.write_text("# Written by scripts/train_equivalence.py.\n" + "".join(lines))
+
+    judge = DefaultJudge(engines)
+    scores = zip(pairs, judge.scores([pair[:2] for pair in pairs]), strict=True)
+    kept = Counter(pair.label for pair, score in scores if score >= judge.threshold)
+    for label, count in Counter(pair.label for pair in pairs).most_common():
+        print(f"{label:<10}{kept[label]:>4} of {count:>3} kept")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""`skillsleuth equivalent`: whether two commands ask for the same thing, and why."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from skillsleuth.cli.output import answer_json_batches
+from skillsleuth.cli.progress import show_progress
+from skillsleuth.model.errors import InputError
+from skillsleuth.reports.inert import inert
+
+if TYPE_CHECKING:
+    from skillsleuth.phrasing.equivalence.judgement import Judge, Judgement
+
+
+def equivalent(
+    seed: Annotated[str | None, typer.Argument(metavar="A", help="A command.")] = None,
+    paraphrase: Annotated[
+        str | None, typer.Argument(metavar="B", help="Another wording of it.")
+    ] = None,
+    jsonl: Annotated[
+        bool,
+        typer.Option(
+            "--jsonl", help='Answer each {"seed": ..., "paraphrase": ...} line of standard input.'
+        ),
+    ] = False,
+    cross_encoder: Annotated[
+        str,
+        typer.Option(
+            metavar="MODEL",
+            help="Judge with this Hugging Face model or folder.",
+            show_default=False,
+        ),
+    ] = "",
+    offline: Annotated[bool, typer.Option("--offline", help="Download no model.")] = False,
+) -> None:
+    """Show whether two commands ask for the same thing."""
+    from skillsleuth.workflows.equivalent import open_filter
+
+    if [seed, paraphrase].count(None) != (2 if jsonl else 0):
+        raise InputError("give either two commands, each in quotes, or --jsonl")
+    with show_progress() as listener:
+        judge = open_filter(cross_encoder, offline=offline, listener=listener)
+    if seed is None or paraphrase is None:
+        answer_json_batches(partial(_records, judge), ("seed", "paraphrase"))
+        return
+    (judgement,) = judge.judgements([(seed, paraphrase)])
+    for label, value in _rows(judge, judgement):
+        print(f"{label:<10}{inert(value)}")
+
+
+def _records(judge: "Judge", requests: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    pairs = [(request["seed"], request["paraphrase"]) for request in requests]
+    return [
+        {
+            "score": round(judgement.score, 6),
+            "equivalent": judgement.score >= judge.threshold,
+            "doubts": {doubt.kind: doubt.reason for doubt in judgement.doubts},
+            "filter": judge.name,
+        }
+        for judgement in judge.judgements(pairs)
+    ]
+
+
+def _rows(judge: "Judge", judgement: "Judgement") -> Iterator[tuple[str, str]]:
+    verdict = "the same request" if judgement.score >= judge.threshold else "not the same request"
+    yield "Verdict", verdict
+    yield "Score", f"{judgement.score:.2f} (the same from {judge.threshold:.2f})"
+    yield "Compared", '"{}" with "{}"'.format(*judgement.cores)
+    if judgement.lost:
+        yield "Only in A", ", ".join(judgement.lost)
+    if judgement.gained:
+        yield "Only in B", ", ".join(judgement.gained)
+    if judgement.doubts:
+        yield "Likeness", f"{judgement.likeness:.2f} before the doubts"
+    for doubt in judgement.doubts:
+        yield "Doubt", f"{doubt.kind}: {doubt.reason}"
+    yield "Filter", judge.name

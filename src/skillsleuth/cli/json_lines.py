@@ -1,0 +1,66 @@
+"""Requests on standard input, one JSON object a line."""
+
+import codecs
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from io import IncrementalNewlineDecoder
+from itertools import chain
+from typing import Any
+
+from skillsleuth.listings.files import decode
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.limits import KB, MAX_LINE_CHARACTERS
+
+_CHUNK_BYTES = 64 * KB
+
+
+def request_batches(fields: Sequence[str]) -> Iterator[list[dict[str, Any]]]:
+    """All that has arrived makes a batch: large from a file, and never kept waiting on a pipe.
+
+    Each request has a string for each of `fields`. Those before a bad line are still given.
+    """
+    number = 0
+    for lines in _line_batches():
+        requests, problem = [], None
+        for line in lines:
+            number += 1
+            try:
+                requests += [_request(line, fields)] if line.strip() else []
+            except InputError as error:
+                problem = InputError(f"standard input, line {number}: {error}")
+                break
+        if requests:
+            yield requests
+        if problem:
+            raise problem
+
+
+def _line_batches() -> Iterator[list[str]]:
+    chunks = iter(lambda: os.read(sys.stdin.fileno(), _CHUNK_BYTES), b"")
+    first = next(chunks, b"")
+    encoding = json.detect_encoding(first)
+    # What is not UTF-8 is kept, to be read as Windows-1252 once its line is whole.
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    characters = codecs.getincrementaldecoder(encoding)(errors)
+    decoder = IncrementalNewlineDecoder(characters, translate=True)
+    unfinished = ""
+    for chunk in chain([first], chunks):
+        *lines, unfinished = (unfinished + decoder.decode(chunk)).split("\n")
+        yield lines
+        if len(unfinished) > MAX_LINE_CHARACTERS:
+            break
+    yield [unfinished + decoder.decode(b"", final=True)]
+
+
+def _request(line: str, fields: Sequence[str]) -> dict[str, Any]:
+    if len(line) > MAX_LINE_CHARACTERS:
+        raise InputError(f"longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
+    try:
+        request = json.loads(decode(line.encode(errors="surrogateescape")))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from error
+    if not (isinstance(request, dict) and all(isinstance(request.get(f), str) for f in fields)):
+        raise InputError(f"expected {json.dumps(dict.fromkeys(fields, '...'))}")
+    return request

@@ -1,0 +1,101 @@
+"""What the equivalence filter knows of English requests, and the pairs that it is fitted on."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+FOLDER = Path(__file__).parent / "data" / "equivalence"
+WEIGHTS = FOLDER / "weights.toml"
+
+Group = Literal["same", "opposite", "details", "questions"]
+
+
+class Meaning(NamedTuple):
+    """Meanings of one `group` and `line` exclude each other."""
+
+    group: Group
+    line: int
+    side: int
+
+
+class LabelledPair(NamedTuple):
+    seed: str
+    paraphrase: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """wording.toml says what each is."""
+
+    opening: re.Pattern[str]
+    closing: re.Pattern[str]
+    answer: re.Pattern[str]
+    asking: re.Pattern[str]
+    before_plain_verb: re.Pattern[str]
+    slips: tuple[re.Pattern[str], ...]
+    rewrites: tuple[tuple[re.Pattern[str], str], ...]
+    symbols: Mapping[int, str]
+    empty: frozenset[str]
+    light: frozenset[str]
+    negations: frozenset[str]
+    refusals: frozenset[str]
+    targets: frozenset[str]
+    sources: frozenset[str]
+    qualifiers: frozenset[str]
+    deeds: frozenset[str]
+    doubts: Mapping[str, float]
+
+
+@cache
+def wording() -> Wording:
+    data = _read(FOLDER / "wording.toml")
+    lists = ("empty", "light", "negations", "refusals", "targets", "sources", "qualifiers", "deeds")
+    return Wording(
+        opening=re.compile(rf"(?:{'|'.join(data['openings'])})(?: |(?<= ))"),
+        closing=re.compile(rf" (?:{'|'.join(data['closings'])})$"),
+        answer=re.compile("|".join(data["answers"])),
+        asking=re.compile(data["asking"]),
+        before_plain_verb=re.compile(rf"(?:{data['before_plain_verb']}) (\w+)"),
+        slips=tuple(map(re.compile, data["slips"])),
+        rewrites=tuple((re.compile(old), new) for old, new in data["rewrites"]),
+        symbols={ord(symbol): f" {word} " for symbol, word in data["symbols"].items()},
+        doubts=data["doubts"],
+        **{name: frozenset(data[name].split()) for name in lists},
+    )
+
+
+@cache
+def meanings() -> Mapping[str, frozenset[Meaning]]:
+    """Every meaning of each word or phrase."""
+    found: dict[str, set[Meaning]] = {}
+    for group, lines in _read(FOLDER / "meanings.toml").items():
+        for number, line in enumerate(lines):
+            for side, phrases in enumerate(line.split("|")):
+                meaning = Meaning(group, number, side)  # type: ignore[arg-type]
+                for phrase in phrases.split(","):
+                    found.setdefault(phrase.strip(), set()).add(meaning)
+    return {phrase: frozenset(some) for phrase, some in found.items()}
+
+
+def weights() -> Mapping[str, float]:
+    return _read(WEIGHTS)
+
+
+def labelled_pairs() -> Iterator[LabelledPair]:
+    seed = ""
+    for line in (FOLDER / "pairs.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith(" "):
+            label, _, paraphrases = line.partition(":")
+            for paraphrase in paraphrases.split("|"):
+                yield LabelledPair(seed, paraphrase.strip(), label.strip())
+        elif line and not line.startswith("#"):
+            seed = line
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))

@@ -1,0 +1,119 @@
+"""A request, read into the terms that two wordings of it must share."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal
+
+from skillsleuth.corpora.equivalence import Meaning, meanings, wording
+from skillsleuth.phrasing.equivalence.dictionary import Dictionary
+from skillsleuth.phrasing.equivalence.framing import core, plain_words
+
+Kind = Literal["light", "word", "detail", "name", "number"]
+
+_LONGEST_PHRASE = 3
+_PARTICLES = ("off", "up", "down", "out", "on")
+# As a time of day, "am" must be told from the verb.
+_HALF_OF_DAY = re.compile(r"(?:(?<=\d )|(?<=o'clock ))([ap])m\b")
+_DECIMAL = re.compile(r"(?<=\d) point (?=\d)")
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A word or a set phrase. `preposition` is the one that governs it, if any."""
+
+    text: str
+    kind: Kind
+    forms: frozenset[str]
+    meanings: frozenset[Meaning]
+    preposition: str
+
+    @property
+    def role(self) -> Literal["", "source", "target"]:
+        """Whether things come from it or go to it."""
+        if self.preposition in wording().sources:
+            return "source"
+        return "target" if self.preposition in wording().targets else ""
+
+    def matches(self, other: "Term") -> bool:
+        return bool(self.forms & other.forms or self.meanings & other.meanings)
+
+    def excludes(self, other: "Term") -> Meaning | None:
+        """The meaning of this term that rules out one of the other's."""
+        rivals = (a for a, b in product(self.meanings, other.meanings) if a[:2] == b[:2] and a != b)
+        return min(rivals, default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """`plain` is all its words, and `core` those that are not courtesy."""
+
+    plain: str
+    core: str
+    terms: tuple[Term, ...]
+    negation: str
+
+
+def read_command(text: str, dictionary: Dictionary) -> Command:
+    plain = plain_words(text)
+    asked = core(plain)
+    said = _DECIMAL.sub(".", _HALF_OF_DAY.sub(r"\1_m", asked)).split()
+    negation = next((word for word in said if word in wording().negations), "")
+    terms = _terms(_particles_joined(said, dictionary), dictionary)
+    return Command(plain, asked, tuple(terms), negation)
+
+
+def _particles_joined(said: Sequence[str], dictionary: Dictionary) -> list[str]:
+    """ "turn off the lamp on the desk" of "turn the lamp on the desk off"."""
+    for at, verb in enumerate(said):
+        forms, rest = dictionary.forms(verb), list(said[at + 1 :])
+        for particle in _PARTICLES:
+            if particle in rest and any(f"{form} {particle}" in meanings() for form in forms):
+                where = rest.index(particle)
+                # In "put milk on the list", "on" belongs to the list.
+                if particle != "on" or rest[where + 1 : where + 2] not in (["the"], ["my"], ["a"]):
+                    return [*said[: at + 1], rest.pop(where), *rest]
+    return list(said)
+
+
+def _terms(said: Sequence[str], dictionary: Dictionary) -> Iterator[Term]:
+    lists = wording()
+    prepositions = lists.targets | lists.sources | lists.qualifiers
+    preposition = ""
+    at = 0
+    while at < len(said):
+        length, forms = _phrase_at(said, at, dictionary)
+        text = " ".join(said[at : at + length])
+        at += length
+        # "lights on" says what "turn on the lights" does.
+        is_switch = text in _PARTICLES and text in meanings() and at == len(said)
+        if is_switch or not (text in lists.empty or text in lists.negations):
+            senses = frozenset(m for form in forms for m in meanings().get(form, ()))
+            kind = _kind(text, forms, senses, dictionary)
+            yield Term(text.replace("_m", "m"), kind, forms, senses, preposition)
+            preposition = ""
+        if text in prepositions:
+            preposition = text
+
+
+def _phrase_at(said: Sequence[str], at: int, dictionary: Dictionary) -> tuple[int, frozenset[str]]:
+    """The longest set phrase that begins here, or else the word: its length and its forms."""
+    forms = [dictionary.forms(word) for word in said[at : at + _LONGEST_PHRASE]]
+    for length in range(len(forms), 1, -1):
+        if known := meanings().keys() & map(" ".join, product(*forms[:length])):
+            return length, frozenset(known)
+    return 1, frozenset(forms[0])
+
+
+def _kind(
+    text: str, forms: frozenset[str], senses: frozenset[Meaning], dictionary: Dictionary
+) -> Kind:
+    if text[0].isdecimal():
+        return "light" if text == "1" else "number"  # "the next one", "one more"
+    if forms & wording().light:
+        return "light"
+    groups = {meaning.group for meaning in senses}
+    if "details" in groups and not groups & {"same", "opposite"}:
+        return "detail"
+    return "word" if senses or dictionary.is_common(text) else "name"
