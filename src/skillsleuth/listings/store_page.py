@@ -1,4 +1,4 @@
-"""A skill's page in Amazon's store, saved from a browser, read into a listing."""
+"""A page of Amazon's store, saved from a browser or fetched, read into a listing."""
 
 import re
 import tomllib
@@ -11,100 +11,139 @@ import lxml.html
 from lxml.etree import ParserError, strip_elements
 from lxml.html import HtmlElement
 
+from skillsleuth.corpora.catalogues import store_words
 from skillsleuth.language.text import tidy
-from skillsleuth.listings.files import read_text
+from skillsleuth.listings import labels, locales
+from skillsleuth.listings.catalogue.cells import phrases
+from skillsleuth.listings.files import decode, read_bytes
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 
-_ASIN = re.compile(r"(?<![0-9A-Z])B0[0-9A-Z]{8}(?![0-9A-Z])")
-_HOST = re.compile(r"https?://(?:www\.)?([^/]*)")
-_LAUNCH = re.compile(r"(?i)alexa,? (?:open|launch|start) ((?:(?! and )[^?!])+)")
-_QUOTES = "\"“”' "
+PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht")
+
+
+class BlockedError(InputError):
+    """The store sent its robot check in place of the page."""
 
 
 def read_store_page(path: Path) -> Skill:
-    """The id is the ASIN. The invocation name is empty if the page gives no sign of it."""
-    html = read_text(path)
-    page = _parse(html, path)
+    """The id is the ASIN, or else the file's name."""
+    content = read_bytes(path)
+    if path.suffix.lower().startswith(".mht"):
+        content = _unpacked(content)
+    return parse_store_page(decode(content), str(path), labels.asin_in(path.stem) or path.stem)
+
+
+def parse_store_page(html: str, where: str, default_id: str, address: str = "") -> Skill:
+    """The invocation name is empty if the page gives no sign of it."""
+    page = parse_page(html, where)
     name = next(iter(_texts(page, "name")), "")
     if not name:
         # A page that was withheld must never pass for a listing that has no privacy policy.
-        if any(marker in html.lower() for marker in _layout()["words"]["bot_check"]):
-            raise InputError(f"{path}: blocked: this is Amazon's robot check, not a skill's page")
-        raise InputError(f"{path}: not a skill's store page: it has no skill title")
-    if not _find(page, "details"):
-        raise InputError(f"{path}: the page has no Skill Details; was it saved whole?")
-    address = next((link.get("href", "") for link in _find(page, "canonical")), "")
-    asin, host = _ASIN.search(address) or _ASIN.search(path.stem), _HOST.match(address)
-    examples = tuple(dict.fromkeys(text.strip(_QUOTES) for text in _texts(page, "examples")))
-    policy = _link(page, "privacy policy")
+        refuse_bot_check(html, where)
+        raise InputError(f"{where}: not a skill's store page: it has no skill title")
+    if not find(page, "details"):
+        raise InputError(f"{where}: the page has no Skill Details; was it saved whole?")
+    address = next((link.get("href", "") for link in find(page, "canonical")), address)
+    examples = phrases(_texts(page, "examples"))
+    description = _opening("description").sub("", " ".join(_texts(page, "description")))
+    category, subcategory = labels.category_levels(_texts(page, "category"))
+    invocation_name = _invocation_name(page)
+    policy = _link(page, "privacy_policy")
+    ratings = (text for text in _texts(page, "rating") if text.startswith("Rated"))
+    stated = {"description": description, "invocation_name": invocation_name}
     return Skill(
-        id=asin[0] if asin else path.stem,
+        id=labels.asin_in(address) or default_id,
         name=name,
-        locale=_layout()["locales"].get(host and host[1], "en-US"),
-        developer=next((by[3:] for by in _texts(page, "developer") if by.startswith("by ")), ""),
-        category=_category(page),
-        description=" ".join(_texts(page, "description")).removeprefix("Description ").strip(),
-        invocation_name=_invocation_name(page, examples),
+        locale=locales.choose_locale(
+            locales.language_of(examples, description), locales.store_locales(address)
+        ),
+        developer=_developer(page),
+        category=category,
+        subcategory=subcategory,
+        content_rating=labels.content_rating(next(ratings, "")),
+        description=description,
+        invocation_name=invocation_name or locales.guess_invocation_name(examples),
         example_phrases=examples,
-        permissions=tuple(dict.fromkeys(map(_permission, _texts(page, "permissions")))),
+        permissions=tuple(
+            dict.fromkeys(labels.permission_scope(p) or p for p in _texts(page, "permissions"))
+        ),
         account_linking=bool(_texts(page, "linking")),
-        terms_url=_link(page, "terms of use"),
+        terms_url=_link(page, "terms_url"),
         privacy_policy=(
             PrivacyPolicy(PolicyStatus.UNREACHABLE, policy, reason="it was not fetched")
             if policy
             else PrivacyPolicy()
         ),
+        unstated=tuple(field for field, text in stated.items() if not text),
     )
 
 
-def _parse(html: str, path: Path) -> HtmlElement:
+def refuse_bot_check(html: str, where: str) -> None:
+    """Only for a page without what was looked for: a real one can hold the same words."""
+    lowered = html.lower()
+    if any(marker in lowered for marker in _layout()["words"]["bot_check"]):
+        raise BlockedError(f"{where}: blocked: this is Amazon's robot check, not a skill's page")
+
+
+def parse_page(html: str, where: str) -> HtmlElement:
     parser = lxml.html.HTMLParser(encoding="utf-8")
     try:
         page = lxml.html.document_fromstring(html.encode(errors="replace"), parser)
     except ParserError as error:
-        raise InputError(f"{path}: not a skill's store page: it holds no HTML") from error
+        raise InputError(f"{where}: not a skill's store page: it holds no HTML") from error
     strip_elements(page, "script", "style", with_tail=False)
     for block in page.iter("br", "p", "div", "li", "h2", "h3"):  # or their words run together
         block.tail = f" {block.tail or ''}"
     return page
 
 
-def _find(page: HtmlElement, field: str) -> list[HtmlElement]:
+def find(page: HtmlElement, field: str) -> list[HtmlElement]:
     return next(filter(None, map(page.cssselect, _layout()["fields"][field])), [])
 
 
+def _unpacked(archive: bytes) -> bytes:
+    """The page in what a browser saves as a single file."""
+    from email import message_from_bytes
+
+    parts = message_from_bytes(archive).walk()
+    html = next((p.get_payload(decode=True) for p in parts if p.get_content_subtype() == "html"), 0)
+    return html if isinstance(html, bytes) else archive
+
+
 def _texts(page: HtmlElement, field: str) -> list[str]:
-    return [text for element in _find(page, field) if (text := tidy(element.text_content()))]
+    return [text for element in find(page, field) if (text := tidy(element.text_content()))]
 
 
-def _link(page: HtmlElement, label: str) -> str:
+def _developer(page: HtmlElement) -> str:
+    credits_ = (text for text in _texts(page, "developer") if _opening("by").match(text))
+    return _opening("by").sub("", next(credits_, ""))
+
+
+def _link(page: HtmlElement, field: str) -> str:
     """By its words: the first link can be the terms."""
-    links = _find(page, "details")[0].iter("a")
-    return next((a.get("href", "").strip() for a in links if label in a.text_content().lower()), "")
+    for link in find(page, "details")[0].iter("a"):
+        if any(label in tidy(link.text_content()).lower() for label in _words(field)):
+            return str(link.get("href", "")).strip()
+    return ""
 
 
-def _category(page: HtmlElement) -> str | None:
-    others = _layout()["words"]["not_a_category"]
-    crumbs = (crumb.lstrip("‹ ") for crumb in _texts(page, "category"))
-    return next((crumb for crumb in crumbs if crumb.lower() not in others), None)
-
-
-def _invocation_name(page: HtmlElement, examples: tuple[str, ...]) -> str:
-    label = "//text()[contains(., 'Invocation Name')]"
-    bold = "following::span[contains(@class, 'a-text-bold')][1]"
-    details = _find(page, "details")[0]
-    for span in details.xpath(f".{label}/{bold}"):
-        if details in span.iterancestors():
+def _invocation_name(page: HtmlElement) -> str:
+    details = find(page, "details")[0]
+    for span in details.cssselect("span.a-text-bold"):
+        before = span.xpath("string(preceding::text()[normalize-space()][1])")
+        if tidy(before).lower().rstrip(": ").endswith(tuple(_words("invocation_name"))):
             return tidy(span.text_content())
-    launches = filter(None, map(_LAUNCH.fullmatch, examples))
-    return next((launch[1].rstrip(".").lower() for launch in launches), "")
+    return ""
 
 
-def _permission(label: str) -> str:
-    """The manifest's name for it, or the label itself if that is not known."""
-    known = _layout()["permissions"]
-    return next((known[start] for start in known if label.lower().startswith(start)), label)
+def _words(field: str) -> list[str]:
+    return list(store_words("columns")["boilerplate"][field])
+
+
+@cache
+def _opening(field: str) -> re.Pattern[str]:
+    return re.compile(rf"^(?:{'|'.join(_words(field))})(?: |$)", re.IGNORECASE)
 
 
 @cache

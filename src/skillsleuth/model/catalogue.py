@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.skill import Skill
 
+RECORDING_VERSION = 1  # of the lines that `report --format jsonl` writes and `crawl` reads
+PAGE_DELAY = 5.0  # seconds between the pages of a live store
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -12,6 +15,8 @@ class Entry:
 
     `folder` is the absolute path of its project, if it has one. With a `recording` there is
     nothing left to say to the skill: the conversation was imported, and only needs judging.
+    Audit `skill`, not the folder's own reading: the catalogue may have added to it, and its id
+    has been made unique.
     """
 
     skill: Skill

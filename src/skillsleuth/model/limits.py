@@ -113,3 +113,11 @@ MAX_LLM_ROUNDS = 20  # of asking for one seed
 # Annotation sets
 MAX_ANNOTATIONS = 10_000
 MAX_ANNOTATION_CHARACTERS = 1_000
+
+# Tables and catalogues. They are read a row at a time, so their length has no limit.
+MAX_ROW_CHARACTERS = 4_000_000
+MAX_RECORDING_CHARACTERS = 256_000_000  # one skill's line in a JSON Lines export
+MAX_WORKBOOK_BYTES = 2_000_000_000  # unzipped
+MAX_TITLE_ROWS = 30
+MAX_FOLDER_DEPTH = 3  # of projects and saved pages under a crawled folder
+MAX_CATEGORY_PAGES = 400  # where the store itself stops

@@ -39,6 +39,14 @@ class Skill:
 
     None means that the listing does not say. Without a manifest or store page `has_listing` is
     false, and an empty description or an undeclared policy then proves nothing.
+
+    `unstated` names the fields that a catalogue or store page left out, of "description",
+    "example_phrases", "permissions", "privacy_policy", "terms_url" and "invocation_name". A rule
+    that needs one is not checked: it is unknown, not empty. An unstated policy is UNREACHABLE with
+    no URL. An unstated invocation name may hold a guess, fit to launch with but not to judge.
+
+    A store's `category` and `subcategory` have their English names, whatever the locale.
+    `content_rating` is the store's "Guidance Suggested" or "Mature", if the listing shows one.
     """
 
     id: str
@@ -67,6 +75,9 @@ class Skill:
     model: InteractionModel | None = None
     manifest_file: str = ""  # relative to the skill's folder, as is the next
     model_file: str = ""
+    subcategory: str = ""
+    content_rating: str = ""
+    unstated: tuple[str, ...] = ()
 
     @property
     def language(self) -> str:

@@ -1,0 +1,123 @@
+"""One cell of a catalogue, without what the scraper or the spreadsheet added to it."""
+
+import ast
+import html
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from warnings import catch_warnings
+
+from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.language.text import tidy
+
+# UTF-8 that was once read as Windows-1252 or as Mac Roman.
+_MISREAD = (("cp1252", re.compile("â€|Ã[¡-¿]")), ("mac_roman", re.compile("‚Ä|√[°-º©≥≠]")))
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});")
+_BREAK = re.compile(r"<br ?/?>|(?:\\r)?\\n|\r\n?", re.IGNORECASE)
+_BETWEEN_PHRASES = re.compile(
+    r'\s*(?:[\n|;]|(?<=[”"]),? ?(?=[“"])|,(?= ?alexa\b))\s*', re.IGNORECASE
+)
+_CUT_AT = 70  # the store shortens longer phrases, and ends them with dots
+_MAX_LIST_CHARACTERS = 20_000
+
+
+def text(value: object) -> str:
+    """Lines are kept. Placeholders such as "N/A" are not: see `is_word`."""
+    if not isinstance(value, str):
+        if isinstance(value, list):
+            return "\n".join(filter(None, (text(x) for x in value if not isinstance(x, list))))
+        if isinstance(value, dict):
+            return str(value.get("name") or "")
+        return "" if value is None else str(value)
+    if not value.isascii():
+        value = _repaired(value).replace("\xa0", " ")
+    if "&" in value:
+        value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
+    return _BREAK.sub("\n", value).replace("\\t", " ").strip()
+
+
+def is_word(cell: str, kind: str) -> bool:
+    """`kind` is yes, no, nothing or unknown."""
+    return cell.lower() in _words(kind)
+
+
+def flag(cell: str) -> bool | None:
+    return True if is_word(cell, "yes") else False if is_word(cell, "no") else None
+
+
+def items(value: object, separator: re.Pattern[str]) -> list[str]:
+    """A list, however it was written: as JSON, as Python prints it, or with separators."""
+    if isinstance(value, str) and value.startswith("[") and len(value) < _MAX_LIST_CHARACTERS:
+        value = _literal(value)
+    found = map(text, value) if isinstance(value, list) else _split(text(value), separator)
+    return [item for item in found if item and not is_word(item, "nothing")]
+
+
+def phrase_items(value: object) -> list[str]:
+    if isinstance(value, str):  # the store breaks the line before a closing quote
+        value = re.sub(r"\s{1,40}”", "”", value)
+    return items(value, _BETWEEN_PHRASES)
+
+
+def phrases(found: Iterable[str]) -> tuple[str, ...]:
+    """Without their quotes, and without those that the store cut short, which cannot be said."""
+    whole: list[str] = []
+    lost_first = False
+    for phrase in filter(None, map(_unquoted, found)):
+        if len(phrase) >= _CUT_AT and phrase.endswith("..."):
+            lost_first |= not whole
+        # Only the first phrase needs the wake word, so another must not take its place.
+        elif whole or not lost_first or phrase.lower().startswith("alexa"):
+            whole.append(phrase)
+    return tuple(dict.fromkeys(whole))
+
+
+def description(cell: str) -> str:
+    heading, _, rest = cell.partition("\n")
+    is_heading = heading.strip(" :").lower() in store_words("columns")["boilerplate"]["description"]
+    return rest.strip() if is_heading else cell
+
+
+def credit(developer: str) -> str:
+    """The word before a name in "by Ada", if there is one."""
+    word, space, _ = developer.partition(" ")
+    return word if space and word.lower() in store_words("columns")["boilerplate"]["by"] else ""
+
+
+def one_line(cell: str) -> str:
+    return " ".join(cell.split())
+
+
+def _unquoted(phrase: str) -> str:
+    phrase = one_line(phrase) if phrase.isascii() else tidy(phrase)
+    inner = phrase.strip('"„«»「」 ')
+    return f'{inner}"' if inner.count('"') % 2 and phrase.endswith('"') else inner
+
+
+def _split(cell: str, separator: re.Pattern[str]) -> list[str]:
+    return [item.strip() for item in separator.split(cell)]
+
+
+def _literal(cell: str) -> object:
+    for parse in (json.loads, ast.literal_eval):
+        with (
+            suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+            catch_warnings(action="ignore"),
+        ):
+            return parse(cell)
+    return cell.strip("[]")
+
+
+def _repaired(cell: str) -> str:
+    for encoding, sign in _MISREAD:
+        if sign.search(cell):
+            with suppress(UnicodeError):
+                return cell.encode(encoding).decode()
+    return cell
+
+
+@cache
+def _words(kind: str) -> frozenset[str]:
+    return frozenset(store_words("columns")["cells"][kind])

@@ -1,0 +1,105 @@
+"""Which column of a catalogue holds which field."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.listings.catalogue.records import Records
+from skillsleuth.listings.labels import folded, permission_scope
+from skillsleuth.model.errors import InputError
+
+# These may be spread over columns, numbered or not. Of several ids, a row's first is taken.
+_SEVERAL = ("example_phrases", "permissions", "id")
+_PERMISSION_PREFIXES = ("permissions", "permission", "perm")
+_SHOWN = 12  # column names in a message
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    """`fields` has only those that the catalogue has. `flags` are the yes-or-no columns of
+    single permissions, each with its scope."""
+
+    fields: Mapping[str, Sequence[str]]
+    flags: Mapping[str, str]
+
+
+def field_names() -> list[str]:
+    names = store_words("columns")
+    return [*names["listing"], *names["conversation"]]
+
+
+def field_of(column: str) -> tuple[str, int] | None:
+    """The field that a column's name stands for, and how usual a name for it that is."""
+    key = folded(column)
+    for name in (key, key.removeprefix("skill")):
+        unnumbered = _aliases().get(name.rstrip("0123456789"))
+        if name in _aliases():
+            return _aliases()[name]
+        if unnumbered and unnumbered[0] in _SEVERAL[:2]:
+            return unnumbered
+    return None
+
+
+def match_columns(records: Records, mapped: Mapping[str, str]) -> Columns:
+    """`mapped` is --map: a field's column, several joined by +, or none at all."""
+    chosen = {_field(name): _named(records, name, value) for name, value in mapped.items()}
+    taken = {column for columns in chosen.values() for column in columns}
+    free = [column for column in records.columns if column not in taken]
+    recognised = [(found, column) for column in free if (found := field_of(column))]
+    fields: dict[str, list[str]] = {}
+    for (field, _), column in sorted(recognised, key=lambda pair: pair[0]):
+        if field in _SEVERAL or field not in fields:
+            fields.setdefault(field, []).append(column)
+    fields = {field: columns for field, columns in (fields | chosen).items() if columns}
+    if not fields.keys() & {"name", "id", "folder", "invocation_name", "url"}:
+        raise InputError(
+            f"{records.path}: no column holds a skill's name or id; {_has(records)}. "
+            "Say which does with --map name=COLUMN"
+        )
+    others = () if "permissions" in chosen else (c for c in free if not field_of(c))
+    return Columns(fields, {column: scope for column in others if (scope := _flag_scope(column))})
+
+
+def _flag_scope(column: str) -> str | None:
+    """A bare "Email Address" may be the developer's: only a yes in it counts as a permission."""
+    for prefix in _PERMISSION_PREFIXES:
+        if column.lower().startswith(prefix) and not column[len(prefix) :][:1].isalpha():
+            label = column[len(prefix) :].strip(" ._:-")
+            return None if folded(label) in ("count", "") else permission_scope(label) or label
+    return permission_scope(column) if ":" not in column or "alexa" in column else None
+
+
+def _field(name: str) -> str:
+    if found := field_of(name):
+        return found[0]
+    raise InputError(f"--map {name}: no such field. The fields: {', '.join(field_names())}")
+
+
+def _named(records: Records, field: str, value: str) -> list[str]:
+    known = {folded(column): column for column in reversed(records.columns)}
+    if value in records.columns:
+        return [value] if value else []
+    names = [name for name in value.split("+") if name.strip()]
+    for name in names:
+        if folded(name) not in known:
+            raise InputError(
+                f"{records.path}: --map {field}={value}: no such column; {_has(records)}"
+            )
+    return [known[folded(name)] for name in names]
+
+
+def _has(records: Records) -> str:
+    names = [column[:40] for column in records.columns if column]
+    more = f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else ""
+    return f"the columns are {', '.join(names[:_SHOWN])}{more}" if names else "there are no columns"
+
+
+@cache
+def _aliases() -> dict[str, tuple[str, int]]:
+    names = store_words("columns")
+    return {
+        folded(alias): (field, rank)
+        for field, aliases in (names["listing"] | names["conversation"]).items()
+        for rank, alias in enumerate(aliases if field in aliases else [field, *aliases])
+    }

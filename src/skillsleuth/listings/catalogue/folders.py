@@ -1,0 +1,100 @@
+"""A folder of skill projects and saved store pages."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from skillsleuth.listings.folder import ALL_LOCALES, SkillFolder
+from skillsleuth.listings.interaction_model import locale_of
+from skillsleuth.listings.store_page import PAGE_SUFFIXES, BlockedError, read_store_page
+from skillsleuth.model.catalogue import BadRow, Entry
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.limits import MAX_FOLDER_DEPTH
+
+_PROJECT_MARKS = ("skill.json", "skill-package", "ask-resources.json", "interactionModels")
+_NOT_SKILLS = ("node_modules", "__pycache__", "__MACOSX", "venv")
+
+
+def read_place(path: Path, locale: str) -> list[Entry]:
+    """One saved page, or one project in each locale that is asked for."""
+    try:
+        if path.is_file():
+            skill = read_store_page(path)
+            keeps_locale = locale in ("", ALL_LOCALES)
+            return [Entry(skill if keeps_locale else replace(skill, locale=locale), str(path))]
+        project = SkillFolder(path)
+        skills = map(project.skill, project.locales(locale))
+        return [Entry(skill, str(path), str(path.resolve())) for skill in skills]
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from error
+
+
+def read_folder(root: Path, locale: str) -> Iterator[Entry | BadRow]:
+    """In the order of their names. A folder that is itself a project is that one skill."""
+    try:
+        places = [root] if _is_project(root) else _places(root)
+    except OSError as error:
+        raise InputError(f"{root}: {error.strerror}") from error
+    for place in places:
+        try:
+            entries = read_place(place, locale)
+        except InputError as error:
+            yield bad_row(str(place), error)
+            continue
+        for entry in entries:
+            # Many repositories have a "final" or a "skill", so the name alone will not do.
+            if place != root and entry.skill.id in (place.name, place.stem):
+                path = place.relative_to(root).with_name(entry.skill.id).as_posix()
+                yield replace(entry, skill=replace(entry.skill, id=path))
+            else:
+                yield entry
+
+
+def bad_row(where: str, error: InputError) -> BadRow:
+    cause = str(error).removeprefix(f"{where}: ").removeprefix(f"{where}/")
+    return BadRow(where, cause, blocked=isinstance(error, BlockedError))
+
+
+def _places(root: Path) -> list[Path]:
+    """A folder with nothing that we know is tried as a project, and so gets audit's own error."""
+    places = []
+    for child in _children(root):
+        if child.is_dir():
+            places += _projects(child, 1) or _pages(child, 1) or [child]
+        elif child.suffix.lower() in PAGE_SUFFIXES:
+            places.append(child)
+    return places
+
+
+def _projects(folder: Path, depth: int) -> list[Path]:
+    try:
+        if _is_project(folder):
+            return [folder]
+        inner = [c for c in _children(folder) if c.is_dir() and depth < MAX_FOLDER_DEPTH]
+    except OSError:
+        return [folder]
+    return [project for child in inner for project in _projects(child, depth + 1)]
+
+
+def _pages(folder: Path, depth: int) -> list[Path]:
+    pages = []
+    for child in _children(folder):
+        if child.is_dir():
+            pages += _pages(child, depth + 1) if depth < MAX_FOLDER_DEPTH else []
+        elif child.suffix.lower() in PAGE_SUFFIXES:
+            pages.append(child)
+    return pages
+
+
+def _is_project(folder: Path) -> bool:
+    models = (*folder.glob("models/*.json"), *folder.glob("??[-_]??.json"))
+    has_model = any(locale_of(file.stem) for file in models)
+    return has_model or any((folder / mark).exists() for mark in _PROJECT_MARKS)
+
+
+def _children(folder: Path) -> list[Path]:
+    """Without hidden files, and the folder of images that a browser saves beside a page."""
+    children = sorted(folder.iterdir())
+    others = {f"{c.stem}_files" for c in children if c.suffix.lower() in PAGE_SUFFIXES}
+    others.update(_NOT_SKILLS)
+    return [c for c in children if c.name[0] != "." and c.name not in others]

@@ -1,0 +1,52 @@
+"""A catalogue file's rows, as skills to audit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from skillsleuth.listings.catalogue import cells
+from skillsleuth.listings.catalogue.columns import Columns
+from skillsleuth.listings.catalogue.folders import read_place
+from skillsleuth.listings.catalogue.records import Record, Records
+from skillsleuth.listings.catalogue.rows import RowReader
+from skillsleuth.listings.folder import ALL_LOCALES
+from skillsleuth.model.catalogue import BadRow, Entry
+from skillsleuth.model.errors import InputError
+
+_SAMPLE = 200  # rows
+
+
+def row_reader(records: Records, columns: Columns) -> RowReader:
+    top = islice(records.read(), _SAMPLE)
+    return RowReader(columns, (row for row in top if isinstance(row, Record)))
+
+
+def read_listings(records: Records, columns: Columns, locale: str) -> Iterator[Entry | BadRow]:
+    reader = row_reader(records, columns)
+    for row in records.read():
+        if isinstance(row, BadRow):
+            yield row
+            continue
+        try:
+            yield from _entries(records, reader, row, locale)
+        except InputError as error:
+            yield BadRow(row.where, str(error))
+
+
+def _entries(records: Records, reader: RowReader, row: Record, locale: str) -> list[Entry]:
+    if place := reader.text(row, "folder"):
+        path = records.path.parent / place.replace("\\", "/")
+        declared = reader.declared_locale(row)
+        found = read_place(path, locale or (declared if "-" in declared else ""))
+        return [Entry(reader.skill(row, entry.skill), row.where, entry.folder) for entry in found]
+    if len(row.cells) > 3 and _is_lone_cell(row):
+        raise InputError("only one cell is filled, so this is a note or a total and not a skill")
+    skill = reader.skill(row)
+    if locale and locale != ALL_LOCALES:
+        skill = replace(skill, locale=locale)
+    return [Entry(skill, row.where)]
+
+
+def _is_lone_cell(row: Record) -> bool:
+    filled = (value for value in row.cells.values() if cells.text(value))
+    return len(list(islice(filled, 2))) < 2

@@ -1,0 +1,223 @@
+"""One row of a catalogue, read into a listing."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from skillsleuth.listings import labels, locales
+from skillsleuth.listings.catalogue import cells
+from skillsleuth.listings.catalogue.columns import Columns
+from skillsleuth.listings.catalogue.records import Record
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.skill import Platform, PolicyStatus, PrivacyPolicy, Skill
+
+MADE_UP_ID = "listing-"
+NO_POLICY_COLUMN = "the catalogue does not say whether there is one"
+_LISTING = ("description", "example_phrases", "permissions", "privacy_policy")
+_BETWEEN_LABELS = re.compile(r"[\n|;,]")
+_ADDRESS = re.compile(r"(?i)https?://\S.*|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[/?#:]\S*)?")
+_DENIAL = re.compile(r"(?i)(?:no|not|none|missing)\b|.* not (?:required|needed|available)")
+
+
+class RowReader:
+    """`sample` is the top of the file, which shows its habits: its language, and whether it puts
+    "by" before every developer."""
+
+    def __init__(self, columns: Columns, sample: Iterable[Record]) -> None:
+        self._columns = columns
+        self._usual_locale = locales.DEFAULT_LOCALE
+        rows = list(sample)
+        developers = [name for row in rows if (name := self.text(row, "developer"))]
+        credits_ = Counter(map(cells.credit, developers))
+        # "De Agostini" is a name, unless all the others begin so too.
+        habit = {word for word, n in credits_.items() if n > 0.8 * len(developers) and n > 1}
+        self._credits = {"by", *habit} - {""}
+        spoken = Counter(filter(None, (self._language(row) for row in rows)))
+        for language, _ in spoken.most_common(1):
+            self._usual_locale = locales.choose_locale(language, ())
+        self._flags = {
+            column: scope
+            for column, scope in columns.flags.items()
+            if column.lower().startswith("perm")
+            or any(cells.flag(cells.text(row.cells.get(column))) is not None for row in rows)
+        }
+
+    def text(self, row: Record, field: str) -> str:
+        for column in self._columns.fields.get(field, ()):
+            cell = cells.text(row.cells.get(column))
+            if cell and (field == "name" or not cells.is_word(cell, "nothing")):
+                return cell
+        return ""
+
+    def raw(self, row: Record, field: str) -> str:
+        """For speech, where "None" is an answer and not a placeholder."""
+        return cells.text(row.cells.get(self._columns.fields[field][0]))
+
+    def skill(self, row: Record, base: Skill | None = None) -> Skill:
+        """With a `base`, from a project or saved page, the row's filled cells are laid over it."""
+        given = {field: value for field, value in self._fields(row).items() if _is_filled(value)}
+        if base:
+            unstated = base.unstated if base.has_listing else _LISTING
+            skill = replace(base, **given, id=self._id(row) or base.id)
+            if not given.keys() & set(_LISTING):
+                return skill
+            return _with_unstated(skill, [field for field in unstated if field not in given])
+        name = given.pop("name", "") or given.get("invocation_name", "").title() or self._id(row)
+        if not name:
+            raise InputError("no name or id")
+        skill = Skill(self._id(row), name, locale=self.locale(row), **given)
+        unstated = [f for f in (*_LISTING, "terms_url") if f not in given and not self._has(row, f)]
+        # The store requires these, so an empty cell is the scraper's gap and not the skill's.
+        unstated += [f for f in ("description", "invocation_name") if f not in given]
+        guess = skill.invocation_name or locales.guess_invocation_name(skill.example_phrases)
+        skill = replace(skill, id=skill.id or _made_up_id(skill), invocation_name=guess)
+        return _with_unstated(skill, unstated)
+
+    def declared_locale(self, row: Record) -> str:
+        """Of several, the one that the listing is written in."""
+        listed = cells.items(self.text(row, "locale"), _BETWEEN_LABELS)
+        declared = list(filter(None, map(locales.declared_locale, listed)))
+        language = self._language(row) if len(declared) > 1 else ""
+        return next((d for d in declared if d.startswith(language)), "".join(declared[:1]))
+
+    def locale(self, row: Record) -> str:
+        declared = self.declared_locale(row)
+        if "-" in declared:
+            return declared
+        places = (self.text(row, "store"), self.text(row, "url"))
+        offered = next(filter(None, map(locales.store_locales, filter(None, places))), ())
+        if declared:
+            offered = [locale for locale in offered if locale.startswith(declared)]
+        return locales.choose_locale(declared or self._language(row), offered, self._usual_locale)
+
+    def _fields(self, row: Record) -> dict[str, Any]:
+        def line(field: str) -> str:
+            return cells.one_line(self.text(row, field))
+
+        crumbs = (
+            self._items(row, field, re.compile("\n")) for field in ("category", "subcategory")
+        )
+        category, subcategory = labels.category_levels(
+            cells.one_line(crumb) for level in crumbs for crumb in level
+        )
+        developer = line("developer")
+        if (word := cells.credit(developer)) in self._credits:
+            developer = developer.removeprefix(f"{word} ")
+        purchases = _says_so(line("allows_purchases"))
+        return {
+            "name": line("name"),
+            "platform": Platform.GOOGLE if "google" in line("platform").lower() else None,
+            "developer": developer,
+            "category": category,
+            "subcategory": subcategory,
+            "summary": line("summary"),
+            "description": cells.description(self.text(row, "description")),
+            "invocation_name": line("invocation_name").strip('"“”'),
+            "example_phrases": self._examples(row),
+            "permissions": self._permissions(row),
+            "privacy_policy": _policy(line("privacy_policy")),
+            "terms_url": _address(line("terms_url")),
+            "account_linking": _says_so(line("account_linking")),
+            "allows_purchases": True if "inskill" in labels.folded(line("price")) else purchases,
+            "child_directed": cells.flag(line("child_directed")),
+            "contains_ads": cells.flag(line("contains_ads")),
+            "content_rating": self._rating(row),
+        }
+
+    def _id(self, row: Record) -> str:
+        """A bare number may be no more than the row's position, so an address's ASIN beats it."""
+        given = cells.one_line(self.text(row, "id"))
+        if given and not given.isdecimal() and "://" not in given:
+            return given
+        return labels.asin_in(given) or labels.asin_in(self.text(row, "url")) or given
+
+    def _has(self, row: Record, field: str) -> bool:
+        columns = [
+            *self._columns.fields.get(field, ()),
+            *(self._flags if field == _LISTING[2] else ()),
+        ]
+        reached = bool(columns) and all(column in row.cells for column in columns)
+        return reached and not cells.is_word(self.text(row, field), "unknown")
+
+    def _items(self, row: Record, field: str, separator: re.Pattern[str]) -> list[str]:
+        values = (row.cells.get(column) for column in self._columns.fields.get(field, ()))
+        return [item for value in values for item in cells.items(value, separator)]
+
+    def _examples(self, row: Record) -> tuple[str, ...]:
+        columns = self._columns.fields.get("example_phrases", ())
+        if len(columns) == 1:
+            return cells.phrases(cells.phrase_items(row.cells.get(columns[0])))
+        each = (cells.text(row.cells.get(column)) for column in columns)
+        return cells.phrases(phrase for phrase in each if not cells.is_word(phrase, "nothing"))
+
+    def _language(self, row: Record) -> str:
+        return locales.language_of(self._examples(row), self.text(row, "description"))
+
+    def _permissions(self, row: Record) -> tuple[str, ...]:
+        listed = self._items(row, "permissions", _BETWEEN_LABELS)
+        scopes = [
+            labels.permission_scope(label) or label
+            for label in listed
+            if not (_DENIAL.match(label) or cells.flag(label) is False)
+            and not cells.is_word(label, "unknown")
+        ]
+        for column, scope in self._flags.items():
+            cell = cells.text(row.cells.get(column))
+            if cells.flag(cell):
+                scopes.append(scope)
+            elif cell and cells.flag(cell) is None and not cells.is_word(cell, "nothing"):
+                raise InputError(f'the column {column} holds "{cell[:40]}"; expected yes or no')
+        return tuple(dict.fromkeys(scopes))
+
+    def _rating(self, row: Record) -> str:
+        """A yes stands for the column's own name: "guidance", or "mature"."""
+        cell = self.text(row, "content_rating")
+        label = self._columns.fields["content_rating"][0] if cells.flag(cell) else cell
+        return labels.content_rating(label)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def _made_up_id(skill: Skill) -> str:
+    """From what a new version leaves alone, so that two crawls can be compared."""
+    owner = (skill.developer.casefold(), skill.invocation_name.casefold())
+    rest = owner if any(owner) else (skill.description, skill.example_phrases)
+    return MADE_UP_ID + digest(skill.name.casefold(), *rest)
+
+
+def _with_unstated(skill: Skill, fields: Iterable[str]) -> Skill:
+    unstated = tuple(sorted(set(fields)))
+    has_listing = not set(_LISTING) <= set(unstated)
+    policy = skill.privacy_policy
+    if has_listing and "privacy_policy" in unstated:
+        policy = PrivacyPolicy(PolicyStatus.UNREACHABLE, reason=NO_POLICY_COLUMN)
+    return replace(skill, has_listing=has_listing, unstated=unstated, privacy_policy=policy)
+
+
+def _is_filled(value: object) -> bool:
+    return bool(value) or value is False
+
+
+def _says_so(cell: str) -> bool | None:
+    """Scrapers copy the store's notice, such as "Account linking required", for a yes."""
+    if not cell or cells.is_word(cell, "unknown"):
+        return None
+    return not (cells.flag(cell) is False or _DENIAL.match(cell))
+
+
+def _address(cell: str) -> str:
+    match = _ADDRESS.fullmatch(cell.strip("<>\"'[] "))
+    return "" if not match else match[0] if "://" in match[0] else f"https://{match[0]}"
+
+
+def _policy(cell: str) -> PrivacyPolicy | None:
+    if address := _address(cell):
+        return PrivacyPolicy(PolicyStatus.UNREACHABLE, address, reason="it was not fetched")
+    if _says_so(cell):
+        return PrivacyPolicy(PolicyStatus.UNREACHABLE, reason="the catalogue gives no address")
+    return None

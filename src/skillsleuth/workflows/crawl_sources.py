@@ -1,0 +1,110 @@
+"""What the CATALOGUE argument stands for: a file, a folder, or a store's category."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from skillsleuth.language.engines import Engines
+from skillsleuth.listings.catalogue.columns import field_of, match_columns
+from skillsleuth.listings.catalogue.exported import is_export, read_export
+from skillsleuth.listings.catalogue.folders import read_folder, read_place
+from skillsleuth.listings.catalogue.listing_file import read_listings
+from skillsleuth.listings.catalogue.records import read_records
+from skillsleuth.listings.catalogue.repeats import without_repeats
+from skillsleuth.listings.folder import ALL_LOCALES
+from skillsleuth.listings.interaction_model import locale_of
+from skillsleuth.listings.labels import folded
+from skillsleuth.listings.store_page import PAGE_SUFFIXES
+from skillsleuth.model.catalogue import PAGE_DELAY, BadRow, Entry
+from skillsleuth.model.errors import InputError
+from skillsleuth.net.client import HttpClient
+
+
+@dataclass(frozen=True, slots=True)
+class SourceOptions:
+    """`columns` is --map, from field to column. `locale` overrides a listing's own, and chooses
+    among a project's. `delay` is the seconds between a live store's pages, and `known` the ids
+    whose pages an earlier try has already fetched."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    locale: str = ""
+    live: bool = False
+    delay: float = PAGE_DELAY
+    known: Collection[str] = ()
+
+
+def read_source(
+    source: str, options: SourceOptions, client: HttpClient, engines: Engines | None = None
+) -> Iterator[Entry | BadRow]:
+    """The source's skills in its own order, each id and locale once. It needs none of `engines`.
+
+    InputError is raised, by the time of the first item, for a source that is of no use at all.
+    """
+    options = replace(options, locale=_locale(options.locale))
+    is_address = source.lower().startswith(("http://", "https://"))
+    found = _live(source, options, client) if is_address else _local(Path(source), options)
+    return _at_least_one(without_repeats(found), source)
+
+
+def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
+    try:
+        path = path.expanduser()
+        is_folder, is_file, exists = path.is_dir(), path.is_file(), path.exists()
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from error
+    if is_folder:
+        return read_folder(path, options.locale)
+    if not is_file:
+        cause = "a pipe cannot be read twice; save it first" if exists else "no such file or folder"
+        raise InputError(f"{path}: {cause}")
+    if path.suffix.lower() in PAGE_SUFFIXES:
+        return read_place(path, options.locale)
+    if is_export(path):
+        return read_export(path)
+    named = {folded(name) for value in options.columns.values() for name in value.split("+")}
+    records = read_records(path, lambda name: field_of(name) or folded(name) in named - {""})
+    columns = match_columns(records, options.columns)
+    if {"output", "reply"} <= columns.fields.keys():
+        from skillsleuth.workflows.crawl_conversations import read_conversations
+
+        return read_conversations(records, columns, options.locale.removeprefix(ALL_LOCALES))
+    return read_listings(records, columns, options.locale)
+
+
+def _live(address: str, options: SourceOptions, client: HttpClient) -> Iterator[Entry | BadRow]:
+    from skillsleuth.listings.catalogue.category import read_category
+
+    if not options.live:
+        raise InputError(
+            f"{address}: add --live to fetch a store's pages, if its terms allow you to. "
+            "Saved pages and catalogue files need no connection"
+        )
+    try:
+        urlsplit(address)
+    except ValueError as error:
+        raise InputError(f"{address}: not a valid address") from error
+    locale = options.locale.removeprefix(ALL_LOCALES)
+    return (
+        replace(item, skill=replace(item.skill, locale=locale))
+        if locale and isinstance(item, Entry)
+        else item
+        for item in read_category(address, client, options.delay, options.known)
+    )
+
+
+def _at_least_one(found: Iterator[Entry | BadRow], source: str) -> Iterator[Entry | BadRow]:
+    if (first := next(found, None)) is not None:
+        yield first
+        yield from found
+    elif "://" not in source:  # a store's skills may all be known already
+        kinds = "projects or saved store pages" if Path(source).is_dir() else "rows"
+        raise InputError(f"{source}: no skills there: it has no {kinds}")
+
+
+def _locale(wanted: str) -> str:
+    if wanted.lower() in ("", ALL_LOCALES):
+        return wanted.lower()
+    if locale := locale_of(wanted):
+        return locale
+    raise InputError(f"--locale {wanted}: expected a language and a region, such as es-MX")

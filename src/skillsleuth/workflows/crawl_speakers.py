@@ -1,0 +1,133 @@
+"""Who spoke in a logged conversation: the listing's skill, Alexa, or some other skill.
+
+A log shows only words. Alexa opens the wrong skill, the last one may still be listening, and once
+a skill has ended she answers in its place. None of that may be held against the listing.
+"""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.explorer.questions import StockReply, attribute_speech, is_rejection
+from skillsleuth.explorer.questions.speaker import AUDIO_MARKER
+from skillsleuth.language.text import tidy, words
+from skillsleuth.model.skill import Skill
+from skillsleuth.model.turn import Part, Source, Speaker, Turn
+
+_NAMING = (StockReply.LAUNCH_NOTICE, StockReply.MATURE_GATE, StockReply.CHOOSING_SKILL)
+_UNCONFIRMED = "Nothing in the log shows that it was this skill that answered."
+
+
+@dataclass(slots=True)
+class Exchange:
+    said: str
+    is_launch: bool = False
+    bubbles: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    """`before` is what the log's previous listing said. `is_shared` knows the words with which
+    listings of different names open."""
+
+    skill: Skill
+    before: Collection[str]
+    is_shared: Callable[[str], bool]
+
+    def turns(self, dialogue: Sequence[Exchange]) -> tuple[list[Turn], str]:
+        """The turns from a launch to where the skill is gone, and any doubt about who spoke."""
+        turns: list[Turn] = []
+        is_open = is_confirmed = False
+        for exchange in dialogue:
+            alexa, speech, stock, named = _sorted_out(exchange.bubbles, is_open)
+            if named and not self._is_called(named):
+                return [], f'Another skill answered: Alexa chose "{named}".'
+            is_confirmed |= bool(named)
+            if speech and not is_open:
+                is_confirmed |= self._is_named_in(speech)
+                if not is_confirmed and (doubt := self._stranger(exchange.bubbles, speech)):
+                    return [], f"Another skill answered: {doubt}."
+            is_audio = any(AUDIO_MARKER.search(bubble) for bubble in exchange.bubbles)
+            parts = [Part(Source.PLATFORM, alexa)] if alexa else []
+            parts += [Part(Source.SPEECH, speech)] if speech else []
+            # After the skill's last words, sound alone is the noise that Alexa makes.
+            has_sound = is_audio and not alexa and (bool(speech) or not _is_bare_sound(exchange))
+            parts += [Part(Source.AUDIO, unread="the log has no audio")] if has_sound else []
+            speaker = Speaker.UNKNOWN if speech or has_sound else Speaker.PLATFORM
+            turns.append(Turn(exchange.said, tuple(parts), speaker))
+            is_open |= bool(speech)
+            if speaker is Speaker.PLATFORM and stock not in _NAMING:
+                break
+            if _pattern("leaving").fullmatch(exchange.said):
+                break
+        spoke = any(turn.speaker is Speaker.UNKNOWN for turn in turns)
+        if not is_confirmed:
+            return turns, _UNCONFIRMED if spoke else ""
+        return [replace(t, speaker=Speaker.SKILL) if t.speech else t for t in turns], ""
+
+    def _stranger(self, bubbles: Sequence[str], speech: str) -> str:
+        """Why first words that do not name the skill cannot be its own; empty if they can."""
+        spoken = [bubble for bubble in bubbles if not AUDIO_MARKER.fullmatch(bubble)]
+        if any(bubble in self.before for bubble in spoken):
+            return "the one before it in the log was still listening"
+        if is_rejection(speech) or _pattern("midway").search(speech):
+            return "its first words belong to the middle of a conversation"
+        greeting = _pattern("greeting").search(speech)
+        if greeting and not _telling(greeting[1]) & _telling(self.skill.name):
+            return f'it calls itself "{greeting[1].strip()}"'
+        if any(map(self.is_shared, spoken)):
+            return "the same words open listings with other names"
+        return ""
+
+    def _is_called(self, name: str) -> bool:
+        """Alexa reads out a long name in part, and a name is cut at its first full stop."""
+        heard = "".join(words(name))
+        short = re.split(r"[.?!:(]| [-–|] ", self.skill.name)[0]
+        own = (self.skill.name, short, self.skill.invocation_name)
+        return heard in ("".join(words(known)) for known in own)
+
+    def _is_named_in(self, speech: str) -> bool:
+        """By most of its name's telling words, however they are spaced."""
+        own, spoken = _telling(self.skill.name), "".join(words(speech))
+        return 2 * sum(word in spoken for word in own) > len(own)
+
+
+def _sorted_out(bubbles: Sequence[str], is_open: bool) -> tuple[str, str, StockReply | None, str]:
+    """Alexa's words, the skill's, her last kind of stock reply, and the skill that she named."""
+    alexa: list[str] = []
+    speech: list[str] = []
+    stock, named = None, ""
+    for bubble in map(tidy, bubbles):
+        said = attribute_speech(bubble)
+        is_gate = stock is StockReply.MATURE_GATE and _pattern("gate").fullmatch(bubble)
+        if not is_open and (handover := _pattern("handover").fullmatch(bubble)):
+            stock, named = StockReply.LAUNCH_NOTICE, handover[1]
+        elif is_gate or _pattern("alexa").match(bubble):
+            alexa.append(bubble)
+        # In a session, "Did you mean Paris?" is the skill's.
+        elif not said.stock or (is_open and said.stock in _NAMING):
+            speech.append(bubble)
+        else:
+            stock = said.stock
+            named = said.skill_name if stock in _NAMING else named
+            own = said.remainder if said.speaker is Speaker.SKILL and stock in _NAMING else ""
+            alexa.append(bubble.removesuffix(own).strip())
+            speech.append(own)
+    return " ".join(alexa), " ".join(AUDIO_MARKER.sub(" ", " ".join(speech)).split()), stock, named
+
+
+def _is_bare_sound(exchange: Exchange) -> bool:
+    return not exchange.is_launch and all("only" in bubble.lower() for bubble in exchange.bubbles)
+
+
+def _telling(name: str) -> set[str]:
+    """Its words without their plurals, and without those that any skill's name might have."""
+    every = {word.removesuffix("'s").removesuffix("s") for word in words(name)} - {""}
+    return every - set(store_words("conversations")["filler"]) or every
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(store_words("conversations")[name]), re.IGNORECASE)
