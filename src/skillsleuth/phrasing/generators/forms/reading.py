@@ -1,0 +1,218 @@
+"""What kind of utterance a seed is, and what it asks once its courtesies are taken off."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from skillsleuth.corpora.phrasing import wrappers
+from skillsleuth.phrasing.generators.forms.phrases import (
+    Values,
+    classes_of,
+    core_length,
+    is_noun_phrase,
+    with_article,
+)
+from skillsleuth.phrasing.generators.forms.utterance import Clause, Utterance
+from skillsleuth.phrasing.generators.forms.vocabulary import (
+    among,
+    is_base_verb,
+    is_finite_verb,
+    is_function_word,
+    is_number,
+    is_slot,
+    lemmas,
+    singular,
+)
+
+
+class Kind(StrEnum):
+    """Each but ACTION has its templates in forms.toml."""
+
+    COMMAND = "command"  # tell me a joke: the assistant's part
+    MOVE = "move"  # take the sword: the user's part
+    ACTION = "action"  # book a table: either's
+    WISH = "wish"  # (i want to) be rich
+    PROHIBITION = "prohibition"  # (don't) call me
+    QUESTION = "question"
+    STATEMENT = "statement"
+    THING = "thing"  # (i want) a large coffee
+    ANSWER = "answer"  # the red one
+    OTHER = "other"
+
+
+VERB_FIRST = (Kind.COMMAND, Kind.MOVE, Kind.ACTION, Kind.WISH, Kind.PROHIBITION)
+_ASKS_NOTHING = (Kind.STATEMENT, Kind.ANSWER, Kind.OTHER)
+_LONGEST_ANSWER = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`before` and `after` go round every paraphrase: a "yes", or the seed's other sentences."""
+
+    kind: Kind
+    text: str
+    before: str = ""
+    after: str = ""
+
+
+def read(utterance: Utterance) -> Reading:
+    """The first clause that asks for something, else the longest."""
+    clauses = [c for c in utterance.clauses if _trim(c.text, keep_one=False)]
+    clauses = clauses or list(utterance.clauses[:1])
+    readings = [_read_clause(clause, utterance.values) for clause in clauses]
+    asking = (at for at, reading in enumerate(readings) if reading.kind not in _ASKS_NOTHING)
+    main = next(asking, max(range(len(clauses)), key=lambda at: len(clauses[at].text)))
+    before = [*(_trim(clause.text) for clause in clauses[:main]), readings[main].before]
+    after = [clause.text for clause in clauses[main + 1 :]]
+    return replace(readings[main], before=" ".join(before).strip(), after=" ".join(after))
+
+
+def _after(text: str, name: str) -> str | None:
+    """What follows one of the wrappers of that name, if the text opens with one."""
+    openings = (f"{opening} " for opening in wrappers(name))
+    return next((text.removeprefix(o) for o in openings if text.startswith(o)), None)
+
+
+def _trim(text: str, keep_one: bool = True) -> str:
+    while rest := _after(text, "opening"):
+        text = rest
+    for closing in wrappers("closing"):
+        rest = text.removesuffix(f" {closing}")
+        if rest not in ("say", "no", "yes"):
+            text = rest
+    return text if keep_one or text not in wrappers("opening") + wrappers("closing") else ""
+
+
+def _read_clause(clause: Clause, values: Values) -> Reading:
+    text = _trim(clause.text)
+    first, _, rest = text.partition(" ")
+    if rest and among(values.get(first, first), "assents"):
+        reading = _unwrap(_trim(rest), clause.has_question_mark, values)
+        if reading.kind not in (Kind.ANSWER, Kind.OTHER) or is_slot(first):
+            return replace(reading, before=first)
+    return _unwrap(text, clause.has_question_mark, values)
+
+
+def _unwrap(text: str, asked: bool, values: Values) -> Reading:
+    if (rest := _after(text, "inquiry")) and among(rest.split()[0], "question_words"):
+        return Reading(Kind.QUESTION, rest)
+    for name in ("prohibition", "command", "wish", "permission"):
+        rest = _trim(_after(text, name) or "")
+        if rest and is_base_verb(rest.split()[0]) and (kind := _wrapped_kind(name, rest, asked)):
+            return Reading(kind, _mend_object(rest, values))
+    if (rest := _after(text, "thing")) and is_noun_phrase(rest.split()):
+        return Reading(Kind.THING, rest)
+    if (rest := _after(text, "fragment")) and (reading := _fragment(text, rest, values)):
+        return reading
+    kind = _kind_of(text.split(), asked, values)
+    return Reading(kind, _mend_object(text, values) if kind in VERB_FIRST else text)
+
+
+def _wrapped_kind(wrapper: str, action: str, asked: bool) -> Kind | None:
+    words = action.split()
+    if wrapper == "prohibition":
+        return None if among(words[0], "states") else Kind.PROHIBITION
+    if wrapper == "command":
+        return Kind.ACTION if _doer(words) is Kind.ACTION else Kind.COMMAND
+    # "Can I pay by card?" asks about the rules, whereas "can I hear a joke" asks for one.
+    if wrapper == "permission" and (asked or not among(words[0], "asked_as_permission")):
+        return None
+    if among(words[0], "states"):
+        return Kind.WISH
+    if among(words[0], "commands") and _doer(words) is Kind.ACTION:
+        return Kind.ACTION
+    return Kind.MOVE if among(words[0], "moves") else Kind.WISH
+
+
+def _fragment(text: str, rest: str, values: Values) -> Reading | None:
+    """What follows the skill's name in "ask Daily Tides for the forecast"."""
+    joint = text.split()[0]
+    inner = _unwrap(rest, False, values)
+    if joint in ("if", "whether"):
+        return Reading(Kind.QUESTION, f"if {rest}") if inner.kind is Kind.STATEMENT else None
+    if joint == "for":
+        wanted = classes_of(rest.split(), values) & {"indefinite", "report", "record", "help"}
+        return Reading(Kind.THING, rest) if wanted else None
+    if joint == "that":
+        opens = among(rest.split()[0], "subjects", "determiners")
+        return inner if opens and inner.kind is not Kind.ANSWER else None
+    return inner if inner.kind in VERB_FIRST or joint == "and" else None
+
+
+def _kind_of(words: list[str], asked: bool, values: Values) -> Kind:
+    if _is_question(words, asked):
+        return Kind.QUESTION
+    if _is_imperative(words, values):
+        return _doer(words)
+    spoken = [part for word in words for part in values.get(word, word).split() or [word]]
+    if len(words) > 1 and (_is_statement(words) or _is_statement(spoken)):
+        return Kind.OTHER if asked else Kind.STATEMENT
+    if len(words) <= _LONGEST_ANSWER and is_noun_phrase(words) and not asked:
+        return Kind.ANSWER
+    return Kind.OTHER
+
+
+def _is_question(words: list[str], asked: bool) -> bool:
+    if among(words[0], "question_words"):
+        return len(words) > 1
+    if among(words[0], "prepositions") and len(words) > 2:
+        return among(words[1], "question_words")
+    if not among(words[0], "auxiliaries") or len(words) < 3:
+        return False
+    if among(words[1], "subjects") and words[:2] not in (["do", "it"], ["do", "that"]):
+        return True
+    if words[0] in ("do", "have"):
+        return asked
+    return not is_base_verb(words[1]) or asked
+
+
+def _is_imperative(words: list[str], values: Values) -> bool:
+    """By lists and by what follows, since a tagger takes "book a table" for a noun phrase."""
+    verb, rest = words[0], words[1:]
+    if not is_base_verb(verb) or (rest and (rest[0] == "of" or among(rest[0], "auxiliaries"))):
+        return False
+    following = values.get(rest[0], rest[0]).partition(" ")[0] if rest else ""
+    if among(following, "determiners", "objects", "particles", "quantifiers"):
+        return True
+    if among(verb, "commands", "moves"):
+        is_compound = among(verb, "nouns_too") and classes_of(rest, values) & {"record", "report"}
+        return not is_compound and not (among(verb, "nouns_too") and not rest)
+    return set(lemmas(verb)) == {"VERB"} or (is_number(following) and len(rest) > 1)
+
+
+def _is_statement(words: list[str]) -> bool:
+    if among(words[0], "subjects") and words[0] not in ("this", "that", "these", "those"):
+        return len(words) > 1 and (words[1] != "not" and not among(words[1], "determiners"))
+    if among(words[0], "auxiliaries", "prepositions", "subordinators") and words[0] != "that":
+        return False
+    return not is_noun_phrase(words) and any(map(is_finite_verb, words[1:]))
+
+
+def _doer(words: list[str]) -> Kind:
+    """Whether "can you ..." fits, or "i want to ...", or both."""
+    if among(words[0], "assistant_verbs") or any(
+        word in ("me", "us", "yourself") for word in words
+    ):
+        return Kind.COMMAND
+    return Kind.MOVE if among(words[0], "moves") else Kind.ACTION
+
+
+def _mend_object(action: str, values: Values) -> str:
+    words = action.split()
+    start = 1
+    while start < len(words) and (words[start] in ("me", "us") or among(words[start], "particles")):
+        start += 1
+    thing = words[start:]
+    if not thing or among(words[0], "states") or is_function_word(thing[0]):
+        return " ".join(_mend_amount(words, values))
+    if thing[0].endswith("ing") and singular(thing[core_length(thing) - 1]) != thing[0]:
+        return action
+    new = among(words[0], "making_verbs")
+    return " ".join(_mend_amount([*words[:start], *with_article(thing, values, new)], values))
+
+
+def _mend_amount(words: list[str], values: Values) -> list[str]:
+    """Samples list "{n} dollar" beside "{n} dollars", and only one suits the slot's value."""
+    if len(words) > 2 and among(words[-1], "units") and is_slot(words[-2]):
+        if values.get(words[-2]) not in ("one", "1", "a"):
+            return [*words[:-1], f"{words[-1]}s"]
+    return words

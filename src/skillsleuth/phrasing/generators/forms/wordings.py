@@ -1,0 +1,94 @@
+"""The different things that could be said, before any is put in a form."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from skillsleuth.corpora.phrasing import Frame
+from skillsleuth.phrasing.generators.forms.frames import Bindings, find_frame
+from skillsleuth.phrasing.generators.forms.phrases import Values, any_of, with_be
+from skillsleuth.phrasing.generators.forms.reading import VERB_FIRST, Kind, Reading
+from skillsleuth.phrasing.generators.forms.synonyms import is_about_words, other_verbs, other_words
+from skillsleuth.phrasing.generators.forms.vocabulary import among, inflect
+
+_VARIABLE = re.compile(r"<(\w+)(?:\.(\w+))?>")
+_MOST_SYNONYMS = 6
+
+Change = Callable[[str], str | None]
+
+
+def _gerund(action: str) -> str | None:
+    """None for two actions, whose second verb would have to change too."""
+    return None if {"and", "or", "then"} & set(action.split()) else inflect(action, "VBG")
+
+
+CHANGES: Mapping[str, Change] = {
+    "ing": _gerund,
+    "any": any_of,
+    "is": with_be,
+    "bare": lambda phrase: re.sub(r"^(?:an?|the) ", "", phrase),
+    "indefinite": lambda phrase: phrase if among(phrase.split()[0], "indefinites") else None,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """`role` is a Kind, or a form if the text is complete. Those of one `family` are alike.
+
+    `distance` counts the changes from the seed, each of which may be a small mistake.
+    """
+
+    role: str
+    text: str
+    family: str
+    distance: int = 0
+
+
+def fill(template: str, bindings: Bindings, changes: Mapping[str, Change] = CHANGES) -> str | None:
+    """None if a variable lacks a value, or the form that the template wants of it."""
+    pieces = _VARIABLE.split(template)
+    text = pieces[0]
+    for name, change, following in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        value = bindings.get(name)
+        if value and change:
+            value = changes[change](value)
+        if not value:
+            return None
+        text += value + following
+    return text
+
+
+def wordings(reading: Reading, intent: str, values: Values) -> Iterator[Wording]:
+    found = None
+    if reading.kind is not Kind.PROHIBITION:
+        found = find_frame(reading.text, intent, values)
+    if found is None:
+        yield from _own_wordings(reading, values)
+        return
+    frame, bindings = found
+    if not frame.alone and reading.kind not in (Kind.ANSWER, Kind.OTHER, Kind.THING):
+        yield from _own_wordings(reading, values)
+    yield from _frame_wordings(frame, bindings, reword=not is_about_words(reading.text))
+
+
+def _own_wordings(reading: Reading, values: Values) -> Iterator[Wording]:
+    verb_first = reading.kind in VERB_FIRST
+    for text in (reading.text, *other_verbs(reading.text, values, verb_first)):
+        distance = int(text != reading.text)
+        yield Wording(reading.kind, text, text, distance)
+        for other in other_words(text, verb_first)[:_MOST_SYNONYMS]:
+            yield Wording(reading.kind, other, text, distance + 1)
+
+
+def _frame_wordings(frame: Frame, bindings: Bindings, reword: bool) -> Iterator[Wording]:
+    variants = [
+        bindings | {name: other}
+        for name, phrase in bindings.items()
+        for other in (other_words(phrase) if reword else ())
+    ]
+    for role, templates in frame.templates.items():
+        for readings in templates:
+            for template in readings:
+                for variant in (bindings, *variants[:_MOST_SYNONYMS]):
+                    if text := fill(template, variant):
+                        yield Wording(role, text, readings[0], 1 + (variant is not bindings))
