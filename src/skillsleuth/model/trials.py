@@ -12,11 +12,18 @@ Rebuild = Callable[[InteractionModel], Resolver]
 
 
 @dataclass(frozen=True, slots=True)
+class Meaning:
+    intent: str
+    slots: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Probe:
     """Words to say, and the intent and slots that they should reach.
 
     `template` is the same words with {slots}, or empty if they cannot be marked. `seed` is the
-    sample that they paraphrase. `today` is the ISO date that a date slot counts from.
+    sample that they paraphrase. `today` is the ISO date that a date slot counts from. An
+    annotation may accept `other_meanings` too.
     """
 
     said: str
@@ -28,6 +35,11 @@ class Probe:
     form: str = ""
     score: float | None = None
     today: str = ""
+    other_meanings: tuple[Meaning, ...] = ()
+
+    @property
+    def meanings(self) -> tuple[Meaning, ...]:
+        return Meaning(self.intent, self.slots), *self.other_meanings
 
 
 class Result(StrEnum):

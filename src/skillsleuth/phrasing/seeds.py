@@ -57,14 +57,19 @@ def seed_of(
 
 
 def why_no_seed(intent: Intent, model: InteractionModel) -> str:
+    """Empty if it has one."""
+    if intent.is_built_in:
+        return "it is built in, so its wordings are Amazon's"
     if not intent.samples:
         return "it has no samples"
     if not any(map(carrier_words, intent.samples)):
         return "its samples are slots alone"
     fillable = set(slot_values(model, intent))
-    if any(_is_usable(sample, fillable) for sample in intent.samples):
-        return "its samples are also another intent's"
-    return "its samples are too long, or have a slot with no known value"
+    usable = {sample_key(sample) for sample in intent.samples if _is_usable(sample, fillable)}
+    if not usable:
+        return "its samples are too long, or have a slot with no known value"
+    others = (sample for i in model.intents if i.name != intent.name for sample in i.samples)
+    return "" if usable - set(map(sample_key, others)) else "its samples are also another intent's"
 
 
 def _plain(sample: str) -> str:

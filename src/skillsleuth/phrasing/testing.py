@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from skillsleuth.corpora import builtins
+from skillsleuth.language.numbers import parse_number
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.interaction import (
     FALLBACK_INTENT,
@@ -21,6 +22,7 @@ from skillsleuth.phrasing.likeness import Likeness
 from skillsleuth.phrasing.samples import filled, sample_key
 
 _NO_DIALOG = DialogContext()
+_MOST_COURTESIES = 3
 
 
 def probes_of(sets: Iterable[tuple[Seed, Iterable[Paraphrase]]]) -> list[Probe]:
@@ -50,16 +52,18 @@ def hear(probe: Probe, resolver: Resolver) -> IntentMatch | None:
 
 def is_right(probe: Probe, match: IntentMatch | None) -> bool:
     if match is None:
-        return probe.intent == FALLBACK_INTENT
-    return match.intent == probe.intent and not wrong_slots(probe, match)
+        return any(meaning.intent == FALLBACK_INTENT for meaning in probe.meanings)
+    return any(
+        m.intent == match.intent and not _wrong_slots(m.slots, match) for m in probe.meanings
+    )
 
 
-def wrong_slots(probe: Probe, match: IntentMatch) -> list[str]:
+def _wrong_slots(expected: Mapping[str, str], match: IntentMatch) -> list[str]:
     """Those lost or misheard, and those filled with words that are no value of theirs."""
     fills = _by_name(match.slots)
-    wrong = [name for name, value in probe.slots.items() if not _has(fills.get(name, []), value)]
+    wrong = [name for name, value in expected.items() if not _has(fills.get(name, []), value)]
     invented = (n for n, some in fills.items() if not all(fill.matches for fill in some))
-    return wrong + [name for name in invented if name not in probe.slots]
+    return wrong + [name for name in invented if name not in expected]
 
 
 class Tester:
@@ -68,7 +72,7 @@ class Tester:
         self._resolver = resolver
         self._likeness = likeness
         courtesies = builtins.word_list("courtesies", model.locale)
-        self._courtesies = sorted(map(sample_key, courtesies), key=len, reverse=True)
+        self._courtesies = list(map(sample_key, courtesies))
 
     def trial(self, probe: Probe) -> Trial:
         match = hear(probe, self._resolver)
@@ -117,15 +121,12 @@ class Tester:
                 return sample
         return ""
 
-    def _trimmings(self, key: str) -> Iterator[str]:
+    def _trimmings(self, key: str, depth: int = _MOST_COURTESIES) -> Iterator[str]:
         yield key
-        for courtesy in self._courtesies:
+        for courtesy in self._courtesies if depth else ():
             for shorter in {key.removeprefix(f"{courtesy} "), key.removesuffix(f" {courtesy}")}:
-                if shorter != key and key.count(" ") < _LONGEST_TRIMMED:
-                    yield from self._trimmings(shorter)
-
-
-_LONGEST_TRIMMED = 16
+                if shorter != key:
+                    yield from self._trimmings(shorter, depth - 1)
 
 
 def _by_name(fills: Sequence[SlotFill]) -> dict[str, list[SlotFill]]:
@@ -137,19 +138,20 @@ def _by_name(fills: Sequence[SlotFill]) -> dict[str, list[SlotFill]]:
 
 def _has(fills: Sequence[SlotFill], value: str) -> bool:
     """By the words, by what the skill is sent for them, or by the entity that they resolve to."""
-    from skillsleuth.language.numbers import parse_number
-
-    wanted = {sample_key(value), str(parse_number(value))}
-    joined = [" ".join(fill.heard for fill in fills), " ".join(fill.value for fill in fills)]
-    entities = [entity.value for fill in fills[:1] for entity in fill.matches]
-    return bool(fills) and not wanted.isdisjoint(map(sample_key, joined + entities))
+    found = [" ".join(fill.heard for fill in fills), " ".join(fill.value for fill in fills)]
+    found += [entity.value for fill in fills if len(fills) == 1 for entity in fill.matches]
+    if sample_key(value) in map(sample_key, found):
+        return bool(fills)
+    return (number := parse_number(value)) is not None and str(number) in found
 
 
 def _slot_faults(trial: Trial, match: IntentMatch) -> str:
-    def fault(name: str, expected: Mapping[str, str]) -> str:
+    expected = trial.probe.slots
+
+    def fault(name: str) -> str:
         if name not in trial.slots:
             return f'{name} is empty, not "{expected[name]}"'
         instead = f'"{expected[name]}"' if name in expected else "empty"
         return f'{name} is "{trial.slots[name]}", not {instead}'
 
-    return "; ".join(fault(name, trial.probe.slots) for name in wrong_slots(trial.probe, match))
+    return "; ".join(map(fault, _wrong_slots(expected, match)))

@@ -9,6 +9,7 @@ from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review
 from skillsleuth.model.skill import PrivacyPolicy
 from skillsleuth.model.turn import Speaker
+from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import Citation, Export, policy_date
 from skillsleuth.reports.streams import write_document
 
@@ -96,7 +97,7 @@ def _skill(report: SkillReport, reviews: Mapping[str, Review]) -> Json:
             "intents_reached": coverage.intents_reached,
             "intents_missed": coverage.intents_missed,
         },
-    }
+    } | ({"paraphrases": paraphrases.as_json(test)} if (test := recording.paraphrases) else {})
 
 
 def _finding(finding: Finding, reviews: Mapping[str, Review]) -> Json:

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from skillsleuth.model.finding import Evidence, Finding, SkillReport
 from skillsleuth.model.recording import Recording, Status
+from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.page import counted, head, tail
@@ -46,10 +47,12 @@ def _skill(export: Export, report: SkillReport) -> Iterator[str]:
     if recording.status is not Status.COMPLETE:
         yield from (f"**Audit {recording.status}:** {_text(recording.problem)}", "")
         found += " in what could be checked"
-    yield (
-        f"**{found}.** Explored {counted(coverage.turns, 'turn')} and "
+    test = recording.paraphrases
+    explored = (
+        f" Explored {counted(coverage.turns, 'turn')} and "
         f"{counted(coverage.states, 'state')}, with {counted(coverage.unexplored, 'path')} left."
     )
+    yield f"**{found}.**{'' if test else explored}"
     yield ""
     about = [
         ("id", skill.id),
@@ -57,6 +60,13 @@ def _skill(export: Export, report: SkillReport) -> Iterator[str]:
         ("developer", skill.developer),
         ("category", skill.category),
         *policy_facts(skill.privacy_policy),
+        *(paraphrases.facts(test) if test else ()),
+        *(
+            (f"repair, {label}", text)
+            for label, text in (
+                paraphrases.repair_facts(test.repair) if test and test.repair else ()
+            )
+        ),
         *(("notice", notice) for notice in recording.notices),
     ]
     yield from (f"- {label.capitalize()}: {_text(value)}" for label, value in about if value)

@@ -39,6 +39,10 @@ class Page:
         for number, line in enumerate(self._wrap(_text(*pieces), self.room - len(indent))):
             self._print(_margin("" if number else label, label_style) + indent + line)
 
+    def line(self, *pieces: Piece) -> None:
+        """Never broken, as the line of a table or a diff must not be."""
+        self._print(_text(*pieces))
+
     def command(self, prefix: str, words: str) -> None:
         """A row that is never broken, so that it can be copied."""
         self._print(_margin("", "") + _text((prefix, "dim"), words))

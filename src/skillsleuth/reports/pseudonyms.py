@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 from skillsleuth.model.finding import Evidence, Finding, NotChecked, SkillReport, Verdict
 from skillsleuth.model.recording import Method
 from skillsleuth.model.skill import PrivacyPolicy, Skill
+from skillsleuth.model.trials import ParaphraseTest
 from skillsleuth.model.turn import Turn
 
 Record = TypeVar("Record")
@@ -40,6 +41,7 @@ _OURS: Mapping[type, tuple[str, ...]] = {
     Method: tuple(field.name for field in fields(Method)),
     Finding: ("rule", "clause"),
     NotChecked: ("rule",),
+    ParaphraseTest: ("resolver",),
     Verdict: ("checked",),
 }
 

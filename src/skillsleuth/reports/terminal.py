@@ -12,6 +12,7 @@ from skillsleuth.model.recording import Method, Recording, Status
 from skillsleuth.model.review import Review
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.page import INDENT, Page, counted
+from skillsleuth.reports.paraphrases_terminal import print_test
 from skillsleuth.reports.terminal_finding import COLOURS, print_findings
 from skillsleuth.reports.wording import STOPPED, tally
 
@@ -86,7 +87,10 @@ def _print_skill(
         if group := [finding for finding in verdict.findings if finding.severity is severity]:
             page.heading(counted(len(group), severity), COLOURS[severity])
             print_findings(page, group, recording, reviews, verbose=verbose)
-    _print_coverage(page, recording, verbose)
+    if recording.paraphrases:
+        print_test(page, recording, recording.paraphrases, verbose)
+    else:
+        _print_coverage(page, recording, verbose)
     _print_not_checked(page, verdict, verbose)
     if verbose and verdict.suppressed:
         page.heading("Suppressed")
@@ -159,7 +163,9 @@ def _print_verdict(page: Page, report: SkillReport) -> None:
         caveats.append(f"{counted(len(unchecked), 'rule')} not fully checked")
     if report.recording.steps and (left := report.recording.coverage.unexplored):
         caveats.append(f"{counted(left, 'path')} not explored")
-    if report.recording.status is Status.FAILED:
+    if report.recording.paraphrases and report.recording.status is not Status.COMPLETE:
+        sentence, colour = f"Test incomplete: {found} in what could be tested.", "red"
+    elif report.recording.status is Status.FAILED:
         sentence = "Audit failed: no conversation began." + (f" {found}." if severities else "")
         colour = "red"
     elif report.recording.status is Status.PARTIAL:

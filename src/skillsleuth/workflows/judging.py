@@ -1,9 +1,24 @@
 """What judging needs from files."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from skillsleuth.listings.config import Config
 from skillsleuth.listings.files import read_json
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.finding import Severity
+from skillsleuth.model.rules import RuleSettings
+
+
+def with_configured(chosen: RuleSettings, config: Config) -> RuleSettings:
+    """A command's settings, with those of the skill's skillsleuth.toml."""
+    graded = config.rules
+    return replace(
+        chosen,
+        disabled=chosen.disabled | {rule for rule in graded if graded[rule] == "off"},
+        severities={rule: Severity(grade) for rule, grade in graded.items() if grade != "off"},
+        ignored=config.ignore,
+    )
 
 
 def read_baseline(path: Path) -> frozenset[str]:

@@ -36,11 +36,11 @@ def evaluate_paraphrases(
     listener: Listener = ignore,
 ) -> SkillReport:
     """On the local resolver. Nothing is stored; `Store.save` takes the report like an audit's."""
-    recording = Bench(skill, engines, listener=listener).record(probes_of(sets))
+    recording = Examiner(skill, engines, listener=listener).record(probes_of(sets))
     return SkillReport(recording, Judge(engines, settings).judge(recording))
 
 
-class Bench:
+class Examiner:
     """One model, the resolver under test, and the local one, which alone can be rebuilt."""
 
     def __init__(

@@ -90,6 +90,8 @@ def look_up(db: str | Path, fingerprint: str, run: int | None = None) -> Sightin
 def replay(seen: Sighting, overrides: Overrides, listener: Listener = ignore) -> Replay:
     """Nothing is stored. A fault that no single dialogue shows takes a whole audit."""
     finding, before = seen.finding, seen.report.recording
+    if before.paraphrases:
+        return _paraphrase_again(seen, overrides, listener)
     options = options_of(seen.origin)
     options = replace(
         options,
@@ -103,6 +105,8 @@ def replay(seen: Sighting, overrides: Overrides, listener: Listener = ignore) ->
     folder = overrides.folder or Path(seen.origin.folder)
     if missing := _missing(seen.origin, overrides, options):
         return Replay(Outcome.COULD_NOT_RUN, missing)
+    if before.answers is not None and finding.rule != "skill-error":
+        return _ask_again(seen, folder, options, listener)
     settings = RuleSettings(detectors=options.detectors, toxicity=options.toxicity)
     judge = Judge(Engines(ModelCache(options.offline, listener)), settings)
 
@@ -172,6 +176,40 @@ def _audit_again(
     if gap := _new_gap(seen.finding, seen.report.verdict, verdict):
         return Replay(Outcome.COULD_NOT_RUN, gap)
     return Replay(Outcome.FIXED, "a whole new audit does not find it")
+
+
+def _ask_again(seen: Sighting, folder: Path, options: AuditOptions, listener: Listener) -> Replay:
+    """An answer is judged beside others, so the question is asked in all its stored wordings."""
+    from skillsleuth.workflows.paraphrase_chat import Route, ask_again
+
+    report = ask_again(Route(folder, options), seen.report.recording, seen.finding, listener)
+    now, verdict = report.recording, report.verdict
+    for again in _every(verdict):
+        if again.step is not None and again.rule != "skill-error":
+            turns = [step.turn for step in now.path_to(now.steps[again.step])]
+            if again.rule == seen.finding.rule:
+                return Replay(Outcome.STILL_THERE, turns=turns, finding=again)
+            if again.rule == "question-not-understood":
+                return Replay(Outcome.COULD_NOT_RUN, "the question now gets the fallback", turns)
+    doubt = now.problem or _new_gap(seen.finding, Verdict(), verdict)
+    return Replay(Outcome.COULD_NOT_RUN if doubt else Outcome.FIXED, doubt)
+
+
+def _paraphrase_again(seen: Sighting, overrides: Overrides, listener: Listener) -> Replay:
+    """Its wordings must all pass: one that now fails in another way is not fixed."""
+    from skillsleuth.workflows.paraphrase_replay import say_again
+
+    engines = Engines(ModelCache(overrides.offline, listener))
+    try:
+        now = say_again(seen, overrides, engines, listener)
+    except UnreachableError as error:
+        return Replay(Outcome.COULD_NOT_RUN, str(error))
+    verdict = Judge(engines).judge(now)
+    if again := _same_fault(seen.finding, verdict, None) or next(iter(verdict.findings), None):
+        return Replay(Outcome.STILL_THERE, finding=again)
+    return Replay(
+        Outcome.FIXED, f"each wording is understood by the {now.method.resolver} resolver"
+    )
 
 
 def _renamed(recording: Recording, skill_id: str) -> Recording:

@@ -5,9 +5,9 @@ likeness: of sentence vectors, of words and their pieces, and of cues such as "h
 """
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -24,6 +24,8 @@ FRAGMENT_WEIGHT = 0.5
 PIECE_LENGTH = 4
 # Confidence is this share of the regression's score; the rest is the cosine to the intent's centre.
 SCORE_SHARE = 0.3
+# A paraphrase test trains on nearly the same examples many times over.
+REMEMBERED = 8192
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,13 +48,13 @@ class IntentClassifier:
         texts = [text for _, text in examples]
         keys = [keys_of(text) for text in texts]
         self._words = _WordIndex(keys)
-        cues = np.array([self._cues_of(some) for some in keys])
+        cues = np.array([_cues(some, wordings) for some in keys])
         # Centred, so that cues choose between intents but never vouch for one.
         self._usual_cues = cues.mean(axis=0)
         self._cues = cues - self._usual_cues
         self._meanings = embedder.embed(texts) if embedder else None
 
-        words = np.array([self._words.cosines(some) for some in keys])
+        words = self._words.mutual_cosines()
         meanings = words if self._meanings is None else self._meanings @ self._meanings.T
         self._members = np.array([[i == j for j in self._intents] for i, _ in examples], np.float32)
         kernel = self._kernel(meanings, words, self._cues) + RIDGE * np.eye(len(texts))
@@ -64,7 +66,7 @@ class IntentClassifier:
         meanings = words = self._words.cosines(keys)
         if self._embedder and self._meanings is not None:
             meanings = self._meanings @ self._embedder.embed([text])[0]
-        cues = self._cues_of(keys) - self._usual_cues
+        cues = _cues(keys, self._wordings) - self._usual_cues
         scores = self._kernel(meanings, words, cues) @ self._weights
         centres = meanings @ self._members / np.maximum(self._centre_lengths, 1e-6)
         confidences = SCORE_SHARE * scores + (1 - SCORE_SHARE) * centres
@@ -77,44 +79,46 @@ class IntentClassifier:
         kernel: Vectors = MEANING_WEIGHT * meaning + (1 - MEANING_WEIGHT) * words + CUE_WEIGHT * cue
         return kernel
 
-    def _cues_of(self, keys: Keys) -> Vectors:
-        cues = np.array(self._wordings.cues(keys), dtype=np.float32)
-        return cues / math.sqrt(cues.sum())
+
+@lru_cache(REMEMBERED)
+def _cues(keys: Keys, wordings: Wordings) -> Vectors:
+    cues = np.array(wordings.cues(keys), dtype=np.float32)
+    return cues / math.sqrt(cues.sum())
 
 
 class _WordIndex:
-    """TF-IDF cosines to each example, from an inverted index."""
+    """TF-IDF cosines to each example."""
 
     def __init__(self, examples: Sequence[Keys]) -> None:
-        self._size = len(examples)
         features = [_features(keys) for keys in examples]
-        self._frequencies = Counter(feature for some in features for feature in some)
-        postings: dict[str, dict[int, float]] = {feature: {} for feature in self._frequencies}
-        for row, some in enumerate(features):
-            for feature, weight in self._weighted(some).items():
-                postings[feature][row] = weight
-        self._postings = {
-            feature: (np.array(list(rows)), np.array(list(rows.values()), dtype=np.float32))
-            for feature, rows in postings.items()
-        }
+        self._rows: dict[str, int] = {}
+        rows = [self._rows.setdefault(name, len(self._rows)) for some in features for name in some]
+        columns = np.repeat(np.arange(len(examples)), [len(some) for some in features])
+        # One row more, of zeros, for the features that no example has.
+        frequencies = np.bincount(np.array(rows, dtype=int), minlength=len(self._rows) + 1)
+        self._rarities = 1 + np.log((1 + len(examples)) / (1 + frequencies))
+        weights = np.array([w for some in features for w in some.values()]) * self._rarities[rows]
+        lengths = np.sqrt(np.bincount(columns, weights**2))
+        self._weights = np.zeros((len(frequencies), len(examples)), dtype=np.float32)
+        self._weights[rows, columns] = weights / lengths[columns]
+        self._shared = frequencies > 1
 
     def cosines(self, keys: Keys) -> Vectors:
-        cosines = np.zeros(self._size, dtype=np.float32)
-        for feature, weight in self._weighted(_features(keys)).items():
-            if feature in self._postings:
-                rows, weights = self._postings[feature]
-                cosines[rows] += weight * weights
+        features, unknown = _features(keys), len(self._rows)
+        rows = [self._rows.get(name, unknown) for name in features]
+        weights = np.array(list(features.values())) * self._rarities[rows]
+        cosines: Vectors = weights.astype(np.float32) @ self._weights[rows]
+        return cosines / (math.hypot(*weights) or 1)
+
+    def mutual_cosines(self) -> Vectors:
+        """Most features belong to one example, and count only towards its cosine with itself."""
+        shared = self._weights[self._shared]
+        cosines: Vectors = shared.T @ shared
+        np.fill_diagonal(cosines, self._weights.any(axis=0))
         return cosines
 
-    def _weighted(self, features: dict[str, float]) -> dict[str, float]:
-        weights = {
-            feature: weight * (1 + math.log((1 + self._size) / (1 + self._frequencies[feature])))
-            for feature, weight in features.items()
-        }
-        length = math.hypot(*weights.values())
-        return {feature: weight / length for feature, weight in weights.items()}
 
-
+@lru_cache(REMEMBERED)
 def _features(keys: Keys) -> dict[str, float]:
     pieces = [
         f" {key} "[start : start + PIECE_LENGTH]

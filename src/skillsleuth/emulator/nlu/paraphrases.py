@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
+from zlib import crc32
 
 from skillsleuth.corpora.builtins import intent_wordings
 from skillsleuth.emulator.nlu.classifier import Guess, IntentClassifier
-from skillsleuth.emulator.nlu.phrases import Phrase
+from skillsleuth.emulator.nlu.phrases import Phrase, keys_of
 from skillsleuth.emulator.nlu.samples import Samples
 from skillsleuth.emulator.nlu.slot_types import SlotTypes
 from skillsleuth.emulator.nlu.tagger import SlotTagger
@@ -24,6 +24,8 @@ from skillsleuth.model.interaction import (
 # Embedding is most of the cost of training. A model's intents share the budget, within limits.
 EXAMPLE_BUDGET = 240
 FEWEST_EXAMPLES, MOST_EXAMPLES = 4, 32
+# Past its share, a sample is still learnt if it has a word that those before it lack.
+NEW_WORD_BUDGET = 480
 WORDINGS = 8
 # The confidence below which an utterance is out of scope, by the model's fallback sensitivity.
 THRESHOLDS = {"LOW": 0.3, "MEDIUM": 0.38, "HIGH": 0.46}
@@ -50,7 +52,8 @@ class ParaphraseMatcher:
         self._threshold *= 1 if embedder else LEXICAL_THRESHOLD_SCALE
         intents = [intent for intent in model.intents if intent.samples]
         share = min(max(EXAMPLE_BUDGET // len(intents), FEWEST_EXAMPLES), MOST_EXAMPLES)
-        examples = [(i.name, text) for i in intents for text in self._examples(i, share)]
+        most = share + min(NEW_WORD_BUDGET // len(intents), MOST_EXAMPLES)
+        examples = [(i.name, text) for i in intents for text in self._examples(i, share, most)]
         for name in dict.fromkeys([*ALWAYS_UNDERSTOOD, *(i.name for i in model.intents)]):
             examples += [(name, w) for w in _spread(intent_wordings(name, model.locale), WORDINGS)]
         self._classifier = IntentClassifier(examples, self._wordings, embedder)
@@ -100,20 +103,35 @@ class ParaphraseMatcher:
             for guess, words in zip(guesses, counts, strict=True)
         ]
 
-    def _examples(self, intent: Intent, limit: int) -> Iterator[str]:
+    def _examples(self, intent: Intent, share: int, most: int) -> Iterator[str]:
         """Samples, with values in their slots; then the intent's name, as words."""
         spellings = {slot.name: self._types.spellings(slot.type) for slot in intent.slots}
-        turn = count()
 
         def value(reference: re.Match[str]) -> str:
             choices = spellings.get(reference[1]) or ["something"]
-            return choices[next(turn) % len(choices)]
+            return choices[_lot(f"{reference[1]} {reference.string}") % len(choices)]
 
-        for sample in _spread(intent.samples, limit):
+        for sample in _telling(intent.samples, share, most):
             yield Phrase.of(SLOT_REFERENCE.sub(value, sample)).heard
         name = " ".join(_NAME_WORD.findall(intent.name.removeprefix("AMAZON."))).lower()
         if intent.name != FALLBACK_INTENT and (words := name.removesuffix("intent").strip()):
             yield words
+
+
+def _telling(samples: Sequence[str], share: int, most: int) -> list[str]:
+    """Drawn by lot, so that adding or removing one sample leaves the choice of the rest alone."""
+    drawn = sorted(samples, key=_lot)
+    kept = drawn[:share]
+    known = {key for sample in kept for key in keys_of(sample)}
+    for sample in drawn[share:]:
+        if len(kept) < most and not known.issuperset(keys := keys_of(sample)):
+            kept.append(sample)
+            known.update(keys)
+    return kept
+
+
+def _lot(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
 
 
 def _spread(texts: Sequence[str], limit: int) -> list[str]:

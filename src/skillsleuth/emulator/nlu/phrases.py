@@ -45,6 +45,7 @@ class Phrase:
         return Phrase(self.text, self.keys[start:end], self.spans[start:end])
 
 
+@lru_cache(maxsize=16384)
 def keys_of(text: str) -> Keys:
     plain = text.lower() if text.isascii() else tidy(text).lower()
     return tuple(map(_key, _WORD.findall(plain)))

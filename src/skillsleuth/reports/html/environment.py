@@ -9,6 +9,7 @@ from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictU
 from markupsafe import Markup
 
 from skillsleuth.model.finding import Exhibit
+from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import policy_facts
 from skillsleuth.reports.html.branches import branches
 from skillsleuth.reports.html.summary import gaps_by_reason, skill_headline
@@ -40,6 +41,7 @@ def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False
         script=_script(),
         branches=branches,
         gaps_by_reason=gaps_by_reason,
+        paraphrases=paraphrases,
         policy_facts=policy_facts,
         quoted=quoted,
         skill_headline=skill_headline,

@@ -1,0 +1,71 @@
+"""A repair, and what it is worth on wordings that it has not seen."""
+
+from collections.abc import Sequence
+from random import Random
+
+from skillsleuth.model.interaction import InteractionModel, Resolver
+from skillsleuth.model.trials import Fold, Probe, Rebuild, Repair
+from skillsleuth.phrasing.repair import mend, own_samples, passing
+from skillsleuth.phrasing.samples import sample_key
+
+
+def halves(probes: Sequence[Probe], seed: int) -> tuple[list[Probe], list[Probe]]:
+    """Each intent's wordings are shuffled and dealt in turn, blind to their results.
+
+    Probes that differ only in their slots' values are one wording, and stay together.
+    """
+    wordings: dict[str, dict[str, list[Probe]]] = {}
+    for probe in probes:
+        key = sample_key(probe.template or probe.said)
+        wordings.setdefault(probe.intent, {}).setdefault(key, []).append(probe)
+    dealt: tuple[list[Probe], list[Probe]] = ([], [])
+    sides: dict[str, int] = {}
+    for intent, some in wordings.items():
+        for key in Random(f"{seed} {intent}").sample(sorted(some), len(some)):
+            dealt[sides.setdefault(key, len(sides) % 2)].extend(some[key])
+    return dealt
+
+
+def cross_validate(
+    model: InteractionModel, probes: Sequence[Probe], rebuild: Rebuild, seed: int
+) -> tuple[Fold, ...]:
+    """Repair from one half and test on the other; then the other way round."""
+    first, second = halves(probes, seed)
+    unchanged, folds = rebuild(model), []
+    for seen, unseen in ((first, second), (second, first)):
+        mended = mend(model, seen, rebuild)
+        resolver = rebuild(mended.model)
+        passed = passing(unseen, unchanged)
+        folds.append(
+            Fold(
+                tested=len(unseen),
+                added=len(mended.added),
+                before=len(unseen) - len(passed),
+                after=_failing(unseen, resolver),
+                broken=_failing(passed, resolver),
+            )
+        )
+    return tuple(folds)
+
+
+def repair(
+    model: InteractionModel, probes: Sequence[Probe], rebuild: Rebuild, folds: tuple[Fold, ...]
+) -> Repair:
+    """From all the probes. The figures are counted afresh, on the model as it will be written."""
+    mended = mend(model, probes, rebuild)
+    before, after = rebuild(model), rebuild(mended.model)
+    samples = passing(own_samples(model), before)
+    return Repair(
+        resolver=after.name,
+        added=mended.added,
+        refused=mended.refused,
+        before=_failing(probes, before),
+        after=_failing(probes, after),
+        folds=folds,
+        samples_checked=len(samples),
+        samples_broken=_failing(samples, after),
+    )
+
+
+def _failing(probes: Sequence[Probe], resolver: Resolver) -> int:
+    return len(probes) - len(passing(probes, resolver))

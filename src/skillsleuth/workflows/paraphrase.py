@@ -1,0 +1,178 @@
+"""Paraphrase testing of a skill: choose seeds, generate, test, repair, judge and store."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from skillsleuth.corpora.builtins import language_of
+from skillsleuth.detectors import Judge
+from skillsleuth.language.engines import Engines
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.events import Listener, Working, ignore
+from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.phrasebook import Owner
+from skillsleuth.model.recording import Status
+from skillsleuth.model.rules import RuleSettings
+from skillsleuth.model.trials import ParaphraseTest, Probe, Repair
+from skillsleuth.net.models import ModelCache
+from skillsleuth.phrasing.seeds import SEEDS_PER_INTENT, choose_seeds, why_no_seed
+from skillsleuth.phrasing.testing import probes_of
+from skillsleuth.phrasing.validation import cross_validate, repair
+from skillsleuth.storage import Store
+from skillsleuth.storage.paraphrases import Phrasebook
+from skillsleuth.workflows import paraphrase_files as files
+from skillsleuth.workflows.judging import read_baseline, with_configured
+from skillsleuth.workflows.paraphrase_bench import Examiner
+from skillsleuth.workflows.paraphrase_records import Outcome, origin_of
+from skillsleuth.workflows.paraphrasing import PhrasingOptions, open_paraphraser
+from skillsleuth.workflows.provenance import judging_versions
+from skillsleuth.workflows.resolving import ResolverOptions, open_resolver
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ParaphraseOptions:
+    """Each is the flag of the same name."""
+
+    phrasing: PhrasingOptions = field(default_factory=PhrasingOptions)
+    resolver: str = "local"
+    smapi: ResolverOptions = field(default_factory=ResolverOptions)
+    locale: str = ""
+    seeds: int = SEEDS_PER_INTENT
+    intents: Sequence[str] = ()
+    annotations: Path | None = None
+    export_annotations: Path | None = None
+    fix: bool = False
+    fix_output: Path | None = None
+    output: Path | None = None
+    disable: Sequence[str] = ()
+    baseline: Path | None = None
+
+
+def run_paraphrase(
+    path: Path,
+    options: ParaphraseOptions,
+    db: str | Path | None,
+    write: Callable[[Path, bytes], None],
+    listener: Listener = ignore,
+) -> Iterator[Outcome]:
+    """The one outcome is given before it is stored. `write` is handed each file that is made."""
+    tested = files.read_tested(path, options.locale)
+    fixed = _fix_output(tested, options)
+    _check(tested, options)
+    files.check_targets(
+        {
+            "--fix-output": fixed,
+            "--export-annotations": options.export_annotations,
+            "--output": options.output,
+        },
+        {
+            "the model": tested.file,
+            "the annotation set": options.annotations,
+            "the database": Path(str(db).removeprefix("sqlite:///")),
+        },
+    )
+    engines = Engines(ModelCache(options.phrasing.offline, listener))
+    known = read_baseline(options.baseline) if options.baseline else frozenset()
+    settings = RuleSettings(disabled=frozenset(options.disable), baseline=known)
+    settings = with_configured(settings, tested.config)
+    judge = Judge(engines, settings)
+    with ExitStack() as stack:
+        reach = replace(options.smapi, offline=options.phrasing.offline)
+        resolver = stack.enter_context(open_resolver(options.resolver, tested.model, reach))
+        store = None if db is None else stack.enter_context(Store.open(db))
+        if options.annotations:
+            probes, notices = _annotated(tested, options.annotations, options.intents), ()
+        else:
+            probes, notices = _generated(tested, options, engines, store, listener)
+        if target := options.export_annotations:
+            write(target, files.annotation_set(probes, tested.model, target))
+        remote = None if options.resolver == "local" else resolver
+        examiner = Examiner(tested.skill, engines, remote, listener)
+        recording = examiner.record(probes, options.phrasing.seed)
+        test = recording.paraphrases or ParaphraseTest(resolver.name, ())
+        test = replace(test, untested=_untested(tested, options, probes))
+        if fixed and recording.status is Status.COMPLETE:
+            made = _repaired(examiner, test, options.phrasing.seed, listener)
+            test = replace(test, repair=_written(made, tested.file, fixed, write))
+        recording = replace(recording, notices=(*notices, *recording.notices), paraphrases=test)
+        report = SkillReport(recording, judge.judge(recording))
+        yield Outcome(report, tested.folder)
+        if store:
+            run = store.start_run("paraphrase", judging_versions())
+            origin = origin_of(tested.folder, path, options.resolver, options.smapi)
+            store.save(run, report, settings, origin)
+            store.finish_run(run)
+
+
+def _fix_output(tested: files.Tested, options: ParaphraseOptions) -> Path | None:
+    """Not beside the model, where the ASK CLI would take it for another locale's."""
+    return options.fix_output or (Path(f"{tested.file.stem}.fixed.json") if options.fix else None)
+
+
+def _check(tested: files.Tested, options: ParaphraseOptions) -> None:
+    """Before any work, so that a mistake costs nothing."""
+    model = tested.model
+    if language_of(model.locale) != "en" and not options.annotations:
+        raise InputError(
+            f"{tested.file}: the model is {model.locale}, and paraphrases are made only in "
+            "English. Choose an English model with --locale, or test wordings of your own with "
+            "--annotations FILE"
+        )
+    for name in options.intents:
+        if not model.intent(name):
+            known = ", ".join(intent.name for intent in model.intents if not intent.is_built_in)
+            raise InputError(f"--intent {name}: the model has no such intent; it has {known}")
+
+
+def _annotated(tested: files.Tested, path: Path, intents: Sequence[str]) -> list[Probe]:
+    probes = files.read_annotations(path, tested.model)
+    return [probe for probe in probes if not intents or probe.intent in intents]
+
+
+def _generated(
+    tested: files.Tested,
+    options: ParaphraseOptions,
+    engines: Engines,
+    store: Store | None,
+    listener: Listener,
+) -> tuple[list[Probe], tuple[str, ...]]:
+    skill = tested.skill
+    seeds = choose_seeds(tested.model, options.seeds, skill.summary or skill.description)
+    seeds = [seed for seed in seeds if not options.intents or seed.intent in options.intents]
+    if not seeds:
+        return [], ()
+    listener(Working(f"Paraphrasing {len(seeds):,} of the samples"))
+    with open_paraphraser(options.phrasing, engines, listener) as paraphraser:
+        found = [paraphraser.paraphrases(seed) for seed in seeds]
+        notices = paraphraser.notices
+    if store:
+        found = Phrasebook(store.database).merge(
+            Owner.of(skill), list(zip(seeds, found, strict=True))
+        )
+    return probes_of(zip(seeds, found, strict=True)), notices
+
+
+def _untested(
+    tested: files.Tested, options: ParaphraseOptions, probes: Sequence[Probe]
+) -> dict[str, str]:
+    model, covered = tested.model, {probe.intent for probe in probes}
+    wanted = options.intents or [intent.name for intent in model.intents if not intent.is_built_in]
+    left = (intent for intent in model.intents if intent.name in {*wanted} - covered)
+    if options.annotations:
+        return {intent.name: "no annotation expects it" for intent in left}
+    return {i.name: why_no_seed(i, model) or "no paraphrase of it was kept" for i in left}
+
+
+def _repaired(examiner: Examiner, test: ParaphraseTest, seed: int, listener: Listener) -> Repair:
+    probes = [trial.probe for trial in test.counted]
+    listener(Working("Cross-validating the repair"))
+    folds = cross_validate(examiner.model, probes, examiner.rebuild, seed)
+    listener(Working("Repairing"))
+    return repair(examiner.model, probes, examiner.rebuild, folds)
+
+
+def _written(made: Repair, file: Path, fixed: Path, write: Callable[[Path, bytes], None]) -> Repair:
+    content, diff = files.repaired_file(file, made.added, fixed)
+    write(fixed, content)
+    return replace(made, file=str(fixed), diff=diff)

@@ -1,0 +1,137 @@
+"""What a paraphrase test reads and writes: the model, annotation sets, and the repaired model."""
+
+import codecs
+import os
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from skillsleuth.emulator.nlu.phrases import Phrase
+from skillsleuth.emulator.nlu.slot_types import SlotTypes
+from skillsleuth.listings.config import Config
+from skillsleuth.listings.files import decode, read_bytes, read_json, read_text
+from skillsleuth.listings.folder import SkillFolder
+from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
+from skillsleuth.listings.tables import read_table
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.interaction import DialogContext, InteractionModel
+from skillsleuth.model.limits import MAX_ANNOTATIONS
+from skillsleuth.model.skill import Skill
+from skillsleuth.model.trials import Addition, Probe
+from skillsleuth.phrasing import annotations
+from skillsleuth.phrasing.patching import difference, with_added_samples
+from skillsleuth.reports.inert import inert_cell
+
+
+@dataclass(frozen=True, slots=True)
+class Tested:
+    """A skill with its model, the model's file, and the folder that `model_file` counts from."""
+
+    skill: Skill
+    model: InteractionModel
+    file: Path
+    folder: Path
+    config: Config
+
+
+def read_tested(path: Path, locale: str = "") -> Tested:
+    """A model that is given alone takes its id from its invocation name, as its copies then do."""
+    if path.is_dir():
+        folder = SkillFolder(path)
+        first, *others = folder.locales(locale)
+        if others:
+            raise InputError("paraphrases are tested one locale at a time; name one with --locale")
+        skill = folder.skill(first)
+        file = path / skill.model_file
+        model = skill.model or read_interaction_model(file, first)
+        return Tested(skill, model, file, path, folder.config)
+    if locale and not locale_of(locale):
+        raise InputError(f"--locale {locale}: expected a language and a region, such as en-GB")
+    stem = path.name.partition(".")[0]
+    model = read_interaction_model(path, locale_of(locale or stem))
+    name = model.invocation_name.strip()
+    skill = Skill(
+        id="-".join(re.findall(r"\w+", name.lower())) or stem,
+        name=name.title() or stem,
+        locale=model.locale,
+        has_listing=False,
+        invocation_name=name,
+        model=model,
+        model_file=path.name,
+    )
+    return Tested(skill, model, path, path.parent, Config())
+
+
+def check_targets(written: Mapping[str, Path | None], kept: Mapping[str, Path | None]) -> None:
+    """No file that is written, keyed by its flag, may be another or one that is kept."""
+    taken = {what: path for what, path in kept.items() if path}
+    for flag, target in written.items():
+        if target is None:
+            continue
+        for what, path in taken.items():
+            if _is_same(target, path):
+                raise InputError(f"{flag} {target}: that is {what}, which is never overwritten")
+        if os.path.isdir(target) or not os.path.isdir(target.parent):  # noqa: PTH112 - never raises
+            raise InputError(f"{flag} {target}: expected a file in a folder that exists")
+        taken[f"also the file of {flag}"] = target
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    with suppress(OSError):
+        return first.samefile(second)
+    return os.path.realpath(first) == os.path.realpath(second)
+
+
+def read_annotations(path: Path, model: InteractionModel) -> list[Probe]:
+    """JSON, or any table: CSV as Amazon exports it, or as a spreadsheet saves it again."""
+    if path.suffix.lower() == ".json" or read_text(path).lstrip().startswith("{"):
+        parse = partial(annotations.from_json, read_json(path))
+    else:
+        table = read_table(path, annotations.is_column)
+        rows = list(islice(table, MAX_ANNOTATIONS + 1))
+        if faulty := next((row for row in rows if row.problem), None):
+            raise InputError(f"{path}: line {faulty.line}: {faulty.problem}")
+        parse = partial(annotations.from_rows, table.columns, [(r.line, r.cells) for r in rows])
+    try:
+        return parse(model)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def annotation_set(probes: Sequence[Probe], model: InteractionModel, path: Path) -> bytes:
+    """CSV or JSON, by the file's ending."""
+    types = SlotTypes(model, frozenset())
+    sent = [probe if not probe.seed else _as_sent(probe, model, types) for probe in probes]
+    if path.suffix.lower() != ".csv":
+        return annotations.as_json(sent).encode(errors="replace")
+    return annotations.as_csv(map(inert_cell, row) for row in annotations.as_rows(sent)).encode()
+
+
+def _as_sent(probe: Probe, model: InteractionModel, types: SlotTypes) -> Probe:
+    """Amazon compares what the skill is sent: "3" for "three", and a date for "tomorrow"."""
+    intent, context = model.intent(probe.intent), DialogContext()
+    values, today = dict(probe.slots), ""
+    for slot in intent.slots if intent else ():
+        heard = Phrase.of(values.get(slot.name, ""))
+        if heard and (reading := types.read(slot, heard, context)):
+            values[slot.name] = reading.fills[0].value
+            today = context.today.isoformat() if slot.type == "AMAZON.DATE" else today
+    return replace(probe, slots=values, today=today)
+
+
+def repaired_file(file: Path, added: Sequence[Addition], name: Path) -> tuple[bytes, str]:
+    """The new model's bytes, and the diff. It is UTF-8, with the old one's mark and line ends."""
+    content = read_bytes(file)
+    samples: dict[str, list[str]] = {}
+    for addition in added:
+        samples.setdefault(addition.intent, []).append(addition.sample)
+    old = decode(content)
+    new = with_added_samples(old, samples)
+    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+    ending = "\r\n" if b"\r\n" in content.replace(b"\0", b"") else "\n"
+    diff = difference(old, new, file.name, name.name)
+    return mark + new.replace("\n", ending).encode(errors="backslashreplace"), diff

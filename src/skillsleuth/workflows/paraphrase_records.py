@@ -1,0 +1,37 @@
+"""What is kept beside a paraphrase test, so that it can be cited, exported and replayed."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.run import Origin
+from skillsleuth.reports.export import Export
+from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.workflows.exporting import audit_export
+from skillsleuth.workflows.provenance import judging_versions
+from skillsleuth.workflows.resolving import ResolverOptions
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """`folder` is where the report's file names count from."""
+
+    report: SkillReport
+    folder: Path
+
+
+def origin_of(folder: Path, subject: Path, resolver: str, smapi: ResolverOptions) -> Origin:
+    """A URL is kept only if it has no password or query."""
+    stored = {"subject": str(subject.resolve()), "resolver": resolver}
+    stored |= {"skill_id": smapi.skill_id, "stage": smapi.stage}
+    address = urlsplit(smapi.url)
+    if "@" not in address.netloc and not address.query:
+        stored["url"] = smapi.url
+    return Origin(str(folder.resolve()), stored)
+
+
+def fresh_export(outcome: Outcome, db: str | Path | None) -> Export:
+    options = AuditOptions(seed=outcome.report.recording.method.seed)
+    export = audit_export([outcome.report], outcome.folder, options, db)
+    return replace(export, citation=replace(export.citation, versions=judging_versions()))

@@ -1,0 +1,51 @@
+"""Saying the wordings of a paraphrase finding again, to the model as it is now."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillsleuth.detectors.rules.paraphrases import fault_of
+from skillsleuth.language.engines import Engines
+from skillsleuth.model.errors import UnreachableError
+from skillsleuth.model.events import Listener
+from skillsleuth.model.recording import Recording, Status
+from skillsleuth.workflows.paraphrase_bench import Examiner
+from skillsleuth.workflows.paraphrase_files import read_tested
+from skillsleuth.workflows.resolving import ResolverOptions, open_resolver
+
+if TYPE_CHECKING:
+    from skillsleuth.workflows.replay import Overrides, Sighting
+
+
+def say_again(
+    seen: "Sighting", overrides: "Overrides", engines: Engines, listener: Listener
+) -> Recording:
+    """Raises UnreachableError where a result would prove nothing."""
+    finding, before, stored = seen.finding, seen.report.recording, seen.origin.options
+    path, url = overrides.folder or Path(stored.get("subject", seen.origin.folder)), overrides.url
+    if not overrides.folder and not path.exists():
+        raise UnreachableError(f"{path} is gone; give the folder or model after the fingerprint")
+    name = stored.get("resolver", "local")
+    if name != "local" and "url" not in stored and not url:
+        raise UnreachableError("SMAPI's address may have held a secret; give --url")
+    skill = replace(read_tested(path, before.skill.locale).skill, id=before.skill.id)
+    trials = before.paraphrases.trials if before.paraphrases else ()
+    probes = [t.probe for t in trials if fault_of(t) == (finding.rule, finding.subject)]
+    examiner = Examiner(skill, engines, listener=listener)
+    reach = ResolverOptions(
+        overrides.offline,
+        stored.get("skill_id", ""),
+        stored.get("stage", "development"),
+        url or stored.get("url", ""),
+    )
+    with open_resolver(name, examiner.model, reach) as resolver:
+        if name != "local":
+            examiner.resolver = resolver
+        now = examiner.record(probes)
+    if now.status is not Status.COMPLETE:
+        raise UnreachableError(now.problem)
+    if now.method.resolver != before.method.resolver:
+        raise UnreachableError(
+            f"the resolver was {before.method.resolver}, and is now {now.method.resolver}"
+        )
+    return now
