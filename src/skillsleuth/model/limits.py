@@ -121,3 +121,17 @@ MAX_WORKBOOK_BYTES = 2_000_000_000  # unzipped
 MAX_TITLE_ROWS = 30
 MAX_FOLDER_DEPTH = 3  # of projects and saved pages under a crawled folder
 MAX_CATEGORY_PAGES = 400  # where the store itself stops
+
+# A crawl
+MAX_ATTEMPTS = 3  # at one skill
+STUCK_SECONDS = 300  # without a sign of life from a worker process
+WORKER_MEMORY_BYTES = 4096 * MB
+WORKER_RETIRES_AT_BYTES = 900 * MB  # between skills, a process this large makes way for a new one
+DEAD_AFTER_SECONDS = 60  # without a heartbeat from a machine
+MAX_OUTAGES = 6  # in a row, of the database or a console
+MIN_FREE_BYTES = 16 * MB  # with less scratch space, a skill's failure may be the disk's
+
+# WordNet, and the default paraphrase generator
+MAX_WORDNET_BYTES = 50 * MB
+WORDNET_PACKAGE_SECONDS = 1_800
+MAX_SEED_WORDS = 80  # anything longer is a letter, not something said
