@@ -106,7 +106,8 @@ def test_filters_narrow_the_export_and_the_exit_status(cli, tmp_path):
         (("--developer", "acme", "--rule", "positive-rating-request"), 1, ["a"]),
     ]:
         assert cli("report", "-o", "out.csv", *options).returncode == status
-        assert [row["skill_id"] for row in csv_rows((tmp_path / "out.csv").read_bytes())] == ids
+        rows = csv_rows((tmp_path / "out.csv").read_bytes())
+        assert [row["skill_id"] for row in rows if row["status"] != "none"] == ids
 
 
 @pytest.mark.parametrize(

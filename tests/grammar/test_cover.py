@@ -167,7 +167,7 @@ def doubling(template):
         (ABNF + "public $a = " + "x<1000> " * 1_001 + ";", "too many items"),
         (JSGF + "public " + doubling("<r{0}> = <r{1}> <r{1}>;") + "<r60> = x;", "one test would"),
         (ABNF + f"public $a = (x<1000>)<90> ({NAMES});", "the test set would"),
-        (doubling("<r{0}> = <r{1}> -> {{1}}{{1}} .\n") + "<r60> = X .", "a translation would"),
+        (doubling("<r{0}> = <r{1}> -> {{1}}{{1}} .\n") + "<r60> = X .", "translations would"),
     ],
     ids=lambda value: value[-20:],
 )

@@ -20,6 +20,7 @@ from skillsleuth.model.turn import Location, Source
 from skillsleuth.reports import tables
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert
+from skillsleuth.workflows.anchors import anchor_at
 from tests.support.exports import csv_rows, export_of, valid_json, valid_sarif, with_skill, written
 from tests.support.results import any_text, dialogue, finding, report, turn
 
@@ -55,7 +56,7 @@ def as_text(name, export):
     return repr(sheets(content)) if name == "xlsx" else content.decode()
 
 
-@pytest.mark.parametrize("name", sorted(set(Format) - {"text"}))
+@pytest.mark.parametrize("name", sorted(set(Format) - {"text", "jsonl"}))
 def test_every_export_can_be_cited(export, name):
     text = as_text(name, export)
     for cited in ("0.1.0+abc123", "tiny-model", "f00d", "seed", "2026-03-18", HASH, "checked"):
@@ -90,8 +91,28 @@ def test_csv_has_a_finding_a_row(export):
         ("positive-rating-request", "confirmed", "2"),
         ("acme-plug-in", "open", "0"),
         ("help-broken", "suppressed", "2"),
+        ("", "none", ""),
     ]
+    assert (rows[3]["skill_id"], rows[3]["audit_status"]) == ("zebra", "failed")
+    assert rows[0]["rules_not_checked"] == "toxic-content"
     assert (rows[0]["marked"], rows[0]["rule_checked"]) == ("five stars", "1")
+
+
+def test_a_cell_fits_a_spreadsheet_that_counts_an_emoji_as_two():
+    export = export_of(with_skill(BREAD, name="😀" * 20_000))
+    assert csv_rows(written("csv", export))[0]["skill_name"] == "😀" * (tables.MAX_CELL // 2)
+
+
+def test_sarif_names_no_file_that_a_skill_lacks(tmp_path):
+    bot = with_skill(BREAD, manifest_file="", model_file="")
+    (run,) = valid_sarif(written("sarif", export_of(bot)))["runs"]
+    place = run["results"][0]["locations"][0]["physicalLocation"]
+    assert place["artifactLocation"]["uri"] == f"no-file/{bot.recording.skill.id}"
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "saved").mkdir()
+    (tmp_path / "saved/page.html").touch()
+    assert anchor_at(tmp_path / "saved/page.html").file == "saved/page.html"
+    assert anchor_at(tmp_path / "saved") is None
 
 
 def test_a_full_sheet_goes_on_in_another(export, monkeypatch):

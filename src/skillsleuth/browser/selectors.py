@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
+from skillsleuth.language.structured import parse_toml
 from skillsleuth.model.errors import InputError
 
 _SHAPES = {
@@ -26,11 +27,7 @@ def parse_selectors(overrides: str = "", origin: str = "") -> Selectors:
     """Each key of the TOML in `overrides` replaces the packaged one; `origin` names its file."""
     packaged = files("skillsleuth.corpora") / "data" / "console" / "selectors.toml"
     tables = tomllib.loads(packaged.read_text(encoding="utf-8"))
-    try:
-        changes = tomllib.loads(overrides)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{origin}: not valid TOML: {error}") from error
-    for table, entries in changes.items():
+    for table, entries in parse_toml(overrides, origin).items():
         if table not in tables or not isinstance(entries, dict):
             raise InputError(f"{origin}: {table} is not one of the tables {', '.join(tables)}")
         for key, value in entries.items():

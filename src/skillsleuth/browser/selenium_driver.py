@@ -4,10 +4,11 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.remote.remote_connection import RemoteConnection
 from urllib3.exceptions import HTTPError
 
 from skillsleuth.browser.driver import (
@@ -19,6 +20,7 @@ from skillsleuth.browser.driver import (
     find_chromium,
     is_root,
 )
+from skillsleuth.model import limits
 from skillsleuth.model.errors import EngineMissingError
 
 _ENTER = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13}
@@ -38,11 +40,13 @@ class SeleniumDriver:
 
     def goto(self, url: str, seconds: float) -> None:
         with _translated():
+            self._be_patient(seconds)
             self._browser.set_page_load_timeout(seconds)
             self._browser.get(url)
 
     def run(self, function: str, argument: Any, seconds: float) -> Any:
         with _translated():
+            self._be_patient(seconds)
             self._browser.set_script_timeout(seconds)
             return self._browser.execute_script(f"return ({function})(arguments[0])", argument)
 
@@ -60,6 +64,11 @@ class SeleniumDriver:
     def close(self) -> None:
         with suppress(BrowserError), _translated():
             self._browser.quit()
+
+    def _be_patient(self, seconds: float) -> None:
+        """Selenium's own client gives up on any command after 120 s, whatever the page is given."""
+        connection = cast(RemoteConnection, self._browser.command_executor)
+        connection.client_config.timeout = seconds + limits.BROWSER_ACTION_SECONDS
 
     def _devtools(self, command: str, **parameters: object) -> None:
         self._browser.execute("executeCdpCommand", {"cmd": command, "params": parameters})

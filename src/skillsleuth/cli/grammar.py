@@ -1,5 +1,6 @@
 """`skillsleuth grammar`: the smallest test set for a grammar or an interaction model."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -98,7 +99,7 @@ def grammar(
         raise InputError("give either --top or --share, not both")
     if share is not None and not 0 < share <= 100:
         raise InputError(f"--share {share:g}: expected a percentage above 0, up to 100")
-    if output and output.resolve() == file.resolve():
+    if output and os.path.realpath(output) == os.path.realpath(file):
         raise InputError(f"--output {output}: that file is the grammar")
     options = CoverOptions(method, top, share, at_least, seed, time_limit)
     covered = cover_file(file, options, start or ())

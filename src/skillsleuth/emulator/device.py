@@ -84,7 +84,7 @@ class Device:
             self._invoke(exchange, invocation.requests)
         elif command := self._player_command(exchange):
             exchange.begin_session()
-            route_intent(exchange, self._intent(command))
+            route_intent(exchange, self._intent(exchange, command))
         else:
             exchange.parts.append(_NOT_UNDERSTOOD)
 
@@ -99,7 +99,7 @@ class Device:
         if best is None and readings and self._model.intent(FALLBACK_INTENT):
             best = IntentMatch(FALLBACK_INTENT, 0)
         if best:
-            route_intent(exchange, self._intent(best))
+            route_intent(exchange, self._intent(exchange, best))
         else:
             send(exchange, {"type": "LaunchRequest"})
 
@@ -122,7 +122,7 @@ class Device:
             route_intent(exchange, dialog.confirmed(asked, agreed), continuing=True)
         elif match := self._resolve(exchange, exchange.said):
             exchange.update_session(unheard=0)
-            heard = self._intent(match)
+            heard = self._intent(exchange, match)
             if asked and asked.intent["name"] == match.intent:
                 route_intent(exchange, dialog.merged(asked.intent, heard), continuing=True)
             else:
@@ -136,7 +136,7 @@ class Device:
         """Alexa's own dialogs never fall back. With no fallback she asks once more, then quits."""
         intent = self._model.intent(asked.intent["name"]) if asked and asked.delegated else None
         if intent is None and self._model.intent(FALLBACK_INTENT):
-            route_intent(exchange, self._intent(IntentMatch(FALLBACK_INTENT, 0)))
+            route_intent(exchange, self._intent(exchange, IntentMatch(FALLBACK_INTENT, 0)))
             return
         if session.unheard:
             exchange.end_session("EXCEEDED_MAX_REPROMPTS")
@@ -170,9 +170,11 @@ class Device:
         )
         return next(iter(self._deployment.resolver.resolve(utterance, context)), None)
 
-    def _intent(self, match: IntentMatch) -> Json:
+    def _intent(self, exchange: Exchange, match: IntentMatch) -> Json:
         intent = self._model.intent(match.intent) or Intent(match.intent)
-        return self._deployment.envelopes.intent(intent, match.slots)
+        session = exchange.user.session
+        dynamic = [kind.name for kind in session.dynamic_types] if session else []
+        return self._deployment.envelopes.intent(intent, match.slots, dynamic)
 
     def _yes_or_no(self, utterance: str) -> bool | None:
         return _agreements(self._model.locale).get(spoken_form(utterance))

@@ -1,6 +1,6 @@
 """Requests in the format that Alexa sends."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from hashlib import md5
 from typing import Any
@@ -77,13 +77,20 @@ class Envelopes:
                 envelope["session"]["attributes"] = user.session.attributes
         return envelope
 
-    def intent(self, intent: Intent, fills: Sequence[SlotFill]) -> dict[str, Any]:
-        """The request's `intent` member. Every slot is in it, filled or not."""
+    def intent(
+        self, intent: Intent, fills: Sequence[SlotFill], dynamic: Collection[str] = ()
+    ) -> dict[str, Any]:
+        """The request's `intent` member. Every slot is in it, filled or not.
+
+        `dynamic` names the types with dynamic entities, whose authority answers even with no match.
+        """
         body: dict[str, Any] = {"name": intent.name, "confirmationStatus": "NONE"}
         if intent.slots:
             body["slots"] = {slot.name: empty_slot(slot.name) for slot in intent.slots}
         for slot in intent.slots:
-            values = [self._value(fill, slot.type) for fill in fills if fill.name == slot.name]
+            values = [
+                self._value(fill, slot.type, dynamic) for fill in fills if fill.name == slot.name
+            ]
             if len(values) > 1:
                 body["slots"][slot.name] |= {"slotValue": {"type": "List", "values": values}}
             elif values:
@@ -91,12 +98,12 @@ class Envelopes:
                 body["slots"][slot.name] |= simple | {"source": "USER", "slotValue": values[0]}
         return body
 
-    def _value(self, fill: SlotFill, type_name: str) -> dict[str, Any]:
+    def _value(self, fill: SlotFill, type_name: str, dynamic: Collection[str]) -> dict[str, Any]:
         model = self.skill.model
         authorities = []
         if fill.matches or (model and model.slot_type(type_name)):
             authorities.append(self._authority("echo-sdk", type_name, fill.matches))
-        if fill.dynamic_matches:
+        if fill.dynamic_matches or type_name in dynamic:
             authorities.append(self._authority("echo-sdk.dynamic", type_name, fill.dynamic_matches))
         value: dict[str, Any] = {"type": "Simple", "value": fill.value}
         if authorities:

@@ -16,6 +16,7 @@ from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.state import Json, Session, User
 from skillsleuth.emulator.validation import refusal
 from skillsleuth.language.ssml import Problem
+from skillsleuth.model import limits
 from skillsleuth.model.interaction import InteractionModel, Resolver
 from skillsleuth.model.turn import (
     Fault,
@@ -54,6 +55,7 @@ class Exchange:
     intent: str | None = None
     slots: dict[str, str] = field(default_factory=dict)
     should_end_session: bool | None = None
+    player_events: int = 0
     parts: list[Part] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     _calls: list[ServiceCall] = field(default_factory=list)
@@ -91,7 +93,9 @@ class Exchange:
         for part in response.parts(screen=self.user.scenario.screen):
             if not (part.url and part in self.parts):  # a reprompt often plays the same clip
                 self.parts.append(part)
-        self._directives += (as_text(directive.get("type")) for directive in response.directives)
+        self._directives += (
+            as_text(d.get("type")) for d in response.directives[: limits.MAX_PARTS]
+        )
         if any(map(is_linked, response.directives)):
             gap = "an APL document that is stored in the developer console"
             self.faults.append(Fault(FaultKind.UNSUPPORTED, "linked-document", gap, excuse=gap))
@@ -152,7 +156,7 @@ class Exchange:
         response = Response.parse(answer.body)
         self.faults += (_excused(fault, response, surroundings) for fault in surroundings.faults)
         self._calls += surroundings.calls
-        self._payloads.append(Payload(envelope["request"], response.raw))
+        self._payloads.append(Payload(envelope["request"], response.kept))
         self._log += redact(answer.log)
         self._seconds = max(self._seconds, answer.seconds)
         return response, surroundings

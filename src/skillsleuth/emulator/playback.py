@@ -6,12 +6,10 @@ from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.state import Player
-
-# A skill that starts a new stream each time one starts would never stop.
-_MAX_EVENTS = 6
+from skillsleuth.model import limits
 
 
-def follow_audio_directives(exchange: Exchange, response: Response, depth: int = 0) -> None:
+def follow_audio_directives(exchange: Exchange, response: Response) -> None:
     for directive in response.directives:
         player = exchange.user.player
         playing = player if player and player.activity == "PLAYING" else None
@@ -23,11 +21,11 @@ def follow_audio_directives(exchange: Exchange, response: Response, depth: int =
             elif playing and directive.get("playBehavior") == "REPLACE_ENQUEUED":
                 _set_player(exchange, Player((playing.tokens[0], token)))
             else:
-                _announce(exchange, "PlaybackStarted", Player((token,)), depth)
+                _announce(exchange, "PlaybackStarted", Player((token,)))
         elif playing and directive.get("clearBehavior") == "CLEAR_ENQUEUED":
             _set_player(exchange, Player(playing.tokens[:1]))
         elif playing and directive.get("type") in ("AudioPlayer.Stop", "AudioPlayer.ClearQueue"):
-            _announce(exchange, "PlaybackStopped", Player(playing.tokens[:1], "STOPPED"), depth)
+            _announce(exchange, "PlaybackStopped", Player(playing.tokens[:1], "STOPPED"))
 
 
 def finish_stream(exchange: Exchange) -> None:
@@ -45,8 +43,10 @@ def _set_player(exchange: Exchange, player: Player) -> None:
     exchange.user = replace(exchange.user, player=player)
 
 
-def _announce(exchange: Exchange, event: str, player: Player, depth: int = 0) -> None:
+def _announce(exchange: Exchange, event: str, player: Player) -> None:
     _set_player(exchange, player)
     request = {"type": f"AudioPlayer.{event}", "token": player.tokens[0], "offsetInMilliseconds": 0}
-    if depth < _MAX_EVENTS and (response := exchange.call(request)):
-        follow_audio_directives(exchange, response, depth + 1)
+    # A skill that starts a new stream each time one starts would never stop.
+    exchange.player_events += 1
+    if exchange.player_events <= limits.MAX_PLAYER_EVENTS and (response := exchange.call(request)):
+        follow_audio_directives(exchange, response)

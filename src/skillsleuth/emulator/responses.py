@@ -1,17 +1,22 @@
 """Reading a skill's response, however malformed, into what the user hears and sees."""
 
-import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from skillsleuth.emulator.screens import directive_parts
 from skillsleuth.emulator.shapes import as_list, as_object, as_text, speech_parts
 from skillsleuth.emulator.state import Json
+from skillsleuth.language.structured import parse_json
 from skillsleuth.model import limits
+from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import SlotType, SlotValue
 from skillsleuth.model.turn import Part, Source
+
+_QUOTED = 1000
 
 
 @dataclass(frozen=True)
@@ -25,15 +30,20 @@ class Response:
     def parse(cls, body: str | None) -> "Response":
         if body is None:
             return cls(None)
-        try:
-            raw = json.loads(body)
-        except (ValueError, RecursionError):
-            return cls(body[:1000], len(body))
-        too_deep = (
-            body.count("{") + body.count("[") > limits.MAX_NESTING
-            and _depth(raw) > limits.MAX_NESTING
-        )
-        return cls(body[:1000] if too_deep else raw, len(body.encode(errors="replace")))
+        size = len(body.encode(errors="replace"))
+        if size <= limits.MAX_PARSED_RESPONSE_BYTES:
+            with suppress(InputError):
+                return cls(parse_json(body, "the response"), size)
+        return cls(body[:_QUOTED], size)
+
+    @property
+    def is_too_large(self) -> bool:
+        return self.size > limits.ALEXA_RESPONSE_BYTES
+
+    @property
+    def kept(self) -> Any:
+        """For the recording, which must not grow by megabytes a turn."""
+        return str(self.raw)[:_QUOTED] if self.is_too_large else self.raw
 
     @cached_property
     def body(self) -> Json:
@@ -41,7 +51,7 @@ class Response:
 
     @cached_property
     def attributes(self) -> Json:
-        return as_object(as_object(self.raw).get("sessionAttributes"))
+        return {} if self.is_too_large else as_object(as_object(self.raw).get("sessionAttributes"))
 
     @cached_property
     def should_end_session(self) -> bool | None:
@@ -57,6 +67,9 @@ class Response:
         return next((item for item in self.directives if item.get("type") in types), None)
 
     def parts(self, *, screen: bool) -> Iterator[Part]:
+        return islice(self._parts(screen), 2 * limits.MAX_PARTS)
+
+    def _parts(self, screen: bool) -> Iterator[Part]:
         reprompt = as_object(self.body.get("reprompt"))
         yield from _output_speech(self.body.get("outputSpeech"), Source.SPEECH)
         for directive in self.directives:
@@ -69,7 +82,7 @@ class Response:
     def dynamic_types(self) -> tuple[SlotType, ...] | None:
         """None if the response leaves them as they were."""
         update = self.directive("Dialog.UpdateDynamicEntities")
-        if update is None:
+        if update is None or self.is_too_large:
             return None
         types = () if update.get("updateBehavior") == "CLEAR" else as_list(update.get("types"))
         return tuple(
@@ -78,14 +91,6 @@ class Response:
             )
             for kind in map(as_object, types)
         )
-
-
-def _depth(data: Any) -> int:
-    depth, level = 0, [data]
-    while level:
-        members = (item.values() if isinstance(item, dict) else as_list(item) for item in level)
-        depth, level = depth + 1, [member for group in members for member in group]
-    return depth
 
 
 def _output_speech(speech: Any, source: Source) -> Iterator[Part]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from skillsleuth.emulator.shapes import as_object, as_text, speech_parts
@@ -22,20 +23,29 @@ _NOT_SHOWN = {"import", "styles", "resources", "transformers", "description", "p
 
 
 def directive_parts(directive: Json, spoken_as: Source, *, screen: bool) -> list[Part]:
+    parts: dict[Part, None] = {}
+    # Repeats are common, but each costs time.
+    for part in islice(_parts(directive, spoken_as, screen), 10 * limits.MAX_PARTS):
+        parts[part] = None
+        if len(parts) == limits.MAX_PARTS:
+            break
+    return list(parts)
+
+
+def _parts(directive: Json, spoken_as: Source, screen: bool) -> Iterator[Part]:
     kind = directive.get("type")
     data = as_object(directive.get("datasources"))
-    parts: list[Part] = []
     if kind == APL_AUDIO:
-        parts += _spoken(directive.get("document"), data, spoken_as)
+        yield from _spoken(directive.get("document"), data, spoken_as)
     elif kind == "AudioPlayer.Play":
         item = as_object(directive.get("audioItem"))
-        parts.append(Part(Source.AUDIO, url=as_text(as_object(item.get("stream")).get("url"))))
-        parts += _shown(item.get("metadata"), data) if screen else ()
+        yield Part(Source.AUDIO, url=as_text(as_object(item.get("stream")).get("url")))
+        yield from _shown(item.get("metadata"), data) if screen else ()
     elif kind == APL and screen:
-        parts += [*_shown(directive.get("document"), data, is_layout=True), *_shown(data, data)]
+        yield from _shown(directive.get("document"), data, is_layout=True)
+        yield from _shown(data, data)
     elif kind in ("Display.RenderTemplate", "Hint") and screen:
-        parts += _shown(directive, data)
-    return list(dict.fromkeys(parts))[: limits.MAX_PARTS]
+        yield from _shown(directive, data)
 
 
 def is_linked(directive: Json) -> bool:
@@ -48,7 +58,7 @@ def _shown(node: Any, data: Json, path: str = "", *, is_layout: bool = False) ->
     if isinstance(node, dict):
         for key, child in node.items():
             if not (is_layout and key in _NOT_SHOWN):
-                yield from _shown(child, data, f"{path}.{key}", is_layout=is_layout)
+                yield from _shown(child, data, f"{path}.{key}"[-200:], is_layout=is_layout)
     elif isinstance(node, list):
         for child in node:
             yield from _shown(child, data, path, is_layout=is_layout)
@@ -83,10 +93,15 @@ def _spoken(node: Any, data: Json, source: Source) -> Iterator[Part]:
 def _bound(text: str, data: Json) -> str:
     """Fills in plain references to the data sources. Other expressions are left out."""
 
+    room = limits.MAX_TEXT_CHARACTERS
+
     def value(binding: re.Match[str]) -> str:
+        nonlocal room
         found: Any = data
         for name in binding[1].strip().removeprefix("payload.").split("."):
             found = as_object(found).get(name)
-        return as_text(found)
+        filled = as_text(found)[:room]
+        room -= len(filled)
+        return filled
 
     return _BINDING.sub(value, text)

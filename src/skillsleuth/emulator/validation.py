@@ -29,6 +29,9 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
     body = response.body
     if request["type"] == "SessionEndedRequest":
         return  # Alexa is no longer listening
+    yield from _over_limit(
+        "response-too-large", "a response", response.size, limits.ALEXA_RESPONSE_BYTES, "bytes"
+    )
     if request["type"].startswith("AudioPlayer."):
         if any(body.get(member) for member in ("outputSpeech", "reprompt", "card")):
             yield Problem(
@@ -39,9 +42,6 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
     elif not isinstance(as_object(response.raw).get("response"), dict):
         start = f"{response.raw!r:.60}"
         yield Problem("not-a-response", f'the answer has no "response" object: {start}')
-    yield from _over_limit(
-        "response-too-large", "a response", response.size, limits.ALEXA_RESPONSE_BYTES, "bytes"
-    )
     for member, kind in _MEMBERS.items():
         if body.get(member) is not None and not isinstance(body[member], kind):
             expected = "a list" if kind is list else "an object"
@@ -101,7 +101,7 @@ def _stream(response: Response) -> Iterator[Problem]:
     if play := response.directive("AudioPlayer.Play"):
         stream = as_object(as_object(play.get("audioItem")).get("stream"))
         url, token = as_text(stream.get("url")), as_text(stream.get("token"))
-        if not url.startswith("https://"):
+        if not url.lower().startswith("https://"):
             yield Problem("audio-not-https", "the stream's address is not HTTPS")
         yield from _over_limit(
             "stream-url-too-long", "a stream URL", len(url), limits.ALEXA_STREAM_URL_CHARACTERS

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from skillsleuth.emulator.backend import Answer, HttpReply, HttpRequest, Surroundings
 from skillsleuth.emulator.envelopes import API_ENDPOINT
+from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.turn import Fault, FaultKind
 from skillsleuth.net.client import HttpClient, NetworkError, TimedOutError
@@ -115,7 +116,11 @@ class _ApiHandler(BaseHTTPRequestHandler):
     timeout = 5
 
     def answer(self) -> None:
-        body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+        length = self.headers["Content-Length"] or "0"
+        if not length.isdecimal() or float(length) > limits.MAX_MESSAGE_BYTES:
+            self.send_error(413)
+            return
+        body = self.rfile.read(int(length))
         request = HttpRequest(self.command, f"{API_ENDPOINT}/{self.path.lstrip('/')}", body=body)
         surroundings = self.server.service.surroundings
         reply = (surroundings and surroundings.serve(request)) or HttpReply(503)

@@ -42,12 +42,16 @@ class Derivation:
 
     def translation(self) -> str:
         values: list[str] = []
+        held = 0
         for node in reversed(list(self.nodes())):
-            parts = [
-                each if isinstance(each, str) else values.pop() for each in node.production.body
-            ]
+            body = node.production.body
+            parts = [each if isinstance(each, str) else values.pop() for each in body]
+            held -= sum(
+                len(p) for p, each in zip(parts, body, strict=True) if isinstance(each, int)
+            )
             values.append(node.production.translate(parts))
-            if len(values[-1]) > limits.MAX_GRAMMAR_CHARACTERS:
+            held += len(values[-1])
+            if held > limits.MAX_TRANSLATED_CHARACTERS:
                 raise excess.TooLargeError(excess.TRANSLATION_TOO_LONG)
         return values[0]
 
@@ -93,6 +97,7 @@ def wrap(
 
 def as_tests(derivations: Iterable[Derivation], meaning: Meaning) -> list[GrammarTest]:
     tests = []
+    translated = 0
     seen: set[Production] = set()
     for derivation in derivations:
         used = [node.production for node in derivation.nodes()]
@@ -101,5 +106,7 @@ def as_tests(derivations: Iterable[Derivation], meaning: Meaning) -> list[Gramma
         covers = tuple(new.label for new in dict.fromkeys(used) if new.label and new not in seen)
         seen.update(used)
         translation = None if meaning is Meaning.NONE else derivation.translation()
+        if (translated := translated + len(translation or "")) > limits.MAX_TRANSLATED_CHARACTERS:
+            raise excess.TooLargeError(excess.TRANSLATION_TOO_LONG)
         tests.append(GrammarTest(derivation.sentence(), translation, derivation.slots(), covers))
     return tests

@@ -90,7 +90,10 @@ class Flattened:
 
     def _part(self, item: Item) -> _Part:
         if isinstance(item, Reference):
-            return self.symbols.get(self._grammar.links.get(item, ""), self.void)
+            key = self._grammar.links.get(item)
+            return self.void if key is None else self.symbols[key]
+        if isinstance(item, Tag):
+            return Tag(" ".join(item.text.split()))
         if isinstance(item, Repeat):
             return self._repeat(item)
         if isinstance(item, Choice):
@@ -145,7 +148,7 @@ class Flattened:
         index = 0
         for part in parts:
             if isinstance(part, Tag):
-                yield " ".join(part.text.split())
+                yield part.text
                 continue
             if isinstance(part, int) or self._grammar.meaning is Meaning.TEMPLATES:
                 yield index
@@ -155,7 +158,7 @@ class Flattened:
         text = text.replace(f" {JOINER}", "").replace(f"{JOINER} ", "")
         if len(text) > _LABEL_LENGTH:
             text = f"{text[: _LABEL_LENGTH - 3]}..."
-        return f"{self._rule.name}: {text}"
+        return f"{self._rule.name[:_LABEL_LENGTH]}: {text}"
 
 
 def _show_line(line: Alternative) -> str:

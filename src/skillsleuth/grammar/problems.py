@@ -5,6 +5,7 @@ from itertools import chain
 
 from skillsleuth.grammar.counting import Census
 from skillsleuth.grammar.derivation import Derivation, spoken
+from skillsleuth.grammar.excess import TooLargeError
 from skillsleuth.grammar.flatten import Flattened
 from skillsleuth.grammar.productions import Productions, shortest_productions
 from skillsleuth.grammar.translator import OutOfStepsError, Translator
@@ -13,6 +14,7 @@ from skillsleuth.model.finding import Severity
 from skillsleuth.model.grammar import GrammarProblem
 
 _MAX_CONFLICTS = 50
+_QUOTED = 1_000
 
 
 def rule_problems(grammar: Grammar, flat: Flattened, useful: Productions) -> list[GrammarProblem]:
@@ -77,7 +79,7 @@ def conflicts(
             if len(found) == _MAX_CONFLICTS:
                 complete = False
                 break
-    except OutOfStepsError:
+    except (OutOfStepsError, TooLargeError):
         complete = False
     kind = "intent" if grammar.meaning is Meaning.INTENTS else "translation"
     problems = [
@@ -85,7 +87,7 @@ def conflicts(
             "conflict",
             Severity.WARNING,
             f'"{sentence}" has more than one {kind}: '
-            + " and ".join(text or "(nothing)" for text in translations),
+            + " and ".join(text[:_QUOTED] or "(nothing)" for text in translations),
         )
         for translations, sentence in found.items()
     ]

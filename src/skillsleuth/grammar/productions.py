@@ -5,10 +5,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from skillsleuth.grammar import excess
 from skillsleuth.grammar.tree import Meaning
+from skillsleuth.model import limits
 
 Symbol = int
 START: Symbol = 0
+_LONG_WORD = 32  # a longer one counts as several, so that a limit on words limits memory
+_VAST = 2**62
 
 
 @dataclass(eq=False, slots=True)
@@ -30,17 +34,17 @@ class Production:
     sentence_level: bool = False
     slots: tuple[str, ...] = ()  # the slot that each symbol fills, in an interaction model
     symbols: tuple[Symbol, ...] = field(init=False)
+    own_size: int = field(init=False)  # its words, and one for its use
 
     def __post_init__(self) -> None:
         self.symbols = tuple(part for part in self.body if isinstance(part, int))
-
-    @property
-    def own_size(self) -> int:
-        """Its words, and one for its use."""
-        return 1 + len(self.body) - len(self.symbols)
+        words = (part for part in self.body if isinstance(part, str))
+        self.own_size = 1 + sum(1 + len(word) // _LONG_WORD for word in words)
 
     def translate(self, values: Sequence[str]) -> str:
         parts = [values[part] if isinstance(part, int) else part for part in self.template]
+        if sum(map(len, parts)) > limits.MAX_TRANSLATED_CHARACTERS:
+            raise excess.TooLargeError(excess.TRANSLATION_TOO_LONG)
         return "".join(parts) if self.written else " ".join(filter(None, parts))
 
 
@@ -113,7 +117,7 @@ def shortest_productions(
             continue
         shortest[head], sizes[head] = productions[index], size
         for user in users[head]:
-            totals[user] += size
+            totals[user] = min(totals[user] + size, _VAST)
             missing[user] -= 1
             if not missing[user]:
                 heapq.heappush(ready, (totals[user], user))

@@ -83,9 +83,10 @@ class _Linker:
         self._main = path
         self._read_text = read_text
         self._characters = 0
-        self._opened: dict[Path, Document] = {}
+        self._opened: dict[str, Document] = {}
         self._rules: dict[Path, dict[str, Rule]] = {}
         self._grammars: dict[tuple[Path, str], Document | None] = {}
+        self._imports: dict[Path, dict[str, dict[str, None]]] = {}  # the grammars, by rule or *
         self._open(path)
 
     def key(self, rule: Rule) -> str:
@@ -110,7 +111,7 @@ class _Linker:
             raise imported.place.error(f"{other.path} has no rule <{name}>")
 
     def _open(self, path: Path) -> Document:
-        if known := self._opened.get(path.resolve()):
+        if known := self._opened.get(real := os.path.realpath(path)):
             return known
         if len(self.documents) == limits.MAX_GRAMMAR_FILES:
             raise Place(path).error(excess.over("too many files", limits.MAX_GRAMMAR_FILES))
@@ -120,8 +121,11 @@ class _Linker:
             raise Place(path).error(
                 excess.over("too many characters", limits.MAX_GRAMMAR_CHARACTERS)
             )
-        document = self._opened[path.resolve()] = _parse(text, path)
+        document = self._opened[real] = _parse(text, path)
         self.documents.append(document)
+        imports = self._imports[path] = {}
+        for grammar, _, name in (each.name.rpartition(".") for each in document.imports):
+            imports.setdefault(name, {})[grammar] = None
         rules = self._rules[path] = {}
         for rule in document.rules:
             if (first := rules.setdefault(rule.name, rule)) is not rule:
@@ -158,14 +162,14 @@ class _Linker:
         if qualifier in (document.name, document.name.rpartition(".")[2]):
             return self._rules[document.path].get(name)
         found = {}
-        for imported in document.imports:
-            grammar, _, wanted = imported.name.rpartition(".")
-            if wanted in (name, "*") and qualifier in ("", grammar, grammar.rpartition(".")[2]):
+        imports = self._imports[document.path]
+        for grammar in (*imports.get(name, ()), *imports.get("*", ())):
+            if qualifier in ("", grammar, grammar.rpartition(".")[2]):
                 other = self._jsgf_grammar(document, grammar)
                 if other and (rule := self._rules[other.path].get(name)) and rule.public:
                     found[f"<{grammar}.{name}>"] = rule
         if len(found) > 1:
-            raise reference.place.error(f"<{reference.name}> could be {' or '.join(found)}")
+            raise reference.place.error(f"<{reference.name}> could be {' or '.join(sorted(found))}")
         if found:
             return found.popitem()[1]
         # A fully qualified name needs no import.

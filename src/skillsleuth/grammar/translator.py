@@ -52,8 +52,8 @@ class Translator:
         seen: dict[tuple[Production, int, int], list[tuple[str, ...]]] = defaultdict(list)
         ended: dict[tuple[Symbol, int], list[str]] = defaultdict(list)
         for item in items:  # which grows
-            self._spend(1)
             production, origin, values = item
+            self._spend(1 + (len(values) + len(production.template)) // 100)
             if not _admit(seen[production, origin, len(values)], values):
                 continue
             if len(values) == len(production.body):

@@ -13,10 +13,14 @@ KNOWN_TAGS = frozenset(
     "amazon:domain amazon:effect amazon:emotion amazon:breath amazon:auto-breaths".split()
 )
 
+_CLIP_SCHEMES = ("https://", "soundbank://")
 _SUBSTITUTION = re.compile(r"<sub\s+alias\s*=\s*([\"'])([^<>]*?)\1\s*>[^<]*</sub>")
 _PAUSE = re.compile(r"</?(?:audio|break|br|p|s|speak|voice)\b[^<>]*>")
 _TAG = re.compile(r"<[/!?]?[A-Za-z-][^<>]*>")
 _CLIP = re.compile(r"<audio\b[^<>]*?\bsrc\s*=\s*([\"'])([^<>]*?)\1")
+_ASIDE = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_HUGE_REFERENCE = re.compile(r"&#\d{100,};?")  # html.unescape raises on thousands of digits
+_OPENING = re.compile(r"\s*(?:<\?xml[^<>]*>\s*)?<speak")
 _DURATION = re.compile(r"\s*(\d{1,9}(?:\.\d+)?)\s*(ms|s)\s*")
 
 
@@ -32,21 +36,26 @@ class _RefusedError(Exception):
 @lru_cache(maxsize=4096)
 def to_text(ssml: str) -> str:
     """The words that would be spoken. Malformed SSML is read as far as it can be."""
-    text = _TAG.sub("", _PAUSE.sub(" ", _SUBSTITUTION.sub(r"\2", ssml)))
-    return " ".join(html.unescape(text).split())
+    text = _TAG.sub("", _PAUSE.sub(" ", _SUBSTITUTION.sub(r"\2", _without_asides(ssml))))
+    return " ".join(html.unescape(_HUGE_REFERENCE.sub("\ufffd", text)).split())
 
 
 def clips(ssml: str) -> list[str]:
-    return [match[2].replace("&amp;", "&") for match in _CLIP.finditer(ssml)]
+    return [match[2].replace("&amp;", "&") for match in _CLIP.finditer(_without_asides(ssml))]
+
+
+def _without_asides(ssml: str) -> str:
+    """A comment is not spoken, whatever tags it holds, and a CDATA section is, just as written."""
+    return _ASIDE.sub(lambda aside: html.escape(aside[1] or ""), ssml)
 
 
 @lru_cache(maxsize=4096)
 def find_problem(ssml: str) -> Problem | None:
     """The first reason why Alexa would refuse this SSML."""
-    if not ssml.lstrip().startswith("<speak"):
+    if not _OPENING.match(ssml):
         return Problem("ssml-malformed", "the SSML is not wrapped in <speak>")
     # No document type can follow the root element, so there are no entities to expand.
-    parser = expat.ParserCreate()
+    parser = expat.ParserCreate("utf-8")
     parser.StartElementHandler = _check_element
     try:
         parser.Parse(ssml.strip().encode(errors="replace"), True)
@@ -67,7 +76,7 @@ def find_problem(ssml: str) -> Problem | None:
 def _check_element(tag: str, attributes: dict[str, str]) -> None:
     if tag not in KNOWN_TAGS:
         raise _RefusedError("ssml-unknown-tag", f"<{tag}> is not an SSML tag that Alexa knows")
-    if tag == "audio" and not attributes.get("src", "").startswith(("https://", "soundbank://")):
+    if tag == "audio" and not attributes.get("src", "").lower().startswith(_CLIP_SCHEMES):
         raise _RefusedError("audio-not-https", "an <audio> clip's address is not HTTPS")
     if tag == "break" and (pause := _DURATION.fullmatch(attributes.get("time", ""))):
         seconds = float(pause[1]) / (1000 if pause[2] == "ms" else 1)

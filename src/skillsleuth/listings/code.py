@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from skillsleuth.listings.files import read_text
+from skillsleuth.listings.files import read_text, within
 from skillsleuth.listings.layout import project_files
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
@@ -35,7 +35,7 @@ _EXPORTS = {
 }
 _IMPORT = {
     Runtime.NODE: re.compile(
-        r"\b(?:require\s*\(|from|import\s*\(?)\s*['\"]((?:@[\w.-]+/)?\w[\w.-]*)"
+        r"\b(?:require\s*\(|from|import(?:\s*\()?)\s*['\"]((?:@[\w.-]+/)?\w[\w.-]*)"
     ),
     Runtime.PYTHON: re.compile(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)"),
 }
@@ -59,8 +59,7 @@ _PLACEHOLDER_ID = (
 def find_code(project: Path, *, handler: str, folders: Sequence[str], hint: str) -> SkillCode:
     """`handler` is the user's choice. `folders` and `hint` are what the deployment files say."""
     project = project.resolve()
-    places = [(project / name.replace("\\", "/")).resolve() for name in (*folders, *_USUAL_FOLDERS)]
-    places = [place for place in places if place.is_relative_to(project)]
+    places = [place for name in (*folders, *_USUAL_FOLDERS) if (place := within(project, name))]
     sources = [path for path in project_files(project) if _is_source(path)]
     if handler:
         found = _named_handler(handler, [project, *places], project)
@@ -75,9 +74,7 @@ def find_code(project: Path, *, handler: str, folders: Sequence[str], hint: str)
     runtime = _runtime(entry)
     root = _root(entry, runtime, project)
     own = [path for path in sources if path.is_relative_to(root) and _runtime(path) is runtime]
-    text = "\n".join(
-        _source_text(path) for path in own if path == entry or not _is_test(path, root)
-    )
+    text = _joined(_source_text(path) for path in own if path == entry or not _is_test(path, root))
     variables, required = _variables(text)
     return SkillCode(
         runtime=runtime,
@@ -92,6 +89,15 @@ def find_code(project: Path, *, handler: str, folders: Sequence[str], hint: str)
         required_variables=required,
         application_id=_checked_id(f"{_source_text(entry)}\n{text}", root),
     )
+
+
+def _joined(texts: Iterable[str]) -> str:
+    kept, room = [], limits.MAX_ALL_SOURCE_BYTES
+    for text in texts:
+        if (room := room - len(text)) < 0:
+            break
+        kept.append(text)
+    return "\n".join(kept)
 
 
 def _variables(text: str) -> tuple[frozenset[str], frozenset[str]]:
@@ -111,7 +117,7 @@ def _checked_id(text: str, root: Path) -> str:
     def settings() -> str:
         files = [*(path for path in project_files(root) if path.suffix == ".json"), root / ".env"]
         small = (path for path in files if path.is_file() and path.stat().st_size < 20_000)
-        return "\n".join(read_text(path) for path in small if not _is_test(path, root))
+        return _joined(read_text(path) for path in small if not _is_test(path, root))
 
     found = next(filter(None, (re.search(pattern, text) for pattern in _IDS_IN_CODE)), None)
     found = found or re.search(_SKILL_ID, settings()) or re.search(_PLACEHOLDER_ID, text)
@@ -152,8 +158,8 @@ def _named_handler(name: str, places: Iterable[Path], project: Path) -> tuple[Pa
         return None
     stems = (file, file.replace(".", "/").lstrip("/"))
     names = [file] if file.endswith(_SUFFIXES) else [s + end for s in stems for end in _SUFFIXES]
-    for path in ((place / name).resolve() for place in places for name in names):
-        if path.is_relative_to(project) and path.is_file():
+    for path in (within(project, str(place / name)) for place in places for name in names):
+        if path and path.is_file():
             return path, function or _exported_handler(path) or "handler"
     return None
 

@@ -4,13 +4,14 @@ The file may be a stranger's, so it cannot open the network or name a file outsi
 """
 
 import json
-import tomllib
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from skillsleuth.listings.files import read_bytes, read_text
+from skillsleuth.language.structured import parse_toml
+from skillsleuth.listings.files import read_bytes, read_text, within
 from skillsleuth.listings.manifest import product_id
 from skillsleuth.listings.shapes import parse
 from skillsleuth.model.errors import InputError
@@ -98,6 +99,7 @@ class Config(_Table):
     handler: str = ""
     locale: str = ""
     skill_id: str = ""
+    invocation_name: str = ""
     policy: str = ""
     assets: str = ""
     access_token: str = ""
@@ -126,20 +128,16 @@ class Config(_Table):
 
 def read_config(folder: Path) -> Config:
     path = folder / CONFIG_NAME
-    if not path.exists():
+    if not os.path.lexists(path):
         return Config()
-    try:
-        data = tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from error
-    return parse(Config, data, path)
+    return parse(Config, parse_toml(read_text(path), path), path)
 
 
 def inside(folder: Path, name: str) -> Path:
     """A file or folder that the configuration names."""
-    path = (folder / name.replace("\\", "/")).resolve()
-    if not path.is_relative_to(folder.resolve()):
-        raise InputError(f"{folder / CONFIG_NAME}: {name} is outside the skill's folder")
-    if not path.exists():
-        raise InputError(f"{folder / CONFIG_NAME}: {name} does not exist")
-    return path
+    if path := within(folder, name):
+        return path
+    written = os.path.normpath(name.replace("\\", "/"))
+    is_outside = written.startswith(("..", "/")) or os.path.exists(folder / written)  # noqa: PTH110
+    cause = "is outside the skill's folder" if is_outside else "does not exist"
+    raise InputError(f"{folder / CONFIG_NAME}: {name} {cause}")

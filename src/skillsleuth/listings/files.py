@@ -2,9 +2,11 @@
 
 import codecs
 import json
+import stat
 from pathlib import Path
 from typing import Any
 
+from skillsleuth.language.structured import parse_json
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
@@ -15,17 +17,38 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_SHELL_PIPES = ("/dev/stdin", "/dev/fd/", "/proc/self/fd/")
 
 
 def read_bytes(path: Path) -> bytes:
     try:
+        _check_kind(path)
         with path.open("rb") as file:
             content = file.read(limits.MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or str(error)).lower()}") from error
+    except ValueError as error:
+        raise InputError(f"{str(path)!r} is not a file's name") from error
     if len(content) > limits.MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {limits.MAX_FILE_BYTES >> 20} MB")
     return content
+
+
+def _check_kind(path: Path) -> None:
+    """Opening a pipe or a device can wait for ever, so only the shell's own are taken."""
+    mode = path.stat().st_mode
+    if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode) or str(path).startswith(_SHELL_PIPES)):
+        raise InputError(f"{path}: a pipe or a device, not a file")
+
+
+def within(folder: Path, name: str) -> Path | None:
+    """The real path of a name that a stranger wrote. None if it leads outside, or nowhere."""
+    try:
+        path = (folder / name.replace("\\", "/")).resolve()
+        path.stat()
+    except (OSError, RuntimeError, ValueError):  # missing, too long, a loop of links, a null byte
+        return None
+    return path if path.is_relative_to(folder.resolve()) else None
 
 
 def decode(content: bytes) -> str:
@@ -36,7 +59,7 @@ def decode(content: bytes) -> str:
     try:
         text = content.decode(encoding or "utf-8")
     except UnicodeDecodeError:
-        text = content.decode(encoding or "cp1252", errors="replace")
+        text = content.removeprefix(codecs.BOM_UTF8).decode(encoding or "cp1252", errors="replace")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -48,19 +71,4 @@ def read_json(path: Path) -> Any:
     text = read_text(path)
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
-    try:
-        return json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"{path}: not valid JSON at {where}: {_json_cause(error)}") from error
-    except (RecursionError, ValueError) as error:
-        raise InputError(f"{path}: the JSON is nested too deeply or has a huge number") from error
-
-
-def _json_cause(error: json.JSONDecodeError) -> str:
-    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    if after.startswith(("//", "/*")):
-        return "JSON has no comments"
-    if before.endswith(",") and after.startswith(("]", "}")):
-        return "JSON allows no comma after the last item"
-    return error.msg
+    return parse_json(text, path)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from skillsleuth.listings.code import find_code
 from skillsleuth.listings.config import read_config
+from skillsleuth.listings.early_models import is_early
+from skillsleuth.listings.files import read_json
 from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
 from skillsleuth.listings.layout import find_models, package_folders, read_deployment
 from skillsleuth.listings.manifest import read_account_linking_url, read_manifest, read_product
@@ -13,6 +15,7 @@ from skillsleuth.model.project import DEFAULT_APPLICATION_ID, Fixtures, SkillCod
 from skillsleuth.model.skill import Skill
 
 ALL_LOCALES = "all"
+UNNAMED = "unnamed project"  # opens a skill whose model is too old to hold its invocation name
 
 
 class SkillFolder:
@@ -48,12 +51,14 @@ class SkillFolder:
 
     def skill(self, locale: str) -> Skill:
         model = read_interaction_model(self._models[locale], locale)
-        if not model.invocation_name.strip():
+        name = model.invocation_name.strip() or self.config.invocation_name.strip()
+        if not (name or _is_early(self._models[locale])):
             raise InputError(f"{self._models[locale]}: the invocationName is missing or empty")
+        model = replace(model, invocation_name=name or UNNAMED)
         linking = self._find("accountLinking.json")
         skill = Skill(
             id=self.config.skill_id or self._deployment.skill_id or self.path.resolve().name,
-            name=model.invocation_name.title(),
+            name=name.title() or self.path.resolve().name,
             locale=locale,
             has_listing=False,
             invocation_name=model.invocation_name,
@@ -89,3 +94,8 @@ class SkillFolder:
 
     def _relative(self, path: Path | None) -> str:
         return path.relative_to(self.path).as_posix() if path else ""
+
+
+def _is_early(model_file: Path) -> bool:
+    data = read_json(model_file)
+    return is_early(data.get("interactionModel", data))

@@ -1,8 +1,12 @@
 """Reading an interaction model file."""
 
 import re
+from functools import cached_property
 from pathlib import Path
 
+from pydantic import AliasChoices, Field
+
+from skillsleuth.listings.early_models import is_early, modernised
 from skillsleuth.listings.files import read_json
 from skillsleuth.listings.shapes import AlexaJson, parse
 from skillsleuth.model.errors import InputError
@@ -75,8 +79,9 @@ class _Validation(AlexaJson):
 
 
 class _PromptIds(AlexaJson):
-    elicitation: str = ""
-    confirmation: str = ""
+    # The Skill Builder's beta used the short names.
+    elicitation: str = Field("", validation_alias=AliasChoices("elicitation", "elicit"))
+    confirmation: str = Field("", validation_alias=AliasChoices("confirmation", "confirm"))
 
 
 class _DialogSlot(AlexaJson):
@@ -114,8 +119,16 @@ class _Model(AlexaJson):
     dialog: _Dialog = _Dialog()
     prompts: tuple[_Prompt, ...] = ()
 
+    @cached_property
+    def dialogs(self) -> dict[str, _DialogIntent]:
+        return {intent.name: intent for intent in reversed(self.dialog.intents)}
+
+    @cached_property
+    def wordings(self) -> dict[str, tuple[str, ...]]:
+        return {p.id: tuple(v.value for v in p.variations) for p in self.prompts}
+
     def variations(self, prompt_id: str) -> tuple[str, ...]:
-        return tuple(v.value for p in self.prompts if p.id == prompt_id for v in p.variations)
+        return self.wordings.get(prompt_id, ())
 
 
 def locale_of(name: str) -> str | None:
@@ -129,6 +142,8 @@ def read_interaction_model(path: Path, locale: str | None = None) -> Interaction
     data = read_json(path)
     if isinstance(data, dict):
         data = data.get("interactionModel", data)
+    if isinstance(data, dict) and is_early(data):
+        data = modernised(data, path)
     if not isinstance(data, dict) or "languageModel" not in data:
         raise InputError(f"{path}: not an interaction model: it has no languageModel")
     model = parse(_Model, data, path)
@@ -149,16 +164,17 @@ def _slot_type(kind: _Type) -> SlotType:
 
 
 def _intent(intent: _Intent, model: _Model) -> Intent:
-    declared = next((d for d in model.dialog.intents if d.name == intent.name), None)
+    declared = model.dialogs.get(intent.name)
     dialog = declared or _DialogIntent(name=intent.name)
     # Alexa asks for slots in the dialog model's order, not the language model's.
     order = {slot.name: index for index, slot in enumerate(dialog.slots)}
     slots = sorted(intent.slots, key=lambda slot: order.get(slot.name, len(order)))
+    rules = {slot.name: slot for slot in reversed(dialog.slots)}
     strategy = dialog.delegation_strategy or model.dialog.delegation_strategy
     return Intent(
         name=intent.name,
         samples=intent.samples,
-        slots=tuple(_slot(slot, dialog, model) for slot in slots),
+        slots=tuple(_slot(slot, rules.get(slot.name), model) for slot in slots),
         has_dialog=declared is not None,
         auto_delegate=declared is not None and strategy == "ALWAYS",
         needs_confirmation=dialog.confirmation_required,
@@ -166,8 +182,8 @@ def _intent(intent: _Intent, model: _Model) -> Intent:
     )
 
 
-def _slot(slot: _Slot, dialog: _DialogIntent, model: _Model) -> Slot:
-    rules = next((s for s in dialog.slots if s.name == slot.name), _DialogSlot(name=slot.name))
+def _slot(slot: _Slot, declared: _DialogSlot | None, model: _Model) -> Slot:
+    rules = declared or _DialogSlot(name=slot.name)
     return Slot(
         name=slot.name,
         type=slot.type,

@@ -1,17 +1,20 @@
 """Where the parts of a skill project lie, in the layouts of every ASK CLI and the console."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skillsleuth.listings.files import read_json
+from skillsleuth.listings.files import read_json, within
 from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
 _NOT_THE_SKILLS = {"node_modules", "__pycache__", "site-packages", "venv"}
+_LANGUAGE_MODEL = re.compile(rb'"languageModel"')
+_EARLY_MODEL = re.compile(rb'(?s)"intents"\s*:\s*\[.*"(?:intent|samples)"\s*:')
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,10 +63,8 @@ def _dig(data: Any, *keys: str | int) -> str:
 def package_folders(folder: Path, deployment: Deployment) -> list[Path]:
     """The folders that may hold the manifest and the models, likeliest first."""
     candidates = [folder / "skill-package", folder]
-    if deployment.package:
-        declared = (folder / deployment.package).resolve()
-        if declared.is_relative_to(folder.resolve()):
-            candidates.insert(0, folder / declared.relative_to(folder.resolve()))
+    if deployment.package and (declared := within(folder, deployment.package)):
+        candidates.insert(0, folder / declared.relative_to(folder.resolve()))
     return [candidate for candidate in candidates if candidate.is_dir()]
 
 
@@ -74,7 +75,8 @@ def find_models(folder: Path, packages: list[Path]) -> dict[str, Path]:
         if models := _models_among(sorted(place.glob("*.json"))):
             return models
     files = [path for path in project_files(folder) if path.suffix == ".json"]
-    elsewhere = [path for path in files if _names_language_model(path)]
+    elsewhere = [path for path in files if _begins_with(path, _LANGUAGE_MODEL)]
+    elsewhere = elsewhere or [path for path in files if _begins_with(path, _EARLY_MODEL)]
     places = sorted({path.parent.relative_to(folder).as_posix() for path in elsewhere})
     if len(places) > 1:
         raise InputError(
@@ -94,10 +96,10 @@ def _models_among(files: list[Path]) -> dict[str, Path]:
     return {locale: path for path in files if (locale := locale_of(path.stem))}
 
 
-def _names_language_model(path: Path) -> bool:
+def _begins_with(path: Path, sign: re.Pattern[bytes]) -> bool:
     try:
         with path.open("rb") as file:
-            return b'"languageModel"' in file.read(4096).replace(b"\0", b"")
+            return bool(sign.search(file.read(4096).replace(b"\0", b"")))
     except OSError:
         return False
 

@@ -1,14 +1,14 @@
 """The text of a policy in HTML, PDF or plain text, a line for each paragraph or list item."""
 
-import io
-import logging
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from skillsleuth.listings.files import decode
+from skillsleuth.listings.pdf import UnreadablePdfError, pdf_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import SkillSleuthError
 
@@ -22,10 +22,9 @@ _CHARSET = re.compile(r"charset=[\"']?([\w-]{1,30})", re.IGNORECASE)
 _REFRESH = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_HIDDEN = (
-    "//head | //script | //style | //template | //svg | //select | //nav | //*[@role='navigation']"
-    " | //footer[not(ancestor::article or ancestor::main)]"
-)
+_HIDDEN = frozenset({"head", "script", "style", "template", "svg", "select", "nav"})
+# Declared by mistake, or not a page's encoding at all and very slow to decode.
+_NOT_TRUSTED = ("utf", "iso-8859-1", "punycode", "idna")
 _BLOCKS = frozenset({
     "address", "article", "blockquote", "br", "dd", "details", "div", "dt", "h1", "h2", "h3", "h4",
     "h5", "h6", "header", "hr", "li", "main", "ol", "p", "pre", "section", "summary", "table", "tr",
@@ -64,15 +63,16 @@ def _decoded(content: bytes, content_type: str) -> str:
     with suppress(UnicodeDecodeError):
         if b"\0" not in content[:4]:
             return content.decode("utf-8-sig")
-    if declared and not declared[1].lower().startswith(("utf", "iso-8859-1")):
+    if declared and not declared[1].lower().startswith(_NOT_TRUSTED):
         with suppress(LookupError, ValueError):
             return content.decode(declared[1])
     return decode(content)
 
 
 def _tidied(text: str) -> str:
-    lines = (" ".join(line.split()) for line in _CONTROLS.sub("", text).splitlines())
-    text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    if len(text) <= 4 * limits.MAX_POLICY_CHARACTERS:  # no more than that is spacing
+        lines = (" ".join(line.split()) for line in _CONTROLS.sub("", text).splitlines())
+        text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
     if len(text) > limits.MAX_POLICY_CHARACTERS:
         raise UnreadablePageError(
             f"the policy is longer than {limits.MAX_POLICY_CHARACTERS:,} characters"
@@ -81,26 +81,18 @@ def _tidied(text: str) -> str:
 
 
 def _pdf_text(content: bytes) -> str:
-    from pypdf import PdfReader
-
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it logs every flaw that it repairs
     try:
-        pages = PdfReader(io.BytesIO(content)).pages
-        too_long = len(pages) > limits.MAX_PDF_PAGES
-        text = "" if too_long else "\n".join(page.extract_text() for page in pages)
-    except Exception as error:  # a damaged file raises anything from KeyError to zlib.error
-        raise UnreadablePageError("the PDF is damaged or needs a password") from error
-    if too_long:
-        raise UnreadablePageError(f"the PDF has more than {limits.MAX_PDF_PAGES} pages")
-    if not text.strip():
-        raise UnreadablePageError("the PDF has no text; it may be a scan")
-    return _tidied(text)
+        return _tidied(pdf_text(content))
+    except UnreadablePdfError as error:
+        raise UnreadablePageError(str(error)) from error
 
 
 def _html_page(markup: str, url: str) -> Page:
     """All the visible text. An article extractor drops the lists that name the data types."""
     from lxml import etree, html
 
+    if markup.count("<") > limits.MAX_HTML_TAGS:
+        raise UnreadablePageError(f"the page has more than {limits.MAX_HTML_TAGS:,} tags")
     parser = html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
@@ -111,9 +103,6 @@ def _html_page(markup: str, url: str) -> Page:
     title = " ".join(root.xpath("string(//title)").split())
     has_scripts = bool(root.xpath("//script"))
     target = _forward_target(root)
-    for element in root.xpath(_HIDDEN):
-        if element is not root:
-            element.drop_tree()
     text = _tidied(_visible_text(root))
     if len(text.split()) >= STUB_WORDS:
         return Page(text, title)
@@ -127,23 +116,29 @@ def _forward_target(root: "HtmlElement") -> str:
         refresh = _REFRESH.search(meta.get("content", ""))
         if refresh and meta.get("http-equiv", "").lower() == "refresh":
             return refresh[1].strip()
-    return str(root.xpath("string((//frame | //iframe[not(ancestor::noscript)])/@src)"))
+    frames = "//*[self::frame or self::iframe][@src][not(ancestor::noscript)]"
+    return str(root.xpath(f"string({frames}/@src)"))
 
 
 def _visible_text(root: "HtmlElement") -> str:
     from lxml import etree
 
     pieces: list[str] = []
-    preformatted = 0
-    for event, element in etree.iterwalk(root, events=("start", "end")):
+    inside: Counter[object] = Counter()
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
         opening = event == "start"
-        if element.tag == "pre":
-            preformatted += 1 if opening else -1
+        inside[element.tag] += 1 if opening else -1
+        is_site_footer = element.tag == "footer" and not (inside["article"] or inside["main"])
+        is_hidden = element.tag in _HIDDEN or element.get("role") == "navigation" or is_site_footer
+        if opening and is_hidden and element is not root:
+            walk.skip_subtree()
+            continue
         if element.tag in _BLOCKS:
             pieces.append("\n- " if opening and element.tag in ("li", "tr") else "\n")
         elif element.tag in ("td", "th") and opening and element.getprevious() is not None:
             pieces.append("; ")
         text = (element.text if opening else element.tail) or ""
-        pieces.append(text if preformatted else re.sub(r"\s+", " ", text))
+        pieces.append(text if inside["pre"] else re.sub(r"\s+", " ", text))
     # A list item's own paragraph belongs on the line of its bullet.
     return re.sub(r"\n- \s+", "\n- ", re.sub(r"\n\s*\n", "\n", "".join(pieces)))

@@ -30,7 +30,7 @@ def parse(shape: type[Shape], data: Any, path: Path) -> Shape:
     try:
         return shape.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
+        first = error.errors(include_url=False, include_context=False, include_input=False)[0]
         where = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in first["loc"])
         cause = {
             "missing": "is missing",

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 RAPIDOCR_MIN_SCORE = 0.7
 TESSERACT_MIN_CONFIDENCE = 50
+_MAX_ASPECT = 4
 
 # The models in RapidOCR's wheel do not cover these languages' scripts.
 _OTHER_SCRIPTS = frozenset({"ar", "hi"})
@@ -40,7 +41,20 @@ class RapidOcr:
     def read(self, picture: "Image", language: str) -> list[str]:
         if language in _OTHER_SCRIPTS:
             raise UnreadableMediaError("RapidOCR cannot read this language's script; Tesseract can")
-        return list(getattr(self._engine(picture), "txts", None) or ())
+        return list(getattr(self._engine(_padded(picture)), "txts", None) or ())
+
+
+def _padded(picture: "Image") -> "Image":
+    """RapidOCR enlarges a picture until its short side is 736 pixels: a sliver would take GBs."""
+    from PIL import Image
+
+    least = max(picture.size) // _MAX_ASPECT
+    if min(picture.size) >= least:
+        return picture
+    size = max(picture.width, least), max(picture.height, least)
+    padded = Image.new("RGB", size, picture.getpixel((0, 0)))
+    padded.paste(picture, ((size[0] - picture.width) // 2, (size[1] - picture.height) // 2))
+    return padded
 
 
 class Tesseract:

@@ -1,6 +1,7 @@
 """Where a media file's bytes come from: a folder of assets, the URL itself, or the network."""
 
 import base64
+import re
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -8,6 +9,7 @@ from skillsleuth.media.content import Download, UnreadableMediaError
 from skillsleuth.model import limits
 from skillsleuth.net.client import HttpClient, HttpResponse, NetworkError, TimedOutError
 
+_HLS_HEADER = re.compile(r'(?m)^#EXT-X-MAP:[^\n]*?URI="([^"\n]*)"')
 _PLAYLIST_OPENINGS = (b"#EXTM3U", b"[playlist]", b"http://", b"https://")
 
 
@@ -30,6 +32,8 @@ class MediaSource:
             first = self.load(_join(location, entries[0]), depth + 1)
             lists_tracks = "#EXTINF" in playlist and len(entries) > 1  # and not just mirrors
             return Download(first.content, first.cut or lists_tracks)
+        # Segments of fragmented MP4 mean nothing without the header that the playlist names.
+        entries = _HLS_HEADER.findall(playlist)[:1] + entries
         return self._load_segments(location, entries, ended="#EXT-X-ENDLIST" in playlist)
 
     def _load_segments(self, location: str, entries: list[str], *, ended: bool) -> Download:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 from skillsleuth.model import limits
 from skillsleuth.net.addresses import Address, host_and_port, is_named, is_public, resolve
 from skillsleuth.net.errors import NetworkError, RefusedError, TimedOutError
-from skillsleuth.net.pacing import Deadline, RateLimit, Trace
+from skillsleuth.net.pacing import Deadline, RateLimit, Trace, retry_after
 
 if TYPE_CHECKING:
     import httpx
@@ -61,7 +61,10 @@ class _Request:
         if (url.scheme, url.netloc) != (self.url.scheme, self.url.netloc):
             public = {k: v for k, v in self.headers.items() if k.lower() in _PUBLIC_HEADERS}
             request = replace(request, headers=public)
-        if status in (301, 302, 303) and self.method != "HEAD":
+        # As in browsers: only 303 turns a PUT or a DELETE into a GET.
+        if (status in (301, 302) and self.method == "POST") or (
+            status == 303 and self.method != "HEAD"
+        ):
             request = replace(request, method="GET", body=None)
         return request
 
@@ -144,7 +147,7 @@ class HttpClient:
                 if wait >= deadline.left:
                     raise
             else:
-                wait = max(wait, _retry_after(response))
+                wait = max(wait, retry_after(response.headers))
                 if response.status not in _BUSY or wait >= deadline.left:
                     return response
             time.sleep(wait)
@@ -268,18 +271,17 @@ def _decompressed(response: "httpx.Response") -> Iterator[bytes]:
     if encoding not in ("gzip", "x-gzip", "deflate"):
         yield from response.iter_raw()
         return
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # a gzip or a zlib header
+    inflater = None
     for chunk in response.iter_raw():
+        if inflater is None:
+            # Some servers' "deflate" lacks the zlib header, whose first byte ends in 8.
+            is_bare = encoding == "deflate" and chunk[0] != 0x1F and chunk[0] & 0x0F != 8
+            inflater = zlib.decompressobj(-zlib.MAX_WBITS if is_bare else zlib.MAX_WBITS | 32)
         while piece := inflater.decompress(chunk, 2**16):
             yield piece
             chunk = inflater.unconsumed_tail
         if inflater.eof:
             return
-
-
-def _retry_after(response: HttpResponse) -> float:
-    seconds = response.headers.get("retry-after", "").strip()
-    return float(seconds) if seconds.isdecimal() else 0.0
 
 
 def _timed_out(host: str, deadline: Deadline) -> TimedOutError:

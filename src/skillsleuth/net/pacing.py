@@ -61,6 +61,19 @@ class RateLimit:
         return start - now
 
 
+def retry_after(headers: Mapping[str, str]) -> float:
+    """The seconds that a busy server asks for. It may give a number or a date."""
+    from email.utils import mktime_tz, parsedate_tz
+
+    wish = headers.get("retry-after", "").strip()
+    if wish.isdecimal():
+        return float(wish)
+    with suppress(ValueError, OverflowError):
+        if date := parsedate_tz(wish):
+            return max(mktime_tz(date) - time.time(), 0.0)
+    return 0.0
+
+
 def _shut(connection: socket.socket) -> None:
     with suppress(OSError):
         connection.shutdown(socket.SHUT_RDWR)

@@ -34,7 +34,7 @@ def _cited(citation: Citation) -> Iterator[tuple[str, str]]:
 
 
 def _suite(name: str, facts: Iterable[tuple[str, str]], cases: list[Element]) -> str:
-    suite = Element("testsuite", name=inert(name), tests=str(len(cases)))
+    suite = Element("testsuite", name=inert(name), tests=str(len(cases)), time="0")
     for total, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(total, str(sum(case.find(tag) is not None for case in cases)))
     properties = SubElement(suite, "properties")
@@ -76,7 +76,7 @@ def _title(finding: Finding) -> str:
 
 
 def _case(name: str, outcome: str = "", message: str = "") -> Element:
-    case = Element("testcase", name=inert(name))
+    case = Element("testcase", name=inert(name), time="0")  # some readers insist on a time
     if outcome:
         SubElement(case, outcome, message=inert(message))
     return case

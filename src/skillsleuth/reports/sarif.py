@@ -15,6 +15,7 @@ from skillsleuth.reports.page import head
 from skillsleuth.reports.streams import write_document
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+NO_FILE = "no-file"
 DESCRIPTION_LIMIT = 1024
 QUOTE_LIMIT = 320
 _LINK_SYNTAX = re.compile(r"[\\\[\]]")
@@ -86,7 +87,7 @@ def _result(export: Export, report: SkillReport, finding: Finding) -> Json:
         "ruleId": finding.rule,
         "level": finding.severity.value,
         "message": {"text": "\n".join(_plain(line) for line in lines if line) or finding.rule},
-        "locations": [{"physicalLocation": place}],
+        "locations": [{"physicalLocation": place, "logicalLocations": [{"name": skill.id}]}],
         "partialFingerprints": {"primaryLocationLineHash": f"{finding.fingerprint}:{skill.locale}"},
         "properties": {
             "skill": skill.id,
@@ -102,7 +103,8 @@ def _recorded_anchor(report: SkillReport, finding: Finding) -> Anchor:
     skill, location = report.recording.skill, finding.evidence.location
     if location and location.file:
         return Anchor(location.file, location.line or 1)
-    return Anchor(skill.manifest_file or skill.model_file or "skill.json")
+    # GitHub refuses the whole upload if one result lacks a path, so a name stands in for one.
+    return Anchor(skill.manifest_file or skill.model_file or f"{NO_FILE}/{skill.id}")
 
 
 def _notifications(export: Export) -> Iterator[Json]:

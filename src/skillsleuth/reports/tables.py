@@ -20,28 +20,30 @@ _FINDING = (
     *("url", "location", "reproduce", "depth", "scenario", "replayed", "fix", "clause"),
     *("fingerprint", "note"),
 )
+_NO_FINDING: list[Cell] = ["none", *[""] * (len(_FINDING) - 1)]
 _AUDIT = ("audit_status", "seed", "policy_fetched_at", "policy_sha256")
 _CITED = ("product_version", "versions", "rule_checked", "rule_not_checked")
 _WIDE = frozenset("message evidence reproduce fix clause note reason problem value".split())
 
 
 def write_csv(export: Export, out: BinaryIO) -> None:
-    """CSV has no room for a preamble, so each row carries its own citation."""
+    """CSV has no room for a preamble, so each row carries its own citation.
+
+    A skill without findings has a row too, so that the file holds its own denominator.
+    """
     citation = export.citation
     versions = "; ".join(f"{name} {version}" for name, version in citation.versions.items())
     # Quoted throughout, so that a spreadsheet that splits at semicolons finds no formula either.
     writer = csv.writer(codecs.getwriter("utf-8")(out), quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([*_SKILL, *_FINDING, *_AUDIT, *_CITED])
+    writer.writerow([*_SKILL, *_FINDING, *_AUDIT, *_CITED, "rules_not_checked"])
     for report in export.reports:
         skill, audit = _as_text(_skill(report)), _as_text(_audit(report))
-        for finding, cells in _findings(export, report):
-            count = citation.rules.get(finding.rule, RuleCount())
-            cited: list[Cell] = [
-                citation.product_version,
-                versions,
-                count.checked,
-                count.not_checked,
-            ]
+        gaps = " ".join(dict.fromkeys(gap.rule for gap in report.verdict.not_checked))
+        rows = [(finding.rule, cells) for finding, cells in _findings(export, report)]
+        for rule, cells in rows or [("", _NO_FINDING)]:
+            count = citation.rules.get(rule, RuleCount())
+            counts: Sequence[Cell] = (count.checked, count.not_checked) if rule else ("", "")
+            cited = [citation.product_version, versions, *counts, gaps]
             writer.writerow([*skill, *_as_text(cells), *audit, *_as_text(cited)])
 
 
@@ -49,7 +51,7 @@ def write_xlsx(export: Export, out: BinaryIO) -> None:
     from xlsxwriter import Workbook
 
     with tempfile.TemporaryDirectory() as scratch:
-        book = Workbook(out, {"constant_memory": True, "tmpdir": scratch})
+        book = Workbook(out, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         findings = _Sheet(book, "Findings", [*_SKILL, *_FINDING])
         skills = _Sheet(book, "Skills", [*_SKILL, "findings", *_AUDIT, "problem"])
         gaps = _Sheet(book, "Not checked", [*_SKILL, "rule", "reason"])
@@ -87,7 +89,7 @@ class _Sheet:
                 text = inert(cell)
                 # XlsxWriter would take <r>...</r> for rich text of its own, and copy it as XML.
                 text = f" {text}" if text.startswith("<r>") else text
-                self._sheet.write_string(self._row, column, text[:MAX_CELL])
+                self._sheet.write_string(self._row, column, _fitted(text))
         self._row += 1
 
     def _begin(self) -> None:
@@ -104,8 +106,15 @@ class _Sheet:
         self._row = 1
 
 
+def _fitted(text: str) -> str:
+    """A spreadsheet counts in UTF-16, where an emoji is two."""
+    if len(text) <= MAX_CELL // 2:
+        return text
+    return text.encode("utf-16-le")[: 2 * MAX_CELL].decode("utf-16-le", errors="ignore")
+
+
 def _as_text(cells: Iterable[Cell]) -> list[Cell]:
-    return [cell if isinstance(cell, int) else inert_cell(cell)[:MAX_CELL] for cell in cells]
+    return [cell if isinstance(cell, int) else _fitted(inert_cell(cell)) for cell in cells]
 
 
 def _skill(report: SkillReport) -> list[Cell]:

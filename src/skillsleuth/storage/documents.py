@@ -12,6 +12,8 @@ from datetime import date
 from functools import cache
 from typing import Any, TypeVar, cast
 
+from skillsleuth.model import limits
+
 Record = TypeVar("Record")
 
 # Turns repeat each other so much that working harder gains little.
@@ -30,7 +32,9 @@ def pack(record: object) -> bytes:
 
 def unpack(kind: type[Record], document: bytes) -> Record:
     try:
-        data = json.loads(zlib.decompress(document).decode(errors="surrogatepass"))
+        # One that is cut off at the limit is not JSON, and so counts as damaged.
+        text = zlib.decompressobj().decompress(document, limits.MAX_DOCUMENT_BYTES)
+        data = json.loads(text.decode(errors="surrogatepass"))
         return cast(Record, _adapter(cast(type, kind)).validate_python(data))
     except (zlib.error, TypeError, ValueError, RecursionError) as error:
         raise DamagedDocumentError(f"a stored {kind.__name__} is damaged") from error

@@ -1,10 +1,8 @@
 """A skill run from its folder, behind the emulated Alexa."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from skillsleuth.emulator.device import Device
 from skillsleuth.emulator.envelopes import Envelopes
@@ -13,6 +11,7 @@ from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.host import SkillHost
 from skillsleuth.emulator.hosts.node_packages import provide_esbuild, provide_node_packages
 from skillsleuth.emulator.hosts.python_packages import provide_python_packages
+from skillsleuth.emulator.hosts.scratch import scratch_folder
 from skillsleuth.emulator.hosts.variables import describe_guesses, skill_variables
 from skillsleuth.emulator.hosts.workspace import (
     TYPESCRIPT,
@@ -90,8 +89,7 @@ def local_transport(
     variables = skill_variables(code, env)
     notices = (*packages.notices, *describe_guesses(code, env))
     with ExitStack() as stack:
-        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="skillsleuth-"))
-        folder = Path(scratch).resolve()
+        folder = stack.enter_context(scratch_folder())
         workspace = prepare_workspace(code, folder, interpreter, packages, variables, esbuild)
         host = stack.enter_context(
             closing(SkillHost(workspace, seed=seed, answer_seconds=answer_seconds))

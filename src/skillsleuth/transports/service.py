@@ -12,6 +12,7 @@ from skillsleuth.emulator.web_service import is_on_this_machine
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.net.client import HttpClient, NetworkError, TimedOutError
+from skillsleuth.net.pacing import retry_after
 from skillsleuth.transports.redaction import Secrets
 
 BUSY = (429, 503)
@@ -57,15 +58,15 @@ class JsonService:
             "timeout": self.timeout,
         }
         for attempt, wait in enumerate(waits(url, growth=2, longest=_LONGEST_WAIT), start=1):
-            answer, retry_after = self._send(method, url, request)
+            answer, asked = self._send(method, url, request)
             if answer.status not in busy:
                 return answer
-            if attempt == _ATTEMPTS or retry_after > _LONGEST_WAIT:
+            if attempt == _ATTEMPTS or asked > _LONGEST_WAIT:
                 break
-            time.sleep(max(wait, retry_after))
+            time.sleep(max(wait, asked))
         raise UnreachableError(f"the service stayed busy: {answer.describe()}. Try a longer --pace")
 
-    def _send(self, method: str, url: str, request: dict[str, Any]) -> tuple[Answer, int]:
+    def _send(self, method: str, url: str, request: dict[str, Any]) -> tuple[Answer, float]:
         try:
             response = self.client.request(
                 method, url, trusted=True, retries=0, follow_redirects=False, **request
@@ -77,9 +78,7 @@ class JsonService:
             raise UnreachableError(f"cannot reach the service: {cause}") from None
         text = response.body.decode("utf-8-sig", errors="replace")
         data = Response.parse(text).raw
-        retry_after = response.headers.get("retry-after", "").strip()
-        seconds = int(retry_after[:9]) if retry_after.isdecimal() else 0
-        return Answer(response.status, self.secrets.scrub(data)), seconds
+        return Answer(response.status, self.secrets.scrub(data)), retry_after(response.headers)
 
 
 def waits(url: str, *, growth: float, longest: float) -> Iterator[float]:

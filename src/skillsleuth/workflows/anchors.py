@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.listings.files import read_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
@@ -65,9 +66,7 @@ class SkillFiles:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        roots = (path for path in (folder, *folder.parents) if (path / ".git").exists())
-        root = next(roots, Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
-        self._prefix = folder.relative_to(root)
+        self._prefix = _in_repository(folder)
         self._names = list(_searchable(folder))
         self._files: dict[str, _File] = {}
 
@@ -95,7 +94,7 @@ class SkillFiles:
                 (handled, None, [skill.model_file]),
             ]
         anchors = (self._search(*search) for search in searches)
-        return next(filter(None, anchors), Anchor(self._path(home or "skill.json")))
+        return next(filter(None, anchors), Anchor(self._path(home)))
 
     def _search(self, text: str, span: tuple[int, int] | None, names: list[str]) -> Anchor | None:
         """The run that holds most of the marked words, then the longest, then the first."""
@@ -130,6 +129,21 @@ class SkillFiles:
 
     def _path(self, name: str) -> str:
         return (self._prefix / name).as_posix()
+
+
+def anchor_at(origin: Path) -> Anchor | None:
+    """For a skill that is no project: the file that it was read from, or a bot's settings."""
+    file = origin / CONFIG_NAME if origin.is_dir() else origin
+    if not (file.is_absolute() and file.is_file()):
+        return None
+    return Anchor((_in_repository(file.parent) / file.name).as_posix())
+
+
+def _in_repository(folder: Path) -> Path:
+    roots = (path for path in (folder, *folder.parents) if (path / ".git").exists())
+    return folder.relative_to(
+        next(roots, Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
+    )
 
 
 def _searchable(folder: Path) -> Iterator[str]:

@@ -19,7 +19,7 @@ from skillsleuth.model.run import Checklist, count_rules
 from skillsleuth.model.skill import Skill
 from skillsleuth.reports.export import Anchor, Citation, Export, Locator, Stream
 from skillsleuth.reports.pseudonyms import Pseudonyms
-from skillsleuth.workflows.anchors import SkillFiles
+from skillsleuth.workflows.anchors import SkillFiles, anchor_at
 
 if TYPE_CHECKING:
     from skillsleuth.storage import Store
@@ -142,7 +142,11 @@ def _locator(folder_of: Callable[[Skill], str]) -> Locator:
 
     def locate(report: SkillReport, finding: Finding) -> Anchor | None:
         skill = report.recording.skill
-        found = files(folder_of(skill)) if skill.manifest_file or skill.model_file else None
+        if not (skill.manifest_file or skill.model_file):
+            with suppress(OSError):
+                return anchor_at(Path(folder_of(skill)))
+            return None
+        found = files(folder_of(skill))
         return found.locate(report, finding) if found else None
 
     return locate

@@ -21,6 +21,9 @@ from skillsleuth.emulator.aws.dynamodb import (
 )
 from skillsleuth.emulator.aws.worker import DYNAMODB, S3, AwsCall, AwsResult, Moto
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
+from skillsleuth.language.structured import parse_json
+from skillsleuth.model import limits
+from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Fixtures
 
 HOSTED_STORAGE = "skill-storage"  # the bucket and the table that an Alexa-hosted skill is given
@@ -28,8 +31,9 @@ HOSTED_STORAGE = "skill-storage"  # the bucket and the table that an Alexa-hoste
 Journal = tuple[AwsCall, ...]
 
 _S3_HOST = re.compile(r"(?:(.+)\.)?s3(?:[.-][a-z0-9-]+){0,2}\.amazonaws\.com")
+_MALFORMED = (InputError, ValueError, LookupError, TypeError, AttributeError, StopIteration)
 _S3_HEADERS = ("content-type", "range", "x-amz-copy-source", "x-amz-meta-")
-_REMEMBERED = 5000
+_REMEMBERED, _REMEMBERED_BYTES = 5000, 4 * limits.MAX_STORED_BYTES
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +61,7 @@ class Storage:
         self._creations: dict[str, AwsCall] = {}
         self._loaded: Journal | None = None
         self._answers: dict[tuple[Journal, AwsCall], AwsResult] = {}
+        self._remembered_bytes = 0
         self._seeds = self._seed(fixtures)
 
     def warm_up(self) -> Moto:
@@ -68,6 +73,10 @@ class Storage:
             self._moto.close()
 
     def serve(self, request: HttpRequest, journal: Journal) -> StorageOutcome:
+        stored = sum(len(call.body) for call in journal)
+        if request.body and stored + len(request.body) > limits.MAX_STORED_BYTES:
+            gap = f"a write past the {limits.MAX_STORED_BYTES >> 20} MB that the storage fake holds"
+            return StorageOutcome(HttpReply(400), journal, "storage", writes=False, gap=gap)
         if operation := request.headers.get("x-amz-target", "").rpartition(".")[2]:
             return self._serve_dynamodb(operation, request.body, journal)
         return self._serve_s3(request, journal)
@@ -93,8 +102,8 @@ class Storage:
         call = dynamodb_call(operation, body)
         names = []
         # A malformed request teaches nothing, and moto refuses it as DynamoDB would.
-        with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError, StopIteration):
-            for name, part in requests_by_table(json.loads(body)):
+        with contextlib.suppress(*_MALFORMED):
+            for name, part in requests_by_table(parse_json(body.decode(), operation)):
                 names.append(str(name))
                 self._learn_table(operation, str(name), part)
         result = self._answer(call, journal)
@@ -151,8 +160,10 @@ class Storage:
             start = [*self._creations.values(), *self._seeds]
             result = self.warm_up().run([*start, *journal, call], wipe=True)
         self._loaded = (*journal, call) if _may_write(call) else journal
-        if len(self._answers) >= _REMEMBERED:
+        self._remembered_bytes += len(call.body) + len(result.body)
+        if len(self._answers) >= _REMEMBERED or self._remembered_bytes > _REMEMBERED_BYTES:
             self._answers.clear()
+            self._remembered_bytes = 0
         self._answers[journal, call] = result
         return result
 

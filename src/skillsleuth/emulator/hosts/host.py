@@ -131,13 +131,13 @@ class SkillHost:
                     return Answer(body, seconds=time.monotonic() - started, drew_random=drew)
                 case {"type": "http", "id": call, "method": str(method), "url": str(url)} as sent:
                     serving = time.monotonic()
-                    request = HttpRequest(method, url, *_headers_and_body(sent))
+                    request = HttpRequest(method[:20], _cut(url), *_headers_and_body(sent))
                     process.send({"type": "reply", "id": call} | _serve(request, surroundings))
                     started += time.monotonic() - serving  # our time is not the skill's
                 case {"type": "blocked", "target": str(target)}:
-                    surroundings.serve(HttpRequest("CONNECT", target))
+                    surroundings.serve(HttpRequest("CONNECT", _cut(target)))
                 case {"type": "error", "name": str(name), "message": str(text)} as error:
-                    surroundings.report(self._exception(name, text, error))
+                    surroundings.report(self._exception(name, _cut(text), error))
                 case _:
                     raise ProcessLostError("nonsense", "wrote nonsense to SkillSleuth's channel")
         raise ProcessLostError(
@@ -150,7 +150,7 @@ class SkillHost:
             FaultKind.EXCEPTION,
             code=name[:80],
             message=f"{name[:80]}: {summary}" if summary else name[:80],
-            location=self._own_frame(str(error.get("stack", ""))),
+            location=self._own_frame(str(error.get("stack", ""))[-limits.MAX_TEXT_CHARACTERS :]),
             handled=error.get("handled") is True,
             excuse=_excuse(text, error.get("variable")),
         )
@@ -190,9 +190,13 @@ class _LoadWatcher:
         return f"the skill's code does not load: {fault.message}{where}{why}"
 
 
+def _cut(text: object) -> str:
+    return str(text)[: limits.MAX_RECORDED_CHARACTERS]
+
+
 def _excuse(message: str, unset_variable: object) -> str:
     if unset_variable:
-        return f"the variable {unset_variable} is not set; pass it with --env"
+        return f"the variable {unset_variable!s:.100} is not set; pass it with --env"
     return next((excuse for sign, excuse in _OUR_DOING if sign.search(message)), "")
 
 

@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from skillsleuth.emulator.hosts.sandbox import with_limits
+from skillsleuth.language.structured import parse_json
 from skillsleuth.model import limits
+from skillsleuth.model.errors import InputError
 
 _SEND_SECONDS = 10
 _CHUNK = 1 << 16
@@ -67,8 +69,8 @@ class HostProcess:
             self._wait(deadline)
         line = self._received[:end]
         del self._received[: end + 1]
-        with contextlib.suppress(ValueError, RecursionError):
-            if isinstance(message := json.loads(line), dict):
+        with contextlib.suppress(InputError):
+            if isinstance(message := parse_json(line.decode(errors="replace"), "a message"), dict):
                 return message
         raise ProcessLostError("nonsense", "wrote nonsense to SkillSleuth's own channel")
 

@@ -3,7 +3,6 @@
 import re
 import sys
 import sysconfig
-import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -12,7 +11,8 @@ from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from skillsleuth.emulator.hosts.cache import PackageCache, Packages, run_installer
-from skillsleuth.model.errors import InputError, UnreachableError
+from skillsleuth.language.structured import parse_toml
+from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.project import SkillCode
 
 ReadText = Callable[[Path], str]
@@ -71,9 +71,7 @@ def _listed(code: SkillCode, read: ReadText) -> list[str]:
     if not project.is_file():
         return []
     try:
-        return [str(line) for line in tomllib.loads(read(project))["project"]["dependencies"]]
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{project}: not valid TOML: {error}") from error
+        return [str(line) for line in parse_toml(read(project), project)["project"]["dependencies"]]
     except (KeyError, TypeError):
         return []
 
@@ -83,7 +81,7 @@ def _requirement_lines(path: Path, project: Path, read: ReadText, seen: set[Path
     for raw in read(path).replace("\\\n", " ").splitlines():
         line = re.split(r"(?:^|\s)#|\s--hash", raw)[0].strip()
         include = _INCLUDE.fullmatch(line)
-        included = (path.parent / include[1]).resolve() if include else None
+        included = _real(path.parent / include[1].replace("\\", "/")) if include else None
         if included and included.is_relative_to(project):
             if included not in seen:
                 yield from _requirement_lines(included, project, read, seen)
@@ -91,10 +89,17 @@ def _requirement_lines(path: Path, project: Path, read: ReadText, seen: set[Path
             yield line
 
 
+def _real(path: Path) -> Path | None:
+    try:
+        return path.resolve()
+    except (OSError, RuntimeError, ValueError):  # a loop of links, or a null byte
+        return None
+
+
 def _from_index(line: str) -> Requirement | None:
     try:
         requirement = Requirement(line)
-    except InvalidRequirement:
+    except (InvalidRequirement, RecursionError):
         return None
     # To pip, a name such as tool.zip is a file to build.
     is_archive = requirement.name.lower().endswith((".zip", ".tar", ".gz", ".tgz", ".bz2", ".whl"))

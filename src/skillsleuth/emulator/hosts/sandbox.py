@@ -19,7 +19,8 @@ _ISOLATION = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
 _LAUNCHER = f"""
 exec 3<&0 4<&2 2>&1 </dev/null
 (read _ <&4; kill -9 0) 3<&- >/dev/null 2>&1 &
-ulimit -c 0; ulimit -f {_FILE_BLOCKS}; ulimit -d {limits.SKILL_MEMORY_BYTES // limits.KB} 2>/dev/null
+ulimit -c 0; ulimit -f {_FILE_BLOCKS}
+ulimit -d {limits.SKILL_MEMORY_BYTES // limits.KB} 2>/dev/null
 exec "$@" 4<&-
 """
 

@@ -59,9 +59,9 @@ def prepare_workspace(
 ) -> Workspace:
     project = scratch / "skill"
     try:
-        shutil.copytree(code.project, project, symlinks=True, ignore=_left_behind)
-    except OSError as error:
-        raise UnreachableError(f"could not copy {code.project}: {error}") from error
+        _copy(code.project, project)
+    except (OSError, RecursionError) as error:
+        raise UnreachableError(f"could not copy {code.project}: {error!s:.300}") from error
     for folder in (project, *project.rglob("*")):
         if folder.is_dir() and not folder.is_symlink():
             folder.chmod(0o700)  # the original may be read-only
@@ -119,6 +119,20 @@ def _installation(interpreter: Path) -> list[Path]:
     return [interpreter, prefix / "lib", prefix / "lib64"]
 
 
+def _copy(source: Path, target: Path) -> None:
+    room = limits.MAX_COPIED_BYTES
+
+    def copy_file(file: str, copy: str) -> None:
+        nonlocal room
+        if (room := room - Path(file).stat().st_size) < 0:
+            raise UnreachableError(
+                f"{source} holds more than {limits.MAX_COPIED_BYTES >> 20:,} MB; is it one skill?"
+            )
+        shutil.copy2(file, copy)
+
+    shutil.copytree(source, target, symlinks=True, ignore=_left_behind, copy_function=copy_file)
+
+
 def _left_behind(folder: str, names: list[str]) -> list[str]:
     def is_needless(path: Path) -> bool:
         if path.name in _NOT_COPIED:
@@ -137,9 +151,18 @@ def _compile(entry: Path, compiler: list[str], root: Path, env: Mapping[str, str
     bundle = entry.with_name(f"{entry.stem}.bundle{suffix}")
     options = ["--bundle", "--packages=external", "--platform=node", "--sourcemap=inline"]
     options += [f"--format={kind}", f"--outfile={bundle}", "--log-level=error", "--color=false"]
-    done = subprocess.run(
-        [*compiler, str(entry), *options], cwd=root, env=env, capture_output=True, text=True
-    )
+    try:
+        done = subprocess.run(
+            [*compiler, str(entry), *options],
+            cwd=root,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+            timeout=limits.INSTALL_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise UnreachableError(f"compiling took more than {limits.INSTALL_SECONDS} s") from None
     if done.returncode:
         cause = " ".join(done.stderr.split("\n    at ")[0].split()).removeprefix("✘ [ERROR] ")
         raise UnreachableError(f"the TypeScript does not compile: {cause[:300]}")

@@ -1,6 +1,5 @@
 """The Alexa service APIs, each granted, denied or empty as the scenario says."""
 
-import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,6 +9,9 @@ from skillsleuth.corpora.personas import Persona
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.shapes import as_object
 from skillsleuth.emulator.state import Account, Json, User
+from skillsleuth.language.structured import parse_json
+from skillsleuth.model import limits
+from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Product
 from skillsleuth.model.scenario import Consent
 from skillsleuth.model.skill import Skill
@@ -142,9 +144,10 @@ class AlexaApis:
 
 
 def json_body(request: HttpRequest) -> Json:
+    text = request.body[: limits.ALEXA_RESPONSE_BYTES].decode(errors="replace")
     try:
-        return as_object(json.loads(request.body))
-    except (ValueError, RecursionError):
+        return as_object(parse_json(text, "the request"))
+    except InputError:
         return {}
 
 

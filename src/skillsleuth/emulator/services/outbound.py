@@ -65,8 +65,9 @@ def redacted_target(url: SplitResult) -> str:
 
 
 def redacted_content(url: SplitResult, body: bytes) -> str:
-    content = f"{unquote_plus(url.query)} {body[: limits.MAX_RECORDED_CHARACTERS].decode(errors='replace')}"
-    return redact(content.strip()[: limits.MAX_RECORDED_CHARACTERS])
+    most = limits.MAX_RECORDED_CHARACTERS
+    content = f"{unquote_plus(url.query)} {body[:most].decode(errors='replace')}"
+    return redact(content.strip()[:most])
 
 
 def redact(text: str) -> str:

@@ -23,7 +23,8 @@ root: "root" RULE ";"
 base: "base" URI ";"
 setting: ("language" | "mode") WORD ";"
        | ("tag-format" | "lexicon") URI ";"
-       | ("meta" | "http-equiv") STRING "is" STRING ";"
+       | "meta" STRING "is" STRING ";" -> meta
+       | "http-equiv" STRING "is" STRING ";"
        | TAG ";"
 rule: [PUBLIC | PRIVATE] RULE "=" choice ";"
 choice: alternative ("|" alternative)*
@@ -78,6 +79,10 @@ class AbnfReader(Reader):
 
     def base(self, tokens: list[Token]) -> None:
         self._base = _address(tokens[0])
+
+    def meta(self, tokens: list[Token]) -> None:
+        if tokens[0][1:-1] == "base":
+            self._base = self._base or tokens[1][1:-1]
 
     def rule(self, children: list[Any]) -> Rule:
         scope, name, body = children

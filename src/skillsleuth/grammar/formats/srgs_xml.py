@@ -26,6 +26,7 @@ from skillsleuth.model import limits
 
 _NAMESPACE = "http://www.w3.org/2001/06/grammar"
 _BASE = "http://www.w3.org/XML/1998/namespace base"
+_LONGEST_NAMESPACE = 500
 _HEADER_ELEMENTS = ("meta", "metadata", "lexicon", "tag")
 _WEIGHT = re.compile(r"\d+(?:\.\d*)?|\.\d+")
 
@@ -58,17 +59,21 @@ def read_xml(text: str, path: Path) -> Document:
     if grammar.name != "grammar":
         raise grammar.place.error("expected an SRGS <grammar> as the outermost element")
     root = grammar.attributes.get("root", "").strip()
+    # xml:base comes before a meta declaration of the base (section 4.9.1).
+    metas = (part.attributes for part in grammar.content if isinstance(part, _Element))
+    base = next((meta.get("content", "") for meta in metas if meta.get("name") == "base"), "")
     return Document(
         path,
         rules=tuple(map(_rule, grammar.children("rule", _HEADER_ELEMENTS))),
         roots=(root,) if root else (),
-        base=grammar.attributes.get(_BASE, ""),
+        base=grammar.attributes.get(_BASE, base),
     )
 
 
 def _parse(text: str, path: Path) -> _Element:
     parser = expat.ParserCreate(namespace_separator=" ")
     parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_NEVER)
+    parser.specified_attributes = True  # a default from the DTD would be copied to every element
     parser.buffer_text = True
     parser.buffer_size = limits.MAX_GRAMMAR_CHARACTERS * 4  # so that no word is cut in two
     open_elements = [_Element("", {}, Place(path))]
@@ -89,6 +94,11 @@ def _parse(text: str, path: Path) -> _Element:
     def refuse_entity(name: str, *_: object) -> None:
         raise here().error(f"entities are never loaded: write the text of &{name}; out in full")
 
+    def check_namespace(_: object, uri: str | None) -> None:
+        if len(uri or "") > _LONGEST_NAMESPACE:  # it is copied into every element's name
+            raise here().error(excess.over("a namespace is too long", _LONGEST_NAMESPACE))
+
+    parser.StartNamespaceDeclHandler = check_namespace
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: open_elements.pop()
     parser.CharacterDataHandler = lambda data: open_elements[-1].content.append(data)

@@ -120,7 +120,8 @@ def review(key: int, fingerprint: str) -> Response:
     if decision not in _DECISIONS or len(note) > limits.MAX_NOTE_CHARACTERS:
         abort(
             400,
-            f"Confirm, dismiss or undo, with a note of at most {limits.MAX_NOTE_CHARACTERS:,} characters.",
+            "Confirm, dismiss or undo, with a note of at most "
+            f"{limits.MAX_NOTE_CHARACTERS:,} characters.",
         )
     _store().review(fingerprint, _DECISIONS[decision], note)
     return redirect(url_for(".audit", key=key, _anchor=fingerprint), 303)

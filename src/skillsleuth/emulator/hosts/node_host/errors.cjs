@@ -44,7 +44,11 @@ function watchAssignment(prototype) {
     },
     get() {
       const handler = this[assigned];
-      return handler && ((error, ...rest) => (report(error, true), handler.call(this, error, ...rest)));
+      if (!handler) return handler;
+      return (error, ...rest) => {
+        report(error, true);
+        return handler.call(this, error, ...rest);
+      };
     },
   });
 }
@@ -52,10 +56,13 @@ function watchAssignment(prototype) {
 const { load } = Module.prototype;
 Module.prototype.load = function (file) {
   load.call(this, file);
-  if (file.endsWith('/node_modules/alexa-app/index.js')) watchAssignment(this.exports.app.prototype);
+  if (file.endsWith('/node_modules/alexa-app/index.js')) {
+    watchAssignment(this.exports.app.prototype);
+  }
   for (const route of ERROR_ROUTES) {
     if (!file.includes(`/node_modules/${route.package}`) || !this.exports) continue;
-    for (const candidate of [this.exports, ...Object.values(this.exports)]) watch(candidate, route.method);
+    const candidates = [this.exports, ...Object.values(this.exports)];
+    for (const candidate of candidates) watch(candidate, route.method);
   }
 };
 

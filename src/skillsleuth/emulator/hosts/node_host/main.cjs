@@ -68,6 +68,8 @@ function invoke(event, answer, fail) {
     invokedFunctionArn: 'arn:aws:lambda:us-east-1:123456789012:function:skill',
     awsRequestId: event.request.requestId,
     memoryLimitInMB: '512',
+    logGroupName: '/aws/lambda/skill',
+    logStreamName: 'skill',
     callbackWaitsForEmptyEventLoop: true,
     getRemainingTimeInMillis: () => 8000,
     succeed: answer,
@@ -81,11 +83,15 @@ function invoke(event, answer, fail) {
 
 function isModule(file) {
   if (!file.endsWith('.js')) return file.endsWith('.mjs');
-  for (let folder = path.dirname(file); folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    const description = path.join(folder, 'package.json');
-    if (fs.existsSync(description)) return /"type"\s*:\s*"module"/.test(fs.readFileSync(description));
-  }
-  return false;
+  const description = nearestPackage(path.dirname(file));
+  return Boolean(description) && /"type"\s*:\s*"module"/.test(fs.readFileSync(description));
+}
+
+function nearestPackage(folder) {
+  const description = path.join(folder, 'package.json');
+  if (fs.existsSync(description)) return description;
+  const parent = path.dirname(folder);
+  return parent === folder ? null : nearestPackage(parent);
 }
 
 async function load({ project, entry, function: name, variables }) {
@@ -108,9 +114,10 @@ async function load({ project, entry, function: name, variables }) {
 }
 
 channel.onRequest((message) =>
-  run(message, (answer, fail) =>
-    message.type === 'load' ? load(message).then(answer, fail) : invoke(message.event, answer, fail),
-  ),
+  run(message, (answer, fail) => {
+    if (message.type === 'load') load(message).then(answer, fail);
+    else invoke(message.event, answer, fail);
+  }),
 );
 process.on('beforeExit', finish);
 process.on('uncaughtException', (error) => turn?.fail(error));

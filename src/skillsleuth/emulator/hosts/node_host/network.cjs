@@ -15,7 +15,8 @@ const channel = require('./channel.cjs');
 // Databases and mail servers speak first, so a client of theirs would wait for ever.
 const NOT_HTTP = new Set([21, 22, 25, 465, 587, 1433, 3306, 5432, 5672, 6379, 11211, 27017]);
 // Linux's abstract sockets leave no file behind, and have no long path to overflow.
-const PREFIX = `${process.platform === 'linux' ? '\0' : ''}${path.join(process.env.TMPDIR, String(process.pid))}`;
+const ABSTRACT = process.platform === 'linux' ? '\0' : '';
+const PREFIX = ABSTRACT + path.join(process.env.TMPDIR, String(process.pid));
 
 function refusal(target) {
   channel.send({ type: 'blocked', target });
@@ -26,10 +27,11 @@ function refusal(target) {
 async function relay(scheme, request, response) {
   const chunks = [];
   for await (const chunk of request) chunks.push(chunk);
+  const origin = request.url.startsWith('/') ? `${scheme}://${request.headers.host}` : '';
   const reply = await channel.ask({
     type: 'http',
     method: request.method,
-    url: request.url.startsWith('/') ? `${scheme}://${request.headers.host}${request.url}` : request.url,
+    url: origin + request.url,
     headers: request.headers,
     body: Buffer.concat(chunks).toString('base64'),
   });
@@ -58,7 +60,8 @@ const addresses = { http: listen('http'), https: listen('https') };
 function destination(args) {
   const list = Array.isArray(args[0]) ? args[0] : args;
   const options = list.find((item) => typeof item === 'object' && item) ?? {};
-  const positional = typeof list[0] === 'object' ? [] : list.filter((item) => /string|number/.test(typeof item));
+  const isPlain = (item) => typeof item === 'string' || typeof item === 'number';
+  const positional = typeof list[0] === 'object' ? [] : list.filter(isPlain);
   return {
     port: Number(positional[0] ?? options.port),
     host: positional[1] ?? options.host ?? 'localhost',

@@ -56,6 +56,8 @@ class _Host:
             memory_limit_in_mb=512,
             log_group_name="/aws/lambda/skill",
             log_stream_name="skill",
+            identity=None,
+            client_context=None,
             get_remaining_time_in_millis=lambda: 8000,
         )
         return self._handler(message["event"], context)

@@ -1,0 +1,92 @@
+"""JSON and TOML from strangers, parsed within limits."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from skillsleuth.model import limits
+from skillsleuth.model.errors import InputError
+
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+# tomllib's time and memory grow with the square of a dotted key's length.
+_LONG_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{limits.MAX_NESTING}}}")
+_TOO_DEEP = f"nested too deeply: the limit is {limits.MAX_NESTING}"
+_HUGE_NUMBER = "a number has thousands of digits"
+
+
+def parse_json(text: str, origin: object) -> Any:
+    """`origin` is what the InputError names. Strings may hold raw line breaks and tabs."""
+    # Each value costs up to thirty times its size in memory, so they are counted first.
+    most = limits.MAX_JSON_VALUES
+    if _marks(text) > most and _marks(_JSON_STRING.sub("", text)) > most:
+        raise InputError(f"{origin}: too many JSON values: the limit is {most:,}")
+    try:
+        data = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        cause = _json_cause(error)
+        raise InputError(f"{origin}: not valid JSON at {where}: {cause}") from error
+    except RecursionError as error:
+        raise InputError(f"{origin}: {_TOO_DEEP}") from error
+    except ValueError as error:
+        raise InputError(f"{origin}: {_HUGE_NUMBER}") from error
+    if text.count("{") + text.count("[") > limits.MAX_NESTING and _is_too_deep(data):
+        raise InputError(f"{origin}: {_TOO_DEEP}")
+    return data
+
+
+def parse_toml(text: str, origin: object) -> dict[str, Any]:
+    if len(text) > limits.MAX_TOML_CHARACTERS:
+        raise InputError(
+            f"{origin}: too many characters: the limit is {limits.MAX_TOML_CHARACTERS:,}"
+        )
+    if _LONG_KEY.search(text):
+        raise InputError(f"{origin}: {_TOO_DEEP}")
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{origin}: not valid TOML: {error}{_toml_hint(error, text)}") from error
+    except RecursionError as error:
+        raise InputError(f"{origin}: {_TOO_DEEP}") from error
+    except ValueError as error:
+        raise InputError(f"{origin}: {_HUGE_NUMBER}") from error
+    if _is_too_deep(data):
+        raise InputError(f"{origin}: {_TOO_DEEP}")
+    return data
+
+
+def _marks(text: str) -> int:
+    return sum(map(text.count, ",[{"))
+
+
+def _is_too_deep(data: Any) -> bool:
+    level = [data]
+    for _ in range(limits.MAX_NESTING + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return False
+        level = [m for item in containers for m in (item.values() if type(item) is dict else item)]
+    return True
+
+
+def _json_cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if after.startswith(("//", "/*")):
+        return "JSON has no comments"
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return "JSON allows no comma after the last item"
+    if after.startswith(("'", "“", "‘")):
+        return 'JSON needs straight double quotes (")'
+    if not after.strip():
+        return "it ends too soon"
+    return error.msg
+
+
+def _toml_hint(error: tomllib.TOMLDecodeError, text: str) -> str:
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    if "\\" in line and re.search("Unescaped|hex value", str(error)):
+        return "; write a Windows path with / or in 'single quotes'"
+    return '; use straight quotes (")' if re.search("[“”‘’]", line) else ""
