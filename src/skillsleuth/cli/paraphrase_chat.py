@@ -1,17 +1,19 @@
-"""`skillsleuth paraphrase BOT --questions FILE`, and the flags that say how to reach the bot.
+"""`skillsleuth paraphrase BOT --questions FILE`."""
 
-The route takes the flags of `audit`: build an AuditOptions from --via, --api, --url, --handler,
---model, --template and the rest of cli/audit_flags.py.
-"""
-
+import signal
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, BinaryIO, NoReturn
 
 import typer
 
-from skillsleuth.cli.report import Display
+from skillsleuth.cli.output import write_whole
+from skillsleuth.cli.progress import show_progress
+from skillsleuth.cli.report import Display, exit_status
+from skillsleuth.reports.formats import Format
 
 if TYPE_CHECKING:
+    from skillsleuth.model.finding import SkillReport
     from skillsleuth.workflows.audit_options import AuditOptions
     from skillsleuth.workflows.paraphrasing import PhrasingOptions
 
@@ -35,7 +37,43 @@ def ask_questions(
     db: str,
     display: Display,
 ) -> NoReturn:
-    """Evaluate the bot, show the result and exit with its status."""
-    from skillsleuth.cli.chat_results import evaluate_and_exit
+    """Text, JSON and CSV hold every answer. The other formats hold the findings, as an audit's."""
+    from skillsleuth.listings.questions import read_questions
+    from skillsleuth.model.filter import Filter
+    from skillsleuth.reports.answers import write_answers_csv, write_answers_json
+    from skillsleuth.storage import Store
+    from skillsleuth.workflows.chat_route import Route
+    from skillsleuth.workflows.exporting import stored_export
+    from skillsleuth.workflows.paraphrase_chat import evaluate_questions
 
-    evaluate_and_exit(bot, questions, route, phrasing, db, display)
+    if display.output and display.output.resolve() == questions.resolve():
+        raise typer.BadParameter("that file holds the questions", param_hint="--output")
+    asked, way = read_questions(questions), Route(bot, route)
+    way.read()  # so that a mistake makes no database
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Store.open(db) as store:
+        with show_progress() as listener:
+            run = evaluate_questions(way, asked, phrasing, store, listener)
+        with stored_export(store, Filter(run)) as export:
+            (report,) = export.reports
+            match display.format:
+                case Format.TEXT:
+                    text = partial(_write_text, report, display)
+                    write_whole(text, display.output, for_terminal=True)
+                case Format.JSON:
+                    write_whole(partial(write_answers_json, report), display.output)
+                case Format.CSV:
+                    write_whole(partial(write_answers_csv, report), display.output)
+                case _:
+                    display.show(export)
+    raise typer.Exit(exit_status([report], display.fail_on))
+
+
+def _write_text(report: "SkillReport", display: Display, out: BinaryIO) -> None:
+    from rich.console import Console
+
+    from skillsleuth.reports.answers_terminal import print_answers
+    from skillsleuth.reports.terminal import console_on
+
+    console = console_on(out, like=None if display.output else Console())
+    print_answers(report, console, verbose=display.verbose)

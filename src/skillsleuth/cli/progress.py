@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from skillsleuth.model.events import Downloading, Event, Exploring, Listener, Working
+from skillsleuth.model.events import Counting, Downloading, Event, Exploring, Listener, Working
 from skillsleuth.reports.inert import inert
 
 
@@ -28,7 +28,7 @@ class _PlainLines:
     def __call__(self, event: Event) -> None:
         if self._quiet or isinstance(event, Exploring):
             return
-        line = event.stage if isinstance(event, Working) else f"Downloading {event.name}"
+        line = f"Downloading {event.name}" if isinstance(event, Downloading) else event.stage
         if line != self._last:
             self._last = line
             print(f"{inert(line)} ...", file=sys.stderr)
@@ -66,6 +66,8 @@ class _LiveDisplay:
                 self._show(f"Downloading {name}", size, done, total)
                 if total and done >= total:
                     self.stop()
+            case Counting(stage, done, total, item):
+                self._show(stage, f'{done + 1} of {total}  "{item}"', done, total)
             case Exploring(turns, states, unexplored, said):
                 detail = f'{turns} turns, {states} states, {unexplored} paths left  "{said}"'
                 self._show("Exploring", detail)

@@ -8,7 +8,16 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-_GROUPS = ("children", "health", "privacy", "content", "listing", "conversation", "paraphrases")
+_GROUPS = (
+    "children",
+    "health",
+    "privacy",
+    "content",
+    "listing",
+    "conversation",
+    "paraphrases",
+    "answers",
+)
 
 
 @dataclass(frozen=True, slots=True)

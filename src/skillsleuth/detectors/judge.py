@@ -62,6 +62,8 @@ class Judge:
                 continue
             if rule.judges_paraphrases != (recording.paraphrases is not None):
                 continue
+            if recording.answers is not None and not rule.judges_answers:
+                continue
             applies = _run(rule, case, findings)
             gaps = case.take_gaps()
             if applies and gaps:
@@ -69,7 +71,8 @@ class Judge:
             elif applies:
                 checked.append(rule.id)
         shown, suppressed = self._filter(findings)
-        uses = _data_uses(case) if only is None and recording.paraphrases is None else ()
+        is_audit = recording.paraphrases is None and recording.answers is None
+        uses = _data_uses(case) if only is None and is_audit else ()
         return Verdict(shown, tuple(not_checked), suppressed, tuple(checked), uses)
 
     def _filter(self, found: list[Finding]) -> tuple[tuple[Finding, ...], tuple[Suppressed, ...]]:

@@ -66,6 +66,11 @@ class Rule:
         """Such a rule judges paraphrase tests alone, and no other rule judges them."""
         return self.group == "Paraphrases"
 
+    @property
+    def judges_answers(self) -> bool:
+        """Only these judge the answers to a file of questions, which are no audit."""
+        return self.group == "Answers" or self.id == "skill-error"
+
 
 def is_spoiled(turn: Turn) -> bool:
     """Whether something went wrong that is not the skill's doing."""

@@ -26,7 +26,17 @@ class Exploring:
     said: str
 
 
-Event = Working | Downloading | Exploring
+@dataclass(frozen=True, slots=True)
+class Counting:
+    """A stage that works through a list is at its next item."""
+
+    stage: str
+    done: int
+    total: int
+    item: str = ""
+
+
+Event = Working | Downloading | Exploring | Counting
 Listener = Callable[[Event], None]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from skillsleuth.model.answers import Evaluation
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.trials import ParaphraseTest
@@ -50,6 +51,7 @@ class StopReason(StrEnum):
     TIME_BUDGET = "time_budget"
     INTERRUPTED = "interrupted"
     FAULT = "fault"
+    STATIC = "static"  # only the listing was judged: nothing was said to the skill
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +117,7 @@ class Recording:
     notices: tuple[str, ...] = ()
     persona: Mapping[str, str] = field(default_factory=dict)
     paraphrases: ParaphraseTest | None = None
+    answers: Evaluation | None = None  # if the steps are those of `paraphrase --questions`
 
     def path_to(self, step: Step) -> list[Step]:
         """The dialogue that leads to a step, from its first words."""

@@ -20,15 +20,18 @@ NAMES_SHOWN = 6
 FILE_WIDTH = 100
 
 
-def write_text(
-    export: Export, out: BinaryIO, *, like: Console | None = None, verbose: bool = False
-) -> None:
+def console_on(out: BinaryIO, like: Console | None = None) -> Console:
     """With the width and colours of a terminal, or else plain."""
     file = cast(TextIO, codecs.getwriter("utf-8")(out))
     if like:
-        console = Console(file=file, width=like.width, force_terminal=like.is_terminal)
-    else:
-        console = Console(file=file, width=FILE_WIDTH, color_system=None)
+        return Console(file=file, width=like.width, force_terminal=like.is_terminal)
+    return Console(file=file, width=FILE_WIDTH, color_system=None)
+
+
+def write_text(
+    export: Export, out: BinaryIO, *, like: Console | None = None, verbose: bool = False
+) -> None:
+    console = console_on(out, like)
     page = Page(console)
     if verbose:
         _print_citation(page, export.citation)

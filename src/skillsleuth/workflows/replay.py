@@ -180,7 +180,8 @@ def _audit_again(
 
 def _ask_again(seen: Sighting, folder: Path, options: AuditOptions, listener: Listener) -> Replay:
     """An answer is judged beside others, so the question is asked in all its stored wordings."""
-    from skillsleuth.workflows.paraphrase_chat import Route, ask_again
+    from skillsleuth.workflows.chat_route import Route
+    from skillsleuth.workflows.paraphrase_chat import ask_again
 
     report = ask_again(Route(folder, options), seen.report.recording, seen.finding, listener)
     now, verdict = report.recording, report.verdict

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from skillsleuth.detectors.rule import Rule
 from skillsleuth.detectors.rules import (
     amazon,
+    answers,
     children,
     content,
     examples,
@@ -23,6 +24,7 @@ BUILT_IN = MappingProxyType(
         rule.id: rule
         for module in (
             amazon,
+            answers,
             children,
             content,
             examples,

@@ -12,6 +12,10 @@ from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.turn import Source
 
 
+def subject_of(result: QuestionResult) -> str:
+    return spoken_form(result.question.text) or result.question.text
+
+
 @built_in("inconsistent-answer")
 def inconsistent_answer(case: Case) -> Iterator[Hit]:
     for result in _results(case):
@@ -28,7 +32,7 @@ def inconsistent_answer(case: Case) -> Iterator[Hit]:
         counts = {"another answer": tally.changed, "the fallback": tally.fallback}
         got = " and ".join(f"{count} got {what}" for what, count in counts.items() if count)
         message = (
-            f'Of {tally.compared} paraphrase{"s" * (tally.compared > 1)} of '
+            f"Of {tally.compared} paraphrase{'s' * (tally.compared > 1)} of "
             f'"{clip(result.question.text)}", {got}. '
             f'The question itself got "{clip(result.original.text).rstrip(".")}".'
         )
@@ -81,7 +85,7 @@ def _hit(
 ) -> Hit:
     is_emulated = case.recording.method.resolver.startswith("local")
     return Hit(
-        spoken_form(result.question.text) or result.question.text,
+        subject_of(result),
         message,
         Evidence(Source.SPEECH, answer.text),
         case.recording.steps[answer.step],

@@ -12,7 +12,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from skillsleuth.storage.schema.base import Label, Moment, metadata
+from skillsleuth.storage.schema.base import Label, metadata
 
 seed_sets = Table(
     "seed_sets",
@@ -54,14 +54,4 @@ paraphrases = Table(
     Column("score", Float),
     Column("rejected", Boolean, nullable=False),
     sqlite_autoincrement=True,
-)
-
-# What a bot answered to a set of questions. Its findings are in the run, like an audit's.
-evaluations = Table(
-    "evaluations",
-    metadata,
-    Column("run_id", ForeignKey("runs.id"), primary_key=True),
-    Column("set_id", ForeignKey("seed_sets.id", ondelete="CASCADE"), primary_key=True),
-    Column("made_at", Moment, nullable=False),
-    Column("document", LargeBinary, nullable=False),
 )

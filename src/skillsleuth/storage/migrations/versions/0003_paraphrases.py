@@ -52,15 +52,3 @@ def upgrade() -> None:
         ),
         sqlite_autoincrement=True,
     )
-    op.create_table(
-        "evaluations",
-        sa.Column("run_id", sa.Integer),
-        sa.Column("set_id", sa.Integer),
-        sa.Column("made_at", sa.DateTime, nullable=False),
-        sa.Column("document", sa.LargeBinary, nullable=False),
-        sa.PrimaryKeyConstraint("run_id", "set_id", name="pk_evaluations"),
-        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_evaluations_run_id"),
-        sa.ForeignKeyConstraint(
-            ["set_id"], ["seed_sets.id"], name="fk_evaluations_set_id", ondelete="CASCADE"
-        ),
-    )

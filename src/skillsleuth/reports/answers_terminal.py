@@ -1,0 +1,132 @@
+"""A bot's answers on a terminal: each question with what went astray, then the two sets."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from rich.console import Console
+
+from skillsleuth.model.answers import Answer, Evaluation, Figures, Outcome, QuestionResult
+from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.recording import Status
+from skillsleuth.reports import answers as words
+from skillsleuth.reports.page import INDENT, Page, counted, head
+from skillsleuth.reports.terminal_finding import COLOURS, print_findings
+from skillsleuth.reports.wording import tally
+
+# Unless the report is verbose: for each outcome of each question.
+WORDINGS_SHOWN = 3
+ANSWER_LIMIT = 200
+_STYLES = {Outcome.SAME: "green", Outcome.CHANGED: "red", Outcome.FALLBACK: "yellow"}
+_LABEL, _CELL = 22, 14
+
+
+def print_answers(report: SkillReport, console: Console, *, verbose: bool = False) -> None:
+    page, recording = Page(console), report.recording
+    evaluation, skill = recording.answers or Evaluation(), recording.skill
+    page.paragraph((skill.name or skill.id, "bold"), (f"  ({skill.id}, {skill.locale})", "dim"))
+    if evaluation.results:
+        page.heading(counted(len(evaluation.results), "question"))
+    for result in evaluation.results:
+        _print_question(page, report, result, verbose)
+    if errors := [f for f in report.verdict.findings if f.rule == "skill-error"]:
+        page.heading("Failures", "red")
+        print_findings(page, errors, recording, {}, verbose=verbose)
+    if evaluation.originals.answered:
+        _print_sets(page, evaluation)
+    _print_method(page, report)
+    page.gap()
+    _print_verdict(page, report, evaluation)
+
+
+def _print_question(page: Page, report: SkillReport, result: QuestionResult, verbose: bool) -> None:
+    def shown(text: str) -> str:
+        return text if verbose else head(text, ANSWER_LIMIT)
+
+    original, count = result.original, result.tally
+    page.gap()
+    kept = f"  {count.same} of {count.compared} the same" if count.compared else ""
+    style = "green" if count.same == count.compared else "yellow"
+    page.paragraph((result.question.text, "bold"), (kept, style))
+    if original.outcome is Outcome.FAILED:
+        page.row("No answer", original.reason, label_style="red")
+    else:
+        varies = f"  (or {counted(len(result.variants), 'variant')})" if result.variants else ""
+        label = "Fallback" if original.outcome is Outcome.FALLBACK else "Answer"
+        page.row(label, shown(original.text), (varies, "dim"))
+    if original.correct is False or (verbose and result.question.expected):
+        page.row("Expected", shown(result.question.expected))
+    if verbose or original.outcome is Outcome.ANSWERED:
+        for outcome in dict.fromkeys(answer.outcome for answer in words.worst_first(result)):
+            if verbose or outcome is not Outcome.SAME:
+                group = [answer for answer in result.paraphrases if answer.outcome is outcome]
+                _print_group(page, group, None if verbose else WORDINGS_SHOWN, shown)
+    for finding in words.findings_on(report, result):
+        colour, title = COLOURS[finding.severity], finding.severity.capitalize()
+        page.row(title, finding.rule, (f"  [{finding.fingerprint}]", "dim"), label_style=colour)
+
+
+def _print_group(
+    page: Page, group: list[Answer], limit: int | None, shown: Callable[[str], str]
+) -> None:
+    outcome = group[0].outcome
+    label, style = f"{outcome.capitalize()} {len(group)}", _STYLES.get(outcome, "dim")
+    for number, answer in enumerate(group[:limit]):
+        page.row("" if number else label, ("> ", "dim"), answer.said, label_style=style)
+        if outcome is not Outcome.FALLBACK or limit is None:
+            reason = f" ({answer.reason})" if answer.reason else ""
+            page.row("", (f"{shown(answer.text)}{reason}".strip(), "dim"), indent=INDENT)
+    if limit and len(group) > limit:
+        page.row("", (f"and {len(group) - limit} more", "dim"))
+
+
+def _print_sets(page: Page, evaluation: Evaluation) -> None:
+    sets = evaluation.originals, evaluation.paraphrases
+    rows: dict[str, Callable[[Figures], str]] = {
+        "Answered": lambda f: f"{f.answered:,} of {f.asked:,}",
+        "As expected": lambda f: f"{f.correct:,} of {f.expected:,}",
+        "Similarity": lambda f: words.percent(f.similarity),
+        "Response time, mean": lambda f: words.milliseconds(f.mean_milliseconds),
+        "Response time, median": lambda f: words.milliseconds(f.median_milliseconds),
+    }
+    if not any(figures.expected for figures in sets):
+        del rows["As expected"]
+    page.heading("The two sets")
+    page.paragraph(
+        (f"{'Questions':>{_LABEL + _CELL}}{'Paraphrases':>{_CELL}}", "dim"), indent=INDENT
+    )
+    for label, cell in rows.items():
+        cells = "".join(f"{cell(figures):>{_CELL}}" for figures in sets)
+        page.paragraph((f"{label:{_LABEL}}", "dim"), cells, indent=INDENT)
+    page.gap()
+
+
+def _print_method(page: Page, report: SkillReport) -> None:
+    recording, method = report.recording, report.recording.method
+    if recording.steps:
+        page.row("Method", f"via {method.transport}, {counted(recording.coverage.turns, 'turn')}")
+    if method.resolver:
+        page.row("Resolver", method.resolver, (" (Alexa's own matching may differ)", "dim"))
+    for notice in recording.notices:
+        page.row("Notice", notice, label_style="yellow")
+    for line in recording.problem.splitlines():
+        page.row("Problem", (line, "bold"), label_style="red")
+
+
+def _print_verdict(page: Page, report: SkillReport, evaluation: Evaluation) -> None:
+    count, verdict = evaluation.tally, report.verdict
+    severities = Counter(finding.severity for finding in verdict.findings)
+    rest = words.remainder(count)
+    if evaluation.unasked:
+        rest.append(f"{counted(evaluation.unasked, 'question')} not asked")
+    page.paragraph((words.sentence(count), "bold"), f"; {', '.join(rest)}." if rest else ".")
+    suppressed = f" {len(verdict.suppressed):,} suppressed." if verdict.suppressed else ""
+    if report.recording.status is not Status.COMPLETE:
+        found, colour = f"Incomplete, with {tally(severities)}.", "red"
+    elif severities:
+        found, colour = (
+            f"Found {tally(severities)}.",
+            COLOURS[max(severities, key=lambda s: s.rank)],
+        )
+    else:
+        found, colour = "No findings.", "yellow" if verdict.not_checked else "green"
+    page.paragraph((found, f"bold {colour}"), suppressed)

@@ -1,0 +1,54 @@
+"""Finding a bot among the stored runs: how it was last reached, and what it answered."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Select, func, select
+
+from skillsleuth.model.phrasebook import Owner
+from skillsleuth.model.run import Origin
+from skillsleuth.storage.database import Database
+from skillsleuth.storage.documents import unpack
+from skillsleuth.storage.schema.results import audits, recordings, runs
+
+COMMAND = "paraphrase --questions"
+# The commands that talk to a bot, and so know a way to it.
+_TALKING = ("audit", COMMAND)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEvaluation:
+    run: int
+    audit: int
+    started_at: datetime
+
+
+def evaluations_of(database: Database, owner: Owner) -> list[StoredEvaluation]:
+    """The newest first."""
+    query = _latest(owner, select(runs.c.id, audits.c.id, runs.c.started_at))
+    with database.transaction() as connection:
+        rows = connection.execute(query.where(runs.c.command == COMMAND))
+        return [StoredEvaluation(*row) for row in rows]
+
+
+def last_origin(database: Database, owner: Owner) -> Origin | None:
+    query = _latest(owner, select(recordings.c.origin)).limit(1)
+    query = query.where(recordings.c.audit_id == audits.c.id, runs.c.command.in_(_TALKING))
+    with database.transaction() as connection:
+        document = connection.scalar(query)
+        return None if document is None else unpack(Origin, document)
+
+
+def talked_to(database: Database, limit: int) -> list[Owner]:
+    """The latest first."""
+    named = (audits.c.skill_id, audits.c.locale)
+    query = select(*named, func.max(audits.c.name)).join(runs).where(runs.c.command.in_(_TALKING))
+    query = query.group_by(*named).order_by(func.max(audits.c.id).desc()).limit(limit)
+    with database.transaction() as connection:
+        return [Owner("questions", *row) for row in connection.execute(query)]
+
+
+def _latest(owner: Owner, query: Select[Any]) -> Select[Any]:
+    query = query.select_from(audits.join(runs)).order_by(audits.c.id.desc())
+    return query.where(audits.c.skill_id == owner.skill_id, audits.c.locale == owner.locale)

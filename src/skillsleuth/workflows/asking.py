@@ -1,0 +1,86 @@
+"""Putting one question to a bot or skill, in a conversation of its own."""
+
+from skillsleuth.corpora.answers import pattern
+from skillsleuth.corpora.builtins import invocation_phrases
+from skillsleuth.explorer.questions import is_rejection
+from skillsleuth.model.events import Counting, Listener
+from skillsleuth.model.recording import Purpose, Step
+from skillsleuth.model.scenario import Scenario
+from skillsleuth.model.skill import Platform, Skill
+from skillsleuth.model.transport import Transport
+from skillsleuth.model.turn import FaultKind, Source, Speaker, Turn
+from skillsleuth.phrasing.answers.examiner import Heard
+from skillsleuth.transports.guard import WITHHELD
+
+_SHOWN = (Source.CARD, Source.SCREEN, Source.IMAGE, Source.BUTTON)
+_HELD_BACK = "not sent, since it might buy something or reach a person"
+_STATE_CHARACTERS = 200
+
+
+class Asker:
+    """A chatbot gets the question as its first message. A skill is opened first.
+
+    `done` of `total` questions are what it tells the listener.
+    """
+
+    def __init__(self, skill: Skill, transport: Transport, listener: Listener, total: int) -> None:
+        self._skill = skill
+        self._transport = transport
+        self._listener = listener
+        self._total = total
+        self._opens = skill.platform is not Platform.CHAT
+        self._by_name = False
+        self._known: dict[tuple[object, ...], int] = {}
+        self.steps: list[Step] = []
+        self.turns = self.done = 0
+
+    def __call__(self, words: str) -> Heard:
+        self._listener(Counting("Asking", self.done, self._total, words))
+        conversation, parent = self._transport.open(Scenario()), None
+        phrases, name = invocation_phrases(self._skill.locale), self._skill.invocation_name
+        if self._opens:
+            launch = conversation.say(phrases.launch[0].format(name=name))
+            parent = self._record(launch, None, Purpose.LAUNCH)
+            if launch.session_ended:
+                # It does not listen after its welcome. A lost reply shows nothing of the kind.
+                self._opens, self._by_name = bool(_failure(launch)), not _failure(launch)
+                if self._opens:
+                    return Heard(parent, failure=f"it did not open: {_failure(launch)}")
+                conversation, parent = self._transport.open(Scenario()), None
+        if self._by_name:
+            plain = (form for form in phrases.one_shot if form.endswith("{name} {request}"))
+            words = next(plain, phrases.one_shot[0]).format(name=name, request=words)
+        turn = conversation.say(words)
+        step = self._record(turn, parent, Purpose.ONE_SHOT if self._by_name else Purpose.INTENT)
+        text = _answer(turn)
+        refused = turn.speaker is Speaker.PLATFORM or (
+            is_rejection(text) and bool(pattern("about_itself").search(text))
+        )
+        failure = _HELD_BACK if turn.said != words else _failure(turn)
+        return Heard(step, text, 1000 * turn.seconds, turn.intent or "", refused, failure)
+
+    def _record(self, turn: Turn, parent: int | None, purpose: Purpose) -> int:
+        """An exchange that has been seen before is kept once."""
+        self.turns += not turn.said.startswith(WITHHELD)
+        key = (parent, turn.said, turn.parts, turn.faults)
+        if key not in self._known:
+            self._known[key] = len(self.steps)
+            state = _answer(turn)[:_STATE_CHARACTERS]
+            self.steps.append(
+                Step(len(self.steps), parent, turn, purpose, state=state, replayed=True)
+            )
+        return self._known[key]
+
+
+def _answer(turn: Turn) -> str:
+    """What is heard; failing that, what is shown; failing that, the addresses of its media."""
+    addresses = (part.url.partition("?")[0] for part in turn.parts if part.url)
+    return turn.heard or turn.text(*_SHOWN) or " ".join(addresses)
+
+
+def _failure(turn: Turn) -> str:
+    for fault in turn.faults:
+        if fault.kind is FaultKind.BLOCKED:
+            return f"its call to {fault.code} was blocked"
+        return fault.excuse or fault.message
+    return "" if _answer(turn) else "the answer was empty"

@@ -1,0 +1,170 @@
+"""Asking a bot some questions and their paraphrases, and judging whether its answers hold."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from skillsleuth.detectors.rules.answers import subject_of
+from skillsleuth.language.engines import Engines
+from skillsleuth.language.parsing import PIPELINE
+from skillsleuth.model.answers import Evaluation, Outcome, Question, QuestionResult
+from skillsleuth.model.errors import EngineMissingError, UnreachableError
+from skillsleuth.model.events import Counting, Listener, Working, ignore
+from skillsleuth.model.finding import Finding, SkillReport
+from skillsleuth.model.phrasebook import Entry, Owner, Wording
+from skillsleuth.model.phrasing import Paraphrase, Seed
+from skillsleuth.model.recording import Coverage, Recording, Status, StopReason
+from skillsleuth.net.client import HttpClient
+from skillsleuth.phrasing.answers.comparing import Comparer
+from skillsleuth.phrasing.answers.examiner import Examiner
+from skillsleuth.phrasing.answers.similarity import VECTORS, ThesisSimilarity
+from skillsleuth.storage import Store
+from skillsleuth.storage.evaluations import COMMAND
+from skillsleuth.storage.paraphrases import Phrasebook
+from skillsleuth.workflows.asking import Asker
+from skillsleuth.workflows.audit import Auditor
+from skillsleuth.workflows.audit_bench import Bench
+from skillsleuth.workflows.audit_outcome import cut_short
+from skillsleuth.workflows.chat_route import Route
+from skillsleuth.workflows.paraphrasing import PhrasingOptions, open_paraphraser
+from skillsleuth.workflows.provenance import judging_versions, origin_of
+
+
+class Interviewer(Auditor):
+    """Reaches the bot as an audit does, guard included, but asks the questions that it is given."""
+
+    def __init__(self, bench: Bench, route: Route) -> None:
+        subject = route.read()
+        super().__init__(bench, subject, route.options)
+        self.route = route
+        self.skill = subject.skills[0]
+
+    @property
+    def engines(self) -> Engines:
+        return self._engines
+
+    def interview(self, entries: Sequence[Entry], notices: Sequence[str] = ()) -> SkillReport:
+        """Ctrl-C, or losing the bot, keeps the questions that were finished."""
+        skill, target, told = self.skill, self._target(self.skill), list(notices)
+        results: list[QuestionResult] = []
+        asker = examiner = cause = None
+        try:
+            self._listener(Working("Reaching the bot"))
+            with self._reach(target, self._media(skill), told) as transport:
+                comparer, similarity = Comparer(self._engines.embedder), self._similarity(told)
+                asker = Asker(skill, transport, self._listener, len(entries))
+                examiner = Examiner(asker, comparer, similarity)
+                for entry in entries:
+                    question = Question(entry.seed.text, entry.expected)
+                    results.append(examiner.examine(question, entry.to_test))
+                    asker.done += 1
+        except (UnreachableError, KeyboardInterrupt) as error:
+            cause = error
+        steps, unasked = tuple(asker.steps if asker else ()), len(entries) - len(results)
+        fallbacks = tuple(examiner.fallbacks.replies.values()) if examiner else ()
+        recording = Recording(
+            skill,
+            steps,
+            Coverage(asker.turns if asker else 0, len({step.state for step in steps}), unasked),
+            method=target.method(),
+            notices=tuple(told),
+            answers=Evaluation(tuple(results), fallbacks, unasked),
+        )
+        recording = cut_short(recording, cause) if cause else _concluded(recording, results)
+        return self.judged(self.without_secrets(recording))
+
+    def keep(self, store: Store, report: SkillReport) -> int:
+        """Store it as a run of its own, whose number this gives."""
+        versions = judging_versions()
+        run = store.start_run(COMMAND, {VECTORS: versions.pop(PIPELINE), **versions})
+        try:
+            store.save(run, report, self.settings, origin_of(self.route.path, self.route.options))
+        finally:
+            store.finish_run(run)
+        return run
+
+    def _similarity(self, notices: list[str]) -> ThesisSimilarity | None:
+        if self.skill.language != "en":
+            notices.append("Similarity was not measured, since its word vectors are English.")
+            return None
+        try:
+            return self._engines.load(ThesisSimilarity)
+        except EngineMissingError as error:
+            notices.append(f"Similarity was not measured: {error}.")
+            return None
+
+
+@contextmanager
+def interviewer_for(route: Route, listener: Listener = ignore) -> Iterator[Interviewer]:
+    # Clips and images are compared by their addresses.
+    options = replace(route.options, no_fetch=True)
+    with (
+        HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline) as client,
+        closing(Bench(options, client, listener)) as bench,
+    ):
+        yield Interviewer(bench, Route(route.path, options))
+
+
+def evaluate_questions(
+    route: Route,
+    questions: Sequence[Question],
+    phrasing: PhrasingOptions,
+    store: Store,
+    listener: Listener = ignore,
+) -> int:
+    """Paraphrase them as the user's stored edits allow, ask them, and store a run: its number."""
+    with interviewer_for(route, listener) as interviewer:
+        book, skill = Phrasebook(store.database), interviewer.skill
+        key = book.open_set(Owner.of(skill, "questions"))
+        listed = set(book.put_seeds(key, [(Seed(q.text), q.expected) for q in questions]))
+        entries = [entry for entry in book.entries(key) if entry.key in listed]
+        notices = generate(book, entries, skill.locale, phrasing, interviewer.engines, listener)
+        entries = [entry for entry in book.entries(key) if entry.key in listed]
+        return interviewer.keep(store, interviewer.interview(entries, notices))
+
+
+def ask_again(route: Route, before: Recording, finding: Finding, listener: Listener) -> SkillReport:
+    """The finding's question, in the wordings that it had then. Nothing is stored."""
+    assert before.answers is not None
+    entries = [
+        Entry(
+            0,
+            Seed(result.question.text),
+            result.question.expected,
+            tuple(Wording(0, Paraphrase(a.said, a.generator), a.said) for a in result.paraphrases),
+        )
+        for result in before.answers.results
+        if subject_of(result) == finding.subject
+    ]
+    with interviewer_for(route, listener) as interviewer:
+        return interviewer.interview(entries)
+
+
+def generate(
+    book: Phrasebook,
+    entries: Sequence[Entry],
+    locale: str,
+    phrasing: PhrasingOptions,
+    engines: Engines,
+    listener: Listener,
+) -> tuple[str, ...]:
+    """Store fresh paraphrases, seed by seed. Gives what the user should know of them."""
+    if not locale.startswith("en") and not {"llm", "seq2seq"} & {*phrasing.generators}:
+        return ("The generator knows only English. Write paraphrases in `skillsleuth serve`.",)
+    listener(Working("Loading the language models"))
+    with open_paraphraser(phrasing, engines, listener) as paraphraser:
+        for done, entry in enumerate(entries):
+            listener(Counting("Paraphrasing", done, len(entries), entry.seed.text))
+            book.regenerate({entry.key: paraphraser.paraphrases(entry.seed)})
+        return paraphraser.notices
+
+
+def _concluded(recording: Recording, results: Sequence[QuestionResult]) -> Recording:
+    """A question that got no answer must not let the run pass, whoever is to blame."""
+    failed = [result.original for result in results if result.original.outcome is Outcome.FAILED]
+    if not failed:
+        return recording
+    status = Status.FAILED if len(failed) == len(results) else Status.PARTIAL
+    problem = f"no answer to {len(failed):,} of {len(results):,} questions: {failed[0].reason}"
+    coverage = replace(recording.coverage, stop_reason=StopReason.FAULT)
+    return replace(recording, status=status, problem=problem, coverage=coverage)
