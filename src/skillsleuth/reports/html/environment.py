@@ -37,7 +37,7 @@ def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False
     )
     jinja.globals.update(
         policy=content_policy(served=served),
-        style=_style(),
+        style=_style(served),
         script=_script(),
         branches=branches,
         gaps_by_reason=gaps_by_reason,
@@ -54,7 +54,7 @@ def content_policy(*, served: bool) -> str:
     """Only our own style and script run, and nothing is fetched but a served page itself."""
     own = "'self'" if served else "'none'"
     return (
-        f"default-src 'none'; style-src {_digest(_style())}; script-src {_digest(_script())}; "
+        f"default-src 'none'; style-src {_digest(_style(served))}; script-src {_digest(_script())}; "
         f"img-src data:; media-src data:; base-uri 'none'; form-action {own}; connect-src {own}"
     )
 
@@ -71,8 +71,8 @@ def _digest(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def _style() -> Markup:
-    return _asset("base.css") + _asset("skill.css")
+def _style(served: bool) -> Markup:
+    return _asset("base.css") + _asset("skill.css") + (_asset("app.css") if served else "")
 
 
 def _script() -> Markup:

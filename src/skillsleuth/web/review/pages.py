@@ -1,8 +1,6 @@
 """The review app's addresses."""
 
-from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlencode
 
 from flask import (
     Blueprint,
@@ -23,6 +21,7 @@ from skillsleuth.model.review import ReviewState
 from skillsleuth.model.run import Run
 from skillsleuth.reports.formats import Format
 from skillsleuth.storage import Store
+from skillsleuth.web.review.paging import offset, pager
 from skillsleuth.workflows.serve import Audit, export_file, find_audit, list_runs, overview
 
 PAGE_SIZE = 50
@@ -48,9 +47,9 @@ def _for_templates() -> dict[str, Any]:
 
 @pages.get("/")
 def runs() -> str:
-    page = list_runs(_store(), _offset(), PAGE_SIZE)
+    page = list_runs(_store(), offset(PAGE_SIZE), PAGE_SIZE)
     live = not page.total or any(row.run.finished_at is None for row in page.items)
-    return render_template("runs.html", page=page, pager=_pager(page.total), live=live)
+    return render_template("runs.html", page=page, pager=pager(page.total, PAGE_SIZE), live=live)
 
 
 @pages.get("/runs/<int:number>")
@@ -73,16 +72,20 @@ def run(number: int) -> str:
 @pages.get("/runs/<int:number>/skills")
 def skills(number: int) -> str:
     choices = _choices(number)
-    page = _store().skills(_filter(number), _offset(), PAGE_SIZE)
-    return render_template("skills.html", page=page, pager=_pager(page.total), **choices)
+    page = _store().skills(_filter(number), offset(PAGE_SIZE), PAGE_SIZE)
+    return render_template("skills.html", page=page, pager=pager(page.total, PAGE_SIZE), **choices)
 
 
 @pages.get("/runs/<int:number>/findings")
 def findings(number: int) -> str:
     choices, suppressed = _choices(number), bool(request.args.get("suppressed"))
-    page = _store().findings(_filter(number), _offset(), PAGE_SIZE, suppressed=suppressed)
+    page = _store().findings(_filter(number), offset(PAGE_SIZE), PAGE_SIZE, suppressed=suppressed)
     return render_template(
-        "findings.html", page=page, pager=_pager(page.total), suppressed=suppressed, **choices
+        "findings.html",
+        page=page,
+        pager=pager(page.total, PAGE_SIZE),
+        suppressed=suppressed,
+        **choices,
     )
 
 
@@ -137,32 +140,6 @@ def _about(key: int, template: str, found: Audit, **more: Any) -> str:
         step_url=lambda step: url_for(".walk", key=key, step=step),
         **more,
     )
-
-
-@dataclass(frozen=True, slots=True)
-class Pager:
-    number: int
-    last: int
-    previous: str | None
-    next: str | None
-
-
-def _pager(total: int) -> Pager:
-    number, last = _page_number(), max(1, -(-total // PAGE_SIZE))
-
-    def address(page: int) -> str:
-        return "?" + urlencode({**request.args.to_dict(), "page": page})
-
-    previous = address(min(number - 1, last)) if number > 1 else None
-    return Pager(number, last, previous, address(number + 1) if number < last else None)
-
-
-def _page_number() -> int:
-    return max(1, request.args.get("page", 1, type=int))
-
-
-def _offset() -> int:
-    return (_page_number() - 1) * PAGE_SIZE
 
 
 def _filter(number: int) -> Filter:

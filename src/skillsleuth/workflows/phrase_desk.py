@@ -1,0 +1,97 @@
+"""What the web app does with stored questions and samples: generate, and evaluate.
+
+Modules that are slow to import are imported by the work that needs them, so that `serve` starts
+at once.
+"""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from skillsleuth.language.engines import Engines
+from skillsleuth.model import limits
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.events import Listener
+from skillsleuth.model.phrasebook import Owner, SeedSet
+from skillsleuth.model.phrasing import Seed
+from skillsleuth.net.models import ModelCache
+from skillsleuth.storage import Store, evaluations
+from skillsleuth.storage.paraphrases import Phrasebook
+from skillsleuth.workflows.paraphrasing import PhrasingOptions
+
+if TYPE_CHECKING:
+    from skillsleuth.workflows.chat_route import Route
+
+BOTS_OFFERED = 50
+
+
+class Desk:
+    """A bot is the one `named` on the command line, or one that a stored run has talked to."""
+
+    def __init__(
+        self,
+        store: Store,
+        named: "Route | None" = None,
+        phrasing: PhrasingOptions = PhrasingOptions(),  # noqa: B008
+    ) -> None:
+        self.store = store
+        self.book = Phrasebook(store.database)
+        self._named = named
+        self._phrasing = phrasing
+        self._engines = Engines(ModelCache(phrasing.offline))
+        self.named_set = self.book.open_set(named.owner()) if named else None
+
+    def bots_without_questions(self) -> list[Owner]:
+        def name(owner: Owner) -> tuple[str, ...]:
+            return owner.kind, owner.skill_id, owner.locale
+
+        taken = {name(each.owner) for each in self.book.sets()}
+        known = evaluations.talked_to(self.store.database, BOTS_OFFERED)
+        return [owner for owner in known if name(owner) not in taken]
+
+    def route(self, chosen: SeedSet) -> "Route":
+        from skillsleuth.workflows.chat_route import Route
+
+        if chosen.owner.kind != "questions":
+            raise InputError("a skill's samples are tested by `skillsleuth paraphrase SKILL`")
+        if self._named and chosen.key == self.named_set:
+            return self._named
+        origin = evaluations.last_origin(self.store.database, chosen.owner)
+        route = Route.stored(origin, chosen.owner.locale)
+        offline = route.options.offline or self._phrasing.offline
+        return replace(route, options=replace(route.options, offline=offline))
+
+    def add_questions(self, chosen: SeedSet, text: str) -> None:
+        from skillsleuth.listings.questions import typed_questions
+
+        if chosen.owner.kind != "questions":
+            raise InputError("a skill's samples come from its interaction model")
+        questions = typed_questions(text, "New questions")
+        if chosen.seeds + len(questions) > limits.MAX_QUESTIONS:
+            raise InputError(f"too many questions: the limit is {limits.MAX_QUESTIONS:,}")
+        self.book.put_seeds(chosen.key, [(Seed(q.text), q.expected) for q in questions], typed=True)
+
+    def generate(self, chosen: SeedSet, listener: Listener, *, again: bool = True) -> list[str]:
+        """For every seed, or only those that have no paraphrase. Gives any notices."""
+        from skillsleuth.workflows.paraphrase_chat import generate
+
+        entries = [e for e in self.book.entries(chosen.key) if again or not e.wordings]
+        if not entries:
+            return []
+        # A model that could not be downloaded before is tried again.
+        engines, self._engines = self._engines, Engines(self._engines.models)
+        engines.models.listener = listener
+        locale = chosen.owner.locale
+        notices = generate(self.book, entries, locale, self._phrasing, engines, listener)
+        self._engines = engines
+        return list(notices)
+
+    def evaluate(self, chosen: SeedSet, listener: Listener) -> None:
+        from skillsleuth.workflows.paraphrase_chat import interviewer_for
+
+        with interviewer_for(self.route(chosen), listener) as interviewer:
+            if (found := interviewer.skill.id) != chosen.owner.skill_id:
+                raise InputError(f"{interviewer.route.path} is now {found}, another skill")
+            notices = self.generate(chosen, listener, again=False)
+            if not (entries := self.book.entries(chosen.key)):
+                raise InputError("there are no questions to ask")
+            interviewer.keep(self.store, interviewer.interview(entries, notices))
