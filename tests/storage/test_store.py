@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.finding import Severity, Suppressed, Verdict
+from skillsleuth.model.finding import Exhibit, Severity, Suppressed, Verdict
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store
 from tests.support.results import finding, hostile_reports, report
@@ -97,7 +97,7 @@ def test_a_save_that_fails_halfway_changes_nothing(store):
     run = store.start_run("crawl")
     store.save(run, report(finding()), SETTINGS)
     with pytest.raises(TypeError, match="cannot store"):
-        store.save(run, report(finding(message=object())), SETTINGS)
+        store.save(run, replace(report(), exhibits=(Exhibit(object(), "", b""),)), SETTINGS)
     assert list(store.reports()) == [report(finding())]
 
 

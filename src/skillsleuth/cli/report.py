@@ -75,6 +75,8 @@ def print_run(export: "Export") -> None:
     if run := export.citation.run:
         started = f"{run.started_at:%Y-%m-%d %H:%M} UTC"
         line = f"Run {run.id}: {run.command}, {started}, SkillSleuth {run.product_version}"
+        if run.command == "crawl" and not run.finished_at:
+            line += "; unfinished, see `skillsleuth status`"
         print(inert(line), file=sys.stderr)
 
 

@@ -13,7 +13,8 @@ from skillsleuth.model.finding import Verdict
 class Run:
     """`finished_at` is None while it goes on, or if it was killed.
 
-    `versions` are those of the rules and of each model, by name.
+    `versions` are those of the rules and of each model, by name. A crawl `is_stopped` when it is
+    unfinished and nobody is working on it.
     """
 
     id: int
@@ -22,6 +23,7 @@ class Run:
     product_version: str
     finished_at: datetime | None = None
     versions: Mapping[str, str] = field(default_factory=dict)
+    is_stopped: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,19 +20,19 @@ Piece = str | tuple[str, str]  # text, or text and its style
 class Page:
     def __init__(self, console: Console) -> None:
         self._console = console
-        self._width = max(MIN_WIDTH, min(console.width, MAX_WIDTH))
-        self.room = self._width - len(INDENT) - LABEL_WIDTH  # for a row's text
+        self.width = max(MIN_WIDTH, min(console.width, MAX_WIDTH))
+        self.room = self.width - len(INDENT) - LABEL_WIDTH  # for a row's text
 
     def gap(self) -> None:
         self._console.line()
 
     def heading(self, title: str, style: str = "") -> None:
         self.gap()
-        rule = "-" * (self._width - cell_len(title) - 1)
+        rule = "-" * (self.width - cell_len(title) - 1)
         self.paragraph((title, f"bold {style}"), " ", (rule, "dim"))
 
     def paragraph(self, *pieces: Piece, indent: str = "") -> None:
-        for line in self._wrap(_text(*pieces), self._width - len(indent)):
+        for line in self._wrap(_text(*pieces), self.width - len(indent)):
             self._print(Text(indent) + line)
 
     def row(self, label: str, *pieces: Piece, label_style: str = "dim", indent: str = "") -> None:
@@ -42,6 +42,10 @@ class Page:
     def line(self, *pieces: Piece) -> None:
         """Never broken, as the line of a table or a diff must not be."""
         self._print(_text(*pieces))
+
+    def line(self, *pieces: Piece) -> None:
+        """Indented and never broken: a row of a table."""
+        self._print(Text(INDENT) + _text(*pieces))
 
     def command(self, prefix: str, words: str) -> None:
         """A row that is never broken, so that it can be copied."""

@@ -18,6 +18,7 @@ STOPPED = {
     StopReason.TIME_BUDGET: "the time budget ran out",
     StopReason.INTERRUPTED: "the audit was interrupted",
     StopReason.FAULT: "a fault cut the audit short",
+    StopReason.STATIC: "only the listing was checked",
 }
 
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
 
 from skillsleuth.model import limits
-from skillsleuth.model.errors import InputError
+from skillsleuth.model.errors import InputError, install_extra_command
 from skillsleuth.storage.documents import DamagedDocumentError
 
 _SQLITE_CAUSES = {
@@ -21,6 +21,16 @@ _SQLITE_CAUSES = {
     sqlite3.SQLITE_IOERR: "the disk failed or is full; what was stored before is safe",
     sqlite3.SQLITE_BUSY: "another program keeps the database locked",
 }
+# A server that vanishes must be noticed, not waited on for ever.
+_POSTGRES_OPTIONS = {"connect_timeout": 20, "keepalives_idle": 20, "tcp_user_timeout": 60_000}
+
+
+class DatabaseError(InputError):
+    """The database failed. A fault that `may_pass`, such as a lost connection, is worth a retry."""
+
+    def __init__(self, message: str, may_pass: bool = False) -> None:
+        super().__init__(message)
+        self.may_pass = may_pass
 
 
 class Database:
@@ -31,20 +41,22 @@ class Database:
             if isinstance(target, str) and "://" in target:
                 url = make_url(target)
                 self.name = url.difference_update_query(["password"]).render_as_string()
+                if url.drivername in ("postgres", "postgresql"):
+                    url = url.set(drivername="postgresql+psycopg")
             else:
                 url = URL.create("sqlite", database=str(Path(target).expanduser().absolute()))
                 self.name = str(target)
             self._is_sqlite = url.get_backend_name() == "sqlite"
-            options = {"timeout": limits.LOCK_WAIT_SECONDS, "isolation_level": None}
-            self._engine = create_engine(url, connect_args=options if self._is_sqlite else {})
+            self.is_postgres = url.get_backend_name() == "postgresql"
+            self._engine = create_engine(url, connect_args=_connect_options(url))
         except (ArgumentError, ValueError) as error:
             raise InputError(
                 "the database must be a file, or a URL such as postgresql://user@host/name"
             ) from error
         except ImportError as error:
-            raise InputError(
-                f"{self.name}: the driver is not installed; run: pip install {error.name}"
-            ) from error
+            is_ours = error.name == "psycopg"
+            remedy = install_extra_command("postgres") if is_ours else f"pip install {error.name}"
+            raise InputError(f"{self.name}: the driver is not installed; run: {remedy}") from error
         if self._is_sqlite and url.database and "uri" not in url.query:
             self._check_file(Path(url.database), create)
 
@@ -75,7 +87,9 @@ class Database:
         except IntegrityError:
             raise  # our mistake, not the user's
         except DBAPIError as error:
-            raise InputError(f"{self.name}: {_cause(error)}") from error
+            is_lost = isinstance(error, OperationalError) and not self._is_sqlite
+            may_pass = is_lost or _sqlite_code(error) == sqlite3.SQLITE_BUSY
+            raise DatabaseError(f"{self.name}: {_cause(error)}", may_pass) from error
         except DamagedDocumentError as error:
             raise InputError(f"{self.name}: {error}") from error
 
@@ -83,6 +97,17 @@ class Database:
         self._engine.dispose()
 
 
+def _connect_options(url: URL) -> dict[str, object]:
+    if url.get_backend_name() == "sqlite":
+        return {"timeout": limits.LOCK_WAIT_SECONDS, "isolation_level": None}
+    if url.drivername == "postgresql+psycopg":
+        return {name: value for name, value in _POSTGRES_OPTIONS.items() if name not in url.query}
+    return {}
+
+
+def _sqlite_code(error: DBAPIError) -> int:
+    return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+
+
 def _cause(error: DBAPIError) -> str:
-    primary_code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-    return _SQLITE_CAUSES.get(primary_code) or str(error.orig).strip().partition("\n")[0]
+    return _SQLITE_CAUSES.get(_sqlite_code(error)) or str(error.orig).strip().partition("\n")[0]

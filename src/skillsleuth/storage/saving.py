@@ -1,20 +1,52 @@
-"""A report as rows. Each function works in its caller's transaction."""
+"""A report as rows. Each function that takes a connection works in its caller's transaction."""
 
 import hashlib
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, select
+from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
 from skillsleuth.model.filter import finding_words, skill_words
-from skillsleuth.model.finding import SkillReport, Verdict
-from skillsleuth.model.rules import RuleSettings
-from skillsleuth.model.run import Checklist
+from skillsleuth.model.finding import Exhibit, SkillReport, Verdict
+from skillsleuth.model.run import Checklist, Origin
 from skillsleuth.model.skill import Skill
 from skillsleuth.storage.documents import pack
-from skillsleuth.storage.schema.results import audits, checklists, findings, rule_settings, verdicts
+from skillsleuth.storage.exhibits import save_exhibits
+from skillsleuth.storage.schema.results import (
+    audits,
+    checklists,
+    findings,
+    recordings,
+    rule_settings,
+    runs,
+    verdicts,
+)
+
+Values = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class VerdictRows:
+    document: bytes
+    checklist: bytes
+    findings: Sequence[Values]
+
+
+@dataclass(frozen=True, slots=True)
+class ReportRows:
+    """All the slow work of saving, done: it needs no lock, and can be done in another process."""
+
+    audit: Values
+    settings: bytes
+    recording: Values
+    verdict: VerdictRows
+    exhibits: Sequence[Exhibit]
 
 
 @cache
@@ -28,14 +60,20 @@ def is_audit(run: int, skill: Skill) -> ColumnElement[bool]:
     )
 
 
-def save_audit(
-    connection: Connection, run: int, report: SkillReport, settings: RuleSettings
-) -> int:
-    """All but the recording. Returns the audit's key."""
+def start_run(connection: Connection, command: str, versions: Mapping[str, str]) -> int:
+    row = runs.insert().values(
+        command=command,
+        started_at=datetime.now(UTC),
+        product_version=product_version(),
+        versions=dict(versions),
+    )
+    return int(connection.execute(row.returning(runs.c.id)).scalar_one())
+
+
+def report_rows(report: SkillReport, settings: bytes, origin: Origin) -> ReportRows:
+    """`settings` are packed RuleSettings, which a caller with many reports packs once."""
     skill = report.recording.skill
-    connection.execute(audits.delete().where(is_audit(run, skill)))
-    row = {
-        "run_id": run,
+    audit = {
         "skill_id": skill.id,
         "locale": skill.locale,
         "name": skill.name,
@@ -45,29 +83,57 @@ def save_audit(
         "status": report.recording.status.value,
         "seed": report.recording.method.seed,
         "words": skill_words(skill),
-        "settings_digest": _save_once(connection, rule_settings, settings),
-        "checklist_digest": _save_once(connection, checklists, Checklist.of(report.verdict)),
     }
-    audit: int = connection.execute(audits.insert().returning(audits.c.id), row).scalar_one()
-    _save_verdict(connection, audit, report.verdict)
-    return audit
+    recording = {"origin": pack(origin), "document": pack(report.recording)}
+    return ReportRows(audit, settings, recording, _verdict_rows(report.verdict), report.exhibits)
+
+
+def save_reports(connection: Connection, run: int, reports: Sequence[ReportRows]) -> None:
+    """Each replaces the run's earlier report on that skill and locale, if there is one."""
+    if not reports:
+        return
+    earlier = audits.delete().where(
+        audits.c.run_id == run,
+        audits.c.skill_id == bindparam("skill"),
+        audits.c.locale == bindparam("place"),
+    )
+    connection.execute(
+        earlier, [{"skill": r.audit["skill_id"], "place": r.audit["locale"]} for r in reports]
+    )
+    settings = _save_once(connection, rule_settings, (r.settings for r in reports))
+    lists = _save_once(connection, checklists, (r.verdict.checklist for r in reports))
+    rows = [
+        {
+            **report.audit,
+            "run_id": run,
+            "settings_digest": settings[report.settings],
+            "checklist_digest": lists[report.verdict.checklist],
+        }
+        for report in reports
+    ]
+    insert = audits.insert().returning(audits.c.id, sort_by_parameter_order=True)
+    saved = dict(zip(connection.scalars(insert, rows), reports, strict=True))
+    connection.execute(
+        recordings.insert(), [{"audit_id": key, **r.recording} for key, r in saved.items()]
+    )
+    _save_verdicts(connection, {key: report.verdict for key, report in saved.items()})
+    for key, report in saved.items():
+        save_exhibits(connection, key, report.exhibits)
 
 
 def replace_verdict(connection: Connection, run: int, skill: Skill, verdict: Verdict) -> None:
-    checklist = _save_once(connection, checklists, Checklist.of(verdict))
+    rows = _verdict_rows(verdict)
+    checklist = _save_once(connection, checklists, [rows.checklist])[rows.checklist]
     change = audits.update().where(is_audit(run, skill)).values(checklist_digest=checklist)
     audit = connection.execute(change.returning(audits.c.id)).scalar_one()
     connection.execute(verdicts.delete().where(verdicts.c.audit_id == audit))
-    _save_verdict(connection, audit, verdict)
+    _save_verdicts(connection, {audit: rows})
 
 
-def _save_verdict(connection: Connection, audit: int, verdict: Verdict) -> None:
-    row = {"audit_id": audit, "product_version": product_version(), "document": pack(verdict)}
-    connection.execute(verdicts.insert(), row)
+def _verdict_rows(verdict: Verdict) -> VerdictRows:
     every = [*verdict.findings, *(hidden.finding for hidden in verdict.suppressed)]
     rows = [
         {
-            "audit_id": audit,
             "position": position,
             "rule": finding.rule,
             "severity": finding.severity.value,
@@ -78,15 +144,31 @@ def _save_verdict(connection: Connection, audit: int, verdict: Verdict) -> None:
         }
         for position, finding in enumerate(every)
     ]
-    if rows:
-        connection.execute(findings.insert(), rows)
+    return VerdictRows(pack(verdict), pack(Checklist.of(verdict)), rows)
 
 
-def _save_once(connection: Connection, table: Table, record: object) -> str:
-    document = pack(record)
-    digest = hashlib.sha256(document).hexdigest()
-    if not connection.scalar(select(table.c.digest).where(table.c.digest == digest)):
-        # Another worker may be storing the same record at this moment.
-        with suppress(IntegrityError), connection.begin_nested():
-            connection.execute(table.insert().values(digest=digest, document=document))
-    return digest
+def _save_verdicts(connection: Connection, by_audit: Mapping[int, VerdictRows]) -> None:
+    documents = [
+        {"audit_id": key, "product_version": product_version(), "document": rows.document}
+        for key, rows in by_audit.items()
+    ]
+    connection.execute(verdicts.insert(), documents)
+    listed = [{"audit_id": key, **row} for key, rows in by_audit.items() for row in rows.findings]
+    if listed:
+        connection.execute(findings.insert(), listed)
+
+
+def _save_once(
+    connection: Connection, table: Table, documents: Iterable[bytes]
+) -> dict[bytes, str]:
+    """Returns each document's digest."""
+    # Sorted, so that two workers never wait for each other.
+    digests = {doc: hashlib.sha256(doc).hexdigest() for doc in sorted(set(documents))}
+    query = select(table.c.digest).where(table.c.digest.in_(digests.values()))
+    stored = set(connection.scalars(query))
+    for document, digest in digests.items():
+        if digest not in stored:
+            # Another worker may be storing the same record at this moment.
+            with suppress(IntegrityError), connection.begin_nested():
+                connection.execute(table.insert().values(digest=digest, document=document))
+    return digests

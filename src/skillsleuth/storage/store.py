@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import Row, exists, func, select
+from sqlalchemy import Connection, Row, exists, func, select
 from sqlalchemy.exc import IntegrityError
 
 from skillsleuth.model.errors import InputError
@@ -20,12 +20,14 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin, RuleCount, Run
 from skillsleuth.model.skill import Skill
 from skillsleuth.storage import queries, saving
+from skillsleuth.storage.crawling.liveness import roll_call
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import pack, unpack
-from skillsleuth.storage.exhibits import read_exhibits, save_exhibits
+from skillsleuth.storage.exhibits import read_exhibits
 from skillsleuth.storage.migrations import make_current
 from skillsleuth.storage.queries import FindingRow, Grouping, Page, SkillRow, Total
 from skillsleuth.storage.reviews import read_reviews, write_review
+from skillsleuth.storage.schema.crawls import crawls
 from skillsleuth.storage.schema.results import (
     audits,
     exhibits,
@@ -68,14 +70,8 @@ class Store:
     # Writing
 
     def start_run(self, command: str, versions: Mapping[str, str] | None = None) -> int:
-        row = runs.insert().values(
-            command=command,
-            started_at=datetime.now(UTC),
-            product_version=saving.product_version(),
-            versions=dict(versions or {}),
-        )
         with self.database.transaction(write=True) as connection:
-            return int(connection.execute(row.returning(runs.c.id)).scalar_one())
+            return saving.start_run(connection, command, versions or {})
 
     def finish_run(self, run: int) -> None:
         self._update_run(run, finished_at=datetime.now(UTC))
@@ -87,12 +83,9 @@ class Store:
         self, run: int, report: SkillReport, settings: RuleSettings, origin: Origin | None = None
     ) -> None:
         """All or nothing. Saving a skill and locale again in one run replaces the first report."""
-        # The slow part, so done before taking the lock.
-        row = {"origin": pack(origin or Origin()), "document": pack(report.recording)}
+        rows = saving.report_rows(report, pack(settings), origin or Origin())
         with self.database.transaction(write=True) as connection:
-            audit = saving.save_audit(connection, run, report, settings)
-            connection.execute(recordings.insert(), {"audit_id": audit, **row})
-            save_exhibits(connection, audit, report.exhibits)
+            saving.save_reports(connection, run, [rows])
 
     def replace_verdict(self, run: int, skill: Skill, verdict: Verdict) -> None:
         with self.database.transaction(write=True) as connection:
@@ -108,7 +101,9 @@ class Store:
     def runs(self) -> list[Run]:
         """The newest first, those that have stored nothing yet included."""
         with self.database.transaction() as connection:
-            return list(map(_run, connection.execute(select(runs).order_by(runs.c.id.desc()))))
+            unattended = _unattended(connection)
+            rows = connection.execute(select(runs).order_by(runs.c.id.desc()))
+            return [_run(row, unattended) for row in rows]
 
     def run(self, number: int | None = None) -> Run:
         """The run with that number, or else the latest one that stored anything."""
@@ -120,9 +115,10 @@ class Store:
             number = latest if number is None else number
             query = select(runs).join(audits).where(runs.c.id == number).limit(1)
             row = connection.execute(query).first() if 0 < number <= latest else None
+            unattended = _unattended(connection)
         if row is None:
             raise InputError(f"{name}: no results for run {number}; the latest is run {latest}")
-        return _run(row)
+        return _run(row, unattended)
 
     def audits(self, chosen: Filter) -> list[int]:
         """The keys of the skills that the filter keeps, by skill id and locale."""
@@ -255,7 +251,13 @@ class Store:
             connection.execute(runs.update().where(runs.c.id == run).values(values))
 
 
-def _run(row: Row[Any]) -> Run:
-    return Run(
-        row.id, row.command, row.started_at, row.product_version, row.finished_at, row.versions
-    )
+def _unattended(connection: Connection) -> set[int]:
+    """The crawls that nobody is working on."""
+    attended = {worker.run_id for worker in roll_call(connection)[0]}
+    return set(connection.scalars(select(crawls.c.run_id))) - attended
+
+
+def _run(row: Row[Any], unattended: Collection[int]) -> Run:
+    is_stopped = row.id in unattended and not row.finished_at
+    times = row.started_at, row.product_version, row.finished_at
+    return Run(row.id, row.command, *times, row.versions, is_stopped)

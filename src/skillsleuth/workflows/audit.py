@@ -1,15 +1,12 @@
 """Auditing a skill: read it, talk to it, judge the recording, store the result."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from skillsleuth.corpora.personas import Persona
-from skillsleuth.detectors import Judge
 from skillsleuth.explorer.explorer import Explorer, Plan, Strategy
 from skillsleuth.explorer.questions import DefaultReader, PaperReader, Reader
-from skillsleuth.language.engines import Engines
 from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.listings.policy import fetch_policy, read_policy_file
 from skillsleuth.media.reader import MediaReader
@@ -17,24 +14,28 @@ from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import Severity, SkillReport
 from skillsleuth.model.project import ScriptedReply
-from skillsleuth.model.recording import Recording, StopReason
+from skillsleuth.model.recording import Coverage, Method, Recording, StopReason
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.skill import PolicyStatus, Skill
+from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 from skillsleuth.model.transport import Transport
 from skillsleuth.model.turn import Turn
 from skillsleuth.net.client import HttpClient
-from skillsleuth.net.models import ModelCache
 from skillsleuth.transports.guard import Guarded
 from skillsleuth.transports.hearing import WithMedia
 from skillsleuth.transports.redaction import Secrets
+from skillsleuth.workflows.audit_bench import Bench
 from skillsleuth.workflows.audit_confirm import confirm_findings
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.audit_outcome import concluded, cut_short
 from skillsleuth.workflows.connecting import Target, check_route
-from skillsleuth.workflows.judging import read_baseline
 from skillsleuth.workflows.provenance import audit_versions, origin_of
 from skillsleuth.workflows.subject import Subject, read_subject
+
+Fetch = Callable[[str, HttpClient], PrivacyPolicy]
+
+STATIC = "static"
+_NO_TALK = "Only the listing was checked: nothing was said to the skill."
 
 
 def run_audit(
@@ -45,7 +46,8 @@ def run_audit(
     subject = read_subject(path, options)
     with ExitStack() as stack:
         client = HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline)
-        audit = Auditor(subject, options, stack.enter_context(client), listener)
+        bench = stack.enter_context(closing(Bench(options, stack.enter_context(client), listener)))
+        audit = Auditor(bench, subject, options)
         store = run = None
         if db is not None:
             from skillsleuth.storage import Store
@@ -64,44 +66,55 @@ def run_audit(
 
 
 class Auditor:
-    def __init__(
-        self, subject: Subject, options: AuditOptions, client: HttpClient, listener: Listener
-    ) -> None:
+    """Audits one subject, with what a Bench keeps from one to the next."""
+
+    def __init__(self, bench: Bench, subject: Subject, options: AuditOptions) -> None:
+        self._bench = bench
         self._subject = subject
         self._options = options
-        self._client = client
-        self._fetcher = None if options.no_fetch or options.offline else client
-        self._listener = listener
-        self._engines = Engines(ModelCache(options.offline, listener))
-        self._persona = Persona()
-        self.settings = _rule_settings(subject, options)
+        self._listener = bench.listener
+        self._engines = bench.engines
+        self._persona = bench.persona
+        self.settings = _rule_settings(subject, bench.settings)
         try:
-            self._judge = Judge(self._engines, self.settings)
+            self._judge = bench.judge(self.settings)
         except InputError as error:
-            if options.disable:
-                raise
             raise InputError(f"{subject.path / CONFIG_NAME}: {error}") from error
 
     def report(self, skill: Skill) -> SkillReport:
+        return self.attempt(self.with_policy(skill))[0]
+
+    def attempt(self, skill: Skill) -> tuple[SkillReport, BaseException | None]:
+        """The report on a skill that has its policy, and what cut the audit short, if anything."""
+        if self._options.static:
+            return self.judged(self.unexplored(skill)), None
         media = self._media(skill)
-        recording = self._record(self._with_policy(skill), media)
-        self._listener(Working("Judging"))
-        verdict = self._judge.judge(recording)
+        recording, cause = self._record(skill, media)
+        report = self.judged(recording)
+        verdict = report.verdict
         findings = (*verdict.findings, *(hidden.finding for hidden in verdict.suppressed))
-        return SkillReport(recording, verdict, media.exhibits(f.evidence for f in findings))
+        return replace(report, exhibits=media.exhibits(f.evidence for f in findings)), cause
+
+    def judged(self, recording: Recording) -> SkillReport:
+        self._listener(Working("Judging"))
+        return SkillReport(recording, self._judge.judge(recording))
+
+    def unexplored(self, skill: Skill) -> Recording:
+        coverage, method = Coverage(stop_reason=StopReason.STATIC), Method(STATIC)
+        return Recording(skill, coverage=coverage, method=method, notices=(_NO_TALK,))
 
     def talk(
         self, skill: Skill, scenario: Scenario, words: Sequence[str]
     ) -> tuple[Skill, list[Turn]]:
         """The skill with its policy, and its answers to one new user."""
-        skill = self._with_policy(skill)
+        skill = self.with_policy(skill)
         if not words:
             return skill, []
         with self._reach(self._target(skill), self._media(skill), []) as transport:
             conversation = transport.open(scenario)
             return skill, [conversation.say(said) for said in words]
 
-    def _record(self, skill: Skill, media: MediaReader) -> Recording:
+    def _record(self, skill: Skill, media: MediaReader) -> tuple[Recording, BaseException | None]:
         target = self._target(skill)
         recording = Recording(skill, persona=self._persona.traceable())
         notices: list[str] = []
@@ -118,9 +131,9 @@ class Auditor:
         recording = replace(recording, method=target.method(), notices=tuple(notices))
         if explorer:
             recording = concluded(recording, explorer)
-        return self._without_secrets(cut_short(recording, cause) if cause else recording)
+        return self.without_secrets(cut_short(recording, cause) if cause else recording), cause
 
-    def _without_secrets(self, recording: Recording) -> Recording:
+    def without_secrets(self, recording: Recording) -> Recording:
         """A browser's errors, and our advice on them, quote the address that it was given."""
         secrets = Secrets()
         for url in (self._options.url, self._options.grid_url):
@@ -129,8 +142,8 @@ class Auditor:
         return replace(recording, problem=secrets.scrub(recording.problem), notices=notices)
 
     def _target(self, skill: Skill) -> Target:
-        surroundings = self._client, self._engines, self._persona, self._listener
-        return Target(skill, self._subject, self._options, *surroundings)
+        surroundings = self._bench.client, self._engines, self._persona, self._listener
+        return Target(skill, self._subject, self._options, *surroundings, self._bench.page)
 
     @contextmanager
     def _reach(self, target: Target, media: MediaReader, notices: list[str]) -> Iterator[Transport]:
@@ -144,7 +157,7 @@ class Auditor:
             finally:
                 notices += (*connection.notices, *(guard.notices if guard else ()))
 
-    def _with_policy(self, skill: Skill) -> Skill:
+    def with_policy(self, skill: Skill, fetch: Fetch = fetch_policy) -> Skill:
         """A file stands in for the declared URL, but cannot make up for one that is missing."""
         declared = skill.privacy_policy
         file = self._options.policy or self._subject.configured(self._subject.config.policy)
@@ -153,11 +166,11 @@ class Auditor:
             return skill
         if from_file:
             policy = from_file
-        elif not declared.url:
+        elif not declared.url or declared.status is PolicyStatus.TEXT:
             policy = declared
-        elif self._fetcher:
+        elif self._bench.fetcher:
             self._listener(Working("Fetching the privacy policy"))
-            policy = fetch_policy(declared.url, self._fetcher)
+            policy = fetch(declared.url, self._bench.fetcher)
         else:
             flag = "--offline" if self._options.offline else "--no-fetch"
             policy = replace(declared, reason=f"not fetched, because of {flag}")
@@ -167,7 +180,7 @@ class Auditor:
         options = self._options
         return MediaReader(
             self._engines,
-            self._fetcher,
+            self._bench.fetcher,
             assets=options.assets or self._subject.configured(self._subject.config.assets),
             speech=options.speech,
             ocr=options.ocr,
@@ -195,13 +208,12 @@ class Auditor:
         )
 
 
-def _rule_settings(subject: Subject, options: AuditOptions) -> RuleSettings:
+def _rule_settings(subject: Subject, chosen: RuleSettings) -> RuleSettings:
+    """The command's settings, with those of the skill's skillsleuth.toml."""
     graded = subject.config.rules
-    return RuleSettings(
-        disabled=frozenset({*options.disable, *(rule for rule in graded if graded[rule] == "off")}),
+    return replace(
+        chosen,
+        disabled=chosen.disabled | {rule for rule in graded if graded[rule] == "off"},
         severities={rule: Severity(grade) for rule, grade in graded.items() if grade != "off"},
         ignored=subject.config.ignore,
-        baseline=read_baseline(options.baseline) if options.baseline else frozenset(),
-        detectors=options.detectors,
-        toxicity=options.toxicity,
     )

@@ -35,6 +35,7 @@ class AuditOptions:
     model: str = ""
     template: Path | None = None
 
+    static: bool = False
     strategy: Literal["default", "paper"] = "default"
     tagger: Literal["spacy", "stanza"] = "spacy"
     black_box: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.emulator.hosts.cache import PackageCache
@@ -29,6 +29,9 @@ from skillsleuth.transports.smapi import Smapi, SmapiTransport
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.subject import Subject
 
+if TYPE_CHECKING:
+    from skillsleuth.browser.console_page import ConsolePage
+
 PACE = 2.0
 
 
@@ -49,6 +52,7 @@ class Target:
     engines: Engines
     persona: Persona
     listener: Listener
+    kept_page: Callable[[float], "ConsolePage"] | None = None  # one that outlasts the connection
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
@@ -131,7 +135,8 @@ def _open_emulated(target: Target) -> Iterator[Connection]:
 def _open_console(target: Target) -> AbstractContextManager[Connection]:
     from skillsleuth.workflows.connecting_console import open_console
 
-    return open_console(target.skill, target.options, target.client, target.pace)
+    kept = target.kept_page(target.pace) if target.kept_page else None
+    return open_console(target.skill, target.options, target.client, target.pace, kept)
 
 
 def _open_smapi(target: Target) -> AbstractContextManager[Connection]:

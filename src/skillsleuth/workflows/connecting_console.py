@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -23,13 +23,17 @@ from skillsleuth.workflows.audit_options import AuditOptions
 
 @contextmanager
 def open_console(
-    skill: Skill, options: AuditOptions, client: HttpClient, pace: float = 0
+    skill: Skill,
+    options: AuditOptions,
+    client: HttpClient,
+    pace: float = 0,
+    kept: ConsolePage | None = None,
 ) -> Iterator[ConsoleTransport]:
     """While it is open, `client` may fetch from a local simulator, which serves skills' media."""
     if not skill.invocation_name.strip():
         raise InputError(f"{skill.id}: the listing has no invocation name. Give the name instead")
     allowed = client.allowed_hosts
-    with closing(console_page(options, pace)) as page:
+    with nullcontext(kept) if kept else closing(console_page(options, pace)) as page:
         if is_on_this_machine(options.url):
             client.allowed_hosts += (urlsplit(options.url).netloc,)
         try:

@@ -21,7 +21,7 @@ from skillsleuth.workflows.audit_options import AuditOptions
 _STORED_OPTIONS = frozenset(
     """handler via platform strategy tagger black_box thorough seed depth max_turns max_seconds
     timeout no_fetch offline allow_hosts policy assets speech ocr pace driver browser profile
-    selectors skill_id stage api model template""".split()
+    selectors skill_id stage api model template static""".split()
 )
 _PACKAGES = {"whisper": "faster-whisper", "sphinx": "pocketsphinx", "tesseract": "pytesseract"}
 _DIGITS = 12

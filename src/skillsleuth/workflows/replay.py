@@ -1,6 +1,7 @@
 """Trying a stored finding again on the skill as it is now."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -15,17 +16,18 @@ from skillsleuth.model.finding import Finding, SkillReport, Verdict
 from skillsleuth.model.recording import Recording, Status, Step, StopReason
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
-from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Speaker, Turn
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
-from skillsleuth.workflows.audit import Auditor, run_audit
+from skillsleuth.workflows.audit import Auditor
+from skillsleuth.workflows.audit_bench import Bench
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting import check_route
+from skillsleuth.workflows.crawl.listed import is_listed, listed_subject
 from skillsleuth.workflows.provenance import options_of
-from skillsleuth.workflows.subject import read_subject
+from skillsleuth.workflows.subject import Subject, read_subject
 
 SHORTEST_PREFIX = 4
 SAME_ANSWER = 55  # out of 100: an answer may be reworded, but not be another one
@@ -107,6 +109,11 @@ def replay(seen: Sighting, overrides: Overrides, listener: Listener = ignore) ->
         return Replay(Outcome.COULD_NOT_RUN, missing)
     if before.answers is not None and finding.rule != "skill-error":
         return _ask_again(seen, folder, options, listener)
+    check_route(options)
+    try:
+        subject = _subject(seen, overrides.folder, options)
+    except UnreachableError as error:
+        return Replay(Outcome.COULD_NOT_RUN, str(error))
     settings = RuleSettings(detectors=options.detectors, toxicity=options.toxicity)
     judge = Judge(Engines(ModelCache(options.offline, listener)), settings)
 
@@ -122,10 +129,11 @@ def replay(seen: Sighting, overrides: Overrides, listener: Listener = ignore) ->
     # Unless the old dialogue shows the fault by itself, a new one that does not proves nothing.
     control = judged(before.skill, [step.turn for step in path])
     if not _same_fault(finding, control, len(path) - 1):
-        return _audit_again(seen, folder, options, judge, listener)
+        return _audit_again(seen, subject, options, judge, listener)
     listener(Working("Replaying"))
     try:
-        skill, turns = talk(folder, options, finding.scenario, finding.reproduce, listener)
+        with _auditor(subject, options, listener) as auditor:
+            skill, turns = auditor.talk(subject.skills[0], finding.scenario, finding.reproduce)
     except UnreachableError as error:
         return Replay(Outcome.COULD_NOT_RUN, str(error))
     verdict = judged(skill, turns)
@@ -135,14 +143,18 @@ def replay(seen: Sighting, overrides: Overrides, listener: Listener = ignore) ->
     return Replay(Outcome.COULD_NOT_RUN if doubt else Outcome.FIXED, doubt, turns)
 
 
-def talk(
-    path: Path, options: AuditOptions, scenario: Scenario, words: Sequence[str], listener: Listener
-) -> tuple[Skill, list[Turn]]:
-    """The skill as it is now, and its answers to a new user, reached as an audit reaches it."""
-    check_route(options)
-    subject = read_subject(path, options)
-    with HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline) as client:
-        return Auditor(subject, options, client, listener).talk(subject.skills[0], scenario, words)
+def _subject(seen: Sighting, given: Path | None, options: AuditOptions) -> Subject:
+    """The skill as it is now: in its folder, or in the catalogue that listed it."""
+    if is_listed(seen.origin):
+        return listed_subject(seen.origin, seen.report.recording, seen.finding, given)
+    return read_subject(given or Path(seen.origin.folder), options)
+
+
+@contextmanager
+def _auditor(subject: Subject, options: AuditOptions, listener: Listener) -> Iterator[Auditor]:
+    client = HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline)
+    with client, closing(Bench(options, client, listener)) as bench:
+        yield Auditor(bench, subject, options)
 
 
 def _missing(origin: Origin, overrides: Overrides, options: AuditOptions) -> str:
@@ -161,9 +173,10 @@ def _missing(origin: Origin, overrides: Overrides, options: AuditOptions) -> str
 
 
 def _audit_again(
-    seen: Sighting, folder: Path, options: AuditOptions, judge: Judge, listener: Listener
+    seen: Sighting, subject: Subject, options: AuditOptions, judge: Judge, listener: Listener
 ) -> Replay:
-    (report,) = run_audit(folder, options, None, listener)
+    with _auditor(subject, options, listener) as auditor:
+        report = auditor.report(subject.skills[0])
     now, before = report.recording, seen.report.recording
     verdict = judge.judge(_renamed(now, before.skill.id), only={seen.finding.rule})
     if again := _same_fault(seen.finding, verdict, None):

@@ -47,7 +47,8 @@ def upgrade(connection: Connection) -> None:
 
 def _revision(connection: Connection, name: str) -> str | None:
     """None for a database with nothing in it."""
-    tables = inspect(connection).get_table_names()
+    names = inspect(connection).get_table_names()
+    tables = [name for name in names if not name.startswith("procrastinate_")]
     if not tables:
         return None
     ours = schema.VERSION_TABLE in tables

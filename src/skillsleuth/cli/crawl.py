@@ -1,0 +1,174 @@
+"""`skillsleuth crawl`: audit many skills, and lose none."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import typer
+
+from skillsleuth.cli import audit_flags as flags
+from skillsleuth.cli import crawl_flags, source_flags
+from skillsleuth.cli import options as shared
+from skillsleuth.cli.options import FailOn
+from skillsleuth.cli.output import ExitStatus, print_error
+from skillsleuth.cli.report import Display
+from skillsleuth.cli.status import print_for_people
+from skillsleuth.model import limits
+from skillsleuth.model.catalogue import PAGE_DELAY
+
+if TYPE_CHECKING:
+    from skillsleuth.model.crawl import CrawlStatus
+    from skillsleuth.workflows.crawl.commands import Ending
+
+
+def crawl(
+    source: source_flags.Source,
+    mapped: source_flags.Map = None,
+    locale: source_flags.Locale = "",
+    live: source_flags.Live = False,
+    page_delay: source_flags.Delay = PAGE_DELAY,
+    category: crawl_flags.Categories = None,
+    skill_id: crawl_flags.Ids = None,
+    limit: crawl_flags.Limit = None,
+    static: crawl_flags.Static = False,
+    workers: crawl_flags.Workers = None,
+    until: crawl_flags.Until = "",
+    fresh: crawl_flags.Fresh = False,
+    retry_failed: crawl_flags.RetryFailed = False,
+    stuck_after: crawl_flags.StuckAfter = limits.STUCK_SECONDS,
+    max_memory: crawl_flags.MaxMemory = crawl_flags.MAX_MEMORY,
+    dead_after: crawl_flags.DeadAfter = limits.DEAD_AFTER_SECONDS,
+    via: flags.Via = "local",
+    url: flags.Url = "",
+    handler: flags.Handler = "",
+    env: flags.Env = None,
+    timeout: flags.Timeout = limits.ANSWER_SECONDS,
+    pace: flags.Pace = None,
+    driver: flags.Driver = "playwright",
+    grid_url: flags.GridUrl = "",
+    browser: flags.Browser = None,
+    profile: crawl_flags.Profiles = None,
+    selectors: flags.Selectors = None,
+    stage: shared.StageOption = "development",
+    api: flags.Api = None,
+    model: flags.Model = "",
+    template: flags.Template = None,
+    strategy: flags.Strategy = "default",
+    tagger: flags.Tagger = "spacy",
+    black_box: flags.BlackBox = False,
+    thorough: flags.Thorough = False,
+    seed: flags.Seed = 0,
+    depth: flags.Depth = None,
+    max_turns: flags.MaxTurns = None,
+    max_seconds: flags.MaxSeconds = None,
+    no_fetch: flags.NoFetch = False,
+    offline: shared.OfflineOption = False,
+    allow_host: flags.AllowHost = None,
+    assets: flags.Assets = None,
+    speech: flags.Speech = "whisper",
+    ocr: flags.Ocr = "rapidocr",
+    platform: flags.Platform = "alexa",
+    disable: shared.DisableOption = None,
+    baseline: shared.BaselineOption = None,
+    detectors: shared.DetectorsOption = None,
+    toxicity: shared.ToxicityOption = None,
+    report_format: shared.FormatOption = None,
+    output: shared.OutputOption = None,
+    db: shared.DbOption = shared.DEFAULT_DB,
+    fail_on: shared.FailOnOption = FailOn.WARNING,
+    verbose: shared.VerboseOption = False,
+) -> None:
+    """Audit every skill of a catalogue or folder. The same command resumes.
+
+    It ends with a summary; --format or --output gives the whole report as well.
+    """
+    from skillsleuth.cli.crawl_progress import show_crawl
+    from skillsleuth.workflows.audit_options import AuditOptions
+    from skillsleuth.workflows.crawl import commands
+    from skillsleuth.workflows.crawl.options import Selection
+
+    display = Display.chosen(db, report_format, output, verbose, fail_on)
+    selection = Selection(
+        source=source,
+        reading=source_flags.source_options(mapped, locale, live, page_delay),
+        categories=category or (),
+        ids=skill_id or (),
+        limit=limit,
+    )
+    options = AuditOptions(
+        static=static,
+        via=via,
+        url=url,
+        handler=handler,
+        env=dict(map(shared.variable, env or ())),
+        timeout=float(timeout),
+        pace=pace,
+        driver=driver,
+        grid_url=grid_url,
+        browser=browser,
+        selectors=selectors,
+        stage=stage,
+        api=api,
+        model=model,
+        template=template,
+        platform=platform,
+        strategy=strategy,
+        tagger=tagger,
+        black_box=black_box,
+        thorough=thorough,
+        seed=seed,
+        depth=depth,
+        max_turns=max_turns,
+        max_seconds=max_seconds,
+        no_fetch=no_fetch,
+        offline=offline,
+        allow_hosts=allow_host or (),
+        assets=assets,
+        speech=speech,
+        ocr=ocr,
+        disable=disable or (),
+        baseline=baseline,
+        detectors="paper" if detectors == "paper" else "default",
+        toxicity="detoxify" if toxicity == "detoxify" else "default",
+    )
+    machine = crawl_flags.machine(workers, profile, until, stuck_after, max_memory)
+    resuming = commands.Resuming(fresh, retry_failed, dead_after)
+    with show_crawl() as watcher:
+        ending = commands.crawl(db, selection, options, machine, resuming, watcher)
+    raise typer.Exit(_conclude(db, ending, display, wants_report=bool(report_format or output)))
+
+
+def _conclude(db: str, ending: "Ending", display: Display, *, wants_report: bool) -> ExitStatus:
+    from rich.console import Console
+
+    from skillsleuth.model.filter import Filter
+    from skillsleuth.reports.crawl_summary import print_summary
+    from skillsleuth.workflows.crawl.summary import crawl_summary
+    from skillsleuth.workflows.report import stored_run
+
+    if ending.stop:
+        print_error(f"the crawl stopped: {ending.stop}")
+    summary = crawl_summary(db, ending.run, str(ending.stop or ""))
+
+    def show(console: Console) -> None:
+        print_summary(summary, console, verbose=display.verbose)
+
+    if wants_report and display.output is None:
+        show(Console(stderr=True))
+    else:
+        print_for_people(show)
+    if wants_report and summary.status.progress.done:
+        with stored_run(db, Filter(ending.run), pseudonymise=False) as export:
+            display.show(export)
+    elif wants_report:
+        print("No skill is done, so there is no report.", file=sys.stderr)
+    return ExitStatus.BAD_INPUT if ending.is_bad_input else _exit_status(summary.status, display)
+
+
+def _exit_status(status: "CrawlStatus", display: Display) -> ExitStatus:
+    from skillsleuth.model.finding import Severity
+
+    worst = max((level.rank for level in status.progress.findings), default=-1)
+    if display.fail_on != FailOn.NEVER and worst >= Severity(display.fail_on).rank:
+        return ExitStatus.FINDINGS
+    is_whole = status.finished_at and not (status.troubles or status.bad_rows)
+    return ExitStatus.CLEAN if is_whole else ExitStatus.INCOMPLETE

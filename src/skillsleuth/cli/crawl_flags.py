@@ -1,0 +1,125 @@
+"""The flags that `skillsleuth crawl` and `skillsleuth worker` add to an audit's."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from skillsleuth.model import limits
+
+if TYPE_CHECKING:
+    from skillsleuth.workflows.crawl.options import Machine
+
+_WHICH, _RUNNING = "Which skills", "Running"
+MAX_MEMORY = limits.WORKER_MEMORY_BYTES // limits.MB
+
+
+def _option(panel: str, name: str, text: str, **more: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel=panel, **more)
+
+
+Categories = Annotated[
+    list[str] | None,
+    _option(_WHICH, "--category", "Only categories with these words. Repeatable.", metavar="NAME"),
+]
+Ids = Annotated[
+    list[str] | None, _option(_WHICH, "--id", "Only this skill. Repeatable.", metavar="ID")
+]
+Limit = Annotated[
+    int | None, _option(_WHICH, "--limit", "Only the first N that fit.", metavar="N", min=1)
+]
+Static = Annotated[
+    bool,
+    _option(_RUNNING, "--static", "Check listings, permissions and policies; talk to no skill."),
+]
+Workers = Annotated[
+    int | None,
+    _option(
+        _RUNNING,
+        "--workers",
+        "How many processes work on this machine. With 0 it only watches.",
+        metavar="N",
+        min=0,
+        max=256,
+        show_default="one a core, up to 8; one for each account or service",
+    ),
+]
+Until = Annotated[
+    str,
+    _option(
+        _RUNNING,
+        "--until",
+        "Stop at this local time, such as 07:00, or after a span, such as 8h.",
+        metavar="TIME",
+        show_default=False,
+    ),
+]
+Fresh = Annotated[
+    bool, _option(_RUNNING, "--fresh", "Begin a new run, and keep the earlier one for `diff`.")
+]
+RetryFailed = Annotated[
+    bool, _option(_RUNNING, "--retry-failed", "Redo the skills that failed or were cut short.")
+]
+StuckAfter = Annotated[
+    float,
+    _option(
+        _RUNNING, "--stuck-after", "End a process that is silent so long.", metavar="SECONDS", min=1
+    ),
+]
+MaxMemory = Annotated[
+    int,
+    _option(_RUNNING, "--max-memory", "End a process that uses more.", metavar="MB", min=200),
+]
+DeadAfter = Annotated[
+    float,
+    _option(
+        _RUNNING,
+        "--dead-after",
+        "Take back the jobs of a machine that is silent so long.",
+        metavar="SECONDS",
+        min=2,
+        max=86_400,
+    ),
+]
+Skills = Annotated[
+    Path | None,
+    _option(
+        _RUNNING,
+        "--skills",
+        "This machine's copy of the crawl's folder. No code outside it is run.",
+        metavar="DIR",
+    ),
+]
+Wait = Annotated[bool, _option(_RUNNING, "--wait", "If no crawl has begun, wait for one.")]
+Profiles = Annotated[
+    list[Path] | None,
+    _option(
+        "Console",
+        "--profile",
+        "A browser profile that `login` signed in to. Each is one worker. Repeatable.",
+        metavar="DIR",
+    ),
+]
+
+
+def machine(
+    workers: int | None,
+    profiles: list[Path] | None,
+    until: str,
+    stuck_after: float,
+    max_memory: int,
+    skills: Path | None = None,
+) -> "Machine":
+    from datetime import datetime
+
+    from skillsleuth.workflows.crawl.options import Machine
+    from skillsleuth.workflows.crawl.timing import read_until
+
+    return Machine(
+        workers=workers,
+        profiles=profiles or (),
+        until=read_until(until, datetime.now()) if until else None,
+        stuck_after=stuck_after,
+        memory_bytes=max_memory * limits.MB,
+        skills=skills,
+    )

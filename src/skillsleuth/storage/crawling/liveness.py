@@ -1,0 +1,64 @@
+"""Telling a worker that is alive from one that only left its row behind."""
+
+import os
+import socket
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select
+
+from skillsleuth.storage.schema.crawls import crawl_workers
+
+_CRAWL_LOCK = int.from_bytes(b"crawls")
+
+
+def now(connection: Connection) -> datetime:
+    """By the server's clock, if there is a server: machines' own clocks disagree."""
+    if connection.dialect.name == "postgresql":
+        moment: datetime = connection.execute(select(func.clock_timestamp())).scalar_one()
+        return moment
+    return datetime.now(UTC)
+
+
+def take_turns(connection: Connection) -> None:
+    """Wait for other transactions that called this. SQLite's writers take turns anyway."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_CRAWL_LOCK)))
+
+
+@cache
+def this_machine() -> str:
+    """The same for processes that see the same process ids, which containers do not."""
+    marks = [socket.gethostname()]
+    with suppress(OSError):
+        marks.append(Path("/proc/sys/kernel/random/boot_id").read_text().strip())
+        marks.append(str(Path("/proc/self/ns/pid").readlink()))
+    return " ".join(marks)
+
+
+def roll_call(connection: Connection) -> tuple[list[Row[Any]], list[Row[Any]]]:
+    """The living workers of every crawl, and the dead."""
+    rows = connection.execute(select(crawl_workers).order_by(crawl_workers.c.started_at)).all()
+    moment = now(connection)
+    living = [row for row in rows if _is_alive(row, moment)]
+    return living, [row for row in rows if row not in living]
+
+
+def _is_alive(worker: Row[Any], moment: datetime) -> bool:
+    if (moment - worker.heartbeat_at).total_seconds() > worker.dead_after:
+        return False
+    return worker.machine != this_machine() or _is_running(worker.pid)
+
+
+def _is_running(pid: int) -> bool:
+    with suppress(OSError):
+        if Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].startswith(b"Z"):
+            return False  # dead, though its parent has not noticed
+    try:
+        os.kill(pid, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True

@@ -1,0 +1,144 @@
+"""Finding a crawl, beginning one, and writing down what it has to do."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, bindparam, select, true
+
+from skillsleuth.model.catalogue import BadRow
+from skillsleuth.storage import saving
+from skillsleuth.storage.crawling.liveness import roll_call, take_turns
+from skillsleuth.storage.crawling.queue import Queue
+from skillsleuth.storage.database import Database
+from skillsleuth.storage.schema.base import storable
+from skillsleuth.storage.schema.crawls import DONE, TODO, crawl_bad_rows, crawl_jobs, crawls
+from skillsleuth.storage.schema.results import runs
+
+
+@dataclass(frozen=True, slots=True)
+class StoredCrawl:
+    run: int
+    plan: bytes
+    is_planned: bool
+    is_finished: bool
+
+
+@dataclass(frozen=True)
+class NewJob:
+    key: str
+    digest: str
+    skill_id: str
+    name: str
+    rank: int
+    entry: bytes
+
+
+def find_crawl(
+    database: Database, *, identity: str | None = None, run: int | None = None
+) -> StoredCrawl | None:
+    """The latest crawl with that identity or number."""
+    wanted: ColumnElement[bool] = true() if run is None else crawls.c.run_id == run
+    with database.transaction() as connection:
+        return _latest(connection, crawls.c.identity == identity if identity else wanted)
+
+
+def find_unfinished(database: Database) -> StoredCrawl | None:
+    """The latest that somebody is working on, or else the latest."""
+    is_open = runs.c.finished_at.is_(None)
+    with database.transaction() as connection:
+        is_attended = crawls.c.run_id.in_([row.run_id for row in roll_call(connection)[0]])
+        return _latest(connection, is_open & is_attended) or _latest(connection, is_open)
+
+
+def lead(
+    queue: Queue, identity: str, source: str, plan: bytes, versions: Mapping[str, str], fresh: bool
+) -> None:
+    """Join the latest crawl with this identity, or a new one. Of two at once, one is refused."""
+    with queue.database.transaction(write=True) as connection:
+        take_turns(connection)
+        if earlier := _latest(connection, crawls.c.identity == identity):
+            queue.join_within(connection, earlier.run)
+        if fresh or not earlier:
+            run = saving.start_run(connection, "crawl", versions)
+            row = {"identity": identity, "source": storable(source), "is_planned": False}
+            connection.execute(crawls.insert().values(run_id=run, plan=plan, reason="", **row))
+            queue.join_within(connection, run)
+        connection.execute(crawls.update().where(crawls.c.run_id == queue.run).values(plan=plan))
+
+
+def known_jobs(database: Database, run: int) -> dict[str, str]:
+    """Each job's digest, by its key."""
+    query = select(crawl_jobs.c.key, crawl_jobs.c.digest).where(crawl_jobs.c.run_id == run)
+    with database.transaction() as connection:
+        return {row.key: row.digest for row in connection.execute(query)}
+
+
+def known_ids(database: Database, run: int) -> set[str]:
+    query = select(crawl_jobs.c.skill_id).where(crawl_jobs.c.run_id == run)
+    with database.transaction() as connection:
+        return set(connection.scalars(query))
+
+
+def add_jobs(database: Database, run: int, jobs: Sequence[NewJob]) -> None:
+    """Each takes the place of any job with its key. The crawl is then not finished."""
+    if not jobs:
+        return
+    blank = {"run_id": run, "state": TODO, "failures": 0, "problem": "", "is_listing_only": False}
+    with database.transaction(write=True) as connection:
+        _delete(connection, run, [job.key for job in jobs], true())
+        connection.execute(crawl_jobs.insert(), [blank | vars(job) for job in jobs])
+        _reopen(connection, run)
+
+
+def drop_undone(database: Database, run: int, keys: Collection[str]) -> None:
+    if keys:
+        with database.transaction(write=True) as connection:
+            _delete(connection, run, keys, crawl_jobs.c.state != DONE)
+
+
+def redo_troubled(database: Database, run: int) -> int:
+    """Queue the skills whose audits failed or were cut short, and return how many there are."""
+    change = (
+        crawl_jobs.update()
+        .where(crawl_jobs.c.run_id == run, crawl_jobs.c.state == DONE, crawl_jobs.c.problem != "")
+        .values(state=TODO, failures=0, problem="", not_before=None, finished_at=None)
+    )
+    with database.transaction(write=True) as connection:
+        if count := connection.execute(change).rowcount:
+            _reopen(connection, run)
+    return count
+
+
+def replace_bad_rows(database: Database, run: int, bad_rows: Sequence[BadRow]) -> None:
+    rows = [
+        {
+            "run_id": run,
+            "position": position,
+            "place": storable(row.where),
+            "cause": storable(row.cause),
+            "blocked": row.blocked,
+        }
+        for position, row in enumerate(bad_rows)
+    ]
+    with database.transaction(write=True) as connection:
+        connection.execute(crawl_bad_rows.delete().where(crawl_bad_rows.c.run_id == run))
+        if rows:
+            connection.execute(crawl_bad_rows.insert(), rows)
+
+
+def _latest(connection: Connection, wanted: ColumnElement[bool]) -> StoredCrawl | None:
+    query = select(crawls, runs.c.finished_at).join(runs).where(wanted)
+    row = connection.execute(query.order_by(crawls.c.run_id.desc()).limit(1)).first()
+    return row and StoredCrawl(row.run_id, row.plan, row.is_planned, row.finished_at is not None)
+
+
+def _delete(
+    connection: Connection, run: int, keys: Collection[str], only: ColumnElement[bool]
+) -> None:
+    is_named = (crawl_jobs.c.run_id == run) & (crawl_jobs.c.key == bindparam("old"))
+    connection.execute(crawl_jobs.delete().where(is_named, only), [{"old": key} for key in keys])
+
+
+def _reopen(connection: Connection, run: int) -> None:
+    connection.execute(crawls.update().where(crawls.c.run_id == run).values(is_planned=False))
+    connection.execute(runs.update().where(runs.c.id == run).values(finished_at=None))

@@ -1,0 +1,228 @@
+"""One worker's place in one crawl: joining, trading results for jobs, and leaving."""
+
+import os
+import secrets
+import socket
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
+
+from skillsleuth.model.crawl import Job
+from skillsleuth.model.errors import InputError
+from skillsleuth.storage.crawling.dispatch import dispatch_for
+from skillsleuth.storage.crawling.liveness import now, roll_call, take_turns, this_machine
+from skillsleuth.storage.database import Database, DatabaseError
+from skillsleuth.storage.saving import ReportRows, save_reports
+from skillsleuth.storage.schema.base import storable
+from skillsleuth.storage.schema.crawls import (
+    DONE,
+    RUNNING,
+    TODO,
+    crawl_jobs,
+    crawl_workers,
+    crawls,
+)
+from skillsleuth.storage.schema.results import runs
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    """The `crawl` command `leads`. No two workers may hold the same one of `accounts`."""
+
+    leads: bool
+    processes: int
+    accounts: tuple[str, ...]
+    dead_after: float
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What became of a job. Without `rows` it is to be done again.
+
+    `retry_in` makes that a failed attempt; without it, the job is put back as if never begun.
+    """
+
+    job: int
+    rows: ReportRows | None = None
+    problem: str = ""
+    retry_in: float | None = None
+    is_listing_only: bool = False
+
+
+class Queue:
+    def __init__(self, database: Database, role: Role) -> None:
+        self.database = database
+        self.role = role
+        self.run = 0
+        self._dispatch = dispatch_for(database.is_postgres)
+        self._id = ""
+        self._ticket: int | None = None
+
+    def join(self, run: int) -> None:
+        """Joining again gives up whatever was held before."""
+        with self.database.transaction(write=True) as connection:
+            self.join_within(connection, run)
+
+    def join_within(self, connection: Connection, run: int) -> None:
+        take_turns(connection)
+        self._dispatch.install(connection)
+        self.run = run
+        self._dismiss(connection, self._id)
+        self._refuse_rivals(self._reap(connection))
+        self._id, self._ticket = secrets.token_hex(16), self._dispatch.register(connection)
+        moment, role = now(connection), self.role
+        row = crawl_workers.insert().values(
+            id=self._id,
+            run_id=run,
+            host=storable(socket.gethostname()),
+            machine=storable(this_machine()),
+            pid=os.getpid(),
+            leads=role.leads,
+            processes=role.processes,
+            accounts=list(role.accounts),
+            ticket=self._ticket,
+            dead_after=role.dead_after,
+            started_at=moment,
+            heartbeat_at=moment,
+        )
+        connection.execute(row)
+        connection.execute(crawls.update().where(crawls.c.run_id == run).values(reason=""))
+
+    def leave(self, reason: str) -> None:
+        with self.database.transaction(write=True) as connection:
+            take_turns(connection)
+            self._dismiss(connection, self._id)
+            self._reap(connection)
+            change = crawls.update().where(crawls.c.run_id == self.run)
+            connection.execute(change.values(reason=storable(reason)))
+
+    def beat(self) -> None:
+        with self.database.transaction(write=True) as connection:
+            self._beat(connection)
+
+    def publish(self) -> None:
+        """The whole source has been read: let the work begin."""
+        with self.database.transaction(write=True) as connection:
+            self._dispatch.publish(connection, self.run)
+            change = crawls.update().where(crawls.c.run_id == self.run)
+            connection.execute(change.values(is_planned=True))
+
+    def trade(self, results: Sequence[Result], wanted: int) -> list[Job]:
+        """Store results, end their jobs and take the next ones, all in one transaction."""
+        with self.database.transaction(write=True) as connection:
+            self._beat(connection)
+            self._settle(connection, results)
+            return self._take(connection, wanted) if wanted else []
+
+    def is_over(self) -> bool:
+        """Take back dead workers' jobs, and finish the run if no job is left."""
+        with self.database.transaction(write=True) as connection:
+            take_turns(connection)
+            self._beat(connection)
+            living = self._reap(connection)
+            is_open = crawl_jobs.c.state.in_([TODO, RUNNING])
+            query = select(crawl_jobs.c.id).where(crawl_jobs.c.run_id == self.run, is_open)
+            is_planned = connection.scalar(
+                select(crawls.c.is_planned).where(crawls.c.run_id == self.run)
+            )
+            if not is_planned:  # and never will be, if whoever was reading the source is gone
+                return not any(row.leads and row.run_id == self.run for row in living)
+            if connection.scalar(query.limit(1)) is not None:
+                return False
+            change = runs.update().where(runs.c.id == self.run, runs.c.finished_at.is_(None))
+            connection.execute(change.values(finished_at=now(connection)))
+            return True
+
+    def _beat(self, connection: Connection) -> None:
+        """It also locks our row, so that nobody dismisses us in the middle of a transaction."""
+        change = crawl_workers.update().where(crawl_workers.c.id == self._id)
+        if not connection.execute(change.values(heartbeat_at=now(connection))).rowcount:
+            raise DatabaseError("this worker was silent so long that it was taken for dead", True)
+        self._dispatch.beat(connection, self._ticket)
+
+    def _settle(self, connection: Connection, results: Sequence[Result]) -> None:
+        if not results:
+            return
+        # A job that was taken from us is now another's, and so is the storing of its result.
+        query = select(crawl_jobs.c.id, crawl_jobs.c.ticket).where(
+            crawl_jobs.c.id.in_([result.job for result in results]),
+            crawl_jobs.c.worker_id == self._id,
+        )
+        tickets = {row.id: row.ticket for row in connection.execute(query.with_for_update())}
+        ours = [result for result in results if result.job in tickets]
+        self._finish(connection, [result for result in ours if result.rows])
+        self._dispatch.finish(connection, [tickets[result.job] for result in ours if result.rows])
+        for result in ours:
+            if result.rows is None:
+                self._put_back(connection, [result.job], result.retry_in)
+
+    def _finish(self, connection: Connection, results: Sequence[Result]) -> None:
+        save_reports(connection, self.run, [result.rows for result in results if result.rows])
+        change = (
+            crawl_jobs.update()
+            .where(crawl_jobs.c.id == bindparam("job"))
+            .values(state=DONE, worker_id=None, ticket=None, finished_at=now(connection))
+        )
+        rows = [
+            {"job": r.job, "problem": storable(r.problem), "is_listing_only": r.is_listing_only}
+            for r in results
+        ]
+        if complete := [row for row in rows if not row["problem"]]:
+            connection.execute(change.values(entry=None), complete)
+        if troubled := [row for row in rows if row["problem"]]:
+            connection.execute(change, troubled)
+
+    def _take(self, connection: Connection, count: int) -> list[Job]:
+        if not (ids := self._dispatch.take(connection, self.run, self._ticket, count)):
+            return []
+        jobs = crawl_jobs.c
+        change = crawl_jobs.update().where(jobs.id.in_(ids))
+        change = change.values(state=RUNNING, worker_id=self._id)
+        rows = connection.execute(
+            change.returning(jobs.rank, jobs.id, jobs.name, jobs.failures, jobs.entry)
+        )
+        return [Job(r.id, r.name, r.failures + 1, r.rank == 0, r.entry) for r in sorted(rows)]
+
+    def _put_back(
+        self, connection: Connection, ids: Collection[int], retry_in: float | None = None
+    ) -> None:
+        due = now(connection) + timedelta(seconds=retry_in or 0)
+        failures: ColumnElement[int] = crawl_jobs.c.failures + int(retry_in is not None)
+        change = (
+            crawl_jobs.update()
+            .where(crawl_jobs.c.id.in_(ids), crawl_jobs.c.state == RUNNING)
+            .values(state=TODO, worker_id=None, failures=failures, not_before=retry_in and due)
+        )
+        tickets = connection.scalars(change.returning(crawl_jobs.c.ticket)).all()
+        self._dispatch.put_back(connection, tickets, due)
+
+    def _reap(self, connection: Connection) -> list[Row[Any]]:
+        """Returns the living. A worker's death is not held against the skills that it had."""
+        living, dead = roll_call(connection)
+        for worker in dead:
+            self._dismiss(connection, worker.id)
+        if stalled := self._dispatch.stalled(connection, self.run, self.role.dead_after):
+            self._put_back(connection, stalled)
+        return living
+
+    def _dismiss(self, connection: Connection, worker: str) -> None:
+        change = crawl_workers.delete().where(crawl_workers.c.id == worker)
+        for ticket in connection.scalars(change.returning(crawl_workers.c.ticket)).all():
+            self._dispatch.unregister(connection, ticket)
+
+    def _refuse_rivals(self, living: Sequence[Row[Any]]) -> None:
+        for other in living:
+            who = f"process {other.pid} on {other.host}"
+            if self.role.leads and other.leads and other.run_id == self.run:
+                raise InputError(
+                    f"{self.database.name}: {who} is running this crawl already. Follow it with "
+                    "`skillsleuth status`, or help it with `skillsleuth worker`"
+                )
+            if shared := sorted({*other.accounts} & {*self.role.accounts}):
+                raise InputError(
+                    f"{who} is using {shared[0]}, and an account holds one conversation at a "
+                    "time. Another account's profile folder must have another name"
+                )

@@ -1,0 +1,52 @@
+"""A worker process: it does the jobs that its supervisor sends, in order, one at a time."""
+
+import sys
+import time
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection
+
+from skillsleuth.model import limits
+from skillsleuth.model.errors import SkillSleuthError
+from skillsleuth.model.events import Event, Working
+from skillsleuth.workflows.crawl.messages import Halt, Pulse, Ready
+from skillsleuth.workflows.crawl.runner import Runner
+
+PULSE_SECONDS = 0.5
+# An installer says nothing until it is done, and may be run several times.
+_INSTALL_PATIENCE = 3 * limits.INSTALL_SECONDS
+
+
+class Pulses:
+    """Turns an audit's events into signs of life."""
+
+    def __init__(self, channel: Connection) -> None:
+        self._channel = channel
+        self._last = time.monotonic()
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Working) and event.stage.startswith("Installing"):
+            self._channel.send(Pulse(_INSTALL_PATIENCE))
+        elif time.monotonic() - self._last > PULSE_SECONDS:
+            self._last = time.monotonic()
+            self._channel.send(Pulse())
+
+
+def serve(channel: Connection) -> None:
+    try:
+        runner = Runner(channel.recv(), Pulses(channel))
+    except SkillSleuthError as error:
+        channel.send(Halt(error))
+        return
+    with closing(runner):
+        channel.send(Ready())
+        while jobs := channel.recv():
+            for job in jobs:
+                outcome = runner.attempt(job)
+                channel.send(outcome)
+                if outcome.halt:
+                    return
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, ConnectionError):  # the supervisor is gone
+        serve(Connection(int(sys.argv[1])))

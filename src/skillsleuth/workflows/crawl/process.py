@@ -1,0 +1,73 @@
+"""A worker process as its supervisor sees it. It cannot outlive the supervisor."""
+
+import os
+import signal
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from skillsleuth.workflows.crawl.messages import Orders
+
+# Its standard input closes when the supervisor lets go or dies, however it dies. Being a process
+# apart, it works even if the worker is frozen. Sandboxes have lifelines of their own.
+_WATCHER = 'read _; kill -s KILL -- "-$1" 2>/dev/null; rm -rf -- "$2" 2>/dev/null'
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_MESSAGE_TIMEOUT = struct.pack("ll", 60, 0)  # for one that has begun to arrive
+_EXIT_SECONDS = 10
+
+
+class WorkerProcess:
+    def __init__(self, orders: Orders) -> None:
+        scratch = tempfile.mkdtemp(prefix="sleuth-")
+        ours, theirs = socket.socketpair()
+        for direction in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+            ours.setsockopt(socket.SOL_SOCKET, direction, _MESSAGE_TIMEOUT)
+        with theirs:
+            self._process = subprocess.Popen(
+                # -P: a json.py in the working folder must not stand in for the real one.
+                [sys.executable, "-P", "-m", f"{__package__}.child", str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=2,
+                pass_fds=[theirs.fileno()],
+                env=_ONE_THREAD | os.environ | {"TMPDIR": scratch},
+                start_new_session=True,  # Ctrl-C is the supervisor's to handle
+            )
+        self._watcher = subprocess.Popen(
+            ["/bin/sh", "-c", _WATCHER, "watcher", str(self._process.pid), scratch],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self.channel = Connection(ours.detach())
+        self.send(orders)
+
+    def send(self, message: object) -> None:
+        with suppress(OSError):  # its death shows when the channel is next read
+            self.channel.send(message)
+
+    @property
+    def memory_bytes(self) -> int:
+        """Zero where the system does not tell."""
+        with suppress(OSError):
+            pages = Path(f"/proc/{self._process.pid}/statm").read_text().split()[1]
+            return int(pages) * os.sysconf("SC_PAGE_SIZE")
+        return 0
+
+    def end(self, *, gently: bool = False) -> str:
+        """Returns how it ended. `gently` gives an idle one time to close its browser."""
+        if gently:
+            self.send(())
+            self.channel.poll(_EXIT_SECONDS)
+        self._watcher.communicate()
+        self._process.kill()
+        self.channel.close()
+        status = self._process.wait()
+        if status >= 0:
+            return f"ended with status {status}"
+        return f"died of signal {-status} ({signal.strsignal(-status)})"

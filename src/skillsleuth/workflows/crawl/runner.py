@@ -1,0 +1,161 @@
+"""One job, from its entry to what the supervisor should do about it."""
+
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote
+
+from skillsleuth.listings.config import Config
+from skillsleuth.listings.folder import SkillFolder
+from skillsleuth.model import limits
+from skillsleuth.model.catalogue import Entry
+from skillsleuth.model.crawl import Job
+from skillsleuth.model.errors import EngineMissingError, InputError, SkillSleuthError
+from skillsleuth.model.events import Listener
+from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.recording import Status, StopReason
+from skillsleuth.model.skill import PrivacyPolicy
+from skillsleuth.net.client import HttpClient
+from skillsleuth.storage.crawling.queue import Result
+from skillsleuth.storage.database import DatabaseError
+from skillsleuth.storage.documents import pack, unpack
+from skillsleuth.storage.saving import report_rows
+from skillsleuth.transports.redaction import Secrets
+from skillsleuth.workflows.audit import Auditor
+from skillsleuth.workflows.audit_bench import Bench
+from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.workflows.crawl import faults
+from skillsleuth.workflows.crawl.failures import failed_recording, given_up, retried
+from skillsleuth.workflows.crawl.listed import origin_of_entry
+from skillsleuth.workflows.crawl.messages import Halt, Orders, Outcome
+from skillsleuth.workflows.crawl.policies import SharedPolicies, WatchedClient
+from skillsleuth.workflows.subject import Subject
+
+
+class _NotHereError(InputError):
+    """This machine lacks what a job needs. Another may have it."""
+
+
+class _PolicyDownError(Exception):
+    """The policy's site has a fault that may pass."""
+
+
+class Runner:
+    """It keeps its models, judge, HTTP client and browser from one job to the next."""
+
+    def __init__(self, orders: Orders, listener: Listener) -> None:
+        options = orders.options
+        self._orders = orders
+        client = WatchedClient(allowed_hosts=options.allow_hosts, offline=options.offline)
+        self._bench = Bench(options, client, listener, orders.plan.settings)
+        self._policies = SharedPolicies(orders.db, orders.run, client, listener)
+        self._usual_settings = pack(orders.plan.settings)
+        self._secrets = Secrets()
+        for url in (options.url, options.grid_url, orders.db):
+            self._secrets.add_from_url(url)
+
+    def close(self) -> None:
+        self._bench.close()
+        self._bench.client.close()
+
+    def attempt(self, job: Job) -> Outcome:
+        try:
+            return self._attempt(job)
+        except _PolicyDownError as error:
+            return Outcome(retried(job, f"its privacy policy was not read: {error}"))
+        except DatabaseError as error:
+            return Outcome(Result(job.id), Halt(SkillSleuthError(str(error)), error.may_pass))
+        except (_NotHereError, EngineMissingError) as error:
+            return Outcome(Result(job.id), Halt(error))
+        except Exception as error:  # one skill, however odd, must not end the crawl
+            if halt := faults.full_disk():
+                return Outcome(Result(job.id), halt)
+            problem = self._secrets.scrub(f"SkillSleuth failed: {type(error).__name__}: {error}")
+            if job.attempt < limits.MAX_ATTEMPTS:
+                return Outcome(retried(job, problem))
+            return Outcome(given_up(job, self._orders, problem))
+
+    def _attempt(self, job: Job) -> Outcome:
+        entry = unpack(Entry, job.entry)
+        options = self._options(job, entry)
+        auditor = Auditor(self._bench, Subject(Path(), (), Config()), options)
+        try:
+            if entry.folder and not entry.recording:
+                folder = SkillFolder(self._local_path(entry))
+                subject = Subject(folder.path, (entry.skill,), folder.config, folder)
+                auditor = Auditor(self._bench, subject, options)
+            report, cause = self._audit(job, entry, auditor)
+        except (_NotHereError, DatabaseError):
+            raise
+        except InputError as error:
+            if options.via == "chat":  # a bot's entry is only a name, so the options are at fault
+                raise _NotHereError(self._secrets.scrub(str(error))) from error
+            problem = self._secrets.scrub(str(error))
+            report, cause = auditor.judged(failed_recording(entry, options, problem)), None
+        recording, is_last = report.recording, job.attempt >= limits.MAX_ATTEMPTS
+        halt = None
+        if recording.status is not Status.COMPLETE and not entry.recording:
+            halt = faults.full_disk()
+        if cause and not halt:
+            page = self._bench.page(0) if options.via == "console" else None
+            halt = faults.halt_for(cause, recording.problem, page)
+            # A skill that keeps jamming the console must not stop every later run too.
+            is_suspect = bool(recording.steps) if halt else faults.may_pass(cause, options.via)
+            if is_suspect and not is_last:
+                return Outcome(retried(job, recording.problem), halt)
+            if is_suspect:
+                return Outcome(self._result(job, entry, report, auditor, options), halt)
+        if halt:
+            return Outcome(Result(job.id), halt)
+        return Outcome(self._result(job, entry, report, auditor, options))
+
+    def _audit(
+        self, job: Job, entry: Entry, auditor: Auditor
+    ) -> tuple[SkillReport, BaseException | None]:
+        def fetch(url: str, _: HttpClient) -> PrivacyPolicy:
+            known = self._policies.get(url, job.id)
+            if known.may_pass and job.attempt < limits.MAX_ATTEMPTS:
+                raise _PolicyDownError(known.policy.reason)
+            return known.policy
+
+        skill = auditor.with_policy(entry.skill, fetch)
+        if entry.recording:
+            return auditor.judged(replace(entry.recording, skill=skill)), None
+        return auditor.attempt(skill)
+
+    def _options(self, job: Job, entry: Entry) -> AuditOptions:
+        options = self._orders.options
+        has_no_code = options.via in ("local", "endpoint") and not entry.folder
+        return replace(
+            options,
+            static=options.static or has_no_code,
+            thorough=options.thorough or job.is_sensitive,
+            url=options.url.replace("{id}", quote(entry.skill.id, safe="", errors="replace")),
+        )
+
+    def _local_path(self, entry: Entry) -> Path:
+        """A worker runs no code but what lies under the folder that its own operator named."""
+        orders, path = self._orders, Path(entry.folder)
+        if not orders.confined:
+            return path
+        if orders.skills is None:
+            raise _NotHereError(
+                f"this crawl runs the skills in {orders.plan.root}. To allow that, give this "
+                "machine's copy of the folder as --skills DIR"
+            )
+        root = orders.skills.resolve()
+        if path.is_relative_to(orders.plan.root):
+            here = (root / path.relative_to(orders.plan.root)).resolve()
+            if here.is_relative_to(root) and here.is_dir():
+                return here
+        raise _NotHereError(f"--skills {orders.skills}: it holds no copy of {path}")
+
+    def _result(
+        self, job: Job, entry: Entry, report: SkillReport, auditor: Auditor, options: AuditOptions
+    ) -> Result:
+        recording, plan = report.recording, self._orders.plan
+        is_usual = auditor.settings == plan.settings
+        settings = self._usual_settings if is_usual else pack(auditor.settings)
+        rows = report_rows(report, settings, origin_of_entry(entry, plan.selection, options))
+        problem = "" if recording.status is Status.COMPLETE else recording.problem or "incomplete"
+        is_listing_only = recording.coverage.stop_reason is StopReason.STATIC
+        return Result(job.id, rows, problem, is_listing_only=is_listing_only)
