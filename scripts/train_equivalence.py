@@ -1,4 +1,4 @@
-"""Fit the equivalence filter's four weights on its corpus, and say how well each label is judged.
+"""Fit the equivalence filter's five weights on its corpus, and say how well each label is judged.
 
 .venv/bin/python scripts/train_equivalence.py
 """
@@ -21,7 +21,7 @@ def main() -> None:
     pairs = list(labelled_pairs())
     fitted = [pair for pair in pairs if pair.label in FITTED]
     judge = DefaultJudge(engines)
-    rows = [judge.features(alignment) for alignment in judge.align([p[:2] for p in fitted])]
+    rows = [each.features(engines.embedder) for each in judge.align([p[:2] for p in fitted])]
     model = LogisticRegression(C=30).fit(
         [list(row.values()) for row in rows], [pair.label == "same" for pair in fitted]
     )

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from skillsleuth.workflows.paraphrasing import GENERATORS, PhrasingOptions
+from skillsleuth.workflows.paraphrasing import GENERATORS, KEY_VARIABLE, PhrasingOptions
 
 DEFAULTS = PhrasingOptions()
 _GENERATING, _MODELS = "Generating", "Language models"
@@ -58,7 +58,7 @@ LlmUrl = Annotated[
     _option(
         _MODELS,
         "--llm-url",
-        "An OpenAI-compatible server, up to /v1. Its key is read from SKILLSLEUTH_LLM_KEY.",
+        f"An OpenAI-compatible server, up to /v1. Its key is read from {KEY_VARIABLE}.",
         metavar="URL",
         show_default=False,
     ),

@@ -10,12 +10,13 @@ from typing import Literal, Protocol, get_args, runtime_checkable
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.events import Listener, ignore
+from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.interaction import SLOT_REFERENCE
 from skillsleuth.model.phrasing import Equivalence, Generator, Paraphrase, Seed
 
 GeneratorName = Literal["forms", "upset", "single-swap", "llm", "seq2seq"]
 GENERATORS: tuple[str, ...] = get_args(GeneratorName)
+KEY_VARIABLE = "SKILLSLEUTH_LLM_KEY"
 # A generator whose output is nearly all rejected must not be read to its end.
 CANDIDATES_PER_KEPT = 12
 
@@ -103,14 +104,17 @@ def open_paraphraser(
 ) -> Iterator[Paraphraser]:
     from skillsleuth.phrasing.equivalence import load_equivalence
 
+    names = dict.fromkeys(name.strip() for each in options.generators for name in each.split(","))
+    names = names or {"forms": None}
+    if ("llm" in names) != bool(options.llm_url):
+        raise InputError("--generator llm and --llm-url go together: there is no default server")
     with ExitStack() as stack:
-        names = dict.fromkeys(options.generators or ("forms",))
-        generators = [_generator(name, options, engines, stack) for name in names]
+        generators = [_generator(name, options, engines, listener, stack) for name in names]
         yield Paraphraser(generators, load_equivalence(engines, options.cross_encoder), options)
 
 
 def _generator(
-    name: str, options: PhrasingOptions, engines: Engines, stack: ExitStack
+    name: str, options: PhrasingOptions, engines: Engines, listener: Listener, stack: ExitStack
 ) -> Generator:
     match name:
         case "forms":
@@ -125,7 +129,35 @@ def _generator(
             from skillsleuth.phrasing.generators.single_swap import SingleSwapGenerator
 
             return SingleSwapGenerator(engines)
+        case "llm":
+            return _llm_generator(options, stack)
+        case "seq2seq":
+            from skillsleuth.phrasing.generators.seq2seq import Seq2SeqGenerator
+
+            listener(Working(f"Loading {options.seq2seq_model}"))
+            return Seq2SeqGenerator(options.seq2seq_model, engines.models, options.seed)
     raise InputError(f'there is no generator "{name}"; choose from {", ".join(GENERATORS)}')
+
+
+def _llm_generator(options: PhrasingOptions, stack: ExitStack) -> Generator:
+    from skillsleuth.net.client import HttpClient
+    from skillsleuth.net.models import cache_folder
+    from skillsleuth.phrasing.generators.llm.cache import CompletionCache
+    from skillsleuth.phrasing.generators.llm.generator import LlmGenerator, Usage
+    from skillsleuth.phrasing.generators.llm.server import ChatServer
+    from skillsleuth.transports.redaction import Secrets
+
+    secrets = Secrets()
+    secrets.add_from_url(options.llm_url)
+    client = stack.enter_context(HttpClient(offline=options.offline))
+    key = secrets.read(KEY_VARIABLE)
+    return LlmGenerator(
+        ChatServer(client, options.llm_url, options.llm_model, key, secrets.scrub),
+        CompletionCache(cache_folder() / "completions"),
+        style=options.llm_prompt,
+        budget=Usage(options.llm_max_requests, options.llm_max_tokens, options.llm_max_seconds),
+        seed=options.seed,
+    )
 
 
 def _in_turn(sources: Iterable[Iterable[Paraphrase]]) -> Iterator[Paraphrase]:

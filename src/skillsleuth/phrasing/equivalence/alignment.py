@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from os.path import commonprefix
+
+import numpy as np
+from rapidfuzz.distance import Prefix
 
 from skillsleuth.language.embeddings import Embedder
 from skillsleuth.phrasing.equivalence.reading import Command, Term
 
 LIGHT_WEIGHT = 0.15
+SMOOTHING = 0.5
 # Between these cosines, two words pass from unrelated to interchangeable.
 UNRELATED, INTERCHANGEABLE = 0.35, 0.8
 SHORTEST_STEM = 5
@@ -29,24 +32,26 @@ class Alignment:
 
     @property
     def texts(self) -> list[str]:
-        """All that will be embedded, so that many alignments can share a batch."""
-        terms = (*self.lost, *self.gained) if self.lost and self.gained else ()
+        """All that `features` embeds, so that many alignments can share a batch."""
+        terms = _weighty((*self.lost, *self.gained))
         return [self.seed.core, self.paraphrase.core, *(term.text for term in terms)]
 
-    def cosine(self, embedder: Embedder) -> float:
-        seed, paraphrase = embedder.embed([self.seed.core, self.paraphrase.core])
-        return float(seed @ paraphrase)
-
-    def shortfalls(self, embedder: Embedder) -> tuple[float, float]:
-        """How many words' worth was lost and gained, after those that stand in for each other."""
-        if not (self.lost and self.gained):
-            return sum(map(_weight, self.lost)), sum(map(_weight, self.gained))
-        lost, gained = ([term.text for term in terms] for terms in (self.lost, self.gained))
-        cosines = embedder.embed(lost) @ embedder.embed(gained).T
-        gaps = ((INTERCHANGEABLE - cosines) / (INTERCHANGEABLE - UNRELATED)).clip(0, 1)
-        return _weighted(self.lost, gaps.min(1).tolist()), _weighted(
-            self.gained, gaps.min(0).tolist()
-        )
+    def features(self, embedder: Embedder) -> dict[str, float]:
+        """What scripts/train_equivalence.py weighs."""
+        vectors = embedder.embed(self.texts)
+        seed, paraphrase = vectors[:2]
+        lost, gained = np.split(vectors[2:], [len(_weighty(self.lost))])
+        # A word that is lost costs less if one that is gained can stand in for it.
+        stand_ins = (lost @ gained.T).max(axis=1, initial=0)
+        gaps = ((INTERCHANGEABLE - stand_ins) / (INTERCHANGEABLE - UNRELATED)).clip(0, 1)
+        missing = gaps.sum() + LIGHT_WEIGHT * (len(self.lost) - len(lost))
+        return {
+            "cosine": float(seed @ paraphrase),
+            "missing_share": float(missing / (_weight(self.seed.terms) + SMOOTHING)),
+            # How much more one request is about such a word than the other is.
+            "topic_lost": float((lost @ (seed - paraphrase)).max(initial=0)),
+            "topic_gained": float((gained @ (paraphrase - seed)).max(initial=0)),
+        }
 
 
 def _unmatched(command: Command, other: Command) -> tuple[Term, ...]:
@@ -72,14 +77,14 @@ def _share_stem(term: Term, other: Term) -> bool:
     """As "translate" and "translation" do. Names and numbers must be exact."""
     if term.kind != "word" or other.kind != "word" or " " in term.text + other.text:
         return False
-    shared = len(commonprefix([term.text, other.text]))
+    shared = Prefix.similarity(term.text, other.text)
     shorter = min(len(term.text), len(other.text))
     return shared >= max(SHORTEST_STEM, shorter - 1) and not term.excludes(other)
 
 
-def _weight(term: Term) -> float:
-    return LIGHT_WEIGHT if term.kind == "light" else 1.0
+def _weighty(terms: Sequence[Term]) -> list[Term]:
+    return [term for term in terms if term.kind != "light"]
 
 
-def _weighted(terms: Sequence[Term], gaps: Sequence[float]) -> float:
-    return sum(_weight(term) * gap for term, gap in zip(terms, gaps, strict=True))
+def _weight(terms: Sequence[Term]) -> float:
+    return sum(LIGHT_WEIGHT if term.kind == "light" else 1 for term in terms)

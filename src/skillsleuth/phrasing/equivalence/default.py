@@ -30,22 +30,13 @@ class DefaultJudge(Judge):
         self._embedder.embed([text for alignment in alignments for text in alignment.texts])
         return alignments
 
-    def features(self, alignment: Alignment) -> dict[str, float]:
-        """What scripts/train_equivalence.py weighs. Each further word counts for less."""
-        lost, gained = alignment.shortfalls(self._embedder)
-        return {
-            "cosine": alignment.cosine(self._embedder),
-            "lost": math.log1p(lost),
-            "gained": math.log1p(gained),
-        }
-
     def _judge(self, alignment: Alignment) -> Judgement:
         cores = alignment.seed.core, alignment.paraphrase.core
         if not all(cores):
             return Judgement(0.0, cores, 0.0)
         if alignment.seed.plain == alignment.paraphrase.plain:
             return Judgement(1.0, cores, 1.0)
-        features = self.features(alignment)
+        features = alignment.features(self._embedder)
         odds = self._weights["bias"] + sum(self._weights[n] * x for n, x in features.items())
         likeness = 1 / (1 + math.exp(-odds))
         doubts = find_doubts(alignment, self._dictionary)

@@ -65,18 +65,20 @@ def _details(alignment: Alignment) -> Iterator[Doubt]:
         yield Doubt("changed", f'"{new.text}" in place of "{old.text}"')
     changed = {term for change in changes for term in change}
     for term in alignment.lost:
-        if _is_constraint(term, alignment.gained) and term not in changed:
+        is_needed = term.kind in _EXACT or _stands_alone(term, alignment.gained)
+        if is_needed and term not in changed:
             yield Doubt("dropped", f'"{term.text}" is left out')
     for term in alignment.gained:
-        if _is_constraint(term, alignment.lost) and term not in changed:
+        # What looks like a new name may be only a rare word for one that was lost.
+        is_news = term.kind in ("number", "detail") or _stands_alone(term, alignment.lost)
+        if is_news and term not in changed:
             yield Doubt("added", f'"{term.text}" is new')
 
 
-def _is_constraint(term: Term, stand_ins: Sequence[Term]) -> bool:
-    if term.kind in _EXACT:
-        return True
+def _stands_alone(term: Term, stand_ins: Sequence[Term]) -> bool:
+    """Whether it narrows the request, and nothing on the other side could be a word for it."""
     qualifies = term.kind == "word" and term.preposition in wording().qualifiers
-    return qualifies and all(other.kind == "light" for other in stand_ins)
+    return (qualifies or term.kind == "name") and all(other.kind == "light" for other in stand_ins)
 
 
 def _deeds(alignment: Alignment) -> Iterator[Doubt]:
@@ -114,19 +116,9 @@ def _reversals(seed: Command, paraphrase: Command) -> Iterator[Doubt]:
 
 
 def _answer(seed: Command, paraphrase: Command) -> Iterator[Doubt]:
-    if _is_statement(paraphrase) and not _is_statement(seed) and _is_request(seed):
+    # A lone word may itself be a reply, and then a sentence can say the same.
+    if paraphrase.is_statement and not seed.is_statement and " " in seed.core:
         yield Doubt("answer", "it reads as a reply, not as a request")
-
-
-def _is_statement(command: Command) -> bool:
-    lists = wording()
-    said = command.plain.removeprefix("ok ").removeprefix("okay ")
-    return bool(lists.answer.match(said)) and not lists.asking.search(said)
-
-
-def _is_request(command: Command) -> bool:
-    """A lone word may itself be a reply, and then a sentence can say the same."""
-    return " " in command.core
 
 
 def _misspellings(alignment: Alignment, dictionary: Dictionary) -> Iterator[Doubt]:

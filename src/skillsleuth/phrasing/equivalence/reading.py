@@ -16,6 +16,7 @@ _LONGEST_PHRASE = 3
 _PARTICLES = ("off", "up", "down", "out", "on")
 # As a time of day, "am" must be told from the verb.
 _HALF_OF_DAY = re.compile(r"(?:(?<=\d )|(?<=o'clock ))([ap])m\b")
+_CLAUSE_BREAK = re.compile(r"[,;.!] (?=\w+ \w)")
 _DECIMAL = re.compile(r"(?<=\d) point (?=\d)")
 
 
@@ -53,6 +54,7 @@ class Command:
     core: str
     terms: tuple[Term, ...]
     negation: str
+    is_statement: bool
 
 
 def read_command(text: str, dictionary: Dictionary) -> Command:
@@ -61,7 +63,17 @@ def read_command(text: str, dictionary: Dictionary) -> Command:
     said = _DECIMAL.sub(".", _HALF_OF_DAY.sub(r"\1_m", asked)).split()
     negation = next((word for word in said if word in wording().negations), "")
     terms = _terms(_particles_joined(said, dictionary), dictionary)
-    return Command(plain, asked, tuple(terms), negation)
+    return Command(plain, asked, tuple(terms), negation, _is_statement(text, plain))
+
+
+def _is_statement(text: str, plain: str) -> bool:
+    """A statement may lead up to a request, so the last clause decides."""
+    lists = wording()
+    if "?" in text or lists.asking.search(plain):
+        return False
+    *before, last = _CLAUSE_BREAK.split(text.strip())
+    clause = plain_words(last) if before else plain
+    return bool(lists.answer.match(clause.removeprefix("ok ").removeprefix("okay ")))
 
 
 def _particles_joined(said: Sequence[str], dictionary: Dictionary) -> list[str]:

@@ -1,0 +1,1 @@
+"""Paraphrases from a language model behind any OpenAI-compatible server."""
