@@ -1,6 +1,7 @@
 """Every format, read back by a parser that is not ours."""
 
 import io
+import json
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -250,6 +251,7 @@ CHECKS = {
     Format.TEXT: lambda content, text: None,  # beyond the check that all of them get
     Format.HTML: lambda content, text: None,
     Format.JSON: lambda content, text: valid_json(content),
+    Format.JSONL: lambda content, text: [json.loads(line) for line in content.splitlines()],
     Format.CSV: check_csv,
     Format.XLSX: check_xlsx,
     Format.MARKDOWN: check_markdown,

@@ -21,6 +21,8 @@ _DELIMITERS = ",\t;|"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAMPLE_CHARACTERS = 200_000
 
+Rank = tuple[int, int]
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -69,7 +71,16 @@ def read_table(path: Path, is_column: Callable[[str], object] = lambda name: Fal
     return best[1]
 
 
-Rank = tuple[int, int]
+def read_rows(
+    path: Path, is_column: Callable[[str], object] = lambda name: False
+) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Each line's number and cells, the header first, for a file in which no row may be bad."""
+    table = read_table(path, is_column)
+    yield table.header.line, table.columns
+    for row in table:
+        if row.problem:
+            raise InputError(f"{path}, line {row.line}: {row.problem}")
+        yield row.line, row.cells
 
 
 def _header(rows: Iterable[Row], is_column: Callable[[str], object]) -> tuple[Rank, Row] | None:
@@ -85,7 +96,7 @@ def _header(rows: Iterable[Row], is_column: Callable[[str], object]) -> tuple[Ra
     width = max(widths, key=lambda width: (widths[width], width))
     header = max(top, key=known)
     if not known(header):
-        full = (row for row in top if len(row.cells) == width)
+        full = (row for row in top if len(row.cells) >= width)
         header = max(full, key=lambda row: min(sum(map(bool, row.cells)), 2))
     return (known(header), widths[width] if width > 1 else 0), header
 

@@ -7,6 +7,7 @@ class Format(StrEnum):
     TEXT = "text"
     HTML = "html"
     JSON = "json"
+    JSONL = "jsonl"
     CSV = "csv"
     XLSX = "xlsx"
     MARKDOWN = "markdown"
@@ -36,6 +37,7 @@ _FILES = {
     Format.TEXT: (".txt", "text/plain"),
     Format.HTML: (".html", "text/html"),
     Format.JSON: (".json", "application/json"),
+    Format.JSONL: (".jsonl", "application/jsonl"),
     Format.CSV: (".csv", "text/csv"),
     Format.XLSX: (".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
     Format.MARKDOWN: (".md", "text/markdown"),

@@ -30,7 +30,7 @@ def _lines(export: Export) -> Iterator[str]:
     citation = export.citation
     yield from ("# SkillSleuth report", "")
     if citation.filter:
-        yield from (f"Only: {_text(citation.filter)}.", "")
+        yield from (f"Only: {as_text(citation.filter)}.", "")
     if citation.skills != 1:
         severities = Counter(f.severity for r in export.reports for f in r.verdict.findings)
         yield from (f"**{counted(citation.skills, 'audit')}: {tally(severities)}.**", "")
@@ -43,9 +43,9 @@ def _skill(export: Export, report: SkillReport) -> Iterator[str]:
     recording, verdict = report.recording, report.verdict
     skill, coverage = recording.skill, recording.coverage
     found = tally(Counter(finding.severity for finding in verdict.findings)).capitalize()
-    yield from (f"## {_text(skill.name or skill.id)}", "")
+    yield from (f"## {as_text(skill.name or skill.id)}", "")
     if recording.status is not Status.COMPLETE:
-        yield from (f"**Audit {recording.status}:** {_text(recording.problem)}", "")
+        yield from (f"**Audit {recording.status}:** {as_text(recording.problem)}", "")
         found += " in what could be checked"
     test = recording.paraphrases
     explored = (
@@ -69,71 +69,71 @@ def _skill(export: Export, report: SkillReport) -> Iterator[str]:
         ),
         *(("notice", notice) for notice in recording.notices),
     ]
-    yield from (f"- {label.capitalize()}: {_text(value)}" for label, value in about if value)
+    yield from (f"- {label.capitalize()}: {as_text(value)}" for label, value in about if value)
     yield ""
     for finding in verdict.findings:
         yield from _finding(export, finding, recording)
     if verdict.not_checked:
         rules: dict[str, list[str]] = {}
         for gap in verdict.not_checked:
-            rules.setdefault(gap.reason, []).append(_code(gap.rule))
+            rules.setdefault(gap.reason, []).append(as_code(gap.rule))
         yield from ("### Not checked", "")
-        yield from (f"- {', '.join(names)}: {_text(reason)}" for reason, names in rules.items())
+        yield from (f"- {', '.join(names)}: {as_text(reason)}" for reason, names in rules.items())
         yield ""
     if verdict.suppressed:
         yield from ("### Suppressed", "")
         for hidden in verdict.suppressed:
-            name = f"{_code(hidden.finding.rule)} ({_code(hidden.finding.fingerprint)})"
-            yield f"- {name}: {_text(hidden.reason)}"
+            name = f"{as_code(hidden.finding.rule)} ({as_code(hidden.finding.fingerprint)})"
+            yield f"- {name}: {as_text(hidden.reason)}"
         yield ""
 
 
 def _finding(export: Export, finding: Finding, recording: Recording) -> Iterator[str]:
     evidence = finding.evidence
-    yield from (f"### {finding.severity.capitalize()}: {_code(finding.rule)}", "")
-    yield from (_text(finding.message), "")
+    yield from (f"### {finding.severity.capitalize()}: {as_code(finding.rule)}", "")
+    yield from (as_text(finding.message), "")
     if evidence.text.strip():
         yield from (f"> {_quote(evidence)}", "")
     # Every line begins with a label of ours, so none can close the fence.
     if dialogue := list(transcript(finding, recording)):
         yield from ("```text", *dialogue, "```", "")
-    places = [_code(str(place)) for place in (evidence.location, evidence.url) if place]
-    yield f"- **Fix:** {_text(finding.fix)}"
-    yield f"- **Clause:** {_text(finding.clause)}"
+    places = [as_code(str(place)) for place in (evidence.location, evidence.url) if place]
+    yield f"- **Fix:** {as_text(finding.fix)}"
+    yield f"- **Clause:** {as_text(finding.clause)}"
     yield f"- **Found in:** {', '.join([evidence.source.replace('_', ' '), *places])}"
-    yield f"- **Fingerprint:** {_code(finding.fingerprint)}, {finding.confidence} confidence"
+    yield f"- **Fingerprint:** {as_code(finding.fingerprint)}, {finding.confidence} confidence"
     if export.is_confirmed(finding):
         note = export.reviews[finding.fingerprint].note
-        yield f"- **Confirmed in review.** {_text(note)}".rstrip()
+        yield f"- **Confirmed in review.** {as_text(note)}".rstrip()
     yield ""
 
 
 def _quote(evidence: Evidence) -> str:
     text = evidence.text
     start, end = evidence.span or (0, 0)
-    marked = _text(head(text[start:end], QUOTE_LIMIT))
+    marked = as_text(head(text[start:end], QUOTE_LIMIT))
     if not marked:
-        return _text(head(text, QUOTE_LIMIT))
+        return as_text(head(text, QUOTE_LIMIT))
     before, after = tail(text[:start], CONTEXT_LIMIT), head(text[end:], CONTEXT_LIMIT)
     left = " " if text[max(0, start - 1) : start + 1].count(" ") else ""
     right = " " if text[end - 1 : end + 1].count(" ") else ""
-    return f"{_text(before)}{left}**{marked}**{right}{_text(after)}".strip()
+    return f"{as_text(before)}{left}**{marked}**{right}{as_text(after)}".strip()
 
 
 def _citation(citation: Citation) -> Iterator[str]:
     yield from ("## Method", "")
-    yield from (f"- {_text(label)}: {_text(value)}" for label, value in citation.facts())
+    yield from (f"- {as_text(label)}: {as_text(value)}" for label, value in citation.facts())
     yield from ("", "| Rule | Skills checked | Not checked |", "|---|--:|--:|")
     for rule, count in citation.rules.items():
-        yield f"| {_text(rule)} | {count.checked:,} | {count.not_checked:,} |"
+        yield f"| {as_text(rule)} | {count.checked:,} | {count.not_checked:,} |"
 
 
-def _text(text: str) -> str:
+def as_text(text: str) -> str:
     words = inert(text).split()
-    line = " ".join(_code(w) if _LINKED.search(w) else _MARKUP.sub(r"\\\g<0>", w) for w in words)
+    line = " ".join(as_code(w) if _LINKED.search(w) else _MARKUP.sub(r"\\\g<0>", w) for w in words)
     return _BEGINS_BLOCK.sub(r"\1\\\2", line)
 
 
-def _code(text: str) -> str:
+def as_code(text: str) -> str:
     """A backtick would end the span, so it becomes an apostrophe."""
     return "`{}`".format(inert(text).replace("`", "'") or " ")

@@ -13,6 +13,7 @@ _MODULES = {
     Format.TEXT: "terminal",
     Format.HTML: "html",
     Format.JSON: "json_report",
+    Format.JSONL: "recordings",
     Format.CSV: "tables",
     Format.XLSX: "tables",
     Format.MARKDOWN: "markdown",

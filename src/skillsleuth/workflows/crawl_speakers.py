@@ -12,7 +12,7 @@ from functools import cache
 from skillsleuth.corpora.catalogues import store_words
 from skillsleuth.explorer.questions import StockReply, attribute_speech, is_rejection
 from skillsleuth.explorer.questions.speaker import AUDIO_MARKER
-from skillsleuth.language.text import tidy, words
+from skillsleuth.language.text import spoken_form, tidy, words
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Part, Source, Speaker, Turn
 
@@ -43,12 +43,14 @@ class Witness:
         for exchange in dialogue:
             alexa, speech, stock, named = _sorted_out(exchange.bubbles, is_open)
             if named and not self._is_called(named):
-                return [], f'Another skill answered: Alexa chose "{named}".'
+                return [], f'Alexa took its name for another skill\'s, "{named}".'
             is_confirmed |= bool(named)
             if speech and not is_open:
+                if not is_confirmed and _echoes(speech, dialogue[0].said):
+                    return [], "Another skill answered: it took the launch for a request."
                 is_confirmed |= self._is_named_in(speech)
                 if not is_confirmed and (doubt := self._stranger(exchange.bubbles, speech)):
-                    return [], f"Another skill answered: {doubt}."
+                    return [], f"Another skill seems to have answered: {doubt}."
             is_audio = any(AUDIO_MARKER.search(bubble) for bubble in exchange.bubbles)
             parts = [Part(Source.PLATFORM, alexa)] if alexa else []
             parts += [Part(Source.SPEECH, speech)] if speech else []
@@ -116,6 +118,12 @@ def _sorted_out(bubbles: Sequence[str], is_open: bool) -> tuple[str, str, StockR
             alexa.append(bubble.removesuffix(own).strip())
             speech.append(own)
     return " ".join(alexa), " ".join(AUDIO_MARKER.sub(" ", " ".join(speech)).split()), stock, named
+
+
+def _echoes(speech: str, launch: str) -> bool:
+    """As in "I found no recipe for open tide tables", but not in "Say: open tide tables"."""
+    before, echo, _ = spoken_form(speech).partition(spoken_form(launch))
+    return bool(echo) and not _pattern("teaching").search(before)
 
 
 def _is_bare_sound(exchange: Exchange) -> bool:

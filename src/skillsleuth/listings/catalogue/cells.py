@@ -13,7 +13,7 @@ from skillsleuth.corpora.catalogues import store_words
 from skillsleuth.language.text import tidy
 
 # UTF-8 that was once read as Windows-1252 or as Mac Roman.
-_MISREAD = (("cp1252", re.compile("â€|Ã[¡-¿]")), ("mac_roman", re.compile("‚Ä|√[°-º©≥≠]")))
+_MISREAD = (("cp1252", re.compile("â€|Ã[¡-¿]")), ("mac_roman", re.compile("‚Ä|√[^\x00-\x7f]")))
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});")
 _BREAK = re.compile(r"<br ?/?>|(?:\\r)?\\n|\r\n?", re.IGNORECASE)
 _BETWEEN_PHRASES = re.compile(

@@ -8,7 +8,8 @@ from protego import Protego
 from skillsleuth.listings.files import decode
 from skillsleuth.listings.store_page import BlockedError, refuse_bot_check
 from skillsleuth.model.errors import InputError
-from skillsleuth.net.client import MAX_REDIRECTS, HttpClient, HttpResponse, NetworkError
+from skillsleuth.model.limits import MAX_REDIRECTS
+from skillsleuth.net.client import HttpClient, HttpResponse, NetworkError
 
 ROBOT_NAME = "SkillSleuth"
 _MAX_ROBOTS_BYTES = 512 * 1024  # as in RFC 9309

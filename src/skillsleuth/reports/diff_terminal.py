@@ -1,0 +1,97 @@
+"""The difference between two runs, for people: the skills that matter most, then the totals."""
+
+import codecs
+import heapq
+from collections.abc import Iterable
+from typing import BinaryIO, TextIO, cast
+
+from rich.console import Console
+
+from skillsleuth.model.difference import Comparison, Fate, Presence, SkillDifference
+from skillsleuth.model.finding import Severity
+from skillsleuth.reports.diff import describe_side, dialogue, label, rule_rows, summary
+from skillsleuth.reports.page import INDENT, Page, counted, head
+from skillsleuth.reports.terminal import FILE_WIDTH
+from skillsleuth.reports.terminal_finding import COLOURS
+
+SKILLS_SHOWN, CHANGES_SHOWN, QUOTE_LIMIT = 20, 5, 200
+_COLOURS = {Fate.FIXED: "green", Fate.UNVERIFIED: "dim"}
+
+
+def write_text(
+    comparison: Comparison, out: BinaryIO, *, like: Console | None = None, verbose: bool = False
+) -> None:
+    """`verbose` shows every skill, in the order of their ids, and shortens nothing."""
+    file = cast(TextIO, codecs.getwriter("utf-8")(out))
+    width, colour = (like.width, like.is_terminal) if like else (FILE_WIDTH, False)
+    page = Page(Console(file=file, width=width, force_terminal=colour))
+    page.row("Before", describe_side(comparison.before))
+    page.row("After", describe_side(comparison.after))
+    shown: Iterable[SkillDifference] = comparison
+    if not verbose:
+        shown = heapq.nlargest(SKILLS_SHOWN, iter(comparison), key=_weight)
+    for difference in shown:
+        _print_skill(page, difference, verbose)
+    if not verbose and (more := comparison.totals.skills.total() - SKILLS_SHOWN) > 0:
+        page.gap()
+        page.paragraph((f"And {counted(more, 'more skill')}: see -v, or --output diff.csv.", "dim"))
+    _print_rules(page, comparison)
+    page.heading("Total")
+    for name, text in summary(comparison):
+        page.row(name, text)
+    for notice in comparison.notices:
+        page.gap()
+        page.paragraph((notice, "yellow"))
+
+
+def _weight(difference: SkillDifference) -> tuple[int, ...]:
+    regressions = map(difference.regressions.count, Severity)
+    return (*regressions, difference.broke, len(difference.findings), len(difference.changes))
+
+
+def _print_skill(page: Page, difference: SkillDifference, verbose: bool) -> None:
+    def detail(name: str, text: str, style: str = "") -> None:
+        if text:
+            quote = text if verbose else head(text, QUOTE_LIMIT)
+            page.row("", (f"{name} ", style or "dim"), (quote, style))
+
+    skill, presence = difference.skill, difference.presence
+    page.gap()
+    page.paragraph(
+        (skill.name or skill.id, "bold"),
+        (f"  ({skill.id}, {skill.locale})", "dim"),
+        ("" if presence is Presence.CHANGED else f"  {presence}", "cyan"),
+    )
+    for change in difference.findings:
+        finding = change.finding
+        colour = _COLOURS.get(change.fate) or COLOURS[finding.severity]
+        title = (f"{finding.severity} {finding.rule}", "bold"), (f" [{finding.fingerprint}]", "dim")
+        page.row(change.fate.capitalize(), *title, label_style=colour)
+        page.row("", finding.message)
+        if verbose or change.fate in (Fate.NEW, Fate.WORSE):
+            detail("Evidence:", finding.evidence.text)
+            detail("Say:", dialogue(finding.reproduce))
+        detail("Note:", change.note)
+    changes = difference.changes if verbose else difference.changes[:CHANGES_SHOWN]
+    for edit in changes:
+        after = f" after: {dialogue(edit.reproduce)}" if edit.reproduce else ""
+        page.row("Changed", (label(edit), "bold"), (after, "dim"), label_style="cyan")
+        detail("-", edit.before, "red")
+        detail("+", edit.after, "green")
+    if more := len(difference.changes) - len(changes):
+        page.row("", (f"and {counted(more, 'more change')}", "dim"))
+
+
+def _print_rules(page: Page, comparison: Comparison) -> None:
+    if not (rows := rule_rows(comparison)):
+        return
+    width = max(len(rule) for rule, _ in rows)
+
+    def line(name: str, cells: Iterable[str]) -> str:
+        columns = (cell.rjust(max(len(fate), 6)) for fate, cell in zip(Fate, cells, strict=True))
+        return "  ".join([name.ljust(width), *columns])
+
+    page.heading("By rule")
+    page.paragraph((line("", Fate), "dim"), indent=INDENT)
+    for rule, counts in rows:
+        page.paragraph(line(rule, (f"{n:,}" if n else "-" for n in counts)), indent=INDENT)
