@@ -79,5 +79,10 @@ def advice(failure: str) -> str:
     return str(_load("advice").get(failure, ""))
 
 
+def chat_wording(kind: str) -> Mapping[str, str]:
+    """The "words" to replace, or the "fixes" by rule, where a finding is about a chatbot."""
+    return dict(_load("chat")[kind])
+
+
 def limit(name: str) -> int:
     return int(_load("wording")["limits"][name])

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from skillsleuth.corpora.rules import chat_wording
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.data_uses import data_uses
 from skillsleuth.detectors.reader import Reader
 from skillsleuth.detectors.registry import load_registry
 from skillsleuth.detectors.rule import Hit, NotApplicable, Rule
-from skillsleuth.detectors.wording import series, trigger
+from skillsleuth.detectors.wording import about_a_bot, series, trigger
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.finding import (
@@ -23,6 +24,7 @@ from skillsleuth.model.finding import (
 )
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.rules import RuleSettings
+from skillsleuth.model.skill import Platform
 from skillsleuth.model.turn import Speaker
 
 IN_BASELINE = "in the baseline"
@@ -159,6 +161,9 @@ def _finding(rule: Rule, hit: Hit, case: Case) -> Finding:
         evidence=hit.evidence,
         reproduce=hit.reproduce,
     )
+    if case.skill.platform is Platform.CHAT:
+        fix = hit.fix or chat_wording("fixes").get(rule.id, rule.fix)
+        finding = replace(finding, message=about_a_bot(finding.message), fix=about_a_bot(fix))
     if hit.step is None:
         return finding
     return replace(

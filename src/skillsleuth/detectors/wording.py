@@ -1,8 +1,10 @@
 """Small pieces of the sentences that findings are written in."""
 
+import re
 from collections.abc import Sequence
 
 from skillsleuth.corpora.data_types import data_types
+from skillsleuth.corpora.rules import chat_wording
 from skillsleuth.model.recording import Purpose, Step
 
 MAX_NAMED = 4
@@ -24,6 +26,13 @@ def label(data_type: str) -> str:
 def clip(text: str, length: int = 160) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def about_a_bot(sentence: str) -> str:
+    """Without Alexa's terms. What stands in quotes is not ours to change."""
+    words = chat_wording("words")
+    ours = re.compile(rf'"[^"]*"|\b(?:{"|".join(words)})\b')
+    return ours.sub(lambda match: words.get(match[0], match[0]), sentence)
 
 
 def trigger(step: Step) -> str:

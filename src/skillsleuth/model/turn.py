@@ -9,6 +9,8 @@ from typing import Any
 SILENCE = "<silence>"
 AUDIO_ENDS = "<let the audio finish>"
 NEXT_DAY = "<wait until the next day>"
+# The type of a request to a chatbot.
+CHAT_MESSAGE = "a message"
 
 
 class Speaker(StrEnum):
@@ -187,6 +189,10 @@ class Turn:
     def heard(self) -> str:
         """All that the user hears before answering, transcribed audio included."""
         return self.text(Source.SPEECH, Source.AUDIO, Source.PLATFORM)
+
+    @property
+    def is_chat(self) -> bool:
+        return any(payload.request.get("type") == CHAT_MESSAGE for payload in self.payloads)
 
     @property
     def threw(self) -> bool:

@@ -50,12 +50,15 @@ def transcript(finding: Finding, recording: Recording) -> Iterator[str]:
         return
     for step in recording.path_to(recording.steps[finding.step]):
         yield f"User:  {inert(step.turn.said)}"
-        yield f"Skill: {inert(tail(answer(step.turn), ANSWER_LIMIT))}"
+        speaker = "Bot:  " if step.turn.is_chat else "Skill:"
+        yield f"{speaker} {inert(tail(answer(step.turn), ANSWER_LIMIT))}"
 
 
 def outcome(turn: Turn) -> str:
     """What the words do not show: a fault behind them, and whether Alexa goes on listening."""
-    if turn.session_ended:
+    if turn.is_chat:
+        session = "the chat ends" if turn.session_ended else "the chat goes on"
+    elif turn.session_ended:
         session = "session ends"
     elif any(part.source is Source.REPROMPT for part in turn.parts):
         session = "session stays open"

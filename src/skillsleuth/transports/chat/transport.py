@@ -8,6 +8,7 @@ from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import (
     AUDIO_ENDS,
+    CHAT_MESSAGE,
     SILENCE,
     Fault,
     FaultKind,
@@ -78,7 +79,7 @@ class _Chat:
             session_ended=reply.ended,
             intent=reply.intent or None,
             faults=(reply.fault,) if reply.fault else (),
-            payloads=(Payload({"type": "a message", "text": words}, reply.raw),),
+            payloads=(Payload({"type": CHAT_MESSAGE, "text": words}, reply.raw),),
             log=reply.log,
             seconds=time.monotonic() - started,
         )
