@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from skillsleuth.detectors.registry import load_registry
+from skillsleuth.model.answers import Answer, Evaluation, Outcome, Question, QuestionResult
 from skillsleuth.model.interaction import Intent
 from skillsleuth.model.recording import Purpose
 from skillsleuth.model.trials import ParaphraseTest, Probe, Result, Trial
@@ -82,6 +83,15 @@ def bad_value(speech, **fields):
 
 def nonsense(speech, **fields):
     return answers(Purpose.NONSENSE, "purple monkey", speech, intent=FALLBACK, **fields)
+
+
+def asked(original, paraphrase, correct=True):
+    result = QuestionResult(
+        Question("when do you open", "nine"),
+        Answer("when do you open", "At nine.", original, 0, correct=correct),
+        (Answer("what time do you open", "At ten.", paraphrase, 0),),
+    )
+    return replace(says("At nine."), answers=Evaluation((result,)))
 
 
 CASES = {
@@ -394,6 +404,21 @@ CASES = {
         paraphrased(Result.WRONG_SLOT, "QuizIntent", 'topic is empty, not "rivers"'),
         paraphrased(Result.WRONG_SLOT, "QuizIntent", 'topic is "on rivers", not "rivers"'),
         paraphrased(Result.FALLBACK),
+    ),
+    "inconsistent-answer": (
+        asked(Outcome.ANSWERED, Outcome.CHANGED),
+        asked(Outcome.ANSWERED, Outcome.FALLBACK),
+        asked(Outcome.ANSWERED, Outcome.SAME),
+    ),
+    "question-not-understood": (
+        asked(Outcome.FALLBACK, Outcome.FALLBACK),
+        asked(Outcome.FALLBACK, Outcome.UNDECIDED),
+        asked(Outcome.ANSWERED, Outcome.FALLBACK),
+    ),
+    "wrong-answer": (
+        asked(Outcome.ANSWERED, Outcome.SAME, correct=False),
+        asked(Outcome.ANSWERED, Outcome.CHANGED, correct=False),
+        asked(Outcome.ANSWERED, Outcome.CHANGED),
     ),
 }
 

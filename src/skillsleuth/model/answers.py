@@ -9,6 +9,9 @@ from typing import Self
 
 # In an expected answer, what stands between alternatives of which any will do.
 OR = " | "
+# Two reasons that code tells apart from the rest.
+ANOTHER_ANSWER = "another answer"
+HELD_BACK = "not sent, since it might buy something or reach a person"
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,14 @@ from collections.abc import Callable
 
 from rich.console import Console
 
-from skillsleuth.model.answers import Answer, Evaluation, Figures, Outcome, QuestionResult
+from skillsleuth.model.answers import (
+    ANOTHER_ANSWER,
+    Answer,
+    Evaluation,
+    Figures,
+    Outcome,
+    QuestionResult,
+)
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.recording import Status
 from skillsleuth.reports import answers as words
@@ -73,7 +80,7 @@ def _print_group(
     for number, answer in enumerate(group[:limit]):
         page.row("" if number else label, ("> ", "dim"), answer.said, label_style=style)
         if outcome is not Outcome.FALLBACK or limit is None:
-            reason = f" ({answer.reason})" if answer.reason else ""
+            reason = "" if answer.reason in ("", ANOTHER_ANSWER) else f" ({answer.reason})"
             page.row("", (f"{shown(answer.text)}{reason}".strip(), "dim"), indent=INDENT)
     if limit and len(group) > limit:
         page.row("", (f"and {len(group) - limit} more", "dim"))
@@ -108,6 +115,8 @@ def _print_method(page: Page, report: SkillReport) -> None:
         page.row("Resolver", method.resolver, (" (Alexa's own matching may differ)", "dim"))
     for notice in recording.notices:
         page.row("Notice", notice, label_style="yellow")
+    if report.verdict.findings:
+        page.row("Next", "`skillsleuth serve` shows the charts, and lets you reject a paraphrase.")
     for line in recording.problem.splitlines():
         page.row("Problem", (line, "bold"), label_style="red")
 

@@ -3,6 +3,8 @@
 from skillsleuth.corpora.answers import pattern
 from skillsleuth.corpora.builtins import invocation_phrases
 from skillsleuth.explorer.questions import is_rejection
+from skillsleuth.model.answers import HELD_BACK
+from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.events import Counting, Listener
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.scenario import Scenario
@@ -13,7 +15,7 @@ from skillsleuth.phrasing.answers.examiner import Heard
 from skillsleuth.transports.guard import WITHHELD
 
 _SHOWN = (Source.CARD, Source.SCREEN, Source.IMAGE, Source.BUTTON)
-_HELD_BACK = "not sent, since it might buy something or reach a person"
+_MOST_TIMEOUTS = 10  # in a row
 _STATE_CHARACTERS = 200
 
 
@@ -32,7 +34,7 @@ class Asker:
         self._by_name = False
         self._known: dict[tuple[object, ...], int] = {}
         self.steps: list[Step] = []
-        self.turns = self.done = 0
+        self.turns = self.done = self._timeouts = 0
 
     def __call__(self, words: str) -> Heard:
         self._listener(Counting("Asking", self.done, self._total, words))
@@ -56,7 +58,7 @@ class Asker:
         refused = turn.speaker is Speaker.PLATFORM or (
             is_rejection(text) and bool(pattern("about_itself").search(text))
         )
-        failure = _HELD_BACK if turn.said != words else _failure(turn)
+        failure = HELD_BACK if turn.said != words else _failure(turn)
         return Heard(step, text, 1000 * turn.seconds, turn.intent or "", refused, failure)
 
     def _record(self, turn: Turn, parent: int | None, purpose: Purpose) -> int:
@@ -68,6 +70,12 @@ class Asker:
             state = _answer(turn)[:_STATE_CHARACTERS]
             self.steps.append(
                 Step(len(self.steps), parent, turn, purpose, state=state, replayed=True)
+            )
+        is_late = any(fault.kind is FaultKind.TIMEOUT for fault in turn.faults)
+        self._timeouts = self._timeouts + 1 if is_late else 0
+        if self._timeouts >= _MOST_TIMEOUTS:
+            raise UnreachableError(
+                f"no answer in time, {_MOST_TIMEOUTS} times in a row; see --timeout"
             )
         return self._known[key]
 

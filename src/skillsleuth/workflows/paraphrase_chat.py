@@ -7,7 +7,7 @@ from dataclasses import replace
 from skillsleuth.detectors.rules.answers import subject_of
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.parsing import PIPELINE
-from skillsleuth.model.answers import Evaluation, Outcome, Question, QuestionResult
+from skillsleuth.model.answers import HELD_BACK, Evaluation, Outcome, Question, QuestionResult
 from skillsleuth.model.errors import EngineMissingError, UnreachableError
 from skillsleuth.model.events import Counting, Listener, Working, ignore
 from skillsleuth.model.finding import Finding, SkillReport
@@ -18,6 +18,7 @@ from skillsleuth.net.client import HttpClient
 from skillsleuth.phrasing.answers.comparing import Comparer
 from skillsleuth.phrasing.answers.examiner import Examiner
 from skillsleuth.phrasing.answers.similarity import VECTORS, ThesisSimilarity
+from skillsleuth.reports.page import counted
 from skillsleuth.storage import Store
 from skillsleuth.storage.evaluations import COMMAND
 from skillsleuth.storage.paraphrases import Phrasebook
@@ -160,11 +161,21 @@ def generate(
 
 
 def _concluded(recording: Recording, results: Sequence[QuestionResult]) -> Recording:
-    """A question that got no answer must not let the run pass, whoever is to blame."""
-    failed = [result.original for result in results if result.original.outcome is Outcome.FAILED]
-    if not failed:
+    """A wording that got no answer must not let the run pass, whoever is to blame."""
+    asked = [result.original for result in results]
+    if any(answer.outcome is not Outcome.FAILED for answer in asked):
+        status = Status.PARTIAL
+        asked += [
+            a for r in results if r.original.outcome is not Outcome.FAILED for a in r.paraphrases
+        ]
+        # What the guard held back is no fault, and has its own notice.
+        asked = [answer for answer in asked if answer.reason != HELD_BACK]
+    else:
+        status = Status.FAILED
+    if not (failed := [answer for answer in asked if answer.outcome is Outcome.FAILED]):
         return recording
-    status = Status.FAILED if len(failed) == len(results) else Status.PARTIAL
-    problem = f"no answer to {len(failed):,} of {len(results):,} questions: {failed[0].reason}"
+    problem = (
+        f"no answer to {len(failed):,} of {counted(len(asked), 'wording')}: {failed[0].reason}"
+    )
     coverage = replace(recording.coverage, stop_reason=StopReason.FAULT)
     return replace(recording, status=status, problem=problem, coverage=coverage)

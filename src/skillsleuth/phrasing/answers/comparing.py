@@ -5,10 +5,8 @@ from itertools import combinations
 
 from skillsleuth.corpora.answers import threshold
 from skillsleuth.language.embeddings import Embedder
-from skillsleuth.model.answers import OR
+from skillsleuth.model.answers import ANOTHER_ANSWER, OR
 from skillsleuth.phrasing.answers.facts import Facts, disagreement, facts_of
-
-ANOTHER_ANSWER = "another answer"
 
 
 class Comparer:
@@ -21,9 +19,10 @@ class Comparer:
         if one == other or (ours.words and ours.words == theirs.words):
             return ""
         first, second = self._embedder.embed([one, other])
-        if float(first @ second) < (least or threshold("same")):
-            return ANOTHER_ANSWER
-        return disagreement(ours, theirs)
+        cosine = float(first @ second)
+        if cosine >= threshold("related") and (detail := disagreement(ours, theirs)):
+            return detail
+        return "" if cosine >= (least or threshold("same")) else ANOTHER_ANSWER
 
     def departure(self, known: Sequence[str], answer: str) -> str:
         """How an answer differs from all that one question has been given; empty if it does not."""

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from skillsleuth.corpora.answers import threshold
-from skillsleuth.model.answers import Answer, Outcome, Question, QuestionResult
+from skillsleuth.model.answers import ANOTHER_ANSWER, Answer, Outcome, Question, QuestionResult
 from skillsleuth.model.phrasing import Paraphrase
-from skillsleuth.phrasing.answers.comparing import ANOTHER_ANSWER, Comparer
+from skillsleuth.phrasing.answers.comparing import Comparer
 from skillsleuth.phrasing.answers.fallbacks import Fallbacks, learn_fallbacks, names_fallback
 
 
@@ -43,13 +43,18 @@ class Examiner:
         if first.failure:  # once more, since without an answer nothing can be compared
             first = self._ask(question.text)
         original = self._answer(question, question.text, first)
+        if first.failure:
+            # Above all if the guard held it back: a paraphrase might slip past.
+            unasked = replace(original, text="", reason="not sent: the question got no answer")
+            skipped = (replace(unasked, said=p.text, generator=p.generator) for p in paraphrases)
+            return QuestionResult(question, original, tuple(skipped))
         heard = [self._ask(paraphrase.text) for paraphrase in paraphrases]
         answers = [
             replace(self._answer(question, p.text, each), generator=p.generator)
             for p, each in zip(paraphrases, heard, strict=True)
         ]
-        if original.outcome is not Outcome.ANSWERED:
-            return QuestionResult(question, original, tuple(_alone(a, original) for a in answers))
+        if original.outcome is Outcome.FALLBACK:
+            return QuestionResult(question, original, tuple(map(_alone, answers)))
         known = self._asked_again(question, original, answers)
         is_open = len({*known}) > 1 and self._comparer.unseen_share(known) >= threshold("unseen")
         judged = []
@@ -122,12 +127,11 @@ def _is_spoilt(answer: Answer, original: Answer) -> bool:
     return bool(original.correct) and not answer.correct
 
 
-def _alone(answer: Answer, original: Answer) -> Answer:
-    """A paraphrase of a question that itself got no answer."""
+def _alone(answer: Answer) -> Answer:
+    """A paraphrase of a question that is itself not understood."""
     if answer.outcome is not Outcome.ANSWERED:
         return answer
-    got = "the fallback" if original.outcome is Outcome.FALLBACK else "no answer"
-    return replace(answer, outcome=Outcome.UNDECIDED, reason=f"the question itself got {got}")
+    return replace(answer, outcome=Outcome.UNDECIDED, reason="the question itself falls back")
 
 
 def _by_intent(answer: Answer, meant: str, reached: str) -> Answer:

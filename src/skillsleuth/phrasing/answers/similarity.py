@@ -1,4 +1,4 @@
-"""The thesis's measure of accuracy: how like the question its answer is, by spaCy's word vectors."""
+"""The thesis's measure of accuracy: how like its question an answer is, by word vectors."""
 
 from skillsleuth.language.parsing import load_parser
 from skillsleuth.net.models import ModelCache

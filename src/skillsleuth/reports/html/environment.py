@@ -54,7 +54,8 @@ def content_policy(*, served: bool) -> str:
     """Only our own style and script run, and nothing is fetched but a served page itself."""
     own = "'self'" if served else "'none'"
     return (
-        f"default-src 'none'; style-src {_digest(_style(served))}; script-src {_digest(_script())}; "
+        f"default-src 'none'; style-src {_digest(_style(served))}; "
+        f"script-src {_digest(_script())}; "
         f"img-src data:; media-src data:; base-uri 'none'; form-action {own}; connect-src {own}"
     )
 

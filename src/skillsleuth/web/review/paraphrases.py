@@ -51,10 +51,10 @@ def sets() -> str:
 @pages.post("")
 def begin() -> Response:
     """The form only chooses among the bots that the database already knows."""
-    for owner in _desk().bots_without_questions():
-        if request.form.get("bot") == f"{owner.locale} {owner.skill_id}":
-            return redirect(url_for(".edit", key=_desk().book.open_set(owner)), 303)
-    abort(400, "That bot already has its questions, or no stored run has talked to it.")
+    known = {f"{bot.locale} {bot.skill_id}": bot for bot in _desk().bots_without_questions()}
+    if (owner := known.get(request.form.get("bot", ""))) is None:
+        abort(400, "That bot already has its questions, or no stored run has talked to it.")
+    return redirect(url_for(".edit", key=_desk().book.open_set(owner)), 303)
 
 
 @pages.get(f"/<{_KEY}:key>")
