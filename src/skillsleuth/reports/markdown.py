@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from skillsleuth.model.finding import Evidence, Finding, SkillReport
-from skillsleuth.model.recording import Recording, Status
+from skillsleuth.model.recording import Recording, Status, StopReason
 from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.inert import inert
@@ -52,6 +52,8 @@ def _skill(export: Export, report: SkillReport) -> Iterator[str]:
         f" Explored {counted(coverage.turns, 'turn')} and "
         f"{counted(coverage.states, 'state')}, with {counted(coverage.unexplored, 'path')} left."
     )
+    if coverage.stop_reason is StopReason.STATIC:
+        explored = " No conversation took place."
     yield f"**{found}.**{'' if test else explored}"
     yield ""
     about = [
