@@ -87,5 +87,9 @@ def find_wordnet(models: ModelCache) -> Path | None:
 def load_wordnet(models: ModelCache) -> WordNet:
     folder = find_wordnet(models)
     if folder is None:
-        raise EngineMissingError("WordNet is not installed")
+        from skillsleuth.language.wordnet_download import download_wordnet
+
+        models.require_online("WordNet")
+        folder = models.folder / "wordnet"
+        download_wordnet(models, folder, FILES)
     return WordNet(folder)

@@ -1,6 +1,7 @@
 """A direct question in the word order of an embedded one: (tell me) when the shop opens."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from skillsleuth.phrasing.generators.forms.vocabulary import (
     among,
@@ -17,12 +18,14 @@ VerbFinder = Callable[[Sequence[str]], set[int]]
 
 _BE = ("am", "is", "are", "was", "were")
 _TENSES = {"do": "VB", "does": "VBZ", "did": "VBD"}
-_LONGEST_SUBJECT = 7
+_LONGEST_SUBJECT = 8
 
 
 def embed(question: str, find_verbs: VerbFinder) -> str | None:
     """None where the subject's end is in doubt: a wrong order is worse than fewer paraphrases."""
     words = question.split()
+    if words[:3] == ["how", "do", "i"] and len(words) > 3 and is_base_verb(words[3]):
+        return " ".join(["how to", *words[3:]])
     at = _auxiliary_position(words)
     if at is None:
         return question
@@ -44,6 +47,23 @@ def embed(question: str, find_verbs: VerbFinder) -> str | None:
         return question if asking else None
     predicate = _with_auxiliary(auxiliary, rest[length:])
     return predicate and " ".join([*(asking or ["if"]), *rest[:length], predicate])
+
+
+def is_direct(question: str) -> bool:
+    """False for what only follows "tell me", such as "where my parcel is"."""
+    words = question.split()
+    at = _auxiliary_position(words)
+    if at is not None:
+        return not any(among(word, "articles") for word in words[:at])
+    if words[0] in ("if", "whether", "when", "where", "why") or words[1:2] == ["to"]:
+        return False
+    return (
+        not among(words[-1], "auxiliaries")
+        and not any(
+            among(word, "articles") or word in ("i", "we", "you", "they") for word in words[1:2]
+        )
+        and not (words[0] == "how" and {"i", "we", "you"} & set(words))
+    )
 
 
 def _auxiliary_position(words: list[str]) -> int | None:
@@ -84,7 +104,8 @@ def _is_determiner(rest: list[str], auxiliary: str) -> bool:
 def _could_end_subject(word: str) -> bool:
     if is_function_word(word) and not among(word, "subjects"):
         return False
-    return "NOUN" in lemmas(word) or not lemmas(word) or among(word, "subjects")
+    is_noun = "NOUN" in lemmas(word) or not lemmas(word) or word.endswith("ing")
+    return is_noun or among(word, "subjects")
 
 
 def _opens_predicate(rest: list[str], at: int) -> bool:
@@ -102,6 +123,8 @@ def _subject_of_be(asking: list[str], rest: list[str]) -> int | None:
     for at in ends:
         # In "what is my credit rating", the last word is no verb.
         is_noun = asking == ["what"] and at == len(rest) - 1 and "NOUN" in lemmas(rest[at])
+        # In "what is the fee charged on returns", the participle belongs to the noun.
+        is_noun |= asking in (["what"], ["who"]) and rest[0] == "the" and len(rest) - at > 2
         if (_opens_predicate(rest, at) and not is_noun) or (asking and rest[at] == "like"):
             return at
     if needs_predicate:
@@ -114,7 +137,8 @@ def _subject_of_be(asking: list[str], rest: list[str]) -> int | None:
         return joints[0] if len(joints) == 1 else None
     for at in ends:
         is_last = at == len(rest) - 1 and among(rest[at], "prepositions")
-        if is_last or among(" ".join(rest[at:]), "adverbs"):
+        is_measure = asking[0] == "how" and rest[at] in ("from", "to", "in", "at")
+        if is_last or is_measure or among(" ".join(rest[at:]), "adverbs"):
             return at
     return len(rest)
 
@@ -123,9 +147,7 @@ def _has_clause(words: list[str], lists: tuple[str, ...] = ()) -> bool:
     if lists:
         return any(among(word, *lists) for word in words)
     opening = ("subordinators", "question_words", "subjects")
-    has_infinitive = any(
-        a == "to" and is_base_verb(b) for a, b in zip(words, words[1:], strict=False)
-    )
+    has_infinitive = any(a == "to" and is_base_verb(b) for a, b in pairwise(words))
     return has_infinitive or any(among(word, *opening) for word in words[1:])
 
 

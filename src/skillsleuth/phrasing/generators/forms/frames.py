@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from skillsleuth.corpora.phrasing import Frame, frames
-from skillsleuth.phrasing.generators.forms.phrases import Values, classes_of, with_article
+from skillsleuth.phrasing.generators.forms.phrases import Values, classes_of
+from skillsleuth.phrasing.generators.forms.reading import VERB_FIRST, Kind, Reading
+from skillsleuth.phrasing.generators.forms.shorthand import with_article
 from skillsleuth.phrasing.generators.forms.vocabulary import name_words
 
 Bindings = dict[str, str]
@@ -25,10 +27,13 @@ def _patterns() -> Mapping[str, list[_Pattern]]:
     return index
 
 
-def find_frame(text: str, intent: str, values: Values) -> tuple[Frame, Bindings] | None:
+def find_frame(reading: Reading, intent: str, values: Values) -> tuple[Frame, Bindings] | None:
     """The first frame that matches, by its pattern with the most words."""
-    words = text.split()
-    candidates = [*_patterns().get(words[0], ()), *_patterns()[""]]
+    words = reading.text.split()
+    candidates = list(_patterns().get(words[0], ()))
+    # Or "track my run" would be a piece of music.
+    if reading.kind not in (*VERB_FIRST, Kind.QUESTION):
+        candidates += _patterns()[""]
     for number, parts in sorted(candidates, key=lambda pattern: (pattern[0], -len(pattern[1]))):
         frame = frames()[number]
         if frame.intents and frame.intents.isdisjoint(name_words(intent)):

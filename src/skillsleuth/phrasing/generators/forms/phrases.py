@@ -1,15 +1,15 @@
-"""Noun phrases: their heads, their classes and their missing articles."""
+"""Noun phrases: their heads, their classes and their other forms."""
 
 from collections.abc import Mapping, Sequence
 
 from skillsleuth.corpora.phrasing import noun_classes
 from skillsleuth.phrasing.generators.forms.vocabulary import (
     among,
-    indefinite_article,
     inflect,
     is_base_verb,
     is_finite_verb,
     is_number,
+    is_participle,
     is_slot,
     lemmas,
     name_words,
@@ -19,6 +19,8 @@ from skillsleuth.phrasing.generators.forms.vocabulary import (
 Values = Mapping[str, str]
 
 _ENDS_A_PHRASE = ("prepositions", "subordinators", "question_words", "adverbs", "conjunctions")
+# {fact} holds a topic or a name, not the word "fact", so it cannot stand where that word could.
+_KIND_OF_THING = frozenset({"snippet", "story", "record", "report", "bet", "help", "attribute"})
 
 
 def core_length(words: Sequence[str]) -> int:
@@ -40,27 +42,26 @@ def classes_of(words: Sequence[str], values: Values) -> frozenset[str]:
     if not words or among(words[0], "prepositions", "adverbs", "subordinators", "conjunctions"):
         return frozenset({"none"})
     core = words[: core_length(words)]
-    found = {"any", *_head_classes(core)}
-    if is_noun_phrase(words):
-        found.add("noun")
-        if len(core) == len(words):
-            found.add("short")
-    if among(words[0], "indefinites"):
-        found.add("indefinite")
-    if singular(core[-1]) != core[-1]:
-        found.add("plural")
-    if is_base_verb(words[0]):
-        found.add("verb")
-    if all(is_slot(word) for word in words):
-        found.add("slot")
-    if all(is_number(part) for word in words for part in values.get(word, word).split() or [word]):
-        found.add("number")
-    if len(words) == 1 and among(words[0], "objects"):
-        found.add("pronoun")
-    return frozenset(found)
+    spoken = [part for word in words for part in values.get(word, word).split() or [word]]
+    is_noun = is_noun_phrase(words)
+    shapes = {
+        "any": True,
+        "noun": is_noun,
+        "short": is_noun and len(core) == len(words),
+        # Unlike "the moon made of", which follows "what is" but is not a thing.
+        "plain": not any(map(is_participle, words)) and not among(words[-1], "prepositions"),
+        "definite": words[0] in ("the", "my", "your", "our"),
+        "indefinite": among(words[0], "indefinites"),
+        "plural": singular(core[-1]) != core[-1],
+        "pronoun": len(words) == 1 and among(words[0], "objects"),
+        "verb": is_base_verb(words[0]),
+        "slot": all(map(is_slot, words)),
+        "number": all(map(is_number, spoken)),
+    }
+    return head_classes(core) | {shape for shape, fits in shapes.items() if fits}
 
 
-def _head_classes(core: Sequence[str]) -> frozenset[str]:
+def head_classes(core: Sequence[str]) -> frozenset[str]:
     known = noun_classes()
     if is_slot(core[-1]):
         # A slot is taken at its name: {songName} is a song.
@@ -73,53 +74,20 @@ def _head_classes(core: Sequence[str]) -> frozenset[str]:
     return known.get(compound) or known.get(head) or known.get(core[-1], frozenset())
 
 
-# {fact} holds a topic or a name, not the word "fact", so it cannot stand where that word could.
-_KIND_OF_THING = frozenset({"snippet", "story", "record", "report", "bet", "help", "attribute"})
-
-
 def is_noun_phrase(words: Sequence[str]) -> bool:
-    if among(words[0], "subjects", "question_words", "prepositions", "auxiliaries") or (
-        len(words) > 1 and words[0] in ("me", "us")
-    ):
+    if among(words[0], "question_words", "prepositions", "auxiliaries"):
+        return False
+    if among(words[0], "subjects") and not among(words[0], "determiners"):
+        return False
+    if len(words) > 1 and words[0] in ("me", "us", "playing", "watching", "reading"):
         return False
     for at, word in enumerate(words):
         if at and among(word, "subordinators", "question_words", "subjects"):
             return True
-        if is_finite_verb(word) and not among(words[at - 1], "determiners"):
+        is_hour = word == "am" and at > 0
+        if is_finite_verb(word) and not is_hour and not among(words[at - 1], "determiners"):
             return False
     return True
-
-
-def with_article(words: Sequence[str], values: Values, new: bool | None = None) -> list[str]:
-    """Mends shorthand such as "set alarm", if the noun is a known one.
-
-    `new` says whether the verb makes the thing, and so takes "a"; else the noun's class decides.
-    """
-    words = list(words)
-    core = words[: core_length(words)]
-    classes = _head_classes(core) if core and not is_slot(core[-1]) else frozenset()
-    if not classes or not is_noun_phrase(words):
-        return words
-    is_mass = among(core[-1], "mass_nouns")
-    if words[0] in ("a", "an") and is_mass and "snippet" in classes:
-        return ["some", *words[1:]]
-    first = values.get(words[0], words[0]).partition(" ")[0]
-    is_counted = is_number(first) and not (len(core) > 2 and singular(core[-1]) == core[-1])
-    if is_counted or any(among(w, "determiners", "quantifiers") or w.endswith("'s") for w in core):
-        return words
-    if any(is_number(word) for word in words[len(core) : len(core) + 1]):
-        return words
-    return [*_article(core, first, classes, new), *words]
-
-
-def _article(core: list[str], first: str, classes: frozenset[str], new: bool | None) -> list[str]:
-    if among(first, "definite_adjectives") or (classes & {"report", "record"} and not new):
-        return ["the"]
-    if among(core[-1], "mass_nouns") or singular(core[-1]) != core[-1]:
-        return ["the"] if "device" in classes else []
-    if new is None:
-        new = bool(classes & {"snippet", "story", "game", "help", "bet", "ride"})
-    return [indefinite_article(first) if new else "the"]
 
 
 def any_of(phrase: str) -> str | None:

@@ -1,5 +1,6 @@
 """What kind of utterance a seed is, and what it asks once its courtesies are taken off."""
 
+import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -7,10 +8,9 @@ from skillsleuth.corpora.phrasing import wrappers
 from skillsleuth.phrasing.generators.forms.phrases import (
     Values,
     classes_of,
-    core_length,
     is_noun_phrase,
-    with_article,
 )
+from skillsleuth.phrasing.generators.forms.shorthand import mend_action
 from skillsleuth.phrasing.generators.forms.utterance import Clause, Utterance
 from skillsleuth.phrasing.generators.forms.vocabulary import (
     among,
@@ -20,7 +20,6 @@ from skillsleuth.phrasing.generators.forms.vocabulary import (
     is_number,
     is_slot,
     lemmas,
-    singular,
 )
 
 
@@ -36,12 +35,15 @@ class Kind(StrEnum):
     STATEMENT = "statement"
     THING = "thing"  # (i want) a large coffee
     ANSWER = "answer"  # the red one
+    DETAIL = "detail"  # at seven
     OTHER = "other"
 
 
 VERB_FIRST = (Kind.COMMAND, Kind.MOVE, Kind.ACTION, Kind.WISH, Kind.PROHIBITION)
-_ASKS_NOTHING = (Kind.STATEMENT, Kind.ANSWER, Kind.OTHER)
+_ASKS_NOTHING = (Kind.STATEMENT, Kind.ANSWER, Kind.DETAIL, Kind.OTHER)
+_ORDERED = frozenset({"goods", "bookable", "ride", "alarm", "recipe", "place"})
 _LONGEST_ANSWER = 6
+_REFUSAL = re.compile(r"(?!say |answer )(\S+) (?:no|none(?= of )) (?!one\b)(.+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +58,15 @@ class Reading:
 
 def read(utterance: Utterance) -> Reading:
     """The first clause that asks for something, else the longest."""
-    clauses = [c for c in utterance.clauses if _trim(c.text, keep_one=False)]
+    courtesies = {*wrappers("opening"), *wrappers("closing"), *wrappers("greeting")}
+    clauses = [clause for clause in utterance.clauses if _trim(clause.text) not in courtesies]
     clauses = clauses or list(utterance.clauses[:1])
     readings = [_read_clause(clause, utterance.values) for clause in clauses]
-    asking = (at for at, reading in enumerate(readings) if reading.kind not in _ASKS_NOTHING)
+    asking = (
+        at
+        for at, reading in enumerate(readings)
+        if reading.kind not in _ASKS_NOTHING and not reading.text.startswith("if ")
+    )
     main = next(asking, max(range(len(clauses)), key=lambda at: len(clauses[at].text)))
     before = [*(_trim(clause.text) for clause in clauses[:main]), readings[main].before]
     after = [clause.text for clause in clauses[main + 1 :]]
@@ -72,20 +79,22 @@ def _after(text: str, name: str) -> str | None:
     return next((text.removeprefix(o) for o in openings if text.startswith(o)), None)
 
 
-def _trim(text: str, keep_one: bool = True) -> str:
+def _trim(text: str) -> str:
+    if (rest := _after(text, "greeting")) and is_function_word(rest.split()[0]):
+        text = rest
     while rest := _after(text, "opening"):
         text = rest
     for closing in wrappers("closing"):
         rest = text.removesuffix(f" {closing}")
         if rest not in ("say", "no", "yes"):
             text = rest
-    return text if keep_one or text not in wrappers("opening") + wrappers("closing") else ""
+    return text
 
 
 def _read_clause(clause: Clause, values: Values) -> Reading:
     text = _trim(clause.text)
     first, _, rest = text.partition(" ")
-    if rest and among(values.get(first, first), "assents"):
+    if rest and among(values.get(first, first), "assents") and rest not in wrappers("closing"):
         reading = _unwrap(_trim(rest), clause.has_question_mark, values)
         if reading.kind not in (Kind.ANSWER, Kind.OTHER) or is_slot(first):
             return replace(reading, before=first)
@@ -93,18 +102,25 @@ def _read_clause(clause: Clause, values: Values) -> Reading:
 
 
 def _unwrap(text: str, asked: bool, values: Values) -> Reading:
+    if text.startswith(("let me know when ", "let me know if ")):
+        return Reading(Kind.COMMAND, text)  # asks to be told later
     if (rest := _after(text, "inquiry")) and among(rest.split()[0], "question_words"):
         return Reading(Kind.QUESTION, rest)
     for name in ("prohibition", "command", "wish", "permission"):
         rest = _trim(_after(text, name) or "")
         if rest and is_base_verb(rest.split()[0]) and (kind := _wrapped_kind(name, rest, asked)):
-            return Reading(kind, _mend_object(rest, values))
+            return Reading(kind, mend_action(rest, values))
     if (rest := _after(text, "thing")) and is_noun_phrase(rest.split()):
         return Reading(Kind.THING, rest)
     if (rest := _after(text, "fragment")) and (reading := _fragment(text, rest, values)):
         return reading
     kind = _kind_of(text.split(), asked, values)
-    return Reading(kind, _mend_object(text, values) if kind in VERB_FIRST else text)
+    if kind not in VERB_FIRST:
+        return Reading(kind, text)
+    if refusal := _REFUSAL.fullmatch(text):
+        # People say "don't send any alerts", not "can you send no alerts".
+        return Reading(Kind.PROHIBITION, f"{refusal[1]} any {refusal[2]}")
+    return Reading(kind, mend_action(text, values))
 
 
 def _wrapped_kind(wrapper: str, action: str, asked: bool) -> Kind | None:
@@ -147,8 +163,11 @@ def _kind_of(words: list[str], asked: bool, values: Values) -> Kind:
     if len(words) > 1 and (_is_statement(words) or _is_statement(spoken)):
         return Kind.OTHER if asked else Kind.STATEMENT
     if len(words) <= _LONGEST_ANSWER and is_noun_phrase(words) and not asked:
-        return Kind.ANSWER
-    return Kind.OTHER
+        classes = classes_of(words, values)
+        is_wanted = classes & {"indefinite", "plural"} and classes & _ORDERED
+        return Kind.THING if is_wanted else Kind.ANSWER
+    is_detail = among(words[0], "prepositions") and 1 < len(words) <= _LONGEST_ANSWER
+    return Kind.DETAIL if is_detail and is_noun_phrase(words[1:]) else Kind.OTHER
 
 
 def _is_question(words: list[str], asked: bool) -> bool:
@@ -193,26 +212,5 @@ def _doer(words: list[str]) -> Kind:
         word in ("me", "us", "yourself") for word in words
     ):
         return Kind.COMMAND
-    return Kind.MOVE if among(words[0], "moves") else Kind.ACTION
-
-
-def _mend_object(action: str, values: Values) -> str:
-    words = action.split()
-    start = 1
-    while start < len(words) and (words[start] in ("me", "us") or among(words[start], "particles")):
-        start += 1
-    thing = words[start:]
-    if not thing or among(words[0], "states") or is_function_word(thing[0]):
-        return " ".join(_mend_amount(words, values))
-    if thing[0].endswith("ing") and singular(thing[core_length(thing) - 1]) != thing[0]:
-        return action
-    new = among(words[0], "making_verbs")
-    return " ".join(_mend_amount([*words[:start], *with_article(thing, values, new)], values))
-
-
-def _mend_amount(words: list[str], values: Values) -> list[str]:
-    """Samples list "{n} dollar" beside "{n} dollars", and only one suits the slot's value."""
-    if len(words) > 2 and among(words[-1], "units") and is_slot(words[-2]):
-        if values.get(words[-2]) not in ("one", "1", "a"):
-            return [*words[:-1], f"{words[-1]}s"]
-    return words
+    is_phrasal = words[0] == "take" and any(among(word, "particles") for word in words[1:2])
+    return Kind.MOVE if among(words[0], "moves") and not is_phrasal else Kind.ACTION

@@ -4,6 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from zlib import crc32
 
 # What it costs to use again a wording's family, a template, a form and a word.
@@ -27,6 +28,7 @@ def most_varied_first(candidates: Sequence[Candidate], seed_words: set[str]) -> 
     """Greedy. A cost only rises, so one that is found stale goes back on the heap."""
     used: Counter[tuple[str, str]] = Counter()
 
+    @cache
     def traits(candidate: Candidate) -> list[tuple[tuple[str, str], float]]:
         return [
             (("family", candidate.family), _FAMILY),
@@ -35,7 +37,7 @@ def most_varied_first(candidates: Sequence[Candidate], seed_words: set[str]) -> 
             *((("word", word), _WORD) for word in candidate.text.split() if word not in seed_words),
         ]
 
-    queue = [(_first_cost(c), at, _first_cost(c)) for at, c in enumerate(candidates)]
+    queue = [(cost, at, cost) for at, cost in enumerate(map(_first_cost, candidates))]
     heapq.heapify(queue)
     while queue:
         _, at, first_cost = heapq.heappop(queue)

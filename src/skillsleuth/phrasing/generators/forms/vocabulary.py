@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from skillsleuth.corpora.phrasing import contractions, word_list
 from skillsleuth.language.numbers import parse_number
@@ -13,7 +13,12 @@ _SOUNDS_LIKE_A_VOWEL = re.compile(r"(?!uni|us[eu]|eu|one\b|once)[aeiou]|hour|hon
 
 
 def among(word: str, *lists: str) -> bool:
-    return any(word in word_list(name) for name in lists)
+    return word in _union(lists)
+
+
+@cache
+def _union(lists: tuple[str, ...]) -> frozenset[str]:
+    return frozenset().union(*map(word_list, lists))
 
 
 def is_slot(word: str) -> bool:

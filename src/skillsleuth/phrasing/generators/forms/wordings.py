@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from skillsleuth.corpora.phrasing import Frame
 from skillsleuth.phrasing.generators.forms.frames import Bindings, find_frame
@@ -26,7 +27,9 @@ CHANGES: Mapping[str, Change] = {
     "ing": _gerund,
     "any": any_of,
     "is": with_be,
-    "bare": lambda phrase: re.sub(r"^(?:an?|the) ", "", phrase),
+    "pursuit": lambda action: action if among(action.split()[0], "pursuits") else None,
+    "own": lambda action: None if {"me", "us"} & set(action.split()) else action,
+    "bare": lambda phrase: re.sub(r"^(?:an?|the|my) ", "", phrase),
     "indefinite": lambda phrase: phrase if among(phrase.split()[0], "indefinites") else None,
 }
 
@@ -46,7 +49,7 @@ class Wording:
 
 def fill(template: str, bindings: Bindings, changes: Mapping[str, Change] = CHANGES) -> str | None:
     """None if a variable lacks a value, or the form that the template wants of it."""
-    pieces = _VARIABLE.split(template)
+    pieces = _pieces(template)
     text = pieces[0]
     for name, change, following in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         value = bindings.get(name)
@@ -58,15 +61,20 @@ def fill(template: str, bindings: Bindings, changes: Mapping[str, Change] = CHAN
     return text
 
 
+@cache
+def _pieces(template: str) -> list[str]:
+    return _VARIABLE.split(template)
+
+
 def wordings(reading: Reading, intent: str, values: Values) -> Iterator[Wording]:
     found = None
     if reading.kind is not Kind.PROHIBITION:
-        found = find_frame(reading.text, intent, values)
+        found = find_frame(reading, intent, values)
     if found is None:
         yield from _own_wordings(reading, values)
         return
     frame, bindings = found
-    if not frame.alone and reading.kind not in (Kind.ANSWER, Kind.OTHER, Kind.THING):
+    if not frame.alone and reading.kind not in (Kind.ANSWER, Kind.DETAIL, Kind.OTHER, Kind.THING):
         yield from _own_wordings(reading, values)
     yield from _frame_wordings(frame, bindings, reword=not is_about_words(reading.text))
 
@@ -75,9 +83,12 @@ def _own_wordings(reading: Reading, values: Values) -> Iterator[Wording]:
     verb_first = reading.kind in VERB_FIRST
     for text in (reading.text, *other_verbs(reading.text, values, verb_first)):
         distance = int(text != reading.text)
-        yield Wording(reading.kind, text, text, distance)
+        # "Remember my address" is not for the user to do, though "save my address" may be.
+        is_delegated = reading.kind is Kind.ACTION and among(text.split()[0], "assistant_verbs")
+        kind = Kind.COMMAND if is_delegated else reading.kind
+        yield Wording(kind, text, text, distance)
         for other in other_words(text, verb_first)[:_MOST_SYNONYMS]:
-            yield Wording(reading.kind, other, text, distance + 1)
+            yield Wording(kind, other, text, distance + 1)
 
 
 def _frame_wordings(frame: Frame, bindings: Bindings, reword: bool) -> Iterator[Wording]:
