@@ -36,3 +36,13 @@ def test_sentences_are_split_as_skills_write_them():
         "Next question!",
         "Is it 3.5?",
     )
+
+
+def test_comments_are_not_spoken_and_cdata_is():
+    speech = '<speak>Tea <!-- <audio src="https://a/b.mp3"/> old --><![CDATA[& <cake>]]></speak>'
+    assert (to_text(speech), clips(speech), find_problem(speech)) == ("Tea & <cake>", [], None)
+
+
+def test_an_xml_declaration_may_come_first():
+    speech = '<?xml version="1.0" encoding="UTF-16"?>\n<speak>Tea</speak>'
+    assert (to_text(speech), find_problem(speech)) == ("Tea", None)

@@ -2,7 +2,9 @@ import gzip
 import socket
 import ssl
 import tracemalloc
+import zlib
 from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 from ipaddress import ip_address
 
 import pytest
@@ -11,7 +13,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from skillsleuth.net.client import HttpClient, NetworkError, RefusedError, TimedOutError
-from skillsleuth.net.pacing import RateLimit
+from skillsleuth.net.pacing import RateLimit, retry_after
 from tests.support.web import endless, in_turn, page, serve
 
 
@@ -200,3 +202,14 @@ def self_signed(host, file):
     secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     file.write_bytes(secret + certificate.public_bytes(pem))
     return file
+
+
+def test_retry_after_may_be_a_date():
+    hour = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)
+    assert 3000 < retry_after({"retry-after": hour}) <= 3600
+    assert retry_after({"retry-after": "soon"}) == 0
+
+
+def test_deflate_is_read_with_or_without_its_header(site, client):
+    for body in (zlib.compress(b"words"), zlib.compress(b"words", wbits=-15)):
+        assert client.get(site.add("/", page(body, Content_Encoding="deflate"))).body == b"words"

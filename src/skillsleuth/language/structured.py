@@ -13,13 +13,14 @@ _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{limits.MAX_NESTING}}}")
 _TOO_DEEP = f"nested too deeply: the limit is {limits.MAX_NESTING}"
+_FENCE = "remove the ``` lines"
+_NO_BREAK_SPACE = "there is a non-breaking space; type an ordinary one"
 _HUGE_NUMBER = "a number has thousands of digits"
 
 
-def parse_json(text: str, origin: object) -> Any:
+def parse_json(text: str, origin: object, most: int = limits.MAX_JSON_VALUES) -> Any:
     """`origin` is what the InputError names. Strings may hold raw line breaks and tabs."""
     # Each value costs up to thirty times its size in memory, so they are counted first.
-    most = limits.MAX_JSON_VALUES
     if _marks(text) > most and _marks(_JSON_STRING.sub("", text)) > most:
         raise InputError(f"{origin}: too many JSON values: the limit is {most:,}")
     try:
@@ -79,6 +80,10 @@ def _json_cause(error: json.JSONDecodeError) -> str:
         return "JSON allows no comma after the last item"
     if after.startswith(("'", "“", "‘")):
         return 'JSON needs straight double quotes (")'
+    if after.startswith("```"):
+        return _FENCE
+    if after.startswith("\xa0"):
+        return _NO_BREAK_SPACE
     if not after.strip():
         return "it ends too soon"
     return error.msg
@@ -89,4 +94,6 @@ def _toml_hint(error: tomllib.TOMLDecodeError, text: str) -> str:
     line = text.split("\n")[int(place[1]) - 1] if place else ""
     if "\\" in line and re.search("Unescaped|hex value", str(error)):
         return "; write a Windows path with / or in 'single quotes'"
+    if line.startswith("```") or "\xa0" in line:
+        return f"; {_FENCE if line.startswith('```') else _NO_BREAK_SPACE}"
     return '; use straight quotes (")' if re.search("[“”‘’]", line) else ""

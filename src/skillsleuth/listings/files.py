@@ -67,8 +67,8 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path))
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: Path, most_values: int = limits.MAX_JSON_VALUES) -> Any:
     text = read_text(path)
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
-    return parse_json(text, path)
+    return parse_json(text, path, most_values)

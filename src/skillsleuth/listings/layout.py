@@ -108,7 +108,7 @@ def project_files(folder: Path) -> Iterator[Path]:
     """The project's own files, in a fixed order, without installed packages or links."""
     for parent, folders, names in os.walk(folder):
         here = Path(parent)
-        too_deep = len(here.relative_to(folder).parts) >= limits.MAX_FOLDER_DEPTH
+        too_deep = len(here.relative_to(folder).parts) >= limits.MAX_PROJECT_DEPTH
         folders[:] = [] if too_deep else sorted(f for f in folders if _is_own(here / f))
         paths = (here / name for name in sorted(names))
         yield from (path for path in paths if path.is_file() and not path.is_symlink())

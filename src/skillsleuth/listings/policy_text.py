@@ -1,6 +1,8 @@
 """The text of a policy in HTML, PDF or plain text, a line for each paragraph or list item."""
 
+import email
 import re
+import unicodedata
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 STUB_WORDS = 30  # with fewer, a page's content may come from its scripts or its frame
 
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|p|h[1-6]|br|ul|meta|script)[\s>/]", re.I)
+_WEB_ARCHIVE = re.compile(rb"(?im)^Content-Type: multipart/related")
 _CHARSET = re.compile(r"charset=[\"']?([\w-]{1,30})", re.IGNORECASE)
 _REFRESH = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
@@ -50,11 +53,23 @@ def read_page(content: bytes, content_type: str = "", url: str = "") -> Page:
     """The format is told from the bytes: servers and file names are often wrong about it."""
     if b"%PDF-" in content[:1024]:
         return Page(_pdf_text(content))
+    if _WEB_ARCHIVE.search(content[:2048]):
+        content, content_type = _archived_page(content)
     text = _COLOUR_CODE.sub("", _decoded(content, content_type))
     if text.startswith("{\\rtf") or len(_CONTROLS.findall(text[:2000])) > len(text[:2000]) / 50 + 1:
         raise UnreadablePageError("the policy is not HTML, PDF or plain text")
     text = _CONTROLS.sub("", text)
     return _html_page(text, url) if _HTML.search(text) else Page(_tidied(text))
+
+
+def _archived_page(content: bytes) -> tuple[bytes, str]:
+    """The page in an MHTML file, which is how a browser saves one as a single file."""
+    with suppress(RecursionError):
+        for part in email.message_from_bytes(content[: limits.MAX_DOWNLOAD_BYTES]).walk():
+            body = part.get_payload(decode=True)
+            if part.get_content_type() == "text/html" and isinstance(body, bytes):
+                return body, str(part["content-type"])
+    raise UnreadablePageError("the web archive holds no page")
 
 
 def _decoded(content: bytes, content_type: str) -> str:
@@ -71,7 +86,8 @@ def _decoded(content: bytes, content_type: str) -> str:
 
 def _tidied(text: str) -> str:
     if len(text) <= 4 * limits.MAX_POLICY_CHARACTERS:  # no more than that is spacing
-        lines = (" ".join(line.split()) for line in _CONTROLS.sub("", text).splitlines())
+        text = unicodedata.normalize("NFC", _CONTROLS.sub("", text))
+        lines = (" ".join(line.split()) for line in text.splitlines())
         text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
     if len(text) > limits.MAX_POLICY_CHARACTERS:
         raise UnreadablePageError(

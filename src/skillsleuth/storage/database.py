@@ -64,6 +64,8 @@ class Database:
         try:
             if path.is_dir():
                 raise InputError(f"{self.name}: a folder, not a database file")
+            if path.exists() and not path.is_file():
+                raise InputError(f"{self.name}: a pipe or a device, not a database file")
             if not create and not path.exists():
                 raise InputError(f"{self.name}: no such database; `skillsleuth audit` makes one")
             if not path.parent.is_dir():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from skillsleuth.listings.config import Config
 from skillsleuth.listings.files import read_json
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.rules import RuleSettings
@@ -23,7 +24,7 @@ def with_configured(chosen: RuleSettings, config: Config) -> RuleSettings:
 
 def read_baseline(path: Path) -> frozenset[str]:
     """The fingerprints in a JSON report, those that an earlier baseline hid included."""
-    report = read_json(path)
+    report = read_json(path, limits.MAX_BASELINE_VALUES)
     try:
         findings = [
             finding

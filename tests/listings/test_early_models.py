@@ -1,0 +1,54 @@
+import pytest
+
+from skillsleuth.listings.folder import SkillFolder
+from skillsleuth.model.errors import InputError
+from tests.support.skills import PYTHON_PRELUDE, talk, write_files
+
+SCHEMA = {
+    "intents": [
+        {"intent": "Pour", "slots": [{"name": "Drink", "type": "LIST_OF_DRINKS"}]},
+        {"intent": "Toast", "slots": [{"name": "Whom", "type": "AMAZON.LITERAL"}]},
+        {"intent": "AMAZON.StopIntent"},
+    ]
+}
+PROJECT = {
+    "speechAssets/IntentSchema.json": SCHEMA,
+    "speechAssets/SampleUtterances.txt": (
+        "Pour\tpour some {Drink}\r\n\r\nToast  toast {the cook|Whom}\nToast toast {us|Whom}\n"
+    ),
+    "speechAssets/customSlotTypes/LIST_OF_DRINKS": "tea\nhot milk \n\n",
+    "src/main.py": PYTHON_PRELUDE + "def handler(event, context): return say(name(event))",
+}
+
+
+def test_an_intent_schema_is_read_with_the_files_beside_it(tmp_path):
+    model = SkillFolder(write_files(tmp_path, PROJECT)).skill("en-US").model
+    assert model.intent("Toast").samples == ("toast {Whom}",)
+    assert {kind.name: [v.value for v in kind.values] for kind in model.types} == {
+        "LIST_OF_DRINKS": ["tea", "hot milk"],
+        "Toast_Whom": ["the cook", "us"],
+    }
+    _, turn = talk(tmp_path, "open unnamed project", "pour some hot milk")
+    assert (turn.speech, turn.slots) == ("Pour", {"Drink": "hot milk"})
+
+
+def test_the_configuration_gives_the_invocation_name(tmp_path):
+    write_files(tmp_path, PROJECT | {"skillsleuth.toml": 'invocation-name = "tea house"'})
+    assert SkillFolder(tmp_path).skill("en-US").model.invocation_name == "tea house"
+
+
+def test_a_sample_of_no_intent_is_named_with_its_line(tmp_path):
+    write_files(tmp_path, PROJECT | {"speechAssets/SampleUtterances.txt": "Pour tea\nPuor more"})
+    with pytest.raises(InputError, match=r"SampleUtterances\.txt, line 2: .* found Puor"):
+        SkillFolder(tmp_path).skill("en-US")
+
+
+def test_the_skill_builders_first_format(tmp_path):
+    slot = {"name": "drink", "elicitationRequired": True, "prompts": {"elicit": "which"}}
+    model = {
+        "intents": [{"name": "Pour", "samples": ["pour"], "slots": [{"name": "drink"}]}],
+        "dialog": {"intents": [{"name": "Pour", "slots": [slot]}]},
+        "prompts": [{"id": "which", "variations": [{"value": "Which drink?"}]}],
+    }
+    skill = SkillFolder(write_files(tmp_path, {"InteractionModel.json": model})).skill("en-US")
+    assert skill.model.intent("Pour").slots[0].elicitation_prompts == ("Which drink?",)
