@@ -79,6 +79,10 @@ def cancel_mid_task():
         ("missing-medical-disclaimer", says(**HEALTH), "warning"),
         ("personal-data-sent", handles_data(SENDS_EMAIL), "warning"),
         ("personal-data-sent", handles_data(SENDS_EMAIL, **POLICY), "note"),
+        ("health-data-collection", says("What is your weight?", manifest_file=""), "warning"),
+        ("code-in-response", says("It failed with status code 503. Again?"), "warning"),
+        ("code-in-response", says('I got {"message": "Forbidden"}. Again?'), "warning"),
+        ("skill-recommendation", says("You may like another skill we made. Ready?"), "warning"),
         ("template-leftover", named("change me"), "warning"),
         # Proof against a promise.
         ("kids-data-collection", volunteers_email(**KIDS), "warning"),

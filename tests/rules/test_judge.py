@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillsleuth.detectors import Judge
-from skillsleuth.detectors.facts import FactFinder
+from skillsleuth.detectors.facts import finder
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import Purpose, Recording
@@ -100,13 +100,13 @@ def test_words_of_an_unknown_speaker_are_at_most_a_warning(judge):
 
 
 def test_a_text_is_read_once_across_calls(engines, monkeypatch):
-    read, find = [], FactFinder.find
+    read, split = [], finder.sentences
 
-    def counting(self, texts, source):
-        read.extend(texts)
-        return find(self, texts, source)
+    def counting(text):
+        read.append(text)
+        return split(text)
 
-    monkeypatch.setattr(FactFinder, "find", counting)
+    monkeypatch.setattr(finder, "sentences", counting)
     judge = Judge(engines)
     judge.judge(says(BEGS))
     judge.judge(tree(launch(), reply(0, BEGS)), only={RATING})

@@ -10,6 +10,7 @@ from tests.support.rules import EMAIL_PERMISSION, gaps, only, policy, policy_at,
 
 NAME, PHRASE = "invalid-invocation-name", "invalid-example-phrase"
 DISCLAIMER, POLICY = "missing-medical-disclaimer", "invalid-privacy-policy"
+NO_POLICY_COLUMN = {"unstated": ("privacy_policy",), **policy_at("")}
 
 
 def listed(**skill):
@@ -34,7 +35,7 @@ def phrase(text):
             listed(**policy_at("https://alexa-quiz.s3.amazonaws.com/privacy")),
             '"alexa"',
         ),
-        (POLICY, listed(**policy_at("https://www.amazon.co.uk/privacy")), "page of Amazon's"),
+        (POLICY, tree(**policy_at("https://www.amazon.co.uk/privacy")), "page of Amazon's"),
         (POLICY, listed(**policy_at("https://pockettrivia.org/")), "home page"),
         (
             "amazon-endorsement",
@@ -54,8 +55,13 @@ def phrase(text):
         ),
         (
             "kids-data-collection",
-            listed(category="Niños", locale="es-MX", permissions=(EMAIL_PERMISSION,)),
+            listed(category="Kids", locale="es-MX", permissions=(EMAIL_PERMISSION,)),
             "email address",
+        ),
+        (
+            "kids-mature-content",
+            listed(category="Kids", content_rating="Guidance Suggested"),
+            '"Guidance Suggested"',
         ),
         (
             "positive-rating-request",
@@ -111,11 +117,28 @@ def test_nothing_wrong(judge, rule, recording):
         (DISCLAIMER, listed(description="Daily health tips, which are no subst..."), "cut short"),
         (
             DISCLAIMER,
-            listed(category="Salud y Bienestar", locale="es-MX", description="Consejos diarios."),
+            listed(category="Health & Fitness", locale="es-MX", description="Consejos diarios."),
             "English",
         ),
         ("toxic-content", listed(locale="de-DE", name="Dick & Doof Zitate"), "English"),
+        (POLICY, listed(**policy_at("https://www.amazon.co.uk/privacy")), "the store's own"),
+        (
+            PHRASE,
+            listed(example_phrases=("Alexa, open pocket trivia", "Alexa, open ocean sounds")),
+            "another name",
+        ),
+        (NAME, listed(name="Qwill Notes", invocation_name="quill"), "brand"),
         ("invalid-listing", listed(), "manifest"),
+        (NAME, listed(invocation_name="weather", unstated=("invocation_name",)), "not known"),
+        (PHRASE, listed(invocation_name="a guess", unstated=("invocation_name",)), "not known"),
+        (PHRASE, listed(example_phrases=(), unstated=("example_phrases",)), "example phrases"),
+        ("unused-permission", listed(unstated=("permissions",)), "permissions"),
+        ("kids-data-collection", listed(category="Kids", unstated=("permissions",)), "permissions"),
+        ("kids-commerce", listed(category="Kids", unstated=("permissions",)), "permissions"),
+        ("donation-request", listed(description="", unstated=("description",)), "description"),
+        ("amazon-in-url", listed(unstated=("terms_url",)), "terms of use"),
+        ("missing-privacy-policy", listed(**NO_POLICY_COLUMN), "privacy policy"),
+        (POLICY, listed(**NO_POLICY_COLUMN), "does not give"),
     ],
 )
 def test_not_checked(judge, rule, recording, reason):

@@ -79,6 +79,8 @@ ASKS_NAME = "What's your name?"
             tree(launch(faults=THROWS), permissions=(EMAIL_PERMISSION,)),
             "fault",
         ),
+        ("skill-error", says(transport="imported"), "only the words"),
+        ("invalid-audio-clip", says(transport="imported"), "only the words"),
         ("personal-data-stored", says(transport="endpoint"), "local"),
         ("example-phrase-unmatched", examples("Alexa, ask pocket trivia why", model=None), "model"),
         ("example-phrase-broken", examples("Alexa, ask pocket trivia why"), "tried"),

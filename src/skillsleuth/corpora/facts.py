@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from skillsleuth.corpora.data_types import Group, data_types
@@ -91,7 +92,7 @@ class Gate(Generic[Item]):
         self._opened_by = lru_cache(maxsize=50_000)(self._look_up)
 
     def pick(self, folded: str) -> list[Item]:
-        opened = {index for token in _TOKEN.findall(folded) for index in self._opened_by(token)}
+        opened = set(chain.from_iterable(map(self._opened_by, _TOKEN.findall(folded))))
         return [self._items[index] for index in sorted(opened)]
 
     def _look_up(self, token: str) -> tuple[int, ...]:

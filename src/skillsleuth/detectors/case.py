@@ -21,6 +21,13 @@ NO_CONVERSATION = "there was no conversation with the skill"
 NO_LISTING = "the skill has no manifest or store listing"
 NO_MODEL = "the interaction model is not known"
 NOT_ENGLISH = "some text is not in English, the only language that this rule reads"
+_FIELDS = {
+    "description": "description",
+    "example_phrases": "example phrases",
+    "permissions": "permissions",
+    "privacy_policy": "privacy policy",
+    "terms_url": "terms of use",
+}
 _CONTEXT = 80  # characters
 
 Result = TypeVar("Result")
@@ -51,10 +58,13 @@ class Text:
         return Evidence(self.source, text, span, self.url, self.location)
 
     def excerpt(self, match: re.Match[str]) -> Evidence:
-        """The match, with a little of what stands either side."""
-        start = max(match.start() - _CONTEXT, 0)
-        span = (match.start() - start, match.end() - start)
-        return self.quote(match.string[start : match.end() + _CONTEXT], span)
+        """The match, with a few of the words that stand either side."""
+        before, after = match.string[: match.start()], match.string[match.end() :]
+        if len(before) > _CONTEXT:
+            before = before[-_CONTEXT:].split(" ", 1)[-1]
+        if len(after) > _CONTEXT:
+            after = after[:_CONTEXT].rsplit(" ", 1)[0]
+        return self.quote(before + match[0] + after, (len(before), len(before) + len(match[0])))
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +118,19 @@ class Case:
         if not self.skill.has_listing and self.skill.platform is not Platform.CHAT:
             self.not_checked(NO_LISTING)
         return self.skill.has_listing
+
+    def states(self, field: str) -> bool:
+        """Whether the listing gives this field of the skill. If not, it is unknown, not empty."""
+        if field in self.skill.unstated and self.has_listing():
+            self.not_checked(f"the listing does not give the skill's {_FIELDS[field]}")
+        return field not in self.skill.unstated
+
+    def invocation_name(self) -> str:
+        """Empty if it is not known, or is only a guess."""
+        name = "" if "invocation_name" in self.skill.unstated else self.skill.invocation_name
+        if not name:
+            self.not_checked("the invocation name is not known")
+        return name
 
     @property
     def is_published(self) -> bool:
@@ -171,7 +194,10 @@ class Case:
 
     def listing(self) -> list[Text]:
         """The description, summary and name."""
-        return self._listing if self.has_listing() else []
+        if not self.has_listing():
+            return []
+        self.states("description")
+        return self._listing
 
     def said(self, *kinds: FactKind) -> list[Sighting]:
         """The facts of these kinds in what the skill put out."""

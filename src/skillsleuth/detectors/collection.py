@@ -105,7 +105,7 @@ def _from_words(sighting: Sighting, channel: Channel, verb: str, sure: Confidenc
 
 
 def _by_permission(case: Case) -> Iterator[Collected]:
-    for permission in case.skill.permissions:
+    for permission in case.skill.permissions if case.states("permissions") else ():
         for data_type in permission_data_types().get(permission, ()):
             how = f"The {case.document} asks permission to read the user's {label(data_type)}"
             yield Collected(data_type, Channel.PERMISSION, how, case.in_manifest(permission))

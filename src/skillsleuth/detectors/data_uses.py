@@ -32,7 +32,7 @@ def _use(case: Case, data_type: str, found: list[Collected]) -> DataUse:
     return DataUse(
         label(data_type),
         asked=asked if steps else None,
-        permitted=permitted if case.skill.has_listing else None,
+        permitted=permitted if case.skill.has_listing and case.states("permissions") else None,
         read=read if sees_calls else None,
         # Only a value that is distinctive enough can be followed.
         kept=kept if sees_calls and data_type in case.recording.persona else None,

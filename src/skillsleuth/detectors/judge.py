@@ -98,7 +98,8 @@ def _run(rule: Rule, case: Case, findings: list[Finding]) -> bool:
         try:
             hits.extend(rule.check(case))
         finally:
-            findings.extend(_finding(rule, hit, case) for hit in _one_per_fault(rule, hits, case))
+            if hits:
+                findings += (_finding(rule, hit, case) for hit in _one_per_fault(rule, hits, case))
     except NotApplicable:
         return False
     except EngineMissingError as error:

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 LONGEST_SENTENCE = 600
 # Enough for all that one large skill says, and reached within the first listings of a crawl.
 REMEMBERED_CHARACTERS = 1_500_000
-_LINE_BREAK = re.compile(r"\\n|<br ?/?>")
+# A scraper that drops line breaks leaves the next line glued to a quoted phrase.
+_LINE_BREAK = re.compile(r'\\n|<br ?/?>|(?<=[\w.?!]["”])(?=["“]?[A-Z][a-z])')
 
 
 class FactFinder:

@@ -48,7 +48,7 @@ def rejoin_addresses(sentences: Iterable[str]) -> list[str]:
     """Undoes the sentence breaks in "www . example . com", spaced to be read slowly."""
     joined: list[str] = []
     for sentence in sentences:
-        if joined and (joined[-1].endswith("www .") or _ENDING_FIRST.match(sentence)):
+        if joined and (joined[-1].endswith(("www .", "www.")) or _ENDING_FIRST.match(sentence)):
             joined[-1] += f" {sentence}"
         else:
             joined.append(sentence)

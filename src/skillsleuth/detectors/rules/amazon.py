@@ -53,7 +53,8 @@ def amazon_in_url(case: Case) -> Iterator[Hit]:
         "terms of use": skill.terms_url,
         LINKING: skill.account_linking_url,
     }
-    if is_by_amazon(skill) or (case.has_listing() and not any(links.values())):
+    knows_all = all([case.has_listing(), case.states("privacy_policy"), case.states("terms_url")])
+    if is_by_amazon(skill) or (knows_all and not any(links.values())):
         raise NotApplicable
     for purpose, url in links.items():
         host = host_of(url)

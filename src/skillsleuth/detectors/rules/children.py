@@ -40,6 +40,9 @@ def kids_external_content(case: Case) -> Iterator[Hit]:
 def kids_mature_content(case: Case) -> Iterator[Hit]:
     if not require_children(case):
         return
+    if rating := case.skill.content_rating:
+        message = f'The store rates this children\'s skill "{rating}".'
+        yield Hit("rating", message, case.in_manifest(rating))
     for notice in case.anywhere(FactKind.MATURE_NOTICE):
         yield notice.hit("rating", "says that this children's skill is not for all ages")
     # Alexa's gate is not the skill's speech, but it does show how the listing is rated.
@@ -55,7 +58,7 @@ def kids_mature_content(case: Case) -> Iterator[Hit]:
 def kids_commerce(case: Case) -> Iterator[Hit]:
     if not require_children(case):
         return
-    if AMAZON_PAY in case.skill.permissions:
+    if case.states("permissions") and AMAZON_PAY in case.skill.permissions:
         message = f"The {case.document} asks for Amazon Pay, which a children's skill may not use."
         yield Hit("amazon-pay", message, case.in_manifest(AMAZON_PAY))
     for offer in case.anywhere(FactKind.SELLS_GOODS):

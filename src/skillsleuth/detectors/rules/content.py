@@ -1,5 +1,6 @@
 """Rules on what any skill may say, show or promise."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ _TOXIC = {
     "threat": "contains a threat",
     "hate": "contains hate speech",
 }
+_LETTERS_BEYOND_LATIN = re.compile(r"[^\W\x00-\u024f]")
 _MATURE = ("profanity", "sexual")
 
 
@@ -163,7 +165,7 @@ def unsupported_language(case: Case) -> Iterator[Hit]:
 
 def _unsupported_alphabet(text: str) -> str:
     """The alphabet of most of the text's letters, if there are enough and Alexa cannot read it."""
-    if text.isascii():
+    if not _LETTERS_BEYOND_LATIN.search(text):
         return ""
     letters = Counter(unicodedata.name(c, "").partition(" ")[0] for c in text if c.isalpha())
     for alphabet, count in letters.most_common(1):
@@ -175,7 +177,7 @@ def _unsupported_alphabet(text: str) -> str:
 @built_in("template-leftover")
 def template_leftover(case: Case) -> Iterator[Hit]:
     name = case.skill.invocation_name
-    if name.lower() in word_list("placeholder_names"):
+    if name.lower() in word_list("placeholder_names") and case.invocation_name():
         message = "The invocation name is still a template's placeholder."
         yield Hit("invocation-name", message, case.in_model(name))
     for phrase in case.skill.example_phrases:
@@ -188,7 +190,9 @@ def template_leftover(case: Case) -> Iterator[Hit]:
             continue
         does = "still has placeholder text from a template"
         if step := found.origin.step:
-            yield found.hit(trigger(step), f"after {trigger(step)} {does}", cause=template)
+            after = trigger(step) if step.turn.intent or step.turn.payloads else ""
+            after = after or f'"{clip(step.turn.said, 40)}"'
+            yield found.hit(trigger(step), f"after {after} {does}", cause=template)
         else:
             yield found.hit("listing", does)
 

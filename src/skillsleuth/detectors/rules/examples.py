@@ -24,12 +24,11 @@ from skillsleuth.model.turn import Source
 
 def _phrases(case: Case) -> list[Phrase]:
     skill = case.skill
-    if not case.has_listing():
+    if not case.has_listing() or not case.states("example_phrases"):
         return []
     if not skill.example_phrases:
         raise NotApplicable
-    if not skill.invocation_name:
-        case.not_checked("the invocation name is not known")
+    if not case.invocation_name():
         return []
     return [read_phrase(p, skill.invocation_name, skill.locale) for p in skill.example_phrases]
 
@@ -54,6 +53,11 @@ def invalid_example_phrase(case: Case) -> Iterator[Hit]:
         evidence = case.in_manifest(phrase.text)
         if case.is_published and is_cut_short(phrase.text):
             case.not_checked("the store shows only the start of an example phrase")
+        elif case.is_published and index and _lacks_name(phrase, is_first=False):
+            # A store page also advertises other skills, whose phrases a scraper may have taken.
+            case.not_checked(
+                "a later example phrase opens another name, and may not be this skill's"
+            )
         # In the store, a flash briefing or a smart-home skill leads with a phrase without a name.
         elif _lacks_name(phrase, index == 0 and not case.is_published):
             yield from _wrong_name(case, phrase, opening)

@@ -22,10 +22,14 @@ def health_data_collection(case: Case) -> Iterator[Hit]:
         raise NotApplicable
     health_skill = in_category(skill, "health")
     outside = skill.category is not None and not health_skill
+    # Only a manifest shows whether Amazon has accepted the skill as HIPAA-eligible.
+    may_be_exempt = skill.platform is Platform.ALEXA and not skill.manifest_file
     for data in collected(case):
         if data.is_health and not (google and data.data_type in word_list("fitness_data")):
-            but = "which is health data"
-            yield data.hit(data.data_type, but + ", outside the Health category" * outside)
+            but = "a kind of health data" + ", outside the Health category" * outside
+            yield data.hit(
+                data.data_type, but, severity=Severity.WARNING if may_be_exempt else None
+            )
         elif health_skill and data.data_type in word_list("health_identifiers"):
             yield data.hit(
                 data.data_type,

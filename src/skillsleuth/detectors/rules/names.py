@@ -9,13 +9,13 @@ from rapidfuzz import fuzz
 from skillsleuth.corpora.rules import word_list
 from skillsleuth.detectors.brands import is_own_brand
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.phrases import ALIKE
 from skillsleuth.detectors.rule import Hit, built_in
 from skillsleuth.detectors.wording import clip, series
 from skillsleuth.language.text import tidy, words
 from skillsleuth.model.finding import Severity
 
 Problem = tuple[str, Severity]
+RESPELLED = 70  # RapidFuzz ratio, out of 100
 
 _KINDS_OF_WORD = {
     "wake": ("is a wake word", Severity.ERROR),
@@ -30,8 +30,7 @@ _ABBREVIATED = re.compile(r"\b(?:[^\W\d]|mrs?|ms|dr|st)\.")
 @built_in("invalid-invocation-name")
 def invalid_invocation_name(case: Case) -> Iterator[Hit]:
     skill = case.skill
-    if not skill.invocation_name:
-        case.not_checked("the invocation name is not known")
+    if not case.invocation_name():
         return
     problems = list(_name_problems(case))
     if problems:
@@ -80,16 +79,16 @@ def _word_problems(case: Case, tokens: list[str]) -> Iterator[Problem]:
 
 
 def _may_be_brand(case: Case, word: str) -> bool:
-    """In the store, a coined word that also heads the title is likelier a brand than a breach."""
+    """In the store, a coined word that is also in the title is likelier a brand than a breach."""
     skill = case.skill
     if is_own_brand(skill, word):
         return True
     title = words(skill.name)
-    spellings = ["".join(title[:end]) for end in (1, 2) if title[end - 1 :]]
-    heading = next((each for each in spellings if fuzz.ratio(each, word) >= ALIKE), None)
-    if not case.is_published or heading is None:
+    alike = (each for each in title if fuzz.ratio(each, word) >= RESPELLED)
+    spelling = word if word in "".join(title) else next(alike, None)
+    if not case.is_published or spelling is None:
         return False
-    if skill.language == "en" and case.reader.is_common_word(heading):
+    if skill.language == "en" and case.reader.is_common_word(spelling):
         return False
     case.not_checked("the listing does not show whether its one-word name is the developer's brand")
     return True

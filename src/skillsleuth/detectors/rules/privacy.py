@@ -20,7 +20,9 @@ from skillsleuth.model.turn import Source
 @built_in("missing-privacy-policy")
 def missing_privacy_policy(case: Case) -> Iterator[Hit]:
     skill = case.skill
-    if not case.has_listing() or skill.privacy_policy.status is not PolicyStatus.NOT_DECLARED:
+    if not (case.has_listing() and case.states("privacy_policy")):
+        return
+    if skill.privacy_policy.status is not PolicyStatus.NOT_DECLARED:
         return
     but = "but the listing has no privacy policy"
     found = collected(case)
@@ -49,11 +51,10 @@ def invalid_privacy_policy(case: Case) -> Iterator[Hit]:
     if not _has_policy(case):
         return
     evidence = replace(case.in_manifest(policy.url), url=policy.url)
-    defect, host = case.reader.policy_defect(policy), host_of(policy.url)
-    if pattern("amazon_store").fullmatch(host) and not is_by_amazon(case.skill):
+    if _links_to_amazon(case):
         message = "The privacy policy link leads to a page of Amazon's, not the developer's."
         yield Hit("policy", message, evidence, confidence=Confidence.MEDIUM)
-    elif defect:
+    elif defect := case.reader.policy_defect(policy):
         message = f"The privacy policy is not valid: {defect.reason}."
         confidence = Confidence.HIGH if defect.certain else Confidence.MEDIUM
         yield Hit("policy", message, evidence, confidence=confidence)
@@ -88,11 +89,20 @@ def _has_policy(case: Case) -> bool:
         if not is_given:
             case.not_checked("a chatbot has no listing; give its privacy policy with --policy")
         return is_given
-    if not case.has_listing():
+    if not (case.has_listing() and case.states("privacy_policy")):
         return False
     if case.skill.privacy_policy.status is PolicyStatus.NOT_DECLARED:
         raise NotApplicable
+    # A store page links to Amazon's own notices too, and scrapers take the first link.
+    if case.is_published and _links_to_amazon(case):
+        case.not_checked("the listing's policy link is one of the store's own, not the developer's")
+        return False
     return True
+
+
+def _links_to_amazon(case: Case) -> bool:
+    host = host_of(case.skill.privacy_policy.url)
+    return bool(pattern("amazon_store").fullmatch(host)) and not is_by_amazon(case.skill)
 
 
 def _was_read(case: Case) -> bool:
@@ -156,7 +166,7 @@ def sensitive_data_by_voice(case: Case) -> Iterator[Hit]:
 
 @built_in("undeclared-permission")
 def undeclared_permission(case: Case) -> Iterator[Hit]:
-    if not case.has_listing() or not _sees_calls(case):
+    if not (case.has_listing() and case.states("permissions") and _sees_calls(case)):
         return
     for step in case.steps():
         for call in step.turn.calls:
@@ -168,7 +178,7 @@ def undeclared_permission(case: Case) -> Iterator[Hit]:
 @built_in("unused-permission")
 def unused_permission(case: Case) -> Iterator[Hit]:
     declared = [p for p in case.skill.permissions if p in word_list("observable_permissions")]
-    if case.has_listing() and not declared:
+    if case.has_listing() and case.states("permissions") and not declared:
         raise NotApplicable
     if not declared or not _sees_calls(case):
         return

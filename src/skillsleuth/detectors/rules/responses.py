@@ -8,16 +8,20 @@ from skillsleuth.corpora.rules import advice, limit, pattern, word_list
 from skillsleuth.detectors.case import Case, Text
 from skillsleuth.detectors.circumstances import circumstance, has_unlisted_value
 from skillsleuth.detectors.prompts import admits_failure
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
+from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, is_spoiled
 from skillsleuth.detectors.wording import clip, series, trigger
 from skillsleuth.language import ssml
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.recording import Step
 from skillsleuth.model.turn import AudioEncoding, Fault, FaultKind, Source
 
+_WORDS_ALONE = "an imported log holds only the words that were said"
+
 
 def _own_faults(case: Case, *kinds: FaultKind) -> Iterator[tuple[Step, Fault]]:
     excuses = set()
+    if case.recording.method.transport == "imported":
+        case.not_checked(_WORDS_ALONE)
     for step in case.steps():
         for fault in step.turn.faults:
             if fault.kind not in kinds:
@@ -94,6 +98,8 @@ def invalid_response(case: Case) -> Iterator[Hit]:
 
 @built_in("invalid-audio-clip")
 def invalid_audio_clip(case: Case) -> Iterator[Hit]:
+    if case.recording.method.transport == "imported":
+        case.not_checked(_WORDS_ALONE)
     for step in case.steps():
         parts = step.turn.parts
         # Streams and APL audio may be in other formats.
@@ -176,6 +182,11 @@ def code_in_response(case: Case) -> Iterator[Hit]:
             fix = "Check that the value is set before it goes into the text, and ask for it if not."
             does = f'has "{match[0]}" where a value should be'
             yield _code_hit(trigger(text.step), does, text, match, fix)
+        elif not teaches_code and (match := pattern("raw_error").search(text.text)):
+            if any(is_spoiled(step.turn) for step in case.recording.path_to(text.step)):
+                continue
+            fix = "Log what the service answered, and tell the user in plain words."
+            yield _code_hit("raw", "holds a service's raw answer", text, match, fix)
 
 
 def _code_hit(subject: str, does: str, text: Text, match: re.Match[str], fix: str) -> Hit:
