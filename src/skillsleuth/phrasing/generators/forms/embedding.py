@@ -89,7 +89,8 @@ def _asks_for_subject(asking: list[str], auxiliary: str, rest: list[str]) -> boo
         return True
     ends_there = len(rest) == 1 or is_function_word(rest[1]) or among(rest[1], "adverbs")
     if auxiliary in _BE:
-        return ends_there and (is_participle(rest[0]) or among(rest[0], "predicates"))
+        describes = among(rest[0], "predicates") or set(lemmas(rest[0])) == {"ADJ"}
+        return ends_there and (describes or is_participle(rest[0]))
     return auxiliary not in _TENSES and is_base_verb(rest[0])
 
 

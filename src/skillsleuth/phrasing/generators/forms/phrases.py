@@ -58,7 +58,8 @@ def classes_of(words: Sequence[str], values: Values) -> frozenset[str]:
         "slot": all(map(is_slot, words)),
         "number": all(map(is_number, spoken)),
     }
-    return head_classes(core) | {shape for shape, fits in shapes.items() if fits}
+    named = head_classes(core) if is_noun else frozenset()
+    return named | {shape for shape, fits in shapes.items() if fits}
 
 
 def head_classes(core: Sequence[str]) -> frozenset[str]:
@@ -85,7 +86,8 @@ def is_noun_phrase(words: Sequence[str]) -> bool:
         if at and among(word, "subordinators", "question_words", "subjects"):
             return True
         is_hour = word == "am" and at > 0
-        if is_finite_verb(word) and not is_hour and not among(words[at - 1], "determiners"):
+        is_modifier = among(words[at - 1], "determiners") and not among(word, "auxiliaries")
+        if is_finite_verb(word) and not is_hour and not is_modifier:
             return False
     return True
 

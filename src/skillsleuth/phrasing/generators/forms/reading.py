@@ -20,6 +20,7 @@ from skillsleuth.phrasing.generators.forms.vocabulary import (
     is_number,
     is_slot,
     lemmas,
+    singular,
 )
 
 
@@ -180,7 +181,8 @@ def _is_question(words: list[str], asked: bool) -> bool:
     if among(words[1], "subjects") and words[:2] not in (["do", "it"], ["do", "that"]):
         return True
     if words[0] in ("do", "have"):
-        return asked
+        is_plural = singular(words[1]) != words[1]
+        return asked or (is_plural and is_base_verb(words[2]))
     return not is_base_verb(words[1]) or asked
 
 

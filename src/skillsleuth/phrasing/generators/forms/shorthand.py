@@ -17,7 +17,7 @@ from skillsleuth.phrasing.generators.forms.vocabulary import (
     singular,
 )
 
-_TAKES_NO_ARTICLE = frozenset({"feeling", "timetabled", "money", "goods"})
+_TAKES_NO_ARTICLE = frozenset({"feeling", "timetabled", "daytime", "money", "goods"})
 
 
 def mend_action(action: str, values: Values) -> str:
