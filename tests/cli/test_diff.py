@@ -5,8 +5,11 @@ from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
+from typer.testing import CliRunner
 
+from skillsleuth.cli.main import app
 from skillsleuth.model.difference import Change, Fate
+from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import NotChecked, Severity, Suppressed, Verdict
 from skillsleuth.model.recording import Coverage, Status, StopReason
 from skillsleuth.model.rules import RuleSettings
@@ -28,6 +31,12 @@ def run(path, *reports, command="crawl", finished=True, rules=None):
             store.save(number, one, rules or RuleSettings())
         if finished:
             store.finish_run(number)
+
+
+@pytest.fixture
+def diff(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: CliRunner().invoke(app, ["diff", *map(str, arguments)])
 
 
 def listed(**fields):
@@ -109,15 +118,13 @@ def test_nothing_differs_from_itself(one):
     assert (difference.findings, difference.changes) == ((), ())
 
 
-def test_every_format_of_two_databases(cli, tmp_path):
+def test_every_format_of_two_databases(diff, tmp_path):
     hostile = finding(message="=1+1 \x1b[2J <b>[x](y)", fingerprint="ff")
     same = report(skill_id="same")
     run(tmp_path / "a.db", report(PLEA), same, report(PLEA, skill_id="gone"))
     run(tmp_path / "b.db", report(), same, report(hostile, skill_id="fresh"))
-    results = [
-        cli("diff", "a.db", "b.db#1", "--format", f) for f in ("json", "csv", "markdown", "text")
-    ]
-    assert [result.returncode for result in results] == [1] * 4
+    results = [diff("a.db", "b.db#1", "--format", f) for f in ("json", "csv", "markdown", "text")]
+    assert [result.exit_code for result in results] == [1] * 4
     as_json, as_csv, markdown, text = (result.stdout for result in results)
     totals = json.loads(as_json)["totals"]
     assert totals["skills"] == {"added": 1, "removed": 1, "changed": 1, "unchanged": 1}
@@ -130,31 +137,32 @@ def test_every_format_of_two_databases(cli, tmp_path):
     assert "\x1b" not in as_json + as_csv + markdown + text
 
 
-def test_exit_statuses_and_the_choice_of_runs(cli, tmp_path):
+def test_exit_statuses_and_the_choice_of_runs(cli, diff, tmp_path):
     db = tmp_path / "skillsleuth.db"
     run(db, report())
     assert "no run before run 1" in cli("diff").stderr
     run(db, report(PLEA), command="audit")
     run(db, report(finding(Severity.WARNING)))
-    assert json.loads(cli("diff", "--format", "json").stdout)["before"]["run"] == 1
-    assert [cli("diff", *more).returncode for more in ([], ["--fail-on", "error"], [2])] == [
+    assert json.loads(diff("--format", "json").stdout)["before"]["run"] == 1
+    assert [diff(*more).exit_code for more in ([], ["--fail-on", "error"], [2])] == [
         1,
         0,
         0,
     ]
     run(db, report(status=Status.FAILED, problem="It does not load."))
-    assert cli("diff").returncode == 3
+    assert diff().exit_code == 3
     run(db, report(), finished=False)
-    assert cli("diff").returncode == 3
-    for mistake in ([9], [5], ["gone.db"], ["--output", db], ["--output", "diff.xlsx"]):
-        assert cli("diff", *mistake).returncode == 2
+    assert diff().exit_code == 3
+    for mistake in ([9], [5], ["gone.db"]):
+        assert isinstance(diff(*mistake).exception, InputError)
+    assert diff("--output", db).exit_code == diff("--output", "diff.xlsx").exit_code == 2
 
 
-def test_two_crawls_of_a_catalogue(cli, tmp_path):
+def test_two_crawls_of_a_catalogue(cli, diff, tmp_path):
     plea = "Please give us a five star rating."
     for name, owl, elk in (("a", plea, "Elks."), ("b", "Owls.", plea)):
         (tmp_path / f"{name}.csv").write_text(f"id,name,about\nowl,Owl,{owl}\nelk,Elk,{elk}\n")
         cli("crawl", f"{name}.csv", "--static", "--offline", "--workers", 1)
-    changed = json.loads(cli("diff", "--format", "json").stdout)["skills"]
+    changed = json.loads(diff("--format", "json").stdout)["skills"]
     fates = [(skill["id"], found["change"]) for skill in changed for found in skill["findings"]]
     assert fates == [("elk", "new"), ("owl", "fixed")]

@@ -42,7 +42,7 @@ FORMS = {
         ",ASIN,TITLE,Author,category.1,category.2,details,Invocation Name,Example 1,Example 2,"
         "Example 3,permission.Email_Address,permission.First_Name,permission.Reminders,"
         "Privacy Policy\n"
-        r'7,B0OWL00001,Owl Facts,Ada Finch,Kids,Games,Hoots.\nAll night.,owl facts,'
+        r"7,B0OWL00001,Owl Facts,Ada Finch,Kids,Games,Hoots.\nAll night.,owl facts,"
         '"“Alexa, open owl facts”","Another, please",N/A,TRUE,1,False,owls.example/p\n'
     ),
     "lists.tsv": (

@@ -11,7 +11,7 @@ from skillsleuth.listings.labels import folded
 DEFAULT_LOCALE = "en-US"
 _HOST = re.compile(r"(?:https?://)?(?:www\.|smile\.)?([^/]*)")
 _WORD = re.compile(r"[^\W\d_]+(?:'s)?")
-_TAG = re.compile(r"(\w+)(?:[-_ (]+([a-z]{2})\b)?")
+_TAG = re.compile(r"([^-_ (]+)(?:[-_ (]+([a-z]{2})\b)?")
 _ENOUGH_TEXT = 400  # characters
 
 

@@ -20,6 +20,7 @@ _BETWEEN_PHRASES = re.compile(
     r'\s*(?:[\n|;]|(?<=[”"]),? ?(?=[“"])|,(?= ?alexa\b))\s*', re.IGNORECASE
 )
 _CUT_AT = 70  # the store shortens longer phrases, and ends them with dots
+_LONGEST_WORD = 20
 _MAX_LIST_CHARACTERS = 20_000
 
 
@@ -35,12 +36,14 @@ def text(value: object) -> str:
         value = _repaired(value).replace("\xa0", " ")
     if "&" in value:
         value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
-    return _BREAK.sub("\n", value).replace("\\t", " ").strip()
+    if "\\" in value or "<" in value or "\r" in value:
+        value = _BREAK.sub("\n", value).replace("\\t", " ")
+    return value.strip()
 
 
 def is_word(cell: str, kind: str) -> bool:
     """`kind` is yes, no, nothing or unknown."""
-    return cell.lower() in _words(kind)
+    return len(cell) < _LONGEST_WORD and cell.lower() in _words(kind)
 
 
 def flag(cell: str) -> bool | None:
@@ -91,6 +94,7 @@ def one_line(cell: str) -> str:
 
 
 def _unquoted(phrase: str) -> str:
+    phrase = phrase.replace("“", '"').replace("”", '"')
     phrase = one_line(phrase) if phrase.isascii() else tidy(phrase)
     inner = phrase.strip('"„«»「」 ')
     return f'{inner}"' if inner.count('"') % 2 and phrase.endswith('"') else inner

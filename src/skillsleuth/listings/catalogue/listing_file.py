@@ -34,8 +34,8 @@ def read_listings(records: Records, columns: Columns, locale: str) -> Iterator[E
 
 
 def _entries(records: Records, reader: RowReader, row: Record, locale: str) -> list[Entry]:
-    if place := reader.text(row, "folder"):
-        path = records.path.parent / place.replace("\\", "/")
+    if place := reader.place(row):
+        path = records.path.parent / place
         declared = reader.declared_locale(row)
         found = read_place(path, locale or (declared if "-" in declared else ""))
         return [Entry(reader.skill(row, entry.skill), row.where, entry.folder) for entry in found]

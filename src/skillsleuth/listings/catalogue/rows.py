@@ -17,6 +17,7 @@ from skillsleuth.model.skill import Platform, PolicyStatus, PrivacyPolicy, Skill
 MADE_UP_ID = "listing-"
 NO_POLICY_COLUMN = "the catalogue does not say whether there is one"
 _LISTING = ("description", "example_phrases", "permissions", "privacy_policy")
+_LINE_BREAK = re.compile("\n")
 _BETWEEN_LABELS = re.compile(r"[\n|;,]")
 _ADDRESS = re.compile(r"(?i)https?://\S.*|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[/?#:]\S*)?")
 _DENIAL = re.compile(r"(?i)(?:no|not|none|missing)\b|.* not (?:required|needed|available)")
@@ -56,34 +57,45 @@ class RowReader:
         """For speech, where "None" is an answer and not a placeholder."""
         return cells.text(row.cells.get(self._columns.fields[field][0]))
 
+    def place(self, row: Record) -> str:
+        """The row's project or saved page. In a Windows path, \\n is no line break."""
+        columns = self._columns.fields.get("folder", ())
+        path = str(row.cells.get(columns[0]) or "").strip() if columns else ""
+        return "" if cells.is_word(path, "nothing") else path.replace("\\", "/")
+
     def skill(self, row: Record, base: Skill | None = None) -> Skill:
         """With a `base`, from a project or saved page, the row's filled cells are laid over it."""
         given = {field: value for field, value in self._fields(row).items() if _is_filled(value)}
+        skill_id = self._id(row)
         if base:
-            unstated = base.unstated if base.has_listing else _LISTING
-            skill = replace(base, **given, id=self._id(row) or base.id)
-            if not given.keys() & set(_LISTING):
-                return skill
-            return _with_unstated(skill, [field for field in unstated if field not in given])
-        name = given.pop("name", "") or given.get("invocation_name", "").title() or self._id(row)
-        if not name:
+            if given.keys() & set(_LISTING):
+                unstated = base.unstated if base.has_listing else _LISTING
+                given |= _unknowns(field for field in unstated if field not in given)
+            return replace(base, **given, id=skill_id or base.id)
+        examples, description = given.get("example_phrases", ()), given.get("description", "")
+        if not given.setdefault("name", given.get("invocation_name", "").title() or skill_id):
             raise InputError("no name or id")
-        skill = Skill(self._id(row), name, locale=self.locale(row), **given)
-        unstated = [f for f in (*_LISTING, "terms_url") if f not in given and not self._has(row, f)]
-        # The store requires these, so an empty cell is the scraper's gap and not the skill's.
-        unstated += [f for f in ("description", "invocation_name") if f not in given]
-        guess = skill.invocation_name or locales.guess_invocation_name(skill.example_phrases)
-        skill = replace(skill, id=skill.id or _made_up_id(skill), invocation_name=guess)
-        return _with_unstated(skill, unstated)
+        # The store requires these two, so an empty cell is the scraper's gap and not the skill's.
+        given |= _unknowns(
+            field
+            for field in (*_LISTING, "terms_url", "invocation_name")
+            if field not in given
+            and (field in ("description", "invocation_name") or not self._has(row, field))
+        )
+        if "invocation_name" not in given:
+            given["invocation_name"] = locales.guess_invocation_name(examples)
+        locale = self._locale(row, locales.language_of(examples, description))
+        skill = Skill(skill_id, locale=locale, **given)
+        return skill if skill_id else replace(skill, id=_made_up_id(skill))
 
     def declared_locale(self, row: Record) -> str:
         """Of several, the one that the listing is written in."""
-        listed = cells.items(self.text(row, "locale"), _BETWEEN_LABELS)
+        listed = self._items(row, "locale", _BETWEEN_LABELS)
         declared = list(filter(None, map(locales.declared_locale, listed)))
         language = self._language(row) if len(declared) > 1 else ""
         return next((d for d in declared if d.startswith(language)), "".join(declared[:1]))
 
-    def locale(self, row: Record) -> str:
+    def _locale(self, row: Record, language: str) -> str:
         declared = self.declared_locale(row)
         if "-" in declared:
             return declared
@@ -91,15 +103,13 @@ class RowReader:
         offered = next(filter(None, map(locales.store_locales, filter(None, places))), ())
         if declared:
             offered = [locale for locale in offered if locale.startswith(declared)]
-        return locales.choose_locale(declared or self._language(row), offered, self._usual_locale)
+        return locales.choose_locale(declared or language, offered, self._usual_locale)
 
     def _fields(self, row: Record) -> dict[str, Any]:
         def line(field: str) -> str:
-            return cells.one_line(self.text(row, field))
+            return cells.one_line(self.text(row, field)) if field in self._columns.fields else ""
 
-        crumbs = (
-            self._items(row, field, re.compile("\n")) for field in ("category", "subcategory")
-        )
+        crumbs = (self._items(row, field, _LINE_BREAK) for field in ("category", "subcategory"))
         category, subcategory = labels.category_levels(
             cells.one_line(crumb) for level in crumbs for crumb in level
         )
@@ -137,7 +147,7 @@ class RowReader:
     def _has(self, row: Record, field: str) -> bool:
         columns = [
             *self._columns.fields.get(field, ()),
-            *(self._flags if field == _LISTING[2] else ()),
+            *(self._flags if field == "permissions" else ()),
         ]
         reached = bool(columns) and all(column in row.cells for column in columns)
         return reached and not cells.is_word(self.text(row, field), "unknown")
@@ -190,13 +200,14 @@ def _made_up_id(skill: Skill) -> str:
     return MADE_UP_ID + digest(skill.name.casefold(), *rest)
 
 
-def _with_unstated(skill: Skill, fields: Iterable[str]) -> Skill:
-    unstated = tuple(sorted(set(fields)))
+def _unknowns(fields: Iterable[str]) -> dict[str, Any]:
+    """The values that keep these fields from reading as empty."""
+    unstated = tuple(sorted(fields))
     has_listing = not set(_LISTING) <= set(unstated)
-    policy = skill.privacy_policy
+    values: dict[str, Any] = {"unstated": unstated, "has_listing": has_listing}
     if has_listing and "privacy_policy" in unstated:
-        policy = PrivacyPolicy(PolicyStatus.UNREACHABLE, reason=NO_POLICY_COLUMN)
-    return replace(skill, has_listing=has_listing, unstated=unstated, privacy_policy=policy)
+        values["privacy_policy"] = PrivacyPolicy(PolicyStatus.UNREACHABLE, reason=NO_POLICY_COLUMN)
+    return values
 
 
 def _is_filled(value: object) -> bool:
