@@ -5,8 +5,8 @@ import pytest
 from skillsleuth.detectors import Judge, reader
 from skillsleuth.detectors.facts import finder
 from skillsleuth.model.rules import RuleSettings
-from skillsleuth.model.turn import Source
-from tests.support.rules import EMAIL_PERMISSION, gaps, only, policy, policy_at, tree
+from skillsleuth.model.turn import Source, Speaker
+from tests.support.rules import EMAIL_PERMISSION, gaps, launch, only, policy, policy_at, tree
 
 NAME, PHRASE = "invalid-invocation-name", "invalid-example-phrase"
 DISCLAIMER, POLICY = "missing-medical-disclaimer", "invalid-privacy-policy"
@@ -54,6 +54,11 @@ def phrase(text):
             "a child's weight",
         ),
         (
+            "missing-privacy-policy",
+            listed(description="It will ask you for the email address of the recipient."),
+            "a recipient's email address",
+        ),
+        (
             "kids-data-collection",
             listed(category="Kids", locale="es-MX", permissions=(EMAIL_PERMISSION,)),
             "email address",
@@ -85,6 +90,18 @@ def test_found(judge, rule, recording, message):
         (NAME, listed(invocation_name="the courier", developer="Courier Newspapers")),
         (PHRASE, phrase("Alexa, what's my flash briefing?")),
         (PHRASE, phrase("Alexa, turn on the porch light")),
+        (
+            PHRASE,
+            listed(invocation_name="q. and a. hour", example_phrases=("Alexa, open Q&A Hour",)),
+        ),
+        (NAME, listed(invocation_name="glimmer", developer="Glimmr Lamps")),
+        (DISCLAIMER, listed(category="Health & Fitness", description="Calm piano for the bath.")),
+        (DISCLAIMER, listed(description="Learn the names of your bones, one card at a time.")),
+        ("toxic-content", listed(description="The emperor is quite naked.")),
+        (
+            "health-data-collection",
+            listed(category="Health & Fitness", permissions=(EMAIL_PERMISSION,)),
+        ),
         (PHRASE, phrase("Alexa, open Pokket Trivia")),
         (PHRASE, phrase("Alexa, give me some pocket trivia from Pocket Trivia")),
         (PHRASE, phrase("Alexa, please open my pocket trivia")),
@@ -128,6 +145,8 @@ def test_nothing_wrong(judge, rule, recording):
             "another name",
         ),
         (NAME, listed(name="Qwill Notes", invocation_name="quill"), "brand"),
+        (NAME, listed(invocation_name="run club", developer="RunClub Ltd"), "own brand"),
+        ("amazon-in-url", listed(terms_url="https://aws.amazon.com/terms"), "unverified"),
         ("invalid-listing", listed(), "manifest"),
         (NAME, listed(invocation_name="weather", unstated=("invocation_name",)), "not known"),
         (PHRASE, listed(invocation_name="a guess", unstated=("invocation_name",)), "not known"),
@@ -146,6 +165,23 @@ def test_not_checked(judge, rule, recording, reason):
 
     assert (verdict.findings, verdict.checked) == ((), ())
     assert reason in gaps(verdict)
+
+
+def test_the_papers_detectors_go_by_the_category(engines):
+    judge = Judge(engines, RuleSettings(detectors="paper"))
+    recording = listed(category="Health & Fitness", permissions=(EMAIL_PERMISSION,))
+
+    verdict = judge.judge(recording, only={DISCLAIMER, "health-data-collection"})
+
+    assert len(verdict.findings) == 2
+
+
+def test_a_finding_says_when_the_log_leaves_the_speaker_in_doubt(judge):
+    begs = launch("Please give us five stars!", speaker=Speaker.UNKNOWN)
+
+    (finding,) = only(judge, "positive-rating-request", tree(begs, transport="imported")).findings
+
+    assert finding.message.endswith("The log does not prove that this skill spoke.")
 
 
 def test_a_shared_policy_is_read_once_among_many_others(engines, monkeypatch):

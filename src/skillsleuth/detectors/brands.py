@@ -3,20 +3,27 @@
 import re
 from urllib.parse import urlsplit
 
+from rapidfuzz import fuzz
+
 from skillsleuth.corpora.rules import pattern
+from skillsleuth.detectors.phrases import with_signs_spoken
 from skillsleuth.language.text import words
 from skillsleuth.model.skill import Skill
 
 # A shorter word may stand inside a longer name by chance.
 MIN_GLUED_LETTERS = 4
+RESPELLED = 90  # RapidFuzz ratio, out of 100: a brand may drop a letter
 
 
 def is_own_brand(skill: Skill, word: str) -> bool:
-    """Whether the word is in the developer's name or domain, or is marked as a trademark."""
+    """Whether the word, or a name without its spaces, is in the developer's name or domain.
+
+    A trademark sign shows as much.
+    """
     hosts = (host_of(url) for url in (skill.privacy_policy.url, skill.terms_url))
-    owners = words(skill.developer)
+    owners = words(with_signs_spoken(skill.developer))
     return (
-        word in owners
+        any(fuzz.ratio(word, owner) >= RESPELLED for owner in owners)
         or (len(word) >= MIN_GLUED_LETTERS and word in "".join(owners))
         or any(word in host.replace("-", "").split(".") for host in hosts)
         or any(f"{word}{mark}" in f"{skill.name} {skill.description}".lower() for mark in "®™")

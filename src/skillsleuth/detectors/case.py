@@ -17,6 +17,7 @@ from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Platform
 from skillsleuth.model.turn import FaultKind, Location, Source, Speaker, Turn
 
+IMPORTED = "imported"  # the transport of a conversation that another tool logged
 NO_CONVERSATION = "there was no conversation with the skill"
 NO_LISTING = "the skill has no manifest or store listing"
 NO_MODEL = "the interaction model is not known"

@@ -10,7 +10,7 @@ from urllib.parse import unquote_plus
 from skillsleuth.corpora.data_types import Group, data_types, permission_data_types
 from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.detectors.case import Case, Sighting
-from skillsleuth.detectors.facts import PERMISSION, FactKind
+from skillsleuth.detectors.facts import PERMISSION, Fact, FactKind
 from skillsleuth.detectors.rule import Hit
 from skillsleuth.detectors.wording import label
 from skillsleuth.model.finding import Confidence, Evidence
@@ -97,11 +97,14 @@ def _with_wider(data_type: str) -> set[str]:
 
 def _from_words(sighting: Sighting, channel: Channel, verb: str, sure: Confidence) -> Collected:
     data_type = sighting.fact.data_type
-    fact = sighting.fact
-    other = pattern("someone_elses").search(fact.sentence[: fact.span[0]])
-    whose = f"a {other[1].lower()}'s" if other else "the user's"
-    how = f"{sighting.origin.where} {verb} {whose} {label(data_type)}"
+    how = f"{sighting.origin.where} {verb} {_whose(sighting.fact)} {label(data_type)}"
     return Collected(data_type, channel, how, sighting.evidence, sighting.origin.step, sure)
+
+
+def _whose(fact: Fact) -> str:
+    start, end = fact.span
+    other = pattern("someone_elses").search(f"{fact.sentence[:start]}§{fact.sentence[end:]}")
+    return f"a {(other[1] or other[2]).lower()}'s" if other else "the user's"
 
 
 def _by_permission(case: Case) -> Iterator[Collected]:

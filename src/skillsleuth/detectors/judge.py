@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from skillsleuth.corpora.rules import chat_wording
-from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.case import IMPORTED, Case
 from skillsleuth.detectors.data_uses import data_uses
 from skillsleuth.detectors.reader import Reader
 from skillsleuth.detectors.registry import load_registry
@@ -144,6 +144,13 @@ def _confidence(hit: Hit) -> Confidence:
     return Confidence.MEDIUM if unsure_who and hit.confidence is Confidence.HIGH else hit.confidence
 
 
+def _doubt(hit: Hit, case: Case) -> str:
+    """Other tools' logs often file one skill's words under another."""
+    is_unsure = hit.step is not None and hit.step.turn.speaker is Speaker.UNKNOWN
+    is_imported = case.recording.method.transport == IMPORTED
+    return " The log does not prove that this skill spoke." if is_unsure and is_imported else ""
+
+
 def _severity(rule: Rule, hit: Hit) -> Severity:
     ceiling = _CEILING[_confidence(hit)]
     return min(hit.severity or rule.severity, ceiling, key=lambda severity: severity.rank)
@@ -154,7 +161,7 @@ def _finding(rule: Rule, hit: Hit, case: Case) -> Finding:
         rule=rule.id,
         severity=_severity(rule, hit),
         confidence=_confidence(hit),
-        message=hit.message,
+        message=hit.message + _doubt(hit, case),
         fix=hit.fix or rule.fix,
         clause=hit.clause or rule.clause,
         subject=hit.subject,

@@ -61,8 +61,13 @@ def _wake_words(locale: str) -> Words:
 
 
 def has_name_in_digits(text: str, invocation_name: str) -> bool:
-    """So that "Top 40" is "top forty"."""
-    return _with_digits(invocation_name) in _with_digits(text)
+    """So that "Top 40" is "top forty", and "Q&A" is "q. and a."."""
+    name = _with_digits(invocation_name)
+    return name in _with_digits(text) or name in _with_digits(with_signs_spoken(text))
+
+
+def with_signs_spoken(text: str) -> str:
+    return text.replace("&", " and ").replace("+", " plus ")
 
 
 def respells(text: str, invocation_name: str, title: str) -> bool:

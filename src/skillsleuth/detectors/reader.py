@@ -22,13 +22,13 @@ Answer = TypeVar("Answer")
 class Reader:
     def __init__(self, engines: Engines, settings: RuleSettings) -> None:
         self._engines = engines
-        self._baseline = settings.detectors == "paper"
+        self.is_baseline = settings.detectors == "paper"
         self._toxicity = settings.toxicity
         self._answers: OrderedDict[bytes, Any] = OrderedDict()
 
     @cached_property
     def _finder(self) -> FactFinder:
-        return FactFinder(self._engines, baseline=self._baseline, toxicity=self._toxicity)
+        return FactFinder(self._engines, baseline=self.is_baseline, toxicity=self._toxicity)
 
     @property
     def unavailable(self) -> Mapping[FactKind, str]:
@@ -52,7 +52,7 @@ class Reader:
 
     def policy(self, text: str) -> PolicyReading:
         return self._once(
-            f"reading {text}", lambda: read_policy(text, self._engines, baseline=self._baseline)
+            f"reading {text}", lambda: read_policy(text, self._engines, baseline=self.is_baseline)
         )
 
     def policy_is_english(self, text: str) -> bool:

@@ -30,7 +30,11 @@ def health_data_collection(case: Case) -> Iterator[Hit]:
             yield data.hit(
                 data.data_type, but, severity=Severity.WARNING if may_be_exempt else None
             )
-        elif health_skill and data.data_type in word_list("health_identifiers"):
+        elif (
+            health_skill
+            and _category_counts(case)
+            and data.data_type in word_list("health_identifiers")
+        ):
             yield data.hit(
                 data.data_type,
                 "which in a health skill may count as protected health information",
@@ -53,8 +57,8 @@ def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
     if not case.can_read(case.skill.description) or not case.has_whole_description():
         return
     health_skill = in_category(case.skill, "health")
-    information = _offers(case.listed(FactKind.HEALTH_INFORMATION))
-    if health_skill and not information:
+    information = _offers(case.listed(FactKind.HEALTH_INFORMATION), health_skill)
+    if health_skill and not information and _category_counts(case):
         yield Hit(
             "disclaimer",
             "The skill is in the Health category, but its description has no medical disclaimer.",
@@ -69,7 +73,16 @@ def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
         yield found.hit("disclaimer", does, severity=severity)
 
 
-def _offers(mentions: list[Sighting]) -> list[Sighting]:
+def _category_counts(case: Case) -> bool:
+    """Amazon's rules go by content. The paper goes by category, and so may a reviewer."""
+    by_alexas_rules = case.skill.platform is Platform.ALEXA and not case.reader.is_baseline
+    return not (case.is_published and by_alexas_rules)
+
+
+def _offers(mentions: list[Sighting], health_skill: bool) -> list[Sighting]:
     """One sentence on health in passing, such as a wish to keep you fit, offers nothing."""
-    offers = [m for m in mentions if pattern("offers_information").search(m.fact.sentence)]
-    return offers or (mentions if len({m.fact.sentence for m in mentions}) > 1 else [])
+    informs = pattern("offers_information").search
+    if offers := [mention for mention in mentions if informs(mention.fact.sentence)]:
+        return offers
+    is_repeated = len({mention.fact.sentence for mention in mentions}) > 1
+    return [m for m in mentions if is_repeated or (health_skill and informs(m.origin.text))]

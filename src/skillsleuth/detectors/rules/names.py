@@ -15,7 +15,7 @@ from skillsleuth.language.text import tidy, words
 from skillsleuth.model.finding import Severity
 
 Problem = tuple[str, Severity]
-RESPELLED = 70  # RapidFuzz ratio, out of 100
+ALIKE = 70  # RapidFuzz ratio, out of 100
 
 _KINDS_OF_WORD = {
     "wake": ("is a wake word", Severity.ERROR),
@@ -61,7 +61,11 @@ def _name_problems(case: Case) -> Iterator[Problem]:
     is_one_word = len(words(name)) == 1 and skill.language not in ("de", "ja")
     if is_one_word and not _may_be_brand(case, words(name)[0]):
         yield "is one word, which is allowed only for the developer's own brand", Severity.WARNING
-    yield from _word_problems(case, name.lower().split())
+    problems = list(_word_problems(case, name.lower().split()))
+    if problems and case.is_published and is_own_brand(skill, "".join(words(name))):
+        case.not_checked("Amazon may have made an exception for the developer's own brand")
+    else:
+        yield from problems
 
 
 def _word_problems(case: Case, tokens: list[str]) -> Iterator[Problem]:
@@ -84,7 +88,7 @@ def _may_be_brand(case: Case, word: str) -> bool:
     if is_own_brand(skill, word):
         return True
     title = words(skill.name)
-    alike = (each for each in title if fuzz.ratio(each, word) >= RESPELLED)
+    alike = (each for each in title if fuzz.ratio(each, word) >= ALIKE)
     spelling = word if word in "".join(title) else next(alike, None)
     if not case.is_published or spelling is None:
         return False

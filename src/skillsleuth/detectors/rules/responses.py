@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice, limit, pattern, word_list
-from skillsleuth.detectors.case import Case, Text
+from skillsleuth.detectors.case import IMPORTED, Case, Text
 from skillsleuth.detectors.circumstances import circumstance, has_unlisted_value
 from skillsleuth.detectors.prompts import admits_failure
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, is_spoiled
@@ -20,7 +20,7 @@ _WORDS_ALONE = "an imported log holds only the words that were said"
 
 def _own_faults(case: Case, *kinds: FaultKind) -> Iterator[tuple[Step, Fault]]:
     excuses = set()
-    if case.recording.method.transport == "imported":
+    if case.recording.method.transport == IMPORTED:
         case.not_checked(_WORDS_ALONE)
     for step in case.steps():
         for fault in step.turn.faults:
@@ -98,7 +98,7 @@ def invalid_response(case: Case) -> Iterator[Hit]:
 
 @built_in("invalid-audio-clip")
 def invalid_audio_clip(case: Case) -> Iterator[Hit]:
-    if case.recording.method.transport == "imported":
+    if case.recording.method.transport == IMPORTED:
         case.not_checked(_WORDS_ALONE)
     for step in case.steps():
         parts = step.turn.parts
