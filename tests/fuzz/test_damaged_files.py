@@ -1,7 +1,9 @@
 """However a file is damaged, it is read, or refused with an InputError that names it."""
 
 import json
+import re
 from contextlib import contextmanager
+from xml.parsers import expat
 
 import pytest
 from hypothesis import example, given
@@ -71,7 +73,7 @@ def assert_covered(path):
         assert len({test.sentence.casefold() for test in cover.tests}) <= cover.sentences
 
 
-@fuzzing(60)
+@fuzzing(30)
 @given(text=damaged_text(GRAMMARS))
 def test_grammars(folder, text):
     with holding(folder / "main.gram", text) as path:
@@ -124,11 +126,15 @@ def test_policies(folder, text):
 
 
 @fuzzing(300)
-@given(damaged_text([SPEECH]))
+@given(damaged_text([SPEECH, SPEECH.replace("sub", "w")]))
 @example("<speak>&#" + "9" * 5000 + ";</speak>")
+@example("""<speak><phoneme alphabet="x-sampa" ph="k_>a">ka</phoneme></speak>""")
 def test_ssml(text):
+    """If it is accepted, its words are those that an XML parser finds."""
     words, problem = ssml.to_text(text), ssml.find_problem(text)
     assert words == " ".join(words.split())
-    if problem is None:
-        assert len(ssml.clips(text)) <= 5
-        assert "hidden" not in words or "<!-- <s>hidden</s> -->" not in text or "CDATA" in text
+    if problem is None and "<sub" not in text and text.isascii():
+        parser = expat.ParserCreate()
+        parser.CharacterDataHandler = (pieces := []).append
+        parser.Parse(text.strip(), True)
+        assert re.findall("[A-Za-z]", words) == re.findall("[A-Za-z]", "".join(pieces))

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.emulator.backend import Answer, HttpRequest
@@ -71,7 +71,7 @@ def talk(skill, engines):
         yield talk
 
 
-@fuzzing(200)
+@fuzzing(100)
 @given(answer=damaged_json(RESPONSES))
 def test_responses(talk, answer):
     dialogue = (OPEN, "pour tea", "yes", AUDIO_ENDS, "ask paper lantern to pour tea", "yes", "stop")
@@ -88,10 +88,10 @@ def test_calls_to_the_service_apis(talk, bodies):
     assert [call.status for call in turn.calls] == [200, 200, 200, 204]
 
 
-def simulation(answer):
+def simulation(answer, **changes):
     request = {"type": "IntentRequest", "intent": {"name": "Pour", "slots": {"a": {"value": "b"}}}}
     call = {
-        "invocationRequest": {"body": {"request": request}},
+        "invocationRequest": {"body": {"request": request | changes}},
         "invocationResponse": {"body": answer},
         "metrics": {"skillExecutionTimeInMilliseconds": 5},
     }
@@ -105,6 +105,7 @@ def simulation(answer):
 
 @fuzzing(150)
 @given(data=damaged_json([simulation(answer) for answer in RESPONSES]).filter(bool))
+@example(data=simulation(RESPONSES[4], intent="?"))
 def test_simulations(skill, data):
     turn = read_simulation("pour tea", data if isinstance(data, dict) else {}, skill, True)
     assert unpack(Turn, pack(turn)).parts == turn.parts

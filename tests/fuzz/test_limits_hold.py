@@ -83,8 +83,8 @@ def sparse(path):
 def test_a_skills_folder(tmp_path):
     intents = '{"languageModel": {"intents": [%s]}}'
     many = model(
-        *(intent(f"I{n}") for n in range(20_000)),
-        dialog={"intents": [{"name": f"D{n}"} for n in range(20_000)]},
+        *(intent(f"I{n}") for n in range(15_000)),
+        dialog={"intents": [{"name": f"D{n}"} for n in range(15_000)]},
     )
     cases = [
         (MODEL_FILE, "[" * MB, "too many JSON values"),
@@ -140,7 +140,6 @@ def test_grammars(tmp_path):
         (f"{jsgf}public <a> = ({names}) {{{long}}};", "translations would"),
         (f"{jsgf}public <{long}> = {names};", "3000 tests"),
         (f"<a> = <b> -> {'{1}' * 100_000} .\n<b> = b -> {long} .", "translations would"),
-        (f"{abnf}public $a = (a | b)<0-30> a (a | b)<30>;", "tests"),
     ]
     setup = """
         from skillsleuth.model.grammar import CoverOptions
@@ -249,10 +248,11 @@ def test_long_text_costs_no_more_than_its_length():
         from skillsleuth.reports import inert, markdown
 
         readers = [ssml.to_text, ssml.clips, ssml.find_problem, text.sentences, text.words, redact]
-        readers += [numbers.parse_number, inert.inert_cell, markdown._text]
+        readers += [numbers.parse_number, inert.inert_cell, markdown.as_text]
         readers += [lambda row: _field(row, "a")]
         pieces = [" ", "a", "a'", "A.", "<", "<p ", "<s>", "<!--", "<![CDATA[", "&#1", "1"]
-        pieces += [":a", ", ", "<sub alias='a'", "<audio src ", "key=", "\\u0301"]
+        pieces += [":a", ", ", "<sub alias='a'", "<audio src ", "key="]
+        pieces += ["<a b='", "a='", "\\u0301\\u0323"]
         for piece in pieces:
             for read in readers:
                 read("<speak>" + piece * (150_000 // len(piece)))

@@ -9,7 +9,8 @@ from skillsleuth.listings.config import read_config
 from skillsleuth.listings.files import read_json
 from skillsleuth.listings.policy import read_policy_file
 from skillsleuth.model.errors import InputError
-from tests.support.grammars import cover_text
+from skillsleuth.model.grammar import CoverOptions
+from skillsleuth.workflows.grammar import cover_file
 
 
 def test_a_policy_saved_as_a_web_archive(tmp_path):
@@ -20,11 +21,11 @@ def test_a_policy_saved_as_a_web_archive(tmp_path):
     assert read_policy_file(tmp_path / "policy.mhtml").text == words.strip()
 
 
-def test_an_accent_is_the_same_however_it_is_typed():
-    decomposed = unicodedata.normalize("NFD", "<thé> = thé | thé;")
-    assert (
-        cover_text(f"#JSGF V1.0; grammar g; public <a> = <thé> | thé; {decomposed}").sentences == 1
-    )
+def test_an_accent_is_the_same_however_it_is_typed(tmp_path):
+    decomposed = unicodedata.normalize("NFD", "<thé> = thé;")
+    (tmp_path / "a.gram").write_bytes(f"grammar g; public <a> = <thé> | thé; {decomposed}".encode())
+    cover = cover_file(tmp_path / "a.gram", CoverOptions()).cover
+    assert (cover.sentences, cover.problems) == (1, ())
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,7 @@ def _dialog(response: Response, request: Json, model: InteractionModel) -> Itera
         return
     kind = directive["type"]
     updated = as_object(directive.get("updatedIntent"))
-    name = as_text((updated or request.get("intent", {})).get("name"))
+    name = as_text((updated or as_object(request.get("intent"))).get("name"))
     intent = model.intent(name)
     slot = directive.get("slotToElicit") or directive.get("slotToConfirm")
     slots = updated.get("slots") or {}

@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
@@ -116,7 +115,7 @@ class _Linker:
             return known
         if len(self.documents) == limits.MAX_GRAMMAR_FILES:
             raise Place(path).error(excess.over("too many files", limits.MAX_GRAMMAR_FILES))
-        text = unicodedata.normalize("NFC", self._read_text(path))  # or é could be two words
+        text = self._read_text(path)
         self._characters += len(text)
         if self._characters > limits.MAX_GRAMMAR_CHARACTERS:
             raise Place(path).error(

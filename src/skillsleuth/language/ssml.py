@@ -15,8 +15,10 @@ KNOWN_TAGS = frozenset(
 
 _CLIP_SCHEMES = ("https://", "soundbank://")
 _SUBSTITUTION = re.compile(r"<sub\s+alias\s*=\s*([\"'])([^<>]*?)\1\s*>[^<]*</sub>")
-_PAUSE = re.compile(r"</?(?:audio|break|br|p|s|speak|voice)\b[^<>]*>")
-_TAG = re.compile(r"<[/!?]?[A-Za-z-][^<>]*>")
+# An attribute may hold a >, as X-SAMPA does. The second form is for quotes that do not pair up.
+_REST_OF_TAG = r"""(?:(?:="[^<"]*+"|='[^<']*+'|[^<>])*+>|[^<>]*+>)"""
+_PAUSE = re.compile(rf"</?(?:audio|break|br|p|s|speak|voice)\b{_REST_OF_TAG}")
+_TAG = re.compile(rf"<[/!?]?[A-Za-z-]{_REST_OF_TAG}")
 _CLIP = re.compile(r"<audio\b[^<>]*?\bsrc\s*=\s*([\"'])([^<>]*?)\1")
 _ASIDE = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _HUGE_REFERENCE = re.compile(r"&#\d{100,};?")  # html.unescape raises on thousands of digits

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import Literal
 
 _PLAIN = str.maketrans(
     {"‘": "'", "’": "'", "“": '"', "”": '"'} | dict.fromkeys("\u00ad\u200b\u2060\ufeff")
@@ -13,12 +14,20 @@ _SENTENCE_END = re.compile(
     rf"(?:(?<=[.!?。！？])|(?<=[.!?][\"')])){_ABBREVIATION}\s+"
     r"|(?<=[a-z]{2}[.!?])(?=[A-Z](?:[a-z]|\s))"  # glued: "Well done.Next question"
 )
+_STRETCH = re.compile(r".{1,1000}(?![^ \n])|.{1,1000}", re.DOTALL)
 _WORD = re.compile(r"[\w\u0300-\u036f\u0900-\u0963]+(?:'\w+)*")
+
+
+def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """A stretch at a time, since the time taken grows with the square of a run of accents."""
+    if len(text) <= 1000 or text.isascii():
+        return unicodedata.normalize(form, text)
+    return _STRETCH.sub(lambda stretch: unicodedata.normalize(form, stretch[0]), text)
 
 
 def tidy(text: str) -> str:
     """Straight quotes and single spaces, without soft hyphens or literal \\n."""
-    text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    text = normalised("NFKC", text).translate(_PLAIN)
     return " ".join(_ESCAPED_BREAK.sub(" ", text).split())
 
 

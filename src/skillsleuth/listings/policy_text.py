@@ -2,13 +2,13 @@
 
 import email
 import re
-import unicodedata
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
+from skillsleuth.language.text import normalised
 from skillsleuth.listings.files import decode
 from skillsleuth.listings.pdf import UnreadablePdfError, pdf_text
 from skillsleuth.model import limits
@@ -86,7 +86,7 @@ def _decoded(content: bytes, content_type: str) -> str:
 
 def _tidied(text: str) -> str:
     if len(text) <= 4 * limits.MAX_POLICY_CHARACTERS:  # no more than that is spacing
-        text = unicodedata.normalize("NFC", _CONTROLS.sub("", text))
+        text = normalised("NFC", _CONTROLS.sub("", text))
         lines = (" ".join(line.split()) for line in text.splitlines())
         text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
     if len(text) > limits.MAX_POLICY_CHARACTERS:

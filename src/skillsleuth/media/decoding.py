@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 SAMPLE_RATE = 16_000
+_LOWEST_RATE = 4_000
 MAX_SIDE = 2000
 
 # FFmpeg's playlist formats would open URLs and files by themselves, past the address policy.
@@ -81,6 +82,8 @@ def _resampled(content: bytes) -> Iterator[Samples]:
             except av.InvalidDataError:  # a tag or a torn frame, which any player skips
                 continue
             for frame in frames:
+                if frame.sample_rate < _LOWEST_RATE:
+                    raise ValueError("resampled, one frame could fill gigabytes")
                 for converted in resampler.resample(frame):
                     yield np.asarray(converted.to_ndarray()[0], dtype=np.int16)
 

@@ -12,6 +12,7 @@ from skillsleuth.grammar.cover import cover_grammar, start_at
 from skillsleuth.grammar.formats.alexa import model_grammar
 from skillsleuth.grammar.reading import read_grammar
 from skillsleuth.grammar.running import run_on_callable, run_on_resolver
+from skillsleuth.language.text import normalised
 from skillsleuth.listings.files import decode, read_bytes
 from skillsleuth.listings.interaction_model import read_interaction_model
 from skillsleuth.model.errors import InputError
@@ -48,7 +49,7 @@ def cover_file(path: Path, options: CoverOptions, starts: Sequence[str] = ()) ->
         }
         grammar = model_grammar(model, path, examples)
     else:
-        grammar = read_grammar(path, _read_text)
+        grammar = read_grammar(path, lambda file: normalised("NFC", _read_text(file)))
     return CoveredFile(cover_grammar(start_at(grammar, starts), options), model)
 
 
