@@ -124,6 +124,11 @@ def test_a_phrase_that_the_store_cut_short_is_dropped(tmp_path):
     assert skill.example_phrases == ("Alexa, open owl facts", "Well...")
 
 
+def test_numbered_columns_are_read_in_the_order_of_their_numbers(tmp_path):
+    skill = one(tmp_path, example_10="c", example_2="b", example_1="a")
+    assert skill.example_phrases == ("a", "b", "c")
+
+
 def test_text_that_was_once_misread_is_mended(tmp_path):
     for encoding in ("cp1252", "mac_roman"):
         garbled = "Ada’s Café".encode().decode(encoding)
@@ -169,11 +174,11 @@ def test_made_up_ids_tell_namesakes_apart_and_outlast_a_new_order(tmp_path):
 def test_bad_rows_are_named_and_the_rest_go_on(tmp_path):
     text = (
         "id,name,about,permission.Reminders\n1,Owl,a,no\n,,b,no\n1,Elk,c,no\n2,Bat,d,maybe\n"
-        "3,Ant,e,yes\n,Total: 5,,\n"
+        "3,Ant,e,yes\n,Total: 5,,\nTotal,5,,1\n"
     )
     found = read(saved(tmp_path, "c.csv", text))
     assert [skill.name for skill in skills(found)] == ["Owl", "Ant"]
-    causes = {3: "no name", 4: "came earlier", 5: "expected yes or no", 7: "a total"}
+    causes = {3: "no name", 4: "came earlier", 5: "expected yes or no", 7: "a total", 8: "a total"}
     for bad, (line, cause) in zip(bad_rows(found), causes.items(), strict=True):
         assert bad.where.endswith(f"c.csv, line {line}")
         assert cause in bad.cause

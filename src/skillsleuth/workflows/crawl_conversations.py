@@ -13,7 +13,7 @@ from itertools import groupby
 from skillsleuth.language.text import spoken_form
 from skillsleuth.listings.catalogue import cells
 from skillsleuth.listings.catalogue.columns import Columns
-from skillsleuth.listings.catalogue.listing_file import row_reader
+from skillsleuth.listings.catalogue.listing_file import NOT_A_SKILL, is_total, row_reader
 from skillsleuth.listings.catalogue.records import Record, Records
 from skillsleuth.listings.catalogue.rows import RowReader
 from skillsleuth.listings.labels import folded
@@ -53,7 +53,7 @@ def read_conversations(records: Records, columns: Columns, locale: str) -> Itera
     shared = {text for text, names in openers.items() if len(names) > 1}
     del openers
     waiting: dict[str, tuple[str, Recording]] = {}
-    previous = None
+    previous: _Visit | None = None
     for visit in _visits(records, reader):
         if isinstance(visit, BadRow):
             yield visit
@@ -77,6 +77,8 @@ def _visits(records: Records, reader: RowReader) -> Iterator[_Visit | BadRow]:
         for row in records.read():
             if isinstance(row, BadRow):
                 bad.append(row)
+            elif is_total(row):
+                bad.append(BadRow(row.where, NOT_A_SKILL))
             else:
                 yield row
 

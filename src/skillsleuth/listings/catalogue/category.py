@@ -58,7 +58,8 @@ def _listing(address: str, asin: str, visitor: Visitor) -> Entry | BadRow:
 def _asins(start: str, visitor: Visitor) -> Iterator[str | BadRow]:
     """Subcategories are walked where a category shows no results, or more than the store pages."""
     queue = deque([(start, 1)])
-    visited, seen = {start}, set()
+    visited = {start}
+    seen: set[str] = set()
     while queue:
         address, number = queue.popleft()
         try:

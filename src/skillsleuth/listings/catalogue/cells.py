@@ -4,6 +4,7 @@ import ast
 import html
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -33,7 +34,7 @@ def text(value: object) -> str:
             return str(value.get("name") or "")
         return "" if value is None else str(value)
     if not value.isascii():
-        value = _repaired(value).replace("\xa0", " ")
+        value = unicodedata.normalize("NFC", _repaired(value)).replace("\xa0", " ")
     if "&" in value:
         value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
     if "\\" in value or "<" in value or "\r" in value:
@@ -42,7 +43,7 @@ def text(value: object) -> str:
 
 
 def is_word(cell: str, kind: str) -> bool:
-    """`kind` is yes, no, nothing or unknown."""
+    """`kind` is yes, no, nothing, unknown or total."""
     return len(cell) < _LONGEST_WORD and cell.lower() in _words(kind)
 
 

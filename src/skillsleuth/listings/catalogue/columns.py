@@ -30,14 +30,15 @@ def field_names() -> list[str]:
 
 
 def field_of(column: str) -> tuple[str, int] | None:
-    """The field that a column's name stands for, and how usual a name for it that is."""
+    """The field that a column's name stands for, and its rank among that field's columns."""
     key = folded(column)
     for name in (key, key.removeprefix("skill")):
-        unnumbered = _aliases().get(name.rstrip("0123456789"))
+        stem = name.rstrip("0123456789")
+        unnumbered = _aliases().get(stem)
         if name in _aliases():
             return _aliases()[name]
         if unnumbered and unnumbered[0] in _SEVERAL[:2]:
-            return unnumbered
+            return unnumbered[0], unnumbered[1] + int(name[len(stem) :][:4])
     return None
 
 

@@ -13,6 +13,7 @@ from skillsleuth.listings.folder import ALL_LOCALES
 from skillsleuth.model.catalogue import BadRow, Entry
 from skillsleuth.model.errors import InputError
 
+NOT_A_SKILL = "this looks like a note or a total, not a skill"
 _SAMPLE = 200  # rows
 
 
@@ -39,14 +40,20 @@ def _entries(records: Records, reader: RowReader, row: Record, locale: str) -> l
         declared = reader.declared_locale(row)
         found = read_place(path, locale or (declared if "-" in declared else ""))
         return [Entry(reader.skill(row, entry.skill), row.where, entry.folder) for entry in found]
-    if len(row.cells) > 3 and _is_lone_cell(row):
-        raise InputError("only one cell is filled, so this is a note or a total and not a skill")
+    if is_total(row) or (len(row.cells) > 3 and len(list(islice(_filled(row), 2))) < 2):
+        raise InputError(NOT_A_SKILL)
     skill = reader.skill(row)
     if locale and locale != ALL_LOCALES:
         skill = replace(skill, locale=locale)
     return [Entry(skill, row.where)]
 
 
-def _is_lone_cell(row: Record) -> bool:
-    filled = (value for value in row.cells.values() if cells.text(value))
-    return len(list(islice(filled, 2))) < 2
+def is_total(row: Record) -> bool:
+    """The word, and then nothing but figures."""
+    filled = _filled(row)
+    is_labelled = cells.is_word(next(filled, "").rstrip(":"), "total")
+    return is_labelled and not any(letter.isalpha() for cell in filled for letter in cell)
+
+
+def _filled(row: Record) -> Iterator[str]:
+    return filter(None, map(cells.text, row.cells.values()))
