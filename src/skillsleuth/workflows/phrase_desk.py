@@ -37,7 +37,6 @@ class Desk:
         self.book = Phrasebook(store.database)
         self._named = named
         self._phrasing = phrasing
-        self._engines = Engines(ModelCache(phrasing.offline))
         self.named_set = self.book.open_set(named.owner()) if named else None
 
     def bots_without_questions(self) -> list[Owner]:
@@ -77,13 +76,8 @@ class Desk:
         entries = [e for e in self.book.entries(chosen.key) if again or not e.wordings]
         if not entries:
             return []
-        # A model that could not be downloaded before is tried again.
-        engines, self._engines = self._engines, Engines(self._engines.models)
-        engines.models.listener = listener
-        locale = chosen.owner.locale
-        notices = generate(self.book, entries, locale, self._phrasing, engines, listener)
-        self._engines = engines
-        return list(notices)
+        engines, locale = Engines(ModelCache(self._phrasing.offline, listener)), chosen.owner.locale
+        return list(generate(self.book, entries, locale, self._phrasing, engines, listener))
 
     def evaluate(self, chosen: SeedSet, listener: Listener) -> None:
         from skillsleuth.workflows.paraphrase_chat import interviewer_for

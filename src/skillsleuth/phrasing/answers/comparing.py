@@ -5,6 +5,7 @@ from itertools import combinations
 
 from skillsleuth.corpora.answers import threshold
 from skillsleuth.language.embeddings import Embedder
+from skillsleuth.language.text import sentences
 from skillsleuth.model.answers import ANOTHER_ANSWER, OR
 from skillsleuth.phrasing.answers.facts import Facts, disagreement, facts_of
 
@@ -18,7 +19,7 @@ class Comparer:
         ours, theirs = facts_of(one), facts_of(other)
         if one == other or (ours.words and ours.words == theirs.words):
             return ""
-        first, second = self._embedder.embed([one, other])
+        first, second = self._embedder.embed(_without_shared_prompt(one, other))
         cosine = float(first @ second)
         if cosine >= threshold("related") and (detail := disagreement(ours, theirs)):
             return detail
@@ -48,6 +49,14 @@ class Comparer:
             )
             for option in expected.split(OR)
         )
+
+
+def _without_shared_prompt(*answers: str) -> list[str]:
+    """An "Anything else?" on both would make any two short answers look alike."""
+    said = list(map(sentences, answers))
+    prompts = {sentence for sentence in set(said[0]) & set(said[1]) if sentence.endswith("?")}
+    rest = [" ".join(each for each in answer if each not in prompts) for answer in said]
+    return rest if all(rest) else list(answers)
 
 
 def _holds(answer: Facts, part: Facts) -> bool:

@@ -1,0 +1,110 @@
+"""`paraphrase --questions` over a web API, a function and a local skill."""
+
+import io
+from pathlib import Path
+
+import pytest
+from rich.console import Console
+
+from skillsleuth.model.answers import Outcome, Question
+from skillsleuth.model.events import Counting, ignore
+from skillsleuth.model.phrasebook import Entry, Wording
+from skillsleuth.model.phrasing import Paraphrase, Seed
+from skillsleuth.reports.answers import write_answers_csv
+from skillsleuth.reports.answers_terminal import print_answers
+from skillsleuth.reports.wording import transcript
+from skillsleuth.storage import Store
+from skillsleuth.workflows import replay
+from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.workflows.chat_route import Route
+from skillsleuth.workflows.paraphrase_chat import interviewer_for
+from skillsleuth.workflows.recheck import recheck
+from tests.support.desk import ROUTE
+from tests.support.live import json_server
+from tests.transports.contract import write_counter
+
+HOURS = {"when do you open": "We open at 9.", "opening time": "=We open at 10.\x1b[2J"}
+
+
+def entry(question, *wordings):
+    listed = tuple(Wording(0, Paraphrase(text, "test"), text) for text in wordings)
+    return Entry(0, Seed(question), "", listed)
+
+
+def interview(route, *entries, listener=ignore, db=None):
+    with interviewer_for(route, listener) as interviewer:
+        report = interviewer.interview(entries)
+        if db:
+            with Store.open(db) as store:
+                interviewer.keep(store, report)
+        return report
+
+
+@pytest.fixture
+def site():
+    def answer(request):
+        said = request.json["message"]
+        return (500, "oops") if said == "hours" else (200, [{"text": site.known.get(said, "Eh?")}])
+
+    with json_server(answer) as site:
+        site.known = dict(HOURS)
+        site.route = Route(Path("shop"), AuditOptions(via="chat", api="rasa", url=site.url))
+        yield site
+
+
+def test_each_wording_is_a_new_user_behind_the_guard(site):
+    asked = entry(*HOURS, "hours"), entry("buy the gold plan", "gold, please")
+    report = interview(site.route, *asked)
+    sent = [request.json for request in site.requests]
+    assert len({each["sender"] for each in sent}) == len(sent) == report.recording.coverage.turns
+    assert not any("gold" in each["message"] for each in sent)
+    hours, _ = report.recording.answers.results
+    assert [answer.outcome for answer in hours.paraphrases] == [Outcome.CHANGED, Outcome.FAILED]
+    assert report.recording.problem.startswith("no answer to 1 of 3 wordings")
+    error, warning = report.verdict.findings
+    assert (error.rule, warning.reproduce) == ("skill-error", ("opening time",))
+    assert "skill" not in " ".join([error.message, error.fix, *transcript(error, report.recording)])
+
+    terminal, table = io.StringIO(), io.BytesIO()
+    print_answers(report, Console(file=terminal, width=100))
+    write_answers_csv(report, table)
+    assert "\\x1b[2J (9 became 10" in terminal.getvalue()
+    assert b"\"'=We open" in table.getvalue()
+
+
+def test_a_finding_outlasts_a_recheck_and_is_replayed(site, tmp_path):
+    db = tmp_path / "a.db"
+    (finding,) = interview(site.route, entry(*HOURS), db=db).verdict.findings
+    rechecked = recheck(db)
+    assert (rechecked.new, rechecked.gone) == (0, 0)
+    seen = replay.look_up(db, finding.fingerprint)
+    assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.STILL_THERE
+    site.known["opening time"] = "We open at nine."
+    assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.FIXED
+
+
+def test_an_interruption_keeps_the_finished_questions(site):
+    def impatient(event):
+        if isinstance(event, Counting) and event.done:
+            raise KeyboardInterrupt
+
+    recording = interview(site.route, entry(*HOURS), entry("next"), listener=impatient).recording
+    assert recording.status == "partial"
+    assert (len(recording.answers.results), recording.answers.unasked) == (1, 1)
+
+
+def test_a_local_skill_is_opened_for_each_wording(tmp_path):
+    route = Route(write_counter(tmp_path), AuditOptions(offline=True))
+    report = interview(route, entry("yes", "yeah", "no", "purple monkey dishwasher"))
+    (result,) = report.recording.answers.results
+    assert result.question == Question("yes")
+    assert [a.outcome for a in result.paraphrases] == ["same", "changed", "fallback"]
+    assert report.verdict.findings[0].reproduce == ("open bean counter", "no")
+
+
+def test_bad_input_makes_no_database(cli, tmp_path):
+    (tmp_path / "q.csv").write_text("name,age\nx,1\n")
+    runs = [cli("paraphrase", *ROUTE, "--questions", "q.csv"), cli("serve", "--api", "rasa")]
+    assert [(run.returncode, run.stdout) for run in runs] == [(2, "")] * 2
+    assert 'q.csv: no column is named "question"' in runs[0].stderr
+    assert not (tmp_path / "skillsleuth.db").exists()

@@ -1,0 +1,102 @@
+import threading
+
+import lxml.html
+import pytest
+
+from skillsleuth.model.events import Counting
+from skillsleuth.model.phrasebook import Owner
+from skillsleuth.model.phrasing import Paraphrase, Seed
+from skillsleuth.model.rules import RuleSettings
+from skillsleuth.model.run import Origin
+from skillsleuth.storage import Store
+from skillsleuth.storage.paraphrases import Phrasebook
+from skillsleuth.web.review.app import create_app
+from tests.support.results import report
+
+SET = "/paraphrases/1"
+GENERATED = [(Seed("tides at {port}", "Tide"), [Paraphrase("the tide in {port}", "forms")])]
+SKILL = Owner("samples", "tides", "en-US", "Tides")
+
+
+@pytest.fixture
+def store(tmp_path):
+    with Store.open(tmp_path / "a.db") as store:
+        yield store
+
+
+@pytest.fixture
+def client(store):
+    return create_app(store).test_client()
+
+
+def post(client, address=SET, headers=None, **fields):
+    form = {"csrf": client.application.jinja_env.globals["csrf"], **fields}
+    return client.post(address, data=form, headers=headers)
+
+
+def text(response):
+    return lxml.html.fromstring(response.text).xpath("string(//main)")
+
+
+def to_test(store):
+    return [each.text for each in Phrasebook(store.database).merge(SKILL, GENERATED)[0]]
+
+
+def test_an_empty_database_says_how_to_begin(client):
+    assert "skillsleuth serve helpdesk" in text(client.get("/paraphrases"))
+    assert {client.get(f"/paraphrases/{key}").status_code for key in (1, 10**30)} == {404}
+
+
+def test_a_skills_paraphrase_is_edited_but_keeps_its_slots(store, client):
+    to_test(store)
+    row = {"do": "save", "seed": "1", "was-text-1": "the tide in {port}"}
+    refused = post(client, **row, **{"text-1": "the tide", "new": "sea at {port}"})
+    assert (refused.status_code, "the same slots" in text(refused)) == (400, True)
+    post(client, **row, **{"text-1": "high water in {port}"})
+    post(client, **row, **{"text-1": "the tide in {port}"})  # from a page that was left open
+    assert to_test(store) == ["high water in {port}", "sea at {port}"]
+
+
+def test_a_form_from_elsewhere_changes_nothing(store, client):
+    to_test(store)
+    foreign = [
+        post(client, do="clear", csrf="guess"),
+        post(client, do="clear", headers={"Origin": "https://example.org"}),
+        post(client, do="clear", headers={"Host": "example.org"}),
+        post(client, do="reject one"),
+    ]
+    assert [response.status_code for response in foreign] == [403, 403, 400, 400]
+    assert Phrasebook(store.database).seed_set(1).paraphrases == 1
+
+
+def test_a_bot_comes_only_from_a_stored_run_and_never_with_a_guessed_secret(store, client):
+    origin = Origin("helpdesk", {"via": "chat", "api": "rasa"})  # its address held a key
+    store.save(store.start_run("audit"), report(), RuleSettings(), origin)
+    assert post(client, "/paraphrases", bot="en-US bot.py:reply").status_code == 400
+    (offered,) = lxml.html.fromstring(client.get("/paraphrases").text).xpath("//option/@value")
+    assert post(client, "/paraphrases", bot=offered).location == SET
+    refused = post(client, do="add", questions="Are you open?\n=> yes")
+    assert "line 2: the question is missing" in text(refused)
+    assert "Are you open?" in text(refused)
+    post(client, do="add", questions="Are you open?")
+    post(client, do="evaluate")
+    client.application.extensions["jobs"].latest(1).ended.wait()
+    assert "Could not evaluate: its address" in text(client.get(f"{SET}/results"))
+
+
+def test_long_work_shows_its_progress_runs_alone_and_can_be_stopped(store, client):
+    def work(listener):
+        while True:
+            listener(Counting("Asking", 2, 9, "when do you open"))
+            begun.set()
+            threading.Event().wait(0.02)
+
+    to_test(store)
+    jobs, begun = client.application.extensions["jobs"], threading.Event()
+    jobs.start(1, "evaluate", work)
+    begun.wait()
+    assert "3 of 9" in text(client.get(SET))
+    assert "Other work" in text(post(client, do="generate"))
+    post(client, f"{SET}/stop")
+    jobs.latest(1).ended.wait()
+    assert "Stopped." in text(client.get(SET))
