@@ -3,7 +3,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skillsleuth.model.errors import InputError
@@ -13,7 +13,8 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Checklist, RuleCount, count_rules
 from skillsleuth.storage import Store
 from tests.support.exports import with_skill
-from tests.support.results import finding, report
+from tests.support.postgres import postgres_server
+from tests.support.results import finding, hostile_reports, report
 
 RULES = ["help-broken", "skill-error", "toxic-content"]
 CATEGORIES, DEVELOPERS = ["GAMES", "NEWS", ""], ["Ünal", "100% Ltd", ""]
@@ -41,9 +42,18 @@ def generated(number):
     )
 
 
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+def new_database(request):
+    if request.param == "sqlite":
+        yield lambda: "sqlite://"
+        return
+    with postgres_server() as server:
+        yield server.new_database
+
+
 @pytest.fixture(scope="module")
-def crawl():
-    with Store.open("sqlite://") as store:
+def crawl(new_database):
+    with Store.open(new_database()) as store:
         for _ in range(2):
             run = store.start_run("crawl")
             for number in range(16):
@@ -84,6 +94,20 @@ def test_sql_and_python_select_the_same(crawl, chosen):
     assert store.rule_counts(chosen) == count_rules((Checklist.of(r.verdict), 1) for r in kept)
 
 
+def test_any_text_survives_and_can_be_listed(new_database):
+    with Store.open(new_database()) as store:
+
+        @settings(max_examples=10)
+        @given(hostile_reports())
+        def check(saved):
+            run = store.start_run("crawl")
+            store.save(run, saved, RuleSettings())
+            assert repr(list(store.reports(run))) == repr([saved])
+            assert store.skills(Filter(run)).total == 1
+
+        check()
+
+
 def test_pages_join_up_worst_first(crawl):
     store, _ = crawl
     for query in (store.skills, store.findings):
@@ -95,8 +119,8 @@ def test_pages_join_up_worst_first(crawl):
     assert ranks == sorted(ranks, reverse=True)
 
 
-def test_a_review_holds_in_later_runs_until_it_is_taken_back():
-    with Store.open("sqlite://") as store:
+def test_a_review_holds_in_later_runs_until_it_is_taken_back(new_database):
+    with Store.open(new_database()) as store:
         store.save(store.start_run("audit"), report(finding()), RuleSettings())
         store.review("0a1b2c3d", "confirmed")
         store.review("0a1b2c3d", "dismissed", " a joke\0 ")
@@ -109,8 +133,8 @@ def test_a_review_holds_in_later_runs_until_it_is_taken_back():
             store.review("ffff", "dismissed")
 
 
-def test_a_run_is_unfinished_until_it_says_so_and_a_recheck_changes_its_counts():
-    with Store.open("sqlite://") as store:
+def test_a_run_is_unfinished_until_it_says_so_and_a_recheck_changes_its_counts(new_database):
+    with Store.open(new_database()) as store:
         run, saved = store.start_run("crawl"), report(verdict=Verdict(checked=("a",)))
         assert store.runs()[0].finished_at is None
         store.save(run, saved, RuleSettings())

@@ -89,7 +89,10 @@ def crawl(
     display = Display.chosen(db, report_format, output, verbose, fail_on)
     selection = Selection(
         source=source,
-        reading=source_flags.source_options(mapped, locale, live, page_delay),
+        columns=source_flags.source_options(mapped).columns,
+        locale=locale,
+        live=live,
+        page_delay=page_delay,
         categories=category or (),
         ids=skill_id or (),
         limit=limit,

@@ -129,7 +129,9 @@ def replace_bad_rows(database: Database, run: int, bad_rows: Sequence[BadRow]) -
 def _latest(connection: Connection, wanted: ColumnElement[bool]) -> StoredCrawl | None:
     query = select(crawls, runs.c.finished_at).join(runs).where(wanted)
     row = connection.execute(query.order_by(crawls.c.run_id.desc()).limit(1)).first()
-    return row and StoredCrawl(row.run_id, row.plan, row.is_planned, row.finished_at is not None)
+    if row is None:
+        return None
+    return StoredCrawl(row.run_id, row.plan, row.is_planned, row.finished_at is not None)
 
 
 def _delete(

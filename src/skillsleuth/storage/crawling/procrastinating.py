@@ -159,4 +159,4 @@ def _translated() -> Iterator[None]:
         yield
     except (ConnectorException, psycopg.Error) as error:
         cause = (error.__cause__ or error) if isinstance(error, ConnectorException) else error
-        raise DBAPIError.instance(None, None, cause, psycopg.Error) from error  # type: ignore[arg-type]
+        raise DBAPIError.instance(None, None, cause, psycopg.Error) from error

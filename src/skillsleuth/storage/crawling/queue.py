@@ -58,7 +58,7 @@ class Queue:
         self.role = role
         self.run = 0
         self._dispatch = dispatch_for(database.is_postgres)
-        self._id = ""
+        self._id = secrets.token_hex(16)
         self._ticket: int | None = None
 
     def join(self, run: int) -> None:
@@ -72,7 +72,7 @@ class Queue:
         self.run = run
         self._dismiss(connection, self._id)
         self._refuse_rivals(self._reap(connection))
-        self._id, self._ticket = secrets.token_hex(16), self._dispatch.register(connection)
+        self._ticket = self._dispatch.register(connection)
         moment, role = now(connection), self.role
         row = crawl_workers.insert().values(
             id=self._id,

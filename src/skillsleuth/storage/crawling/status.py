@@ -109,7 +109,7 @@ def _count(connection: Connection, run: int, *conditions: ColumnElement[bool]) -
     return connection.execute(query).scalar_one()
 
 
-def _jobs(connection: Connection, run: int, condition: ColumnElement[bool]) -> Sequence[Row[Any]]:
+def _jobs(connection: Connection, run: int, condition: ColumnElement[bool]) -> Sequence[Any]:
     jobs = crawl_jobs.c
     query = select(jobs.skill_id, jobs.name, jobs.problem, jobs.worker_id)
     return connection.execute(query.where(jobs.run_id == run, condition).order_by(jobs.id)).all()

@@ -68,7 +68,7 @@ def crawl(
 ) -> Ending:
     """Begin a crawl, or go on with the latest one that had the same source and options."""
     fresh, dead_after = resuming.fresh, resuming.dead_after
-    preflight.check_rules(options)
+    preflight.check_crawl(options)
     seats = _seats(options, machine, watcher)
     plan = replace(_plan(selection, options), until=machine.until, dead_after=dead_after)
     reading = Reading(selection, options)

@@ -12,7 +12,6 @@ from skillsleuth.model.run import Origin
 from skillsleuth.net.client import HttpClient
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl.options import Selection
-from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
 from skillsleuth.workflows.provenance import origin_of
 from skillsleuth.workflows.subject import Subject
 
@@ -23,7 +22,7 @@ def origin_of_entry(entry: Entry, selection: Selection, options: AuditOptions) -
     """A skill with no folder of its own has the catalogue for one."""
     if entry.folder and not entry.recording:
         return origin_of(Path(entry.folder), options)
-    marks = {_COLUMNS: selection.reading.columns, _IMPORTED: entry.recording is not None}
+    marks = {_COLUMNS: selection.columns, _IMPORTED: entry.recording is not None}
     return Origin(selection.source, {**origin_of(Path(), options).options, **marks})
 
 
@@ -35,6 +34,8 @@ def listed_subject(
     origin: Origin, before: Recording, finding: Finding, moved_to: Path | None
 ) -> Subject:
     """The listing as its catalogue has it now. A live store is not read again for one skill."""
+    from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
+
     if origin.options[_IMPORTED]:
         raise UnreachableError("its conversation was imported; audit the skill itself")
     source, old = str(moved_to or origin.folder), before.skill

@@ -5,16 +5,16 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from skillsleuth.model import limits
+from skillsleuth.model.catalogue import PAGE_DELAY
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.workflows.audit_options import AuditOptions
-from skillsleuth.workflows.crawl_sources import SourceOptions
 
 # What decides the results, and so is stored for every worker to follow. Named one by one: the
 # rest may be a secret, a program or an address, which only a machine's own operator may give.
@@ -31,7 +31,10 @@ class Selection:
     """Which skills, and how their source is read."""
 
     source: str
-    reading: SourceOptions = SourceOptions()
+    columns: Mapping[str, str] = field(default_factory=dict)
+    locale: str = ""
+    live: bool = False
+    page_delay: float = PAGE_DELAY
     categories: Sequence[str] = ()
     ids: Sequence[str] = ()
     limit: int | None = None
@@ -65,7 +68,7 @@ class Plan:
         """Equal for "the same command", whatever its limit, hours and machines."""
         selection, settings = self.selection, self.settings
         parts = {
-            "source": [selection.source, selection.reading.columns, selection.reading.locale],
+            "source": [selection.source, selection.columns, selection.locale],
             "categories": sorted({name.casefold() for name in selection.categories}),
             "ids": sorted({name.casefold() for name in selection.ids}),
             "options": self.options,

@@ -20,7 +20,7 @@ from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import pack
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl.options import Selection
-from skillsleuth.workflows.crawl_sources import read_source
+from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
 
 WRITE_EVERY_JOBS, WRITE_EVERY_SECONDS = 1000, 2
 _NOT_CODE = ("node_modules", "__pycache__")
@@ -42,9 +42,8 @@ class Reading:
         selection, options = self.selection, self.options
         room = selection.limit - len(known_ids) if selection.limit else sys.maxsize
         with HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline) as client:
-            items = read_source(
-                selection.source, replace(selection.reading, known=known_ids), client
-            )
+            how = selection.columns, selection.locale, selection.live, selection.page_delay
+            items = read_source(selection.source, SourceOptions(*how, known_ids), client)
             while len(self.seen) < room and (item := next(items, None)):
                 if isinstance(item, BadRow):
                     self.bad_rows.append(item)

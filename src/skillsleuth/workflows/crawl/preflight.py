@@ -9,7 +9,9 @@ from skillsleuth.workflows.audit_options import AuditOptions
 _ANY_SKILL = "amzn1.ask.skill.any"
 
 
-def check_rules(options: AuditOptions) -> None:
+def check_crawl(options: AuditOptions) -> None:
+    if options.static and (options.via != "local" or options.url or options.api):
+        raise InputError("--static talks to no skill, so it takes no --via, --url or --api")
     for rule in options.disable:
         from skillsleuth.detectors.registry import load_registry
 
@@ -20,10 +22,8 @@ def check_seat(options: AuditOptions) -> None:
     """Nothing is started or sent."""
     if options.assets and not options.assets.is_dir():
         raise InputError(f"{options.assets}: no such folder of assets")
-    if options.via == "local" and not (options.url or options.api):
+    if options.static or (options.via == "local" and not (options.url or options.api)):
         return
-    if options.static:
-        raise InputError("--static talks to no skill, so it takes no --via, --url or --api")
     from skillsleuth.workflows.connecting import check_route
 
     check_route(replace(options, url=options.url.replace("{id}", "id")))

@@ -60,8 +60,8 @@ class Runner:
     def attempt(self, job: Job) -> Outcome:
         try:
             return self._attempt(job)
-        except _PolicyDownError as error:
-            return Outcome(retried(job, f"its privacy policy was not read: {error}"))
+        except _PolicyDownError:
+            return Outcome(retried(job, ""))  # too common to be worth a line each
         except DatabaseError as error:
             return Outcome(Result(job.id), Halt(SkillSleuthError(str(error)), error.may_pass))
         except (_NotHereError, EngineMissingError) as error:
@@ -114,7 +114,7 @@ class Runner:
         def fetch(url: str, _: HttpClient) -> PrivacyPolicy:
             known = self._policies.get(url, job.id)
             if known.may_pass and job.attempt < limits.MAX_ATTEMPTS:
-                raise _PolicyDownError(known.policy.reason)
+                raise _PolicyDownError
             return known.policy
 
         skill = auditor.with_policy(entry.skill, fetch)

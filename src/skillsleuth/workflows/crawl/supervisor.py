@@ -20,7 +20,7 @@ from skillsleuth.workflows.crawl.timing import back_off
 Watcher = Callable[[Notice | Progress], None]
 
 TICK_SECONDS = 0.1
-ROUND_SECONDS = 0.5  # between looks at a queue that was empty
+ROUND_SECONDS = 1  # between looks for dead workers, and at a queue that was empty
 HEARTBEAT_SECONDS = 5
 _PROGRESS_SHARE = 0.01  # of the time, at most, goes on counting
 
@@ -39,7 +39,7 @@ class Supervisor:
         self._next_round = self._next_progress = 0.0
         self._outages = 0
         self._given_up: set[Slot] = set()
-        self._interrupted = False
+        self._interrupted = self._was_empty = False
 
     def run(self, prepare: Callable[[], None]) -> SkillSleuthError | None:
         """Until no job is left, or else returns why not. `prepare` runs while processes start."""
@@ -88,7 +88,8 @@ class Supervisor:
         self._mind_the_fallen()
         is_round = time.monotonic() >= self._next_round
         for slot in self._slots:
-            if (slot.results or slot.wanted) if is_round else (slot.results and slot.wanted):
+            is_hungry = slot.wanted and (is_round or slot.results or not self._was_empty)
+            if is_hungry or (is_round and slot.results):
                 self._trade(slot)
         self._show_progress()
         if not is_round:
@@ -98,6 +99,10 @@ class Supervisor:
 
     def _trade(self, slot: Slot) -> None:
         jobs = self._queue.trade(slot.results, slot.wanted)
+        if slot.wanted:
+            self._was_empty = not jobs
+            if slot.results and not jobs:
+                self._next_round = 0  # those may have been the last
         slot.results = []
         if jobs:
             slot.give(jobs)

@@ -1,0 +1,53 @@
+"""Crawls through the console, on the local simulator and a real browser."""
+
+import pytest
+
+from skillsleuth.web.simulator.troubles import Trouble
+from tests.support.console import STORY_TIME, simulating, wrapped_chromium
+
+EXAMPLES = [
+    {"id": "tides", "name": "Tide Tables", "invocation name": "tide tables", "category": "Weather"},
+    {"id": "pulse", "name": "Pulse Diary", "invocation name": "pulse diary", "category": "Health"},
+    {"id": "story", "name": "Story Time", "invocation name": "story time", "category": "Kids"},
+    {"id": "gone", "name": "Old Almanac", "invocation name": "old almanac", "category": "News"},
+]
+
+
+@pytest.fixture(scope="module")
+def simulator():
+    names = ("story-time", "pulse-diary", "tide-tables")
+    with simulating(*(STORY_TIME.with_name(name) for name in names)) as started:
+        yield started
+
+
+def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_path):
+    # Stand-ins that fail on import, so that no other engine can have done the reading.
+    for rival in ("faster_whisper", "rapidocr", "playwright"):
+        (tmp_path / "traps" / f"{rival}.py").write_text("raise ImportError")
+    browser = wrapped_chromium(tmp_path, before=f"echo started >> {tmp_path}/browsers")
+    command = (
+        *("crawl", crawls.catalogue(EXAMPLES), "--via", "console", "--url", simulator.url),
+        *("--driver", "selenium", "--strategy", "paper", "--speech", "sphinx"),
+        *("--ocr", "tesseract", "--browser", browser, "--max-turns", 120, "--workers", 2),
+    )
+    simulator.troubles.arrange(Trouble.SIGN_OUT, on="open tide tables")
+    stopped = crawls.run(*command)
+    assert "Using 1 worker" in stopped.stderr
+    assert "skillsleuth login --url" in stopped.stderr
+    status = crawls.status()
+    assert (status.state, status.progress.done, status.troubles) == ("stopped", 2, ())
+    assert (tmp_path / "browsers").read_text().count("started") == 1
+
+    simulator.admit_everyone()
+    simulator.said.clear()
+    assert crawls.run(*command).returncode == 1
+    assert "open story time" not in simulator.said
+    reports = {report.recording.skill.id: report for report in crawls.reports()}
+    statuses = {skill: report.recording.status for skill, report in reports.items()}
+    assert statuses == dict.fromkeys(("tides", "pulse", "story"), "complete") | {"gone": "failed"}
+    assert reports["story"].recording.method.strategy == "paper"
+    found = {(f.rule, f.evidence.source): f for f in reports["story"].verdict.findings}
+    heard, seen = found["kids-data-collection", "audio"], found["kids-external-content", "image"]
+    assert "old are you" in heard.evidence.text
+    assert "example" in seen.evidence.text
+    assert crawls.run("replay", seen.fingerprint).returncode == 1

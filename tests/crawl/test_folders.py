@@ -1,0 +1,64 @@
+"""Crawls that run skills' own code."""
+
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing
+
+from skillsleuth.storage import Store
+from tests.support.crawls import descendants, finished, kill_and_see_all_die
+from tests.support.skills import manifest, write_skill
+from tests.support.web import page, serve
+
+SECRET = "hunter2-not-for-the-database"
+# The test holds the skill in the middle of a turn, by not answering this call.
+CALLS_HOME = """
+import os, urllib.request
+def handler(event, context):
+    assert os.environ["KEY"]
+    urllib.request.urlopen("URL")
+    return say("What is your name?")
+"""
+
+
+def test_a_kill_takes_the_sandbox_along_and_a_worker_runs_only_what_it_is_allowed(crawls, tmp_path):
+    skills = tmp_path / "skills"
+    with serve() as site:
+        code = CALLS_HOME.replace("URL", site.add("/", lambda _: site.closing.wait()))
+        write_skill(tmp_path, python=code, listing=manifest(children=True))
+        shutil.move(tmp_path / "skill", skills / "zoo")
+        shutil.move(write_skill(tmp_path, python="def handler(:"), skills / "broken")
+        own = ("--env", f"KEY={SECRET}", "--allow-host", site.host, "--workers", 1)
+        command = ("crawl", "skills", "--no-fetch", "--max-turns", 6, "--timeout", 600, *own)
+        process = crawls.start(*command)
+        crawls.await_that(lambda: site.requests)
+        assert len(descendants(process.pid)) > 2  # more than a worker and its watcher
+        kill_and_see_all_die(process)
+        site.add("/", page("ok"))
+
+        unasked = crawls.run("worker")
+        assert (unasked.returncode, "--env KEY=... --allow-host" in unasked.stderr) == (2, True)
+        unasked = crawls.run("worker", *own)
+        assert (unasked.returncode, "--skills DIR" in unasked.stderr) == (2, True)
+        assert crawls.status().progress.done == 0
+        elsewhere = skills.rename(tmp_path / "elsewhere")
+        assert finished(crawls.start("worker", "--skills", elsewhere, *own)).returncode == 0
+
+    broken, zoo = crawls.reports()
+    assert (broken.recording.status, zoo.recording.status) == ("failed", "complete")
+    assert "SyntaxError" in broken.recording.problem
+    assert "kids-data-collection" in {finding.rule for finding in zoo.verdict.findings}
+    assert crawls.status().state == "finished"
+    with Store.open(crawls.db) as store:
+        origins = [store.origin(1, report.recording.skill) for report in (broken, zoo)]
+    assert [origin.options["thorough"] for origin in origins] == [False, True]
+    assert SECRET not in everything_in(crawls.db)
+
+
+def everything_in(db):
+    with closing(sqlite3.connect(db)) as connection:
+        tables = connection.execute(
+            "SELECT name FROM sqlite_master WHERE type = 'table'"
+        ).fetchall()
+        rows = [row for (table,) in tables for row in connection.execute(f"SELECT * FROM {table}")]
+    return str([zlib.decompress(v) if isinstance(v, bytes) else v for row in rows for v in row])

@@ -1,0 +1,84 @@
+"""Whatever stops a crawl, the same command ends with the report of one that nothing stopped."""
+
+import json
+import resource
+import signal
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from skillsleuth.model.crawl import CrawlState
+from skillsleuth.storage import Store
+from skillsleuth.web.review.app import create_app
+from skillsleuth.workflows.crawl.slot import LARGEST_BATCH
+from tests.support.crawls import STATIC, crawling, finished, kill_and_see_all_die, listing
+
+ROWS = [listing(number) for number in range(300)]
+COMMAND = ("crawl", "skills.csv", *STATIC, "--workers", 1)
+
+
+@pytest.fixture(scope="module")
+def uninterrupted(tmp_path_factory):
+    with crawling(tmp_path_factory.mktemp("whole")) as crawls:
+        crawls.catalogue(ROWS)
+        assert crawls.run(*COMMAND).returncode == 1
+        assert set(crawls.times_judged().values()) == {1}
+        return crawls.reports()
+
+
+def test_sigkill_at_several_points(crawls, uninterrupted):
+    crawls.catalogue(ROWS)
+    process = crawls.start(*COMMAND)
+    assert process.stderr.readline().startswith("Reading")  # killed as it writes its plan
+    kill_and_see_all_die(process)
+    for held in ("s0", "s140", "s299"):
+        crawls.lay(held)
+        process = crawls.start(*COMMAND)
+        crawls.await_skill(held)
+        assert crawls.status().state is CrawlState.RUNNING
+        assert kill_and_see_all_die(process) >= 2
+        assert crawls.status().state is CrawlState.KILLED
+        crawls.lift(held)
+    assert "killed" in crawls.run("status").stdout
+    with Store.open(crawls.db) as store:
+        assert store.runs()[0].is_stopped
+        assert ">stopped<" in create_app(store).test_client().get("/").text
+    done = crawls.status().progress.done
+    before = len(crawls.judged())
+    last = crawls.run(*COMMAND)
+    assert (last.returncode, "Resuming run 1" in last.stderr) == (1, True)
+    assert len(crawls.judged()) - before == len(ROWS) - done <= LARGEST_BATCH
+    assert crawls.reports() == uninterrupted
+    assert len(uninterrupted) == len(ROWS)
+
+
+def test_ctrl_c_repeats_only_the_skill_in_hand_and_a_twin_is_refused(crawls, uninterrupted):
+    crawls.catalogue(ROWS)
+    crawls.lay("s100")
+    process = crawls.start(*COMMAND)
+    crawls.await_skill("s100")
+    twin = crawls.run(*COMMAND)
+    assert (twin.returncode, "is running this crawl already" in twin.stderr) == (2, True)
+    status = json.loads(crawls.run("status", "--format", "json").stdout)
+    assert (status["state"], status["workers"][0]["pid"]) == ("running", process.pid)
+    crawls.await_that(lambda: crawls.status().progress.done == 100)
+    process.send_signal(signal.SIGINT)
+    assert "200 left to do" in finished(process).stdout
+    assert (crawls.status().state, crawls.status().reason) == ("stopped", "it was interrupted")
+    crawls.lift("s100")
+    crawls.run(*COMMAND[:-1], 2)
+    assert [skill for skill, times in crawls.times_judged().items() if times > 1] == ["s100"]
+    assert crawls.reports() == uninterrupted
+
+
+def test_a_disk_that_fills_up(crawls, uninterrupted):
+    crawls.catalogue(ROWS)
+    crawls.run(*COMMAND, "--limit", 1)
+    room = Path(crawls.db).stat().st_size + 450_000
+    cramped = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    full = crawls.run(*COMMAND, "--fail-on", "never", preexec_fn=cramped)
+    assert (full.returncode, "is full" in full.stderr) == (3, True), full.stderr
+    assert 1 < crawls.status().progress.done < len(ROWS)
+    crawls.run(*COMMAND)
+    assert crawls.reports() == uninterrupted

@@ -1,0 +1,112 @@
+"""What `crawl` does, and what it does when it is given again."""
+
+import json
+import time
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from skillsleuth.model.errors import InputError
+from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.workflows.crawl import commands
+from skillsleuth.workflows.crawl.options import Machine, Selection
+from skillsleuth.workflows.crawl.timing import read_until
+from tests.support.crawls import STATIC, listing
+
+
+def plan_only(crawls, source="skills.csv", options=None, fresh=False, workers=0, **selection):
+    """Plans in this process, and stops before any work: it costs no worker's start."""
+    told = []
+    ending = commands.crawl(
+        crawls.db,
+        Selection(source=str(crawls.folder / source), **selection),
+        options or AuditOptions(static=True, offline=True),
+        Machine(workers=workers, until=datetime.now().astimezone()),
+        commands.Resuming(fresh=fresh),
+        told.append,
+    )
+    return ending.run, crawls.status(ending.run).progress.total
+
+
+def test_a_static_crawl_and_the_commands_that_read_it(crawls):
+    rows = [listing(number) for number in range(6)]
+    rows[4]["category"], rows[5]["category"] = "Health & Fitness", "Kids"
+    rows[2]["developer"] = rows[3]["developer"] = "\x1b[2J[bold]Ünal"
+    crawls.catalogue([*rows, listing(1, name="Another")])
+    result = crawls.run("crawl", "skills.csv", *STATIC, "--workers", 1, "-o", "report.json")
+    assert result.returncode == 1
+    assert list(crawls.times_judged()) == ["s4", "s5", "s0", "s1", "s2", "s3"]
+    for words in ("By rule", "missing-privacy-policy", "By category", "\\x1b[2J[bold]Ünal"):
+        assert words in result.stdout
+    assert "line 8" in result.stderr
+    assert "line 8" in crawls.status().bad_rows[0].where
+    skill = json.loads((crawls.folder / "report.json").read_text())["skills"][0]
+    assert (skill["coverage"]["stop_reason"], skill["method"]["transport"]) == ("static", "static")
+    assert "help-broken" in {gap["rule"] for gap in skill["not_checked"]}
+    assert "Explored 0" not in crawls.run("report", "--format", "markdown").stdout
+
+    before = crawls.reports()
+    crawls.run("recheck", "--offline")
+    assert crawls.reports() == before
+    (found,) = (f for f in skill["findings"] if f["rule"] == "missing-privacy-policy")
+    assert crawls.run("replay", found["fingerprint"]).returncode == 1
+    crawls.catalogue([listing(0, permissions=""), *rows[1:]])
+    assert crawls.run("replay", found["fingerprint"]).returncode == 0
+
+    # A finished run is kept as it is: more rows join it, but a changed one begins another.
+    crawls.catalogue(rows[::-1])
+    assert (*plan_only(crawls), crawls.status().state) == (1, 6, "finished")
+    crawls.catalogue([listing(0, permissions=""), *rows[1:]])
+    assert plan_only(crawls) == (2, 6)
+    assert crawls.reports(1) == before
+
+
+def test_an_unfinished_crawl_follows_its_file_and_its_limit(crawls):
+    rows = [
+        listing(number, category=("Games", "HEALTH_AND_FITNESS")[number % 2]) for number in range(9)
+    ]
+    crawls.catalogue(rows)
+    assert plan_only(crawls, limit=3) == (1, 3)
+    assert plan_only(crawls) == (1, 9)
+    crawls.catalogue([*rows[2:], listing(0, name="Neu"), listing(20), listing(21)])
+    assert plan_only(crawls) == (1, 10)
+    assert plan_only(crawls, fresh=True) == (2, 10)
+    assert plan_only(crawls, categories=["health & fitness"]) == (3, 3)
+    assert plan_only(crawls, ids=["S2", "s3"]) == (4, 2)
+    assert plan_only(crawls, options=AuditOptions(static=True, offline=True, seed=1)) == (5, 10)
+    assert plan_only(crawls) == (2, 10)
+    assert "until" in crawls.status(2).reason
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"source": "missing.csv"}, "no such file"),
+        ({"categories": ["Weather"]}, "none of its 1 skills"),
+        ({"options": AuditOptions(disable=["help-borken"])}, "help-borken"),
+        ({"options": AuditOptions(via="console")}, "--url"),
+        ({"options": AuditOptions(via="console", static=True)}, "--static talks to no skill"),
+    ],
+)
+def test_a_mistake_is_refused_before_anything_is_stored(crawls, arguments, cause):
+    crawls.catalogue([listing(0)])
+    with pytest.raises(InputError, match=cause):
+        plan_only(crawls, workers=1, **arguments)
+    assert not Path(crawls.db).exists()
+
+
+def test_until_is_the_next_such_time_even_when_the_clocks_change(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+        time.tzset()
+        evening = datetime(2027, 3, 27, 22)
+        hours = [
+            (read_until(text, evening) - evening.astimezone()).total_seconds() / 3600
+            for text in ("23:30", "7:00", "22:00", "90m", "2027-03-28T01:00")
+        ]
+    time.tzset()
+    assert hours == [1.5, 8, 23, 1.5, 3]
+    for text in ("25:00", "soon", "2001-01-01T07:00", "9" * 30 + "h"):
+        with pytest.raises(InputError, match="--until"):
+            read_until(text, evening)

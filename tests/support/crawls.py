@@ -1,0 +1,146 @@
+"""Real crawls in real processes, which a test can hold at a chosen skill and then kill."""
+
+import csv
+import os
+import signal
+import subprocess
+import sys
+from collections import Counter
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from skillsleuth.model.filter import Filter
+from skillsleuth.storage import Store
+from skillsleuth.workflows.crawl.summary import crawl_status
+from tests.support.console import wait_until
+from tests.support.skills import write_files
+
+ROOT = Path(__file__).parents[2]
+STATIC = ("--static", "--offline")
+_PLUG_IN = {
+    "traps-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: traps\nVersion: 1\n",
+    "traps-1.dist-info/entry_points.txt": "[skillsleuth.rules]\ntrap = tests.support.traps:trap\n",
+}
+
+
+def listing(number, **columns):
+    """Not in English, so that no language model has to load. Each third one has a finding."""
+    return {
+        "id": f"s{number}",
+        "name": f"Laterne {number}",
+        "locale": "de-DE",
+        "developer": f"Werkstatt {number % 4}",
+        "category": "Games",
+        "permissions": "" if number % 3 else "Email Address",
+        "privacy_policy": "",
+        **columns,
+    }
+
+
+class Crawls:
+    """Commands run in `folder`, with the rule of traps.py installed."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.db = str(folder / "skillsleuth.db")
+        self._traps = write_files(folder / "traps", _PLUG_IN | {"judged": ""})
+        self._started = []
+        self.env = os.environ | {
+            "TRAPS": str(self._traps),
+            "PYTHONPATH": os.pathsep.join(map(str, (self._traps, ROOT))),
+        }
+
+    def catalogue(self, rows, name="skills.csv"):
+        with (self.folder / name).open("w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            writer.writerows(rows)
+        return name
+
+    def start(self, *arguments, before=(), **options):
+        command = [*before, sys.executable, "-m", "skillsleuth", *map(str, arguments)]
+        process = subprocess.Popen(
+            command if "--db" in command else [*command, "--db", self.db],
+            cwd=self.folder,
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            **options,
+        )
+        self._started.append(process)
+        return process
+
+    def run(self, *arguments, **options):
+        return finished(self.start(*arguments, **options))
+
+    def lay(self, skill_id, kind="wait"):
+        (self._traps / skill_id).write_text(kind)
+
+    def lift(self, skill_id):
+        (self._traps / skill_id).unlink()
+
+    def judged(self):
+        """Each time that a skill was judged: its id, the process, and that one's supervisor."""
+        return [line.split() for line in (self._traps / "judged").read_text().splitlines()]
+
+    def times_judged(self):
+        return Counter(skill_id for skill_id, *_ in self.judged())
+
+    def await_skill(self, skill_id):
+        """Returns the ids of the process that has reached it, and of its supervisor."""
+        self.await_that(lambda: skill_id in self.times_judged())
+        return next(tuple(map(int, pids)) for s, *pids in self.judged()[::-1] if s == skill_id)
+
+    def await_that(self, condition):
+        """Fails at once, and with its words, if the latest command ends first."""
+        latest = self._started[-1]
+        wait_until(lambda: condition() or latest.poll() is not None)
+        assert condition(), latest.stderr.read()
+
+    def status(self, run=None):
+        return crawl_status(self.db, run)
+
+    def reports(self, run=None, db=None):
+        with Store.open(db or self.db, create=False) as store:
+            return list(store.judged(store.audits(Filter(run))))
+
+
+@contextmanager
+def crawling(folder):
+    crawls = Crawls(folder)
+    try:
+        yield crawls
+    finally:
+        for process in crawls._started:
+            process.kill()
+            process.communicate()
+
+
+def finished(process):
+    out, err = process.communicate(timeout=600)
+    assert "Traceback" not in err, err
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+
+def descendants(pid):
+    table = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True)
+    pairs = [tuple(map(int, line.split())) for line in table.stdout.splitlines()]
+    family = [pid]
+    for member in family:
+        family += [child for child, parent in pairs if parent == member]
+    return family[1:]
+
+
+def kill_and_see_all_die(process):
+    """Only the command itself is killed. Returns how many processes went with it."""
+    family = descendants(process.pid)
+    process.send_signal(signal.SIGKILL)
+    wait_until(lambda: not any(map(_is_alive, [process.pid, *family])))
+    return len(family)
+
+
+def _is_alive(pid):
+    with suppress(subprocess.CalledProcessError):
+        return not subprocess.check_output(["ps", "-o", "stat=", "-p", str(pid)]).startswith(b"Z")
+    return False
