@@ -13,9 +13,9 @@ FILES = {
     "titled.csv": "Our questions\n\nQuestion;Answer\nOù est le café?;21\nHi, are you open?;\n",
     "bare.tsv": "Où est le café?\t21\nHi, are you open?\t\n",
     "list.json": '[{"question": "Où est le café?", "answer": 21}, "Hi, are you open?"]',
-    "wrapped.json": '{"tests": [{"q": "Où est le café?", "a": ["21"]}, {"q": "Hi, are you open?"}]}',
+    "wrapped.json": '{"faq": [{"q": "Où est le café?", "a": ["21"]}, {"q": "Hi, are you open?"}]}',
     "map.json": '{"Où est le café?": "21", "Hi, are you open?": null}',
-    "lines.jsonl": '{"text": "Où est le café?", "expected": "21"}\n\n{"text": "Hi, are you open?"}\n',
+    "lines.jsonl": '{"text": "Où est le café?", "expected": "21"}\n\n{"q": "Hi, are you open?"}\n',
 }
 
 

@@ -17,6 +17,7 @@ _ANSWER = re.compile(r"expected|(?:expected|correct|bot)?(?:a|answer|response|re
 _TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls")
 _LIST_MARK = re.compile(r"(?:[-*•]|\d{1,4}[.)])\s+")
 _BEFORE_ANSWER = re.compile(r"\t+|\s*=>\s*")
+_DEBRIS = re.compile(r"\x1b\[[\d;]*m|\x00")  # a terminal's colours, a fixed-width export's padding
 
 # Where it stands, the question, and the expected answer.
 Found = tuple[str, str, str]
@@ -51,7 +52,9 @@ def _checked(found: Iterable[Found], origin: object) -> list[Question]:
     """A question that comes twice is asked once, and either of its answers will do."""
     questions: dict[str, tuple[str, list[str]]] = {}
     for where, *cells in found:
-        text, expected = (" ".join(cell.split()) for cell in cells)
+        text, expected = (" ".join(_DEBRIS.sub("", cell).split()) for cell in cells)
+        if text.startswith("```"):  # pasted from Markdown
+            continue
         if not text:
             raise InputError(f"{origin}, {where}: the question is missing")
         for what, given, most in (
