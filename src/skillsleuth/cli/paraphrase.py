@@ -56,6 +56,9 @@ Export = Annotated[
 Fix = Annotated[
     bool, _option("--fix", "Write a repaired copy of the model, and show the diff.", "Repair")
 ]
+Fewest = Annotated[
+    bool, _option("--fewest", "Repair only what fails, and not what barely passes.", "Repair")
+]
 FixOutput = Annotated[
     Path | None,
     _file("--fix-output", "Where to write it.", "Repair", show_default="en-US.fixed.json"),
@@ -72,6 +75,7 @@ def paraphrase(
     export_annotations: Export = None,
     seed: Seed = 0,
     fix: Fix = False,
+    fewest: Fewest = False,
     fix_output: FixOutput = None,
     generator: flags.Generators = None,
     per_seed: flags.PerSeed = DEFAULTS.per_seed,
@@ -137,7 +141,7 @@ def paraphrase(
     if questions:
         _refuse(
             "tests a model, and cannot go with --questions",
-            fix=fix or fix_output,
+            fix=fix or fewest or fix_output,
             intent=intent,
             resolver=resolver != "local",
             annotations=annotations,
@@ -185,6 +189,7 @@ def paraphrase(
         annotations=annotations,
         export_annotations=export_annotations,
         fix=fix,
+        fewest=fewest,
         fix_output=fix_output,
         output=output,
         disable=disable or (),

@@ -1,5 +1,6 @@
 """The word lists and thresholds of the paraphrase test."""
 
+import re
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -15,6 +16,11 @@ def _load() -> dict[str, Any]:
 @cache
 def word_list(name: str) -> frozenset[str]:
     return frozenset(_load()["words"][name].split())
+
+
+@cache
+def pattern(name: str) -> re.Pattern[str]:
+    return re.compile(_load()["patterns"][name], re.VERBOSE)
 
 
 def threshold(name: str) -> float:

@@ -39,10 +39,14 @@ def passing(probes: Sequence[Probe], resolver: Resolver) -> list[Probe]:
     return [probe for probe in probes if is_right(probe, hear(probe, resolver))]
 
 
-def mend(model: InteractionModel, probes: Sequence[Probe], rebuild: Rebuild) -> Mended:
+def mend(
+    model: InteractionModel, probes: Sequence[Probe], rebuild: Rebuild, fewest: bool = False
+) -> Mended:
     """Knows of no wording but `probes` and the model's own."""
+    if len(passing(probes, rebuild(model))) == len(probes):
+        return Mended(model, (), ())
     repairer = _Repairer(model, probes, rebuild)
-    proposer = Proposer(model, probes)
+    proposer = Proposer(model, probes, fewest)
     for _ in range(MAX_ROUNDS):
         proposals = proposer.propose(repairer.model, repairer.resolver)
         if not proposals:
@@ -58,14 +62,16 @@ class _Repairer:
         self.model, self.resolver = model, rebuild(model)
         self.added: list[Addition] = []
         self.refused: list[Addition] = []
-        guarded = [*probes, *own_samples(model), *_built_in_wordings(model)]
-        self._guarded = passing(guarded, self.resolver)
+        self._probes = probes
+        self._own = passing([*own_samples(model), *_built_in_wordings(model)], self.resolver)
 
     def admit(self, proposals: list[Addition]) -> None:
+        """What an earlier round mended is guarded like what always passed."""
+        guarded = [*passing(self._probes, self.resolver), *self._own]
         while proposals:
             model = self._with(proposals)
             resolver = self._rebuild(model)
-            broken = [p for p in self._guarded if not is_right(p, hear(p, resolver))]
+            broken = [p for p in guarded if not is_right(p, hear(p, resolver))]
             if not broken:
                 self.model, self.resolver = model, resolver
                 self.added += proposals

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from skillsleuth.corpora import builtins
+from skillsleuth.corpora.trials import word_list
 from skillsleuth.language.numbers import parse_number
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.interaction import (
@@ -142,6 +143,11 @@ def _has(fills: Sequence[SlotFill], value: str) -> bool:
     found += [entity.value for fill in fills if len(fills) == 1 for entity in fill.matches]
     if sample_key(value) in map(sample_key, found):
         return bool(fills)
+    if len(fills) == 1 and fills[0].value[:1].isdecimal() and not fills[0].matches:
+        # A date takes in the "on" before it, and the skill is sent the same.
+        first, _, rest = sample_key(fills[0].heard).partition(" ")
+        if first in word_list("prepositions") and rest == sample_key(value):
+            return True
     return (number := parse_number(value)) is not None and str(number) in found
 
 

@@ -27,13 +27,17 @@ def halves(probes: Sequence[Probe], seed: int) -> tuple[list[Probe], list[Probe]
 
 
 def cross_validate(
-    model: InteractionModel, probes: Sequence[Probe], rebuild: Rebuild, seed: int
+    model: InteractionModel,
+    probes: Sequence[Probe],
+    rebuild: Rebuild,
+    seed: int,
+    fewest: bool = False,
 ) -> tuple[Fold, ...]:
     """Repair from one half and test on the other; then the other way round."""
     first, second = halves(probes, seed)
     unchanged, folds = rebuild(model), []
     for seen, unseen in ((first, second), (second, first)):
-        mended = mend(model, seen, rebuild)
+        mended = mend(model, seen, rebuild, fewest)
         resolver = rebuild(mended.model)
         passed = passing(unseen, unchanged)
         folds.append(
@@ -49,10 +53,14 @@ def cross_validate(
 
 
 def repair(
-    model: InteractionModel, probes: Sequence[Probe], rebuild: Rebuild, folds: tuple[Fold, ...]
+    model: InteractionModel,
+    probes: Sequence[Probe],
+    rebuild: Rebuild,
+    folds: tuple[Fold, ...],
+    fewest: bool = False,
 ) -> Repair:
     """From all the probes. The figures are counted afresh, on the model as it will be written."""
-    mended = mend(model, probes, rebuild)
+    mended = mend(model, probes, rebuild, fewest)
     before, after = rebuild(model), rebuild(mended.model)
     samples = passing(own_samples(model), before)
     return Repair(

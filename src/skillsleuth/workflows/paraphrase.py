@@ -29,6 +29,8 @@ from skillsleuth.workflows.paraphrasing import PhrasingOptions, open_paraphraser
 from skillsleuth.workflows.provenance import judging_versions
 from skillsleuth.workflows.resolving import ResolverOptions, open_resolver
 
+_NO_REPAIR = "interrupted before the repair was made"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ParaphraseOptions:
@@ -44,6 +46,7 @@ class ParaphraseOptions:
     export_annotations: Path | None = None
     fix: bool = False
     fix_output: Path | None = None
+    fewest: bool = False
     output: Path | None = None
     disable: Sequence[str] = ()
     baseline: Path | None = None
@@ -93,8 +96,11 @@ def run_paraphrase(
         test = recording.paraphrases or ParaphraseTest(resolver.name, ())
         test = replace(test, untested=_untested(tested, options, probes))
         if fixed and recording.status is Status.COMPLETE:
-            made = _repaired(examiner, test, options.phrasing.seed, listener)
-            test = replace(test, repair=_written(made, tested.file, fixed, write))
+            try:
+                made = _repaired(examiner, test, options, listener)
+                test = replace(test, repair=_written(made, tested.file, fixed, write))
+            except KeyboardInterrupt:
+                recording = replace(recording, status=Status.PARTIAL, problem=_NO_REPAIR)
         recording = replace(recording, notices=(*notices, *recording.notices), paraphrases=test)
         report = SkillReport(recording, judge.judge(recording))
         yield Outcome(report, tested.folder)
@@ -107,7 +113,9 @@ def run_paraphrase(
 
 def _fix_output(tested: files.Tested, options: ParaphraseOptions) -> Path | None:
     """Not beside the model, where the ASK CLI would take it for another locale's."""
-    return options.fix_output or (Path(f"{tested.file.stem}.fixed.json") if options.fix else None)
+    return options.fix_output or (
+        Path(f"{tested.file.stem}.fixed.json") if options.fix or options.fewest else None
+    )
 
 
 def _check(tested: files.Tested, options: ParaphraseOptions) -> None:
@@ -164,12 +172,16 @@ def _untested(
     return {i.name: why_no_seed(i, model) or "no paraphrase of it was kept" for i in left}
 
 
-def _repaired(examiner: Examiner, test: ParaphraseTest, seed: int, listener: Listener) -> Repair:
+def _repaired(
+    examiner: Examiner, test: ParaphraseTest, options: ParaphraseOptions, listener: Listener
+) -> Repair:
     probes = [trial.probe for trial in test.counted]
     listener(Working("Cross-validating the repair"))
-    folds = cross_validate(examiner.model, probes, examiner.rebuild, seed)
+    folds = cross_validate(
+        examiner.model, probes, examiner.rebuild, options.phrasing.seed, options.fewest
+    )
     listener(Working("Repairing"))
-    return repair(examiner.model, probes, examiner.rebuild, folds)
+    return repair(examiner.model, probes, examiner.rebuild, folds, options.fewest)
 
 
 def _written(made: Repair, file: Path, fixed: Path, write: Callable[[Path, bytes], None]) -> Repair:

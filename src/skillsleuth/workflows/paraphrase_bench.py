@@ -54,15 +54,14 @@ class Examiner:
             raise InputError(f"{skill.id}: its interaction model is not known")
         self.model = skill.model
         self._skill = skill
-        self._engines = engines
         self._listener = listener
         self._embedder = _embedder(skill.model, engines)
         self.likeness = Likeness(skill.model, self._embedder)
-        self.local = self.rebuild(skill.model)
+        self.local = LocalResolver(skill.model, engines)
         self.resolver = resolver or self.local
 
     def rebuild(self, model: InteractionModel) -> Resolver:
-        return LocalResolver(model, self._engines)
+        return self.local if model is self.model else self.local.rebuilt(model)
 
     def record(self, probes: Sequence[Probe], seed: int = 0) -> Recording:
         """Ctrl-C, or losing Amazon, keeps what was heard until then."""

@@ -123,7 +123,7 @@ def _telling(samples: Sequence[str], share: int, most: int) -> list[str]:
     drawn = sorted(samples, key=_lot)
     kept = drawn[:share]
     known = {key for sample in kept for key in keys_of(sample)}
-    for sample in drawn[share:]:
+    for sample in sorted(drawn[share:], key=lambda sample: -len(set(keys_of(sample)) - known)):
         if len(kept) < most and not known.issuperset(keys := keys_of(sample)):
             kept.append(sample)
             known.update(keys)

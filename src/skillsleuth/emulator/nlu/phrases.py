@@ -29,6 +29,7 @@ class Phrase:
     spans: tuple[tuple[int, int], ...]
 
     @classmethod
+    @lru_cache(maxsize=16384)
     def of(cls, text: str) -> "Phrase":
         text = tidy(text).lower()
         found = list(_WORD.finditer(text))

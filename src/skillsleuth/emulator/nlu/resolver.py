@@ -47,6 +47,13 @@ class LocalResolver:
     def name(self) -> str:
         return f"local, lexical ({self._lexical_because})" if self._lexical_because else "local"
 
+    def rebuilt(self, model: InteractionModel) -> "LocalResolver":
+        """For the model with other samples. What its slot types have read is not read again."""
+        resolver = LocalResolver(model, self._engines)
+        if (model.types, model.locale) == (self._model.types, self._model.locale):
+            resolver._types = self._types
+        return resolver
+
     def resolve(self, utterance: str, context: DialogContext) -> list[IntentMatch]:
         return list(self._remembered(utterance, context))
 
@@ -104,8 +111,18 @@ class LocalResolver:
         matches = self._paraphrases(phrase, context)
         if not matches:
             return self._last_resort(phrase, framed, bare)
-        sample = next((p for p in framed + bare if p.intent == matches[0].intent), None)
-        return [sample.scored(matches[0].score)] if sample and not matches[0].slots else matches
+        if matches[0].slots:
+            return matches
+        own = (p for p in framed + bare if p.intent == matches[0].intent)
+        sample = next((parse for parse in own if not self._swallows_request(parse)), None)
+        return [sample.scored(matches[0].score)] if sample else matches
+
+    def _swallows_request(self, parse: Parse) -> bool:
+        """Whether a guessed value has the intent's own words, as "save my address" for a {city}."""
+        patterns = self._samples.patterns[parse.intent]
+        guessed = (f for f in parse.guesses if f.reading.fit is not Fit.FREE_TEXT)
+        topical = {key for f in guessed for key in f.words.keys} - self._wordings.function_words
+        return any(unit in topical for p in patterns for unit in p if isinstance(unit, str))
 
     def _is_stop(self, phrase: Phrase) -> bool:
         """Whether it opens with "stop", in a skill that has no other use for the word."""
