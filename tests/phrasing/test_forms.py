@@ -188,8 +188,9 @@ def test_what_is_not_an_english_utterance_gets_none(said, seed):
     assert said(seed) == []
 
 
-WORDS = """what how is do don't i you me to for that the a no please can want let's play set take off
-{n} {city} {reply} {n}'s song if and Paris 7 , ? . " ' <it> {#0} { of as every random""".split()
+WORDS = """what how is do don't i you me to for that the a no please can want let's play set
+take off {n} {city} {reply} {n}'s song if and Paris 7 , ? . " ' <it> {#0} {
+of as every random""".split()
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join) | st.text(max_size=30))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.events import Downloading
+from skillsleuth.net.conda import newest_build
 from skillsleuth.net.models import ModelCache
 
 if TYPE_CHECKING:
@@ -75,17 +76,12 @@ def _download(models: ModelCache, name: str) -> None:
 
 async def _unpack_package(name: str, scratch: Path) -> int:
     """Extract the newest build into scratch/package, and return its size in bytes."""
-    from rattler import Client, Gateway
+    from rattler import Client
     from rattler.package_streaming import download_and_extract
 
     package = f"spacy-model-{name} {RELEASE}"
     client = Client(timeout=TIMEOUT_SECONDS)
-    gateway = Gateway(cache_dir=scratch / "index", client=client)
-    found = await gateway.query([CHANNEL], ["noarch"], [package], recursive=False)
-    builds = [build for channel in found for build in channel]
-    if not builds:
-        raise LookupError(f"no package matches {package}")
-    newest = max(builds, key=lambda build: (build.version, build.build_number))
+    newest = await newest_build(client, CHANNEL, "noarch", PACKAGE, scratch / "index")
     await download_and_extract(client, newest.url, scratch / "package", newest.sha256)
     return newest.size or 0
 

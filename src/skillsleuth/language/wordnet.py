@@ -77,7 +77,7 @@ def _sense(line: str) -> Sense:
 def find_wordnet(models: ModelCache) -> Path | None:
     """Where `load_wordnet` would read it without a download. WNSEARCHDIR is WordNet's own."""
     chosen = os.environ.get("WNSEARCHDIR")
-    folders = [*([chosen] if chosen else []), *SYSTEM_FOLDERS, models.folder / "wordnet"]
+    folders = [*([chosen] if chosen else []), *SYSTEM_FOLDERS, str(models.folder / "wordnet")]
     for folder in (Path(folder).expanduser() for folder in folders):
         if all((folder / name).is_file() for name in FILES):
             return folder

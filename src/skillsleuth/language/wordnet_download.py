@@ -16,13 +16,14 @@ from skillsleuth.model import limits
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.events import Downloading
 from skillsleuth.net.client import HttpClient, NetworkError
+from skillsleuth.net.conda import newest_build
 from skillsleuth.net.models import ModelCache
 
 ARCHIVE_URL = (
     "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
 )
 # Every NLTK corpus, 500 MB, so it is the last resort. The data is the same on every platform.
-PACKAGE, PLATFORM = "nltk_data >=2022", "linux-64"
+PACKAGE = "nltk_data >=2022"
 
 
 def download_wordnet(models: ModelCache, target: Path, names: Collection[str]) -> None:
@@ -69,7 +70,7 @@ def _from_conda(scratch: Path, names: Collection[str]) -> dict[str, bytes]:
     # A thread of its own, since the caller's may already be running an event loop.
     with ThreadPoolExecutor(1) as thread:
         package = thread.submit(asyncio.run, _save_package(scratch)).result()
-    files = {}
+    files: dict[str, bytes] = {}
     with tarfile.open(package, "r:bz2") as archive:
         for member in archive:
             folder, _, name = member.name.rpartition("/")
@@ -83,15 +84,10 @@ def _from_conda(scratch: Path, names: Collection[str]) -> dict[str, bytes]:
 
 
 async def _save_package(scratch: Path) -> Path:
-    from rattler import Client, Gateway
+    from rattler import Client
     from rattler.package_streaming import download_to_path
 
     client = Client(timeout=limits.WORDNET_PACKAGE_SECONDS)
-    gateway = Gateway(cache_dir=scratch / "index", client=client)
-    found = await gateway.query([CHANNEL], [PLATFORM], [PACKAGE], recursive=False)
-    builds = [build for channel in found for build in channel]
-    if not builds:
-        raise LookupError(f"no package matches {PACKAGE}")
-    newest = max(builds, key=lambda build: (build.version, build.build_number))
+    newest = await newest_build(client, CHANNEL, "linux-64", PACKAGE, scratch / "index")
     await download_to_path(client, newest.url, scratch / "package")
     return scratch / "package"

@@ -46,7 +46,8 @@ def tag_seed(seed: Seed, engines: Engines) -> list[Term]:
             terms.append(Term(text, lemma, verb.tag, False))
         elif any(character.isalnum() for character in token.text) or token.text == "-":
             glued = token.idx > 0 and sentence[token.idx - 1] not in ' "(/,'
-            terms.append(Term(token.text, token.lemma_.lower(), token.tag_, token.is_stop, glued))
+            is_stop_word = token.is_stop or sentence.startswith("let's", token.idx)
+            terms.append(Term(token.text, token.lemma_.lower(), token.tag_, is_stop_word, glued))
     return terms
 
 

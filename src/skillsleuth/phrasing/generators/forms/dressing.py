@@ -21,7 +21,7 @@ from skillsleuth.phrasing.generators.forms.wordings import CHANGES, Change, Word
 _ENOUGH_CANDIDATES = 200
 # Templates that are right but wordy, and so are left until the others run out.
 _RESERVE, _RESERVE_RANK = ("longing", "filler"), 12
-_SHORTENED = re.compile(r"\b(i|you|we) a(m|re)(?= (?:\w+ing|able|allowed|required|an?)\b)")
+_SHORTENED = re.compile(r"\b(i|you|we) a(m|re)(?= (?:\w+ing|able|located|allowed|required|an?)\b)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ def dress(
 
         return clause
 
-    changes = {
+    changes: dict[str, Change] = {
         **CHANGES,
         "embedded": embedded,
         "direct": direct,

@@ -72,8 +72,8 @@ def _article(core: list[str], first: str, classes: frozenset[str], new: bool | N
         return ["the"]
     if "attribute" in classes and not new:
         return ["my"]
-    if among(core[-1], "mass_nouns") and "snippet" in classes:
-        return ["some"]
+    if among(core[-1], "mass_nouns") and classes & {"snippet", "media"}:
+        return ["the" if core[-1] in ("radio", "playback") or new is False else "some"]
     if among(core[-1], "mass_nouns") or singular(core[-1]) != core[-1]:
         return ["the"] if "device" in classes else []
     if new is None:

@@ -30,6 +30,7 @@ CHANGES: Mapping[str, Change] = {
     "pursuit": lambda action: action if among(action.split()[0], "pursuits") else None,
     "own": lambda action: None if {"me", "us"} & set(action.split()) else action,
     "bare": lambda phrase: re.sub(r"^(?:an?|the|my) ", "", phrase),
+    "definite": lambda phrase: phrase if phrase.startswith(("the ", "my ")) else None,
     "indefinite": lambda phrase: phrase if among(phrase.split()[0], "indefinites") else None,
 }
 
