@@ -1,10 +1,11 @@
-"""Fit the equivalence filter's five weights on its corpus, and say how well each label is judged.
+"""Fit the equivalence filter's few weights on its corpus, and say how well each label is judged.
 
 .venv/bin/python scripts/train_equivalence.py
 """
 
 from collections import Counter
 
+import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from skillsleuth.corpora.equivalence import WEIGHTS, labelled_pairs
@@ -16,16 +17,27 @@ from skillsleuth.phrasing.equivalence.default import DefaultJudge
 FITTED = ("same", "other")
 
 
+def fit(features: np.ndarray, same: list[bool]) -> tuple[float, np.ndarray]:
+    """The corpus has one author, so a heavy penalty keeps any one feature from taking over.
+
+    That also flattens the scores, which a second fit undoes.
+    """
+    spread = features.std(axis=0)
+    direction = LogisticRegression(C=0.01).fit(features / spread, same).coef_[0] / spread
+    scale = LogisticRegression().fit((features @ direction)[:, None], same)
+    return scale.intercept_[0], direction * scale.coef_[0, 0]
+
+
 def main() -> None:
     engines = Engines(ModelCache())
     pairs = list(labelled_pairs())
     fitted = [pair for pair in pairs if pair.label in FITTED]
     judge = DefaultJudge(engines)
     rows = [each.features(engines.embedder) for each in judge.align([p[:2] for p in fitted])]
-    model = LogisticRegression(C=30).fit(
-        [list(row.values()) for row in rows], [pair.label == "same" for pair in fitted]
+    bias, slopes = fit(
+        np.array([list(row.values()) for row in rows]), [pair.label == "same" for pair in fitted]
     )
-    weights = {"bias": model.intercept_[0], **dict(zip(rows[0], model.coef_[0], strict=True))}
+    weights = {"bias": bias, **dict(zip(rows[0], slopes, strict=True))}
     lines = [f"{name} = {weight:.2f}\n" for name, weight in weights.items()]
     WEIGHTS.write_text("# Written by scripts/train_equivalence.py.\n" + "".join(lines))
 

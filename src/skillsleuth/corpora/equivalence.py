@@ -36,7 +36,7 @@ class Wording:
     closing: re.Pattern[str]
     answer: re.Pattern[str]
     asking: re.Pattern[str]
-    before_plain_verb: re.Pattern[str]
+    moods: Mapping[str, re.Pattern[str]]
     slips: tuple[re.Pattern[str], ...]
     rewrites: tuple[tuple[re.Pattern[str], str], ...]
     symbols: Mapping[int, str]
@@ -48,20 +48,37 @@ class Wording:
     sources: frozenset[str]
     qualifiers: frozenset[str]
     deeds: frozenset[str]
+    times: frozenset[str]
+    articles: frozenset[str]
+    first_person: frozenset[str]
+    third_person: frozenset[str]
     doubts: Mapping[str, float]
 
 
 @cache
 def wording() -> Wording:
     data = _read(FOLDER / "wording.toml")
-    lists = ("empty", "light", "negations", "refusals", "targets", "sources", "qualifiers", "deeds")
+    lists: tuple[str, ...] = (
+        "empty",
+        "light",
+        "negations",
+        "refusals",
+        "targets",
+        "sources",
+        "qualifiers",
+        "deeds",
+    )
+    lists += ("times", "articles", "first_person", "third_person")
+    between = " ".join(data[name] for name in ("empty", "negations", "qualifiers"))
+    word = rf"(?!(?:{'|'.join(between.split())})\b)\w+\b"
+    end = rf"(?=$| (?:{'|'.join(data['qualifiers'].split())})\b)"
     return Wording(
         opening=re.compile(rf"(?:{'|'.join(data['openings'])})(?: |(?<= ))"),
         closing=re.compile(rf" (?:{'|'.join(data['closings'])})$"),
         answer=re.compile("|".join(data["answers"])),
         asking=re.compile(data["asking"]),
-        before_plain_verb=re.compile(rf"(?:{data['before_plain_verb']}) (\w+)"),
-        slips=tuple(map(re.compile, data["slips"])),
+        moods={name: re.compile(pattern) for name, pattern in data["moods"].items()},
+        slips=tuple(re.compile(s.replace("WORD", word).replace("END", end)) for s in data["slips"]),
         rewrites=tuple((re.compile(old), new) for old, new in data["rewrites"]),
         symbols={ord(symbol): f" {word} " for symbol, word in data["symbols"].items()},
         doubts=data["doubts"],

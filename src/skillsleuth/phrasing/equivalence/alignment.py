@@ -1,11 +1,12 @@
 """Which terms of one request have a counterpart in another."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import Indel, Prefix
 
 from skillsleuth.language.embeddings import Embedder
 from skillsleuth.phrasing.equivalence.reading import Command, Term
@@ -45,13 +46,30 @@ class Alignment:
         stand_ins = (lost @ gained.T).max(axis=1, initial=0)
         gaps = ((INTERCHANGEABLE - stand_ins) / (INTERCHANGEABLE - UNRELATED)).clip(0, 1)
         missing = gaps.sum() + LIGHT_WEIGHT * (len(self.lost) - len(lost))
+        length = _weight(self.seed.terms) + SMOOTHING
+        # New words are to be expected of a free rewording, but not of a close one.
+        closeness = Indel.normalized_similarity(
+            self.seed.core.split(), self.paraphrase.core.split()
+        )
         return {
-            "cosine": float(seed @ paraphrase),
-            "missing_share": float(missing / (_weight(self.seed.terms) + SMOOTHING)),
+            # One word moves the vector of a long request less than that of a short one.
+            "distance": math.sqrt(max(0, 1 - float(seed @ paraphrase)) * length),
+            "missing": math.log1p(missing),
             # How much more one request is about such a word than the other is.
             "topic_lost": float((lost @ (seed - paraphrase)).max(initial=0)),
-            "topic_gained": float((gained @ (paraphrase - seed)).max(initial=0)),
+            "topic_gained": float((gained @ (paraphrase - seed)).max(initial=0)) * closeness,
+            "mood_changed": float(_is_other_mood(self.seed.mood, self.paraphrase.mood)),
         }
+
+
+def _is_other_mood(before: str, after: str) -> bool:
+    """To ask about a thing is not to ask for it to be done, and a remark asks for neither."""
+    questions = ("whether", "question")
+    if after == "command":
+        return before in (*questions, "search")
+    if after == "remark":
+        return before not in ("remark", "")
+    return before == "command" and after in questions
 
 
 def _unmatched(command: Command, other: Command) -> tuple[Term, ...]:

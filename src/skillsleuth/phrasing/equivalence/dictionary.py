@@ -5,12 +5,15 @@ import gzip
 import json
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Literal
+
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
 
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.net.models import ModelCache
 
-_ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er")
 _PREFIXES = ("un", "re", "pre", "non")
 _SHORTEST_PART = 4
 
@@ -20,20 +23,16 @@ class Dictionary:
 
     def __init__(self, models: ModelCache) -> None:
         self._lemmas: dict[str, tuple[str, ...]] = {}
-        self._inflected_verbs: set[str] = set()
-        plain: set[str] = set()
+        self._verbs: set[str] = set()
+        self._nouns: set[str] = set()
+        self._uninflected: set[str] = set()
         with gzip.open(_lemma_table(), "rt", encoding="utf-8") as table:
             for word, category, joined in csv.reader(table):
                 if word.islower():
-                    lemmas = joined.lower().split("/")
-                    self._lemmas[word] = (*self._lemmas.get(word, ()), *lemmas)
-                    if word in lemmas and category != "noun":
-                        plain.add(word)
-                    elif word not in lemmas and category == "verb":
-                        self._inflected_verbs.add(word)
-        self._inflected_verbs -= plain
+                    self._add(word, category, joined.lower().split("/"))
         tokenizer = json.loads((models.fetch(MINILM) / "tokenizer.json").read_bytes())
         self._vocabulary = frozenset(tokenizer["model"]["vocab"])
+        self._frequent = [word for word in tokenizer["model"]["vocab"] if word.isalpha()]
 
     def forms(self, word: str) -> tuple[str, ...]:
         """The word, and whatever it may be an inflection of."""
@@ -41,23 +40,52 @@ class Dictionary:
 
     def is_common(self, word: str) -> bool:
         """Whether it is a word that is written without a capital."""
-        return word in self._lemmas or self._is_compound(word.removesuffix("s"))
+        return word in self._lemmas or self._is_compound(word)
 
     def is_word(self, word: str) -> bool:
-        if self.is_common(word) or word in self._vocabulary:
-            return True
-        # An ending may follow a name, but a common word's inflections are all in the table.
-        stems = (word.removesuffix(ending) for ending in _ENDINGS)
-        return any(stem in self._vocabulary and stem not in self._lemmas for stem in stems)
+        stem = word.removesuffix("s")
+        is_plural = len(stem) >= _SHORTEST_PART and stem in self._vocabulary
+        return self.is_common(word) or word in self._vocabulary or is_plural
 
-    def is_inflected_verb(self, word: str) -> bool:
-        return word in self._inflected_verbs
+    def is_listed(self, word: str) -> bool:
+        """As a word in its own right, not merely one that can be put together."""
+        return word in self._lemmas or word in self._vocabulary
+
+    def nearest(self, word: str) -> str | None:
+        """A frequent word that is one slip of the finger away."""
+        found = extractOne(word, self._frequent, scorer=OSA.distance, score_cutoff=1)
+        return found[0] if found else None
+
+    def is_noun(self, word: str) -> bool:
+        return word in self._nouns
+
+    def is_plain_verb(self, word: str) -> bool:
+        return word in self._verbs and word in self._uninflected
+
+    def ending(self, word: str) -> Literal["", "s", "v"]:
+        """ "s" for "plays", "v" for "played" and "playing", and nothing for "play" or "news"."""
+        if word in self._uninflected or word.endswith(("ss", "us", "is")):
+            return ""
+        is_plural = word.endswith("s") and self.is_common(word)
+        return "s" if is_plural else "v" if word in self._verbs else ""
+
+    def _add(self, word: str, category: str, lemmas: list[str]) -> None:
+        self._lemmas[word] = (*self._lemmas.get(word, ()), *lemmas)
+        if category == "noun":
+            self._nouns.add(word)
+        elif category == "verb":
+            self._verbs.add(word)
+        # Nearly every participle is also listed as a noun or an adjective.
+        if lemmas[0] == word and (category == "verb" or not word.endswith(("ing", "ed"))):
+            self._uninflected.add(word)
 
     def _is_compound(self, word: str) -> bool:
-        if any(word.removeprefix(prefix) in self._lemmas for prefix in _PREFIXES):
-            return len(word) > _SHORTEST_PART + 2
+        stems = (word.removeprefix(prefix) for prefix in _PREFIXES)
+        if any(stem in self._verbs and len(stem) > _SHORTEST_PART for stem in stems):
+            return True
         cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
-        return any(word[:cut] in self._lemmas and word[cut:] in self._lemmas for cut in cuts)
+        parts = ((word[:cut], word[cut:]) for cut in cuts)
+        return any(all(p in self._nouns and p in self._vocabulary for p in two) for two in parts)
 
 
 def _lemma_table() -> Path:

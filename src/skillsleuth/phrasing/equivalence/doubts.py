@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import Levenshtein
 
-from skillsleuth.corpora.equivalence import meanings, wording
+from skillsleuth.corpora.equivalence import wording
 from skillsleuth.phrasing.equivalence.alignment import Alignment
 from skillsleuth.phrasing.equivalence.dictionary import Dictionary
 from skillsleuth.phrasing.equivalence.judgement import Doubt
+from skillsleuth.phrasing.equivalence.proofing import bad_grammar, misspellings
 from skillsleuth.phrasing.equivalence.reading import Command, Term
 
-_EXACT = ("number", "name", "detail")
 _UNDOING = ("un", "dis", "de", "non", "in", "im")
-_SHORTEST_TYPO = 4
+_SHORTEST_STEM = 4
+_SMALL_EDIT = 2
 
 
 def find_doubts(alignment: Alignment, dictionary: Dictionary) -> tuple[Doubt, ...]:
@@ -25,12 +26,15 @@ def find_doubts(alignment: Alignment, dictionary: Dictionary) -> tuple[Doubt, ..
         *_details(alignment),
         *_reversals(seed, paraphrase),
         *_answer(seed, paraphrase),
-        *_misspellings(alignment, dictionary),
-        *_slips(seed, paraphrase, dictionary),
+        *_edits(alignment),
+        *misspellings(seed, paraphrase, dictionary),
+        *bad_grammar(seed, paraphrase, dictionary),
     ]
     first: dict[str, Doubt] = {}
     for doubt in found:
         first.setdefault(doubt.kind, doubt)
+    if "reversed" in first:  # which also looks like a shuffle
+        first.pop("grammar", None)
     return tuple(first.values())
 
 
@@ -55,7 +59,7 @@ def _oppose(old: Term, new: Term) -> bool:
         prefix + a == b or prefix + b == a
         for a, b in product(old.forms, new.forms)
         for prefix in _UNDOING
-        if min(len(a), len(b)) >= _SHORTEST_TYPO
+        if min(len(a), len(b)) >= _SHORTEST_STEM
     )
 
 
@@ -65,18 +69,17 @@ def _details(alignment: Alignment) -> Iterator[Doubt]:
         yield Doubt("changed", f'"{new.text}" in place of "{old.text}"')
     changed = {term for change in changes for term in change}
     for term in alignment.lost:
-        is_needed = term.kind in _EXACT or _stands_alone(term, alignment.gained)
-        if is_needed and term not in changed:
+        if _is_constraint(term, alignment.gained) and term not in changed:
             yield Doubt("dropped", f'"{term.text}" is left out')
     for term in alignment.gained:
-        # What looks like a new name may be only a rare word for one that was lost.
-        is_news = term.kind in ("number", "detail") or _stands_alone(term, alignment.lost)
-        if is_news and term not in changed:
+        if _is_constraint(term, alignment.lost) and term not in changed:
             yield Doubt("added", f'"{term.text}" is new')
 
 
-def _stands_alone(term: Term, stand_ins: Sequence[Term]) -> bool:
+def _is_constraint(term: Term, stand_ins: Sequence[Term]) -> bool:
     """Whether it narrows the request, and nothing on the other side could be a word for it."""
+    if term.kind in ("number", "detail"):
+        return True
     qualifies = term.kind == "word" and term.preposition in wording().qualifiers
     return (qualifies or term.kind == "name") and all(other.kind == "light" for other in stand_ins)
 
@@ -116,32 +119,23 @@ def _reversals(seed: Command, paraphrase: Command) -> Iterator[Doubt]:
 
 
 def _answer(seed: Command, paraphrase: Command) -> Iterator[Doubt]:
-    # A lone word may itself be a reply, and then a sentence can say the same.
-    if paraphrase.is_statement and not seed.is_statement and " " in seed.core:
+    # A lone word, or "I live in Leeds", is itself a reply, and a statement can say the same.
+    is_reply = seed.is_statement or " " not in seed.core or seed.core.startswith(("i ", "we "))
+    if paraphrase.is_statement and not is_reply:
         yield Doubt("answer", "it reads as a reply, not as a request")
 
 
-def _misspellings(alignment: Alignment, dictionary: Dictionary) -> Iterator[Doubt]:
-    original = alignment.seed.plain.split()
-    excused = {*original, *map("".join, pairwise(original)), *wording().empty}
-    for word in alignment.paraphrase.plain.split():
-        is_known = word in excused or word in meanings() or word[0].isdecimal()
-        if not (is_known or dictionary.is_word(word)):
-            yield Doubt("spelling", f'"{word}" is not an English word')
-    # A slip may make another word: "whether" for "weather".
-    for old, new in product(alignment.lost, alignment.gained):
-        is_close = len(old.text) >= _SHORTEST_TYPO and OSA.distance(old.text, new.text) == 1
-        if is_close and old.kind != "number" and dictionary.is_word(old.text):
-            yield Doubt("spelling", f'"{new.text}" looks like a slip for "{old.text}"')
-
-
-def _slips(seed: Command, paraphrase: Command, dictionary: Dictionary) -> Iterator[Doubt]:
-    """Those of the seed itself are not held against the paraphrase."""
+def _edits(alignment: Alignment) -> Iterator[Doubt]:
+    """Where all else is word for word the same, a small difference is no accident of wording."""
     lists = wording()
-    slips = [found[0] for slip in lists.slips for found in slip.finditer(paraphrase.plain)]
-    for found in lists.before_plain_verb.finditer(paraphrase.plain):
-        if dictionary.is_inflected_verb(found[1]) and found[1] not in seed.plain.split():
-            slips.append(found[0])
-    for slip in slips:
-        if slip not in seed.plain:
-            yield Doubt("grammar", f'nobody says "{slip}"')
+    before, after = alignment.seed.core.split(), alignment.paraphrase.core.split()
+    if Levenshtein.distance(before, after) > _SMALL_EDIT:
+        return
+    old, new = set(before) - set(after), set(after) - set(before)
+    if (mine := old & lists.first_person) and (theirs := new & lists.third_person):
+        yield Doubt("changed", f'"{min(theirs)}" in place of "{min(mine)}"')
+    # The verb may go unsaid: "a quiz, please".
+    lost = [t.text for t in alignment.lost if t.kind != "light" and t.text != before[0]]
+    gained = [t.text for t in alignment.gained if t.kind != "light"]
+    if (lost and not new) or (gained and not old):
+        yield Doubt("edited", f'they differ only in "{" ".join(lost or gained)}"')

@@ -13,7 +13,7 @@ from skillsleuth.phrasing.equivalence.framing import core, plain_words
 Kind = Literal["light", "word", "detail", "name", "number"]
 
 _LONGEST_PHRASE = 3
-_PARTICLES = ("off", "up", "down", "out", "on")
+PARTICLES = ("off", "up", "down", "out", "on")
 # As a time of day, "am" must be told from the verb.
 _HALF_OF_DAY = re.compile(r"(?:(?<=\d )|(?<=o'clock ))([ap])m\b")
 _CLAUSE_BREAK = re.compile(r"[,;.!] (?=\w+ \w)")
@@ -54,6 +54,7 @@ class Command:
     core: str
     terms: tuple[Term, ...]
     negation: str
+    mood: str
     is_statement: bool
 
 
@@ -63,7 +64,20 @@ def read_command(text: str, dictionary: Dictionary) -> Command:
     said = _DECIMAL.sub(".", _HALF_OF_DAY.sub(r"\1_m", asked)).split()
     negation = next((word for word in said if word in wording().negations), "")
     terms = _terms(_particles_joined(said, dictionary), dictionary)
-    return Command(plain, asked, tuple(terms), negation, _is_statement(text, plain))
+    mood = _mood(plain, asked, dictionary)
+    return Command(plain, asked, tuple(terms), negation, mood, _is_statement(text, plain))
+
+
+def _mood(plain: str, asked: str, dictionary: Dictionary) -> str:
+    """One of wording.toml's, or "command", or "remark" for what asks nothing, or ""."""
+    lists = wording()
+    if named := next((name for name, mood in lists.moods.items() if mood.match(asked)), None):
+        return named
+    first = asked.partition(" ")[0]
+    if first not in lists.empty and dictionary.is_plain_verb(first):
+        return "command"
+    is_sentence = first in lists.empty or not lists.empty.isdisjoint(asked.split()[1:3])
+    return "remark" if is_sentence and plain == asked and not lists.asking.search(plain) else ""
 
 
 def _is_statement(text: str, plain: str) -> bool:
@@ -80,7 +94,7 @@ def _particles_joined(said: Sequence[str], dictionary: Dictionary) -> list[str]:
     """ "turn off the lamp on the desk" of "turn the lamp on the desk off"."""
     for at, verb in enumerate(said):
         forms, rest = dictionary.forms(verb), list(said[at + 1 :])
-        for particle in _PARTICLES:
+        for particle in PARTICLES:
             if particle in rest and any(f"{form} {particle}" in meanings() for form in forms):
                 where = rest.index(particle)
                 # In "put milk on the list", "on" belongs to the list.
@@ -99,7 +113,7 @@ def _terms(said: Sequence[str], dictionary: Dictionary) -> Iterator[Term]:
         text = " ".join(said[at : at + length])
         at += length
         # "lights on" says what "turn on the lights" does.
-        is_switch = text in _PARTICLES and text in meanings() and at == len(said)
+        is_switch = text in PARTICLES and text in meanings() and at == len(said)
         if is_switch or not (text in lists.empty or text in lists.negations):
             senses = frozenset(m for form in forms for m in meanings().get(form, ()))
             kind = _kind(text, forms, senses, dictionary)

@@ -1,0 +1,65 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "skillsleuth", "equivalent", "--jsonl"]
+SAME = {"seed": "find a café", "paraphrase": "please look for a café"}
+OPPOSITE = {"seed": "save my birthday", "paraphrase": "delete my birthday"}
+
+
+def test_it_says_why(cli):
+    done = cli("equivalent", "save my birthday", "Could you delete my birthday?")
+    assert done.returncode == 0
+    assert "not the same request" in done.stdout
+    assert '"save my birthday" with "delete my birthday"' in done.stdout
+    assert 'opposite: "delete" in place of "save"' in done.stdout
+
+
+def test_each_line_is_answered_before_the_next_is_sent():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(COMMAND, **pipes, text=True) as process:
+        for request, expected in ((SAME, True), (OPPOSITE, False)):
+            print(json.dumps(request), file=process.stdin, flush=True)
+            assert json.loads(process.stdout.readline())["equivalent"] is expected
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_long_file_is_answered_in_order_however_it_was_saved(encoding):
+    lines = [json.dumps(request, ensure_ascii=False) for request in (SAME, OPPOSITE)] * 600
+    saved = "\r\n".join(lines).encode(encoding)
+    done = subprocess.run(COMMAND, input=saved, capture_output=True, check=True)
+    answers = [json.loads(line)["equivalent"] for line in done.stdout.splitlines()]
+    assert answers == [True, False] * 600
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"seed": "a"}', 'line 3: expected {"seed": "...", "paraphrase": "..."}'),
+        ("x" * 1_100_000, "line 3: longer than the limit"),
+    ],
+    ids=["incomplete", "long"],
+)
+def test_the_lines_before_a_bad_one_are_answered(cli, line, cause):
+    done = cli("equivalent", "--jsonl", stdin=f"{json.dumps(SAME)}\n\n{line}\n")
+    assert (done.returncode, len(done.stdout.splitlines())) == (2, 1)
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["a"], "either two commands"),
+        (["a", "b", "--jsonl"], "either two commands"),
+        (["a", "b", "--cross-encoder", "./absent"], "neither a folder nor"),
+        (["a", "b", "--cross-encoder", "."], "it has no config.json"),
+        (["a", "b", "--cross-encoder", "some/model", "--offline"], "not downloaded yet"),
+    ],
+)
+def test_bad_usage_is_explained(cli, arguments, cause):
+    done = cli("equivalent", *arguments)
+    assert done.returncode > 1
+    assert cause in done.stderr
