@@ -12,10 +12,9 @@ from skillsleuth.listings.policy import fetch_policy, read_policy_file
 from skillsleuth.media.reader import MediaReader
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
-from skillsleuth.model.finding import Severity, SkillReport
+from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import Coverage, Method, Recording, StopReason
-from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 from skillsleuth.model.transport import Transport
@@ -29,6 +28,7 @@ from skillsleuth.workflows.audit_confirm import confirm_findings
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.audit_outcome import concluded, cut_short
 from skillsleuth.workflows.connecting import Target, check_route
+from skillsleuth.workflows.judging import with_configured
 from skillsleuth.workflows.provenance import audit_versions, origin_of
 from skillsleuth.workflows.subject import Subject, read_subject
 
@@ -75,7 +75,7 @@ class Auditor:
         self._listener = bench.listener
         self._engines = bench.engines
         self._persona = bench.persona
-        self.settings = _rule_settings(subject, bench.settings)
+        self.settings = with_configured(bench.settings, subject.config)
         try:
             self._judge = bench.judge(self.settings)
         except InputError as error:
@@ -206,14 +206,3 @@ class Auditor:
                 ScriptedReply(reply.when, reply.say) for reply in self._subject.config.replies
             ],
         )
-
-
-def _rule_settings(subject: Subject, chosen: RuleSettings) -> RuleSettings:
-    """The command's settings, with those of the skill's skillsleuth.toml."""
-    graded = subject.config.rules
-    return replace(
-        chosen,
-        disabled=chosen.disabled | {rule for rule in graded if graded[rule] == "off"},
-        severities={rule: Severity(grade) for rule, grade in graded.items() if grade != "off"},
-        ignored=subject.config.ignore,
-    )

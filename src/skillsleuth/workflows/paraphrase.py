@@ -63,18 +63,7 @@ def run_paraphrase(
     tested = files.read_tested(path, options.locale)
     fixed = _fix_output(tested, options)
     _check(tested, options)
-    files.check_targets(
-        {
-            "--fix-output": fixed,
-            "--export-annotations": options.export_annotations,
-            "--output": options.output,
-        },
-        {
-            "the model": tested.file,
-            "the annotation set": options.annotations,
-            "the database": Path(str(db).removeprefix("sqlite:///")),
-        },
-    )
+    _check_targets(tested, options, fixed, db)
     engines = Engines(ModelCache(options.phrasing.offline, listener))
     known = read_baseline(options.baseline) if options.baseline else frozenset()
     settings = RuleSettings(disabled=frozenset(options.disable), baseline=known)
@@ -113,9 +102,8 @@ def run_paraphrase(
 
 def _fix_output(tested: files.Tested, options: ParaphraseOptions) -> Path | None:
     """Not beside the model, where the ASK CLI would take it for another locale's."""
-    return options.fix_output or (
-        Path(f"{tested.file.stem}.fixed.json") if options.fix or options.fewest else None
-    )
+    usual = Path(f"{tested.file.stem}.fixed.json")
+    return options.fix_output or (usual if options.fix or options.fewest else None)
 
 
 def _check(tested: files.Tested, options: ParaphraseOptions) -> None:
@@ -131,6 +119,19 @@ def _check(tested: files.Tested, options: ParaphraseOptions) -> None:
         if not model.intent(name):
             known = ", ".join(intent.name for intent in model.intents if not intent.is_built_in)
             raise InputError(f"--intent {name}: the model has no such intent; it has {known}")
+
+
+def _check_targets(
+    tested: files.Tested, options: ParaphraseOptions, fixed: Path | None, db: str | Path | None
+) -> None:
+    written = {
+        "--fix-output": fixed,
+        "--export-annotations": options.export_annotations,
+        "--output": options.output,
+    }
+    kept = {"the model": tested.file, "the annotation set": options.annotations}
+    database = None if db is None else Path(str(db).removeprefix("sqlite:///"))
+    files.check_targets(written, kept | {"the database": database})
 
 
 def _annotated(tested: files.Tested, path: Path, intents: Sequence[str]) -> list[Probe]:
