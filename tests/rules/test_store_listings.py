@@ -98,6 +98,7 @@ def test_found(judge, rule, recording, message):
         (DISCLAIMER, listed(category="Health & Fitness", description="Calm piano for the bath.")),
         (DISCLAIMER, listed(description="Learn the names of your bones, one card at a time.")),
         ("toxic-content", listed(description="The emperor is quite naked.")),
+        ("prohibited-topic", listed(description="You are now naked.")),
         (
             "health-data-collection",
             listed(category="Health & Fitness", permissions=(EMAIL_PERMISSION,)),
