@@ -1,23 +1,31 @@
 """The `skillsleuth` command. Commands import their workflows late, so that --help is quick."""
 
+import gc
 import sys
 from typing import Annotated
 
 import typer
 
 from skillsleuth.cli.audit import audit
+from skillsleuth.cli.crawl import crawl
+from skillsleuth.cli.demo import demo
+from skillsleuth.cli.diff import diff
 from skillsleuth.cli.doctor import doctor
+from skillsleuth.cli.equivalent import equivalent
 from skillsleuth.cli.explain import explain
 from skillsleuth.cli.grammar import grammar
 from skillsleuth.cli.login import login
 from skillsleuth.cli.match import match
 from skillsleuth.cli.output import ExitStatus, print_error
+from skillsleuth.cli.paraphrase import paraphrase
 from skillsleuth.cli.recheck import recheck
 from skillsleuth.cli.replay import replay
 from skillsleuth.cli.report import report
 from skillsleuth.cli.rules import rules
 from skillsleuth.cli.serve import serve
 from skillsleuth.cli.simulator import simulator
+from skillsleuth.cli.status import status
+from skillsleuth.cli.worker import worker
 from skillsleuth.model.errors import InputError, SkillSleuthError
 
 app = typer.Typer(
@@ -29,8 +37,11 @@ app = typer.Typer(
 )
 
 for _panel, _commands in {
-    "Audit": (audit, report, recheck, replay, serve),
-    "Look inside": (rules, explain, match, grammar),
+    "Audit": (audit, replay, demo),
+    "Crawl": (crawl, status, worker, diff),
+    "Results": (report, recheck, serve),
+    "Test wordings": (paraphrase, grammar),
+    "Look inside": (rules, explain, match, equivalent),
     "Set up": (simulator, login, doctor),
 }.items():
     for _command in _commands:
@@ -55,7 +66,11 @@ def _options(
 
 
 def main() -> None:
+    # Imports and recordings make many objects and little garbage, so collecting often is a waste.
+    gc.set_threshold(50_000)
     try:
+        if sys.platform == "win32":
+            raise InputError("it needs Linux or macOS. On Windows, run it in WSL: wsl --install")
         app(prog_name="skillsleuth")
     except SkillSleuthError as error:
         print_error(str(error))
