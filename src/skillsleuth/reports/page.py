@@ -39,8 +39,8 @@ class Page:
         for number, line in enumerate(self._wrap(_text(*pieces), self.room - len(indent))):
             self._print(_margin("" if number else label, label_style) + indent + line)
 
-    def line(self, *pieces: Piece) -> None:
-        """Never broken, as the line of a table or a diff must not be."""
+    def verbatim(self, *pieces: Piece) -> None:
+        """Neither indented nor broken: a line of a diff."""
         self._print(_text(*pieces))
 
     def line(self, *pieces: Piece) -> None:

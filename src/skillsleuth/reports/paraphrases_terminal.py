@@ -14,6 +14,7 @@ from skillsleuth.reports.paraphrases import Row
 OVERLAPS_SHOWN = 6
 LONGEST_NAME = 28
 DIFF_LINE_LIMIT = 400  # a model may be one long line
+_MORE_THAN_NEEDED = "Many shore up wordings that barely pass; --fewest leaves those out."
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -67,11 +68,11 @@ def _print_confusion(page: Page, rows: list[Row]) -> None:
         totals = "".join(f"{name:>6}" for name in ("said", "own", "none") if is_first)
         numbers = "".join(f"{number:>{cell}}" for number in block)
         page.gap()
-        page.line(INDENT, (" " * (digits + 1 + width) + totals + numbers, "dim"))
+        page.line((" " * (digits + 1 + width) + totals + numbers, "dim"))
         for row in rows:
             if is_first or not row.strays.keys().isdisjoint(block):
                 name = (f"{row.number:>{digits}} ", "dim"), _fitted(row.intent, width)
-                page.line(INDENT, *name, *_totals(row) * is_first, *_strays(row, block, cell))
+                page.line(*name, *_totals(row) * is_first, *_strays(row, block, cell))
         is_first = False
 
 
@@ -110,10 +111,12 @@ def _print_overlaps(page: Page, test: ParaphraseTest, verbose: bool) -> None:
 def _print_repair(page: Page, repair: Repair, verbose: bool) -> None:
     page.heading("Repair")
     for line in repair.diff.split("\n") if repair.diff else ():
-        page.line(
+        page.verbatim(
             (line if verbose else head(line, DIFF_LINE_LIMIT), _DIFF_STYLES.get(line[:1], ""))
         )
     for label, text in wording.repair_facts(repair):
         page.row(label, text)
+        if label == "Added" and len(repair.added) > 2 * repair.before:
+            page.row("", (_MORE_THAN_NEEDED, "dim"))
         for refused in repair.refused if verbose and label == "Refused" else ():
             page.row("", f'"{refused.sample}"', (f" for {refused.intent}: {refused.reason}", "dim"))
