@@ -41,7 +41,7 @@ def test_a_failed_download_leaves_no_model(not_installed, monkeypatch, tmp_path)
 def test_two_loaders_download_once(not_installed, monkeypatch, tmp_path):
     import spacy
 
-    async def unpack(scratch):
+    async def unpack(name, scratch):
         folder = scratch / "package/en_core_web_sm-3.8.0"
         folder.parent.mkdir()
         spacy.blank("en").to_disk(folder)

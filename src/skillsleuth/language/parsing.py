@@ -81,7 +81,7 @@ async def _unpack_package(name: str, scratch: Path) -> int:
 
     package = f"spacy-model-{name} {RELEASE}"
     client = Client(timeout=TIMEOUT_SECONDS)
-    newest = await newest_build(client, CHANNEL, "noarch", PACKAGE, scratch / "index")
+    newest = await newest_build(client, CHANNEL, "noarch", package, scratch / "index")
     await download_and_extract(client, newest.url, scratch / "package", newest.sha256)
     return newest.size or 0
 
