@@ -17,6 +17,7 @@ from skillsleuth.listings import labels, locales
 from skillsleuth.listings.catalogue.cells import phrases
 from skillsleuth.listings.files import decode, read_bytes
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.limits import MAX_HTML_TAGS
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 
 PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht")
@@ -87,6 +88,8 @@ def refuse_bot_check(html: str, where: str) -> None:
 
 
 def parse_page(html: str, where: str) -> HtmlElement:
+    if html.count("<") > MAX_HTML_TAGS:
+        raise InputError(f"{where}: the page has more than {MAX_HTML_TAGS:,} tags")
     parser = lxml.html.HTMLParser(encoding="utf-8")
     try:
         page = lxml.html.document_fromstring(html.encode(errors="replace"), parser)

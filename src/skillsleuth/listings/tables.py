@@ -15,11 +15,21 @@ from warnings import catch_warnings
 
 from skillsleuth.listings.encodings import open_text, read_line
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.limits import MAX_ROW_CHARACTERS, MAX_TITLE_ROWS, MAX_WORKBOOK_BYTES
+from skillsleuth.model.limits import (
+    MAX_ROW_CHARACTERS,
+    MAX_TITLE_ROWS,
+    MAX_WORKBOOK_BYTES,
+    MAX_ZIP_RATIO,
+)
 
 _DELIMITERS = ",\t;|"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAMPLE_CHARACTERS = 200_000
+_SHEET_ROWS = 1_048_576  # the format's own limit; openpyxl would count up to any row number
+_DAMAGED = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError),
+    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
+)
 
 Rank = tuple[int, int]
 
@@ -217,7 +227,7 @@ def _cells(sheet: Any) -> Iterator[Row]:
         return ("" if value is None else unescape(str(value)) for value in values)
 
     sheet.reset_dimensions()  # some programs declare a sheet to be a single cell
-    for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+    for line, values in enumerate(islice(sheet.iter_rows(values_only=True), _SHEET_ROWS), start=1):
         yield Row(line, _stripped(texts(values)))
 
 
@@ -225,14 +235,14 @@ def _cells(sheet: Any) -> Iterator[Row]:
 def _workbook(path: Path) -> Iterator[Any]:
     from openpyxl import load_workbook
 
-    damaged = (zipfile.BadZipFile, zlib.error, OSError, LookupError, ValueError, SyntaxError)
     try:
         with path.open("rb") as file:
-            if sum(part.file_size for part in zipfile.ZipFile(file).filelist) > MAX_WORKBOOK_BYTES:
-                raise InputError(f"{path}: over {MAX_WORKBOOK_BYTES:,} bytes unzipped; save as CSV")
+            most = min(MAX_WORKBOOK_BYTES, MAX_ZIP_RATIO * path.stat().st_size)
+            if sum(part.file_size for part in zipfile.ZipFile(file).filelist) > most:
+                raise InputError(f"{path}: over {most:,} bytes unzipped; save as CSV")
             with catch_warnings(action="ignore"):  # about styles
                 book = load_workbook(file, read_only=True, data_only=True)
             with closing(book):
                 yield book
-    except damaged as error:
+    except _DAMAGED as error:
         raise InputError(f"{path}: damaged, or not an XLSX workbook; save it as CSV") from error

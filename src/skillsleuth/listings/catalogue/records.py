@@ -13,7 +13,7 @@ from skillsleuth.listings.files import read_json
 from skillsleuth.listings.tables import Table, read_table
 from skillsleuth.model.catalogue import BadRow
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.limits import MAX_ROW_CHARACTERS
+from skillsleuth.model.limits import MAX_BULK_JSON_VALUES, MAX_ROW_CHARACTERS
 
 _CHUNK = 1 << 16
 _MAX_COLUMNS = 2000
@@ -158,7 +158,7 @@ def _next_item(file: TextIO, text: str) -> tuple[Any, str, int, int] | None:
 
 def _document_items(path: Path) -> Values:
     """The longest list of objects in a document, objects keyed by id, or a single listing."""
-    document = read_json(path)
+    document = read_json(path, MAX_BULK_JSON_VALUES)
     members = list(document.values()) if isinstance(document, dict) else [document]
     lists = [m for m in members if isinstance(m, list) and m and isinstance(m[0], dict)]
     if lists:
