@@ -1,5 +1,10 @@
 """Small good files that use most of each format."""
 
+import io
+import zipfile
+
+import openpyxl
+
 from tests.support.skills import intent, model, slot_type
 
 GRAMMARS = [
@@ -117,3 +122,23 @@ RESPONSES = [
         }
     ),
 ]
+
+
+def _workbook_parts():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["id", "name", "rating"])
+    book.active.append(["B0OWL00001", "Owl", 4.5])
+    book.save(file)
+    with zipfile.ZipFile(file) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+PARTS = _workbook_parts()
+
+
+def workbook(**changes):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in (PARTS | changes).items():
+            archive.writestr(name, text.encode(errors="replace"))
+    return file.getvalue()

@@ -19,6 +19,7 @@ from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from skillsleuth.model import limits
 from skillsleuth.model.limits import MB
+from tests.fuzz.samples import PARTS, workbook
 from tests.support.skills import intent, model, write_skill
 from tests.support.web import page, serve
 
@@ -147,6 +148,23 @@ def test_grammars(tmp_path):
         """
     count = "f'{len(cover_file(path, CoverOptions()).cover.tests)} tests'"
     assert_outcomes(setup, count, saved(tmp_path, cases))
+
+
+def test_catalogues(tmp_path):
+    sheet = "xl/worksheets/sheet1.xml"
+    cases = [
+        (workbook(**{sheet: PARTS[sheet].replace("Owl", "o" * 20 * MB)}), "bytes unzipped"),
+        (workbook(**{sheet: PARTS[sheet].replace('r="2"', 'r="9999999999"')}), "no skill"),
+        ("id,name\n" + "a" * 20 * MB + "\nB0OWL00001,Owl\n", "4,000,000 characters', 'skill']"),
+        ('[{"name": ' + "[" * MB, "too deep"),
+        ("<html>" + "<p>" * 3 * MB, "more than 200,000 tags"),
+    ]
+    paths = saved(tmp_path, cases)
+    *_, last = paths
+    paths[last.rename(tmp_path / "page.html")] = paths.pop(last)
+    setup = "from tests.support.catalogues import read"
+    shown = "[getattr(each, 'cause', 'skill') for each in read(path)]"
+    assert_outcomes(setup, shown, paths)
 
 
 def deflated(piece, times, *, wbits=zlib.MAX_WBITS):

@@ -9,9 +9,9 @@ LIMITS = {name: value for name, value in vars(limits).items() if name.isupper() 
 
 def written(name, value):
     if name.endswith("_SECONDS"):
-        return f"{value:g} s"
-    if name.endswith("_BYTES"):
-        return f"{value >> 20:,} MB" if value % limits.MB == 0 else f"{value / limits.KB:g} KB"
+        return f"{value:,g} s"
+    if name.endswith("_BYTES") and (value < limits.MB or value % limits.MB == 0):
+        return f"{value >> 20:,} MB" if value % limits.MB == 0 else f"{value >> 10:,} KB"
     return f"{value:,}"
 
 

@@ -80,8 +80,8 @@ class _Validation(AlexaJson):
 
 class _PromptIds(AlexaJson):
     # The Skill Builder's beta used the short names.
-    elicitation: str = Field("", validation_alias=AliasChoices("elicitation", "elicit"))
-    confirmation: str = Field("", validation_alias=AliasChoices("confirmation", "confirm"))
+    elicitation: str = Field(default="", validation_alias=AliasChoices("elicitation", "elicit"))
+    confirmation: str = Field(default="", validation_alias=AliasChoices("confirmation", "confirm"))
 
 
 class _DialogSlot(AlexaJson):

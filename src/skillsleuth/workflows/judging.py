@@ -24,7 +24,7 @@ def with_configured(chosen: RuleSettings, config: Config) -> RuleSettings:
 
 def read_baseline(path: Path) -> frozenset[str]:
     """The fingerprints in a JSON report, those that an earlier baseline hid included."""
-    report = read_json(path, limits.MAX_BASELINE_VALUES)
+    report = read_json(path, limits.MAX_BULK_JSON_VALUES)
     try:
         findings = [
             finding

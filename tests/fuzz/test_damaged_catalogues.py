@@ -1,0 +1,83 @@
+"""A damaged catalogue gives skills that can be stored, bad rows, or an InputError that names it."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.skill import Skill
+from skillsleuth.storage.documents import pack, unpack
+from tests.fuzz.damage import damaged_json, damaged_text, fuzzing
+from tests.fuzz.samples import PARTS, workbook
+from tests.support.catalogues import bad_rows, read, skills
+from tests.support.store import STORY_TIME
+
+ROW = {
+    "url": "https://www.amazon.com/Owl/dp/B0OWL00001",
+    "name": "Owl",
+    "developer": {"name": "by Ada"},
+    "category": ["Kids", "Games"],
+    "examples": ["Alexa, open owl"],
+    "permissions": ["Email Address"],
+    "locale": "en-US",
+    "privacy policy": "owls.example/p",
+    "account linking": True,
+}
+TABLES = [
+    "id,name,category,examples,permission.Email,locale,privacy policy\n"
+    """B0OWL00001,Owl,Kids > Games,"['Alexa, open owl', 'More']",TRUE,en-US,http://[::1]/p\n""",
+    "folder;category\nowl;Kids\n",
+    "Name,Q,Time,Bit,A,ID\nOwl,,0,1,open owl,1\nOwl,A fact?,0,1, ,1\nOwl,A fact?,0,1,yes,1\n",
+    f"{json.dumps(ROW)}\n{json.dumps(ROW)}\n",
+    json.dumps({"skills": [ROW]}),
+]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("catalogues")
+
+
+def assert_read(path, content):
+    path.write_bytes(content.encode(errors="surrogatepass") if type(content) is str else content)
+    try:
+        found = read(path)
+    except InputError as refusal:
+        assert path.name in str(refusal)
+        return
+    assert all(row.cause for row in bad_rows(found))
+    for skill in skills(found):
+        assert skill.id and unpack(Skill, pack(skill)) == skill
+
+
+@fuzzing(150)
+@given(text=damaged_text(TABLES))
+def test_tables_and_logs(folder, text):
+    assert_read(folder / "skills.txt", text)
+
+
+@fuzzing(100)
+@given(data=damaged_json([[ROW, ROW], {"B0OWL00001": ROW}]))
+def test_json(folder, data):
+    assert_read(folder / "skills.json", json.dumps(data))
+
+
+@fuzzing(40)
+@given(text=damaged_text([STORY_TIME]))
+def test_store_pages(folder, text):
+    assert_read(folder / "page.html", text)
+
+
+@fuzzing(25)
+@given(data=st.data(), part=st.sampled_from([name for name in PARTS if "theme" not in name]))
+def test_workbooks(folder, data, part):
+    assert_read(folder / "skills.xlsx", workbook(**{part: data.draw(damaged_text([PARTS[part]]))}))
+
+
+def test_a_workbook_with_a_word_for_a_number(folder):
+    part = "xl/workbook.xml"
+    (folder / "a.xlsx").write_bytes(workbook(**{part: PARTS[part].replace('Id="1"', 'Id="a"')}))
+    with pytest.raises(InputError, match="damaged"):
+        read(folder / "a.xlsx")
