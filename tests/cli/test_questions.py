@@ -18,6 +18,7 @@ from skillsleuth.workflows import replay
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.chat_route import Route
 from skillsleuth.workflows.paraphrase_chat import interviewer_for
+from skillsleuth.workflows.phrase_desk import Desk
 from skillsleuth.workflows.recheck import recheck
 from tests.support.desk import ROUTE
 from tests.support.live import json_server
@@ -81,6 +82,17 @@ def test_a_finding_outlasts_a_recheck_and_is_replayed(site, tmp_path):
     assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.STILL_THERE
     site.known["opening time"] = "We open at nine."
     assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.FIXED
+
+
+def test_the_web_app_reaches_a_bot_as_its_stored_run_did(site, tmp_path):
+    interview(site.route, entry(*HOURS), db=tmp_path / "a.db")
+    with Store.open(tmp_path / "a.db") as store:
+        desk = Desk(store)
+        (owner,) = desk.bots_without_questions()
+        desk.book.merge(owner, [(Seed("opening time"), [Paraphrase("when do you open", "test")])])
+        desk.evaluate(desk.book.sets()[0], ignore)
+        (report,) = store.reports(2)
+    assert report.recording.answers.results[0].paraphrases[0].reason.startswith("10 became 9")
 
 
 def test_an_interruption_keeps_the_finished_questions(site):

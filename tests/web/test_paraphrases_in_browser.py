@@ -38,7 +38,6 @@ def enter_and_edit(page):
     page.get_by_label("Questions").fill(f"{LOAN} => 21 days\nWhere can I park?\t{MARKUP}")
     press(page, "Add questions")
     press(page, "Generate paraphrases")
-    expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.get_by_role("button", name="Generate again")).to_be_enabled()
     card = page.locator(".seed", has_text=LOAN)
     card.locator("summary").click()

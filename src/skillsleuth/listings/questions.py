@@ -37,7 +37,7 @@ def read_questions(path: Path) -> list[Question]:
 
 def typed_questions(text: str, origin: object) -> list[Question]:
     """One a line, with any expected answer after a tab or "=>". A "#" begins a comment line."""
-    found = []
+    found: list[Found] = []
     for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
         if mark := _LIST_MARK.match(line):
             line = line[mark.end() :]

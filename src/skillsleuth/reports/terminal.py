@@ -10,6 +10,7 @@ from rich.console import Console
 from skillsleuth.model.finding import Severity, SkillReport, Verdict
 from skillsleuth.model.recording import Method, Recording, Status
 from skillsleuth.model.review import Review
+from skillsleuth.reports import answers
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.page import INDENT, Page, counted
 from skillsleuth.reports.paraphrases_terminal import print_test
@@ -111,6 +112,8 @@ def _print_skill(
 def _print_coverage(page: Page, recording: Recording, verbose: bool) -> None:
     coverage = recording.coverage
     page.heading("Coverage")
+    if recording.answers:
+        page.row("Questions", f"{answers.sentence(recording.answers.tally)}. This was no audit.")
     if recording.steps:
         page.row(
             "Explored",

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import TypeVarTuple
 
 from sqlalchemy import Select, func, select
 
@@ -15,6 +15,8 @@ from skillsleuth.storage.schema.results import audits, recordings, runs
 COMMAND = "paraphrase --questions"
 # The commands that talk to a bot, and so know a way to it.
 _TALKING = ("audit", COMMAND)
+
+Columns = TypeVarTuple("Columns")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,6 @@ def talked_to(database: Database, limit: int) -> list[Owner]:
         return [Owner("questions", *row) for row in connection.execute(query)]
 
 
-def _latest(owner: Owner, query: Select[Any]) -> Select[Any]:
+def _latest(owner: Owner, query: "Select[*Columns]") -> "Select[*Columns]":
     query = query.select_from(audits.join(runs)).order_by(audits.c.id.desc())
     return query.where(audits.c.skill_id == owner.skill_id, audits.c.locale == owner.locale)

@@ -81,7 +81,7 @@ class Editor:
             raise InputError(_GONE)
         return unpack(Seed, document)
 
-    def _paraphrase(self, connection: Connection, key: int) -> Row[tuple[int, str]]:
+    def _paraphrase(self, connection: Connection, key: int) -> "Row[int, str]":
         query = select(paraphrases.c.seed_id, paraphrases.c.generated).join(seeds)
         row = connection.execute(query.where(paraphrases.c.id == key, seeds.c.set_id == self._set))
         if (found := row.first()) is None:

@@ -37,7 +37,7 @@ def main() -> None:
         send({"problem": secrets.scrub(str(error))})
         return
     send({"problem": ""})
-    session = None
+    session = ""
     with closing(asyncio.Runner()) as loop:
         for request in requests:
             if request["session"] != session:
