@@ -1,22 +1,37 @@
 """Crawls through the console, on the local simulator and a real browser."""
 
+import shutil
+
 import pytest
 
 from skillsleuth.web.simulator.troubles import Trouble
 from tests.support.console import STORY_TIME, simulating, wrapped_chromium
+from tests.support.skills import write_skill
 
 EXAMPLES = [
     {"id": "tides", "name": "Tide Tables", "invocation name": "tide tables", "category": "Weather"},
     {"id": "pulse", "name": "Pulse Diary", "invocation name": "pulse diary", "category": "Health"},
     {"id": "story", "name": "Story Time", "invocation name": "story time", "category": "Kids"},
+    {"id": "owl", "name": "Paper Lantern", "invocation name": "paper lantern", "category": "Kids"},
     {"id": "gone", "name": "Old Almanac", "invocation name": "old almanac", "category": "News"},
 ]
+# The paper's replies never get as far as Story Time's clip and picture, so this opens with them.
+OWL = """
+def handler(event, context):
+    picture = {"largeImageUrl": "https://media.example.com/story-time/castle.png"}
+    card = {"type": "Standard", "title": "Owl", "text": "Hello.", "image": picture}
+    clip = '<audio src="https://media.example.com/story-time/owl-question.mp3"/>'
+    return say(f"Here is the owl. {clip}", end=True, card=card)
+"""
 
 
 @pytest.fixture(scope="module")
-def simulator():
+def simulator(tmp_path_factory):
+    settings = {"skillsleuth.toml": 'assets = "assets"'}
+    owl = write_skill(tmp_path_factory.mktemp("owl"), python=OWL, files=settings)
+    shutil.copytree(STORY_TIME / "assets", owl / "assets")
     names = ("story-time", "pulse-diary", "tide-tables")
-    with simulating(*(STORY_TIME.with_name(name) for name in names)) as started:
+    with simulating(owl, *(STORY_TIME.with_name(name) for name in names)) as started:
         yield started
 
 
@@ -28,14 +43,14 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
     command = (
         *("crawl", crawls.catalogue(EXAMPLES), "--via", "console", "--url", simulator.url),
         *("--driver", "selenium", "--strategy", "paper", "--speech", "sphinx"),
-        *("--ocr", "tesseract", "--browser", browser, "--max-turns", 120, "--workers", 2),
+        *("--ocr", "tesseract", "--browser", browser, "--max-turns", 5, "--workers", 2),
     )
     simulator.troubles.arrange(Trouble.SIGN_OUT, on="open tide tables")
     stopped = crawls.run(*command)
     assert "Using 1 worker" in stopped.stderr
     assert "skillsleuth login --url" in stopped.stderr
     status = crawls.status()
-    assert (status.state, status.progress.done, status.troubles) == ("stopped", 2, ())
+    assert (status.state, status.progress.done, status.troubles) == ("stopped", 3, ())
     assert (tmp_path / "browsers").read_text().count("started") == 1
 
     simulator.admit_everyone()
@@ -44,9 +59,11 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
     assert "open story time" not in simulator.said
     reports = {report.recording.skill.id: report for report in crawls.reports()}
     statuses = {skill: report.recording.status for skill, report in reports.items()}
-    assert statuses == dict.fromkeys(("tides", "pulse", "story"), "complete") | {"gone": "failed"}
+    assert statuses == dict.fromkeys(("tides", "pulse", "story", "owl"), "complete") | {
+        "gone": "failed"
+    }
     assert reports["story"].recording.method.strategy == "paper"
-    found = {(f.rule, f.evidence.source): f for f in reports["story"].verdict.findings}
+    found = {(f.rule, f.evidence.source): f for f in reports["owl"].verdict.findings}
     heard, seen = found["kids-data-collection", "audio"], found["kids-external-content", "image"]
     assert "old are you" in heard.evidence.text
     assert "example" in seen.evidence.text

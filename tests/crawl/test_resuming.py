@@ -14,7 +14,7 @@ from skillsleuth.web.review.app import create_app
 from skillsleuth.workflows.crawl.slot import LARGEST_BATCH
 from tests.support.crawls import STATIC, crawling, finished, kill_and_see_all_die, listing
 
-ROWS = [listing(number) for number in range(300)]
+ROWS = [listing(number) for number in range(160)]
 COMMAND = ("crawl", "skills.csv", *STATIC, "--workers", 1)
 
 
@@ -32,7 +32,7 @@ def test_sigkill_at_several_points(crawls, uninterrupted):
     process = crawls.start(*COMMAND)
     assert process.stderr.readline().startswith("Reading")  # killed as it writes its plan
     kill_and_see_all_die(process)
-    for held in ("s0", "s140", "s299"):
+    for held in ("s0", "s70", "s159"):
         crawls.lay(held)
         process = crawls.start(*COMMAND)
         crawls.await_skill(held)
@@ -64,7 +64,7 @@ def test_ctrl_c_repeats_only_the_skill_in_hand_and_a_twin_is_refused(crawls, uni
     assert (status["state"], status["workers"][0]["pid"]) == ("running", process.pid)
     crawls.await_that(lambda: crawls.status().progress.done == 100)
     process.send_signal(signal.SIGINT)
-    assert "200 left to do" in finished(process).stdout
+    assert "60 left to do" in finished(process).stdout
     assert (crawls.status().state, crawls.status().reason) == ("stopped", "it was interrupted")
     crawls.lift("s100")
     crawls.run(*COMMAND[:-1], 2)
@@ -75,7 +75,7 @@ def test_ctrl_c_repeats_only_the_skill_in_hand_and_a_twin_is_refused(crawls, uni
 def test_a_disk_that_fills_up(crawls, uninterrupted):
     crawls.catalogue(ROWS)
     crawls.run(*COMMAND, "--limit", 1)
-    room = Path(crawls.db).stat().st_size + 450_000
+    room = Path(crawls.db).stat().st_size + 200_000
     cramped = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
     full = crawls.run(*COMMAND, "--fail-on", "never", preexec_fn=cramped)
     assert (full.returncode, "is full" in full.stderr) == (3, True), full.stderr

@@ -46,6 +46,7 @@ class Crawls:
         self._traps = write_files(folder / "traps", _PLUG_IN | {"judged": ""})
         self._started = []
         self.env = os.environ | {
+            "PYTHONDONTWRITEBYTECODE": "",  # compiling would double the cost of each process
             "TRAPS": str(self._traps),
             "PYTHONPATH": os.pathsep.join(map(str, (self._traps, ROOT))),
         }

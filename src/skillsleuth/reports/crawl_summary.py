@@ -191,8 +191,8 @@ def _print_gaps(page: Page, coverage: Mapping[str, RuleCount], verbose: bool) ->
     """A rule that is missing from the table above has not thereby passed."""
     gaps = {rule: count for rule, count in coverage.items() if count.not_checked}
     kinds = {
-        "in any skill": [rule for rule, count in gaps.items() if not count.checked],
-        "in some": [f"{rule} ({n.not_checked:,})" for rule, n in gaps.items() if n.checked],
+        "Every skill": [rule for rule, count in gaps.items() if not count.checked],
+        "Some skills": [f"{rule} ({n.not_checked:,})" for rule, n in gaps.items() if n.checked],
     }
     if gaps:
         page.heading("Not fully checked", "yellow")
@@ -200,7 +200,7 @@ def _print_gaps(page: Page, coverage: Mapping[str, RuleCount], verbose: bool) ->
         shown = rules[: None if verbose else ROWS_SHOWN]
         more = f" and {len(rules) - len(shown)} more (see --verbose)" * (shown != rules)
         if rules:
-            page.row(label.capitalize(), ", ".join(shown), (more, "dim"))
+            page.row(label, ", ".join(shown), (more, "dim"))
 
 
 def _print_troubles(page: Page, status: CrawlStatus, verbose: bool) -> None:
