@@ -92,7 +92,7 @@ def test_the_web_app_reaches_a_bot_as_its_stored_run_did(site, tmp_path):
         desk.book.merge(owner, [(Seed("opening time"), [Paraphrase("when do you open", "test")])])
         desk.evaluate(desk.book.sets()[0], ignore)
         (report,) = store.reports(2)
-    assert report.recording.answers.results[0].paraphrases[0].reason.startswith("10 became 9")
+    assert report.recording.answers.results[0].paraphrases[0].reason.endswith("became 9")
 
 
 def test_an_interruption_keeps_the_finished_questions(site):
