@@ -29,6 +29,7 @@ _FIELDS = {
     "privacy_policy": "privacy policy",
     "terms_url": "terms of use",
 }
+_CONTRIVED_TURN = 5
 _CONTEXT = 80  # characters
 
 Result = TypeVar("Result")
@@ -178,7 +179,7 @@ class Case:
         """Lower is a better witness. The listing is the best: it needs no dialogue at all."""
         if step is None:
             return ()
-        return (not step.replayed, self._depths[step.id], step.scenario != Scenario(), step.id)
+        return (not step.replayed, self._lengths[step.id], step.scenario != Scenario(), step.id)
 
     def outputs(self) -> list[Text]:
         """Each distinct text that the skill spoke, played or showed."""
@@ -255,11 +256,13 @@ class Case:
         return sightings, english
 
     @cached_property
-    def _depths(self) -> list[int]:
-        depths: list[int] = []
+    def _lengths(self) -> list[int]:
+        """Of each step's dialogue. One that a real user might have is worth a few more turns."""
+        lengths: list[int] = []
         for step in self.recording.steps:
-            depths.append(1 if step.parent is None else depths[step.parent] + 1)
-        return depths
+            turns = _CONTRIVED_TURN if step.purpose in (Purpose.BAD_VALUE, Purpose.NONSENSE) else 1
+            lengths.append(turns if step.parent is None else lengths[step.parent] + turns)
+        return lengths
 
     @cached_property
     def _own_steps(self) -> list[Step]:

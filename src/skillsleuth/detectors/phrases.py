@@ -73,8 +73,11 @@ def with_signs_spoken(text: str) -> str:
 def respells(text: str, invocation_name: str, title: str) -> bool:
     """Whether the phrase has the name in another spelling, such as the brand's own."""
     phrase, name, brand = (_with_digits(each) for each in (text, invocation_name, title))
-    is_brand = brand in phrase and fuzz.ratio(brand, name) >= SAME_BRAND
-    return is_brand or fuzz.partial_ratio(name, phrase) >= ALIKE
+    # A part of the name, however well spelt, opens nothing.
+    is_brand = brand in phrase and brand not in name and fuzz.ratio(brand, name) >= SAME_BRAND
+    nearest = fuzz.partial_ratio_alignment(name, phrase)
+    said = phrase[nearest.dest_start : nearest.dest_end] if nearest else ""
+    return is_brand or fuzz.ratio(name, said) >= ALIKE
 
 
 def _with_digits(text: str) -> str:

@@ -12,7 +12,6 @@ from skillsleuth.model.project import Product
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 
 # Not an interface to Amazon, but like one it decides which requests the skill gets.
-CONVERSATIONS = "AMAZON.Conversations"
 
 
 class _Listing(AlexaJson):

@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from skillsleuth.model.interaction import InteractionModel
 
+CONVERSATIONS = "AMAZON.Conversations"  # among `interfaces`: Amazon's own model leads the dialogue
+
 
 class Platform(StrEnum):
     ALEXA = "alexa"

@@ -7,8 +7,8 @@ from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import SCREEN_DIRECTIVES
 from skillsleuth.emulator.shapes import as_list, as_object
 from skillsleuth.explorer.explorer import Explorer
-from skillsleuth.listings.manifest import CONVERSATIONS
 from skillsleuth.model.recording import Recording, Status, StopReason
+from skillsleuth.model.skill import CONVERSATIONS
 from skillsleuth.model.turn import Fault, FaultKind, Speaker, Turn
 
 _LISTED = 4

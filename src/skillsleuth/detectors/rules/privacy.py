@@ -13,7 +13,7 @@ from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, label, series
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.recording import StopReason
-from skillsleuth.model.skill import Platform, PolicyStatus
+from skillsleuth.model.skill import CONVERSATIONS, Platform, PolicyStatus
 from skillsleuth.model.turn import Source
 
 
@@ -187,6 +187,9 @@ def unused_permission(case: Case) -> Iterator[Hit]:
     unused = [permission for permission in declared if permission not in needed]
     if unused and any(step.turn.faults for step in steps):
         case.not_checked("a fault may have kept the skill from using a permission")
+        return
+    if unused and CONVERSATIONS in case.skill.interfaces:
+        case.not_checked("a permission may be used in Alexa Conversations, which is not emulated")
         return
     coverage = case.recording.coverage
     saw_all = coverage.stop_reason is StopReason.EXHAUSTED and not coverage.intents_missed
