@@ -38,8 +38,8 @@ def with_added_samples(text: str, added: Mapping[str, Sequence[str]]) -> str:
 
 def difference(old: str, new: str, old_name: str, new_name: str) -> str:
     """A unified diff, as `patch` takes it."""
-    lines = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
-    changes = unified_diff(*lines, old_name, new_name, n=2)
+    before, after = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
+    changes = unified_diff(before, after, old_name, new_name, n=2)
     ending = "\n\\ No newline at end of file\n"
     return "".join(line if line.endswith("\n") else line + ending for line in changes)
 

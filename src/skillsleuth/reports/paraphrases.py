@@ -1,5 +1,6 @@
 """What every format says of a paraphrase test, and its part of the JSON report."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -33,11 +34,9 @@ def confusion_rows(test: ParaphraseTest) -> list[Row]:
     numbers = {name: n for n, name in enumerate(dict.fromkeys([*confusion, *reached]), start=1)}
     rows = []
     for name, number in numbers.items():
-        row = confusion.get(name, {})
+        row = confusion.get(name, Counter())
         strays = {numbers[other]: n for other, n in row.items() if other and other != name}
-        rows.append(
-            Row(number, name, sum(row.values()), row.get(name, 0), row.get(None, 0), strays)
-        )
+        rows.append(Row(number, name, row.total(), row[name], row[None], strays))
     return rows
 
 

@@ -73,8 +73,9 @@ def run_paraphrase(
         reach = replace(options.smapi, offline=options.phrasing.offline)
         resolver = stack.enter_context(open_resolver(options.resolver, tested.model, reach))
         store = None if db is None else stack.enter_context(Store.open(db))
+        notices: tuple[str, ...] = ()
         if options.annotations:
-            probes, notices = _annotated(tested, options.annotations, options.intents), ()
+            probes = _annotated(tested, options.annotations, options.intents)
         else:
             probes, notices = _generated(tested, options, engines, store, listener)
         if target := options.export_annotations:
