@@ -106,7 +106,7 @@ MAX_BOT_ANSWER_BYTES = 8 * MB
 
 # The equivalence filter, and the language models that paraphrase
 MAX_COMMAND_CHARACTERS = 1_000  # the rest is not compared
-LLM_REQUEST_SECONDS = 180
+LLM_REQUEST_SECONDS = 600
 MAX_LLM_ANSWER_BYTES = 1 * MB
 MAX_LLM_ANSWER_TOKENS = 1_024
 MAX_LLM_ROUNDS = 20  # of asking for one seed
