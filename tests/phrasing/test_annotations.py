@@ -54,7 +54,7 @@ def test_slot_values_in_both_of_amazons_shapes_and_several_meanings(tmp_path):
 
 
 def test_a_table_as_a_spreadsheet_saves_it(tmp_path):
-    text = "My tests;;\r\n\r\nIntent;Utterance;Slot[plant]\r\nWaterIntent; soak the fern ;fern\r\n"
+    text = "My tests;;\r\n\r\nIntent;Utterance;SLOT[PLANT]\r\nWaterIntent; soak the fern ;fern\r\n"
     (tmp_path / "set.csv").write_bytes(text.encode("utf-16"))
     (probe,) = read_annotations(tmp_path / "set.csv", skill_of(tmp_path).model)
     assert (probe.said, probe.slots) == ("soak the fern", {"plant": "fern"})

@@ -56,7 +56,8 @@ def from_rows(
     for line, given in _bounded(body):
         cells = [_unquoted(cell) for cell in given] + [""] * len(header)
         row = dict(zip(names, cells, strict=False))
-        meaning = Meaning(row["intent"], {name: cells[n] for n, name in slots.items() if cells[n]})
+        values = {name: cells[n] for n, name in slots.items() if cells[n]}
+        meaning = _as_spelt(Meaning(row["intent"], values), model)
         moment = row.get("referencetimestamp", "")
         probes.append(_probe(f"line {line}", row["utterance"], moment, [meaning], model))
     return probes
@@ -87,6 +88,13 @@ def as_csv(rows: Iterable[Iterable[str]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue()
+
+
+def _as_spelt(meaning: Meaning, model: InteractionModel) -> Meaning:
+    """A spreadsheet's header may have been put in capitals."""
+    intent = model.intent(meaning.intent)
+    names = {slot.name.lower(): slot.name for slot in intent.slots} if intent else {}
+    return Meaning(meaning.intent, {names.get(n.lower(), n): v for n, v in meaning.slots.items()})
 
 
 def _plain(name: str) -> str:
