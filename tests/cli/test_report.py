@@ -107,7 +107,7 @@ def test_filters_narrow_the_export_and_the_exit_status(cli, tmp_path):
     ]:
         assert cli("report", "-o", "out.csv", *options).returncode == status
         rows = csv_rows((tmp_path / "out.csv").read_bytes())
-        assert [row["skill_id"] for row in rows if row["status"] != "none"] == ids
+        assert [row["skill_id"] for row in rows] == ids
 
 
 @pytest.mark.parametrize(

@@ -92,9 +92,7 @@ def test_csv_has_a_finding_a_row(export):
         ("positive-rating-request", "confirmed", "2"),
         ("acme-plug-in", "open", "0"),
         ("help-broken", "suppressed", "2"),
-        ("", "none", ""),
     ]
-    assert (rows[3]["skill_id"], rows[3]["audit_status"]) == ("zebra", "failed")
     assert rows[0]["rules_not_checked"] == "toxic-content"
     assert (rows[0]["marked"], rows[0]["rule_checked"]) == ("five stars", "1")
 

@@ -20,17 +20,13 @@ _FINDING = (
     *("url", "location", "reproduce", "depth", "scenario", "replayed", "fix", "clause"),
     *("fingerprint", "note"),
 )
-_NO_FINDING: list[Cell] = ["none", *[""] * (len(_FINDING) - 1)]
 _AUDIT = ("audit_status", "seed", "policy_fetched_at", "policy_sha256")
 _CITED = ("product_version", "versions", "rule_checked", "rule_not_checked")
 _WIDE = frozenset("message evidence reproduce fix clause note reason problem value".split())
 
 
 def write_csv(export: Export, out: BinaryIO) -> None:
-    """CSV has no room for a preamble, so each row carries its own citation.
-
-    A skill without findings has a row too, so that the file holds its own denominator.
-    """
+    """CSV has no room for a preamble, so each row carries its own citation."""
     citation = export.citation
     versions = "; ".join(f"{name} {version}" for name, version in citation.versions.items())
     # Quoted throughout, so that a spreadsheet that splits at semicolons finds no formula either.
@@ -39,11 +35,10 @@ def write_csv(export: Export, out: BinaryIO) -> None:
     for report in export.reports:
         skill, audit = _as_text(_skill(report)), _as_text(_audit(report))
         gaps = " ".join(dict.fromkeys(gap.rule for gap in report.verdict.not_checked))
-        rows = [(finding.rule, cells) for finding, cells in _findings(export, report)]
-        for rule, cells in rows or [("", _NO_FINDING)]:
-            count = citation.rules.get(rule, RuleCount())
-            counts: Sequence[Cell] = (count.checked, count.not_checked) if rule else ("", "")
-            cited = [citation.product_version, versions, *counts, gaps]
+        for finding, cells in _findings(export, report):
+            count = citation.rules.get(finding.rule, RuleCount())
+            counts = (count.checked, count.not_checked)
+            cited: list[Cell] = [citation.product_version, versions, *counts, gaps]
             writer.writerow([*skill, *_as_text(cells), *audit, *_as_text(cited)])
 
 
