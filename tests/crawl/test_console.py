@@ -4,6 +4,9 @@ import shutil
 
 import pytest
 
+from skillsleuth.media.cache import ReadingCache
+from skillsleuth.media.content import Download
+from skillsleuth.net.models import cache_folder
 from skillsleuth.web.simulator.troubles import Trouble
 from tests.support.console import STORY_TIME, simulating, wrapped_chromium
 from tests.support.skills import write_skill
@@ -35,10 +38,15 @@ def simulator(tmp_path_factory):
         yield started
 
 
-def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_path):
-    # Stand-ins that fail on import, so that no other engine can have done the reading.
-    for rival in ("faster_whisper", "rapidocr", "playwright"):
-        (tmp_path / "traps" / f"{rival}.py").write_text("raise ImportError")
+def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_path, engines):
+    assert engines.parser  # fetched into the usual cache, if this is the first test to need it
+    # The usual models, but no earlier readings: the engines must do their work in this crawl.
+    cache = tmp_path / "cache"
+    cache.mkdir()
+    for kept in cache_folder().iterdir():
+        if kept.name not in ("media", "screenshots"):
+            (cache / kept.name).symlink_to(kept)
+    crawls.env["SKILLSLEUTH_CACHE"] = str(cache)
     browser = wrapped_chromium(tmp_path, before=f"echo started >> {tmp_path}/browsers")
     command = (
         *("crawl", crawls.catalogue(EXAMPLES), "--via", "console", "--url", simulator.url),
@@ -66,5 +74,12 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
     found = {(f.rule, f.evidence.source): f for f in reports["owl"].verdict.findings}
     heard, seen = found["kids-data-collection", "audio"], found["kids-external-content", "image"]
     assert "old are you" in heard.evidence.text
-    assert "example" in seen.evidence.text
+    assert "moonbeam-tales" in seen.evidence.text
+    readings = ReadingCache(cache / "media")
+    for engine, name, finding in (
+        ("sphinx", "owl-question.mp3", heard),
+        ("tesseract", "castle.png", seen),
+    ):
+        file = Download((STORY_TIME / "assets" / name).read_bytes())
+        assert finding.evidence.text in readings.get(readings.key(file, engine, "en")).text
     assert crawls.run("replay", seen.fingerprint).returncode == 1
