@@ -73,7 +73,7 @@ def main() -> None:
         sys.exit("No failure was found, so there is nothing to measure.")
     kinds = ("fallback", "no_activation", "ambiguous", "unexplained", "wrong_slot", "set_aside")
     print(f"{'all':32}" + "".join(f"{total[name]:9}" for name in COLUMNS))
-    print(f"\nParaphrases a seed: {total['wordings'] / total['seeds']:.1f}")
+    print(f"\nParaphrases a seed: {total['wordings'] / (total['seeds'] or 1):.1f}")
     print("Results:", ", ".join(f"{total[kind]} {kind}" for kind in kinds))
     print(f"Removed, of the same wordings: {1 - total['after'] / total['before']:.1%}")
     print(f"Removed, under cross-validation: {1 - total['unseen'] / total['before']:.1%}")
