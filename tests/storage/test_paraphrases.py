@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import pytest
 
 from skillsleuth.model.errors import InputError
@@ -6,6 +8,8 @@ from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
 from skillsleuth.storage import Store, evaluations
+from skillsleuth.storage.database import Database
+from skillsleuth.storage.migrations import upgrade
 from skillsleuth.storage.paraphrase_edits import Editor
 from skillsleuth.storage.paraphrases import Phrasebook
 from tests.support.postgres import postgres_server
@@ -88,3 +92,11 @@ def test_a_bot_is_found_among_the_runs(store):
     (owner,) = evaluations.talked_to(store.database, 5)
     assert evaluations.last_origin(store.database, owner).folder == "new"
     assert [each.run for each in evaluations.evaluations_of(store.database, owner)] == [1]
+
+
+def test_the_migrations_make_working_tables_on_postgresql(postgres):
+    url = postgres.new_database()
+    with closing(Database(url, create=True)) as database, database.transaction() as connection:
+        upgrade(connection)
+    with Store.open(url, create=False) as store:
+        assert merged(store, "one") == {"one"}
