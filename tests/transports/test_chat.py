@@ -265,3 +265,27 @@ def test_the_chatbotai_package_is_audited_the_same_each_time(tmp_path, request):
     assert len(skill["responses"]) >= 8
     assert not any(response["error"] for response in skill["responses"])
     assert skill["responses"] == json.loads(second.to_json())["skills"][0]["responses"]
+
+
+def test_dialogflow_es_stops_at_a_handoff_and_presses_no_link(tmp_path):
+    chips = {"type": "chips", "options": [{"text": "Terms", "link": "https://example.com/terms"}]}
+    result = {
+        "fulfillmentText": "One moment.",
+        "fulfillmentMessages": [{"payload": {"richContent": [[chips]]}}],
+        "intent": {"displayName": "human", "liveAgentHandoff": True},
+    }
+    reply = (200, {"queryResult": result})
+    with chat_server("dialogflow-es", tmp_path, answer=lambda _: reply) as site:
+        [turn] = turns(site.options, "hello")
+    assert turn.session_ended
+    assert not turn.text(Source.BUTTON)
+    assert "example.com/terms" in str(parts(turn))
+
+
+def test_direct_line_hears_what_is_spoken_beside_what_is_shown(tmp_path):
+    message = {"id": "1", "type": "message", "inputHint": "expectingInput", "text": "Hi"}
+    page = {"activities": [message | {"speak": "<speak>Hello <break/>there</speak>"}]}
+    reply = (200, page | {"conversationId": "c", "id": "0"})
+    with chat_server("directline", tmp_path, answer=lambda _: reply) as site:
+        [turn] = turns(site.options, "hello")
+    assert parts(turn) == [("speech", "Hello there"), ("screen", "Hi")]

@@ -20,6 +20,8 @@ from skillsleuth.transports.chat.template import select
 from skillsleuth.transports.chat.web import WebBot
 
 _MAX_QUERY = 256
+# After a handoff, a person would be reading our words.
+_ENDINGS = {"endInteraction", "liveAgentHandoff"}
 
 
 def es(bot: WebBot, session: str) -> Line:
@@ -30,7 +32,7 @@ def es(bot: WebBot, session: str) -> Line:
         if not any(part.source is Source.SPEECH for part in parts):
             parts = (*text(Source.SPEECH, result.get("fulfillmentText")), *parts)
         ended = bool(dig(result, "diagnosticInfo.end_conversation"))
-        ended |= bool(dig(result, "intent.endInteraction"))
+        ended |= any(dig(result, f"intent.{ending}") for ending in _ENDINGS)
         reply = Reply(parts, answer, ended, as_text(dig(result, "intent.displayName")))
         return _with_webhook_fault(reply, [answer.get("webhookStatus")])
 
@@ -42,8 +44,7 @@ def cx(bot: WebBot, session: str) -> Line:
         query = {"text": {"text": sent_by(words, button)[:_MAX_QUERY]}, "languageCode": bot.locale}
         answer, result = _detect(bot, session, query)
         messages = [as_object(message) for message in as_list(result.get("responseMessages"))]
-        # After a handoff, a person would be reading our words.
-        ended = any({"endInteraction", "liveAgentHandoff"} & each.keys() for each in messages)
+        ended = any(_ENDINGS & each.keys() for each in messages)
         intent = as_text(dig(result, "match.intent.displayName"))
         reply = Reply(_parts(messages), answer, ended, intent)
         return _with_webhook_fault(reply, as_list(result.get("webhookStatuses")))
@@ -96,7 +97,7 @@ def _messenger_widget(widget: dict[str, Any]) -> Iterator[Part]:
     yield from text(Source.CARD, widget.get("title"), widget.get("subtitle"))
     yield from media(Source.IMAGE, widget.get("rawUrl"))
     for option in select(widget, "options") + ([widget] if widget.get("type") == "button" else []):
-        if url := dig(option, "anchor.href"):
+        if url := dig(option, "anchor.href") or dig(option, "link"):
             yield from link(dig(option, "text"), url)
         else:
             yield from buttons([option])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from skillsleuth.emulator.shapes import as_list, as_object, as_text, dig
+from skillsleuth.emulator.shapes import as_list, as_object, as_text, dig, speech_parts
 from skillsleuth.model.turn import Part, Source
 from skillsleuth.transports.chat.messages import (
     BadAnswerError,
@@ -94,12 +94,17 @@ def _content(words: str, button: Part | None) -> dict[str, Any]:
     sent = sent_by(words, button)
     try:
         return {"value": json.loads(sent)} if button and sent.startswith("{") else {"text": sent}
-    except ValueError:
+    except (ValueError, RecursionError):
         return {"text": sent}
 
 
 def _activity(activity: dict[str, Any]) -> Iterator[Part]:
-    yield from text(Source.SPEECH, activity.get("text"))
+    shown, spoken = as_text(activity.get("text")), as_text(activity.get("speak"))
+    if spoken and spoken != shown:
+        yield from speech_parts(spoken, Source.SPEECH, is_ssml="</" in spoken or "/>" in spoken)
+        yield from text(Source.SCREEN, shown)
+    else:
+        yield from text(Source.SPEECH, shown)
     for attachment in as_list(activity.get("attachments")):
         if source := _MEDIA.get(as_text(dig(attachment, "contentType")).partition("/")[0]):
             yield from media(source, dig(attachment, "contentUrl"))
