@@ -67,7 +67,8 @@ class Seq2SeqGenerator:
             else {"do_sample": False, "num_beams": BEAMS, "num_return_sequences": BEAMS}
         )
         longest = min(MAX_TOKENS - 1, 2 * inputs["input_ids"].shape[1] + 8)
+        given = {name: inputs[name] for name in ("input_ids", "attention_mask")}
         with self._torch.random.fork_rng(devices=[]), self._torch.inference_mode():
             self._torch.manual_seed(hash((self._seed, attempt)))
-            outputs = self._model.generate(**inputs, **search, max_new_tokens=longest)
+            outputs = self._model.generate(**given, **search, max_new_tokens=longest)
         return list(self._tokenizer.batch_decode(outputs, skip_special_tokens=True))
