@@ -12,7 +12,9 @@ from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl import commands
 from skillsleuth.workflows.crawl.options import Machine, Selection
 from skillsleuth.workflows.crawl.timing import read_until
+from tests.support import store
 from tests.support.crawls import STATIC, listing
+from tests.support.web import page, serve
 
 
 def plan_only(crawls, source="skills.csv", options=None, fresh=False, workers=0, **selection):
@@ -77,6 +79,23 @@ def test_an_unfinished_crawl_follows_its_file_and_its_limit(crawls):
     assert plan_only(crawls, options=AuditOptions(static=True, offline=True, seed=1)) == (5, 10)
     assert plan_only(crawls) == (2, 10)
     assert "until" in crawls.status(2).reason
+
+
+def test_a_live_store_is_not_asked_twice_for_a_skill(crawls):
+    asins = ("B0EXAMPLE1", "B0EXAMPLE2")
+    with serve() as site:
+        links = "".join(f'<h2><a href="/dp/{asin}">A skill</a></h2>' for asin in asins)
+        url = site.add("/s", page(f'<div id="search">{links}</div>'))
+        for asin in asins:
+            site.add(f"/dp/{asin}", page(store.STORY_TIME.replace(asins[0], asin)))
+        options = AuditOptions(static=True, no_fetch=True, allow_hosts=[site.host])
+        for limit, total in ((1, 1), (None, 2), (None, 2)):
+            selection = Selection(source=url, live=True, page_delay=0, limit=limit)
+            machine = Machine(workers=0, until=datetime.now().astimezone())
+            commands.crawl(crawls.db, selection, options, machine, commands.Resuming(), print)
+            assert (crawls.status().run, crawls.status().progress.total) == (1, total)
+    paths = [request.path for request in site.requests]
+    assert [paths.count(path) for path in ("/s", *(f"/dp/{asin}" for asin in asins))] == [2, 1, 1]
 
 
 @pytest.mark.parametrize(
