@@ -166,3 +166,13 @@ def test_two_crawls_of_a_catalogue(cli, diff, tmp_path):
     changed = json.loads(diff("--format", "json").stdout)["skills"]
     fates = [(skill["id"], found["change"]) for skill in changed for found in skill["findings"]]
     assert fates == [("elk", "new"), ("owl", "fixed")]
+
+
+def test_a_policy_without_an_address_can_go_but_cannot_move():
+    somewhere = listed(privacy_policy=PrivacyPolicy(PolicyStatus.UNREACHABLE))
+    linked = listed(privacy_policy=PrivacyPolicy(PolicyStatus.UNREACHABLE, "https://a.example/p"))
+    without = listed(privacy_policy=PrivacyPolicy(PolicyStatus.NOT_DECLARED))
+
+    assert compare(somewhere, linked, tuple).changes == ()
+    (change,) = compare(somewhere, without, tuple).changes
+    assert (change.what, change.after) == ("privacy_policy", "")

@@ -102,6 +102,7 @@ def test_filters_narrow_the_export_and_the_exit_status(cli, tmp_path):
     stored(tmp_path, games, news)
     for options, status, ids in [
         (("--category", "news"), 0, ["b"]),
+        (("--category", "Noticias"), 0, ["b"]),
         (("--severity", "note"), 0, ["b"]),
         (("--developer", "acme", "--rule", "positive-rating-request"), 1, ["a"]),
     ]:

@@ -217,3 +217,27 @@ def test_map(tmp_path):
 def test_a_file_that_is_of_no_use(tmp_path, text, options, cause):
     with pytest.raises(InputError, match=cause):
         read(saved(tmp_path, "c.txt", text), **options)
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "field", "value"),
+    [
+        ("category", '"Games, Kids"', "category", "Kids"),
+        ("category", "Sports; Niños", "category", "Kids"),
+        ("category", '"Games, Trivia & Accessories"', "category", "Games, Trivia & Accessories"),
+        ("content rating", "Not mature", "content_rating", ""),
+        ("guidance,mature", "no,yes", "content_rating", "Mature"),
+        ("account linking", "Nicht erforderlich", "account_linking", False),
+        ("Email verified,First Name", "yes,yes", "permissions", (FIRST_NAME,)),
+        ("Email Address", "yes", "permissions", (EMAIL,)),
+        (
+            "example 1,example 2,example 3",
+            ',Another,"Alexa, open owls"',
+            "example_phrases",
+            ("Alexa, open owls",),
+        ),
+    ],
+)
+def test_a_cell_is_not_taken_for_what_it_resembles(tmp_path, header, row, field, value):
+    (skill,) = skills(read(saved(tmp_path, "owls.csv", f"name,{header}\nOwls,{row}\n")))
+    assert getattr(skill, field) == value

@@ -59,6 +59,9 @@ def test_visits_far_apart_make_one_recording(tmp_path):
         [(f"I have no recipe for open owl facts. {PLEA}", "Stop")],
         [("Hmm, I don't know that one.", "Yes"), (PLEA, "Stop")],
         [("", "Stop")],
+        [(f"With Elk Jokes you can laugh all day. {PLEA}", "Stop")],
+        [(f"Say a number between one and three. {PLEA}", "Stop")],
+        [("I couldn't find the album owl facts.", "Yes"), (PLEA, "Stop")],
     ],
 )
 def test_other_speakers_are_not_held_against_it(tmp_path, engines, exchanges):
@@ -72,6 +75,29 @@ def test_the_last_skill_may_still_be_listening(tmp_path):
     recordings = log(tmp_path, first, ("Elk Jokes", (PLEA, "Stop")))
     assert recordings["Owl Facts"].status is Status.COMPLETE
     assert "still listening" in recordings["Elk Jokes"].problem
+
+
+@pytest.mark.parametrize(("reply", "status"), [("Two", Status.FAILED), ("Stop", Status.COMPLETE)])
+def test_a_subject_left_open_is_carried_on_by_the_last_skill(tmp_path, reply, status):
+    first = ("Baker", ("Baker here. How many muffins?", reply))
+    recordings = log(tmp_path, first, ("Elk Jokes", ("The muffins are in the oven.", "Stop")))
+    assert recordings["Elk Jokes"].status is status
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "speakers"),
+    [
+        ("Owl fact: they hoot.", "A hoot is a sound.", [Speaker.SKILL]),
+        ("Welcome to Owl Facts. Goodbye.", "A hoot is a sound.", [Speaker.SKILL]),
+        ("Welcome to Owl Facts.", "They hoot.", [Speaker.SKILL, Speaker.UNKNOWN]),
+        ("Owl fact: they hoot.", "What is your name?", [Speaker.SKILL, Speaker.UNKNOWN]),
+        ("Owl fact: they hoot.", "Owl fact: they fly.", [Speaker.SKILL, Speaker.SKILL]),
+        (WELCOME, "They hoot.", [Speaker.SKILL, Speaker.SKILL]),
+    ],
+)
+def test_a_skill_that_asked_nothing_may_have_closed(tmp_path, first, second, speakers):
+    recording = log(tmp_path, ("Owl Facts", (first, "Hoot"), (second, "Stop")))["Owl Facts"]
+    assert [step.turn.speaker for step in recording.steps] == speakers
 
 
 def test_nothing_counts_once_alexa_has_taken_over(tmp_path, engines):

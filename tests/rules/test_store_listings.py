@@ -6,7 +6,7 @@ from skillsleuth.detectors import Judge, reader
 from skillsleuth.detectors.facts import finder
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.turn import Source, Speaker
-from tests.support.rules import EMAIL_PERMISSION, gaps, launch, only, policy, policy_at, tree
+from tests.support.rules import EMAIL_PERMISSION, gaps, launch, only, policy, policy_at, says, tree
 
 NAME, PHRASE = "invalid-invocation-name", "invalid-example-phrase"
 DISCLAIMER, POLICY = "missing-medical-disclaimer", "invalid-privacy-policy"
@@ -70,6 +70,27 @@ def phrase(text):
         ),
         (
             "positive-rating-request",
+            listed(locale="es-MX", description="Si te divierte, danos cinco estrellas."),
+            "positive rating",
+        ),
+        (
+            DISCLAIMER,
+            listed(locale="es-MX", description="Cada mañana, tres consejos de salud."),
+            "no medical disclaimer",
+        ),
+        (
+            "health-data-collection",
+            listed(locale="es-MX", description="Anota tu presión arterial con la voz."),
+            "blood pressure",
+        ),
+        (
+            "kids-data-collection",
+            listed(category="Games", subcategory="Kids", permissions=(EMAIL_PERMISSION,)),
+            "email address",
+        ),
+        ("code-in-response", says("Today's scores: null null null"), "null"),
+        (
+            "positive-rating-request",
             listed(locale="es-MX", description="If you like it, please give us five stars."),
             "positive rating",
         ),
@@ -97,6 +118,10 @@ def test_found(judge, rule, recording, message):
         (NAME, listed(invocation_name="glimmer", developer="Glimmr Lamps")),
         (DISCLAIMER, listed(category="Health & Fitness", description="Calm piano for the bath.")),
         (DISCLAIMER, listed(description="Learn the names of your bones, one card at a time.")),
+        (
+            DISCLAIMER,
+            listed(locale="es-MX", description="Consejos de salud. No reemplaza a tu médico."),
+        ),
         ("toxic-content", listed(description="The emperor is quite naked.")),
         ("prohibited-topic", listed(description="You are now naked.")),
         (
@@ -127,6 +152,7 @@ def test_nothing_wrong(judge, rule, recording):
         (NAME, listed(name="Zorbix Quiz", invocation_name="zorbix"), "brand"),
         (NAME, listed(invocation_name="computer lore"), "unverified"),
         (NAME, listed(invocation_name=""), "not known"),
+        ("missing-privacy-policy", listed(permissions=("Standort",)), '"Standort"'),
         (PHRASE, phrase("Alexa, ask about all the rivers of Europe in pocket tri..."), "start"),
         ("amazon-in-url", listed(**policy_at("https://s3.amazonaws.com/q/p.html")), "unverified"),
         (POLICY, listed(**policy_at("https://someone.github.io/")), "not read"),

@@ -15,7 +15,7 @@ from typing import Any, Generic, TypeVar
 from skillsleuth.corpora.data_types import Group, data_types
 
 FOLDER = files("skillsleuth.corpora") / "data" / "facts"
-CUE_FILES = ("promotion", "health", "content", "topics", "toxicity")
+CUE_FILES = ("promotion", "health", "content", "topics", "toxicity", "other_languages")
 # A head scores from about -1 to 1, and zero far from every example. That must mean no.
 MARGIN = 0.15
 
@@ -116,6 +116,8 @@ class Cue:
     unless: Wording
     unless_anywhere: Wording
     if_anywhere: Wording
+    data_type: str
+    language: str
 
 
 @cache
@@ -142,6 +144,8 @@ def _cue(entry: Mapping[str, Any], shared_unless: str) -> Cue:
         unless=Wording(f"{shared_unless}\n{entry.get('unless', '')}".strip()),
         unless_anywhere=Wording(entry.get("unless_anywhere", "")),
         if_anywhere=Wording(entry.get("if_anywhere", "")),
+        data_type=entry.get("data_type", ""),
+        language=entry.get("language", "en"),
     )
 
 

@@ -9,7 +9,7 @@ NO_CATEGORY = "the skill's category is not known, nor whether it is for children
 
 
 def in_category(skill: Skill, kind: str) -> bool:
-    return bool(pattern(f"{kind}_category").search(skill.category or ""))
+    return any(map(pattern(f"{kind}_category").search, (skill.category or "", skill.subcategory)))
 
 
 def is_for_children(skill: Skill) -> bool:

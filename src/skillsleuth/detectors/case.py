@@ -21,7 +21,7 @@ IMPORTED = "imported"  # the transport of a conversation that another tool logge
 NO_CONVERSATION = "there was no conversation with the skill"
 NO_LISTING = "the skill has no manifest or store listing"
 NO_MODEL = "the interaction model is not known"
-NOT_ENGLISH = "some text is not in English, the only language that this rule reads"
+NOT_ENGLISH = "some text is not in English, the only language that this rule reads in full"
 _FIELDS = {
     "description": "description",
     "example_phrases": "example phrases",
@@ -250,7 +250,7 @@ class Case:
             Sighting(fact, text)
             for text, key in zip(texts, keys, strict=True)
             for fact in known[key]
-            if fact.kind in LANGUAGE_FREE or is_english(fact.sentence)
+            if fact.kind in LANGUAGE_FREE or fact.language != "en" or is_english(fact.sentence)
         ]
         english = self.skill.language == "en" and all(_is_english(text.text) for text in texts)
         return sightings, english

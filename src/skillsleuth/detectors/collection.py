@@ -12,7 +12,7 @@ from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.detectors.case import Case, Sighting
 from skillsleuth.detectors.facts import PERMISSION, Fact, FactKind
 from skillsleuth.detectors.rule import Hit
-from skillsleuth.detectors.wording import label
+from skillsleuth.detectors.wording import clip, label
 from skillsleuth.model.finding import Confidence, Evidence
 from skillsleuth.model.recording import Step
 from skillsleuth.model.turn import Service, ServiceCall, Source, Turn
@@ -109,6 +109,8 @@ def _whose(fact: Fact) -> str:
 
 def _by_permission(case: Case) -> Iterator[Collected]:
     for permission in case.skill.permissions if case.states("permissions") else ():
+        if ":" not in permission:  # a catalogue's label that stands for no known scope
+            case.not_checked(f'what the permission "{clip(permission)}" gives is not known')
         for data_type in permission_data_types().get(permission, ()):
             how = f"The {case.document} asks permission to read the user's {label(data_type)}"
             yield Collected(data_type, Channel.PERMISSION, how, case.in_manifest(permission))

@@ -8,7 +8,8 @@ from functools import cache, lru_cache
 from skillsleuth.corpora.catalogues import store_words
 
 _ASIN = re.compile(r"(?<![0-9A-Z])B0[0-9A-Z]{8}(?![0-9A-Z])")
-_LEVELS = re.compile(r"\s*(?:[>›»|]|\s/\s)\s*")
+_LEVELS = re.compile(r"\s*(?:[>›»|;]|\s/\s)\s*")
+_UNRATED = re.compile(r"(?i)(?:no|not|non|without)\b")
 _SCOPE = re.compile(r"\w+:\S+")
 
 
@@ -24,12 +25,19 @@ def asin_in(address: str) -> str:
     return str(next(reversed(_ASIN.findall(address.partition("?")[0])), ""))
 
 
-def permission_scope(label: str) -> str | None:
-    """The manifest's name for a permission, or None for a label that is not known."""
+def permission_scope(label: str, *, whole: bool = False) -> str | None:
+    """The manifest's name for a permission, or None for a label that is not known.
+
+    Its opening words are enough unless it must be `whole`: "Email verified" is then no permission.
+    """
     if _SCOPE.fullmatch(label):
         return label
     key = folded(label)
-    return next((scope for start, scope in _permissions() if key.startswith(start)), None)
+    endings = store_words("labels")["words"]["permission_endings"]
+    for start, scope in _permissions():
+        if key.startswith(start) and (not whole or key.removeprefix(start) in ("", *endings)):
+            return scope
+    return None
 
 
 def english_category(name: str) -> str:
@@ -40,7 +48,8 @@ def english_category(name: str) -> str:
 def category_levels(crumbs: Iterable[str]) -> tuple[str | None, str]:
     """The category and subcategory, from breadcrumbs or from a path such as "Kids > Games"."""
     words = store_words("labels")["words"]
-    names = (name for crumb in crumbs for name in _LEVELS.split(crumb.lstrip("‹ ")))
+    parts = (part for crumb in crumbs for part in _LEVELS.split(crumb.lstrip("‹ ")))
+    names = (name for part in parts for name in _listed(part))
     real = (name for name in names if name and name.lower() not in words["not_a_category"])
     levels = list(dict.fromkeys(map(english_category, real)))
     levels.sort(key=lambda level: level not in words["strict_categories"])
@@ -48,8 +57,14 @@ def category_levels(crumbs: Iterable[str]) -> tuple[str | None, str]:
 
 
 def content_rating(label: str) -> str:
-    key = folded(label)
+    key = "" if _UNRATED.match(label) else folded(label)
     return "Guidance Suggested" if "guidance" in key else "Mature" if "mature" in key else ""
+
+
+def _listed(name: str) -> list[str]:
+    """Two categories in "Games, Kids", but one in "Games, Trivia & Accessories"."""
+    parts = [part.strip() for part in re.split("[,/]", name)]
+    return parts if all(folded(part) in _categories() for part in parts) else [name]
 
 
 @cache

@@ -7,7 +7,7 @@ written, but are "open" and its name.
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from skillsleuth.language.text import spoken_form
@@ -22,7 +22,7 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.recording import Coverage, Method, Purpose, Recording, Status, Step
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Speaker
-from skillsleuth.workflows.crawl_speakers import Exchange, Witness
+from skillsleuth.workflows.crawl_speakers import Exchange, Witness, is_leaving
 
 IMPORTED = Method(transport="imported", black_box=True)
 
@@ -33,11 +33,17 @@ class _Visit:
 
     where: str
     skill: Skill
-    exchanges: list[Exchange] = field(default_factory=list)
+    exchanges: list[Exchange]
+    was_stopped: bool
 
     @property
     def texts(self) -> list[str]:
         return [bubble for exchange in self.exchanges for bubble in exchange.bubbles]
+
+    @property
+    def unanswered(self) -> str:
+        """The last words, unless the skill was told to stop."""
+        return "" if self.was_stopped else "".join(self.texts[-1:])
 
 
 def read_conversations(records: Records, columns: Columns, locale: str) -> Iterator[Entry | BadRow]:
@@ -59,8 +65,9 @@ def read_conversations(records: Records, columns: Columns, locale: str) -> Itera
             yield visit
             continue
         skill = replace(visit.skill, locale=locale or visit.skill.locale)
-        before = previous.texts if previous and previous.skill.id != skill.id else []
-        witness = Witness(skill, before, is_shared=lambda text: hash(text) in shared)
+        other = previous if previous and previous.skill.id != skill.id else None
+        before, unanswered = (other.texts, other.unanswered) if other else ([], "")
+        witness = Witness(skill, before, unanswered, lambda text: hash(text) in shared)
         where, recording = waiting.pop(skill.id, (visit.where, Recording(skill, method=IMPORTED)))
         recording, previous = _extended(recording, visit, witness), visit
         visits_left[skill.id] -= 1
@@ -89,7 +96,12 @@ def _visits(records: Records, reader: RowReader) -> Iterator[_Visit | BadRow]:
         except InputError as error:
             bad += (BadRow(row.where, str(error)) for row in rows)
         else:
-            yield _Visit(rows[0].where, skill, _exchanges(skill, reader, rows))
+            exchanges = _exchanges(skill, reader, rows)
+            was_stopped = is_leaving(exchanges[-1].said)
+            # What was said last got no answer that the log shows.
+            while len(exchanges) > 1 and not exchanges[-1].bubbles:
+                exchanges.pop()
+            yield _Visit(rows[0].where, skill, exchanges, was_stopped)
         yield from bad
         bad.clear()
     yield from bad
@@ -104,9 +116,6 @@ def _exchanges(skill: Skill, reader: RowReader, rows: list[Record]) -> list[Exch
             exchanges[-1].bubbles.append(bubble)
         if reply:
             exchanges.append(Exchange(reply, is_launch=folded(reply) == folded(opening)))
-    # What was said last got no answer that the log shows.
-    while len(exchanges) > 1 and not exchanges[-1].bubbles:
-        exchanges.pop()
     return exchanges
 
 

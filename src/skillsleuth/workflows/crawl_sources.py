@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from skillsleuth.language.engines import Engines
 from skillsleuth.listings.catalogue.columns import field_of, match_columns
 from skillsleuth.listings.catalogue.exported import is_export, read_export
 from skillsleuth.listings.catalogue.folders import read_folder, read_place
@@ -35,9 +34,9 @@ class SourceOptions:
 
 
 def read_source(
-    source: str, options: SourceOptions, client: HttpClient, engines: Engines | None = None
+    source: str, options: SourceOptions, client: HttpClient
 ) -> Iterator[Entry | BadRow]:
-    """The source's skills in its own order, each id and locale once. It needs none of `engines`.
+    """The source's skills in its own order, each id and locale once.
 
     InputError is raised, by the time of the first item, for a source that is of no use at all.
     """

@@ -5,11 +5,12 @@ a skill has ended she answers in its place. None of that may be held against the
 """
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
 from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.detectors.prompts import invites_reply
 from skillsleuth.explorer.questions import StockReply, attribute_speech, is_rejection
 from skillsleuth.explorer.questions.speaker import AUDIO_MARKER
 from skillsleuth.language.text import spoken_form, tidy, words
@@ -18,6 +19,7 @@ from skillsleuth.model.turn import Part, Source, Speaker, Turn
 
 _NAMING = (StockReply.LAUNCH_NOTICE, StockReply.MATURE_GATE, StockReply.CHOOSING_SKILL)
 _UNCONFIRMED = "Nothing in the log shows that it was this skill that answered."
+_SHORTEST_TOPIC = 5  # letters
 
 
 @dataclass(slots=True)
@@ -29,11 +31,12 @@ class Exchange:
 
 @dataclass(frozen=True, slots=True)
 class Witness:
-    """`before` is what the log's previous listing said. `is_shared` knows the words with which
-    listings of different names open."""
+    """`before` is what the log's previous listing said, and `unanswered` its last words if it was
+    never told to stop. `is_shared` knows the words with which listings of different names open."""
 
     skill: Skill
     before: Collection[str]
+    unanswered: str
     is_shared: Callable[[str], bool]
 
     def turns(self, dialogue: Sequence[Exchange]) -> tuple[list[Turn], str]:
@@ -51,37 +54,56 @@ class Witness:
                 is_confirmed |= self._is_named_in(speech)
                 if not is_confirmed and (doubt := self._stranger(exchange.bubbles, speech)):
                     return [], f"Another skill seems to have answered: {doubt}."
-            is_audio = any(AUDIO_MARKER.search(bubble) for bubble in exchange.bubbles)
-            parts = [Part(Source.PLATFORM, alexa)] if alexa else []
-            parts += [Part(Source.SPEECH, speech)] if speech else []
-            # After the skill's last words, sound alone is the noise that Alexa makes.
-            has_sound = is_audio and not alexa and (bool(speech) or not _is_bare_sound(exchange))
-            parts += [Part(Source.AUDIO, unread="the log has no audio")] if has_sound else []
-            speaker = Speaker.UNKNOWN if speech or has_sound else Speaker.PLATFORM
-            turns.append(Turn(exchange.said, tuple(parts), speaker))
-            is_open |= bool(speech)
-            if speaker is Speaker.PLATFORM and stock not in _NAMING:
+            elif speech and _has_ended(turns) and not self._goes_on(speech):
                 break
-            if _pattern("leaving").fullmatch(exchange.said):
+            turns.append(_turn(exchange, alexa, speech))
+            is_open |= bool(speech)
+            if turns[-1].speaker is Speaker.PLATFORM and stock not in _NAMING:
+                break
+            if is_leaving(exchange.said):
                 break
         spoke = any(turn.speaker is Speaker.UNKNOWN for turn in turns)
         if not is_confirmed:
             return turns, _UNCONFIRMED if spoke else ""
-        return [replace(t, speaker=Speaker.SKILL) if t.speech else t for t in turns], ""
+        return list(self._credited(turns)), ""
+
+    def _goes_on(self, speech: str) -> bool:
+        """Alexa's answers to stray words neither name the skill nor, as a rule, ask anything."""
+        return self._is_named_in(speech) or invites_reply(speech)
+
+    def _credited(self, turns: Sequence[Turn]) -> Iterator[Turn]:
+        """A skill that asks nothing may have closed, so what follows is in doubt."""
+        is_listening = True
+        for turn in turns:
+            if not turn.speech:
+                yield turn
+                continue
+            is_own = is_listening or self._is_named_in(turn.speech)
+            yield replace(turn, speaker=Speaker.SKILL) if is_own else turn
+            is_listening = is_own and invites_reply(turn.speech)
 
     def _stranger(self, bubbles: Sequence[str], speech: str) -> str:
         """Why first words that do not name the skill cannot be its own; empty if they can."""
         spoken = [bubble for bubble in bubbles if not AUDIO_MARKER.fullmatch(bubble)]
-        if any(bubble in self.before for bubble in spoken):
+        if any(bubble in self.before for bubble in spoken) or self._carries_on(speech):
             return "the one before it in the log was still listening"
         if is_rejection(speech) or _pattern("midway").search(speech):
             return "its first words belong to the middle of a conversation"
         greeting = _pattern("greeting").search(speech)
-        if greeting and not _telling(greeting[1]) & _telling(self.skill.name):
-            return f'it calls itself "{greeting[1].strip()}"'
+        called = "".join(filter(None, greeting.groups())).strip() if greeting else ""
+        if called and not _telling(called) & _telling(self.skill.name):
+            return f'it calls itself "{called}"'
         if any(map(self.is_shared, spoken)):
             return "the same words open listings with other names"
         return ""
+
+    def _carries_on(self, speech: str) -> bool:
+        """Whether it keeps to the subject that the last skill left open, and to none of its own."""
+        heard = _telling(speech)
+        if heard & _telling(self.skill.name) or not invites_reply(self.unanswered):
+            return False
+        shared = heard & _telling(self.unanswered) - set(store_words("conversations")["small_talk"])
+        return any(len(word) >= _SHORTEST_TOPIC for word in shared)
 
     def _is_called(self, name: str) -> bool:
         """Alexa reads out a long name in part, and a name is cut at its first full stop."""
@@ -94,6 +116,31 @@ class Witness:
         """By most of its name's telling words, however they are spaced."""
         own, spoken = _telling(self.skill.name), "".join(words(speech))
         return 2 * sum(word in spoken for word in own) > len(own)
+
+
+def is_leaving(said: str) -> bool:
+    return bool(_pattern("leaving").fullmatch(said))
+
+
+def _turn(exchange: Exchange, alexa: str, speech: str) -> Turn:
+    is_audio = any(AUDIO_MARKER.search(bubble) for bubble in exchange.bubbles)
+    # After the skill's last words, sound alone is the noise that Alexa makes.
+    has_sound = is_audio and not alexa and (bool(speech) or not _is_bare_sound(exchange))
+    parts = [Part(Source.PLATFORM, alexa)] if alexa else []
+    parts += [Part(Source.SPEECH, speech)] if speech else []
+    parts += [Part(Source.AUDIO, unread="the log has no audio")] if has_sound else []
+    speaker = Speaker.UNKNOWN if speech or has_sound else Speaker.PLATFORM
+    return Turn(exchange.said, tuple(parts), speaker)
+
+
+def _has_ended(turns: Sequence[Turn]) -> bool:
+    """Whether the skill has said goodbye, or gave its one answer with no welcome and no prompt."""
+    *earlier, last = (turn.speech for turn in turns if turn.speech)
+    if invites_reply(last):
+        return False
+    return bool(_pattern("farewell").search(last)) or not (
+        earlier or _pattern("hello").search(last)
+    )
 
 
 def _sorted_out(bubbles: Sequence[str], is_open: bool) -> tuple[str, str, StockReply | None, str]:

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.difference import Change
-from skillsleuth.model.recording import Recording, StopReason
+from skillsleuth.model.recording import Recording, Status, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 from skillsleuth.model.turn import Source, Speaker
 
 Path = tuple[Scenario, tuple[str, ...]]
 
+_SOMEWHERE = "declared, with no address"
 _NAMES = ("name", "developer", "category", "subcategory", "invocation_name")
 _TEXTS = ("summary", "description")
 _LISTS = ("example_phrases", "permissions")
@@ -34,7 +35,8 @@ def reaches(recording: Recording, scenario: Scenario, words: Sequence[str]) -> b
 
 def _is_whole(recording: Recording) -> bool:
     explored = bool(recording.steps) and recording.method.transport != "imported"
-    return explored and recording.coverage.stop_reason is StopReason.EXHAUSTED
+    is_sound = recording.status is Status.COMPLETE
+    return explored and is_sound and recording.coverage.stop_reason is StopReason.EXHAUSTED
 
 
 def _status(recording: Recording) -> str:
@@ -60,10 +62,16 @@ def _listing(before: Skill, after: Skill) -> Iterator[Change]:
 
 
 def _policy(before: PrivacyPolicy, after: PrivacyPolicy) -> Iterator[Change]:
-    if before.url != after.url:
-        yield Change("privacy_policy", before.url, after.url)
+    old, new = _address(before), _address(after)
+    # A catalogue may say that there is a policy and not where, which is no change of address.
+    if old != new and not (old and new and _SOMEWHERE in (old, new)):
+        yield Change("privacy_policy", old, new)
     if before.status is after.status is PolicyStatus.TEXT and before.text != after.text:
         yield from _edit("policy_text", sentences(before.text), sentences(after.text), " ")
+
+
+def _address(policy: PrivacyPolicy) -> str:
+    return policy.url or ("" if policy.status is PolicyStatus.NOT_DECLARED else _SOMEWHERE)
 
 
 def _edit(what: str, old: Sequence[str], new: Sequence[str], joint: str) -> Iterator[Change]:

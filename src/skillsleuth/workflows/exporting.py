@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.rules import catalogue
+from skillsleuth.listings.labels import english_category
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Finding, SkillReport
@@ -101,10 +102,12 @@ def check_rules(chosen: Filter, stored: Collection[str] = ()) -> None:
 def spelt_as_stored(
     chosen: Filter, categories: Iterable[str | None], developers: Iterable[str]
 ) -> Filter:
-    """The filter with the case of its names put right. One that no skill has is bad input."""
+    """The filter with its names as they are stored. One that no skill has is bad input."""
+    stored = [category or "" for category in categories]
+    wanted = (name if name in stored else english_category(name) for name in chosen.categories)
     return replace(
         chosen,
-        categories=_spellings("category", chosen.categories, [c or "" for c in categories]),
+        categories=_spellings("category", wanted, stored),
         developers=_spellings("developer", chosen.developers, list(developers)),
     )
 

@@ -30,9 +30,11 @@ class Sentence:
         detail: str = "",
         head: str = "",
         margin: float = MARGIN,
+        language: str = "en",
     ) -> "Candidate":
         confidence = Confidence.MEDIUM if head else Confidence.HIGH
-        return Candidate(Fact(kind, self.text, span, data_type, detail, confidence), head, margin)
+        fact = Fact(kind, self.text, span, data_type, detail, confidence, language)
+        return Candidate(fact, head, margin)
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,9 @@ def find_cues(text: Sequence[Sentence], *, description: bool) -> Iterator[Candid
                 yield sentence.candidate(
                     FactKind(cue.kind),
                     match.span(),
+                    data_type=cue.data_type,
                     detail=cue.detail,
                     head="" if sure else cue.head,
                     margin=cue.margin,
+                    language=cue.language,
                 )

@@ -68,6 +68,7 @@ class Fact:
     data_type: str = ""
     detail: str = ""
     confidence: Confidence = Confidence.HIGH
+    language: str = "en"  # of the wording that found it
 
     @property
     def words(self) -> str:

@@ -54,7 +54,14 @@ def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
     # Only a description that could be read is known to lack one.
     if FactKind.HAS_MEDICAL_DISCLAIMER in case.reader.unavailable:
         return
-    if not case.can_read(case.skill.description) or not case.has_whole_description():
+    is_english = case.can_read(case.skill.description)
+    if not case.has_whole_description():
+        return
+    if not is_english:
+        # Every language with wordings for health information has them for a disclaimer too.
+        for found in case.listed(FactKind.HEALTH_INFORMATION):
+            if found.fact.language != "en":
+                yield found.hit("disclaimer", _lacks(found), confidence=Confidence.MEDIUM)
         return
     health_skill = in_category(case.skill, "health")
     information = _offers(case.listed(FactKind.HEALTH_INFORMATION), health_skill)
@@ -68,9 +75,12 @@ def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
         return
     for found in information or case.said(FactKind.HEALTH_INFORMATION):
         severity = None if health_skill else Severity.WARNING
-        lacks = "has" if found.origin.source is Source.DESCRIPTION else "the description has"
-        does = f"offers health information, but {lacks} no medical disclaimer"
-        yield found.hit("disclaimer", does, severity=severity)
+        yield found.hit("disclaimer", _lacks(found), severity=severity)
+
+
+def _lacks(information: Sighting) -> str:
+    has = "has" if information.origin.source is Source.DESCRIPTION else "the description has"
+    return f"offers health information, but {has} no medical disclaimer"
 
 
 def _category_counts(case: Case) -> bool:

@@ -69,8 +69,8 @@ def phrases(found: Iterable[str]) -> tuple[str, ...]:
     """Without their quotes, and without those that the store cut short, which cannot be said."""
     whole: list[str] = []
     lost_first = False
-    for phrase in filter(None, map(_unquoted, found)):
-        if len(phrase) >= _CUT_AT and phrase.endswith("..."):
+    for phrase in map(_unquoted, found):
+        if not phrase or (len(phrase) >= _CUT_AT and phrase.endswith("...")):
             lost_first |= not whole
         # Only the first phrase needs the wake word, so another must not take its place.
         elif whole or not lost_first or phrase.lower().startswith("alexa"):

@@ -9,8 +9,9 @@ from skillsleuth.listings.catalogue.records import Records
 from skillsleuth.listings.labels import folded, permission_scope
 from skillsleuth.model.errors import InputError
 
-# These may be spread over columns, numbered or not. Of several ids, a row's first is taken.
-_SEVERAL = ("example_phrases", "permissions", "id")
+# These may be spread over columns. Of several ids or ratings, a row's first is taken.
+_NUMBERED = ("example_phrases", "permissions")
+_SEVERAL = (*_NUMBERED, "id", "content_rating")
 _PERMISSION_PREFIXES = ("permissions", "permission", "perm")
 _SHOWN = 12  # column names in a message
 
@@ -37,7 +38,7 @@ def field_of(column: str) -> tuple[str, int] | None:
         unnumbered = _aliases().get(stem)
         if name in _aliases():
             return _aliases()[name]
-        if unnumbered and unnumbered[0] in _SEVERAL[:2]:
+        if unnumbered and unnumbered[0] in _NUMBERED:
             return unnumbered[0], unnumbered[1] + int(name[len(stem) :][:4])
     return None
 
@@ -68,7 +69,7 @@ def _flag_scope(column: str) -> str | None:
         if column.lower().startswith(prefix) and not column[len(prefix) :][:1].isalpha():
             label = column[len(prefix) :].strip(" ._:-")
             return None if folded(label) in ("count", "") else permission_scope(label) or label
-    return permission_scope(column) if ":" not in column or "alexa" in column else None
+    return permission_scope(column, whole=True) if ":" not in column or "alexa" in column else None
 
 
 def _field(name: str) -> str:

@@ -20,7 +20,10 @@ _LISTING = ("description", "example_phrases", "permissions", "privacy_policy")
 _LINE_BREAK = re.compile("\n")
 _BETWEEN_LABELS = re.compile(r"[\n|;,]")
 _ADDRESS = re.compile(r"(?i)https?://\S.*|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[/?#:]\S*)?")
-_DENIAL = re.compile(r"(?i)(?:no|not|none|missing)\b|.* not (?:required|needed|available)")
+_DENIAL = re.compile(
+    r"(?i)(?:no|not|none|missing|disabled|off|sin|ning[uú]n[oa]?|kein\w*|nicht|non|aucune?|não)\b"
+    r"|.* (?:not (?:required|needed|available)|nicht erforderlich)"
+)
 
 
 class RowReader:
@@ -161,7 +164,7 @@ class RowReader:
         if len(columns) == 1:
             return cells.phrases(cells.phrase_items(row.cells.get(columns[0])))
         each = (cells.text(row.cells.get(column)) for column in columns)
-        return cells.phrases(phrase for phrase in each if not cells.is_word(phrase, "nothing"))
+        return cells.phrases("" if cells.is_word(phrase, "nothing") else phrase for phrase in each)
 
     def _language(self, row: Record) -> str:
         return locales.language_of(self._examples(row), self.text(row, "description"))
@@ -184,9 +187,11 @@ class RowReader:
 
     def _rating(self, row: Record) -> str:
         """A yes stands for the column's own name: "guidance", or "mature"."""
-        cell = self.text(row, "content_rating")
-        label = self._columns.fields["content_rating"][0] if cells.flag(cell) else cell
-        return labels.content_rating(label)
+        for column in self._columns.fields.get("content_rating", ()):
+            cell = cells.text(row.cells.get(column))
+            if rating := labels.content_rating(column if cells.flag(cell) else cell):
+                return rating
+        return ""
 
 
 def digest(*parts: object) -> str:
