@@ -1,7 +1,7 @@
 """Auditing a skill: read it, talk to it, judge the recording, store the result."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from skillsleuth.explorer.explorer import Explorer, Plan, Strategy
 from skillsleuth.explorer.questions import DefaultReader, PaperReader, Reader
 from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.listings.policy import fetch_policy, read_policy_file
-from skillsleuth.media.reader import MediaReader
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
@@ -17,17 +16,15 @@ from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import Coverage, Method, Recording, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
-from skillsleuth.model.transport import Transport
 from skillsleuth.model.turn import Turn
 from skillsleuth.net.client import HttpClient
-from skillsleuth.transports.guard import Guarded
-from skillsleuth.transports.hearing import WithMedia
 from skillsleuth.transports.redaction import Secrets
 from skillsleuth.workflows.audit_bench import Bench
 from skillsleuth.workflows.audit_confirm import confirm_findings
+from skillsleuth.workflows.audit_line import Line
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.audit_outcome import concluded, cut_short
-from skillsleuth.workflows.connecting import Target, check_route
+from skillsleuth.workflows.connecting import check_route
 from skillsleuth.workflows.judging import with_configured
 from skillsleuth.workflows.provenance import audit_versions, origin_of
 from skillsleuth.workflows.subject import Subject, read_subject
@@ -88,12 +85,12 @@ class Auditor:
         """The report on a skill that has its policy, and what cut the audit short, if anything."""
         if self._options.static:
             return self.judged(self.unexplored(skill)), None
-        media = self._media(skill)
-        recording, cause = self._record(skill, media)
+        line = self.line_to(skill)
+        recording, cause = self._record(skill, line)
         report = self.judged(recording)
         verdict = report.verdict
         findings = (*verdict.findings, *(hidden.finding for hidden in verdict.suppressed))
-        return replace(report, exhibits=media.exhibits(f.evidence for f in findings)), cause
+        return replace(report, exhibits=line.media.exhibits(f.evidence for f in findings)), cause
 
     def judged(self, recording: Recording) -> SkillReport:
         self._listener(Working("Judging"))
@@ -110,17 +107,15 @@ class Auditor:
         skill = self.with_policy(skill)
         if not words:
             return skill, []
-        with self._reach(self._target(skill), self._media(skill), []) as transport:
+        with self.line_to(skill).open() as transport:
             conversation = transport.open(scenario)
             return skill, [conversation.say(said) for said in words]
 
-    def _record(self, skill: Skill, media: MediaReader) -> tuple[Recording, BaseException | None]:
-        target = self._target(skill)
+    def _record(self, skill: Skill, line: Line) -> tuple[Recording, BaseException | None]:
         recording = Recording(skill, persona=self._persona.traceable())
-        notices: list[str] = []
         explorer = cause = None
         try:
-            with self._reach(target, media, notices) as transport:
+            with line.open() as transport:
                 reader, plan = self._reader(), self._plan()
                 explorer = Explorer(skill, transport, reader, plan, self._persona, self._listener)
                 self._listener(Working("Exploring"))
@@ -128,7 +123,7 @@ class Auditor:
                 confirm_findings(explorer, self._judge, recording)
         except (UnreachableError, KeyboardInterrupt) as error:
             cause = error
-        recording = replace(recording, method=target.method(), notices=tuple(notices))
+        recording = line.noted_on(recording)
         if explorer:
             recording = concluded(recording, explorer)
         return self.without_secrets(cut_short(recording, cause) if cause else recording), cause
@@ -141,21 +136,8 @@ class Auditor:
         notices = tuple(map(secrets.scrub, recording.notices))
         return replace(recording, problem=secrets.scrub(recording.problem), notices=notices)
 
-    def _target(self, skill: Skill) -> Target:
-        surroundings = self._bench.client, self._engines, self._persona, self._listener
-        return Target(skill, self._subject, self._options, *surroundings, self._bench.page)
-
-    @contextmanager
-    def _reach(self, target: Target, media: MediaReader, notices: list[str]) -> Iterator[Transport]:
-        """The one way to a skill, so that no live one goes unguarded. Adds to `notices`."""
-        with target.connect() as connection:
-            heard = WithMedia(connection, media.read)
-            # Outside the media engines, since an offer may be made in a recording.
-            guard = Guarded(heard, target.skill, target.pace) if heard.capabilities.live else None
-            try:
-                yield guard or heard
-            finally:
-                notices += (*connection.notices, *(guard.notices if guard else ()))
+    def line_to(self, skill: Skill) -> Line:
+        return Line(self._bench, self._subject, self._options, skill)
 
     def with_policy(self, skill: Skill, fetch: Fetch = fetch_policy) -> Skill:
         """A file stands in for the declared URL, but cannot make up for one that is missing."""
@@ -175,17 +157,6 @@ class Auditor:
             flag = "--offline" if self._options.offline else "--no-fetch"
             policy = replace(declared, reason=f"not fetched, because of {flag}")
         return replace(skill, privacy_policy=policy)
-
-    def _media(self, skill: Skill) -> MediaReader:
-        options = self._options
-        return MediaReader(
-            self._engines,
-            self._bench.fetcher,
-            assets=options.assets or self._subject.configured(self._subject.config.assets),
-            speech=options.speech,
-            ocr=options.ocr,
-            language=skill.language,
-        )
 
     def _reader(self) -> Reader:
         if self._options.strategy == "paper":

@@ -31,28 +31,26 @@ from skillsleuth.workflows.paraphrasing import PhrasingOptions, open_paraphraser
 from skillsleuth.workflows.provenance import judging_versions, origin_of
 
 
-class Interviewer(Auditor):
+class Interviewer:
     """Reaches the bot as an audit does, guard included, but asks the questions that it is given."""
 
     def __init__(self, bench: Bench, route: Route) -> None:
         subject = route.read()
-        super().__init__(bench, subject, route.options)
+        self._auditor = Auditor(bench, subject, route.options)
+        self._listener = bench.listener
+        self.engines = bench.engines
         self.route = route
         self.skill = subject.skills[0]
 
-    @property
-    def engines(self) -> Engines:
-        return self._engines
-
     def interview(self, entries: Sequence[Entry], notices: Sequence[str] = ()) -> SkillReport:
         """Ctrl-C, or losing the bot, keeps the questions that were finished."""
-        skill, target, told = self.skill, self._target(self.skill), list(notices)
+        skill, line, told = self.skill, self._auditor.line_to(self.skill), list(notices)
         results: list[QuestionResult] = []
         asker = examiner = cause = None
         try:
             self._listener(Working("Reaching the bot"))
-            with self._reach(target, self._media(skill), told) as transport:
-                comparer, similarity = Comparer(self._engines.embedder), self._similarity(told)
+            with line.open() as transport:
+                comparer, similarity = Comparer(self.engines.embedder), self._similarity(told)
                 asker = Asker(skill, transport, self._listener, len(entries))
                 examiner = Examiner(asker, comparer, similarity)
                 for entry in entries:
@@ -67,19 +65,20 @@ class Interviewer(Auditor):
             skill,
             steps,
             Coverage(asker.turns if asker else 0, len({step.state for step in steps}), unasked),
-            method=target.method(),
             notices=tuple(told),
             answers=Evaluation(tuple(results), fallbacks, unasked),
         )
+        recording = line.noted_on(recording)
         recording = cut_short(recording, cause) if cause else _concluded(recording, results)
-        return self.judged(self.without_secrets(recording))
+        return self._auditor.judged(self._auditor.without_secrets(recording))
 
     def keep(self, store: Store, report: SkillReport) -> int:
         """Store it as a run of its own, whose number this gives."""
         versions = judging_versions()
         run = store.start_run(COMMAND, {VECTORS: versions.pop(PIPELINE), **versions})
+        origin = origin_of(self.route.path, self.route.options)
         try:
-            store.save(run, report, self.settings, origin_of(self.route.path, self.route.options))
+            store.save(run, report, self._auditor.settings, origin)
         finally:
             store.finish_run(run)
         return run
@@ -89,7 +88,7 @@ class Interviewer(Auditor):
             notices.append("Similarity was not measured, since its word vectors are English.")
             return None
         try:
-            return self._engines.load(ThesisSimilarity)
+            return self.engines.load(ThesisSimilarity)
         except EngineMissingError as error:
             notices.append(f"Similarity was not measured: {error}.")
             return None
