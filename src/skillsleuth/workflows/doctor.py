@@ -17,10 +17,12 @@ from skillsleuth.browser.driver import find_chromium
 from skillsleuth.emulator.hosts.sandbox import bubblewrap_problem
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.language.parsing import PIPELINE, has_parser, load_parser
+from skillsleuth.language.wordnet import find_wordnet
 from skillsleuth.media.whisper_model import WHISPER, has_whisper, whisper_folder
 from skillsleuth.model.errors import EngineMissingError, SkillSleuthError, install_extra_command
 from skillsleuth.model.events import Listener
 from skillsleuth.net.models import ModelCache, cache_folder
+from skillsleuth.phrasing.answers.similarity import VECTORS, ThesisSimilarity
 from skillsleuth.workflows.extras import EXTRAS, requirements_of
 
 OLDEST_NODE = (18, 19)
@@ -28,7 +30,10 @@ VERSION_SECONDS = 20
 
 # Each package manager's command, and its packages where they are not named after the program.
 _INSTALLERS = {
-    "apt-get": ("install", {"node": "nodejs npm", "tesseract": "tesseract-ocr"}),
+    "apt-get": (
+        "install",
+        {"node": "nodejs npm", "tesseract": "tesseract-ocr", "wordnet": "wordnet-base"},
+    ),
     "dnf": ("install", {"node": "nodejs npm"}),
     "pacman": ("-S", {"node": "nodejs npm", "tesseract": "tesseract tesseract-data-eng"}),
     "apk": ("add", {"node": "nodejs npm", "tesseract": "tesseract-ocr tesseract-ocr-data-eng"}),
@@ -63,7 +68,7 @@ def download_models(listener: Listener) -> list[str]:
     """Fetch each model that is missing, and return why any could not be had."""
     models = ModelCache(listener=listener)
     failures = []
-    for fetch in (lambda cache: cache.fetch(MINILM), load_parser, whisper_folder):
+    for fetch in (lambda cache: cache.fetch(MINILM), load_parser, whisper_folder, ThesisSimilarity):
         try:
             fetch(models)
         except EngineMissingError as error:
@@ -120,9 +125,18 @@ def _models(models: ModelCache) -> Iterator[Check]:
         ("MiniLM", models.has(MINILM), MINILM.repository, "matching intents and judging text"),
         ("spaCy", has_parser(models), PIPELINE, "reading privacy policies"),
         ("Whisper", has_whisper(models), WHISPER.repository, "transcribing a skill's audio"),
+        ("Vectors", has_parser(models, VECTORS), VECTORS, "the similarity of a chatbot's answers"),
     ):
         remedy = "skillsleuth doctor --download (or it downloads on first use)"
         yield Check(name, present, source, needed_for, remedy)
+    yield _wordnet(find_wordnet(models))
+
+
+def _wordnet(folder: Path | None) -> Check:
+    """--download leaves it out, since only two baselines need it and it can take minutes."""
+    needed_for = "the upset and single-swap generators"
+    remedy = f"{_install_command('wordnet')} (or it downloads on first use)"
+    return Check("WordNet", bool(folder), str(folder or ""), needed_for, remedy)
 
 
 def _extra(name: str, needed_for: str) -> Check:
