@@ -41,6 +41,12 @@ def test_upset_replaces_a_phrasal_verb_whole_and_keeps_a_negation(small):
     assert "don't collect the gift" in said(UpsetGenerator(small), "don't pick up the gift")
 
 
+@pytest.mark.parametrize("generator", [UpsetGenerator, SingleSwapGenerator])
+def test_coarse_senses_give_no_synonyms(small, generator):
+    words = {text.split()[-1] for text in said(generator(small), "fetch the stool")}
+    assert words - {"stool"} == {"seat"}
+
+
 def test_upset_bounds_the_product(small):
     seed = " and ".join(["buy my big gift"] * 12)
     assert 100 < len(said(UpsetGenerator(small), seed)) <= MOST_CANDIDATES

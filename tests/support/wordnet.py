@@ -8,6 +8,9 @@ SENSES = {
         ("bank riverside", "sloping land beside water"),
         ("bank lender", "an institution that takes a deposit of money"),
         ("gift present 4-leaf_clover", "something given"),
+        ("stool seat", "a simple chair"),
+        ("stool shit dump", "what the bowels pass"),
+        ("stool plop", "vulgar slang for the same"),
     ],
     "verb": [
         ("register record", "enter in a list"),

@@ -5,10 +5,12 @@ lacks `lexnames`.
 """
 
 import os
+import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from pathlib import Path
 
+from skillsleuth.language.toxicity import bad_words
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.net.models import ModelCache
 
@@ -20,6 +22,12 @@ SYSTEM_FOLDERS = (
     "~/nltk_data/corpora/wordnet",
 )
 
+# How a definition says that its words offend. Not every such sense has a usage label.
+_OFFENSIVE = re.compile(
+    r"\b(obscene|vulgar|offensive|derogatory|disparaging|pejorative|insulting|slang) "
+    r"(slang|terms?|words?|names?|expressions?|for)\b|\b(slurs?|sexual intercourse|masturbat\w+)\b"
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Sense:
@@ -27,6 +35,12 @@ class Sense:
 
     words: tuple[str, ...]
     gloss: str
+
+    @property
+    def is_coarse(self) -> bool:
+        """One bad word taints its fellows, which are innocent only in their other senses."""
+        definition = self.gloss.partition('"')[0]
+        return bool(_OFFENSIVE.search(definition)) or any(bad_words(", ".join(self.words)))
 
 
 class WordNet:
@@ -47,8 +61,9 @@ class WordNet:
             ) from error
 
     def synonyms(self, lemma: str, part: str) -> list[str]:
-        """The other words of all its senses, those of the commonest first."""
-        found = dict.fromkeys(word for sense in self.senses(lemma, part) for word in sense.words)
+        """The other words of its senses, but for coarse ones. Those of the commonest come first."""
+        senses = (sense for sense in self.senses(lemma, part) if not sense.is_coarse)
+        found = dict.fromkeys(word for sense in senses for word in sense.words)
         return [word for word in found if word != lemma.lower()]
 
     def _offsets(self, lemma: str, part: str) -> list[int]:
