@@ -1,3 +1,4 @@
+import json
 import threading
 
 import lxml.html
@@ -55,6 +56,28 @@ def test_a_skills_paraphrase_is_edited_but_keeps_its_slots(store, client):
     post(client, **row, **{"text-1": "high water in {port}"})
     post(client, **row, **{"text-1": "the tide in {port}"})  # from a page that was left open
     assert to_test(store) == ["high water in {port}", "sea at {port}"]
+
+
+def test_a_skills_edited_paraphrases_are_evaluated_on_its_model(store, client, cli, tmp_path):
+    def evaluated():
+        post(client, do="evaluate")
+        client.application.extensions["jobs"].latest(1).ended.wait()
+        return text(client.get(f"{SET}/results"))
+
+    intents = [{"name": "TideIntent", "samples": ["tell me the tides"]}]
+    language = {"invocationName": "tides", "intents": intents}
+    file = tmp_path / "en-US.json"
+    file.write_text(json.dumps({"interactionModel": {"languageModel": language}}))
+    cli("paraphrase", str(file), "--per-seed", "2", "--db", str(tmp_path / "a.db"))
+    post(client, do="save", seed="1", new="book a flight")
+    page = evaluated()
+    assert "2 of 3 wordings understood" in page and "book a flight" in page
+    assert client.get(f"{SET}/results.csv").status_code == 404
+
+    file.write_text(file.read_text().replace("TideIntent", "SeaIntent"))
+    assert "no paraphrases of the model's intents" in evaluated()
+    file.unlink()
+    assert "to say where its model is" in text(client.get(SET))
 
 
 def test_a_form_from_elsewhere_changes_nothing(store, client):

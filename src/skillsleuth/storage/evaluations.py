@@ -1,4 +1,4 @@
-"""Finding a bot among the stored runs: how it was last reached, and what it answered."""
+"""Finding a bot or skill among the stored runs: how it was last reached, and what it answered."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +15,8 @@ from skillsleuth.storage.schema.results import audits, recordings, runs
 COMMAND = "paraphrase --questions"
 # The commands that talk to a bot, and so know a way to it.
 _TALKING = ("audit", COMMAND)
+SAMPLES_COMMAND = "paraphrase"
+_EVALUATING = {"questions": COMMAND, "samples": SAMPLES_COMMAND}
 
 Columns = TypeVarTuple("Columns")
 
@@ -30,13 +32,14 @@ def evaluations_of(database: Database, owner: Owner) -> list[StoredEvaluation]:
     """The newest first."""
     query = _latest(owner, select(runs.c.id, audits.c.id, runs.c.started_at))
     with database.transaction() as connection:
-        rows = connection.execute(query.where(runs.c.command == COMMAND))
+        rows = connection.execute(query.where(runs.c.command == _EVALUATING[owner.kind]))
         return [StoredEvaluation(*row) for row in rows]
 
 
 def last_origin(database: Database, owner: Owner) -> Origin | None:
+    commands = _TALKING if owner.kind == "questions" else (SAMPLES_COMMAND,)
     query = _latest(owner, select(recordings.c.origin)).limit(1)
-    query = query.where(recordings.c.audit_id == audits.c.id, runs.c.command.in_(_TALKING))
+    query = query.where(recordings.c.audit_id == audits.c.id, runs.c.command.in_(commands))
     with database.transaction() as connection:
         document = connection.scalar(query)
         return None if document is None else unpack(Origin, document)

@@ -11,7 +11,7 @@ from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
-from skillsleuth.model.phrasebook import Owner
+from skillsleuth.model.phrasebook import Entry, Owner
 from skillsleuth.model.recording import Status
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.trials import ParaphraseTest, Probe, Repair
@@ -23,10 +23,9 @@ from skillsleuth.storage import Store
 from skillsleuth.storage.paraphrases import Phrasebook
 from skillsleuth.workflows import paraphrase_files as files
 from skillsleuth.workflows.judging import read_baseline, with_configured
-from skillsleuth.workflows.paraphrase_bench import Examiner
-from skillsleuth.workflows.paraphrase_records import Outcome, origin_of
+from skillsleuth.workflows.paraphrase_bench import Examiner, evaluate_paraphrases
+from skillsleuth.workflows.paraphrase_records import Outcome, keep, origin_of
 from skillsleuth.workflows.paraphrasing import PhrasingOptions, open_paraphraser
-from skillsleuth.workflows.provenance import judging_versions
 from skillsleuth.workflows.resolving import ResolverOptions, open_resolver
 
 _NO_REPAIR = "interrupted before the repair was made"
@@ -95,10 +94,30 @@ def run_paraphrase(
         report = SkillReport(recording, judge.judge(recording))
         yield Outcome(report, tested.folder)
         if store:
-            run = store.start_run("paraphrase", judging_versions())
             origin = origin_of(tested.folder, path, options.resolver, options.smapi)
-            store.save(run, report, settings, origin)
-            store.finish_run(run)
+            keep(store, report, settings, origin)
+
+
+def evaluate_stored(
+    store: Store,
+    path: Path,
+    owner: Owner,
+    entries: Sequence[Entry],
+    engines: Engines,
+    listener: Listener = ignore,
+) -> list[str]:
+    """Test edited paraphrases on the model as it is now, and store the run. Gives any notices."""
+    tested = files.read_tested(path, owner.locale)
+    if tested.skill.id != owner.skill_id:
+        raise InputError(f"{path} is now {tested.skill.id}, another skill")
+    sets = [(e.seed, e.to_test) for e in entries if tested.model.intent(e.seed.intent)]
+    if not any(wordings for _, wordings in sets):
+        raise InputError("there are no paraphrases of the model's intents to test")
+    settings = with_configured(RuleSettings(), tested.config)
+    report = evaluate_paraphrases(tested.skill, sets, engines, settings, listener)
+    keep(store, report, settings, origin_of(tested.folder, path, "local", ResolverOptions()))
+    gone = sorted({entry.seed.intent for entry in entries} - {seed.intent for seed, _ in sets})
+    return [f"Not tested, since the model no longer has them: {', '.join(gone)}."] if gone else []
 
 
 def _fix_output(tested: files.Tested, options: ParaphraseOptions) -> Path | None:

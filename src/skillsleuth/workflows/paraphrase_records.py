@@ -5,8 +5,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
 from skillsleuth.reports.export import Export
+from skillsleuth.storage import Store
+from skillsleuth.storage.evaluations import SAMPLES_COMMAND
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.exporting import audit_export
 from skillsleuth.workflows.provenance import judging_versions
@@ -29,6 +32,15 @@ def origin_of(folder: Path, subject: Path, resolver: str, smapi: ResolverOptions
     if "@" not in address.netloc and not address.query:
         stored["url"] = smapi.url
     return Origin(str(folder.resolve()), stored)
+
+
+def keep(store: Store, report: SkillReport, settings: RuleSettings, origin: Origin) -> None:
+    """As a run of its own."""
+    run = store.start_run(SAMPLES_COMMAND, judging_versions())
+    try:
+        store.save(run, report, settings, origin)
+    finally:
+        store.finish_run(run)
 
 
 def fresh_export(outcome: Outcome, db: str | Path | None) -> Export:

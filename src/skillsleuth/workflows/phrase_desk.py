@@ -5,6 +5,7 @@ at once.
 """
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillsleuth.language.engines import Engines
@@ -47,11 +48,22 @@ class Desk:
         known = evaluations.talked_to(self.store.database, BOTS_OFFERED)
         return [owner for owner in known if name(owner) not in taken]
 
-    def route(self, chosen: SeedSet) -> "Route":
+    def describe(self, chosen: SeedSet) -> str:
+        """What evaluating would reach. Raises InputError if it cannot be done."""
+        if chosen.owner.kind == "samples":
+            return f"{self._model_path(chosen)}, on the local resolver"
+        return self._route(chosen).describe()
+
+    def _model_path(self, chosen: SeedSet) -> Path:
+        origin = evaluations.last_origin(self.store.database, chosen.owner)
+        subject = origin.options.get("subject") if origin else None
+        if not subject or not Path(subject).exists():
+            raise InputError("run `skillsleuth paraphrase SKILL` again, to say where its model is")
+        return Path(subject)
+
+    def _route(self, chosen: SeedSet) -> "Route":
         from skillsleuth.workflows.chat_route import Route
 
-        if chosen.owner.kind != "questions":
-            raise InputError("a skill's samples are tested by `skillsleuth paraphrase SKILL`")
         if self._named and chosen.key == self.named_set:
             return self._named
         origin = evaluations.last_origin(self.store.database, chosen.owner)
@@ -79,10 +91,24 @@ class Desk:
         engines, locale = Engines(ModelCache(self._phrasing.offline, listener)), chosen.owner.locale
         return list(generate(self.book, entries, locale, self._phrasing, engines, listener))
 
-    def evaluate(self, chosen: SeedSet, listener: Listener) -> None:
+    def evaluate(self, chosen: SeedSet, listener: Listener) -> list[str]:
+        """Stores a run, and gives any notices that the run does not hold."""
+        if chosen.owner.kind == "samples":
+            return self._test_samples(chosen, listener)
+        self._ask_questions(chosen, listener)
+        return []
+
+    def _test_samples(self, chosen: SeedSet, listener: Listener) -> list[str]:
+        from skillsleuth.workflows.paraphrase import evaluate_stored
+
+        path, entries = self._model_path(chosen), self.book.entries(chosen.key)
+        engines = Engines(ModelCache(self._phrasing.offline, listener))
+        return evaluate_stored(self.store, path, chosen.owner, entries, engines, listener)
+
+    def _ask_questions(self, chosen: SeedSet, listener: Listener) -> None:
         from skillsleuth.workflows.paraphrase_chat import interviewer_for
 
-        with interviewer_for(self.route(chosen), listener) as interviewer:
+        with interviewer_for(self._route(chosen), listener) as interviewer:
             if (found := interviewer.skill.id) != chosen.owner.skill_id:
                 raise InputError(f"{interviewer.route.path} is now {found}, another skill")
             notices = self.generate(chosen, listener, again=False)

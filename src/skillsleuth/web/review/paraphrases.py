@@ -62,7 +62,7 @@ def edit(key: int, problems: list[str] | None = None) -> str:
     job, running = _job(key)
     chosen = _set(key)
     try:
-        route, no_route = _desk().route(chosen).describe(), ""
+        route, no_route = _desk().describe(chosen), ""
     except InputError as error:
         route, no_route = "", str(error)
     return render_template(
@@ -125,7 +125,7 @@ def results(key: int) -> str:
     history = _evaluations(chosen)
     shown = None if running else _shown(history)
     return render_template(
-        "results.html",
+        "results.html" if chosen.owner.kind == "questions" else "sample_results.html",
         job=job,
         running=running,
         chosen=chosen,
@@ -138,7 +138,9 @@ def results(key: int) -> str:
 
 @pages.get(f"/<{_KEY}:key>/results.<any(json,csv):ending>")
 def download(key: int, ending: str) -> Response:
-    shown = _shown(_evaluations(_set(key))) or abort(404, "Nothing has been evaluated yet.")
+    if (asked := _set(key)).owner.kind != "questions":
+        abort(404, "Only a bot's answers are downloaded here.")
+    shown = _shown(_evaluations(asked)) or abort(404, "Nothing has been evaluated yet.")
     file, chosen = io.BytesIO(), Format(ending)
     _WRITERS[chosen](_report(shown), file)
     file.seek(0)
@@ -204,8 +206,6 @@ def _set(key: int) -> SeedSet:
 
 
 def _evaluations(chosen: SeedSet) -> list[StoredEvaluation]:
-    if chosen.owner.kind != "questions":
-        return []
     return evaluations_of(_desk().store.database, chosen.owner)
 
 
