@@ -176,3 +176,10 @@ def test_a_policy_without_an_address_can_go_but_cannot_move():
     assert compare(somewhere, linked, tuple).changes == ()
     (change,) = compare(somewhere, without, tuple).changes
     assert (change.what, change.after) == ("privacy_policy", "")
+
+
+def test_one_database_under_two_names_is_not_compared_with_itself(diff, tmp_path):
+    run(tmp_path / "only.db", report())
+
+    with pytest.raises(InputError, match="no run before"), compared("", "only.db", "./only.db"):
+        pass

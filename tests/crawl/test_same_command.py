@@ -78,6 +78,7 @@ def test_an_unfinished_crawl_follows_its_file_and_its_limit(crawls):
     assert plan_only(crawls, ids=["S2", "s3"]) == (4, 2)
     assert plan_only(crawls, options=AuditOptions(static=True, offline=True, seed=1)) == (5, 10)
     assert plan_only(crawls) == (2, 10)
+    assert plan_only(crawls, categories=["Salud y Bienestar"]) == (6, 3)
     assert "until" in crawls.status(2).reason
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from pathlib import Path
 
 from skillsleuth.corpora.rules import catalogue
 from skillsleuth.model.difference import (
@@ -38,6 +39,8 @@ def compared(db: str, before: str = "", after: str = "") -> Iterator[Comparison]
     latest against the one before it."""
     old_db, old_run = split_run(before or db, db) if before else (db, None)
     new_db, new_run = split_run(after, db) if after else (old_db, None)
+    with suppress(OSError, ValueError):  # a URL, or a file whose absence the store will explain
+        new_db = old_db if Path(old_db).samefile(new_db) else new_db
     with ExitStack() as stack:
         stores = {
             name: stack.enter_context(Store.open(name, create=False))

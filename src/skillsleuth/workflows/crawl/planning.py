@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from skillsleuth.detectors.audience import in_category, is_for_children
+from skillsleuth.listings.labels import english_category
 from skillsleuth.model.catalogue import BadRow, Entry
 from skillsleuth.model.errors import InputError, SkillSleuthError, UnreachableError
 from skillsleuth.model.skill import Platform, Skill
@@ -116,8 +117,9 @@ def _on_platform(skill: Skill, options: AuditOptions) -> Skill:
 
 
 def _is_wanted(skill: Skill, selection: Selection) -> bool:
-    category, skill_id = _plain(skill.category or ""), skill.id.casefold()
-    in_scope = not selection.categories or any(_plain(c) in category for c in selection.categories)
+    filed, skill_id = _plain(f"{skill.category or ''} > {skill.subcategory}"), skill.id.casefold()
+    wanted = (name for given in selection.categories for name in (given, english_category(given)))
+    in_scope = not selection.categories or any(_plain(name) in filed for name in wanted)
     return in_scope and (not selection.ids or any(i.casefold() == skill_id for i in selection.ids))
 
 
