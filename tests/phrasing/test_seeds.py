@@ -4,7 +4,7 @@ import pytest
 
 from skillsleuth.model.interaction import Intent, InteractionModel, Slot, SlotType, SlotValue
 from skillsleuth.phrasing.proposals import core_of
-from skillsleuth.phrasing.samples import as_sample, invalidity
+from skillsleuth.phrasing.samples import as_sample, invalidity, slot_values
 from skillsleuth.phrasing.seeds import choose_seeds, why_no_seed
 
 CITIES = SlotType("CITY", (SlotValue("ZONE_1"), SlotValue("Oslo"), SlotValue("Lima")))
@@ -28,6 +28,20 @@ def test_a_seed_has_values_siblings_and_rivals():
     assert (seed.text, seed.spoken()) == ("fly from {from} to {to}", "fly from oslo to lima")
     assert (seed.rivals, seed.about) == (("fly me home", "book a hotel"), "Trips.")
     assert first.siblings == ("fly me home",)
+
+
+def test_slots_get_values_that_suit_their_names():
+    numbers = tuple(Slot(name, "AMAZON.NUMBER") for name in ("birthYear", "zip_code", "pages"))
+    gates = SlotType("GATE", (SlotValue("northGate", synonyms=("the north gate",)),))
+    intent = Intent("A", slots=(*numbers, Slot("gate", "GATE")))
+    model = InteractionModel("forms", (intent,), (gates,))
+    assert list(slot_values(model, intent).values()) == [
+        "nineteen eighty seven",
+        "nine eight one zero one",
+        "three",
+        "the north gate",
+    ]
+    assert "one" not in {slot_values(model, intent, turn)["pages"] for turn in range(9)}
 
 
 @pytest.mark.parametrize(

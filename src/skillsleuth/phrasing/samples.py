@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from skillsleuth.corpora.builtins import slot_examples, type_kind
-from skillsleuth.corpora.trials import word_list
+from skillsleuth.corpora.builtins import language_of, slot_examples, type_kind
+from skillsleuth.corpora.trials import natural_values, word_list
 from skillsleuth.language.text import spoken_form, tidy, words
-from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel
+from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel, Slot, SlotValue
 
 # Letters, with an apostrophe or hyphen inside or a period after; or a slot that stands alone.
 _VALID_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+|\.[^\W\d_]?)*'?|\{[A-Za-z][A-Za-z_.\d]*\}")
 _PAUSE = re.compile(r"[,;:!?\"]|(?<=\w\w)\.(?=\s|$)|(?<=\})\.")
 _SPEAKABLE = re.compile(r"[\w' -]+")
+_CODE = re.compile(r"_|[a-z]{3}[A-Z]")
 
 
 @lru_cache(maxsize=65536)
@@ -37,18 +38,27 @@ def slot_values(model: InteractionModel, intent: Intent, turn: int = 0) -> dict[
     """Words for each slot that anything can fill, different ones for slots of one type."""
     values: dict[str, str] = {}
     for slot in intent.slots:
-        if choices := _choices(model, slot.type):
+        if choices := _choices(model, slot):
             turned = choices[turn % len(choices) :] + choices
             values[slot.name] = next((c for c in turned if c not in values.values()), turned[0])
     return values
 
 
-def _choices(model: InteractionModel, type_name: str) -> list[str]:
-    custom = model.slot_type(type_name)
-    listed = [tidy(entry.value) for entry in custom.values[:50]] if custom else []
-    plain = [value for value in listed if _SPEAKABLE.fullmatch(value) and "_" not in value]
-    choices = plain or list(slot_examples(type_name, model.locale)) or listed
+def _choices(model: InteractionModel, slot: Slot) -> list[str]:
+    custom = model.slot_type(slot.type)
+    entries = custom.values[:50] if custom else ()
+    listed = [tidy(entry.value) for entry in entries]
+    plain = list(filter(None, map(_as_said, entries)))
+    is_english = language_of(model.locale) == "en"
+    natural = natural_values(type_kind(slot.type) or "", slot.name) if is_english else ()
+    choices = plain or natural or slot_examples(slot.type, model.locale) or listed
     return [choice.lower() for choice in choices if words(choice)]
+
+
+def _as_said(entry: SlotValue) -> str:
+    """The value, or a synonym if the value is a name for code, such as ZONE_1 or northGate."""
+    spellings = map(tidy, (entry.value, *entry.synonyms))
+    return next((s for s in spellings if _SPEAKABLE.fullmatch(s) and not _CODE.search(s)), "")
 
 
 def as_sample(template: str) -> str:
