@@ -53,12 +53,16 @@ class Plan:
 
     def budget(self, *, live: bool) -> Budget:
         factor = THOROUGH_FACTOR if self.thorough else 1
-        is_shallow = (live or self.strategy is Strategy.PAPER) and not self.thorough
         return Budget(
             turns=self.turns or factor * (LIVE_TURNS if live else LOCAL_TURNS),
             seconds=self.seconds or factor * (LIVE_SECONDS if live else LOCAL_SECONDS),
-            depth=self.depth or (paper.DEPTH if is_shallow else None),
+            depth=self.depth or self._usual_depth(live=live),
         )
+
+    def _usual_depth(self, *, live: bool) -> int | None:
+        if self.strategy is Strategy.PAPER:
+            return paper.THOROUGH_DEPTH if self.thorough else paper.DEPTH
+        return paper.DEPTH if live and not self.thorough else None
 
 
 class Explorer:

@@ -10,6 +10,8 @@ from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Speaker
 
 DEPTH = 7
+# This search sees no loop, so without a limit it would spend its whole budget in the first.
+THOROUGH_DEPTH = 2 * DEPTH
 
 # The paper puts a path back for as long as changing output leads elsewhere. This ends that.
 _ATTEMPTS = 3

@@ -1,5 +1,6 @@
 """Sentence vectors from MiniLM on onnxruntime."""
 
+import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,6 +29,9 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         # Idle threads would spin while the skill's process needs the core.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # onnxruntime ignores this variable, by which a crawl gives each worker one core.
+        if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+            options.intra_op_num_threads = int(threads)
         self._session = onnxruntime.InferenceSession(
             folder / "onnx/model.onnx", options, providers=["CPUExecutionProvider"]
         )

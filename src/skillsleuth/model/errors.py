@@ -24,3 +24,11 @@ def install_extra_command(extra: str) -> str:
 
 class UnreachableError(SkillSleuthError):
     """The skill cannot be talked to at all: it does not install, load or accept requests."""
+
+
+class InstallError(UnreachableError):
+    """The skill's packages could not be installed. Its registry may only be down."""
+
+
+class SignedOutError(UnreachableError):
+    """The account's login is wrong or has expired, so no other skill can be reached either."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from skillsleuth.model import limits
-from skillsleuth.model.errors import UnreachableError
+from skillsleuth.model.errors import InstallError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.net.models import cache_folder
 
@@ -44,7 +44,7 @@ class PackageCache:
             try:
                 self._install(what, target, install)
             except OSError as error:
-                raise UnreachableError(f"could not install {what}: {error}") from error
+                raise InstallError(f"could not install {what}: {error}") from error
         notices = (target / _NOTICES).read_text(encoding="utf-8").splitlines()
         return Packages((target,), tuple(notices))
 
@@ -84,5 +84,5 @@ def run_installer(command: Sequence[str], folder: Path) -> str | None:
             timeout=limits.INSTALL_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise UnreachableError(f"the install took more than {limits.INSTALL_SECONDS} s") from None
+        raise InstallError(f"the install took more than {limits.INSTALL_SECONDS} s") from None
     return done.stdout if done.returncode else None

@@ -10,7 +10,7 @@ from typing import Any
 
 from skillsleuth.emulator.hosts.cache import PackageCache, Packages, run_installer
 from skillsleuth.emulator.shapes import as_object
-from skillsleuth.model.errors import InputError, UnreachableError
+from skillsleuth.model.errors import InputError, InstallError, UnreachableError
 from skillsleuth.model.project import SkillCode
 
 ReadJson = Callable[[Path], Any]
@@ -145,7 +145,7 @@ def _install(wanted: dict[str, str], lock: Any, spare: set[str], target: Path) -
     while output := _run_npm(wanted, target):
         missing = _NO_SUCH_VERSION.search(output)
         if not (missing and missing[1] in spare and wanted.pop(missing[1], None) is not None):
-            raise UnreachableError(f"could not install the skill's packages: {_cause(output)}")
+            raise InstallError(f"could not install the skill's packages: {_cause(output)}")
         notices.append(f"Left out {missing[1]}: the registry has no such version of it.")
     return notices
 

@@ -12,7 +12,7 @@ from packaging.version import InvalidVersion, Version
 
 from skillsleuth.emulator.hosts.cache import PackageCache, Packages, run_installer
 from skillsleuth.language.structured import parse_toml
-from skillsleuth.model.errors import UnreachableError
+from skillsleuth.model.errors import InstallError
 from skillsleuth.model.project import SkillCode
 
 ReadText = Callable[[Path], str]
@@ -125,7 +125,7 @@ def _install(wanted: dict[str, Requirement], imports: frozenset[str], target: Pa
         name = canonicalize_name(missing[1]) if missing else ""
         pinned = [other for other, requirement in wanted.items() if requirement.specifier]
         if "Retrying" in output:
-            raise UnreachableError("could not install the skill's packages: pip cannot connect")
+            raise InstallError("could not install the skill's packages: pip cannot connect")
         if name in pinned:
             notices.append(f"{wanted[name]} has no wheel for {_PYTHON}; used a current {name}.")
             wanted[name] = Requirement(name)
@@ -139,5 +139,5 @@ def _install(wanted: dict[str, Requirement], imports: frozenset[str], target: Pa
             cause = (
                 f"pip found no wheel of {name}" if name else "".join(errors[:1]) or output[-300:]
             )
-            raise UnreachableError(f"could not install the skill's packages: {cause}")
+            raise InstallError(f"could not install the skill's packages: {cause}")
     return notices

@@ -7,7 +7,7 @@ from typing import Any
 from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.web_service import is_on_this_machine
 from skillsleuth.model import limits
-from skillsleuth.model.errors import InputError, UnreachableError
+from skillsleuth.model.errors import InputError, SignedOutError, UnreachableError
 from skillsleuth.net.client import HttpClient, TimedOutError
 from skillsleuth.transports.redaction import Secrets
 from skillsleuth.transports.service import BUSY, Answer, JsonService
@@ -23,6 +23,7 @@ _PROFILE = {
 }
 _SKILL_ID = re.compile(r"amzn1\.[\w.-]{1,249}")
 _CLASH = 409  # another simulation of this user's is running
+_REFUSED = (400, 401, 403)  # by Login with Amazon, as opposed to a fault of its own
 _ADVICE = {
     401: f"The token is wrong or has expired: set a new {_ACCESS_TOKEN}, or a security profile",
     403: "SMAPI reaches only your own skills, with testing enabled and the right scopes",
@@ -59,7 +60,8 @@ class Smapi:
             raise UnreachableError(f"cannot reach SMAPI: {error}") from error
         if answer.status != 200 or not isinstance(answer.data, dict):
             advice = f". {_ADVICE[answer.status]}" if answer.status in _ADVICE else ""
-            raise UnreachableError(f"SMAPI answered with {answer.describe()}{advice}")
+            kind = SignedOutError if answer.status == 401 else UnreachableError
+            raise kind(f"SMAPI answered with {answer.describe()}{advice}")
         return answer.data
 
     def _send(self, method: str, url: str, body: object) -> Answer:
@@ -81,4 +83,5 @@ class Smapi:
         self._token = self.secrets.add(as_text(as_object(answer.data).get("access_token")))
         if not self._token:
             refusal = Answer(answer.status, self.secrets.scrub(answer.data)).describe()
-            raise UnreachableError(f"Login with Amazon gave no token for your profile: {refusal}")
+            kind = SignedOutError if answer.status in _REFUSED else UnreachableError
+            raise kind(f"Login with Amazon gave no token for your profile: {refusal}")

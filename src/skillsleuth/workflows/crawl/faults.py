@@ -7,13 +7,15 @@ from contextlib import suppress
 from skillsleuth.browser.console_page import ConsolePage, ConsoleStoppedError, NoReplyError
 from skillsleuth.browser.driver import BrowserError
 from skillsleuth.model import limits
-from skillsleuth.model.errors import SkillSleuthError, UnreachableError
+from skillsleuth.model.errors import (
+    InstallError,
+    SignedOutError,
+    SkillSleuthError,
+    UnreachableError,
+)
 from skillsleuth.net.models import cache_folder
 from skillsleuth.transports.console import SkillNotReachedError
 from skillsleuth.workflows.crawl.messages import Halt
-
-_SIGNED_OUT_OF_SMAPI = ("SMAPI answered with status 401", "Login with Amazon gave no token")
-_INSTALL_FAULTS = ("could not install", "the install took")
 
 
 def full_disk() -> Halt | None:
@@ -27,21 +29,19 @@ def full_disk() -> Halt | None:
 
 def halt_for(cause: BaseException, problem: str, page: ConsolePage | None) -> Halt | None:
     """Why no other skill would fare better. `problem` is the cause, without its secrets."""
-    if isinstance(cause, ConsoleStoppedError):
-        if isinstance(cause.__cause__, BrowserError) and page:
-            # A page that loads again was brought down by this skill, or by chance.
-            return None if _loads(page) else Halt(UnreachableError(problem), may_pass=True)
-        return Halt(UnreachableError(problem))
-    if problem.startswith(_SIGNED_OUT_OF_SMAPI):
-        return Halt(UnreachableError(problem))
-    return None
+    if not isinstance(cause, ConsoleStoppedError | SignedOutError):
+        return None
+    if isinstance(cause.__cause__, BrowserError) and page:
+        # A page that loads again was brought down by this skill, or by chance.
+        return None if _loads(page) else Halt(UnreachableError(problem), may_pass=True)
+    return Halt(UnreachableError(problem))
 
 
 def may_pass(cause: BaseException, via: str) -> bool:
     """Code that does not load here will not load next time, but a service may come back."""
     if isinstance(cause, SkillNotReachedError):
         return isinstance(cause.__cause__, NoReplyError)
-    return via != "local" or str(cause).startswith(_INSTALL_FAULTS)
+    return via != "local" or isinstance(cause, InstallError)
 
 
 def _loads(page: ConsolePage) -> bool:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from skillsleuth.explorer import paper
 from skillsleuth.listings.config import Config
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.model import limits
@@ -30,9 +29,6 @@ from skillsleuth.workflows.crawl.listed import origin_of_entry
 from skillsleuth.workflows.crawl.messages import Halt, Orders, Outcome
 from skillsleuth.workflows.crawl.policies import SharedPolicies, WatchedClient
 from skillsleuth.workflows.subject import Subject
-
-# The paper's search sees no loop, so without a limit it would spend its whole budget in the first.
-THOROUGH_PAPER_DEPTH = 2 * paper.DEPTH
 
 
 class _NotHereError(InputError):
@@ -129,8 +125,6 @@ class Runner:
     def _options(self, job: Job, entry: Entry) -> AuditOptions:
         options = self._orders.options
         has_no_code = options.via in ("local", "endpoint") and not entry.folder
-        if job.is_sensitive and options.strategy == "paper":
-            options = replace(options, depth=options.depth or THOROUGH_PAPER_DEPTH)
         return replace(
             options,
             static=options.static or has_no_code,
