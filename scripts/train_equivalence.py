@@ -20,10 +20,14 @@ FITTED = ("same", "other")
 def fit(features: np.ndarray, same: list[bool]) -> tuple[float, np.ndarray]:
     """The corpus has one author, so a heavy penalty keeps any one feature from taking over.
 
-    That also flattens the scores, which a second fit undoes.
+    Its wrong requests also share more words with their seeds than people's do, which makes the
+    cosine, the first feature, look weaker than it is. So that gets a vote equal to the model's.
+    A second fit turns the sum into odds.
     """
     spread = features.std(axis=0)
     direction = LogisticRegression(C=0.01).fit(features / spread, same).coef_[0] / spread
+    direction /= (features @ direction).std()
+    direction[0] += 1 / spread[0]
     scale = LogisticRegression().fit((features @ direction)[:, None], same)
     return scale.intercept_[0], direction * scale.coef_[0, 0]
 

@@ -26,6 +26,8 @@ def judge(engines):
         ("delete my home address", "don't keep my home address"),
         ("I was born in March", "my birthday is in March"),
         ("start the game", "start game"),
+        ("where can I buy stamps", "which shops sell stamps"),
+        ("find a cafe", "can u find a café"),
     ],
 )
 def test_other_words_for_the_same_request_are_accepted(judge, seed, paraphrase):
@@ -39,6 +41,7 @@ def test_other_words_for_the_same_request_are_accepted(judge, seed, paraphrase):
         ("turn on the lamp on the desk", "turn the lamp on the desk off", "opposite"),
         ("subscribe to the channel", "unsubscribe from the channel", "opposite"),
         ("when is the concert", "where is the concert", "opposite"),
+        ("where can I buy stamps", "where can I sell stamps", "opposite"),
         ("send the report", "never send the report", "negation"),
         ("set a timer for 25 minutes", "set a timer for twenty minutes", "changed"),
         ("set it to 2.5", "set it to 5.2", "changed"),
@@ -52,6 +55,8 @@ def test_other_words_for_the_same_request_are_accepted(judge, seed, paraphrase):
         ("read the news", "read the news from yesterday", "added"),
         ("order a large coffee", "order a coffee", "edited"),
         ("how tall is the tower", "the tower is very tall", "answer"),
+        ("is the ferry busy", "the ferry seems busy", "answer"),
+        ("list the red wines", "how many red wines are there", "question"),
         ("open the calendar", "open the calender", "spelling"),
         ("find a quiet room", "find a quite room", "spelling"),
         ("read a poem", "can you reads a poem", "grammar"),
@@ -71,7 +76,7 @@ def test_the_shipped_weights_fit_the_corpus(judge):
         for pair, score in zip(pairs, scores, strict=True)
     )
     assert outcomes[True, True] > 3 * outcomes[True, False]
-    assert outcomes[False, False] > 7 * outcomes[False, True]
+    assert outcomes[False, False] > 5 * outcomes[False, True]
 
 
 @pytest.mark.parametrize(

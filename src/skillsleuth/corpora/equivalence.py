@@ -48,6 +48,8 @@ class Wording:
     sources: frozenset[str]
     qualifiers: frozenset[str]
     deeds: frozenset[str]
+    narrow_questions: tuple[str, ...]
+    converses: frozenset[str]
     times: frozenset[str]
     articles: frozenset[str]
     first_person: frozenset[str]
@@ -68,7 +70,7 @@ def wording() -> Wording:
         "qualifiers",
         "deeds",
     )
-    lists += ("times", "articles", "first_person", "third_person")
+    lists += ("converses", "times", "articles", "first_person", "third_person")
     between = " ".join(data[name] for name in ("empty", "negations", "qualifiers"))
     word = rf"(?!(?:{'|'.join(between.split())})\b)\w+\b"
     end = rf"(?=$| (?:{'|'.join(data['qualifiers'].split())})\b)"
@@ -81,6 +83,7 @@ def wording() -> Wording:
         slips=tuple(re.compile(s.replace("WORD", word).replace("END", end)) for s in data["slips"]),
         rewrites=tuple((re.compile(old), new) for old, new in data["rewrites"]),
         symbols={ord(symbol): f" {word} " for symbol, word in data["symbols"].items()},
+        narrow_questions=tuple(data["narrow_questions"]),
         doubts=data["doubts"],
         **{name: frozenset(data[name].split()) for name in lists},
     )
@@ -105,7 +108,8 @@ def weights() -> Mapping[str, float]:
 
 def labelled_pairs() -> Iterator[LabelledPair]:
     seed = ""
-    for line in (FOLDER / "pairs.txt").read_text(encoding="utf-8").splitlines():
+    texts = (path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*pairs.txt")))
+    for line in "".join(texts).splitlines():
         if line.startswith(" "):
             label, _, paraphrases = line.partition(":")
             for paraphrase in paraphrases.split("|"):

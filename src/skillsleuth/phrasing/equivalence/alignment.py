@@ -15,6 +15,7 @@ LIGHT_WEIGHT = 0.15
 SMOOTHING = 0.5
 # Between these cosines, two words pass from unrelated to interchangeable.
 UNRELATED, INTERCHANGEABLE = 0.35, 0.8
+IMPLIED = 0.4
 SHORTEST_STEM = 5
 
 
@@ -37,6 +38,20 @@ class Alignment:
         terms = _weighty((*self.lost, *self.gained))
         return [self.seed.core, self.paraphrase.core, *(term.text for term in terms)]
 
+    def implied(self, embedder: Embedder) -> set[Term]:
+        """The words that the other request is about without saying them.
+
+        Never a number, a name or a time, since all of a kind are alike to the embedder.
+        """
+        seed, paraphrase, *vectors = embedder.embed(self.texts)
+        terms = _weighty((*self.lost, *self.gained))
+        return {
+            term
+            for term, vector in zip(terms, vectors, strict=True)
+            if term.kind == "word"
+            and vector @ (paraphrase if term in self.lost else seed) >= IMPLIED
+        }
+
     def features(self, embedder: Embedder) -> dict[str, float]:
         """What scripts/train_equivalence.py weighs."""
         vectors = embedder.embed(self.texts)
@@ -52,13 +67,16 @@ class Alignment:
             self.seed.core.split(), self.paraphrase.core.split()
         )
         return {
+            "cosine": float(seed @ paraphrase),
             # One word moves the vector of a long request less than that of a short one.
             "distance": math.sqrt(max(0, 1 - float(seed @ paraphrase)) * length),
-            "missing": math.log1p(missing),
+            "missing": missing / math.sqrt(length),
             # How much more one request is about such a word than the other is.
             "topic_lost": float((lost @ (seed - paraphrase)).max(initial=0)),
             "topic_gained": float((gained @ (paraphrase - seed)).max(initial=0)) * closeness,
             "mood_changed": float(_is_other_mood(self.seed.mood, self.paraphrase.mood)),
+            # What is lost with nothing in its place was left out, and not reworded.
+            "left_out": math.log1p(max(0, len(lost) - len(gained))),
         }
 
 
@@ -67,9 +85,9 @@ def _is_other_mood(before: str, after: str) -> bool:
     questions = ("whether", "question")
     if after == "command":
         return before in (*questions, "search")
-    if after == "remark":
-        return before not in ("remark", "")
-    return before == "command" and after in questions
+    if after == "remark":  # "cafes in Leeds" searches, but does nothing
+        return before in ("command", "whether")
+    return before == "command" and after in (*questions, "search")
 
 
 def _unmatched(command: Command, other: Command) -> tuple[Term, ...]:

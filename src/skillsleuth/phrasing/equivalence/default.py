@@ -39,7 +39,7 @@ class DefaultJudge(Judge):
         features = alignment.features(self._embedder)
         odds = self._weights["bias"] + sum(self._weights[n] * x for n, x in features.items())
         likeness = 1 / (1 + math.exp(-odds))
-        doubts = find_doubts(alignment, self._dictionary)
+        doubts = find_doubts(alignment, self._dictionary, alignment.implied(self._embedder))
         return Judgement(
             score=likeness * math.prod(wording().doubts[doubt.kind] for doubt in doubts),
             cores=cores,

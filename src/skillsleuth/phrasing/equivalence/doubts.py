@@ -1,6 +1,7 @@
 """Differences that change a request however alike its two wordings look."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise, product
 
 from rapidfuzz.distance import Levenshtein
@@ -17,16 +18,19 @@ _SHORTEST_STEM = 4
 _SMALL_EDIT = 2
 
 
-def find_doubts(alignment: Alignment, dictionary: Dictionary) -> tuple[Doubt, ...]:
-    """The first of each kind."""
+def find_doubts(
+    alignment: Alignment, dictionary: Dictionary, implied: Set[Term]
+) -> tuple[Doubt, ...]:
+    """The first of each kind. An `implied` term is neither dropped nor added."""
     seed, paraphrase = alignment.seed, alignment.paraphrase
     found = [
         *_polarity(alignment),
         *_deeds(alignment),
-        *_details(alignment),
+        *_details(alignment, implied),
         *_reversals(seed, paraphrase),
         *_answer(seed, paraphrase),
         *_edits(alignment),
+        *_questions(alignment),
         *misspellings(seed, paraphrase, dictionary),
         *bad_grammar(seed, paraphrase, dictionary),
     ]
@@ -44,12 +48,19 @@ def _polarity(alignment: Alignment) -> Iterator[Doubt]:
     opposites = [(a, b) for a, b in product(alignment.lost, alignment.gained) if _oppose(a, b)]
     if bool(seed.negation) == bool(paraphrase.negation):
         for old, new in opposites:
-            yield Doubt("opposite", f'"{new.text}" in place of "{old.text}"')
+            if not _is_the_other_partys(new, paraphrase):
+                yield Doubt("opposite", f'"{new.text}" in place of "{old.text}"')
         return
     affirmed = alignment.gained if seed.negation else alignment.lost
     refuses = any({*term.forms, *term.text.split()} & wording().refusals for term in affirmed)
     if not (refuses or opposites):
         yield Doubt("negation", f'only one of them says "{seed.negation or paraphrase.negation}"')
+
+
+def _is_the_other_partys(verb: Term, command: Command) -> bool:
+    """As in "shops that sell" and "where is it sold", but not "where can I sell"."""
+    is_the_users = re.search(rf"(?:^|\b(?:i|we|me|to|and) ){re.escape(verb.text)}\b", command.core)
+    return bool(verb.forms & wording().converses) and not is_the_users
 
 
 def _oppose(old: Term, new: Term) -> bool:
@@ -63,11 +74,11 @@ def _oppose(old: Term, new: Term) -> bool:
     )
 
 
-def _details(alignment: Alignment) -> Iterator[Doubt]:
+def _details(alignment: Alignment, implied: Set[Term]) -> Iterator[Doubt]:
     changes = [(a, b) for a, b in product(alignment.lost, alignment.gained) if _replaces(a, b)]
     for old, new in changes:
         yield Doubt("changed", f'"{new.text}" in place of "{old.text}"')
-    changed = {term for change in changes for term in change}
+    changed = {term for change in changes for term in change} | implied
     for term in alignment.lost:
         if _is_constraint(term, alignment.gained) and term not in changed:
             yield Doubt("dropped", f'"{term.text}" is left out')
@@ -91,6 +102,8 @@ def _deeds(alignment: Alignment) -> Iterator[Doubt]:
         (alignment.seed, alignment.lost, alignment.gained),
     ):
         if command.terms and (verb := command.terms[0]) in own and verb.text in wording().deeds:
+            if command.core.startswith(("a ", "an ", "any ", "the ")):
+                continue  # "any store"
             is_negated = alignment.seed.negation or alignment.paraphrase.negation
             if not is_negated and all(other.kind == "light" for other in others):
                 yield Doubt("deed", f'only one of them asks to "{verb.text}"')
@@ -123,6 +136,14 @@ def _answer(seed: Command, paraphrase: Command) -> Iterator[Doubt]:
     is_reply = seed.is_statement or " " not in seed.core or seed.core.startswith(("i ", "we "))
     if paraphrase.is_statement and not is_reply:
         yield Doubt("answer", "it reads as a reply, not as a request")
+
+
+def _questions(alignment: Alignment) -> Iterator[Doubt]:
+    """A seed that is a question may ask for the same in other words: "what is the price"."""
+    if alignment.seed.mood != "question":
+        for term in alignment.gained:
+            if term.text in wording().narrow_questions and term is alignment.paraphrase.terms[0]:
+                yield Doubt("question", f'only one of them asks "{term.text}"')
 
 
 def _edits(alignment: Alignment) -> Iterator[Doubt]:

@@ -1,6 +1,7 @@
 """A request in plain words, and without its courtesies."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from skillsleuth.corpora.equivalence import wording
@@ -9,6 +10,7 @@ from skillsleuth.language.text import tidy, words
 from skillsleuth.model.limits import MAX_COMMAND_CHARACTERS
 
 _LONGEST_NUMBER = 8
+_NO_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 # What punctuation means between digits has to be kept before the punctuation goes.
 _FIGURES = (
     (re.compile(r"(?<=\d):00\b|(?<=\d),(?=\d{3}\b)|(?<=\d):(?=\d\d)"), ""),
@@ -22,7 +24,7 @@ def plain_words(text: str) -> str:
     text = tidy(text[:MAX_COMMAND_CHARACTERS]).translate(wording().symbols)
     for pattern, replacement in _FIGURES:
         text = pattern.sub(replacement, text)
-    text = " ".join(words(text))
+    text = " ".join(words(unicodedata.normalize("NFKD", text).translate(_NO_ACCENTS)))
     for pattern, replacement in wording().rewrites:
         text = pattern.sub(replacement, text)
     return " ".join(_with_digits(text.split()))

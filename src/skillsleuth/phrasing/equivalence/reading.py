@@ -117,10 +117,22 @@ def _terms(said: Sequence[str], dictionary: Dictionary) -> Iterator[Term]:
         if is_switch or not (text in lists.empty or text in lists.negations):
             senses = frozenset(m for form in forms for m in meanings().get(form, ()))
             kind = _kind(text, forms, senses, dictionary)
+            if (
+                preposition == "to"
+                and at < len(said)
+                and _is_infinitive(text, said[at], dictionary)
+            ):
+                preposition = ""
             yield Term(text.replace("_m", "m"), kind, forms, senses, preposition)
             preposition = ""
         if text in prepositions:
             preposition = text
+
+
+def _is_infinitive(text: str, following: str, dictionary: Dictionary) -> bool:
+    """ "to sample cheese" gives a purpose, where "to work by bus" gives a place."""
+    is_verb = dictionary.is_plain_verb(text.partition(" ")[0])
+    return is_verb and following not in wording().qualifiers | wording().times
 
 
 def _phrase_at(said: Sequence[str], at: int, dictionary: Dictionary) -> tuple[int, frozenset[str]]:
@@ -137,7 +149,8 @@ def _kind(
 ) -> Kind:
     if text[0].isdecimal():
         return "light" if text == "1" else "number"  # "the next one", "one more"
-    if forms & wording().light:
+    verb, _, particle = text.partition(" ")
+    if forms & wording().light or (verb in wording().light and particle in ("for", "up", "at")):
         return "light"
     groups = {meaning.group for meaning in senses}
     if "details" in groups and not groups & {"same", "opposite"}:
