@@ -1,18 +1,15 @@
-"""The flags of `skillsleuth audit`, panel by panel."""
+"""The flags that fill `AuditOptions`, panel by panel, and the groups that commands take."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from skillsleuth.cli import options as shared
+from skillsleuth.cli.flag_groups import Parsed, option
 from skillsleuth.workflows.audit_options import ChatApi
 
-
-def _option(panel: str, name: str, text: str, **more: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel=panel, **more)
-
-
-_SKILL, _EXPLORING, _NETWORK = "The skill", "Exploring", "Network and media"
+_SKILL, _EXPLORING, _MEDIA = "The skill", "Exploring", "Media"
 _CONSOLE, _CHAT = "Console", "Chat"
 
 Skill = Annotated[
@@ -22,19 +19,11 @@ Skill = Annotated[
         help="The project's folder; for a live skill, also a saved store page or just a name.",
     ),
 ]
-Locale = Annotated[
-    str,
-    _option(
-        _SKILL,
-        "--locale",
-        "A locale such as en-GB, or all.",
-        metavar="LOCALE",
-        show_default="English",
-    ),
-]
+Locale = Annotated[str, shared.locale_option(_SKILL, more=", or all")]
+OneLocale = Annotated[str, shared.locale_option(_SKILL)]
 Handler = Annotated[
     str,
-    _option(
+    option(
         _SKILL,
         "--handler",
         "The entry point, such as lambda/index.handler; for a chatbot, bot.py:reply.",
@@ -44,15 +33,16 @@ Handler = Annotated[
 ]
 Env = Annotated[
     list[str] | None,
-    _option(_SKILL, "--env", "Set a variable for the skill. Repeatable.", metavar="NAME=VALUE"),
+    option(_SKILL, "--env", "Set a variable for the skill. Repeatable.", metavar="NAME=VALUE"),
+    Parsed(shared.variables),
 ]
 Via = Annotated[
     Literal["local", "endpoint", "console", "smapi", "chat"],
-    _option(_SKILL, "--via", "Run its code here, or reach it where it runs."),
+    option(_SKILL, "--via", "Run its code here, or reach it where it runs."),
 ]
 Url = Annotated[
     str,
-    _option(
+    option(
         _SKILL,
         "--url",
         "The address of the endpoint, console or API.",
@@ -62,13 +52,13 @@ Url = Annotated[
 ]
 Timeout = Annotated[
     float,
-    _option(
+    option(
         _SKILL, "--timeout", "How long it may take to answer.", metavar="SECONDS", min=0.1, max=600
     ),
 ]
 Pace = Annotated[
     float | None,
-    _option(
+    option(
         _SKILL,
         "--pace",
         "The least time between live turns.",
@@ -80,80 +70,71 @@ Pace = Annotated[
 ]
 
 Driver = Annotated[
-    Literal["playwright", "selenium"], _option(_CONSOLE, "--driver", "What drives the browser.")
+    Literal["playwright", "selenium"], option(_CONSOLE, "--driver", "What drives the browser.")
 ]
 GridUrl = Annotated[
     str,
-    _option(_CONSOLE, "--grid-url", "A remote Selenium Grid.", metavar="URL", show_default=False),
+    option(_CONSOLE, "--grid-url", "A remote Selenium Grid.", metavar="URL", show_default=False),
 ]
 Browser = Annotated[
     Path | None,
-    _option(_CONSOLE, "--browser", "The Chromium program.", metavar="FILE", show_default="on PATH"),
+    option(_CONSOLE, "--browser", "The Chromium program.", metavar="FILE", show_default="on PATH"),
 ]
 Profile = Annotated[
     Path | None,
-    _option(_CONSOLE, "--profile", "The browser profile that `login` signed in to.", metavar="DIR"),
+    option(_CONSOLE, "--profile", "The browser profile that `login` signed in to.", metavar="DIR"),
 ]
 Selectors = Annotated[
     Path | None,
-    _option(_CONSOLE, "--selectors", "Your own selectors for the page.", metavar="FILE"),
+    option(_CONSOLE, "--selectors", "Your own selectors for the page.", metavar="FILE"),
 ]
 
-Api = Annotated[ChatApi | None, _option(_CHAT, "--api", "The kind of chat API.")]
+Api = Annotated[ChatApi | None, option(_CHAT, "--api", "The kind of chat API.")]
 Model = Annotated[
     str,
-    _option(_CHAT, "--model", "The model, for --api openai.", metavar="NAME", show_default=False),
+    option(_CHAT, "--model", "The model, for --api openai.", metavar="NAME", show_default=False),
 ]
 Template = Annotated[
     Path | None,
-    _option(_CHAT, "--template", "Headers, request body and reply path, as JSON.", metavar="FILE"),
+    option(_CHAT, "--template", "Headers, request body and reply path, as JSON.", metavar="FILE"),
 ]
 
 Strategy = Annotated[
     Literal["default", "paper"],
-    _option(_EXPLORING, "--strategy", "paper: SkillDetective's algorithm."),
+    option(_EXPLORING, "--strategy", "paper: SkillDetective's algorithm."),
 ]
 Tagger = Annotated[
     Literal["spacy", "stanza"],
-    _option(_EXPLORING, "--tagger", "For --strategy paper. stanza is an extra."),
+    option(_EXPLORING, "--tagger", "For --strategy paper. stanza is an extra."),
 ]
 BlackBox = Annotated[
     bool,
-    _option(_EXPLORING, "--black-box", "Go by what the skill says alone, as on a store skill."),
+    option(_EXPLORING, "--black-box", "Go by what the skill says alone, as on a store skill."),
 ]
 Thorough = Annotated[
-    bool, _option(_EXPLORING, "--thorough", "More values, longer games, eight times the budget.")
+    bool, option(_EXPLORING, "--thorough", "More values, longer games, eight times the budget.")
 ]
-Seed = Annotated[
-    int,
-    _option(
-        _EXPLORING,
-        "--seed",
-        "Seeds the skill's randomness and ours.",
-        metavar="N",
-        min=0,
-        max=2**31,
-    ),
-]
+Seed = Annotated[int, shared.seed_option(_EXPLORING)]
 Depth = Annotated[
     int | None,
-    _option(_EXPLORING, "--depth", "The most turns in one dialogue.", metavar="N", min=1),
+    option(_EXPLORING, "--depth", "The most turns in one dialogue.", metavar="N", min=1),
 ]
 MaxTurns = Annotated[
-    int | None, _option(_EXPLORING, "--max-turns", "The turn budget.", metavar="N", min=1)
+    int | None, option(_EXPLORING, "--max-turns", "The turn budget.", metavar="N", min=1)
 ]
 MaxSeconds = Annotated[
     float | None,
-    _option(_EXPLORING, "--max-seconds", "The time budget.", metavar="SECONDS", min=0.1),
+    option(_EXPLORING, "--max-seconds", "The time budget.", metavar="SECONDS", min=0.1),
 ]
 
 NoFetch = Annotated[
-    bool, _option(_NETWORK, "--no-fetch", "Fetch none of the skill's URLs: policy, audio, images.")
+    bool,
+    option(shared.NETWORK, "--no-fetch", "Fetch none of the skill's URLs: policy, audio, images."),
 ]
 AllowHost = Annotated[
     list[str] | None,
-    _option(
-        _NETWORK,
+    option(
+        shared.NETWORK,
         "--allow-host",
         "Let the skill reach this host. Repeatable.",
         metavar="HOST[:PORT]",
@@ -161,8 +142,8 @@ AllowHost = Annotated[
 ]
 Policy = Annotated[
     Path | None,
-    _option(
-        _NETWORK,
+    option(
+        _MEDIA,
         "--policy",
         "Read the privacy policy from this HTML, PDF or text file.",
         metavar="FILE",
@@ -170,16 +151,50 @@ Policy = Annotated[
 ]
 Assets = Annotated[
     Path | None,
-    _option(_NETWORK, "--assets", "Read audio and images from this folder.", metavar="DIR"),
+    option(_MEDIA, "--assets", "Read audio and images from this folder.", metavar="DIR"),
 ]
 Speech = Annotated[
     Literal["whisper", "sphinx"],
-    _option(_NETWORK, "--speech", "The speech engine. sphinx is an extra."),
+    option(_MEDIA, "--speech", "The speech engine. sphinx is an extra."),
 ]
 Ocr = Annotated[
     Literal["rapidocr", "tesseract"],
-    _option(_NETWORK, "--ocr", "The image reader. tesseract is an extra."),
+    option(_MEDIA, "--ocr", "The image reader. tesseract is an extra."),
 ]
 Platform = Annotated[
-    Literal["alexa", "google"], _option("Rules", "--platform", "Whose policies apply.")
+    Literal["alexa", "google"], option(shared.RULES, "--platform", "Whose policies apply.")
 ]
+
+# Where the skill or chatbot is, and how it is reached.
+ROUTE = {"handler": Handler, "env": Env, "via": Via, "url": Url, "timeout": Timeout, "pace": Pace}
+CONSOLE = {
+    "driver": Driver,
+    "grid_url": GridUrl,
+    "browser": Browser,
+    "profile": Profile,
+    "selectors": Selectors,
+}
+SMAPI = {"skill_id": shared.SkillIdOption, "stage": shared.StageOption}
+CHAT = {"api": Api, "model": Model, "template": Template}
+REACHING = ROUTE | CONSOLE | SMAPI | CHAT
+
+NETWORK = {"no_fetch": NoFetch, "offline": shared.OfflineOption, "allow_hosts": AllowHost}
+SUPPRESSING = {"disable": shared.DisableOption, "baseline": shared.BaselineOption}
+EXPLORING = {
+    "strategy": Strategy,
+    "tagger": Tagger,
+    "black_box": BlackBox,
+    "thorough": Thorough,
+    "seed": Seed,
+    "depth": Depth,
+    "max_turns": MaxTurns,
+    "max_seconds": MaxSeconds,
+}
+MEDIA = {"policy": Policy, "assets": Assets, "speech": Speech, "ocr": Ocr}
+RULES = {
+    "platform": Platform,
+    **SUPPRESSING,
+    "detectors": shared.DetectorsOption,
+    "toxicity": shared.ToxicityOption,
+}
+AUDITING = REACHING | EXPLORING | NETWORK | MEDIA | RULES

@@ -1,35 +1,38 @@
 """`skillsleuth crawl`: audit many skills, and lose none."""
 
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli import crawl_flags, source_flags
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus, print_error
 from skillsleuth.cli.report import Display
 from skillsleuth.cli.status import print_for_people
 from skillsleuth.model import limits
 from skillsleuth.model.catalogue import PAGE_DELAY
+from skillsleuth.workflows.audit_options import AuditOptions
 
 if TYPE_CHECKING:
     from skillsleuth.model.crawl import CrawlStatus
     from skillsleuth.workflows.crawl.commands import Ending
 
 
+@with_flags
 def crawl(
     source: source_flags.Source,
+    *,
     mapped: source_flags.Map = None,
     locale: source_flags.Locale = "",
     live: source_flags.Live = False,
     page_delay: source_flags.Delay = PAGE_DELAY,
     category: crawl_flags.Categories = None,
-    skill_id: crawl_flags.Ids = None,
+    ids: crawl_flags.Ids = None,
     limit: crawl_flags.Limit = None,
-    static: crawl_flags.Static = False,
     workers: crawl_flags.Workers = None,
     until: crawl_flags.Until = "",
     fresh: crawl_flags.Fresh = False,
@@ -37,40 +40,15 @@ def crawl(
     stuck_after: crawl_flags.StuckAfter = limits.STUCK_SECONDS,
     max_memory: crawl_flags.MaxMemory = crawl_flags.MAX_MEMORY,
     dead_after: crawl_flags.DeadAfter = limits.DEAD_AFTER_SECONDS,
-    via: flags.Via = "local",
-    url: flags.Url = "",
-    handler: flags.Handler = "",
-    env: flags.Env = None,
-    timeout: flags.Timeout = limits.ANSWER_SECONDS,
-    pace: flags.Pace = None,
-    driver: flags.Driver = "playwright",
-    grid_url: flags.GridUrl = "",
-    browser: flags.Browser = None,
+    options: Annotated[
+        AuditOptions,
+        Flags(
+            {"static": crawl_flags.Static},
+            flags.AUDITING,
+            without=("profile", "skill_id", "policy"),
+        ),
+    ],
     profile: crawl_flags.Profiles = None,
-    selectors: flags.Selectors = None,
-    stage: shared.StageOption = "development",
-    api: flags.Api = None,
-    model: flags.Model = "",
-    template: flags.Template = None,
-    strategy: flags.Strategy = "default",
-    tagger: flags.Tagger = "spacy",
-    black_box: flags.BlackBox = False,
-    thorough: flags.Thorough = False,
-    seed: flags.Seed = 0,
-    depth: flags.Depth = None,
-    max_turns: flags.MaxTurns = None,
-    max_seconds: flags.MaxSeconds = None,
-    no_fetch: flags.NoFetch = False,
-    offline: shared.OfflineOption = False,
-    allow_host: flags.AllowHost = None,
-    assets: flags.Assets = None,
-    speech: flags.Speech = "whisper",
-    ocr: flags.Ocr = "rapidocr",
-    platform: flags.Platform = "alexa",
-    disable: shared.DisableOption = None,
-    baseline: shared.BaselineOption = None,
-    detectors: shared.DetectorsOption = None,
-    toxicity: shared.ToxicityOption = None,
     report_format: shared.FormatOption = None,
     output: shared.OutputOption = None,
     db: shared.DbOption = shared.DEFAULT_DB,
@@ -82,7 +60,6 @@ def crawl(
     It ends with a summary; --format or --output gives the whole report as well.
     """
     from skillsleuth.cli.crawl_progress import show_crawl
-    from skillsleuth.workflows.audit_options import AuditOptions
     from skillsleuth.workflows.crawl import commands
     from skillsleuth.workflows.crawl.options import Selection
 
@@ -94,44 +71,8 @@ def crawl(
         live=live,
         page_delay=page_delay,
         categories=category or (),
-        ids=skill_id or (),
+        ids=ids or (),
         limit=limit,
-    )
-    options = AuditOptions(
-        static=static,
-        via=via,
-        url=url,
-        handler=handler,
-        env=dict(map(shared.variable, env or ())),
-        timeout=float(timeout),
-        pace=pace,
-        driver=driver,
-        grid_url=grid_url,
-        browser=browser,
-        selectors=selectors,
-        stage=stage,
-        api=api,
-        model=model,
-        template=template,
-        platform=platform,
-        strategy=strategy,
-        tagger=tagger,
-        black_box=black_box,
-        thorough=thorough,
-        seed=seed,
-        depth=depth,
-        max_turns=max_turns,
-        max_seconds=max_seconds,
-        no_fetch=no_fetch,
-        offline=offline,
-        allow_hosts=allow_host or (),
-        assets=assets,
-        speech=speech,
-        ocr=ocr,
-        disable=disable or (),
-        baseline=baseline,
-        detectors="paper" if detectors == "paper" else "default",
-        toxicity="detoxify" if toxicity == "detoxify" else "default",
     )
     machine = crawl_flags.machine(workers, profile, until, stuck_after, max_memory)
     resuming = commands.Resuming(fresh, retry_failed, dead_after)

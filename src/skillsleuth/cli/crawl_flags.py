@@ -1,10 +1,9 @@
 """The flags that `skillsleuth crawl` and `skillsleuth worker` add to an audit's."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-import typer
-
+from skillsleuth.cli.flag_groups import option
 from skillsleuth.model import limits
 
 if TYPE_CHECKING:
@@ -14,27 +13,23 @@ _WHICH, _RUNNING = "Which skills", "Running"
 MAX_MEMORY = limits.WORKER_MEMORY_BYTES // limits.MB
 
 
-def _option(panel: str, name: str, text: str, **more: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel=panel, **more)
-
-
 Categories = Annotated[
     list[str] | None,
-    _option(_WHICH, "--category", "Only categories with these words. Repeatable.", metavar="NAME"),
+    option(_WHICH, "--category", "Only categories with these words. Repeatable.", metavar="NAME"),
 ]
 Ids = Annotated[
-    list[str] | None, _option(_WHICH, "--id", "Only this skill. Repeatable.", metavar="ID")
+    list[str] | None, option(_WHICH, "--id", "Only this skill. Repeatable.", metavar="ID")
 ]
 Limit = Annotated[
-    int | None, _option(_WHICH, "--limit", "Only the first N that fit.", metavar="N", min=1)
+    int | None, option(_WHICH, "--limit", "Only the first N that fit.", metavar="N", min=1)
 ]
 Static = Annotated[
     bool,
-    _option(_RUNNING, "--static", "Check listings, permissions and policies; talk to no skill."),
+    option(_RUNNING, "--static", "Check listings, permissions and policies; talk to no skill."),
 ]
 Workers = Annotated[
     int | None,
-    _option(
+    option(
         _RUNNING,
         "--workers",
         "How many processes work on this machine. With 0 it only watches.",
@@ -46,7 +41,7 @@ Workers = Annotated[
 ]
 Until = Annotated[
     str,
-    _option(
+    option(
         _RUNNING,
         "--until",
         "Stop at this local time, such as 07:00, or after a span, such as 8h.",
@@ -55,24 +50,24 @@ Until = Annotated[
     ),
 ]
 Fresh = Annotated[
-    bool, _option(_RUNNING, "--fresh", "Begin a new run, and keep the earlier one for `diff`.")
+    bool, option(_RUNNING, "--fresh", "Begin a new run, and keep the earlier one for `diff`.")
 ]
 RetryFailed = Annotated[
-    bool, _option(_RUNNING, "--retry-failed", "Redo the skills that failed or were cut short.")
+    bool, option(_RUNNING, "--retry-failed", "Redo the skills that failed or were cut short.")
 ]
 StuckAfter = Annotated[
     float,
-    _option(
+    option(
         _RUNNING, "--stuck-after", "End a process that is silent so long.", metavar="SECONDS", min=1
     ),
 ]
 MaxMemory = Annotated[
     int,
-    _option(_RUNNING, "--max-memory", "End a process that uses more.", metavar="MB", min=200),
+    option(_RUNNING, "--max-memory", "End a process that uses more.", metavar="MB", min=200),
 ]
 DeadAfter = Annotated[
     float,
-    _option(
+    option(
         _RUNNING,
         "--dead-after",
         "Take back the jobs of a machine that is silent so long.",
@@ -83,17 +78,17 @@ DeadAfter = Annotated[
 ]
 Skills = Annotated[
     Path | None,
-    _option(
+    option(
         _RUNNING,
         "--skills",
         "This machine's copy of the crawl's folder. No code outside it is run.",
         metavar="DIR",
     ),
 ]
-Wait = Annotated[bool, _option(_RUNNING, "--wait", "If no crawl has begun, wait for one.")]
+Wait = Annotated[bool, option(_RUNNING, "--wait", "If no crawl has begun, wait for one.")]
 Profiles = Annotated[
     list[Path] | None,
-    _option(
+    option(
         "Console",
         "--profile",
         "A browser profile that `login` signed in to. Each is one worker. Repeatable.",

@@ -53,7 +53,7 @@ def demo(
     folder = copy_example(example, copy_to) if copy_to else example_folder(example)
     try:
         audit(
-            folder,
+            skill=folder,
             offline=offline,
             report_format=report_format,
             output=output,

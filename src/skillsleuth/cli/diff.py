@@ -15,7 +15,6 @@ from skillsleuth.reports.formats import Format
 if TYPE_CHECKING:
     from skillsleuth.model.difference import Comparison
 
-_RESULTS = "Results"
 _FORMATS = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.CSV)
 
 Before = Annotated[
@@ -27,12 +26,20 @@ Before = Annotated[
     ),
 ]
 After = Annotated[
-    str, typer.Argument(metavar="[AFTER]", help="Likewise.", show_default="the latest run")
+    str,
+    typer.Argument(
+        metavar="[AFTER]",
+        help="The later run, named in the same way.",
+        show_default="the latest run",
+    ),
 ]
 DiffFormat = Annotated[
     Literal["text", "json", "markdown", "csv"] | None,
     typer.Option(
-        "--format", show_default="by --output's ending, or text", rich_help_panel=_RESULTS
+        "--format",
+        help="The result's format.",
+        show_default="by --output's ending, or text",
+        rich_help_panel=shared.RESULTS,
     ),
 ]
 FailOnNew = Annotated[
@@ -40,7 +47,7 @@ FailOnNew = Annotated[
     typer.Option(
         "--fail-on",
         help="Exit with status 1 for a new finding this severe or worse.",
-        rich_help_panel=_RESULTS,
+        rich_help_panel=shared.RESULTS,
     ),
 ]
 
@@ -54,7 +61,7 @@ def diff(
     fail_on: FailOnNew = FailOn.WARNING,
     verbose: shared.VerboseOption = False,
 ) -> None:
-    """Compare two crawls: new findings, fixed ones, and changed behaviour."""
+    """Compare two runs: new findings, fixed ones, and changed behaviour."""
     from rich.console import Console
 
     from skillsleuth.reports import diff as writers

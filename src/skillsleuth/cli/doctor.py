@@ -1,26 +1,34 @@
 """`skillsleuth doctor`: what is present, what is missing, and how to get it."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from skillsleuth.cli import audit_flags as flags
+from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.output import ExitStatus, print_error
 from skillsleuth.cli.progress import show_progress
+from skillsleuth.workflows.audit_options import AuditOptions
 
 if TYPE_CHECKING:
     from skillsleuth.reports.page import Page
     from skillsleuth.workflows.doctor import Check
 
 
+@with_flags
 def doctor(
+    *,
     download: Annotated[
         bool, typer.Option("--download", help="Fetch the missing models now, for --offline use.")
     ] = False,
     install: Annotated[
         list[str] | None,
         typer.Option(
-            "--install", metavar="EXTRA", help="Install an extra with pip.", show_default=False
+            "--install",
+            metavar="EXTRA",
+            help="Install an extra with pip. Repeatable.",
+            show_default=False,
         ),
     ] = None,
     url: Annotated[
@@ -32,11 +40,7 @@ def doctor(
             show_default=False,
         ),
     ] = "",
-    driver: flags.Driver = "playwright",
-    grid_url: flags.GridUrl = "",
-    browser: flags.Browser = None,
-    profile: flags.Profile = None,
-    selectors: flags.Selectors = None,
+    console: Annotated[AuditOptions, Flags(flags.CONSOLE)],
 ) -> None:
     """Show which programs, models and extras are present, and how to get the rest."""
     from rich.console import Console
@@ -51,19 +55,10 @@ def doctor(
     if download:
         with show_progress() as listener:
             failures = download_models(listener)
-    if url or selectors:
-        from skillsleuth.workflows.audit_options import AuditOptions
+    if url or console.selectors:
         from skillsleuth.workflows.doctor_console import examine_console
 
-        options = AuditOptions(
-            url=url,
-            driver=driver,
-            grid_url=grid_url,
-            browser=browser,
-            profile=profile,
-            selectors=selectors,
-        )
-        place, results = "that page", {"Selectors": examine_console(options)}
+        place, results = "that page", {"Selectors": examine_console(replace(console, url=url))}
     else:
         place, results = "this machine", examine()
     page = Page(Console())

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from skillsleuth.cli import options as shared
 from skillsleuth.cli.output import answer_json_batches
+from skillsleuth.cli.paraphrase_flags import CrossEncoder
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.model.errors import InputError
 from skillsleuth.reports.inert import inert
@@ -16,9 +18,9 @@ if TYPE_CHECKING:
 
 
 def equivalent(
-    seed: Annotated[str | None, typer.Argument(metavar="A", help="A command.")] = None,
+    seed: Annotated[str | None, typer.Argument(metavar="[A]", help="A command.")] = None,
     paraphrase: Annotated[
-        str | None, typer.Argument(metavar="B", help="Another wording of it.")
+        str | None, typer.Argument(metavar="[B]", help="Another wording of it.")
     ] = None,
     jsonl: Annotated[
         bool,
@@ -26,15 +28,8 @@ def equivalent(
             "--jsonl", help='Answer each {"seed": ..., "paraphrase": ...} line of standard input.'
         ),
     ] = False,
-    cross_encoder: Annotated[
-        str,
-        typer.Option(
-            metavar="MODEL",
-            help="Judge with this Hugging Face model or folder.",
-            show_default=False,
-        ),
-    ] = "",
-    offline: Annotated[bool, typer.Option("--offline", help="Download no model.")] = False,
+    cross_encoder: CrossEncoder = "",
+    offline: shared.OfflineOption = False,
 ) -> None:
     """Show whether two commands ask for the same thing."""
     from skillsleuth.workflows.equivalent import open_filter

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from skillsleuth.cli import audit_flags as flags
+from skillsleuth.cli import options as shared
 from skillsleuth.cli.output import answer_json_lines
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.model.errors import InputError
@@ -25,39 +27,28 @@ class TextSource(StrEnum):
     POLICY = "policy"
 
 
-class Strategy(StrEnum):
-    DEFAULT = "default"
-    PAPER = "paper"
-
-
-class Tagger(StrEnum):
-    SPACY = "spacy"
-    STANZA = "stanza"
-
-
 def explain(
     text: Annotated[
-        str | None, typer.Argument(help="The text, or - to read it from standard input.")
+        str | None,
+        typer.Argument(metavar="[TEXT]", help="The text, or - to read it from standard input."),
     ] = None,
     source: Annotated[TextSource, typer.Option(help="What kind of text it is.")] = (
         TextSource.SPEECH
     ),
     jsonl: Annotated[
         bool,
-        typer.Option("--jsonl", help='Answer each {"text", "source"} line of standard input.'),
+        typer.Option(
+            "--jsonl", help='Answer each {"text": ..., "source": ...} line of standard input.'
+        ),
     ] = False,
-    strategy: Annotated[
-        Strategy, typer.Option(help="paper: the methods of the SkillDetective paper.")
-    ] = Strategy.DEFAULT,
-    tagger: Annotated[
-        Tagger, typer.Option(help="Where the paper's strategy gets its part-of-speech tags.")
-    ] = Tagger.SPACY,
-    offline: Annotated[bool, typer.Option("--offline", help="Download no models.")] = False,
+    strategy: flags.Strategy = "default",
+    tagger: flags.Tagger = "spacy",
+    offline: shared.OfflineOption = False,
 ) -> None:
     """Show how a text is understood: what it asks, what could be said back, and why."""
     if jsonl == (text is not None):
         raise InputError("give either a text, or --jsonl and JSON lines on standard input")
-    if tagger is not Tagger.SPACY and strategy is not Strategy.PAPER:
+    if tagger != "spacy" and strategy != "paper":
         raise InputError("--tagger needs --strategy paper: the default uses no tags")
 
     from skillsleuth.listings.files import decode
@@ -66,7 +57,7 @@ def explain(
     if text == "-":
         text = decode(sys.stdin.buffer.read())
     with show_progress() as listener:
-        baseline = strategy is Strategy.PAPER
+        baseline = strategy == "paper"
         explainer = Explainer(listener, baseline=baseline, tagger=tagger, offline=offline)
         if text is None:
             answer_json_lines(

@@ -8,12 +8,14 @@ from typing import Annotated
 import typer
 
 from skillsleuth.cli.options import (
+    RESULTS,
     FailOn,
     FailOnOption,
     OfflineOption,
     SkillIdOption,
     SmapiUrlOption,
     StageOption,
+    seed_option,
 )
 from skillsleuth.cli.output import ExitStatus, write_result
 from skillsleuth.cli.progress import show_progress
@@ -27,7 +29,7 @@ from skillsleuth.model.grammar import (
     GrammarRun,
 )
 
-_RESULTS = "Results"
+_COVER = "The test set"
 _DEFAULTS = CoverOptions()
 
 
@@ -41,30 +43,50 @@ def grammar(
     start: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="RULE", help="Start at this rule or intent, not the root or the public rules."
+            metavar="RULE",
+            help="Start at this rule or intent, not the root or the public rules. Repeatable.",
+            rich_help_panel=_COVER,
         ),
     ] = None,
     method: Annotated[
-        CoverMethod, typer.Option(help="An integer program, or Lewis's bottom-up procedure.")
+        CoverMethod,
+        typer.Option(
+            help="An integer program, or Lewis's bottom-up procedure.", rich_help_panel=_COVER
+        ),
     ] = _DEFAULTS.method,
     top: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, help="Cover only the N heaviest or first of each list."),
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="Cover only the N heaviest or first of each list.",
+            rich_help_panel=_COVER,
+        ),
     ] = None,
     share: Annotated[
         float | None,
         typer.Option(
-            metavar="PERCENT", help="Cover only a random share of each list over 20 long."
+            metavar="PERCENT",
+            help="Cover only a random share of each list over 20 long.",
+            rich_help_panel=_COVER,
         ),
     ] = None,
     at_least: Annotated[
-        int, typer.Option(metavar="N", min=0, max=100_000, help="Pad the set to N sentences.")
+        int,
+        typer.Option(
+            metavar="N",
+            min=0,
+            max=100_000,
+            help="Pad the set to N sentences.",
+            rich_help_panel=_COVER,
+        ),
     ] = _DEFAULTS.at_least,
-    seed: Annotated[
-        int, typer.Option(metavar="N", help="Decides the share and the padding.")
-    ] = _DEFAULTS.seed,
-    time_limit: Annotated[
-        float, typer.Option(metavar="SECONDS", min=0, help="How long the solver may search.")
+    seed: Annotated[int, seed_option(_COVER)] = _DEFAULTS.seed,
+    max_seconds: Annotated[
+        float,
+        typer.Option(
+            metavar="SECONDS", min=0, help="How long the solver may search.", rich_help_panel=_COVER
+        ),
     ] = _DEFAULTS.seconds,
     run: Annotated[
         str | None,
@@ -78,15 +100,17 @@ def grammar(
     url: SmapiUrlOption = "",
     offline: OfflineOption = False,
     result_format: Annotated[
-        GrammarFormat, typer.Option("--format", help="The set's format.", rich_help_panel=_RESULTS)
-    ] = GrammarFormat.TABLE,
+        GrammarFormat,
+        typer.Option("--format", help="The result's format.", rich_help_panel=RESULTS),
+    ] = GrammarFormat.TEXT,
     output: Annotated[
         Path | None,
         typer.Option(
             "--output",
             "-o",
-            help="Write to this file; for botium, folder.",
-            rich_help_panel=_RESULTS,
+            metavar="FILE",
+            help="Write the result here, not to standard output. For botium, a folder.",
+            rich_help_panel=RESULTS,
         ),
     ] = None,
     fail_on: FailOnOption = FailOn.WARNING,
@@ -101,7 +125,7 @@ def grammar(
         raise InputError(f"--share {share:g}: expected a percentage above 0, up to 100")
     if output and os.path.realpath(output) == os.path.realpath(file):
         raise InputError(f"--output {output}: that file is the grammar")
-    options = CoverOptions(method, top, share, at_least, seed, time_limit)
+    options = CoverOptions(method, top, share, at_least, seed, max_seconds)
     covered = cover_file(file, options, start or ())
     if result_format is GrammarFormat.ANNOTATIONS and covered.cover.tests[0].translation is None:
         raise InputError(f"{file}: an annotation set needs intents or translations; it has none")
@@ -121,7 +145,7 @@ def _show(
     from skillsleuth.reports import grammar as report
 
     match form:
-        case GrammarFormat.TABLE:
+        case GrammarFormat.TEXT:
             write_result(report.as_table(cover, run), output)
         case GrammarFormat.JSON:
             write_result(report.as_json(cover, run), output, utf8=True)
@@ -131,7 +155,7 @@ def _show(
             write_result(report.as_annotations(cover), output, utf8=True)
         case GrammarFormat.BOTIUM:
             _write_files(report.as_botium(cover, name), output)
-    if output or form not in (GrammarFormat.TABLE, GrammarFormat.JSON):
+    if output or form not in (GrammarFormat.TEXT, GrammarFormat.JSON):
         sys.stderr.write(report.summary(cover, run))
 
 

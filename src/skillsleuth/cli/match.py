@@ -1,10 +1,11 @@
 """`skillsleuth match`: which intent and slots an utterance reaches."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from skillsleuth.cli import options as shared
 from skillsleuth.cli.options import SkillIdOption, SmapiUrlOption, StageOption
 from skillsleuth.cli.output import answer_json_lines
 from skillsleuth.cli.progress import show_progress
@@ -20,24 +21,24 @@ def match(
     model: Annotated[
         Path, typer.Argument(metavar="MODEL", help="An interaction model, such as en-US.json.")
     ],
-    text: Annotated[str | None, typer.Argument(metavar="TEXT", help="What the user says.")] = None,
+    text: Annotated[
+        str | None, typer.Argument(metavar="[TEXT]", help="What the user says.")
+    ] = None,
     slot: Annotated[
         str | None,
         typer.Option(metavar="[INTENT.]SLOT", help="The slot that Alexa has just asked for."),
     ] = None,
     locale: Annotated[
-        str | None, typer.Option(help="By default the one in the file's name, or else en-US.")
+        str | None, shared.locale_option(None, "by the file's name, or en-US")
     ] = None,
     jsonl: Annotated[
         bool, typer.Option("--jsonl", help='Answer each {"text": ...} line of standard input.')
     ] = False,
-    resolver: Annotated[
-        Literal["local", "smapi"], typer.Option(help="smapi: Alexa's own, on your deployed model.")
-    ] = "local",
+    resolver: shared.ResolverOption = "local",
     skill_id: SkillIdOption = "",
     stage: StageOption = "development",
     url: SmapiUrlOption = "",
-    offline: Annotated[bool, typer.Option("--offline", help="Download no model.")] = False,
+    offline: shared.OfflineOption = False,
 ) -> None:
     """Show which intent and slots an utterance reaches."""
     from skillsleuth.workflows.match import open_matcher

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from skillsleuth.cli.flag_groups import option
 from skillsleuth.reports.formats import Format
 
 DEFAULT_DB = "skillsleuth.db"
-_RESULTS, _RULES, _FILTERS, _SMAPI = "Results", "Rules", "Filters", "SMAPI"
+RESULTS, RULES, NETWORK, _FILTERS, _SMAPI = "Results", "Rules", "Network", "Filters", "SMAPI"
 
 
 class FailOn(StrEnum):
@@ -25,16 +26,6 @@ class Level(StrEnum):
     NOTE = "note"
 
 
-class Detectors(StrEnum):
-    DEFAULT = "default"
-    PAPER = "paper"
-
-
-class Toxicity(StrEnum):
-    DEFAULT = "default"
-    DETOXIFY = "detoxify"
-
-
 FormatOption = Annotated[
     Format | None,
     typer.Option(
@@ -42,7 +33,7 @@ FormatOption = Annotated[
         metavar="FORMAT",
         help=f"One of {', '.join(Format)}.",
         show_default="by --output's ending, or text",
-        rich_help_panel=_RESULTS,
+        rich_help_panel=RESULTS,
     ),
 ]
 OutputOption = Annotated[
@@ -51,33 +42,33 @@ OutputOption = Annotated[
         "--output",
         "-o",
         metavar="FILE",
-        help="Write the report here, not to standard output.",
+        help="Write the result here, not to standard output.",
         readable=False,
-        rich_help_panel=_RESULTS,
+        rich_help_panel=RESULTS,
     ),
 ]
 DbOption = Annotated[
     str,
     typer.Option(
-        "--db", metavar="FILE_OR_URL", help="The database of results.", rich_help_panel=_RESULTS
+        "--db", metavar="FILE_OR_URL", help="The database of results.", rich_help_panel=RESULTS
     ),
 ]
 RunOption = Annotated[
     int | None,
-    typer.Option("--run", metavar="N", help="A stored run's number.", show_default="the latest"),
+    option(RESULTS, "--run", "A stored run's number.", metavar="N", show_default="the latest"),
 ]
 FailOnOption = Annotated[
     FailOn,
     typer.Option(
         "--fail-on",
         help="Exit with status 1 for a finding this severe or worse.",
-        rich_help_panel=_RESULTS,
+        rich_help_panel=RESULTS,
     ),
 ]
 VerboseOption = Annotated[
     bool,
     typer.Option(
-        "--verbose", "-v", help="Shorten nothing in the text report.", rich_help_panel=_RESULTS
+        "--verbose", "-v", help="Shorten nothing in the text report.", rich_help_panel=RESULTS
     ),
 ]
 PseudonymiseOption = Annotated[
@@ -85,9 +76,18 @@ PseudonymiseOption = Annotated[
     typer.Option(
         "--pseudonymise",
         help="Hide skills' and developers' names, ids and addresses.",
-        rich_help_panel=_RESULTS,
+        rich_help_panel=RESULTS,
     ),
 ]
+
+
+def seed_option(panel: str) -> Any:
+    return option(panel, "--seed", "Seeds every random choice.", metavar="N", min=0, max=2**31)
+
+
+def locale_option(panel: str | None, default: str = "English", more: str = "") -> Any:
+    text = f"A locale such as en-GB{more}."
+    return option(panel, "--locale", text, metavar="LOCALE", show_default=default)
 
 
 def _only(flag: str, metavar: str, text: str) -> Any:
@@ -105,7 +105,7 @@ DeveloperOption = Annotated[
     list[str] | None, _only("--developer", "NAME", "this developer's skills")
 ]
 OfflineOption = Annotated[
-    bool, typer.Option("--offline", help="Make no connection: no fetch, install or download.")
+    bool, option(NETWORK, "--offline", "Make no connection: no fetch, install or download.")
 ]
 SkillIdOption = Annotated[
     str,
@@ -129,12 +129,12 @@ SmapiUrlOption = Annotated[
 ]
 StageOption = Annotated[
     Literal["development", "live"],
-    typer.Option("--stage", help="Which version of it.", rich_help_panel=_SMAPI),
+    typer.Option("--stage", help="Which version of the deployed skill.", rich_help_panel=_SMAPI),
 ]
 DisableOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--disable", metavar="RULE", help="Switch a rule off. Repeatable.", rich_help_panel=_RULES
+        "--disable", metavar="RULE", help="Switch a rule off. Repeatable.", rich_help_panel=RULES
     ),
 ]
 BaselineOption = Annotated[
@@ -143,26 +143,42 @@ BaselineOption = Annotated[
         "--baseline",
         metavar="FILE",
         help="An earlier JSON report: show only the findings that are new.",
-        rich_help_panel=_RULES,
+        rich_help_panel=RULES,
     ),
 ]
 DetectorsOption = Annotated[
-    Detectors | None,
+    Literal["default", "paper"] | None,
     typer.Option(
         "--detectors",
         help="paper: the keyword detectors of the SkillDetective paper.",
-        rich_help_panel=_RULES,
+        rich_help_panel=RULES,
     ),
 ]
 ToxicityOption = Annotated[
-    Toxicity | None,
+    Literal["default", "detoxify"] | None,
     typer.Option(
-        "--toxicity", help="The toxicity model. detoxify is an extra.", rich_help_panel=_RULES
+        "--toxicity", help="The toxicity model. detoxify is an extra.", rich_help_panel=RULES
     ),
 ]
 
 
-def variable(assignment: str) -> tuple[str, str]:
+ResolverOption = Annotated[
+    Literal["local", "smapi"],
+    option(_SMAPI, "--resolver", "smapi: Alexa's own, on your deployed model."),
+]
+PortOption = Annotated[
+    int,
+    typer.Option(
+        "--port", metavar="N", min=0, max=65535, help="Where to listen. 0 takes a free port."
+    ),
+]
+
+
+def variables(assignments: list[str] | None) -> dict[str, str]:
+    return dict(map(_variable, assignments or ()))
+
+
+def _variable(assignment: str) -> tuple[str, str]:
     name, equals, value = assignment.partition("=")
     if not (name and equals):
         raise typer.BadParameter(f"{assignment} is not NAME=VALUE", param_hint="--env")

@@ -2,23 +2,25 @@
 
 import signal
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
 from skillsleuth.cli import audit_flags as route
 from skillsleuth.cli import options as shared
 from skillsleuth.cli import paraphrase_flags as flags
+from skillsleuth.cli.flag_groups import Flags, option, with_flags
 from skillsleuth.cli.output import write_whole
 from skillsleuth.cli.paraphrase_chat import Questions, ask_questions
-from skillsleuth.cli.paraphrase_flags import DEFAULTS
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display
 from skillsleuth.model.errors import InputError
+from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.workflows.paraphrasing import PhrasingOptions
 
 
 def _option(name: str, text: str, panel: str = "Testing", **more: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel=panel, **more)
+    return option(panel, name, text, **more)
 
 
 def _file(name: str, text: str, panel: str = "Testing", **more: Any) -> Any:
@@ -32,26 +34,18 @@ Subject = Annotated[
         help="A skill's folder or an interaction model; with --questions, also a chatbot's name.",
     ),
 ]
-Locale = Annotated[
-    str, _option("--locale", "A locale such as en-GB.", metavar="LOCALE", show_default="English")
-]
 Seeds = Annotated[
-    int, _option("--seeds", "The most samples of an intent to paraphrase.", metavar="N", min=1)
+    int, _option("--max-seeds", "The most samples of an intent to paraphrase.", metavar="N", min=1)
 ]
 Intents = Annotated[
     list[str] | None, _option("--intent", "Only this intent. Repeatable.", metavar="NAME")
-]
-Resolver = Annotated[
-    Literal["local", "smapi"], _option("--resolver", "smapi: Alexa's own, on your deployed model.")
-]
-Seed = Annotated[
-    int, _option("--seed", "Seeds every random choice.", metavar="N", min=0, max=2**31)
 ]
 Annotations = Annotated[
     Path | None, _file("--annotations", "Test this annotation set instead: Amazon's JSON or CSV.")
 ]
 Export = Annotated[
-    Path | None, _file("--export-annotations", "Save the wordings as one: .json or .csv.")
+    Path | None,
+    _file("--export-annotations", "Save the wordings as an annotation set: .json or .csv."),
 ]
 Fix = Annotated[
     bool, _option("--fix", "Write a repaired copy of the model, and show the diff.", "Repair")
@@ -65,51 +59,30 @@ FixOutput = Annotated[
 ]
 
 
+_REACH = Flags(
+    {"locale": route.OneLocale},
+    route.REACHING,
+    route.NETWORK,
+    route.SUPPRESSING,
+    {"seed": flags.PHRASING["seed"]},
+)
+
+
+@with_flags
 def paraphrase(
     subject: Subject,
-    locale: Locale = "",
+    *,
     seeds: Seeds = 3,
     intent: Intents = None,
-    resolver: Resolver = "local",
     annotations: Annotations = None,
     export_annotations: Export = None,
-    seed: Seed = 0,
     fix: Fix = False,
     fewest: Fewest = False,
     fix_output: FixOutput = None,
-    generator: flags.Generators = None,
-    per_seed: flags.PerSeed = DEFAULTS.per_seed,
-    threshold: flags.Threshold = DEFAULTS.threshold,
-    cross_encoder: flags.CrossEncoder = DEFAULTS.cross_encoder,
-    llm_url: flags.LlmUrl = DEFAULTS.llm_url,
-    llm_model: flags.LlmModel = DEFAULTS.llm_model,
-    llm_prompt: flags.LlmPrompt = DEFAULTS.llm_prompt,
-    llm_max_requests: flags.LlmMaxRequests = DEFAULTS.llm_max_requests,
-    llm_max_tokens: flags.LlmMaxTokens = DEFAULTS.llm_max_tokens,
-    llm_max_seconds: flags.LlmMaxSeconds = DEFAULTS.llm_max_seconds,
-    seq2seq_model: flags.Seq2seqModel = DEFAULTS.seq2seq_model,
+    phrasing: Annotated[PhrasingOptions, Flags(flags.PHRASING)],
     questions: Questions = None,
-    via: route.Via = "local",
-    url: route.Url = "",
-    handler: route.Handler = "",
-    env: route.Env = None,
-    timeout: route.Timeout = 8,
-    pace: route.Pace = None,
-    api: route.Api = None,
-    model: route.Model = "",
-    template: route.Template = None,
-    driver: route.Driver = "playwright",
-    grid_url: route.GridUrl = "",
-    browser: route.Browser = None,
-    profile: route.Profile = None,
-    selectors: route.Selectors = None,
-    skill_id: shared.SkillIdOption = "",
-    stage: shared.StageOption = "development",
-    no_fetch: route.NoFetch = False,
-    allow_host: route.AllowHost = None,
-    offline: shared.OfflineOption = False,
-    disable: shared.DisableOption = None,
-    baseline: shared.BaselineOption = None,
+    reach: Annotated[AuditOptions, _REACH],
+    resolver: shared.ResolverOption = "local",
     report_format: shared.FormatOption = None,
     output: shared.OutputOption = None,
     db: shared.DbOption = shared.DEFAULT_DB,
@@ -117,25 +90,8 @@ def paraphrase(
     verbose: shared.VerboseOption = False,
 ) -> None:
     """Find the wordings that a skill or chatbot misunderstands, and repair the model."""
-    from skillsleuth.workflows.audit_options import AuditOptions
-    from skillsleuth.workflows.paraphrasing import PhrasingOptions
 
     display = Display.chosen(db, report_format, output, verbose, fail_on)
-    phrasing = PhrasingOptions(
-        generators=generator or DEFAULTS.generators,
-        per_seed=per_seed,
-        threshold=threshold,
-        cross_encoder=cross_encoder,
-        llm_url=llm_url,
-        llm_model=llm_model,
-        llm_prompt=llm_prompt,
-        llm_max_requests=llm_max_requests,
-        llm_max_tokens=llm_max_tokens,
-        llm_max_seconds=llm_max_seconds,
-        seq2seq_model=seq2seq_model,
-        seed=seed,
-        offline=offline,
-    )
     # A CI job that is cancelled gets the same partial report as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if questions:
@@ -147,33 +103,14 @@ def paraphrase(
             annotations=annotations,
             export_annotations=export_annotations,
         )
-        reach = AuditOptions(
-            locale=locale,
-            handler=handler,
-            env=dict(map(shared.variable, env or ())),
-            via=via,
-            url=url,
-            timeout=timeout,
-            pace=pace,
-            driver=driver,
-            grid_url=grid_url,
-            browser=browser,
-            profile=profile,
-            selectors=selectors,
-            skill_id=skill_id,
-            stage=stage,
-            api=api,
-            model=model,
-            template=template,
-            seed=seed,
-            no_fetch=no_fetch,
-            offline=offline,
-            allow_hosts=allow_host or (),
-            disable=disable or (),
-            baseline=baseline,
-        )
         ask_questions(subject, questions, reach, phrasing, db, display)
-    _refuse("needs --questions FILE", via=via != "local", api=api, handler=handler, model=model)
+    _refuse(
+        "needs --questions FILE",
+        via=reach.via != "local",
+        api=reach.api,
+        handler=reach.handler,
+        model=reach.model,
+    )
 
     from skillsleuth.workflows.paraphrase import ParaphraseOptions, run_paraphrase
     from skillsleuth.workflows.paraphrase_records import fresh_export
@@ -182,8 +119,8 @@ def paraphrase(
     options = ParaphraseOptions(
         phrasing=phrasing,
         resolver=resolver,
-        smapi=ResolverOptions(offline, skill_id, stage, url),
-        locale=locale,
+        smapi=ResolverOptions(reach.offline, reach.skill_id, reach.stage, reach.url),
+        locale=reach.locale,
         seeds=seeds,
         intents=intent or (),
         annotations=annotations,
@@ -192,8 +129,8 @@ def paraphrase(
         fewest=fewest,
         fix_output=fix_output,
         output=output,
-        disable=disable or (),
-        baseline=baseline,
+        disable=reach.disable,
+        baseline=reach.baseline,
     )
     outcomes = []
     try:

@@ -1,25 +1,17 @@
-"""The flags that choose how paraphrases are made and filtered: one for each PhrasingOptions field.
+"""The flags that fill `PhrasingOptions`: how paraphrases are made and filtered."""
 
-Their defaults are those of `DEFAULTS`.
-"""
+from typing import Annotated, Literal
 
-from typing import Annotated, Any, Literal
+from skillsleuth.cli import options as shared
+from skillsleuth.cli.flag_groups import option
+from skillsleuth.workflows.paraphrasing import GENERATORS, KEY_VARIABLE
 
-import typer
-
-from skillsleuth.workflows.paraphrasing import GENERATORS, KEY_VARIABLE, PhrasingOptions
-
-DEFAULTS = PhrasingOptions()
 _GENERATING, _MODELS = "Generating", "Language models"
-
-
-def _option(panel: str, name: str, text: str, **more: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel=panel, **more)
 
 
 Generators = Annotated[
     list[str] | None,
-    _option(
+    option(
         _GENERATING,
         "--generator",
         f"One of {', '.join(GENERATORS)}. Repeatable.",
@@ -29,11 +21,11 @@ Generators = Annotated[
 ]
 PerSeed = Annotated[
     int,
-    _option(_GENERATING, "--per-seed", "The most paraphrases to keep of each.", metavar="N", min=1),
+    option(_GENERATING, "--per-seed", "The most paraphrases to keep of each.", metavar="N", min=1),
 ]
 Threshold = Annotated[
     float | None,
-    _option(
+    option(
         _GENERATING,
         "--threshold",
         "The least equivalence score to keep; 0 keeps everything.",
@@ -45,7 +37,7 @@ Threshold = Annotated[
 ]
 CrossEncoder = Annotated[
     str,
-    _option(
+    option(
         _GENERATING,
         "--cross-encoder",
         "Judge equivalence with this Hugging Face model or folder.",
@@ -55,7 +47,7 @@ CrossEncoder = Annotated[
 ]
 LlmUrl = Annotated[
     str,
-    _option(
+    option(
         _MODELS,
         "--llm-url",
         f"An OpenAI-compatible server, up to /v1. Its key is read from {KEY_VARIABLE}.",
@@ -65,29 +57,43 @@ LlmUrl = Annotated[
 ]
 LlmModel = Annotated[
     str,
-    _option(_MODELS, "--llm-model", "The model to ask there.", metavar="NAME", show_default=False),
+    option(_MODELS, "--llm-model", "The model to ask there.", metavar="NAME", show_default=False),
 ]
 LlmPrompt = Annotated[
     Literal["basic", "few-shot", "contextual", "full"],
-    _option(_MODELS, "--llm-prompt", "How much the prompt tells of the skill."),
+    option(_MODELS, "--llm-prompt", "How much the prompt tells of the skill."),
 ]
 LlmMaxRequests = Annotated[
     int,
-    _option(_MODELS, "--llm-max-requests", "Stop asking after so many.", metavar="N", min=0),
+    option(_MODELS, "--llm-max-requests", "Stop asking after so many.", metavar="N", min=0),
 ]
 LlmMaxTokens = Annotated[
     int,
-    _option(
-        _MODELS, "--llm-max-tokens", "Or after so many tokens, in and out.", metavar="N", min=0
-    ),
+    option(_MODELS, "--llm-max-tokens", "Or after so many tokens, in and out.", metavar="N", min=0),
 ]
 LlmMaxSeconds = Annotated[
     float,
-    _option(
+    option(
         _MODELS, "--llm-max-seconds", "Or after waiting so long in all.", metavar="SECONDS", min=0
     ),
 ]
 Seq2seqModel = Annotated[
     str,
-    _option(_MODELS, "--seq2seq-model", "A Hugging Face model or a folder.", metavar="MODEL"),
+    option(_MODELS, "--seq2seq-model", "A Hugging Face model or a folder.", metavar="MODEL"),
 ]
+
+PHRASING = {
+    "generators": Generators,
+    "per_seed": PerSeed,
+    "threshold": Threshold,
+    "cross_encoder": CrossEncoder,
+    "seed": Annotated[int, shared.seed_option(_GENERATING)],
+    "llm_url": LlmUrl,
+    "llm_model": LlmModel,
+    "llm_prompt": LlmPrompt,
+    "llm_max_requests": LlmMaxRequests,
+    "llm_max_tokens": LlmMaxTokens,
+    "llm_max_seconds": LlmMaxSeconds,
+    "seq2seq_model": Seq2seqModel,
+    "offline": shared.OfflineOption,
+}

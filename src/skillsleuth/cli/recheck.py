@@ -46,8 +46,8 @@ def recheck(
             run,
             disable=disable or (),
             baseline=baseline,
-            detectors=detectors.value if detectors else None,
-            toxicity=toxicity.value if toxicity else None,
+            detectors=detectors,
+            toxicity=toxicity,
             offline=offline,
             listener=listener,
         )

@@ -26,7 +26,9 @@ Folder = Annotated[
 ]
 Env = Annotated[
     list[str] | None,
-    typer.Option("--env", metavar="NAME=VALUE", help="Give the audit's variables again."),
+    typer.Option(
+        "--env", metavar="NAME=VALUE", help="Give the audit's variables again. Repeatable."
+    ),
 ]
 Url = Annotated[
     str,
@@ -61,7 +63,7 @@ def replay(
         if scenario := seen.finding.scenario.describe():
             print(f"Run it with {scenario}: the script cannot set that up.", file=sys.stderr)
         return
-    overrides = workflow.Overrides(skill, dict(map(shared.variable, env or ())), url, offline)
+    overrides = workflow.Overrides(skill, shared.variables(env), url, offline)
     with show_progress() as listener:
         result = workflow.replay(seen, overrides, listener)
     write_result("".join(f"{inert(line)}\n" for line in _lines(seen, result)), output)

@@ -20,7 +20,12 @@ if TYPE_CHECKING:
     from skillsleuth.model.finding import SkillReport
     from skillsleuth.reports.export import Export
 
-Schema = Annotated[bool, typer.Option("--schema", help="Print the JSON report's schema instead.")]
+Schema = Annotated[
+    bool,
+    typer.Option(
+        "--schema", help="Print the JSON report's schema instead.", rich_help_panel=shared.RESULTS
+    ),
+]
 
 
 def report(
@@ -37,7 +42,7 @@ def report(
     pseudonymise: shared.PseudonymiseOption = False,
     schema: Schema = False,
 ) -> None:
-    """Show or export the results of an earlier audit."""
+    """Show or export the results of an earlier run."""
     from skillsleuth.reports.json_report import json_schema
     from skillsleuth.workflows.report import stored_run
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from skillsleuth.cli import options as shared
 from skillsleuth.cli.output import print_error, write_result
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import Platform
@@ -18,7 +19,7 @@ class RulesFormat(StrEnum):
 
 def rules(
     rule: Annotated[
-        str | None, typer.Argument(help="A rule to explain, such as help-broken.")
+        str | None, typer.Argument(metavar="[RULE]", help="A rule to explain, such as help-broken.")
     ] = None,
     platform: Annotated[
         Platform | None, typer.Option(help="List only the rules of this platform.")
@@ -27,7 +28,12 @@ def rules(
         bool, typer.Option("--human", help="List the policies that only a person can check.")
     ] = False,
     output_format: Annotated[
-        RulesFormat, typer.Option("--format", help="markdown gives the whole reference.")
+        RulesFormat,
+        typer.Option(
+            "--format",
+            help="The result's format. markdown gives the whole reference.",
+            rich_help_panel=shared.RESULTS,
+        ),
     ] = RulesFormat.TEXT,
 ) -> None:
     """List the rules, or explain one: its clause, source, examples and fix."""

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from skillsleuth.cli import audit_flags as flags
-from skillsleuth.cli.options import OfflineOption
+from skillsleuth.cli import options as shared
 from skillsleuth.cli.output import write_result
 from skillsleuth.cli.progress import show_progress
 
@@ -17,14 +17,10 @@ def simulator(
     folders: Annotated[
         list[Path], typer.Argument(metavar="DIR...", help="Skill projects.", show_default=False)
     ],
-    port: Annotated[
-        int, typer.Option("--port", metavar="N", min=0, max=65535, help="0 takes any free one.")
-    ] = 8750,
-    locale: Annotated[
-        str, typer.Option("--locale", metavar="LOCALE", help="Such as en-GB.", show_default=False)
-    ] = "",
+    port: shared.PortOption = 8750,
+    locale: Annotated[str, shared.locale_option(None)] = "",
     no_fetch: flags.NoFetch = False,
-    offline: OfflineOption = False,
+    offline: shared.OfflineOption = False,
     allow_host: flags.AllowHost = None,
 ) -> None:
     """Serve a page on this machine where you, or --via console, can talk to your skills."""

@@ -1,18 +1,18 @@
 """The flags that say how `skillsleuth crawl` reads its catalogue."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from skillsleuth.cli import options as shared
+from skillsleuth.cli.flag_groups import option
 from skillsleuth.model.catalogue import PAGE_DELAY
 
 if TYPE_CHECKING:
     from skillsleuth.workflows.crawl_sources import SourceOptions
 
 
-def _option(name: str, text: str, **more: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel="The catalogue", **more)
-
+_CATALOGUE = "The catalogue"
 
 Source = Annotated[
     str,
@@ -24,25 +24,26 @@ Source = Annotated[
 ]
 Map = Annotated[
     list[str] | None,
-    _option(
+    option(
+        _CATALOGUE,
         "--map",
         "Which column holds a field, such as name=Titel. Repeatable.",
         metavar="FIELD=COLUMN",
     ),
 ]
-Locale = Annotated[
-    str,
-    _option(
-        "--locale",
-        "The listings' locale, such as es-MX; for projects, also all.",
-        metavar="LOCALE",
-        show_default="detected",
-    ),
+Locale = Annotated[str, shared.locale_option(_CATALOGUE, "detected", "; for projects, also all")]
+Live = Annotated[
+    bool, option(_CATALOGUE, "--live", "Fetch a store's pages, as far as its robots.txt allows.")
 ]
-Live = Annotated[bool, _option("--live", "Fetch a store's pages, as far as its robots.txt allows.")]
 Delay = Annotated[
     float,
-    _option("--page-delay", "The wait between a live store's pages.", metavar="SECONDS", min=1),
+    option(
+        _CATALOGUE,
+        "--page-delay",
+        "The wait between a live store's pages.",
+        metavar="SECONDS",
+        min=1,
+    ),
 ]
 
 

@@ -14,9 +14,17 @@ from skillsleuth.cli.output import write_result
 if TYPE_CHECKING:
     from rich.console import Console
 
-Format = Annotated[Literal["text", "json"], typer.Option("--format", help="For people or scripts.")]
+Format = Annotated[
+    Literal["text", "json"],
+    typer.Option("--format", help="The result's format.", rich_help_panel=shared.RESULTS),
+]
 WithSummary = Annotated[
-    bool, typer.Option("--summary", help="Add the findings by rule, category and developer.")
+    bool,
+    typer.Option(
+        "--summary",
+        help="Add the findings by rule, category and developer.",
+        rich_help_panel=shared.RESULTS,
+    ),
 ]
 
 

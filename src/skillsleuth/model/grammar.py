@@ -14,7 +14,7 @@ class CoverMethod(StrEnum):
 
 
 class GrammarFormat(StrEnum):
-    TABLE = "table"
+    TEXT = "text"
     JSON = "json"
     CSV = "csv"
     ANNOTATIONS = "annotations"
