@@ -1,6 +1,7 @@
 """SkillSleuth explores a voice app and reports what breaks store policy.
 
-The names exported here are the public API. The modules behind them may change.
+The names exported here are the public API, which docs/python.md describes.
+The modules behind them may change.
 """
 
 from importlib import import_module
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
         SkillSleuthError,
         Status,
         audit,
+        stored_results,
     )
 
 __all__ = [
@@ -29,6 +31,7 @@ __all__ = [
     "SkillSleuthError",
     "Status",
     "audit",
+    "stored_results",
 ]
 
 

@@ -1,13 +1,19 @@
 """The Python API. Import it from `skillsleuth`."""
 
+from collections.abc import Iterator
+from dataclasses import fields
+from enum import StrEnum
 from io import BytesIO
 from os import PathLike, fspath
 from pathlib import Path
+from typing import TypeVar
 
 from skillsleuth.model.errors import InputError, SkillSleuthError
+from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Finding, NotChecked, Severity, SkillReport
 from skillsleuth.model.recording import Coverage, Status
 from skillsleuth.reports.export import Export
+from skillsleuth.reports.formats import Format
 from skillsleuth.reports.writers import write
 from skillsleuth.workflows.audit_options import AuditOptions
 
@@ -21,7 +27,10 @@ __all__ = [
     "SkillSleuthError",
     "Status",
     "audit",
+    "stored_results",
 ]
+
+Choice = TypeVar("Choice", bound=StrEnum)
 
 
 class SkillResult:
@@ -32,6 +41,8 @@ class SkillResult:
         self.id: str = recording.skill.id
         self.name: str = recording.skill.name
         self.locale: str = recording.skill.locale
+        self.category: str | None = recording.skill.category
+        self.developer: str = recording.skill.developer
         self.status: Status = recording.status
         self.problem: str = recording.problem
         self.notices: tuple[str, ...] = recording.notices
@@ -53,7 +64,7 @@ class Report:
 
     def passed(self, fail_on: Severity | str = Severity.WARNING) -> bool:
         """Whether the audit was carried out whole and found nothing this severe."""
-        limit = Severity(fail_on).rank
+        limit = _one_of(Severity, fail_on, "fail_on").rank
         is_complete = all(skill.status is Status.COMPLETE for skill in self.skills)
         return is_complete and all(finding.severity.rank < limit for finding in self.findings)
 
@@ -64,7 +75,7 @@ class Report:
     def export(self, report_format: str) -> bytes:
         """The same bytes as `--format`, such as "html" or "sarif", writes to a file."""
         out = BytesIO()
-        write(report_format, self._export, out)
+        write(_one_of(Format, report_format, "report_format"), self._export, out)
         return out.getvalue()
 
     def __repr__(self) -> str:
@@ -85,5 +96,34 @@ def audit(
     from skillsleuth.workflows.exporting import audit_export
 
     target = None if db is None else fspath(db)
-    folder, options = Path(skill), options or AuditOptions()
+    folder, options = Path(skill), _checked(options or AuditOptions())
     return Report(audit_export(list(run_audit(folder, options, target)), folder, options, target))
+
+
+def stored_results(db: str | PathLike[str], *, run: int | None = None) -> Iterator[SkillResult]:
+    """A stored run's skills, one in memory at a time. Without `run`, those of the latest.
+
+    They are as `skillsleuth report` shows them, so a dismissed finding is left out.
+    """
+    from skillsleuth.workflows.exporting import stored_export
+
+    with stored_export(fspath(db), Filter(run)) as export:
+        yield from map(SkillResult, export.reports)
+
+
+def _checked(options: AuditOptions) -> AuditOptions:
+    """With each path as a Path. A misspelt choice must not pass for the default."""
+    from pydantic import TypeAdapter, ValidationError
+
+    given = {field.name: getattr(options, field.name) for field in fields(options)}
+    try:
+        return TypeAdapter(AuditOptions).validate_python(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"AuditOptions.{first['loc'][0]}: {first['msg']}") from None
+
+
+def _one_of(choices: type[Choice], value: str, name: str) -> Choice:
+    if value not in list(choices):
+        raise InputError(f'{name} "{value}": choose from {", ".join(choices)}')
+    return choices(value)

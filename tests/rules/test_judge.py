@@ -215,7 +215,7 @@ class TestPlugIns:
 
     def test_one_that_throws_keeps_its_findings_and_stops_no_other(self, install, engines):
         install(
-            "from skillsleuth.detectors import Hit, Rule\n"
+            "from skillsleuth.plugins import Hit, Rule\n"
             "def check(case):\n"
             "    yield Hit('a', 'Seen.', case.in_manifest('x'))\n"
             "    1 / 0\n"
@@ -232,9 +232,9 @@ class TestPlugIns:
         ("source", "reason"),
         [
             ("import no_such_module", "ModuleNotFoundError"),
-            ("rule = 3", "not a skillsleuth.detectors.Rule"),
+            ("rule = 3", "not a skillsleuth.plugins.Rule"),
             (
-                "from skillsleuth.detectors import Rule\n"
+                "from skillsleuth.plugins import Rule\n"
                 "rule = Rule(id='help-broken', title='', clause='', fix='', check=list)",
                 "is taken",
             ),

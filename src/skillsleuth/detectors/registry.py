@@ -54,7 +54,7 @@ def load_registry() -> Registry:
 def _load_plug_in(entry: EntryPoint, taken: Mapping[str, Rule]) -> Rule:
     rule = entry.load()
     if not isinstance(rule, Rule):
-        raise TypeError("it is not a skillsleuth.detectors.Rule")
+        raise TypeError("it is not a skillsleuth.plugins.Rule")
     if not isinstance(rule.severity, Severity):
         raise TypeError("its severity is not a Severity")
     if not _RULE_ID.fullmatch(rule.id):
