@@ -9,7 +9,7 @@ from sqlalchemy import URL, Connection, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
 
 from skillsleuth.model import limits
-from skillsleuth.model.errors import InputError, install_extra_command
+from skillsleuth.model.errors import InputError, missing_extra
 from skillsleuth.storage.documents import DamagedDocumentError
 
 _SQLITE_CAUSES = {
@@ -54,9 +54,11 @@ class Database:
                 "the database must be a file, or a URL such as postgresql://user@host/name"
             ) from error
         except ImportError as error:
-            is_ours = error.name == "psycopg"
-            remedy = install_extra_command("postgres") if is_ours else f"pip install {error.name}"
-            raise InputError(f"{self.name}: the driver is not installed; run: {remedy}") from error
+            if error.name == "psycopg":
+                raise missing_extra("The PostgreSQL driver", "postgres") from error
+            raise InputError(
+                f"{self.name}: the driver is not installed; run: pip install {error.name}"
+            ) from error
         if self._is_sqlite and url.database and "uri" not in url.query:
             self._check_file(Path(url.database), create)
 

@@ -171,7 +171,6 @@ class _LoadWatcher:
     """Serves the calls that a skill makes as it loads, and keeps what went wrong."""
 
     def __init__(self, surroundings: Surroundings) -> None:
-        self._surroundings = surroundings
         self._faults: list[Fault] = []
         self.serve = surroundings.serve
 
