@@ -44,6 +44,9 @@ def figures(test: dict[str, Any]) -> Counter[str]:
         after=repair["after"],
         unseen=repair["cross_validation"]["after"],
         added=len(repair["added"]),
+        intents=len({seed["intent"] for seed in test["seeds"]}),
+        spare=repair["spare"]["tried"],
+        newly=sum(fold["broken"] for fold in repair["cross_validation"]["folds"]),
         broken=repair["samples_broken"],
         samples=repair["samples_checked"],
         **test["results"],
@@ -73,10 +76,14 @@ def main() -> None:
         sys.exit("No failure was found, so there is nothing to measure.")
     kinds = ("fallback", "no_activation", "ambiguous", "unexplained", "wrong_slot", "set_aside")
     print(f"{'all':32}" + "".join(f"{total[name]:9}" for name in COLUMNS))
-    print(f"\nParaphrases a seed: {total['wordings'] / (total['seeds'] or 1):.1f}")
+    print(f"\n{total['seeds']} seeds of {total['intents']} intents")
+    print(f"Paraphrases a seed, without repeats: {total['wordings'] / (total['seeds'] or 1):.1f}")
     print("Results:", ", ".join(f"{total[kind]} {kind}" for kind in kinds))
     print(f"Removed, of the same wordings: {1 - total['after'] / total['before']:.1%}")
     print(f"Removed, under cross-validation: {1 - total['unseen'] / total['before']:.1%}")
+    print(f"  {total['unseen']} are left, of which {total['newly']} had passed")
+    print(f"  {total['spare']} spare wordings were learnt from, and never scored")
+    print(f"Samples added: {total['added']}, {total['added'] / total['intents']:.1f} an intent")
     print(f"Original samples broken: {total['broken']} of {total['samples']}")
     if times:
         seconds, cpu = map(median, zip(*times, strict=True))

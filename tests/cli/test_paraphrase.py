@@ -26,6 +26,7 @@ from skillsleuth.storage.paraphrases import Phrasebook
 from skillsleuth.workflows import replay
 from skillsleuth.workflows.exporting import stored_export
 from skillsleuth.workflows.paraphrase import ParaphraseOptions, run_paraphrase
+from skillsleuth.workflows.paraphrasing import PhrasingOptions
 from skillsleuth.workflows.recheck import recheck
 from tests.support.smapi import TOKEN, smapi_server
 from tests.support.trials import STRANGE, written
@@ -56,7 +57,7 @@ def stored(tmp_path_factory):
 
 def test_generate_test_and_repair(cli, tmp_path):
     original = written(tmp_path).read_bytes()
-    flags = ("--seeds", 1, "--fix", "--export-annotations", "set.json", "--format", "json")
+    flags = ("--max-seeds", 1, "--fix", "--export-annotations", "set.json", "--format", "json")
 
     result = cli("paraphrase", "en-US.json", *flags, "--fail-on", "note")
 
@@ -70,6 +71,20 @@ def test_generate_test_and_repair(cli, tmp_path):
     again = run(tmp_path, "en-US.fixed.json", annotations=tmp_path / "set.json")
     aside = test["results"]["set_aside"]
     assert len(again.recording.paraphrases.failures) == test["repair"]["after"] + aside
+
+
+def test_a_rejected_paraphrase_is_no_spare_wording(tmp_path):
+    def spare(per_seed):
+        phrasing, fixed = PhrasingOptions(per_seed=per_seed), tmp_path / "fixed.json"
+        report = run(tmp_path, seeds=1, intents=["QuizIntent"], phrasing=phrasing, fix_output=fixed)
+        return report.recording.paraphrases.repair.spare
+
+    written(tmp_path)
+    before = spare(3)
+    with Store.open(tmp_path / "skillsleuth.db") as store:
+        (entry,) = Phrasebook(store.database).entries(1)
+        Editor(store.database, 1).reject(entry.wordings[-1].key, True)
+    assert spare(1) == before + 1 > 10
 
 
 @pytest.mark.parametrize("report_format", Format)

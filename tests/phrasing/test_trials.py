@@ -169,6 +169,19 @@ def test_cross_validation_credits_only_what_generalises(garden):
     assert removed(STRANGE) >= 10
 
 
+def test_spare_wordings_are_learnt_from_unless_they_are_held_out(garden):
+    tested = probes("QuizIntent", "rack my brains", "purple elephants")
+
+    def left(*spare):
+        more = probes("QuizIntent", *spare)
+        folds = cross_validate(garden.model, tested, garden.rebuild, 0, spare=more)
+        assert sum(fold.tested for fold in folds) == 2
+        return sum(fold.after for fold in folds)
+
+    assert left("Rack my brains!", "purple elephants") == left() == 2
+    assert left("rack my brains a little") == 1
+
+
 @given(st.lists(st.tuples(st.sampled_from("AB"), st.text("aA b", min_size=1))), st.integers(0, 9))
 def test_no_wording_is_in_both_halves(wordings, seed):
     every = [Probe(said, name, template=said) for name, said in wordings]

@@ -128,7 +128,8 @@ class Repair:
     """`before` and `after` count the failures among the paraphrases that it was made from.
 
     `folds` are the estimate for wordings that it has not seen. `samples_broken` is of the
-    `samples_checked` original ones.
+    `samples_checked` original ones. It also learnt from `spare` paraphrases, which are in no
+    other count.
     """
 
     resolver: str
@@ -141,6 +142,8 @@ class Repair:
     samples_broken: int
     file: str = ""
     diff: str = ""
+    spare: int = 0
+    spare_failures: int = 0
 
     @property
     def unseen(self) -> tuple[int, int]:

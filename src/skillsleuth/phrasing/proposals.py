@@ -1,19 +1,19 @@
 """Which samples to try next: few, and those that teach most about wordings still unseen."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import ceil, sqrt
 
 from skillsleuth.corpora.trials import pattern, threshold
 from skillsleuth.model.interaction import Intent, InteractionModel, Resolver
 from skillsleuth.model.trials import Addition, Probe
 from skillsleuth.phrasing.samples import as_sample, carrier_words, invalidity, sample_key
-from skillsleuth.phrasing.testing import hear, is_right
+from skillsleuth.phrasing.testing import hear, is_right, rank
 
 # A round proposes one sample for so many weak wordings, since each mends more than itself.
 WORDINGS_A_SAMPLE = 3
-# How much a wording that barely passes counts beside one that fails, and a word that the intent
-# has, or is about to get, beside a new one.
-BARELY, KNOWN = 0.4, 0.2
+# How much a word that the intent has, or is about to get, counts beside a new one.
+KNOWN = 0.2
 
 
 def core_of(sample: str) -> str:
@@ -25,57 +25,79 @@ def core_of(sample: str) -> str:
 class Proposer:
     """No sample is proposed twice. `invalid` gathers those that Alexa would refuse.
 
-    With `fewest`, only failures are mended, and not the wordings that are a word from failing.
+    An intent's failures come first. Unless the `fewest` are wanted, an intent that had any then
+    gets a few samples for what barely passes, since unseen wordings fail next to those.
     """
 
-    def __init__(self, model: InteractionModel, probes: Sequence[Probe], fewest: bool) -> None:
+    def __init__(
+        self, model: InteractionModel, probes: Sequence[Probe], resolver: Resolver, fewest: bool
+    ) -> None:
         self._probes = [probe for probe in probes if probe.template]
-        self._fewest = fewest
         self._tried = {sample_key(sample) for intent in model.intents for sample in intent.samples}
+        failures = Counter(p.intent for p in self._probes if not is_right(p, hear(p, resolver)))
+        scale = 0 if fewest else threshold("shoring")
+        self._allowance = Counter({name: ceil(scale * sqrt(n)) for name, n in failures.items()})
         self.invalid: list[Addition] = []
 
     def propose(self, model: InteractionModel, resolver: Resolver) -> list[Addition]:
         proposals = []
         for intent in model.intents:
-            if intent.samples and not intent.is_built_in:
-                known = {word for sample in intent.samples for word in carrier_words(sample)}
-                weak = self._weak(intent, known, resolver)
-                proposals += self._best(weak, known, intent, model)
+            if not intent.samples or intent.is_built_in:
+                continue
+            probes = [probe for probe in self._probes if probe.intent == intent.name]
+            if failing := self._failing(probes, resolver):
+                proposals += self._best(failing, intent, model, len(failing))
+            elif allowance := self._allowance[intent.name]:
+                shoring = self._best(
+                    self._barely(probes, intent, resolver), intent, model, allowance
+                )
+                self._allowance[intent.name] -= len(shoring)
+                proposals += shoring
         return proposals
 
-    def _weak(self, intent: Intent, known: set[str], resolver: Resolver) -> dict[str, float]:
-        """Untried samples, each with the weight of the wordings that call for it."""
+    def _failing(self, probes: Sequence[Probe], resolver: Resolver) -> dict[str, float]:
+        """Untried samples, each with the number of failures that call for it."""
         weak: dict[str, float] = defaultdict(float)
-        for probe in self._probes:
-            if probe.intent != intent.name:
-                continue
-            match, whole = hear(probe, resolver), as_sample(probe.template)
-            core = core_of(whole)
-            doubt = "safe" if known.issuperset(carrier_words(core)) else "safe_with_new_word"
-            if not is_right(probe, match):
-                weight, choices = 1.0, [core, whole]
-            elif match and match.score < threshold(doubt) and not self._fewest:
-                weight, choices = BARELY, [core]
-            else:
-                continue
-            if sample := next((s for s in choices if sample_key(s) not in self._tried), None):
-                weak[sample] += weight
+        for probe in probes:
+            if not is_right(probe, hear(probe, resolver)):
+                whole = as_sample(probe.template)
+                if sample := next(filter(self._is_untried, (core_of(whole), whole)), None):
+                    weak[sample] += 1
         return weak
 
+    def _barely(
+        self, probes: Sequence[Probe], intent: Intent, resolver: Resolver
+    ) -> dict[str, float]:
+        """Untried samples, each with how far its wordings are from passing safely."""
+        weak: dict[str, float] = defaultdict(float)
+        known = _words_of(intent)
+        for probe in probes:
+            core, matches = core_of(as_sample(probe.template)), rank(probe, resolver)
+            if matches and self._is_untried(core):
+                safe = "safe" if known.issuperset(carrier_words(core)) else "safe_with_new_word"
+                rivalry = threshold("rivalry") if len(matches) > 1 else 0
+                if (doubt := threshold(safe) + rivalry - matches[0].score) > 0:
+                    weak[core] += doubt
+        return weak
+
+    def _is_untried(self, sample: str) -> bool:
+        return sample_key(sample) not in self._tried
+
     def _best(
-        self, weak: dict[str, float], known: set[str], intent: Intent, model: InteractionModel
+        self, weak: dict[str, float], intent: Intent, model: InteractionModel, most: int
     ) -> list[Addition]:
         """Greedily, those with the words that most of the weak wordings have."""
+        known, most = _words_of(intent), min(most, ceil(len(weak) / WORDINGS_A_SAMPLE))
         words = {sample: sorted(set(carrier_words(sample))) for sample in weak}
         need: dict[str, float] = defaultdict(float)
         for sample, weight in weak.items():
             for word in words[sample]:
                 need[word] += weight * (KNOWN if word in known else 1)
         chosen: list[Addition] = []
-        while words and len(chosen) * WORDINGS_A_SAMPLE < len(weak):
+        while words and len(chosen) < most:
             best = max(words, key=lambda s: weak[s] * sum(need[word] for word in words[s]))
             taught = words.pop(best)
-            if sample_key(best) in self._tried:
+            if not self._is_untried(best):
                 continue
             self._tried.add(sample_key(best))
             if reason := invalidity(best, intent, model):
@@ -84,3 +106,7 @@ class Proposer:
             chosen.append(Addition(intent.name, best))
             need.update({word: need[word] * KNOWN for word in taught})
         return chosen
+
+
+def _words_of(intent: Intent) -> set[str]:
+    return {word for sample in intent.samples for word in carrier_words(sample)}

@@ -46,7 +46,7 @@ def mend(
     if len(passing(probes, rebuild(model))) == len(probes):
         return Mended(model, (), ())
     repairer = _Repairer(model, probes, rebuild)
-    proposer = Proposer(model, probes, fewest)
+    proposer = Proposer(model, probes, repairer.resolver, fewest)
     for _ in range(MAX_ROUNDS):
         proposals = proposer.propose(repairer.model, repairer.resolver)
         if not proposals:

@@ -46,9 +46,14 @@ def probes_of(sets: Iterable[tuple[Seed, Iterable[Paraphrase]]]) -> list[Probe]:
     return list(probes.values())
 
 
-def hear(probe: Probe, resolver: Resolver) -> IntentMatch | None:
+def rank(probe: Probe, resolver: Resolver) -> Sequence[IntentMatch]:
+    """The intent that is reached, and any that come close."""
     context = DialogContext(today=date.fromisoformat(probe.today)) if probe.today else _NO_DIALOG
-    return next(iter(resolver.resolve(probe.said, context)), None)
+    return resolver.resolve(probe.said, context)
+
+
+def hear(probe: Probe, resolver: Resolver) -> IntentMatch | None:
+    return next(iter(rank(probe, resolver)), None)
 
 
 def is_right(probe: Probe, match: IntentMatch | None) -> bool:

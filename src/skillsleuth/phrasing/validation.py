@@ -1,12 +1,18 @@
 """A repair, and what it is worth on wordings that it has not seen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 
 from skillsleuth.model.interaction import InteractionModel, Resolver
 from skillsleuth.model.trials import Fold, Probe, Rebuild, Repair
 from skillsleuth.phrasing.repair import mend, own_samples, passing
 from skillsleuth.phrasing.samples import sample_key
+
+
+def unlike(probes: Iterable[Probe], taken: Iterable[str]) -> list[Probe]:
+    """Those that are none of the `taken` wordings, with their slots filled or not."""
+    keys = set(map(sample_key, taken))
+    return [p for p in probes if keys.isdisjoint(map(sample_key, (p.said, p.template or p.said)))]
 
 
 def halves(probes: Sequence[Probe], seed: int) -> tuple[list[Probe], list[Probe]]:
@@ -32,12 +38,17 @@ def cross_validate(
     rebuild: Rebuild,
     seed: int,
     fewest: bool = False,
+    spare: Sequence[Probe] = (),
 ) -> tuple[Fold, ...]:
-    """Repair from one half and test on the other; then the other way round."""
+    """Repair from one half and test on the other; then the other way round.
+
+    The `spare` wordings are only ever repaired from, so none may be in either half.
+    """
+    spare = unlike(spare, (text for probe in probes for text in (probe.said, probe.template)))
     first, second = halves(probes, seed)
     unchanged, folds = rebuild(model), []
     for seen, unseen in ((first, second), (second, first)):
-        mended = mend(model, seen, rebuild, fewest)
+        mended = mend(model, [*seen, *spare], rebuild, fewest)
         resolver = rebuild(mended.model)
         passed = passing(unseen, unchanged)
         folds.append(
@@ -58,9 +69,10 @@ def repair(
     rebuild: Rebuild,
     folds: tuple[Fold, ...],
     fewest: bool = False,
+    spare: Sequence[Probe] = (),
 ) -> Repair:
     """From all the probes. The figures are counted afresh, on the model as it will be written."""
-    mended = mend(model, probes, rebuild, fewest)
+    mended = mend(model, [*probes, *spare], rebuild, fewest)
     before, after = rebuild(model), rebuild(mended.model)
     samples = passing(own_samples(model), before)
     return Repair(
@@ -72,6 +84,8 @@ def repair(
         folds=folds,
         samples_checked=len(samples),
         samples_broken=_failing(samples, after),
+        spare=len(spare),
+        spare_failures=_failing(spare, before),
     )
 
 

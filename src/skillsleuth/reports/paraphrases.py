@@ -85,6 +85,12 @@ def repair_facts(repair: Repair) -> Iterator[tuple[str, str]]:
     if repair.refused:
         yield "Refused", f"{len(repair.refused):,}, as invalid or because they broke something"
     yield "Failures", f"{repair.before:,} before, {repair.after:,} after, on these same wordings"
+    if repair.spare:
+        yield (
+            "Spare",
+            f"{repair.spare:,} more wordings were tried, and {repair.spare_failures:,} failed. "
+            "Each repair learns from them, and none is scored on them",
+        )
     removed = f" ({share(before - after, before)} removed)" if before > after else ""
     newly = f", {broken:,} of which had passed" if broken else ""
     yield (
@@ -175,6 +181,7 @@ def _repair(repair: Repair) -> Json:
         "refused": [_addition(some) | {"reason": some.reason} for some in repair.refused],
         "before": repair.before,
         "after": repair.after,
+        "spare": {"tried": repair.spare, "failures": repair.spare_failures},
         "cross_validation": {"before": before, "after": after, "folds": folds},
         "samples_checked": repair.samples_checked,
         "samples_broken": repair.samples_broken,

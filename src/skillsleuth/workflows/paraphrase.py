@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from skillsleuth.corpora.builtins import language_of
 from skillsleuth.detectors import Judge
@@ -18,7 +19,7 @@ from skillsleuth.model.trials import ParaphraseTest, Probe, Repair
 from skillsleuth.net.models import ModelCache
 from skillsleuth.phrasing.seeds import SEEDS_PER_INTENT, choose_seeds, why_no_seed
 from skillsleuth.phrasing.testing import probes_of
-from skillsleuth.phrasing.validation import cross_validate, repair
+from skillsleuth.phrasing.validation import cross_validate, repair, unlike
 from skillsleuth.storage import Store
 from skillsleuth.storage.paraphrases import Phrasebook
 from skillsleuth.workflows import paraphrase_files as files
@@ -51,6 +52,14 @@ class ParaphraseOptions:
     baseline: Path | None = None
 
 
+class _Wordings(NamedTuple):
+    """The `spare` ones are not tested, but show a repair more of what fails."""
+
+    probes: Sequence[Probe] = ()
+    spare: Sequence[Probe] = ()
+    notices: Sequence[str] = ()
+
+
 def run_paraphrase(
     path: Path,
     options: ParaphraseOptions,
@@ -72,11 +81,11 @@ def run_paraphrase(
         reach = replace(options.smapi, offline=options.phrasing.offline)
         resolver = stack.enter_context(open_resolver(options.resolver, tested.model, reach))
         store = None if db is None else stack.enter_context(Store.open(db))
-        notices: tuple[str, ...] = ()
         if options.annotations:
-            probes = _annotated(tested, options.annotations, options.intents)
+            wordings = _Wordings(_annotated(tested, options.annotations, options.intents))
         else:
-            probes, notices = _generated(tested, options, engines, store, listener)
+            wordings = _generated(tested, options, engines, store, listener)
+        probes, spare, notices = wordings
         if target := options.export_annotations:
             write(target, files.annotation_set(probes, tested.model, target))
         remote = None if options.resolver == "local" else resolver
@@ -86,7 +95,7 @@ def run_paraphrase(
         test = replace(test, untested=_untested(tested, options, probes))
         if fixed and recording.status is Status.COMPLETE:
             try:
-                made = _repaired(examiner, test, options, listener)
+                made = _repaired(examiner, test, spare, options, listener)
                 test = replace(test, repair=_written(made, tested.file, fixed, write))
             except KeyboardInterrupt:
                 recording = replace(recording, status=Status.PARTIAL, problem=_NO_REPAIR)
@@ -165,21 +174,28 @@ def _generated(
     engines: Engines,
     store: Store | None,
     listener: Listener,
-) -> tuple[list[Probe], tuple[str, ...]]:
+) -> _Wordings:
     skill = tested.skill
     seeds = choose_seeds(tested.model, options.seeds, skill.summary or skill.description)
     seeds = [seed for seed in seeds if not options.intents or seed.intent in options.intents]
     if not seeds:
-        return [], ()
+        return _Wordings()
     listener(Working(f"Paraphrasing {len(seeds):,} of the samples"))
     with open_paraphraser(options.phrasing, engines, listener) as paraphraser:
         found = [paraphraser.paraphrases(seed) for seed in seeds]
         notices = paraphraser.notices
+        will_repair = _fix_output(tested, options) is not None
+        spare = probes_of((seed, paraphraser.spare(seed)) for seed in seeds if will_repair)
+    taken: list[str] = []
     if store:
-        found = Phrasebook(store.database).merge(
-            Owner.of(skill), list(zip(seeds, found, strict=True))
-        )
-    return probes_of(zip(seeds, found, strict=True)), notices
+        book, owner = Phrasebook(store.database), Owner.of(skill)
+        found = book.merge(owner, list(zip(seeds, found, strict=True)))
+        # What the user rejected or edited away must not come back as a sample.
+        stored = (w for entry in book.entries(book.open_set(owner)) for w in entry.wordings)
+        taken += (text for w in stored for text in (w.generated, w.paraphrase.text))
+    probes = probes_of(zip(seeds, found, strict=True))
+    taken += (text for probe in probes for text in (probe.said, probe.template))
+    return _Wordings(probes, unlike(spare, taken), notices)
 
 
 def _untested(
@@ -194,15 +210,20 @@ def _untested(
 
 
 def _repaired(
-    examiner: Examiner, test: ParaphraseTest, options: ParaphraseOptions, listener: Listener
+    examiner: Examiner,
+    test: ParaphraseTest,
+    spare: Sequence[Probe],
+    options: ParaphraseOptions,
+    listener: Listener,
 ) -> Repair:
     probes = [trial.probe for trial in test.counted]
     listener(Working("Cross-validating the repair"))
+    spare = examiner.fair(spare)
     folds = cross_validate(
-        examiner.model, probes, examiner.rebuild, options.phrasing.seed, options.fewest
+        examiner.model, probes, examiner.rebuild, options.phrasing.seed, options.fewest, spare
     )
     listener(Working("Repairing"))
-    return repair(examiner.model, probes, examiner.rebuild, folds, options.fewest)
+    return repair(examiner.model, probes, examiner.rebuild, folds, options.fewest, spare)
 
 
 def _written(made: Repair, file: Path, fixed: Path, write: Callable[[Path, bytes], None]) -> Repair:

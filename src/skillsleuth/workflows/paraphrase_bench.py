@@ -22,7 +22,7 @@ from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.model.recording import Coverage, Method, Recording, Status, StopReason
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.trials import ParaphraseTest, Probe, Trial
+from skillsleuth.model.trials import ParaphraseTest, Probe, Result, Trial
 from skillsleuth.phrasing.causes import MAX_REBUILDS, CauseFinder
 from skillsleuth.phrasing.likeness import Likeness
 from skillsleuth.phrasing.testing import Tester, probes_of
@@ -90,10 +90,20 @@ class Examiner:
             paraphrases=test,
         )
 
-    def _hear(self, probes: Sequence[Probe], trials: list[Trial]) -> None:
-        if self._embedder and self.resolver is self.local:
-            # In batches, which is much quicker than one at a time as the resolver asks for them.
+    def fair(self, probes: Sequence[Probe]) -> list[Probe]:
+        """Those that the local resolver's test would not set aside."""
+        self._embed(probes)
+        tester = Tester(self.model, self.local, self.likeness)
+        return [probe for probe in probes if tester.trial(probe).result is not Result.SET_ASIDE]
+
+    def _embed(self, probes: Sequence[Probe]) -> None:
+        """In batches, which is much quicker than one at a time as the resolver asks for them."""
+        if self._embedder:
             self._embedder.embed([Phrase.of(probe.said).heard for probe in probes])
+
+    def _hear(self, probes: Sequence[Probe], trials: list[Trial]) -> None:
+        if self.resolver is self.local:
+            self._embed(probes)
         tester = Tester(self.model, self.resolver, self.likeness)
         for probe in probes:
             trials.append(tester.trial(probe))  # kept if a later one raises

@@ -19,6 +19,7 @@ GENERATORS: tuple[str, ...] = get_args(GeneratorName)
 KEY_VARIABLE = "SKILLSLEUTH_LLM_KEY"
 # A generator whose output is nearly all rejected must not be read to its end.
 CANDIDATES_PER_KEPT = 12
+SPARE_PER_SEED = 60
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,6 +76,12 @@ class Paraphraser:
             self._rejected += len(batch) - len(passed)
             kept += passed
         return kept
+
+    def spare(self, seed: Seed) -> list[Paraphrase]:
+        """All that the filter keeps of `forms`, if it is in use: no other is both free and good."""
+        free = [generator for generator in self.generators if generator.name == "forms"]
+        options = PhrasingOptions(per_seed=SPARE_PER_SEED, threshold=self.threshold)
+        return Paraphraser(free, self.equivalence, options).paraphrases(seed)
 
     @property
     def notices(self) -> tuple[str, ...]:
