@@ -72,7 +72,10 @@ def facts_of(text: str) -> Facts:
 def disagreement(one: Facts, other: Facts) -> str:
     """What the other answer has changed; empty if nothing. It may add or leave out a detail."""
     if _numbers_differ(one, other):
-        return _became(one.numbers, other.numbers, "no number")
+        if one.numbers and other.numbers:
+            return _became(one.numbers, other.numbers)
+        number = next(number for number in one.numbers + other.numbers if number != "1")
+        return f"it {'lacks' if one.numbers else 'adds'} the number {number}"
     if _denies(one, other) or _denies(other, one):
         return "one denies what the other says"
     ours, theirs = _values(one), _values(other)
@@ -106,11 +109,11 @@ def _values(facts: Facts) -> dict[int, set[str]]:
     return values
 
 
-def _became(before: Sequence[str], after: Sequence[str], nothing: str = "") -> str:
+def _became(before: Sequence[str], after: Sequence[str]) -> str:
     gone = [word for word in before if word not in after]
     new = [word for word in after if word not in before]
     sides = (gone, new) if gone and new else (before, after)
-    return " became ".join(", ".join(side[:4]).replace("_", "") or nothing for side in sides)
+    return " became ".join(", ".join(side[:4]).replace("_", "") for side in sides)
 
 
 def _in_digits(words: Sequence[str]) -> Iterator[str]:
