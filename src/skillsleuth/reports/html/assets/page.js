@@ -28,7 +28,7 @@ async function watch() {
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       const fresh = page.getElementById(live.id);
       const folds = live.querySelectorAll("details");
-      fresh.querySelectorAll("details").forEach((fold, at) => (fold.open = folds[at]?.open));
+      fresh.querySelectorAll("details").forEach((fold, at) => (fold.open = (folds[at] ?? fold).open));
       live.replaceWith(fresh);
     } catch {
       // The server is away or busy. It may answer next time.
