@@ -20,7 +20,7 @@ _FORMATS = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.CSV)
 Before = Annotated[
     str,
     typer.Argument(
-        metavar="[BEFORE]",
+        metavar="BEFORE",
         help="A run's number, a database, or both: old.db#3.",
         show_default="the run before the latest",
     ),
@@ -28,7 +28,7 @@ Before = Annotated[
 After = Annotated[
     str,
     typer.Argument(
-        metavar="[AFTER]",
+        metavar="AFTER",
         help="The later run, named in the same way.",
         show_default="the latest run",
     ),

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 
 def equivalent(
-    seed: Annotated[str | None, typer.Argument(metavar="[A]", help="A command.")] = None,
+    seed: Annotated[str | None, typer.Argument(metavar="A", help="A command.")] = None,
     paraphrase: Annotated[
-        str | None, typer.Argument(metavar="[B]", help="Another wording of it.")
+        str | None, typer.Argument(metavar="B", help="Another wording of it.")
     ] = None,
     jsonl: Annotated[
         bool,

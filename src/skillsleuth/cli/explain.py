@@ -30,7 +30,7 @@ class TextSource(StrEnum):
 def explain(
     text: Annotated[
         str | None,
-        typer.Argument(metavar="[TEXT]", help="The text, or - to read it from standard input."),
+        typer.Argument(metavar="TEXT", help="The text, or - to read it from standard input."),
     ] = None,
     source: Annotated[TextSource, typer.Option(help="What kind of text it is.")] = (
         TextSource.SPEECH

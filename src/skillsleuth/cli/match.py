@@ -21,9 +21,7 @@ def match(
     model: Annotated[
         Path, typer.Argument(metavar="MODEL", help="An interaction model, such as en-US.json.")
     ],
-    text: Annotated[
-        str | None, typer.Argument(metavar="[TEXT]", help="What the user says.")
-    ] = None,
+    text: Annotated[str | None, typer.Argument(metavar="TEXT", help="What the user says.")] = None,
     slot: Annotated[
         str | None,
         typer.Option(metavar="[INTENT.]SLOT", help="The slot that Alexa has just asked for."),

@@ -22,7 +22,7 @@ Fingerprint = Annotated[
 ]
 Folder = Annotated[
     Path | None,
-    typer.Argument(metavar="[SKILL]", help="The skill's folder.", show_default="the audit's"),
+    typer.Argument(metavar="SKILL", help="The skill's folder.", show_default="the audit's"),
 ]
 Env = Annotated[
     list[str] | None,

@@ -19,7 +19,7 @@ class RulesFormat(StrEnum):
 
 def rules(
     rule: Annotated[
-        str | None, typer.Argument(metavar="[RULE]", help="A rule to explain, such as help-broken.")
+        str | None, typer.Argument(metavar="RULE", help="A rule to explain, such as help-broken.")
     ] = None,
     platform: Annotated[
         Platform | None, typer.Option(help="List only the rules of this platform.")

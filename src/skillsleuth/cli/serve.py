@@ -19,7 +19,7 @@ DEFAULT_PORT = 8740
 Bot = Annotated[
     Path | None,
     typer.Argument(
-        metavar="[BOT]",
+        metavar="BOT",
         help="A chatbot or skill to put questions to, named as for `audit`.",
         show_default=False,
     ),
