@@ -30,6 +30,11 @@ def test_a_seed_has_values_siblings_and_rivals():
     assert first.siblings == ("fly me home",)
 
 
+@pytest.mark.parametrize("sample", ["would you mind playing it", "i'd like to know what is on"])
+def test_a_request_is_not_cut_to_a_fragment(sample):
+    assert core_of(sample) == sample
+
+
 def test_slots_get_values_that_suit_their_names():
     numbers = tuple(Slot(name, "AMAZON.NUMBER") for name in ("birthYear", "zip_code", "pages"))
     gates = SlotType("GATE", (SlotValue("northGate", synonyms=("the north gate",)),))
