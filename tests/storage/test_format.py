@@ -13,7 +13,7 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store, schema
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.migrations import upgrade
-from tests.support.results import report
+from tests.support.results import leaves, report
 
 # Never regenerate this file: it stands for the databases that users already have.
 FIRST_FORMAT = Path(__file__).with_name("format-0001.json")
@@ -33,13 +33,6 @@ def test_the_migrations_build_the_schema(tmp_path):
     with Store.open(url) as store:
         store.save(store.start_run("audit"), report(), RuleSettings())
         assert list(store.reports()) == [report()]
-
-
-def leaves(value, path=()):
-    if not isinstance(value, dict | list):
-        return {(path, value)}
-    children = value.items() if isinstance(value, dict) else enumerate(value)
-    return {leaf for key, child in children for leaf in leaves(child, (*path, key))}
 
 
 def test_documents_of_the_first_format_are_read_with_nothing_lost():

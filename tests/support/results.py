@@ -156,3 +156,11 @@ def stored(folder, *reports, settings=None):
         run = store.start_run("audit")
         for one in reports:
             store.save(run, one, settings or RuleSettings())
+
+
+def leaves(value, path=()):
+    """Each plain value of a JSON document, with the path to it."""
+    if not isinstance(value, dict | list):
+        return {(path, value)}
+    children = value.items() if isinstance(value, dict) else enumerate(value)
+    return {leaf for key, child in children for leaf in leaves(child, (*path, key))}
