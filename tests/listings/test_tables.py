@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skillsleuth.listings.tables import read_rows, read_table
+from skillsleuth.listings.tables import read_table
 from skillsleuth.model.errors import InputError
 from tests.support.catalogues import saved
 
@@ -74,8 +74,6 @@ def test_a_bad_row_costs_only_itself(tmp_path, line, cause):
         (4, ROWS[0]),
         (6, ROWS[1]),
     ]
-    with pytest.raises(InputError, match=r"t\.csv, line 2"):
-        list(read_rows(path))
 
 
 def test_a_row_over_the_limit_costs_only_itself(tmp_path):

@@ -109,10 +109,8 @@ def _conclude(db: str, ending: "Ending", display: Display, *, wants_report: bool
 
 
 def _exit_status(status: "CrawlStatus", display: Display) -> ExitStatus:
-    from skillsleuth.model.finding import Severity
 
-    worst = max((level.rank for level in status.progress.findings), default=-1)
-    if display.fail_on != FailOn.NEVER and worst >= Severity(display.fail_on).rank:
+    if display.fail_on.is_reached_by(status.progress.findings):
         return ExitStatus.FINDINGS
     is_whole = status.finished_at and not (status.troubles or status.bad_rows)
     return ExitStatus.CLEAN if is_whole else ExitStatus.INCOMPLETE

@@ -92,10 +92,8 @@ def _format_of(output: Path | None) -> Format:
 
 
 def _exit_status(comparison: "Comparison", fail_on: FailOn) -> ExitStatus:
-    from skillsleuth.model.finding import Severity
 
-    ranks = [severity.rank for severity in comparison.totals.regressions]
-    if fail_on != FailOn.NEVER and ranks and max(ranks) >= Severity(fail_on).rank:
+    if fail_on.is_reached_by(comparison.totals.regressions):
         return ExitStatus.FINDINGS
     is_whole = comparison.after.run.finished_at and not comparison.totals.broke
     return ExitStatus.CLEAN if is_whole else ExitStatus.INCOMPLETE

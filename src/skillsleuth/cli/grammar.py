@@ -179,7 +179,4 @@ def _exit_status(cover: GrammarCover, run: GrammarRun | None, fail_on: FailOn) -
     severities = [problem.severity for problem in cover.problems]
     if run and run.failures:
         severities.append(Severity.ERROR)
-    failed = fail_on is not FailOn.NEVER and any(
-        severity.rank >= Severity(fail_on).rank for severity in severities
-    )
-    return ExitStatus.FINDINGS if failed else ExitStatus.CLEAN
+    return ExitStatus.FINDINGS if fail_on.is_reached_by(severities) else ExitStatus.CLEAN

@@ -1,5 +1,6 @@
 """Options that mean the same in every command that has them."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -7,6 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from skillsleuth.cli.flag_groups import option
+from skillsleuth.model.finding import Severity
 from skillsleuth.reports.formats import Format
 
 DEFAULT_DB = "skillsleuth.db"
@@ -19,11 +21,10 @@ class FailOn(StrEnum):
     NOTE = "note"
     NEVER = "never"
 
-
-class Level(StrEnum):
-    ERROR = "error"
-    WARNING = "warning"
-    NOTE = "note"
+    def is_reached_by(self, severities: Iterable[Severity]) -> bool:
+        return self is not FailOn.NEVER and any(
+            each.rank >= Severity(self).rank for each in severities
+        )
 
 
 FormatOption = Annotated[
@@ -98,7 +99,7 @@ def _only(flag: str, metavar: str, text: str) -> Any:
 
 RuleOption = Annotated[list[str] | None, _only("--rule", "RULE", "this rule's findings")]
 SeverityOption = Annotated[
-    list[Level] | None, _only("--severity", "error|warning|note", "findings of this severity")
+    list[Severity] | None, _only("--severity", "error|warning|note", "findings of this severity")
 ]
 CategoryOption = Annotated[list[str] | None, _only("--category", "NAME", "skills in this category")]
 DeveloperOption = Annotated[

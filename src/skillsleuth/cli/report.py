@@ -12,6 +12,7 @@ import typer
 from skillsleuth.cli import options as shared
 from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus, write_result, write_whole
+from skillsleuth.model.finding import Severity
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert
 
@@ -58,15 +59,13 @@ def report(
 
 def chosen_filter(
     rules: list[str] | None,
-    severities: list[shared.Level] | None,
+    severities: list[Severity] | None,
     categories: list[str] | None,
     developers: list[str] | None,
 ) -> "Filter":
     from skillsleuth.model.filter import Filter
-    from skillsleuth.model.finding import Severity
 
-    levels = [Severity(level) for level in severities or ()]
-    return Filter(None, rules or (), levels, categories or (), developers or ())
+    return Filter(None, rules or (), severities or (), categories or (), developers or ())
 
 
 def refuse_to_overwrite(db: str, output: Path | None) -> None:
@@ -135,13 +134,11 @@ class Display:
 
 
 def exit_status(reports: Iterable["SkillReport"], fail_on: FailOn) -> ExitStatus:
-    from skillsleuth.model.finding import Severity
     from skillsleuth.model.recording import Status
 
     status = ExitStatus.CLEAN
     for result in reports:
-        ranks = [finding.severity.rank for finding in result.verdict.findings]
-        if fail_on != FailOn.NEVER and ranks and max(ranks) >= Severity(fail_on).rank:
+        if fail_on.is_reached_by(finding.severity for finding in result.verdict.findings):
             return ExitStatus.FINDINGS
         if result.recording.status is not Status.COMPLETE:
             status = ExitStatus.INCOMPLETE

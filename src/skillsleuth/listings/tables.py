@@ -81,18 +81,6 @@ def read_table(path: Path, is_column: Callable[[str], object] = lambda name: Fal
     return best[1]
 
 
-def read_rows(
-    path: Path, is_column: Callable[[str], object] = lambda name: False
-) -> Iterator[tuple[int, tuple[str, ...]]]:
-    """Each line's number and cells, the header first, for a file in which no row may be bad."""
-    table = read_table(path, is_column)
-    yield table.header.line, table.columns
-    for row in table:
-        if row.problem:
-            raise InputError(f"{path}, line {row.line}: {row.problem}")
-        yield row.line, row.cells
-
-
 def _header(rows: Iterable[Row], is_column: Callable[[str], object]) -> tuple[Rank, Row] | None:
     """Ranked by the names that are known, then by how many rows share a width of two or more."""
     top = list(islice((row for row in rows if any(row.cells)), MAX_TITLE_ROWS))
