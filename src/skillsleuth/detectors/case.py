@@ -29,6 +29,8 @@ _FIELDS = {
     "privacy_policy": "privacy policy",
     "terms_url": "terms of use",
 }
+# These make most of a listing's work for the heads, so it waits until a rule asks for them.
+_SELDOM_ASKED = frozenset({FactKind.EXTERNAL_LINK, FactKind.HEALTH_INFORMATION})
 _CONTRIVED_TURN = 5
 _CONTEXT = 80  # characters
 
@@ -207,7 +209,9 @@ class Case:
 
     def listed(self, *kinds: FactKind) -> list[Sighting]:
         """The facts of these kinds in the listing."""
-        return self._sightings(self.listing(), Case._facts_listed, kinds)
+        is_usual = _SELDOM_ASKED.isdisjoint(kinds)
+        find = Case._usual_facts_listed if is_usual else Case._facts_listed
+        return self._sightings(self.listing(), find, kinds)
 
     def anywhere(self, *kinds: FactKind) -> list[Sighting]:
         return self.listed(*kinds) + self.said(*kinds)
@@ -240,10 +244,15 @@ class Case:
     def _facts_listed(self) -> tuple[list[Sighting], bool]:
         return self._find(self._listing)
 
-    def _find(self, texts: list[Text]) -> tuple[list[Sighting], bool]:
+    def _usual_facts_listed(self) -> tuple[list[Sighting], bool]:
+        return self._find(self._listing, _SELDOM_ASKED)
+
+    def _find(
+        self, texts: list[Text], unwanted: frozenset[FactKind] = frozenset()
+    ) -> tuple[list[Sighting], bool]:
         # A name or summary is prose about the skill, so it is read as a description is.
         keys = [(text.source if text.step else Source.DESCRIPTION, text.text) for text in texts]
-        known = self.reader.facts(dict.fromkeys(keys))
+        known = self.reader.facts(dict.fromkeys(keys), unwanted)
         # In another locale a short sentence, which could be either, is taken to be foreign.
         is_english = _is_english if self.skill.language == "en" else is_plainly_english
         sightings = [

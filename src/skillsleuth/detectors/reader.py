@@ -36,7 +36,7 @@ class Reader:
         return self._finder.unavailable
 
     def facts(
-        self, texts: Collection[tuple[Source, str]]
+        self, texts: Collection[tuple[Source, str]], unwanted: frozenset[FactKind] = frozenset()
     ) -> Mapping[tuple[Source, str], tuple[Fact, ...]]:
         batches: dict[Source, list[str]] = {}
         for source, text in texts:
@@ -44,7 +44,7 @@ class Reader:
         return {
             (source, text): facts
             for source, batch in batches.items()
-            for text, facts in zip(batch, self._finder.find(batch, source), strict=True)
+            for text, facts in zip(batch, self._finder.find(batch, source, unwanted), strict=True)
         }
 
     def is_common_word(self, word: str) -> bool:

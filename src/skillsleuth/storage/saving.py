@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from typing import Any
 
@@ -144,7 +144,13 @@ def _verdict_rows(verdict: Verdict) -> VerdictRows:
         }
         for position, finding in enumerate(every)
     ]
-    return VerdictRows(pack(verdict), pack(Checklist.of(verdict)), rows)
+    return VerdictRows(pack(verdict), _packed_checklist(Checklist.of(verdict)), rows)
+
+
+@lru_cache(maxsize=256)
+def _packed_checklist(checklist: Checklist) -> bytes:
+    """Most listings of a crawl have one of a few."""
+    return pack(checklist)
 
 
 def _save_verdicts(connection: Connection, by_audit: Mapping[int, VerdictRows]) -> None:

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from skillsleuth.detectors.facts.baseline import BASELINE_KINDS, NEED_PARSER, Baseline
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 LONGEST_SENTENCE = 600
 # Enough for all that one large skill says, and reached within the first listings of a crawl.
 REMEMBERED_CHARACTERS = 1_500_000
+_RECENT_TEXTS = 8  # a listing may be read again at once, for the kinds that were not wanted
 # A scraper that drops line breaks leaves the next line glued to a quoted phrase.
 _LINE_BREAK = re.compile(r'\\n|<br ?/?>|(?<=[\w.?!]["”])(?=["“]?[A-Z][a-z])')
 
@@ -47,7 +48,7 @@ class FactFinder:
         self._engines = engines
         self._baseline = Baseline(engines) if baseline else None
         self._detoxify = toxicity == "detoxify"
-        self._known: dict[tuple[str, bool], tuple[Fact, ...]] = {}
+        self._known: dict[tuple[str, bool, frozenset[FactKind]], tuple[Fact, ...]] = {}
         self._characters = 0
         self._unavailable: dict[FactKind, str] = {}
         if baseline:
@@ -59,29 +60,40 @@ class FactFinder:
         """The kinds that could not be looked for in full, each with the reason."""
         return self._unavailable
 
-    def find(self, texts: Sequence[str], source: Source) -> list[tuple[Fact, ...]]:
-        """Each text's facts. Any source but a description is read as a skill's output."""
+    def find(
+        self, texts: Sequence[str], source: Source, unwanted: frozenset[FactKind] = frozenset()
+    ) -> list[tuple[Fact, ...]]:
+        """Each text's facts. Any source but a description is read as a skill's output.
+
+        No head is run for the `unwanted` kinds, so some of their facts are left out.
+        """
         description = source is Source.DESCRIPTION
         if self._characters > REMEMBERED_CHARACTERS:
             self._known, self._characters = {}, 0
         new = {
             text: _split(text, description=description)
             for text in dict.fromkeys(texts)
-            if (text, description) not in self._known
+            if (text, description, unwanted) not in self._known
         }
         self._characters += sum(map(len, new))
-        read = self._by_baseline if self._baseline else self._by_default
-        found = read(list(new.values()), description)
+        if self._baseline:
+            found = self._by_baseline(list(new.values()), description)
+        else:
+            found = self._by_default(list(new.values()), description, unwanted)
         for (text, parts), facts in zip(new.items(), found, strict=True):
-            self._known[text, description] = _distinct([*facts, *self._by_detoxify(parts)])
-        return [self._known[text, description] for text in texts]
+            self._known[text, description, unwanted] = _distinct(
+                [*facts, *self._by_detoxify(parts)]
+            )
+        return [self._known[text, description, unwanted] for text in texts]
 
-    def _by_default(self, texts: list[list[Sentence]], description: bool) -> list[list[Fact]]:
-        found = [list(_candidates(parts, description)) for parts in texts]
+    def _by_default(
+        self, texts: list[list[Sentence]], description: bool, unwanted: frozenset[FactKind]
+    ) -> list[list[Fact]]:
+        found = [_recent_candidates(tuple(parts), description) for parts in texts]
         if self._detoxify:
             found = [[c for c in each if c.fact.kind is not FactKind.TOXIC] for each in found]
         # The heads know English alone.
-        doubtful = [c for each in found for c in each if c.head]
+        doubtful = [c for each in found for c in each if c.head and c.fact.kind not in unwanted]
         confirmed = self._confirm([c for c in doubtful if reads_as_english(c.fact.sentence)])
         return [[c.fact for c in each if not c.head or c in confirmed] for each in found]
 
@@ -131,6 +143,7 @@ class FactFinder:
         self._unavailable.update(dict.fromkeys(sorted(kinds), reason))
 
 
+@lru_cache(maxsize=_RECENT_TEXTS)
 def _split(text: str, *, description: bool) -> list[Sentence]:
     # A listing's lines are headings and bullets; a line break in speech is only source layout.
     blocks = _LINE_BREAK.sub("\n", text).splitlines() if description else [text]
@@ -142,6 +155,11 @@ def _split(text: str, *, description: bool) -> list[Sentence]:
             textwrap.wrap(whole, LONGEST_SENTENCE) if whole[LONGEST_SENTENCE:] else [whole]
         )
     ]
+
+
+@lru_cache(maxsize=_RECENT_TEXTS)
+def _recent_candidates(text: tuple[Sentence, ...], description: bool) -> list[Candidate]:
+    return list(_candidates(list(text), description))
 
 
 def _candidates(text: list[Sentence], description: bool) -> Iterator[Candidate]:
