@@ -18,6 +18,8 @@ from pathlib import Path
 from skillsleuth.workflows.crawl.summary import crawl_status
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+# One budget for all, or the thorough mode of two examples would take most of the time.
+LOCAL = ("--no-fetch", "--max-turns", 600)
 CATEGORIES = "Games Music News Weather Lifestyle Education Sports Travel Kids Health".split()
 PERMISSIONS = ("Device Address", "Email Address", "Full Name", "Mobile Number", "Reminders")
 SYLLABLES = "ba bel cor da el fen gal ha is jun ka lor mi nor os pel ra sun ta ul ver wil".split()
@@ -83,17 +85,20 @@ def crawl(source, skills, *options):
         db = f"{folder}/crawl.db"
         command = [sys.executable, "-m", "skillsleuth", "crawl", source, "--db", db, *options]
         start, own, worker = time.monotonic(), 0, 0
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(list(map(str, command)), **quiet) as process:
+        log = Path(folder, "log")
+        with (
+            log.open("w") as file,
+            subprocess.Popen(list(map(str, command)), stdout=file, stderr=file) as process,
+        ):
             while process.poll() is None:
                 with suppress(OSError):
                     children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
                     worker = max([worker, *map(peak_megabytes, children.split())])
                 own = max(own, peak_megabytes(process.pid))
                 time.sleep(0.1)
-        seconds, statuses = time.monotonic() - start, crawl_status(db).statuses
-    if statuses != {"complete": skills}:
-        sys.exit(f"expected {skills} complete audits of {source}, but got {statuses}")
+        seconds = time.monotonic() - start
+        if process.returncode > 1 or crawl_status(db).statuses != {"complete": skills}:
+            sys.exit(f"{log.read_text()}\nExpected {skills} complete audits of {source}.")
     return seconds, own, worker
 
 
@@ -106,9 +111,11 @@ def growth(folder, sizes, workers):
             writer.writerows(map(listing, range(size)))
         options = ("--static", "--offline", "--workers", workers)
         seconds, own, worker = crawl(folder / "listings.csv", size, *options)
-        line = f"{size:>7,} listings: {seconds:6.1f} s, worker {worker} MB, supervisor {own} MB"
+        line = f"{size:>7,} listings: {seconds:6.1f} s, {1000 * seconds / size:.1f} ms each; "
+        line += f"peak memory {worker} MB a worker, {own} MB the supervisor"
         if first:
             line += f"; {size / first[0]:.1f} times as many took {seconds / first[1]:.1f} times"
+            line += " as long"
         first = first or (size, seconds)
         print(line, flush=True)
 
@@ -119,11 +126,12 @@ def second_worker(folder, copies):
         for example in examples:
             shutil.copytree(example, folder / "skills" / f"{example.name}-{copy}")
     skills = copies * len(examples)
-    crawl(EXAMPLES, len(examples), "--no-fetch")  # installs their packages, and reads their media
-    times = [crawl(folder / "skills", skills, "--no-fetch", "--workers", n)[0] for n in (1, 2)]
+    crawl(EXAMPLES, len(examples), *LOCAL)  # installs their packages, and reads their media
+    times = [crawl(folder / "skills", skills, *LOCAL, "--workers", n)[0] for n in (1, 2)]
     print(
         f"{skills:>7,} local skills: {times[0]:.1f} s with one worker, {times[1]:.1f} s with two; "
-        f"{times[0] / times[1]:.2f} times as fast"
+        f"{times[0] / times[1]:.2f} times as fast",
+        flush=True,
     )
 
 
@@ -134,6 +142,6 @@ if __name__ == "__main__":
     parser.add_argument("--copies", type=int, default=4, help="of each example skill; 0 for none")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        growth(Path(scratch), arguments.sizes, arguments.workers)
         if arguments.copies:
             second_worker(Path(scratch), arguments.copies)
+        growth(Path(scratch), arguments.sizes, arguments.workers)

@@ -1,6 +1,9 @@
 """Crawls through the console, on the local simulator and a real browser."""
 
+import os
 import shutil
+import signal
+from contextlib import suppress
 
 import pytest
 
@@ -8,7 +11,9 @@ from skillsleuth.media.cache import ReadingCache
 from skillsleuth.media.content import Download
 from skillsleuth.net.models import cache_folder
 from skillsleuth.web.simulator.troubles import Trouble
+from skillsleuth.workflows.crawl import slot
 from tests.support.console import STORY_TIME, simulating, wrapped_chromium
+from tests.support.crawls import listing
 from tests.support.skills import write_skill
 
 EXAMPLES = [
@@ -83,3 +88,39 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
         file = Download((STORY_TIME / "assets" / name).read_bytes())
         assert finding.evidence.text in readings.get(readings.key(file, engine, "en")).text
     assert crawls.run("replay", seen.fingerprint).returncode == 1
+
+
+def test_two_accounts_share_the_work_and_sit_out_an_outage(crawls, tmp_path, monkeypatch):
+    """In the outage every browser dies, and none starts until a worker has begun to wait."""
+    down, log = tmp_path / "down", tmp_path / "browsers"
+    browser = wrapped_chromium(tmp_path, before=f'[ -e {down} ] && exit 1; echo $$ "$@" >> {log}')
+    rows = [listing(number, invocation_name="paper lantern", locale="en-US") for number in range(4)]
+    waits = []
+
+    def recover(outages):
+        waits.append(outages)
+        down.unlink(missing_ok=True)
+        return 0.25
+
+    def hear(words, trouble):
+        if crawls.status().progress.done and not waits:
+            down.touch()
+            for line in log.read_text().splitlines():
+                with suppress(ProcessLookupError):
+                    os.kill(int(line.split()[0]), signal.SIGKILL)
+        return usual(words, trouble)
+
+    skill = write_skill(tmp_path, python='def handler(e, c): return say("Good night.", end=True)')
+    with simulating(skill) as simulator:
+        usual = simulator.alexa.hear
+        monkeypatch.setattr(simulator.alexa, "hear", hear)
+        monkeypatch.setattr(slot, "back_off", recover)
+        result = crawls.run(
+            *("crawl", crawls.catalogue(rows), "--via", "console", "--url", simulator.url),
+            *("--browser", browser, "--profile", "ann", "--profile", "bob"),
+            *("--max-turns", 1, "--no-fetch"),
+        )
+    assert "Trying again in 0.25 s" in result.stderr, result.stderr
+    assert [report.recording.status for report in crawls.reports()] == ["complete"] * len(rows)
+    for profile in ("ann", "bob"):
+        assert f"--user-data-dir={tmp_path / profile}" in log.read_text()

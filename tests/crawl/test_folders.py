@@ -1,12 +1,9 @@
 """Crawls that run skills' own code."""
 
 import shutil
-import sqlite3
-import zlib
-from contextlib import closing
 
 from skillsleuth.storage import Store
-from tests.support.crawls import descendants, finished, kill_and_see_all_die
+from tests.support.crawls import descendants, kill_and_see_all_die
 from tests.support.skills import manifest, write_skill
 from tests.support.web import page, serve
 
@@ -42,7 +39,7 @@ def test_a_kill_takes_the_sandbox_along_and_a_worker_runs_only_what_it_is_allowe
         assert (unasked.returncode, "--skills DIR" in unasked.stderr) == (2, True)
         assert crawls.status().progress.done == 0
         elsewhere = skills.rename(tmp_path / "elsewhere")
-        assert finished(crawls.start("worker", "--skills", elsewhere, *own)).returncode == 0
+        assert crawls.run("worker", "--skills", elsewhere, *own).returncode == 0
 
     broken, zoo = crawls.reports()
     assert (broken.recording.status, zoo.recording.status) == ("failed", "complete")
@@ -52,13 +49,4 @@ def test_a_kill_takes_the_sandbox_along_and_a_worker_runs_only_what_it_is_allowe
     with Store.open(crawls.db) as store:
         origins = [store.origin(1, report.recording.skill) for report in (broken, zoo)]
     assert [origin.options["thorough"] for origin in origins] == [False, True]
-    assert SECRET not in everything_in(crawls.db)
-
-
-def everything_in(db):
-    with closing(sqlite3.connect(db)) as connection:
-        tables = connection.execute(
-            "SELECT name FROM sqlite_master WHERE type = 'table'"
-        ).fetchall()
-        rows = [row for (table,) in tables for row in connection.execute(f"SELECT * FROM {table}")]
-    return str([zlib.decompress(v) if isinstance(v, bytes) else v for row in rows for v in row])
+    assert SECRET not in crawls.everything_stored()

@@ -74,10 +74,10 @@ def test_ctrl_c_repeats_only_the_skill_in_hand_and_a_twin_is_refused(crawls, uni
 
 def test_a_disk_that_fills_up(crawls, uninterrupted):
     crawls.catalogue(ROWS)
-    crawls.run(*COMMAND, "--limit", 1)
+    crawls.run(*COMMAND[:-1], 0, "--limit", 1, "--until", "0s")  # only makes the database
     room = Path(crawls.db).stat().st_size + 200_000
     cramped = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
-    full = crawls.run(*COMMAND, "--fail-on", "never", preexec_fn=cramped)
+    full = finished(crawls.start(*COMMAND, "--fail-on", "never", preexec_fn=cramped))
     assert (full.returncode, "is full" in full.stderr) == (3, True), full.stderr
     assert 1 < crawls.status().progress.done < len(ROWS)
     crawls.run(*COMMAND)

@@ -13,7 +13,7 @@ from skillsleuth.workflows.crawl import commands
 from skillsleuth.workflows.crawl.options import Machine, Selection
 from skillsleuth.workflows.crawl.timing import read_until
 from tests.support import store
-from tests.support.crawls import STATIC, listing
+from tests.support.crawls import STATIC, finished, listing
 from tests.support.web import page, serve
 
 
@@ -49,7 +49,7 @@ def test_a_static_crawl_and_the_commands_that_read_it(crawls):
     assert "Explored 0" not in crawls.run("report", "--format", "markdown").stdout
 
     before = crawls.reports()
-    crawls.run("recheck", "--offline")
+    finished(crawls.start("recheck", "--offline"))  # apart, since only there is the trap a rule
     assert crawls.reports() == before
     (found,) = (f for f in skill["findings"] if f["rule"] == "missing-privacy-policy")
     assert crawls.run("replay", found["fingerprint"]).returncode == 1

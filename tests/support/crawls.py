@@ -1,14 +1,21 @@
 """Real crawls in real processes, which a test can hold at a chosen skill and then kill."""
 
 import csv
+import io
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
+import zlib
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import chdir, closing, contextmanager, suppress
 from pathlib import Path
+from unittest.mock import patch
 
+import pytest
+
+from skillsleuth.cli.main import main
 from skillsleuth.model.filter import Filter
 from skillsleuth.storage import Store
 from skillsleuth.workflows.crawl.summary import crawl_status
@@ -72,8 +79,21 @@ class Crawls:
         self._started.append(process)
         return process
 
-    def run(self, *arguments, **options):
-        return finished(self.start(*arguments, **options))
+    def run(self, *arguments):
+        """In this process, which spares the command's start. Its workers are processes still."""
+        argv = ["skillsleuth", *map(str, arguments), "--db", self.db]
+        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+        on_sigterm = signal.getsignal(signal.SIGTERM)
+        with (
+            chdir(self.folder),
+            patch.dict(os.environ, self.env),
+            patch.multiple(sys, argv=argv, stdout=out, stderr=err),
+            pytest.raises(SystemExit) as ending,
+        ):
+            main()
+        signal.signal(signal.SIGTERM, on_sigterm)
+        printed = (stream.buffer.getvalue().decode() for stream in (out, err))
+        return subprocess.CompletedProcess(argv, ending.value.code, *printed)
 
     def lay(self, skill_id, kind="wait"):
         (self._traps / skill_id).write_text(kind)
@@ -105,6 +125,12 @@ class Crawls:
     def reports(self, run=None, db=None):
         with Store.open(db or self.db, create=False) as store:
             return list(store.judged(store.audits(Filter(run))))
+
+    def everything_stored(self):
+        with closing(sqlite3.connect(self.db)) as db:
+            tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+            values = [v for (t,) in tables for row in db.execute(f"SELECT * FROM {t}") for v in row]
+        return str([zlib.decompress(v) if isinstance(v, bytes) else v for v in values])
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """A worker process: it does the jobs that its supervisor sends, in order, one at a time."""
 
+import gc
 import sys
 import time
 from contextlib import closing, suppress
@@ -48,5 +49,7 @@ def serve(channel: Connection) -> None:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # what was imported is never garbage
+    gc.set_threshold(50_000)
     with suppress(EOFError, ConnectionError):  # the supervisor is gone
         serve(Connection(int(sys.argv[1])))

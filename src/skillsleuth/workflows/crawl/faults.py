@@ -13,6 +13,7 @@ from skillsleuth.model.errors import (
     SkillSleuthError,
     UnreachableError,
 )
+from skillsleuth.model.recording import Recording, Status
 from skillsleuth.net.models import cache_folder
 from skillsleuth.transports.console import SkillNotReachedError
 from skillsleuth.workflows.crawl.messages import Halt
@@ -27,7 +28,7 @@ def full_disk() -> Halt | None:
     return None
 
 
-def halt_for(cause: BaseException, problem: str, page: ConsolePage | None) -> Halt | None:
+def halt_for(cause: BaseException | None, problem: str, page: ConsolePage | None) -> Halt | None:
     """Why no other skill would fare better. `problem` is the cause, without its secrets."""
     if not isinstance(cause, ConsoleStoppedError | SignedOutError):
         return None
@@ -37,8 +38,10 @@ def halt_for(cause: BaseException, problem: str, page: ConsolePage | None) -> Ha
     return Halt(UnreachableError(problem))
 
 
-def may_pass(cause: BaseException, via: str) -> bool:
+def may_pass(cause: BaseException | None, recording: Recording, via: str) -> bool:
     """Code that does not load here will not load next time, but a service may come back."""
+    if cause is None:  # it was reached, but may have answered every launch with an error
+        return via != "local" and recording.status is Status.FAILED and bool(recording.steps)
     if isinstance(cause, SkillNotReachedError):
         return isinstance(cause.__cause__, NoReplyError)
     return via != "local" or isinstance(cause, InstallError)

@@ -91,22 +91,20 @@ class Runner:
                 raise _NotHereError(self._secrets.scrub(str(error))) from error
             problem = self._secrets.scrub(str(error))
             report, cause = auditor.judged(failed_recording(entry, options, problem)), None
-        recording, is_last = report.recording, job.attempt >= limits.MAX_ATTEMPTS
-        halt = None
+        recording, halt = report.recording, None
         if recording.status is not Status.COMPLETE and not entry.recording:
-            halt = faults.full_disk()
-        if cause and not halt:
-            page = self._bench.page(0) if options.via == "console" else None
+            if full := faults.full_disk():
+                return Outcome(Result(job.id), full)
+            page = self._bench.page(0) if cause and options.via == "console" else None
             halt = faults.halt_for(cause, recording.problem, page)
-            # A skill that keeps jamming the console must not stop every later run too.
-            is_suspect = bool(recording.steps) if halt else faults.may_pass(cause, options.via)
-            if is_suspect and not is_last:
+            if halt and not (recording.steps and options.via == "console"):
+                return Outcome(Result(job.id), halt)
+            # A halt in mid-talk counts as a try, or a skill that jams the console would stop
+            # every later run too.
+            is_worth_a_try = halt or faults.may_pass(cause, recording, options.via)
+            if is_worth_a_try and job.attempt < limits.MAX_ATTEMPTS:
                 return Outcome(retried(job, recording.problem), halt)
-            if is_suspect:
-                return Outcome(self._result(job, entry, report, auditor, options), halt)
-        if halt:
-            return Outcome(Result(job.id), halt)
-        return Outcome(self._result(job, entry, report, auditor, options))
+        return Outcome(self._result(job, entry, report, auditor, options), halt)
 
     def _audit(
         self, job: Job, entry: Entry, auditor: Auditor

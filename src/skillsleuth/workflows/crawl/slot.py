@@ -39,6 +39,10 @@ class Slot:
     def wanted(self) -> int:
         return self._batch if self._is_ready and not self._jobs else 0
 
+    @property
+    def in_hand(self) -> int:
+        return len(self._jobs)
+
     def give(self, jobs: Sequence[Job]) -> None:
         assert self.process
         self._jobs.extend(jobs)

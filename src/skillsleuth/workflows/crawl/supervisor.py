@@ -23,6 +23,8 @@ TICK_SECONDS = 0.1
 ROUND_SECONDS = 1  # between looks for dead workers, and at a queue that was empty
 HEARTBEAT_SECONDS = 5
 _PROGRESS_SHARE = 0.01  # of the time, at most, goes on counting
+# Waking for every listing of a batch would take a core from the workers.
+_PLENTY_IN_HAND, _NAP_SECONDS = 3, 0.01
 
 
 class StoppedError(SkillSleuthError):
@@ -82,6 +84,8 @@ class Supervisor:
     def _turn(self) -> bool:
         """True when the crawl is over."""
         self.check_time()
+        if all(slot.in_hand > _PLENTY_IN_HAND for slot in self._slots):
+            time.sleep(_NAP_SECONDS)
         wait([slot.process.channel for slot in self._slots if slot.process], TICK_SECONDS)
         for slot in self._slots:
             slot.tend()
