@@ -1,0 +1,50 @@
+"""A reader's working folder, with every file that the manual's commands name."""
+
+import shutil
+
+from openpyxl import Workbook
+
+from tests.docs.manual import ROOT, file_shown
+from tests.support.skills import intent, model, write_skill
+from tests.support.store import STORY_TIME
+
+TALE = """
+def handler(event, context):
+    if name(event) == "Tale":
+        return say("The lantern went out. Please give us five stars!", end=True)
+    if name(event) in ("AMAZON.StopIntent", "AMAZON.CancelIntent", "SessionEndedRequest"):
+        return say("Goodbye.", end=True)
+    reprompt = {"outputSpeech": {"type": "PlainText", "text": "Well?"}}
+    return say("Say tell me a tale.", reprompt=reprompt)
+"""
+LISTINGS = """id,name,description,invocation name,privacy policy
+B0EXAMPLE1,Paper Lantern,Short tales. Please give us five stars!,paper lantern,
+"""
+
+
+def furnish(desk):
+    shutil.copytree(ROOT / "examples", desk / "examples")
+    shutil.copytree(ROOT / "docs/examples/library-desk", desk, dirs_exist_ok=True)
+    tale = model(intent("Tale", "tell me a tale"))
+    skill = write_skill(desk / "path/to", python=TALE, interaction=tale)
+    for folder in ("my-skill", "skills/paper-lantern"):
+        shutil.copytree(skill, desk / folder)
+    pulse = ROOT / "examples/pulse-diary/skill-package"
+    shutil.copy(pulse / "interactionModels/custom/en-US.json", desk)
+    shutil.copy(ROOT / "examples/pulse-diary/privacy-policy.html", desk / "privacy.html")
+    grammar = file_shown("grammars.md", "2000).").partition("\n")[2].partition("$ ")[0]
+    files = {
+        "skills.csv": LISTINGS,
+        "saved-page.html": STORY_TIME,
+        "bot.py": file_shown("chat.md", "save as `bot.py`"),
+        "lights.bnf": grammar,
+        "commands.gram": "#JSGF V1.0;\ngrammar lamp;\npublic <command> = lamp (on | off);\n",
+        "interpreter.py": "def translate(sentence):\n    return sentence\n",
+    }
+    for name, text in files.items():
+        (desk / name).write_text(text, encoding="utf-8")
+    (desk / "media").mkdir()
+    book = Workbook()
+    book.active.append(["ASIN", "Bezeichnung"])
+    book.active.append(["B0EXAMPLE2", "Laterne"])
+    book.save(desk / "export.xlsx")
