@@ -18,6 +18,7 @@ import pytest
 from skillsleuth.cli.main import main
 from skillsleuth.model.filter import Filter
 from skillsleuth.storage import Store
+from skillsleuth.storage.crawling.liveness import is_running
 from skillsleuth.workflows.crawl.summary import crawl_status
 from tests.support.console import wait_until
 from tests.support.skills import write_files
@@ -151,9 +152,7 @@ def finished(process):
 
 
 def descendants(pid):
-    table = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True)
-    pairs = [tuple(map(int, line.split())) for line in table.stdout.splitlines()]
-    family = [pid]
+    pairs, family = list(_parents()), [pid]
     for member in family:
         family += [child for child, parent in pairs if parent == member]
     return family[1:]
@@ -163,11 +162,17 @@ def kill_and_see_all_die(process):
     """Only the command itself is killed. Returns how many processes went with it."""
     family = descendants(process.pid)
     process.send_signal(signal.SIGKILL)
-    wait_until(lambda: not any(map(_is_alive, [process.pid, *family])))
+    process.wait()
+    wait_until(lambda: not any(map(is_running, family)))
     return len(family)
 
 
-def _is_alive(pid):
-    with suppress(subprocess.CalledProcessError):
-        return not subprocess.check_output(["ps", "-o", "stat=", "-p", str(pid)]).startswith(b"Z")
-    return False
+def _parents():
+    """Each process and its parent. Small Linux systems have no ps, and macOS has no /proc."""
+    if sys.platform != "linux":
+        table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="])
+        yield from (tuple(map(int, line.split())) for line in table.splitlines())
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            stat = (folder / "stat").read_bytes()
+            yield int(folder.name), int(stat.rpartition(b") ")[2].split()[1])

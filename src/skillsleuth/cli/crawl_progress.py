@@ -28,9 +28,10 @@ def show_crawl() -> Iterator[Callable[[Notice | Progress], None]]:
     if not sys.stderr.isatty():
         yield _PlainLines()
         return
-    text = TextColumn("{task.description}", markup=False, table_column=Column(ratio=1))
+    # The bar gets what room the words leave, so that they stay on one line.
+    text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True))
     console = Console(stderr=True)
-    columns = SpinnerColumn(), BarColumn(bar_width=20), text
+    columns = SpinnerColumn(), text, BarColumn(bar_width=None, table_column=Column(ratio=1))
     with Bars(*columns, console=console, transient=True, expand=True, refresh_per_second=4) as bars:
         bar = bars.add_task("", total=None)
 

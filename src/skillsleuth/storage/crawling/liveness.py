@@ -50,10 +50,10 @@ def roll_call(connection: Connection) -> tuple[list[Row[Any]], list[Row[Any]]]:
 def _is_alive(worker: Row[Any], moment: datetime) -> bool:
     if (moment - worker.heartbeat_at).total_seconds() > worker.dead_after:
         return False
-    return worker.machine != this_machine() or _is_running(worker.pid)
+    return worker.machine != this_machine() or is_running(worker.pid)
 
 
-def _is_running(pid: int) -> bool:
+def is_running(pid: int) -> bool:
     with suppress(OSError):
         if Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].startswith(b"Z"):
             return False  # dead, though its parent has not noticed
