@@ -139,7 +139,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="*", default=[5_000, 55_000], metavar="N")
     parser.add_argument("--workers", type=int, default=2, help="for the listings")
-    parser.add_argument("--copies", type=int, default=4, help="of each example skill; 0 for none")
+    parser.add_argument("--copies", type=int, default=6, help="of each example skill; 0 for none")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.copies:
