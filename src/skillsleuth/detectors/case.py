@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar, cast
 
 from skillsleuth.corpora.rules import pattern
@@ -209,8 +209,7 @@ class Case:
 
     def listed(self, *kinds: FactKind) -> list[Sighting]:
         """The facts of these kinds in the listing."""
-        is_usual = _SELDOM_ASKED.isdisjoint(kinds)
-        find = Case._usual_facts_listed if is_usual else Case._facts_listed
+        find = _facts_listed(_SELDOM_ASKED.difference(kinds))
         return self._sightings(self.listing(), find, kinds)
 
     def anywhere(self, *kinds: FactKind) -> list[Sighting]:
@@ -240,12 +239,6 @@ class Case:
 
     def _facts_said(self) -> tuple[list[Sighting], bool]:
         return self._find(self._outputs)
-
-    def _facts_listed(self) -> tuple[list[Sighting], bool]:
-        return self._find(self._listing)
-
-    def _usual_facts_listed(self) -> tuple[list[Sighting], bool]:
-        return self._find(self._listing, _SELDOM_ASKED)
 
     def _find(
         self, texts: list[Text], unwanted: frozenset[FactKind] = frozenset()
@@ -313,6 +306,12 @@ class Case:
         )
         location = _file(skill.manifest_file)
         return [Text(source, text, location=location) for source, text in fields if text.strip()]
+
+
+@cache
+def _facts_listed(unwanted: frozenset[FactKind]) -> Callable[[Case], tuple[list[Sighting], bool]]:
+    """The same function each time, since shared work is known by it."""
+    return lambda case: case._find(case._listing, unwanted)
 
 
 def is_cut_short(text: str) -> bool:
