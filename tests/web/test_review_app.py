@@ -143,9 +143,10 @@ def test_an_address_beyond_loopback_gets_a_token(store, tmp_path, monkeypatch):
         assert client.get(f"/?{urlsplit(address).query}").status_code == 302
 
 
-def test_the_command_names_a_missing_database_and_a_taken_port(cli, store):
-    missing = cli("serve", "--db", "absent.db")
-    assert (missing.returncode, "absent.db: no such database" in missing.stderr) == (2, True)
+def test_the_command_names_a_bad_database_and_a_taken_port(cli, store, tmp_path):
+    (tmp_path / "notes.db").write_text("These are notes, and no database.\n" * 10)
+    bad = cli("serve", "--db", "notes.db", "--port", 0)
+    assert (bad.returncode, "notes.db" in bad.stderr) == (2, True)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         busy = cli("serve", "--port", taken.getsockname()[1])
     assert (busy.returncode, "choose another --host or --port" in busy.stderr) == (2, True)
