@@ -54,6 +54,12 @@ def furnished(tmp_path_factory):
     return desk
 
 
+@pytest.fixture(scope="module")
+def done():
+    """Several pages begin with the same command, and once is enough."""
+    return set()
+
+
 class StandIns:
     """Turns the manual's placeholders into this desk's values, starting services as needed."""
 
@@ -88,7 +94,9 @@ class StandIns:
         if "console" in shown or shown[:2] == ("audit", "examples/story-time"):
             arguments += ["--max-turns", "2", "--no-fetch"]  # a browser is slow, and so is audio
         if shown[0] == "paraphrase":
-            arguments += ["--per-seed", "3"]
+            arguments += ["--per-seed", "3", "--max-seeds", "1"]
+        if shown == ("demo",):
+            arguments += ["tide-tables"]  # test_package.py runs the default, which is slower
         addresses = [word for word in arguments if word.startswith("http")]
         assert all(word.startswith("http://127.0.0.1:") for word in addresses), "add a stand-in"
         return arguments
@@ -134,7 +142,7 @@ def output_of(desk, arguments):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if any(commands_of(page))], ids=lambda page: page.stem
 )
-def test_a_pages_commands_run_and_print_what_it_shows(page, furnished, tmp_path):
+def test_a_pages_commands_run_and_print_what_it_shows(page, furnished, done, tmp_path):
     desk = shutil.copytree(furnished, tmp_path / "desk")
     with ExitStack() as stack:
         stand_ins = StandIns(desk, stack)
@@ -143,6 +151,9 @@ def test_a_pages_commands_run_and_print_what_it_shows(page, furnished, tmp_path)
             if PARSED_ONLY.intersection(options):
                 typer.main.get_command(app).commands[name].make_context(name, options)
                 continue
+            if command in done and "--output" not in options:
+                continue
+            done.add(command)
             output = " ".join(output_of(desk, stand_ins.arguments(command.arguments)).split())
             for line in command.shown:
                 assert " ".join(line.split()) in output, f"{command}\n{output}"

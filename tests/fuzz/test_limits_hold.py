@@ -205,7 +205,8 @@ def test_policies(tmp_path):
         from skillsleuth.model import limits
         """
     # The one that takes longest is not waited for.
-    read = "setattr(limits, 'PDF_SECONDS', 3 if name[-1] == '6' else 60) or read_policy_file(path)"
+    seconds = "0.2 if name[-1] == '6' else 60"
+    read = f"setattr(limits, 'PDF_SECONDS', {seconds}) or read_policy_file(path)"
     assert_outcomes(setup, read, saved(tmp_path, cases))
 
 

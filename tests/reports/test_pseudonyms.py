@@ -77,7 +77,7 @@ def test_no_format_gives_a_name_away(name):
         ).encode()
     assert re.findall(rb"(?i)bread.?timer|quillon|0a1b2c3d|ab12ab12|data:image/jpeg", content) == []
     assert b"five stars" in content
-    assert b"confirmed" in content.lower()
+    assert (b"confirmed" in content.lower()) == (name != "jsonl")  # which holds no findings
 
 
 def test_pseudonyms_are_steady_within_a_database_and_differ_between_two(tmp_path):
