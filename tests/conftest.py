@@ -1,12 +1,12 @@
 import signal
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 from hypothesis import settings
 
 from skillsleuth.language.engines import Engines
 from skillsleuth.net.models import ModelCache
+from tests.support.commands import run_command
 
 # A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -23,11 +23,4 @@ def engines():
 @pytest.fixture
 def cli(tmp_path):
     """Runs the real command in a scratch folder."""
-
-    def run(*arguments, stdin="", env=None):
-        command = [sys.executable, "-m", "skillsleuth", *map(str, arguments)]
-        return subprocess.run(
-            command, input=stdin, env=env, cwd=tmp_path, capture_output=True, text=True, timeout=300
-        )
-
-    return run
+    return partial(run_command, tmp_path)
