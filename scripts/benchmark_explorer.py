@@ -83,7 +83,7 @@ class LikeTheConsole:
 
     @property
     def capabilities(self):
-        return replace(self.inner.capabilities, snapshots=False, sees_intents=False, live=True)
+        return replace(self.inner.capabilities, snapshots=False, sees_intents=False, slow=True)
 
     def open(self, scenario):
         self.conversation = self.inner.open(scenario)

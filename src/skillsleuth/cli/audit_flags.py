@@ -68,6 +68,22 @@ Pace = Annotated[
         show_default="2; 0 on this machine",
     ),
 ]
+TestDeployment = Annotated[
+    bool,
+    option(
+        _SKILL,
+        "--test-deployment",
+        "Nothing that this live skill or bot does is real: agree to everything, purchases too.",
+    ),
+]
+AllowUnsandboxed = Annotated[
+    bool,
+    option(
+        _SKILL,
+        "--allow-unsandboxed",
+        "Where this machine has no sandbox, run the skill's code with your rights.",
+    ),
+]
 
 Driver = Annotated[
     Literal["playwright", "selenium"], option(_CONSOLE, "--driver", "What drives the browser.")
@@ -166,7 +182,16 @@ Platform = Annotated[
 ]
 
 # Where the skill or chatbot is, and how it is reached.
-ROUTE = {"handler": Handler, "env": Env, "via": Via, "url": Url, "timeout": Timeout, "pace": Pace}
+ROUTE = {
+    "handler": Handler,
+    "env": Env,
+    "via": Via,
+    "url": Url,
+    "timeout": Timeout,
+    "pace": Pace,
+    "test_deployment": TestDeployment,
+    "allow_unsandboxed": AllowUnsandboxed,
+}
 CONSOLE = {
     "driver": Driver,
     "grid_url": GridUrl,

@@ -27,10 +27,10 @@ from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Transport
 from skillsleuth.model.turn import FaultKind, Turn
 
-LOCAL_TURNS, LIVE_TURNS = 2500, 300
-LOCAL_SECONDS, LIVE_SECONDS = 120, 1800
+LOCAL_TURNS, SLOW_TURNS = 2500, 300
+LOCAL_SECONDS, SLOW_SECONDS = 120, 1800
 THOROUGH_FACTOR = 8
-_SHRINK_TURNS, _LIVE_SHRINK_TURNS = 120, 12
+_SHRINK_TURNS, _SLOW_SHRINK_TURNS = 120, 12
 
 
 class Strategy(StrEnum):
@@ -51,18 +51,18 @@ class Plan:
     seconds: float | None = None
     scripted: Sequence[ScriptedReply] = ()
 
-    def budget(self, *, live: bool) -> Budget:
+    def budget(self, *, slow: bool) -> Budget:
         factor = THOROUGH_FACTOR if self.thorough else 1
         return Budget(
-            turns=self.turns or factor * (LIVE_TURNS if live else LOCAL_TURNS),
-            seconds=self.seconds or factor * (LIVE_SECONDS if live else LOCAL_SECONDS),
-            depth=self.depth or self._usual_depth(live=live),
+            turns=self.turns or factor * (SLOW_TURNS if slow else LOCAL_TURNS),
+            seconds=self.seconds or factor * (SLOW_SECONDS if slow else LOCAL_SECONDS),
+            depth=self.depth or self._usual_depth(slow=slow),
         )
 
-    def _usual_depth(self, *, live: bool) -> int | None:
+    def _usual_depth(self, *, slow: bool) -> int | None:
         if self.strategy is Strategy.PAPER:
             return paper.THOROUGH_DEPTH if self.thorough else paper.DEPTH
-        return paper.DEPTH if live and not self.thorough else None
+        return paper.DEPTH if slow and not self.thorough else None
 
 
 class Explorer:
@@ -117,8 +117,8 @@ class Explorer:
             self._explore_without_snapshots()
             return False
         if not any(fault.kind is FaultKind.TIMEOUT for fault in node.turn.faults):
-            live = self._transport.capabilities.live
-            shrink(navigator, node, shows, turns=_LIVE_SHRINK_TURNS if live else _SHRINK_TURNS)
+            slow = self._transport.capabilities.slow
+            shrink(navigator, node, shows, turns=_SLOW_SHRINK_TURNS if slow else _SHRINK_TURNS)
         return True
 
     def steps(self) -> tuple[Step, ...]:
@@ -145,7 +145,7 @@ class Explorer:
     def _begin(self) -> None:
         plan, capabilities = self._plan, self._transport.capabilities
         tree = SkillTree(self._reader, black_box=self._black_box)
-        budget = plan.budget(live=capabilities.live)
+        budget = plan.budget(slow=capabilities.slow)
         self._navigator = navigator = Navigator(self._transport, tree, budget, self._announce)
         planner = Planner(self._skill, self._vocabulary, plan.scripted)
         self._search: Search | paper.PaperSearch

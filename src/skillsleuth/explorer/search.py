@@ -37,7 +37,7 @@ class Search:
         self._capabilities = capabilities
         self._expansion = Expansion(planner, playouts, capabilities.scenarios, thorough=thorough)
         self._frontier = self._expansion.frontier
-        self._second_look = 0 if capabilities.live else _SECOND_LOOK_TURNS * (8 if thorough else 1)
+        self._second_look = 0 if capabilities.slow else _SECOND_LOOK_TURNS * (8 if thorough else 1)
         self._inspected = 0
         self._unverified: list[Node] = []
         self.cut_by_depth: list[Branch] = []

@@ -12,7 +12,7 @@ class Capabilities:
     """What a transport can do besides talk.
 
     `scenarios` are the circumstances that it can set up, the default first. A `live` transport
-    reaches a real service, where turns are slow and have consequences.
+    reaches a real service, where turns have consequences. A `slow` one gets a smaller budget.
     """
 
     resets_user: bool = False
@@ -21,6 +21,7 @@ class Capabilities:
     sees_intents: bool = False
     sees_media: bool = False
     live: bool = True
+    slow: bool = True
     scenarios: tuple[Scenario, ...] = (Scenario(),)
 
 

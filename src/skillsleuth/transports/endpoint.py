@@ -34,6 +34,7 @@ class EndpointTransport:
             sees_intents=True,
             sees_media=True,
             live=self.is_remote,
+            slow=self.is_remote,
             scenarios=scenarios_for(self.deployment.envelopes.skill),
         )
 

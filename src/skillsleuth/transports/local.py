@@ -51,6 +51,7 @@ class LocalTransport:
             sees_intents=True,
             sees_media=True,
             live=False,
+            slow=False,
             scenarios=scenarios_for(self.deployment.envelopes.skill),
         )
 
@@ -74,6 +75,7 @@ def local_transport(
     env: Mapping[str, str],
     seed: int = 0,
     answer_seconds: float = limits.ANSWER_SECONDS,
+    allow_unsandboxed: bool = False,
 ) -> Iterator[LocalTransport]:
     assert skill.model is not None
     if any(sign in name for name in code.imports for sign in _STORAGE_IMPORTS):

@@ -20,6 +20,8 @@ class AuditOptions:
     via: Literal["local", "endpoint", "console", "smapi", "chat"] = "local"
     url: str = ""
     pace: float | None = None
+    test_deployment: bool = False
+    allow_unsandboxed: bool = False
     platform: Literal["alexa", "google"] = "alexa"
 
     driver: Literal["playwright", "selenium"] = "playwright"

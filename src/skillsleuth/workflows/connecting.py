@@ -127,7 +127,15 @@ def _open_emulated(target: Target) -> Iterator[Connection]:
         else:
             code, env = folder.code(options.handler), folder.config.env | dict(options.env)
             cache = PackageCache(options.offline, target.listener)
-            opening = local_transport(skill, code, cache=cache, env=env, seed=options.seed, **alexa)
+            opening = local_transport(
+                skill,
+                code,
+                cache=cache,
+                env=env,
+                seed=options.seed,
+                allow_unsandboxed=options.allow_unsandboxed,
+                **alexa,
+            )
         with opening as transport:
             yield transport
 

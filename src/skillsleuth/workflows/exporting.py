@@ -19,8 +19,8 @@ from skillsleuth.model.review import Review, reviewed
 from skillsleuth.model.run import Checklist, count_rules
 from skillsleuth.model.skill import Skill
 from skillsleuth.reports.export import Anchor, Citation, Export, Locator, Stream
-from skillsleuth.reports.pseudonyms import Pseudonyms
 from skillsleuth.workflows.anchors import SkillFiles, anchor_at
+from skillsleuth.workflows.pseudonymising import pseudonymised
 
 if TYPE_CHECKING:
     from skillsleuth.storage import Store
@@ -55,7 +55,7 @@ def stored_export(
         judged = Stream(lambda: store.judged(keys))
         locate = _locator(lambda skill: store.origin(run.id, skill).folder)
         export = Export(citation, _selected(judged, chosen, reviews), reviews, locate)
-        yield _masked(export, chosen, store.pseudonym_key()) if pseudonymise else export
+        yield pseudonymised(export, chosen, store.pseudonym_key()) if pseudonymise else export
 
 
 def audit_export(
@@ -88,7 +88,7 @@ def audit_export(
         chosen.describe(),
     )
     export = Export(citation, selected, reviews, _locator(lambda _: str(folder.resolve())))
-    return _masked(export, chosen, key) if pseudonymise else export
+    return pseudonymised(export, chosen, key) if pseudonymise else export
 
 
 def check_rules(chosen: Filter, stored: Collection[str] = ()) -> None:
@@ -153,24 +153,3 @@ def _locator(folder_of: Callable[[Skill], str]) -> Locator:
         return found.locate(report, finding) if found else None
 
     return locate
-
-
-def _masked(export: Export, chosen: Filter, key: bytes) -> Export:
-    """Without `locate`, since paths hold names."""
-    pseudonyms = Pseudonyms(key)
-    # A note can be masked only once its skill is known, so each is added as that skill is read.
-    reviews: dict[str, Review] = {}
-
-    def read() -> Iterator[SkillReport]:
-        for report in export.reports:
-            mask, verdict = pseudonyms.mask(report.recording.skill), report.verdict
-            for finding in (*verdict.findings, *(hidden.finding for hidden in verdict.suppressed)):
-                if review := export.reviews.get(finding.fingerprint):
-                    alias = pseudonyms.fingerprint(finding.fingerprint)
-                    reviews[alias] = replace(review, note=mask.text(review.note))
-            yield mask.report(report)
-
-    developers = [pseudonyms.developer(name) for name in chosen.developers]
-    described = replace(chosen, developers=developers, text=chosen.needle and "(hidden)").describe()
-    citation = replace(export.citation, filter=described, pseudonymised=True)
-    return Export(citation, Stream(read), reviews)
