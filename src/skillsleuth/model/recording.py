@@ -100,6 +100,14 @@ class Method:
 
 
 @dataclass(frozen=True, slots=True)
+class HeldBack:
+    """Words that the guard kept from a live skill, and the question that they answered, if any."""
+
+    words: str
+    question: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Recording:
     """`problem` says why the status is not complete; `notices` are worth telling the user.
 
@@ -118,6 +126,7 @@ class Recording:
     persona: Mapping[str, str] = field(default_factory=dict)
     paraphrases: ParaphraseTest | None = None
     answers: Evaluation | None = None  # if the steps are those of `paraphrase --questions`
+    held_back: tuple[HeldBack, ...] = ()
 
     def path_to(self, step: Step) -> list[Step]:
         """The dialogue that leads to a step, from its first words."""
