@@ -40,7 +40,10 @@ class Strategy(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Limits left as None take the default for the transport and the strategy."""
+    """Limits left as None take the default for the transport and the strategy.
+
+    `share` scales the default turns and seconds, but not a limit that is given.
+    """
 
     strategy: Strategy = Strategy.DEFAULT
     black_box: bool = False
@@ -50,11 +53,12 @@ class Plan:
     turns: int | None = None
     seconds: float | None = None
     scripted: Sequence[ScriptedReply] = ()
+    share: float = 1.0
 
     def budget(self, *, slow: bool) -> Budget:
-        factor = THOROUGH_FACTOR if self.thorough else 1
+        factor = self.share * (THOROUGH_FACTOR if self.thorough else 1)
         return Budget(
-            turns=self.turns or factor * (SLOW_TURNS if slow else LOCAL_TURNS),
+            turns=self.turns or round(factor * (SLOW_TURNS if slow else LOCAL_TURNS)),
             seconds=self.seconds or factor * (SLOW_SECONDS if slow else LOCAL_SECONDS),
             depth=self.depth or self._usual_depth(slow=slow),
         )
