@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import cast
 
@@ -9,6 +10,8 @@ from skillsleuth.corpora.builtins import intent_wordings
 from skillsleuth.corpora.guard import reads_as
 from skillsleuth.explorer.questions import is_rejection
 from skillsleuth.language.text import sentences
+from skillsleuth.model.project import ScriptedReply
+from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
@@ -32,22 +35,37 @@ class Guarded:
     the platform's, whose `said` begins with WITHHELD. `pace` is the least time between turns.
     """
 
-    def __init__(self, inner: Transport, skill: Skill, pace: float = 0) -> None:
+    def __init__(
+        self,
+        inner: Transport,
+        skill: Skill,
+        pace: float = 0,
+        *,
+        replies: Sequence[ScriptedReply] = (),
+        test_deployment: bool = False,
+    ) -> None:
+        self.replies = replies
+        self.test_deployment = test_deployment
         self._inner = inner
         self._skill = skill
         self._pace = pace
         self._free_at = 0.0
-        self.avoided: set[str] = set()
+        self.avoided: set[HeldBack] = set()
 
     @property
     def capabilities(self) -> Capabilities:
         return self._inner.capabilities
 
     @property
+    def held_back(self) -> tuple[HeldBack, ...]:
+        return tuple(sorted(self.avoided, key=lambda held: (held.question, held.words)))
+
+    @property
     def notices(self) -> tuple[str, ...]:
         if not self.avoided:
             return ()
-        shown = ", ".join(f'"{words}"' for words in sorted(self.avoided, key=_shortest)[:4])
+        held = sorted({held.words for held in self.avoided}, key=_shortest)
+        shown = ", ".join(f'"{words}"' for words in held[:4])
         return (
             "What lies behind a purchase, trial, call, message or emergency request was not "
             f"explored. Replies held back include {shown}.",
@@ -73,11 +91,13 @@ class _Wary:
         if words.startswith(WITHHELD):  # a replay of one
             return Turn(words, speaker=Speaker.PLATFORM, session_ended=self._last.session_ended)
         is_request = self._is_request(words)
-        if self._might_accept(words) or (is_request and self._offer >= _Offer.ASKED):
-            self._guard.avoided.add(words)
+        if self._is_allowed(words):
+            pass
+        elif self._might_accept(words) or (is_request and self._offer >= _Offer.ASKED):
+            self._guard.avoided.add(HeldBack(words, self._last.heard))
             words = self._wordings("Cancel" if self._offer is _Offer.INVERTED else "No")[0]
         elif is_request:
-            self._guard.avoided.add(words)
+            self._guard.avoided.add(HeldBack(words))
             return self.say(f"{WITHHELD}{words}>")
         self._guard.wait_for_turn()
         self._last = turn = self._inner.say(words)
@@ -91,6 +111,12 @@ class _Wary:
         assert isinstance(snapshot, tuple)
         inner, self._last, self._offer = snapshot
         cast(Restorable, self._inner).restore(inner)
+
+    def _is_allowed(self, words: str) -> bool:
+        prompt = f"{self._last.heard} {self._last.reprompt}".lower()
+        return self._guard.test_deployment or any(
+            reply.say == words and reply.when.lower() in prompt for reply in self._guard.replies
+        )
 
     def _is_request(self, words: str) -> bool:
         """A button is judged by what it sends too: "Gold" may stand for "/buy_plan"."""
