@@ -24,3 +24,11 @@ def engines():
 def cli(tmp_path):
     """Runs the real command in a scratch folder."""
     return partial(run_command, tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_key(tmp_path_factory):
+    """The key that signs stored routes is made here, not in the home folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield

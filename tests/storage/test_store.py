@@ -55,13 +55,13 @@ def test_ids_that_no_column_can_hold_stay_apart(store):
     assert sorted(saved.recording.skill.id for saved in store.reports()) == sorted(ids)
 
 
-def test_reports_come_by_id_and_locale_whatever_the_order_of_saving(store):
+def test_reports_come_by_id_and_english_first_whatever_the_order_of_saving(store):
     keys = [("b", "en-US"), ("a", "en-US"), ("a", "de-DE")]
     run = store.start_run("crawl")
     for skill_id, locale in keys:
         store.save(run, report(skill_id=skill_id, locale=locale), SETTINGS)
     skills = [saved.recording.skill for saved in store.reports()]
-    assert [(skill.id, skill.locale) for skill in skills] == sorted(keys)
+    assert [(skill.id, skill.locale) for skill in skills] == [keys[1], keys[2], keys[0]]
 
 
 def test_the_default_run_is_the_latest_with_results(store):

@@ -14,7 +14,8 @@ class Run:
     """`finished_at` is None while it goes on, or if it was killed.
 
     `versions` are those of the rules and of each model, by name. A crawl `is_stopped` when it is
-    unfinished and nobody is working on it.
+    unfinished and nobody is working on it. `unfinished` says what its results leave out, and is
+    empty if they are whole.
     """
 
     id: int
@@ -24,6 +25,7 @@ class Run:
     finished_at: datetime | None = None
     versions: Mapping[str, str] = field(default_factory=dict)
     is_stopped: bool = False
+    unfinished: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,3 +84,8 @@ class Skill:
     @property
     def language(self) -> str:
         return self.locale.partition("-")[0]
+
+
+def locale_order(locale: str) -> tuple[bool, bool, str]:
+    """A skill's main locale sorts first: English, and American if there is a choice."""
+    return not locale.startswith("en"), locale != "en-US", locale

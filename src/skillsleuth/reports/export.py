@@ -14,7 +14,8 @@ class Citation:
     """What a researcher must cite. Each policy's date and hash are with its skill.
 
     `versions` are those of the rules and of each model, by name. `run` is None for an audit that
-    has just been made. `filter` says in words what was selected.
+    has just been made. `filter` says in words what was selected. `incomplete` counts the
+    audits that failed or were cut short, whatever the filter hides.
     """
 
     product_version: str
@@ -25,11 +26,24 @@ class Citation:
     filter: str = ""
     pseudonymised: bool = False
     run: Run | None = None
+    incomplete: int = 0
+
+    @property
+    def unfinished(self) -> str:
+        """What the run leaves out; empty if it is whole."""
+        return self.run.unfinished if self.run else ""
+
+    @property
+    def shortfall(self) -> str:
+        """Why these results are no pass, even without findings; empty if they would be."""
+        count = f"audits failed or cut short: {self.incomplete:,}" if self.incomplete else ""
+        return "; ".join(filter(None, (self.unfinished, count)))
 
     def facts(self) -> list[tuple[str, str]]:
         """All but the counts by rule, as labels and values."""
         run = self.run
         facts = [
+            ("incomplete", self.shortfall),
             ("SkillSleuth", self.product_version),
             *self.versions.items(),
             ("run", f"{run.id}, started {run.started_at:%Y-%m-%d %H:%M} UTC" if run else ""),

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import Connection, Row, exists, func, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.exc import IntegrityError
 
 from skillsleuth.model.errors import InputError
@@ -18,16 +18,15 @@ from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review, ReviewState, reviewed
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin, RuleCount, Run
-from skillsleuth.model.skill import Skill
+from skillsleuth.model.skill import Skill, locale_order
 from skillsleuth.storage import queries, saving
-from skillsleuth.storage.crawling.liveness import roll_call
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.exhibits import read_exhibits
 from skillsleuth.storage.migrations import make_current
 from skillsleuth.storage.queries import FindingRow, Grouping, Page, SkillRow, Total
 from skillsleuth.storage.reviews import read_reviews, write_review
-from skillsleuth.storage.schema.crawls import crawls
+from skillsleuth.storage.runs import read_runs
 from skillsleuth.storage.schema.results import (
     audits,
     exhibits,
@@ -101,9 +100,8 @@ class Store:
     def runs(self) -> list[Run]:
         """The newest first, those that have stored nothing yet included."""
         with self.database.transaction() as connection:
-            unattended = _unattended(connection)
-            rows = connection.execute(select(runs).order_by(runs.c.id.desc()))
-            return [_run(row, unattended) for row in rows]
+            rows = connection.execute(select(runs).order_by(runs.c.id.desc())).all()
+            return read_runs(connection, rows)
 
     def run(self, number: int | None = None) -> Run:
         """The run with that number, or else the latest one that stored anything."""
@@ -115,18 +113,19 @@ class Store:
             number = latest if number is None else number
             query = select(runs).join(audits).where(runs.c.id == number).limit(1)
             row = connection.execute(query).first() if 0 < number <= latest else None
-            unattended = _unattended(connection)
-        if row is None:
-            raise InputError(f"{name}: no results for run {number}; the latest is run {latest}")
-        return _run(row, unattended)
+            if row is None:
+                raise InputError(f"{name}: no results for run {number}; the latest is run {latest}")
+            return read_runs(connection, [row])[0]
 
     def audits(self, chosen: Filter) -> list[int]:
-        """The keys of the skills that the filter keeps, by skill id and locale."""
+        """The keys of the skills that the filter keeps, by skill id, the main locale first."""
         query = select(audits.c.skill_id, audits.c.locale, audits.c.id)
         query = query.where(queries.is_selected(self._with_run(chosen)))
         with self.database.transaction() as connection:
-            # Sorted here, since databases collate differently.
-            return [key for *_, key in sorted(map(tuple, connection.execute(query)))]
+            rows = connection.execute(query).all()
+        # Sorted here, since databases collate differently.
+        rows = sorted(rows, key=lambda row: (row.skill_id, locale_order(row.locale)))
+        return [row.id for row in rows]
 
     def reports(self, run: int | None = None) -> Iterator[SkillReport]:
         """A whole run, by skill id and locale."""
@@ -249,15 +248,3 @@ class Store:
     def _update_run(self, run: int, **values: object) -> None:
         with self.database.transaction(write=True) as connection:
             connection.execute(runs.update().where(runs.c.id == run).values(values))
-
-
-def _unattended(connection: Connection) -> set[int]:
-    """The crawls that nobody is working on."""
-    attended = {worker.run_id for worker in roll_call(connection)[0]}
-    return set(connection.scalars(select(crawls.c.run_id))) - attended
-
-
-def _run(row: Row[Any], unattended: Collection[int]) -> Run:
-    is_stopped = row.id in unattended and not row.finished_at
-    times = row.started_at, row.product_version, row.finished_at
-    return Run(row.id, row.command, *times, row.versions, is_stopped)

@@ -15,6 +15,7 @@ from skillsleuth.listings.labels import english_category
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Finding, SkillReport
+from skillsleuth.model.recording import Status
 from skillsleuth.model.review import Review, reviewed
 from skillsleuth.model.run import Checklist, count_rules
 from skillsleuth.model.skill import Skill
@@ -50,6 +51,7 @@ def stored_export(
             store.rule_counts(chosen),
             chosen.describe(),
             run=run,
+            incomplete=_incomplete(store.tally(Filter(run.id), "status")),
         )
         reviews = store.reviews()
         judged = Stream(lambda: store.judged(keys))
@@ -86,9 +88,14 @@ def audit_export(
         len(selected),
         count_rules(Counter(Checklist.of(report.verdict) for report in selected).items()),
         chosen.describe(),
+        incomplete=_incomplete(Counter(report.recording.status for report in reports)),
     )
     export = Export(citation, selected, reviews, _locator(lambda _: str(folder.resolve())))
     return pseudonymised(export, chosen, key) if pseudonymise else export
+
+
+def _incomplete(statuses: Mapping[Status, int]) -> int:
+    return sum(count for status, count in statuses.items() if status != Status.COMPLETE)
 
 
 def check_rules(chosen: Filter, stored: Collection[str] = ()) -> None:

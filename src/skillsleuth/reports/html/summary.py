@@ -77,16 +77,18 @@ def run_headline(
     statuses: Mapping[Status, int],
     suppressed: int,
     rules: Mapping[str, RuleCount],
+    unfinished: str = "",
 ) -> Headline:
     unchecked = sum(bool(count.not_checked) for count in rules.values())
-    unfinished = [
+    faults = [unfinished] * bool(unfinished) + [
         f"{counted(statuses[status], 'audit')} {words}"
         for status, words in ((Status.FAILED, "failed"), (Status.PARTIAL, "cut short"))
         if statuses.get(status)
     ]
-    if not statuses:
-        return Headline("plain", "No skills", [])
-    return _headline(severities, unfinished + _caveats(suppressed, unchecked))
+    caveats = faults + _caveats(suppressed, unchecked)
+    if faults and not severities:
+        return Headline("error", "Incomplete", [*caveats, "nothing was found in the rest"])
+    return _headline(severities, caveats) if statuses else Headline("plain", "No skills", [])
 
 
 def gaps_by_reason(verdict: Verdict) -> dict[str, list[str]]:
