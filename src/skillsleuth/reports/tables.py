@@ -2,12 +2,12 @@
 
 import codecs
 import csv
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.run import RuleCount
+from skillsleuth.reports.drafts import draft_folder
 from skillsleuth.reports.export import Export, policy_date
 from skillsleuth.reports.inert import inert, inert_cell
 
@@ -44,8 +44,9 @@ def write_csv(export: Export, out: BinaryIO) -> None:
 
 def write_xlsx(export: Export, out: BinaryIO) -> None:
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
-    with tempfile.TemporaryDirectory() as scratch:
+    with draft_folder() as scratch:
         book = Workbook(out, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         findings = _Sheet(book, "Findings", [*_SKILL, *_FINDING])
         skills = _Sheet(book, "Skills", [*_SKILL, "findings", *_AUDIT, "problem"])
@@ -63,7 +64,10 @@ def write_xlsx(export: Export, out: BinaryIO) -> None:
             rules.add([rule, count.checked, count.not_checked])
         for fact in export.citation.facts():
             cited.add(fact)
-        book.close()
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError, as every other writer raises it
 
 
 class _Sheet:

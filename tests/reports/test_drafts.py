@@ -1,0 +1,68 @@
+import errno
+import io
+import signal
+import subprocess
+import sys
+import tempfile
+
+import pytest
+
+from skillsleuth.reports.drafts import draft_folder, replace_file, sweep
+from skillsleuth.reports.writers import write
+from tests.support.exports import export_of
+from tests.support.results import finding, report
+
+HALFWAY = """
+import sys, tempfile
+from pathlib import Path
+from skillsleuth.reports.drafts import draft_folder, replace_file
+tempfile.tempdir = sys.argv[1]
+with draft_folder() as folder:
+    (folder / "sheet").write_text("rows")
+    replace_file(Path(sys.argv[1], "out.csv"), lambda out: input("halfway\\n"))
+"""
+
+
+def test_a_killed_writers_drafts_are_swept_and_a_live_ones_are_not(tmp_path):
+    (tmp_path / "out.csv").write_text("last week")
+    (tmp_path / ".sleuth-notes.tmp").write_text("somebody's own")
+    before = set(tmp_path.iterdir())
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", HALFWAY, tmp_path], **pipes) as writer:
+        assert writer.stdout.readline() == b"halfway\n"
+        sweep(tmp_path)
+        assert len(set(tmp_path.iterdir()) - before) == 2
+        writer.send_signal(signal.SIGKILL)
+        writer.wait()
+    assert (tmp_path / "out.csv").read_text() == "last week"
+    replace_file(tmp_path / "out.csv", lambda out: out.write(b"today"))
+    assert set(tmp_path.iterdir()) == before
+
+
+def test_a_link_that_is_named_like_a_draft_is_not_followed(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "thesis").touch()
+    (tmp_path / ".sleuth-0123456789ab.tmp").symlink_to("mine")
+    with draft_folder():
+        assert (tmp_path / "mine" / "thesis").exists()
+
+
+def test_a_private_file_is_private_while_it_is_rewritten(tmp_path):
+    path = tmp_path / ("long" * 63)
+    path.touch(0o600)
+    modes = set()
+    replace_file(path, lambda _: modes.update(p.stat().st_mode for p in tmp_path.iterdir()))
+    assert modes == {path.stat().st_mode} == {0o100600}
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_a_full_disk_under_a_workbook_is_an_os_error_and_leaves_nothing(tmp_path, monkeypatch):
+    class Full(io.BytesIO):
+        def write(self, _):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with pytest.raises(OSError, match="No space"):
+        write("xlsx", export_of(report(finding())), Full())
+    assert list(tmp_path.iterdir()) == []
