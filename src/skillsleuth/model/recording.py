@@ -83,7 +83,7 @@ class Coverage:
 
 class Status(StrEnum):
     COMPLETE = "complete"
-    PARTIAL = "partial"  # a fault cut the audit short
+    PARTIAL = "partial"  # a fault cut the audit short, or too little of the skill was heard
     FAILED = "failed"  # no conversation began
 
 
@@ -113,7 +113,8 @@ class Recording:
 
     `persona` maps a data type to the invented value that was given for it, so that a rule can
     follow the value into storage, logs and outbound requests. A paraphrase test has no steps, and
-    holds its results in `paraphrases`.
+    holds its results in `paraphrases`. `unheard` names the intents, or the requests where intents
+    are out of sight, that never got past a gap in the surroundings.
     """
 
     skill: Skill
@@ -127,6 +128,7 @@ class Recording:
     paraphrases: ParaphraseTest | None = None
     answers: Evaluation | None = None  # if the steps are those of `paraphrase --questions`
     held_back: tuple[HeldBack, ...] = ()
+    unheard: tuple[str, ...] = ()
 
     def path_to(self, step: Step) -> list[Step]:
         """The dialogue that leads to a step, from its first words."""

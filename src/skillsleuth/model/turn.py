@@ -93,7 +93,8 @@ class Fault:
     `code` is stable across runs: an exception's class, or a slug such as "ssml-malformed".
     `handled` means that the skill's own error handler caught it and may have spoken.
     `excuse` says why it is not the skill's fault, such as "followed a blocked call to example.com";
-    a fault with an excuse must never become a finding.
+    a fault with an excuse must never become a finding. `may_pass` marks a server's failure, such
+    as a 502, which proves nothing about the request until it has recurred.
     """
 
     kind: FaultKind
@@ -102,6 +103,7 @@ class Fault:
     location: Location | None = None
     handled: bool = False
     excuse: str = ""
+    may_pass: bool = False
 
     @property
     def is_failure(self) -> bool:
