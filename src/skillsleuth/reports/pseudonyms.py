@@ -6,49 +6,55 @@ are hashed again.
 """
 
 import hmac
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import fields, is_dataclass, replace
+from datetime import date, timedelta
 from enum import Enum
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast, get_origin
 
-from skillsleuth.model.finding import Evidence, Finding, NotChecked, SkillReport, Verdict
-from skillsleuth.model.recording import Method
+from skillsleuth.corpora.rules import catalogue
+from skillsleuth.model.finding import DataUse, Evidence, Finding, SkillReport, Verdict
+from skillsleuth.model.interaction import InteractionModel
+from skillsleuth.model.recording import Method, Step
+from skillsleuth.model.run import Run
 from skillsleuth.model.skill import PrivacyPolicy, Skill
 from skillsleuth.model.trials import ParaphraseTest
-from skillsleuth.model.turn import Turn
+from skillsleuth.model.turn import Part, ServiceCall, Turn
+from skillsleuth.reports.export import Citation
+from skillsleuth.reports.masking.addresses import addresses
+from skillsleuth.reports.masking.mentions import mentions
+from skillsleuth.reports.masking.names import Kind, Names
 
 Record = TypeVar("Record")
+Replacement = tuple[int, int, str]
 
 _DIGITS = 12
-_MAX_NAME_WORDS, _MAX_WORD = 12, 100
-_SHORT_NAME = 6  # a shorter one is replaced only as a whole word
-_LEGAL_FORMS = frozenset("inc llc ltd limited gmbh corp corporation co company plc llp".split())
-_WORD = re.compile(r"[^\W_]+")
-_BETWEEN_WORDS = r"(?:%[0-9a-f]{2}|&amp;|\band\b|[\W_]){0,4}"
-_DOMAINS = "com|org|net|edu|gov|info|biz|io|co|app|dev|ai|me|tv|fm|uk|us|ca|de|fr|es|it|in|jp|au"
-_ADDRESS = (
-    r"\b(?:https?|ftp|s3)://[^\s\"<>]*[^\s\"<>.,;:!?)'”’]"
-    r"|\b(?:amzn1\.|arn:aws:)[\w.:/-]*\w"
-    r"|(?<![\w.@+-])(?:[\w.+-]{1,64}@)?(?:[\w-]{1,63}\.){1,6}"
-    rf"(?:{_DOMAINS})\b(?:/[^\s\"<>]*[^\s\"<>.,;:!?)'”’])?"
-    rf"|\b[\w-]{{1,63}} dot (?:{_DOMAINS})\b"
-)
-# Our own words, which a skill that is called "Help" must not garble.
-_OURS: Mapping[type, tuple[str, ...]] = {
-    Skill: ("locale", "category", "permissions", "interfaces"),
-    Method: tuple(field.name for field in fields(Method)),
-    Finding: ("rule", "clause"),
-    NotChecked: ("rule",),
+# Our own terms, which are left as they are. Every other field is masked, whenever it was added.
+_TERMS: Mapping[type, tuple[str, ...]] = {
+    Citation: ("product_version", "versions", "rules", "filter"),
+    DataUse: ("label",),
+    Finding: ("clause",),
+    InteractionModel: ("fallback_sensitivity",),
+    Method: ("transport", "resolver", "strategy", "isolation"),
     ParaphraseTest: ("resolver",),
+    Run: ("product_version", "versions"),
+    ServiceCall: ("method", "permission"),
+    Skill: ("category", "subcategory", "content_rating", "permissions", "interfaces", "unstated"),
+    Turn: ("directives",),
     Verdict: ("checked",),
 }
+_TERMS_ANYWHERE = ("rule", "locale")
+# Our own sentences, which a skill that is called "Help" must not garble.
+_MESSAGES = ("message", "fix", "reason", "problem", "notices", "excuse", "unread", "code")
 
 
 class Pseudonyms:
-    def __init__(self, key: bytes) -> None:
+    """`skills` are all those of the run, since any of them may be mentioned by any other."""
+
+    def __init__(self, key: bytes, skills: Iterable[Skill] = ()) -> None:
         self._key = key
+        self.names = Names(skills)
 
     def digest(self, text: str, digits: int = _DIGITS) -> str:
         return hmac.digest(self._key, text.encode(errors="surrogatepass"), "sha256").hex()[:digits]
@@ -62,88 +68,110 @@ class Pseudonyms:
     def developer(self, name: str) -> str:
         return name and f"developer-{self.digest(name)}"
 
-    def mask(self, skill: Skill) -> "Mask":
+    def mask(self, skill: Skill | None = None) -> "Mask":
+        """For the records of that skill, or for those of no skill."""
         return Mask(self, skill)
 
 
 class Mask:
-    """Replaces one skill's names, and every address, wherever they stand."""
+    """Replaces the run's names, and every address, wherever they stand."""
 
-    def __init__(self, pseudonyms: Pseudonyms, skill: Skill) -> None:
+    def __init__(self, pseudonyms: Pseudonyms, skill: Skill | None) -> None:
         self._pseudonyms = pseudonyms
-        self._skill = pseudonyms.skill(skill.id)
-        self._developer = pseudonyms.developer(skill.developer)
-        spoken = skill.model.invocation_name if skill.model else ""
-        titles = [skill.id, skill.name, skill.invocation_name, spoken, _before_tagline(skill.name)]
-        developers = [skill.developer, _without_legal_form(skill.developer)]
-        self._names = re.compile(
-            f"(?P<skill>{_any_of(titles)})|(?P<developer>{_any_of(developers)})", re.IGNORECASE
-        )
-        self._special: Mapping[type, Callable[[Any, Any], Any]] = {
-            Skill: self._skill_record,
-            PrivacyPolicy: self._policy,
-            Finding: self._finding,
-            Evidence: self._evidence,
-        }
+        self._own = Names([skill] if skill else [])
+        self._language = skill.language if skill else "en"
+        self._found: dict[tuple[str, bool], list[Replacement]] = {}
 
     def report(self, report: SkillReport) -> SkillReport:
         """Without its clips and images, whose words cannot be replaced."""
-        return self._walk(replace(report, exhibits=()))
+        return self.masked(replace(report, exhibits=()))
 
-    def text(self, text: str) -> str:
-        return self._splice(text, self._replacements(text))
-
-    def _replacements(self, text: str) -> list[tuple[int, int, str]]:
-        """Addresses go whole, so names are looked for only between them."""
-        found, position = [], 0
-        for address in [*_address_pattern().finditer(text), None]:
-            end = address.start() if address else len(text)
-            for name in self._names.finditer(text, position, end):
-                found.append((*name.span(), self._skill if name["skill"] else self._developer))
-            if address:
-                found.append((*address.span(), f"address-{self._pseudonyms.digest(address[0])}"))
-                position = address.end()
-        return found
-
-    @staticmethod
-    def _splice(text: str, replacements: Iterable[tuple[int, int, str]]) -> str:
+    def text(self, text: str, is_ours: bool = False) -> str:
         pieces: list[str] = []
         position = 0
-        for start, end, alias in replacements:
+        for start, end, alias in self._replacements(text, is_ours):
             pieces += text[position:start], alias
             position = end
         return "".join(pieces) + text[position:]
 
-    def _walk(self, value: Record) -> Record:
-        """Every string in a record, so that a field added later is covered too."""
-        result: Any = value
-        if isinstance(value, str) and not isinstance(value, Enum):
-            result = value and self.text(value)
-        elif isinstance(value, tuple | list):
-            result = type(value)(map(self._walk, value))
+    def masked(self, value: Record, field: str = "") -> Record:
+        """Every string in a value, so that a field added later is covered too."""
+        result: Any
+        if isinstance(value, Enum | int | float | date | timedelta | None):
+            result = value
+        elif isinstance(value, str) and "fingerprint" in field:
+            result = value and self._pseudonyms.fingerprint(value)
+        elif isinstance(value, str):
+            result = value and self.text(value, field in _MESSAGES)
+        elif isinstance(value, tuple | list | Set):
+            make: Any = getattr(value, "_make", type(value))  # a named tuple's
+            result = make(self.masked(item, field) for item in value)
         elif isinstance(value, Mapping):
-            result = {self._walk(key): self._walk(item) for key, item in value.items()}
+            result = {self.masked(k, field): self.masked(v, field) for k, v in value.items()}
         elif is_dataclass(value):
             result = self._record(value)
+        else:
+            result = b"" if isinstance(value, bytes) else self.text(str(value))
         return cast(Record, result)
+
+    def _replacements(self, text: str, is_ours: bool = False) -> list[Replacement]:
+        if (text, is_ours) not in self._found:
+            is_stock = is_ours and text in _stock_fixes()
+            self._found[text, is_ours] = [] if is_stock else self._find(text, is_ours)
+        return self._found[text, is_ours]
+
+    def _find(self, text: str, is_ours: bool) -> list[Replacement]:
+        """An address goes whole, and so does a name that holds one, such as "Tides.com Daily"."""
+        pseudonyms = self._pseudonyms
+        found = [
+            (start, end, f"address-{pseudonyms.digest(text[start:end])}")
+            for start, end in addresses(text, self._language)
+        ]
+        for mention in mentions(text, self._own, pseudonyms.names, self._language, is_ours):
+            name = mention.name
+            alias = pseudonyms.skill if name.kind is Kind.SKILL else pseudonyms.developer
+            found.append((mention.start, mention.end, alias(name.owner)))
+        apart: list[Replacement] = []
+        for start, end, pseudonym in sorted(found, key=lambda each: (each[0], -each[1])):
+            taken = apart[-1][1] if apart else 0
+            if end > taken:  # of two that overlap, the second takes the words that are left
+                apart.append((max(start, taken + text[taken].isspace()), end, pseudonym))
+        return apart
 
     def _record(self, record: Any) -> Any:
         kind: type = type(record)
         if kind is Turn:  # no export shows these, and they are most of a recording
             record = replace(record, payloads=(), attributes={}, log="")
-        masked = replace(
-            record, **{name: self._walk(getattr(record, name)) for name in _theirs(kind)}
-        )
-        return self._special[kind](record, masked) if kind in self._special else masked
+        changes = {name: self.masked(getattr(record, name), name) for name in _theirs(kind)}
+        masked = replace(record, **changes)
+        return _SPECIAL[kind](self, record, masked) if kind in _SPECIAL else masked
 
-    def _skill_record(self, _: Skill, masked: Skill) -> Skill:
-        return replace(masked, id=self._skill, name=self._skill, developer=self._developer)
+    def _skill(self, skill: Skill, masked: Skill) -> Skill:
+        alias = self._pseudonyms.skill(skill.id)
+        return replace(
+            masked,
+            id=alias,
+            name=alias,
+            developer=self._pseudonyms.developer(skill.developer),
+            invocation_name=skill.invocation_name and alias,
+            model=masked.model and replace(masked.model, invocation_name=alias),
+        )
 
     def _policy(self, policy: PrivacyPolicy, masked: PrivacyPolicy) -> PrivacyPolicy:
         return replace(masked, sha256=policy.sha256 and self._pseudonyms.digest(policy.sha256, 64))
 
-    def _finding(self, finding: Finding, masked: Finding) -> Finding:
-        return replace(masked, fingerprint=self._pseudonyms.fingerprint(finding.fingerprint))
+    def _step(self, step: Step, masked: Step) -> Step:
+        """A state's label has lost the capitals and punctuation by which names are known."""
+        pieces = step.state.split(" ", 1) if step.state else ()
+        return replace(masked, state=" ".join(map(self._pseudonyms.digest, pieces)))
+
+    def _part(self, part: Part, masked: Part) -> Part:
+        """Without its markup if that splits a name with tags, or says how to pronounce it."""
+        hidden = [part.text[start:end] for start, end, _ in self._replacements(part.text)]
+        again = {part.markup[start:end] for start, end, _ in self._replacements(part.markup)}
+        is_respelt = "<phoneme" in part.markup or "<sub" in part.markup
+        is_safe = not hidden or (again.issuperset(hidden) and not is_respelt)
+        return masked if is_safe else replace(masked, markup="")
 
     def _evidence(self, evidence: Evidence, masked: Evidence) -> Evidence:
         """The mark moves with the words, and grows to cover a name that it cut through."""
@@ -160,37 +188,25 @@ class Mask:
         return replace(masked, span=(first + before, last + before + within))
 
 
-@cache
-def _address_pattern() -> re.Pattern[str]:
-    return re.compile(_ADDRESS, re.IGNORECASE)
+_SPECIAL: Mapping[type, Callable[[Mask, Any, Any], Any]] = {
+    Skill: Mask._skill,
+    PrivacyPolicy: Mask._policy,
+    Step: Mask._step,
+    Part: Mask._part,
+    Evidence: Mask._evidence,
+}
 
 
 @cache
 def _theirs(kind: type) -> list[str]:
-    return [field.name for field in fields(kind) if field.name not in _OURS.get(kind, ())]
+    ours = (*_TERMS.get(kind, ()), *_TERMS_ANYWHERE)
+    return [
+        field.name
+        for field in fields(kind)
+        if field.init and field.name not in ours and get_origin(field.type) is not Literal
+    ]
 
 
-def _any_of(names: Iterable[str]) -> str:
-    """Each name however it is joined up: Story Time, story-time, StoryTime, story%20time."""
-    patterns = {pattern for name in names if (pattern := _spellings(name))}
-    return "|".join(sorted(patterns, key=lambda pattern: (-len(pattern), pattern))) or "(?!)"
-
-
-def _spellings(name: str) -> str:
-    words = [word[:_MAX_WORD] for word in _WORD.findall(name)[:_MAX_NAME_WORDS]]
-    pattern = _BETWEEN_WORDS.join(words)
-    # Chinese and Japanese put no space around a word.
-    if words and len("".join(words)) < _SHORT_NAME and name.isascii():
-        return rf"(?<![a-z0-9]){pattern}(?![a-z0-9])"
-    return pattern or re.escape(name.strip()[:_MAX_WORD])
-
-
-def _before_tagline(name: str) -> str:
-    return re.split(r": | [-–—|(]", name, maxsplit=1)[0]
-
-
-def _without_legal_form(name: str) -> str:
-    words = _WORD.findall(name)
-    while words and words[-1].lower() in _LEGAL_FORMS:
-        words.pop()
-    return " ".join(words)
+@cache
+def _stock_fixes() -> frozenset[str]:
+    return frozenset(entry["fix"] for entry in catalogue().values())

@@ -37,6 +37,7 @@ def stored_export(
 ) -> Iterator[Export]:
     """A stored run, read as it is needed. A Store that is passed in is left open."""
     from skillsleuth.storage import Store
+    from skillsleuth.storage.names import run_skills
 
     with ExitStack() as stack:
         store = db if isinstance(db, Store) else stack.enter_context(Store.open(db, create=False))
@@ -57,7 +58,10 @@ def stored_export(
         judged = Stream(lambda: store.judged(keys))
         locate = _locator(lambda skill: store.origin(run.id, skill).folder)
         export = Export(citation, _selected(judged, chosen, reviews), reviews, locate)
-        yield pseudonymised(export, chosen, store.pseudonym_key()) if pseudonymise else export
+        if pseudonymise:
+            skills = run_skills(store.database, run.id)
+            export = pseudonymised(export, chosen, store.pseudonym_key(), skills)
+        yield export
 
 
 def audit_export(
@@ -91,7 +95,7 @@ def audit_export(
         incomplete=_incomplete(Counter(report.recording.status for report in reports)),
     )
     export = Export(citation, selected, reviews, _locator(lambda _: str(folder.resolve())))
-    return pseudonymised(export, chosen, key) if pseudonymise else export
+    return pseudonymised(export, chosen, key, skills) if pseudonymise else export
 
 
 def _incomplete(statuses: Mapping[Status, int]) -> int:

@@ -1,0 +1,1 @@
+"""Finding what says who a text is about: `names` of skills and developers, and `addresses`."""

@@ -1,0 +1,123 @@
+"""A text's words, those inside identifiers included, and how ordinary each is."""
+
+import gzip
+import math
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from typing import NamedTuple
+
+from skillsleuth.corpora.catalogues import store_words
+
+# Frequencies are on the Zipf scale: 3 is once in a million words, and 6 once in a thousand.
+ORDINARY, FAMILIAR, COMMON, FUNCTION_WORD = 3.0, 4.4, 4.7, 6.4
+_NATIVE_MARGIN = 0.5  # a brand is about as frequent in English as in any other language
+
+# Thai, Lao, Burmese, Khmer, kana, Han and Hangul: nothing shows where a name ends.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff"
+    "\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f"
+)
+_MARKS = "\u00ad\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u200b-\u200d\u2060"
+_TOKEN = re.compile(
+    r"(?P<escape>%[0-7][0-9A-Fa-f]|&#?\w{2,6};|\\[nrt](?![a-z]))"
+    rf"|[{UNSPACED}]|\d+|(?:[^\W\d_{UNSPACED}]+|[{_MARKS}])+"
+)
+_ACCENT = re.compile("[\u00ad\u0300-\u036f\u064b-\u065f\u200b-\u200d\u2060]")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    key: str
+
+
+def tokens(text: str) -> list[Token]:
+    """StoryTime2 is three. In a script without spaces, each character is one."""
+    found = []
+    for match in _TOKEN.finditer(text):
+        word, (start, end) = match[0], match.span()
+        if match["escape"]:
+            continue
+        cuts = [] if word.islower() or word.istitle() or word.isupper() else _humps(word)
+        for cut in (*(start + cut for cut in cuts), end):
+            if key := folded(text[start:cut]):
+                found.append(Token(start, cut, key))
+            start = cut
+    return found
+
+
+def _humps(word: str) -> list[int]:
+    return [
+        at
+        for at in range(1, len(word))
+        if word[at].isupper() and (word[at - 1].islower() or word[at + 1 : at + 2].islower())
+    ]
+
+
+def folded(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", word[:200])).casefold()
+
+
+def is_unspaced(text: str) -> bool:
+    return bool(_IS_UNSPACED.match(text))
+
+
+@lru_cache(maxsize=1 << 16)
+def commonness(word: str, language: str) -> float:
+    """Its frequency as an ordinary word of English or of the language; 0 if it is none."""
+    if word.isdecimal():
+        return COMMON if len(word) < 6 else 0
+    word = word.casefold()
+    if is_unspaced(word):
+        return _frequency(word, language if language in ("zh", "ko") else "ja")
+    english, native = _frequency(word, "en"), _frequency(word, language)
+    is_short = len(word) <= 3 and english >= ORDINARY + 1  # the dictionary lacks many, as "pub"
+    if is_english(word) or is_short or english >= FAMILIAR:
+        return max(english, native, ORDINARY)
+    return native if native >= english + _NATIVE_MARGIN else 0
+
+
+def is_english(word: str) -> bool:
+    """By the dictionary, which unlike the frequencies holds no John and no London."""
+    return word in _dictionary()
+
+
+@cache
+def word_set(*path: str) -> frozenset[str]:
+    """A list of names.toml."""
+    entry = store_words("names")
+    for key in path[:-1]:
+        entry = entry[key]
+    return frozenset(entry.get(path[-1], "").split())
+
+
+def any_of(*path: str) -> str:
+    return f"(?:{'|'.join(sorted(word_set(*path), key=lambda word: (-len(word), word)))})"
+
+
+def _frequency(word: str, language: str) -> float:
+    share = _frequencies(language).get(word)
+    return round(math.log10(share) + 9, 1) if share else 0
+
+
+@cache
+def _frequencies(language: str) -> Mapping[str, float]:
+    from wordfreq import available_languages, get_frequency_dict
+
+    is_known = language in available_languages("small")
+    return get_frequency_dict(language, "small") if is_known else {}
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    """LemmInflect's table, read without importing the package, which would import spaCy."""
+    table = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
+    with gzip.open(str(table), "rt", encoding="utf-8") as lines:
+        listed = {line.partition(",")[0] for line in lines if line[0].islower()}
+    return word_set("ordinary") | listed
