@@ -183,3 +183,16 @@ def test_one_database_under_two_names_is_not_compared_with_itself(diff, tmp_path
 
     with pytest.raises(InputError, match="no run before"), compared("", "only.db", "./only.db"):
         pass
+
+
+def test_the_changes_of_a_long_conversation_grow_only_with_its_length():
+    def talk(prize):
+        return report(steps=dialogue(*(turn(f"go {n}", f"{n} {prize}") for n in range(200))))
+
+    first, *_, last = changes = compare(talk("shells"), talk("pearls"), tuple).changes
+    assert (len(changes), first.reproduce) == (200, ("go 0",))
+    assert last.reproduce == ("<150 earlier turns>", *(f"go {n}" for n in range(150, 200)))
+    steps = talk("shells").recording.steps
+    ending = report(steps=(*steps[:-1], talk("pearls").recording.steps[-1]))
+    (only,) = compare(talk("shells"), ending, tuple).changes
+    assert len(only.reproduce) == 200

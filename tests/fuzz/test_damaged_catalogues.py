@@ -77,7 +77,7 @@ def test_workbooks(folder, data, part):
 
 
 def test_a_workbook_with_a_word_for_a_number(folder):
-    part = "xl/workbook.xml"
-    (folder / "a.xlsx").write_bytes(workbook(**{part: PARTS[part].replace('Id="1"', 'Id="a"')}))
+    part = "xl/worksheets/sheet1.xml"
+    (folder / "a.xlsx").write_bytes(workbook(**{part: PARTS[part].replace("4.5", "a")}))
     with pytest.raises(InputError, match="damaged"):
         read(folder / "a.xlsx")

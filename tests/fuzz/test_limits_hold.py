@@ -153,7 +153,10 @@ def test_grammars(tmp_path):
 def test_catalogues(tmp_path):
     sheet = "xl/worksheets/sheet1.xml"
     cases = [
-        (workbook(**{sheet: PARTS[sheet].replace("Owl", "o" * 20 * MB)}), "bytes unzipped"),
+        (workbook(**{sheet: PARTS[sheet].replace("Owl", "o" * 40 * MB)}), "bytes unzipped"),
+        (workbook(**{sheet: PARTS[sheet].replace("Owl", "o" * 30 * MB)}), "4,000,000 characters"),
+        ('{"recording": {"steps": [' + "{}," * 3_000_000 + "{}]}}", "too many JSON values"),
+        ('{"recording": {"steps": [' + "{}," * 1_900_000 + "{}]}}", "recording.skill: field"),
         (workbook(**{sheet: PARTS[sheet].replace('r="2"', 'r="9999999999"')}), "no skill"),
         ("id,name\n" + "a" * 20 * MB + "\nB0OWL00001,Owl\n", "4,000,000 characters', 'skill']"),
         ('[{"name": ' + "[" * MB, "too deep"),

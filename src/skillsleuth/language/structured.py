@@ -3,12 +3,13 @@
 import json
 import re
 import tomllib
+from itertools import islice
 from typing import Any
 
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
-_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_UP_TO_MARK = re.compile(r'(?:[^",\[{]++|"(?:[^"\\]++|\\.?)*+"?)*+(?:[,\[{]|\Z)', re.DOTALL)
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{limits.MAX_NESTING}}}")
@@ -20,8 +21,7 @@ _HUGE_NUMBER = "a number has thousands of digits"
 
 def parse_json(text: str, origin: object, most: int = limits.MAX_JSON_VALUES) -> Any:
     """`origin` is what the InputError names. Strings may hold raw line breaks and tabs."""
-    # Each value costs up to thirty times its size in memory, so they are counted first.
-    if _marks(text) > most and _marks(_JSON_STRING.sub("", text)) > most:
+    if has_more_values(text, most):
         raise InputError(f"{origin}: too many JSON values: the limit is {most:,}")
     try:
         data = json.loads(text, strict=False)
@@ -58,8 +58,11 @@ def parse_toml(text: str, origin: object) -> dict[str, Any]:
     return data
 
 
-def _marks(text: str) -> int:
-    return sum(map(text.count, ",[{"))
+def has_more_values(text: str, most: int) -> bool:
+    """Each JSON value costs up to thirty times its size in memory, so they are counted first."""
+    if sum(map(text.count, ",[{")) <= most:
+        return False
+    return any(islice(_UP_TO_MARK.finditer(text), most + 1, None))
 
 
 def _is_too_deep(data: Any) -> bool:

@@ -47,7 +47,7 @@ def read_line(file: TextIO, limit: int) -> str | None:
     if len(line) < limit or line.endswith("\n"):
         return line
     while line and not line.endswith("\n"):
-        line = file.readline(limit)
+        line = file.readline(_SAMPLE_BYTES)
     return None
 
 

@@ -1,35 +1,23 @@
 """CSV, TSV and XLSX files as people save them, read a row at a time."""
 
 import csv
-import zipfile
-import zlib
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
-from warnings import catch_warnings
+from typing import TextIO
 
 from skillsleuth.listings.encodings import open_text, read_line
+from skillsleuth.listings.workbook import Workbook, open_workbook
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.limits import (
-    MAX_ROW_CHARACTERS,
-    MAX_TITLE_ROWS,
-    MAX_WORKBOOK_BYTES,
-    MAX_ZIP_RATIO,
-)
+from skillsleuth.model.limits import MAX_ROW_CHARACTERS, MAX_TITLE_ROWS
 
 _DELIMITERS = ",\t;|"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAMPLE_CHARACTERS = 200_000
-_SHEET_ROWS = 1_048_576  # the format's own limit; openpyxl would count up to any row number
-_DAMAGED = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError),
-    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
-)
+_TOO_LONG = f"longer than {MAX_ROW_CHARACTERS:,} characters"
 
 Rank = tuple[int, int]
 
@@ -104,7 +92,7 @@ def _splittings(path: Path, is_column: Callable[[str], object]) -> Iterator[tupl
         sample = file.read(_SAMPLE_CHARACTERS)
     if sample.count("\0") > 1:
         raise InputError(f"{path}: not a table: expected CSV, TSV or XLSX")
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_ROW_CHARACTERS))
     lines = [f"{line}\n" for line in sample.split("\n")]
     for delimiter in _DELIMITERS:
         rows = (Row(n, _split(line, delimiter)) for n, line in enumerate(lines, start=1))
@@ -127,7 +115,7 @@ class _Lines:
         self._file = file
         self._returned: deque[str] = deque()
         self.taken: list[str] = []
-        self.number = 0
+        self.number = self._length = 0
 
     def __iter__(self) -> "_Lines":
         return self
@@ -141,7 +129,14 @@ class _Lines:
         self.taken.append(line or "\n")
         if line is None:
             raise OverflowError
+        self._length += len(line)
+        if self._length > 2 * MAX_ROW_CHARACTERS:  # too much to hold while looking for its end
+            raise csv.Error
         return line
+
+    def begin_row(self) -> int:
+        self.taken, self._length = [], 0
+        return self.number + 1
 
     def keep_only_first(self) -> None:
         self._returned.extendleft(reversed(self.taken[1:]))
@@ -156,13 +151,13 @@ def _text_rows(path: Path, delimiter: str, header: Row) -> Iterator[Row]:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         row = header
         while True:
-            lines.taken, start = [], lines.number + 1
+            start = lines.begin_row()
             try:
                 cells = _stripped(next(reader))
             except StopIteration:
                 return
             except OverflowError:
-                row = Row(start, (), f"longer than {MAX_ROW_CHARACTERS:,} characters")
+                row = Row(start, (), _TOO_LONG)
             except csv.Error:
                 lines.keep_only_first()
                 row = _with_stray_quote(start, lines.taken[0], delimiter, width)
@@ -171,6 +166,8 @@ def _text_rows(path: Path, delimiter: str, header: Row) -> Iterator[Row]:
                 if row.problem and any(len(_split(x, delimiter)) == width for x in lines.taken[1:]):
                     lines.keep_only_first()
                     row = _with_stray_quote(start, lines.taken[0], delimiter, width)
+                elif sum(map(len, cells)) > MAX_ROW_CHARACTERS:
+                    row = Row(start, (), _TOO_LONG)
             yield row
 
 
@@ -192,45 +189,29 @@ def _fitted(line: int, cells: tuple[str, ...], width: int, after_problem: bool) 
     return Row(line, cells[:width])
 
 
-def _sheets(path: Path, is_column: Callable[[str], object]) -> list[tuple[Rank, Table]]:
-    tables = []
-    with _workbook(path) as book:
-        for index, sheet in enumerate(book.worksheets):
-            if sheet.sheet_state == "visible" and (found := _header(_cells(sheet), is_column)):
-                read = partial(_sheet_rows, path, index, len(found[1].cells))
-                tables.append((found[0], Table(found[1], read)))
-    return tables
+def _sheets(path: Path, is_column: Callable[[str], object]) -> Iterator[tuple[Rank, Table]]:
+    with open_workbook(path) as book:
+        for sheet in book.sheets:
+            if found := _header(_top(_cells(book, sheet)), is_column):
+                read = partial(_sheet_rows, path, sheet, len(found[1].cells))
+                yield found[0], Table(found[1], read)
 
 
-def _sheet_rows(path: Path, index: int, width: int) -> Iterator[Row]:
-    with _workbook(path) as book:
-        for row in _cells(book.worksheets[index]):
-            yield Row(row.line, (row.cells + ("",) * width)[:width])
+def _top(rows: Iterable[Row]) -> Iterator[Row]:
+    """As much as is sampled of a text file."""
+    characters = 0
+    for row in rows:
+        yield row
+        if (characters := characters + sum(map(len, row.cells))) > _SAMPLE_CHARACTERS:
+            return
 
 
-def _cells(sheet: Any) -> Iterator[Row]:
-    from openpyxl.utils.escape import unescape
-
-    def texts(values: Sequence[object]) -> Iterator[str]:
-        return ("" if value is None else unescape(str(value)) for value in values)
-
-    sheet.reset_dimensions()  # some programs declare a sheet to be a single cell
-    for line, values in enumerate(islice(sheet.iter_rows(values_only=True), _SHEET_ROWS), start=1):
-        yield Row(line, _stripped(texts(values)))
+def _sheet_rows(path: Path, sheet: str, width: int) -> Iterator[Row]:
+    with open_workbook(path) as book:
+        for row in _cells(book, sheet):
+            yield row if row.problem else Row(row.line, (row.cells + ("",) * width)[:width])
 
 
-@contextmanager
-def _workbook(path: Path) -> Iterator[Any]:
-    from openpyxl import load_workbook
-
-    try:
-        with path.open("rb") as file:
-            most = min(MAX_WORKBOOK_BYTES, MAX_ZIP_RATIO * path.stat().st_size)
-            if sum(part.file_size for part in zipfile.ZipFile(file).filelist) > most:
-                raise InputError(f"{path}: over {most:,} bytes unzipped; save as CSV")
-            with catch_warnings(action="ignore"):  # about styles
-                book = load_workbook(file, read_only=True, data_only=True)
-            with closing(book):
-                yield book
-    except _DAMAGED as error:
-        raise InputError(f"{path}: damaged, or not an XLSX workbook; save it as CSV") from error
+def _cells(book: Workbook, sheet: str) -> Iterator[Row]:
+    for line, cells in book.rows(sheet):
+        yield Row(line, (), _TOO_LONG) if cells is None else Row(line, _stripped(cells))

@@ -117,12 +117,18 @@ MAX_ANNOTATION_CHARACTERS = 1_000
 
 # Tables and catalogues. They are read a row at a time, so their length has no limit.
 MAX_ROW_CHARACTERS = 4_000_000
-MAX_RECORDING_CHARACTERS = 256_000_000  # one skill's line in a JSON Lines export
+MAX_RECORDING_CHARACTERS = 64_000_000  # one skill's line in a JSON Lines export
+MAX_IMPORTED_TURNS = 100_000  # of one skill, in an export or a log
 MAX_WORKBOOK_BYTES = 2_000_000_000  # unzipped
 MAX_ZIP_RATIO = 100  # a real workbook unzips to about ten times its size
+MAX_SHARED_STRINGS = 10_000_000
 MAX_TITLE_ROWS = 30
 MAX_FOLDER_DEPTH = 3  # of projects and saved pages under a crawled folder
 MAX_CATEGORY_PAGES = 400  # where the store itself stops
+
+# The dialogues of one skill in a report, which would else grow with the square of a conversation
+MAX_WHOLE_DIALOGUES = 3
+MAX_QUOTED_TURNS = 50  # of each of the others
 
 # A crawl
 MAX_ATTEMPTS = 3  # at one skill

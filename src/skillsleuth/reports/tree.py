@@ -75,7 +75,7 @@ def skill_tree(report: SkillReport, *, max_nodes: int = MAX_NODES) -> Tree:
     """
     recording, findings = report.recording, report.verdict.findings
     faulty = {f.step for f in findings if f.step is not None}
-    guilty = {step.id for last in faulty for step in recording.path_to(recording.steps[last])}
+    guilty = _on_the_way(recording, faulty)
     places = _places(recording, faulty)
     first = _first_visits(recording, places)
     kept = _choose(places, first, guilty, max_nodes)
@@ -87,6 +87,10 @@ def skill_tree(report: SkillReport, *, max_nodes: int = MAX_NODES) -> Tree:
     unexplored: dict[int | None, dict[str, None]] = defaultdict(dict)
     for branch in recording.coverage.branches:
         unexplored[node_of(branch.step)][branch.words or "(play on)"] = None
+    found_at: dict[Hashable, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        if finding.step is not None:
+            found_at[places[finding.step]].append(finding)
     nodes = [Node(START, "start", unexplored=tuple(unexplored[START]))]
     for place, number in numbers.items():
         step = first[place]
@@ -99,7 +103,7 @@ def skill_tree(report: SkillReport, *, max_nodes: int = MAX_NODES) -> Tree:
                 nodes[parent or START].depth + 1,
                 parent,
                 step.id,
-                tuple(f for f in findings if f.step is not None and places[f.step] == place),
+                tuple(found_at[place]),
                 tuple(unexplored[number]),
             )
         )
@@ -116,6 +120,15 @@ def skill_tree(report: SkillReport, *, max_nodes: int = MAX_NODES) -> Tree:
                 violating.add((source, target))
     edges = (Edge(*ends, tuple(words[ends]), ends in violating) for ends in sorted(words))
     return Tree(tuple(nodes), tuple(edges), len(first) - len(kept))
+
+
+def _on_the_way(recording: Recording, faulty: Collection[int]) -> set[int]:
+    """Those steps, and all that lead to them."""
+    leading = set(faulty)
+    for step in reversed(recording.steps):
+        if step.id in leading and step.parent is not None:
+            leading.add(step.parent)
+    return leading
 
 
 def _places(recording: Recording, faulty: Collection[int]) -> list[Hashable]:

@@ -1,15 +1,17 @@
 """What the CATALOGUE argument stands for: a file, a folder, or a store's category."""
 
+import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from skillsleuth.listings.catalogue.columns import field_of, match_columns
+from skillsleuth.listings.catalogue.columns import Columns, field_of, listed_columns, match_columns
 from skillsleuth.listings.catalogue.exported import is_export, read_export
 from skillsleuth.listings.catalogue.folders import read_folder, read_place
 from skillsleuth.listings.catalogue.listing_file import read_listings
-from skillsleuth.listings.catalogue.records import read_records
+from skillsleuth.listings.catalogue.logs import find_log, unread_prose
+from skillsleuth.listings.catalogue.records import Records, read_records
 from skillsleuth.listings.catalogue.repeats import without_repeats
 from skillsleuth.listings.folder import ALL_LOCALES
 from skillsleuth.listings.interaction_model import locale_of
@@ -24,13 +26,15 @@ from skillsleuth.net.client import HttpClient
 class SourceOptions:
     """`columns` is --map, from field to column. `locale` overrides a listing's own, and chooses
     among a project's. `delay` is the seconds between a live store's pages, and `known` the ids
-    whose pages an earlier try has already fetched."""
+    whose pages an earlier try has already fetched. `listings_only` means that a skill without code
+    will not be talked to."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
     locale: str = ""
     live: bool = False
     delay: float = PAGE_DELAY
     known: Collection[str] = ()
+    listings_only: bool = False
 
 
 def read_source(
@@ -64,11 +68,35 @@ def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
     named = {folded(name) for value in options.columns.values() for name in value.split("+")}
     records = read_records(path, lambda name: field_of(name) or folded(name) in named - {""})
     columns = match_columns(records, options.columns)
-    if {"output", "reply"} <= columns.fields.keys():
+    if log := find_log(records, columns, options.columns):
         from skillsleuth.workflows.crawl_conversations import read_conversations
 
-        return read_conversations(records, columns, options.locale.removeprefix(ALL_LOCALES))
+        return read_conversations(records, columns, log, options.locale.removeprefix(ALL_LOCALES))
+    if options.listings_only:
+        _check_judgeable(records, columns, options.locale)
     return read_listings(records, columns, options.locale)
+
+
+def _check_judgeable(records: Records, columns: Columns, locale: str) -> None:
+    """Names alone would pass every rule. This reads no further than the first row with more."""
+    if "folder" in columns.fields:
+        return
+    has_skills, has_words = False, False
+    for entry in read_listings(records, columns, locale):
+        if isinstance(entry, Entry):
+            skill, has_skills = entry.skill, True
+            if skill.has_listing:
+                return
+            has_words |= bool(skill.summary) or "invocation_name" not in skill.unstated
+    unread = unread_prose(records, columns)
+    if has_skills and (unread or not has_words):
+        column = shlex.quote(unread[0][:40]) if unread else "COLUMN"
+        raise InputError(
+            f"{records.path}: no description, example phrase, permission, policy or conversation "
+            f"was read, so there is nothing to judge; {listed_columns(records)}. Name a listing's "
+            f"text with --map description={column}, or a log's with --map output={column}. "
+            "To talk to the skills instead, use --via console without --static"
+        )
 
 
 def _live(address: str, options: SourceOptions, client: HttpClient) -> Iterator[Entry | BadRow]:

@@ -42,22 +42,23 @@ class Witness:
     def turns(self, dialogue: Sequence[Exchange]) -> tuple[list[Turn], str]:
         """The turns from a launch to where the skill is gone, and any doubt about who spoke."""
         turns: list[Turn] = []
-        is_open = is_confirmed = False
+        spoken: list[str] = []
+        is_confirmed = False
         for exchange in dialogue:
-            alexa, speech, stock, named = _sorted_out(exchange.bubbles, is_open)
+            alexa, speech, stock, named = _sorted_out(exchange.bubbles, bool(spoken))
             if named and not self._is_called(named):
                 return [], f'Alexa took its name for another skill\'s, "{named}".'
             is_confirmed |= bool(named)
-            if speech and not is_open:
+            if speech and not spoken:
                 if not is_confirmed and _echoes(speech, dialogue[0].said):
                     return [], "Another skill answered: it took the launch for a request."
                 is_confirmed |= self._is_named_in(speech)
                 if not is_confirmed and (doubt := self._stranger(exchange.bubbles, speech)):
                     return [], f"Another skill seems to have answered: {doubt}."
-            elif speech and _has_ended(turns) and not self._goes_on(speech):
+            elif speech and _has_ended(spoken) and not self._goes_on(speech):
                 break
             turns.append(_turn(exchange, alexa, speech))
-            is_open |= bool(speech)
+            spoken += [speech] if speech else []
             if turns[-1].speaker is Speaker.PLATFORM and stock not in _NAMING:
                 break
             if is_leaving(exchange.said):
@@ -118,6 +119,16 @@ class Witness:
         return 2 * sum(word in spoken for word in own) > len(own)
 
 
+def stated_turns(dialogue: Sequence[Exchange]) -> tuple[list[Turn], str]:
+    """Of a log that says who spoke. Only Alexa's stock sentences are not the skill's."""
+    turns = []
+    for position, exchange in enumerate(dialogue):
+        alexa, speech, _, _ = _sorted_out(exchange.bubbles, position > 0)
+        turn = _turn(exchange, alexa, speech)
+        turns.append(replace(turn, speaker=Speaker.SKILL) if speech else turn)
+    return turns, ""
+
+
 def is_leaving(said: str) -> bool:
     return bool(_pattern("leaving").fullmatch(said))
 
@@ -133,13 +144,13 @@ def _turn(exchange: Exchange, alexa: str, speech: str) -> Turn:
     return Turn(exchange.said, tuple(parts), speaker)
 
 
-def _has_ended(turns: Sequence[Turn]) -> bool:
+def _has_ended(spoken: Sequence[str]) -> bool:
     """Whether the skill has said goodbye, or gave its one answer with no welcome and no prompt."""
-    *earlier, last = (turn.speech for turn in turns if turn.speech)
+    last = spoken[-1]
     if invites_reply(last):
         return False
     return bool(_pattern("farewell").search(last)) or not (
-        earlier or _pattern("hello").search(last)
+        len(spoken) > 1 or _pattern("hello").search(last)
     )
 
 

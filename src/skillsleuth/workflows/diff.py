@@ -22,7 +22,7 @@ from skillsleuth.model.review import reviewed
 from skillsleuth.model.skill import Skill
 from skillsleuth.storage import Store
 from skillsleuth.storage.comparing import StoredRun, runs_with_results, unlike_pairs
-from skillsleuth.workflows.diff_behaviour import changes, reaches
+from skillsleuth.workflows.diff_behaviour import Reach, changes, reach_of
 
 _NUMBERED = re.compile(r"(?:(.+)#)?([0-9]{1,12})")
 
@@ -110,17 +110,19 @@ def compare(
 ) -> SkillDifference:
     """`disabled` gives the rules that were off in the second run."""
     old, new = _by_fingerprint(before), _by_fingerprint(after)
+    reached_before, reached_after = reach_of(before.recording), reach_of(after.recording)
     found = []
     for finding in after.verdict.findings:
         if (earlier := old.get(finding.fingerprint)) is None:
-            unseen = _why_unseen(finding, after, before)
+            unseen = _why_unseen(finding, after, before, reached_before)
             note = unseen and f"it may have been there before, when {unseen}"
             found.append(FindingChange(Fate.NEW, finding, note))
         elif finding.severity.rank > earlier.severity.rank:
             found.append(FindingChange(Fate.WORSE, finding, f"it was a {earlier.severity}"))
     for finding in before.verdict.findings:
         if finding.fingerprint not in new:
-            unseen = _why_unseen(finding, before, after) or _why_not_run(finding, after, disabled)
+            unseen = _why_unseen(finding, before, after, reached_after)
+            unseen = unseen or _why_not_run(finding, after, disabled)
             found.append(FindingChange(Fate.UNVERIFIED if unseen else Fate.FIXED, finding, unseen))
     was, now = before.recording, after.recording
     broke = was.status is Status.COMPLETE and now.status is not Status.COMPLETE
@@ -133,7 +135,7 @@ def _by_fingerprint(report: SkillReport) -> dict[str, Finding]:
     return {finding.fingerprint: finding for finding in (*report.verdict.findings, *hidden)}
 
 
-def _why_unseen(finding: Finding, finder: SkillReport, other: SkillReport) -> str:
+def _why_unseen(finding: Finding, finder: SkillReport, other: SkillReport, reaches: Reach) -> str:
     """Why the other audit could have missed the finding; empty if it could not.
 
     A gap that both audits have, such as no conversation, did not hide it from the first.
@@ -146,7 +148,7 @@ def _why_unseen(finding: Finding, finder: SkillReport, other: SkillReport) -> st
     for gap in other.verdict.not_checked:
         if gap.rule == finding.rule and gap not in finder.verdict.not_checked:
             return gap.reason
-    if finding.reproduce and not reaches(recording, finding.scenario, finding.reproduce):
+    if finding.reproduce and not reaches(finding.scenario, finding.reproduce):
         return "the conversation did not go that way"
     lost = set(recording.skill.unstated) - set(finder.recording.skill.unstated)
     if lost and not finding.reproduce:

@@ -1,15 +1,17 @@
 """What a skill says and lists, in two recordings. What either did not see is no change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.difference import Change
+from skillsleuth.model.limits import MAX_QUOTED_TURNS, MAX_WHOLE_DIALOGUES
 from skillsleuth.model.recording import Recording, Status, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 from skillsleuth.model.turn import Source, Speaker
+from skillsleuth.workflows.diff_paths import Paths
 
-Path = tuple[Scenario, tuple[str, ...]]
+Reach = Callable[[Scenario, Sequence[str]], bool]
 
 _SOMEWHERE = "declared, with no address"
 _NAMES = ("name", "developer", "category", "subcategory", "invocation_name")
@@ -28,9 +30,11 @@ def changes(before: Recording, after: Recording) -> tuple[Change, ...]:
     return tuple(found)
 
 
-def reaches(recording: Recording, scenario: Scenario, words: Sequence[str]) -> bool:
-    """Whether it would have heard what these words lead to: it said them, or tried all there is."""
-    return _is_whole(recording) or (scenario, tuple(words)) in _paths(recording).values()
+def reach_of(recording: Recording) -> Reach:
+    """Whether it would have heard what some words lead to: it said them, or tried all there is."""
+    paths = Paths()
+    paths.add(recording)
+    return lambda scenario, words: _is_whole(recording) or paths.has(scenario, words)
 
 
 def _is_whole(recording: Recording) -> bool:
@@ -88,47 +92,39 @@ def _shown(value: str | bool) -> str:
 
 def _words(before: Recording, after: Recording) -> Iterator[Change]:
     """Words that the other run heard nowhere, though it went the same way or everywhere."""
-    old, new = _outputs(before), _outputs(after)
+    paths = Paths()
+    old, new = _outputs(before, paths), _outputs(after, paths)
     if not (old and new):
         return
-    gone = _unheard(old, new, after)
-    for (path, source), text in _unheard(new, old, before).items():
-        gone.pop((path, source), None)
-        yield Change(source, old.get((path, source), ""), text, path[1])
-    for (path, source), text in gone.items():
-        yield Change(source, text, new.get((path, source), ""), path[1])
+    changed = _unheard(new, old, before, paths) | _unheard(old, new, after, paths)
+    for count, place in enumerate(changed):
+        path, source = place
+        most = paths.depth(path) if count < MAX_WHOLE_DIALOGUES else MAX_QUOTED_TURNS
+        yield Change(source, old.get(place, ""), new.get(place, ""), paths.words(path, most))
 
 
-Outputs = dict[tuple[Path, Source], str]
+Outputs = dict[tuple[int, Source], str]
 
 
-def _unheard(outputs: Outputs, others: Outputs, other: Recording) -> Outputs:
+def _unheard(outputs: Outputs, others: Outputs, other: Recording, paths: Paths) -> Outputs:
     """Each text once, at the end of the shortest way to it."""
     heard = {spoken_form(text) for text in set(others.values())}
     went, everywhere = {path for path, _ in others}, _is_whole(other)
     unheard = {}
-    for (path, source), text in sorted(outputs.items(), key=lambda item: len(item[0][0][1])):
+    for (path, source), text in sorted(outputs.items(), key=lambda item: paths.depth(item[0][0])):
         if (everywhere or path in went) and (form := spoken_form(text)) not in heard:
             heard.add(form)
             unheard[path, source] = text
     return unheard
 
 
-def _outputs(recording: Recording) -> Outputs:
+def _outputs(recording: Recording, paths: Paths) -> Outputs:
     """Transcripts and OCR are left out: they change with the engine, and with --no-fetch."""
-    paths = _paths(recording)
+    numbers = paths.add(recording)
     return {
-        (paths[step.id], source): text
+        (numbers[step.id], source): text
         for step in reversed(recording.steps)
         if step.turn.speaker is not Speaker.PLATFORM
         for source in (Source.SPEECH, Source.REPROMPT, Source.CARD, Source.SCREEN)
         if (text := step.turn.text(source))
     }
-
-
-def _paths(recording: Recording) -> dict[int, Path]:
-    paths: dict[int, Path] = {}
-    for step in recording.steps:
-        so_far = () if step.parent is None else paths[step.parent][1]
-        paths[step.id] = step.scenario, (*so_far, step.turn.said)
-    return paths

@@ -56,7 +56,7 @@ def match_columns(records: Records, mapped: Mapping[str, str]) -> Columns:
     fields = {field: columns for field, columns in (fields | chosen).items() if columns}
     if not fields.keys() & {"name", "id", "folder", "invocation_name", "url"}:
         raise InputError(
-            f"{records.path}: no column holds a skill's name or id; {_has(records)}. "
+            f"{records.path}: no column holds a skill's name or id; {listed_columns(records)}. "
             "Say which does with --map name=COLUMN"
         )
     others = () if "permissions" in chosen else (c for c in free if not field_of(c))
@@ -86,12 +86,12 @@ def _named(records: Records, field: str, value: str) -> list[str]:
     for name in names:
         if folded(name) not in known:
             raise InputError(
-                f"{records.path}: --map {field}={value}: no such column; {_has(records)}"
+                f"{records.path}: --map {field}={value}: no such column; {listed_columns(records)}"
             )
     return [known[folded(name)] for name in names]
 
 
-def _has(records: Records) -> str:
+def listed_columns(records: Records) -> str:
     names = [column[:40] for column in records.columns if column]
     more = f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else ""
     return f"the columns are {', '.join(names[:_SHOWN])}{more}" if names else "there are no columns"

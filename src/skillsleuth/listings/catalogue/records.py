@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
+from skillsleuth.language.structured import has_more_values
 from skillsleuth.listings.encodings import open_text, read_line
 from skillsleuth.listings.files import read_json
 from skillsleuth.listings.tables import Table, read_table
@@ -68,6 +69,8 @@ def json_lines(path: Path, limit: int = MAX_ROW_CHARACTERS) -> Values:
             where = f"{path}, line {number}"
             if line is None:
                 yield BadRow(where, f"longer than {limit:,} characters")
+            elif has_more_values(line, MAX_BULK_JSON_VALUES):
+                yield BadRow(where, f"too many JSON values: the limit is {MAX_BULK_JSON_VALUES:,}")
             elif line := line.strip("\ufeff \t\n,"):
                 try:
                     yield where, json.loads(line, strict=False)

@@ -56,10 +56,6 @@ class RowReader:
                 return cell
         return ""
 
-    def raw(self, row: Record, field: str) -> str:
-        """For speech, where "None" is an answer and not a placeholder."""
-        return cells.text(row.cells.get(self._columns.fields[field][0]))
-
     def place(self, row: Record) -> str:
         """The row's project or saved page. In a Windows path, \\n is no line break."""
         columns = self._columns.fields.get("folder", ())

@@ -40,11 +40,19 @@ class Reading:
 
     def jobs(self, known_ids: Collection[str] = ()) -> Iterator[NewJob]:
         """A live store is not asked again for `known_ids`, which count towards the limit."""
+        try:
+            yield from self._read(known_ids)
+        except MemoryError:
+            raise InputError(f"{self.selection.source}: memory ran out while reading it") from None
+
+    def _read(self, known_ids: Collection[str]) -> Iterator[NewJob]:
         selection, options = self.selection, self.options
         room = selection.limit - len(known_ids) if selection.limit else sys.maxsize
+        listings_only = options.static or options.via in ("local", "endpoint")
         with HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline) as client:
             how = selection.columns, selection.locale, selection.live, selection.page_delay
-            items = read_source(selection.source, SourceOptions(*how, known_ids), client)
+            reading = SourceOptions(*how, known_ids, listings_only)
+            items = read_source(selection.source, reading, client)
             while len(self.seen) < room and (item := next(items, None)):
                 if isinstance(item, BadRow):
                     self.bad_rows.append(item)
