@@ -22,6 +22,11 @@ class Review:
         return self.note or "dismissed in review"
 
 
+def stamp(review: Review | None) -> str:
+    """Tells a finding's review from those before and after it."""
+    return review.reviewed_at.isoformat() if review else ""
+
+
 def reviewed(report: SkillReport, reviews: Mapping[str, Review]) -> SkillReport:
     """The report with its dismissed findings moved among the suppressed."""
     shown, hidden = [], list(report.verdict.suppressed)
