@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import NotChecked, Severity, Suppressed, Verdict
+from skillsleuth.model.recording import Status
+from skillsleuth.model.review import stamp
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Checklist, RuleCount, count_rules
 from skillsleuth.storage import Store
+from skillsleuth.storage.reviews import StaleReviewError, decide, earlier_reviews, undo
 from tests.support.exports import with_skill
 from tests.support.postgres import postgres_server
 from tests.support.results import finding, hostile_reports, report
@@ -36,7 +39,7 @@ def generated(number):
     hidden = tuple(Suppressed(one, "known") for one in found[2:])
     verdict = Verdict(tuple(found[:2]), (NotChecked(gap, "why"),), hidden, tuple(checked))
     return with_skill(
-        report(skill_id=f"skill-{number}", verdict=verdict),
+        report(skill_id=f"skill-{number}", verdict=verdict, status=rng.choice(list(Status))),
         category=rng.choice(CATEGORIES) or None,
         developer=rng.choice(DEVELOPERS),
     )
@@ -68,7 +71,9 @@ def some(values):
 
 
 texts = st.sampled_from(["", "üNAL", "%", "_", "STRASSE", "skill-1", "stars", "\0", "'"])
-filters = st.builds(Filter, st.none(), *map(some, (RULES, Severity, CATEGORIES, DEVELOPERS)), texts)
+filters = st.builds(
+    Filter, st.none(), *map(some, (RULES, Severity, CATEGORIES, DEVELOPERS)), texts, some(Status)
+)
 
 
 @given(filters)
@@ -92,6 +97,43 @@ def test_sql_and_python_select_the_same(crawl, chosen):
     for by, expected in keys.items():
         assert {t.key: t.counts.total for t in store.totals(chosen, by)} == Counter(expected)
     assert store.rule_counts(chosen) == count_rules((Checklist.of(r.verdict), 1) for r in kept)
+
+
+@given(filters, st.sampled_from(["skills", "findings", "suppressed"]))
+def test_a_lists_export_holds_its_rows_and_no_others(crawl, chosen, listing):
+    store, every = crawl
+    chosen = replace(chosen, listing=listing)
+    kept = list(filter(None, map(chosen.apply, every)))
+    assert [chosen.apply(store.report(key)) for key in store.audits(chosen)] == kept
+    if listing == "skills":
+        rows = store.skills(chosen).items
+        assert sorted(row.id for row in rows) == [r.recording.skill.id for r in kept]
+        return
+    rows = store.findings(chosen, suppressed=listing == "suppressed").items
+    held = [[*r.verdict.findings, *(h.finding for h in r.verdict.suppressed)] for r in kept]
+    assert Counter(row.finding for row in rows) == Counter(f for found in held for f in found)
+    for found, each in zip(held, kept, strict=True):
+        assert found or each.recording.status is not Status.COMPLETE
+
+
+def test_undo_goes_back_through_every_decision(new_database):
+    rng, key, history = random.Random(4), "0a1b2c3d", [None]
+    with Store.open(new_database()) as store:
+        store.save(store.start_run("audit"), report(finding()), RuleSettings())
+        for step in range(40):
+            if step > 12 and rng.random() < 0.7 and history[-1]:
+                undo(store.database, key, stamp(history.pop()))
+            else:
+                state = rng.choice(["confirmed", "dismissed"])
+                decide(store.database, key, state, f"note {step}", stamp(history[-1]))
+                history.append(store.reviews()[key])
+                with pytest.raises(StaleReviewError):
+                    decide(store.database, key, state, "late", stamp(history[-2]))
+            *_, earlier, current = None, *history
+            assert store.reviews() == ({key: current} if current else {})
+            assert earlier_reviews(store.database, [key]).get(key) == earlier
+            is_dismissed = bool(current and current.state == "dismissed")
+            assert store.findings(Filter(), suppressed=True).total == is_dismissed
 
 
 def test_any_text_survives_and_can_be_listed(new_database):

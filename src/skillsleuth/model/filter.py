@@ -3,12 +3,20 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from skillsleuth.model.finding import Finding, Severity, SkillReport
+from skillsleuth.model.recording import Status
 from skillsleuth.model.skill import Skill
 
 SEARCHED_LENGTH = 500  # of each field
 _UNSEARCHABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
+
+Listing = Literal["skills", "findings", "suppressed"]
+_LEFT_BY = {
+    "findings": "findings that are not suppressed",
+    "suppressed": "suppressed findings",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +25,9 @@ class Filter:
 
     `text` is looked for, whatever its case, in a skill's id, name and developer, and in a
     finding's rule, fingerprint, message and quote. A skill with no category has the category "".
+
+    A `listing` narrows it to the rows of that list in the review app. The list of findings keeps
+    the audits that are not complete, since it would otherwise pass them for clean.
     """
 
     run: int | None = None
@@ -25,6 +36,8 @@ class Filter:
     categories: Collection[str] = ()
     developers: Collection[str] = ()
     text: str = ""
+    statuses: Collection[Status] = ()
+    listing: Listing | None = None
 
     @property
     def needle(self) -> str:
@@ -39,6 +52,8 @@ class Filter:
         if self.categories and (skill.category or "") not in self.categories:
             return None
         if self.developers and skill.developer not in self.developers:
+            return None
+        if self.statuses and report.recording.status not in self.statuses:
             return None
         needle = "" if self.needle in skill_words(skill) else self.needle
 
@@ -58,7 +73,26 @@ class Filter:
         )
         if needle and not (verdict.findings or verdict.suppressed):
             return None
-        return replace(report, verdict=verdict)
+        return self._listed(replace(report, verdict=verdict), is_named=not needle)
+
+    def _listed(self, report: SkillReport, is_named: bool) -> SkillReport | None:
+        verdict = report.verdict
+        match self.listing:
+            case "skills":
+                is_kept = bool(verdict.findings) or (
+                    is_named and not (self.rules or self.severities)
+                )
+            case "findings":
+                verdict = replace(verdict, suppressed=())
+                is_kept = bool(verdict.findings) or (
+                    is_named and report.recording.status is not Status.COMPLETE
+                )
+            case "suppressed":
+                verdict = replace(verdict, findings=())
+                is_kept = bool(verdict.suppressed)
+            case None:
+                is_kept = True
+        return replace(report, verdict=verdict) if is_kept else None
 
     def describe(self) -> str:
         """In words; empty if nothing is left out."""
@@ -68,6 +102,8 @@ class Filter:
             "category": self.categories,
             "developer": self.developers,
             "text": [self.text] if self.needle else [],
+            "status": self.statuses,
+            "only": [_LEFT_BY[self.listing]] if self.listing in _LEFT_BY else [],
         }
         return "; ".join(f"{name} {' or '.join(sorted(v))}" for name, v in fields.items() if v)
 

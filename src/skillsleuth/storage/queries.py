@@ -30,6 +30,7 @@ _GROUPS = {
 }
 _DISMISSED = select(reviews.c.fingerprint).where(reviews.c.state == "dismissed")
 IS_SHOWN = and_(~findings.c.suppressed, findings.c.fingerprint.not_in(_DISMISSED))
+_IS_COMPLETE = audits.c.status == Status.COMPLETE.value
 _PER_SEVERITY = [
     func.count(case((findings.c.severity == severity.value, 1))).label(severity.value)
     for severity in Severity
@@ -94,8 +95,21 @@ class Total:
 
 def is_selected(chosen: Filter) -> Condition:
     """For `audits`: the skills that Filter.apply keeps. The filter must name its run."""
-    has_words = exists().where(findings.c.audit_id == audits.c.id, is_match(chosen))
-    return and_(_in_scope(chosen), or_(_named(chosen), has_words) if chosen.needle else true())
+    has_match = exists().where(findings.c.audit_id == audits.c.id, is_match(chosen))
+    is_named = _named(chosen) if chosen.needle else true()
+    kept: Condition
+    match chosen.listing:
+        case "skills" if chosen.rules or chosen.severities:
+            kept = has_match.where(IS_SHOWN)
+        case "skills":
+            kept = or_(is_named, has_match.where(IS_SHOWN))
+        case "findings":
+            kept = or_(and_(is_named, ~_IS_COMPLETE), has_match.where(IS_SHOWN))
+        case "suppressed":
+            kept = has_match.where(~IS_SHOWN)
+        case None:
+            kept = or_(is_named, has_match)
+    return and_(_in_scope(chosen), kept)
 
 
 def is_match(chosen: Filter) -> Condition:
@@ -124,7 +138,7 @@ def skills(connection: Connection, chosen: Filter, offset: int, limit: int) -> P
         query = query.having(has_findings)
     elif chosen.needle:
         query = query.having(or_(has_findings, _named(chosen)))
-    order = [*(count.desc() for count in _PER_SEVERITY), audits.c.id]
+    order = [*(count.desc() for count in _PER_SEVERITY), _IS_COMPLETE, audits.c.id]
     keys, total = _page(connection, query, order, offset, limit)
     rows = _skill_rows(connection, [key.id for key in keys])
     return Page([replace(rows[key.id], counts=_counts(key)) for key in keys], total)
@@ -191,6 +205,8 @@ def _in_scope(chosen: Filter) -> Condition:
         conditions.append(_CATEGORY.in_(chosen.categories))
     if chosen.developers:
         conditions.append(audits.c.developer.in_(chosen.developers))
+    if chosen.statuses:
+        conditions.append(audits.c.status.in_([str(status) for status in chosen.statuses]))
     return and_(*conditions)
 
 
