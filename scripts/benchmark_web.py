@@ -48,10 +48,12 @@ def load(page, devtools, address):
 def measure(db):
     """The slowest page's CPU time: on a busy machine, the clock measures the other programs."""
     slowest = 0
-    with review_server(db, "127.0.0.1", 0) as (server, home), sync_playwright() as playwright:
+    with review_server(db, "127.0.0.1", 0) as (server, address), sync_playwright() as playwright:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         page = browser.new_page()
+        page.goto(address)  # which holds the token
+        home = address.partition("?")[0]
         devtools = page.context.new_cdp_session(page)
         devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
         print(f"{'seconds':<24}{'server CPU':>12}{'page CPU':>12}{'clock':>12}")

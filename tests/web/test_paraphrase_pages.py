@@ -39,6 +39,10 @@ def text(response):
     return lxml.html.fromstring(response.text).xpath("string(//main)")
 
 
+def fields(response):
+    return dict(lxml.html.fromstring(response.text).forms[0].form_values())
+
+
 def to_test(store):
     return [each.text for each in Phrasebook(store.database).merge(SKILL, GENERATED)[0]]
 
@@ -50,17 +54,48 @@ def test_an_empty_database_says_how_to_begin(client):
 
 def test_a_skills_paraphrase_is_edited_but_keeps_its_slots(store, client):
     to_test(store)
-    row = {"do": "save", "seed": "1", "was-text-1": "the tide in {port}"}
-    refused = post(client, **row, **{"text-1": "the tide", "new": "sea at {port}"})
+    row = {"do": "save", "was-text-1-1": "the tide in {port}"}
+    refused = post(client, **row, **{"text-1-1": "the tide", "new-1": "sea at {port}"})
     assert (refused.status_code, "the same slots" in text(refused)) == (400, True)
-    post(client, **row, **{"text-1": "high water in {port}"})
-    post(client, **row, **{"text-1": "the tide in {port}"})  # from a page that was left open
+    assert (fields(refused)["text-1-1"], fields(refused)["new-1"]) == ("the tide", "")
+    post(client, **row, **{"text-1-1": "high water in {port}"})
+    post(client, **row, **{"text-1-1": "the tide in {port}"})  # from a page that was left open
     assert to_test(store) == ["high water in {port}", "sea at {port}"]
 
 
+def test_an_edit_from_an_old_page_neither_erases_a_newer_one_nor_is_lost(store, client):
+    to_test(store)
+    old = fields(client.get(SET)) | {"do": "save"}
+    post(client, **old | {"text-1-1": "high water in {port}"})
+    refused = post(client, **old | {"text-1-1": "low water in {port}"})
+    assert 'changed it to "high water in {port}"' in text(refused)
+    assert to_test(store) == ["high water in {port}"]
+    post(client, **fields(refused), do="save")
+    post(client, do="save", **{"text-1-99": "ebb at {port}"})  # generated away meanwhile
+    assert to_test(store) == ["low water in {port}", "ebb at {port}"]
+    post(client, do="remove 1")
+    assert "flood at {port}" in text(post(client, **old | {"text-1-1": "flood at {port}"}))
+
+
+def test_nothing_is_evaluated_without_an_edit_that_was_refused(store, client):
+    to_test(store)
+    refused = post(client, do="evaluate", **{"new-1": "the tide"})
+    assert "Nothing was evaluated" in text(refused)
+    assert fields(refused)["new-1"] == "the tide"
+    assert client.application.extensions["jobs"].latest(1) is None
+
+
+def test_many_long_questions_can_be_pasted_at_once(store, client):
+    book = Phrasebook(store.database)
+    book.open_set(Owner("questions", "desk", "en-US", "Desk"))
+    lines = "\n".join(f"Is room {n} free? => {'yes, it is ' * 300}" for n in range(200))
+    assert post(client, do="add", questions=lines).status_code == 303
+    assert book.seed_set(1).seeds == 200
+
+
 def test_a_skills_edited_paraphrases_are_evaluated_on_its_model(store, client, cli, tmp_path):
-    def evaluated():
-        post(client, do="evaluate")
+    def evaluated(**typed):
+        post(client, do="evaluate", **typed)
         client.application.extensions["jobs"].latest(1).ended.wait()
         return text(client.get(f"{SET}/results"))
 
@@ -69,8 +104,7 @@ def test_a_skills_edited_paraphrases_are_evaluated_on_its_model(store, client, c
     file = tmp_path / "en-US.json"
     file.write_text(json.dumps({"interactionModel": {"languageModel": language}}))
     cli("paraphrase", str(file), "--per-seed", "2", "--db", str(tmp_path / "a.db"))
-    post(client, do="save", seed="1", new="book a flight")
-    page = evaluated()
+    page = evaluated(**{"new-1": "book a flight"})
     assert "2 of 3 wordings understood" in page and "book a flight" in page
     assert client.get(f"{SET}/results.csv").status_code == 404
 

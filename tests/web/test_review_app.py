@@ -1,13 +1,13 @@
 import socket
-from urllib.parse import urlsplit
+from dataclasses import replace
 
 import lxml.html
 import pytest
 
+from skillsleuth.model.recording import Status
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.reports.formats import Format
 from skillsleuth.storage import Store
-from skillsleuth.web.review import app
 from skillsleuth.web.review.app import create_app
 from tests.support.results import finding, report, stored
 
@@ -33,8 +33,8 @@ def find(client, address, path):
 
 
 def form(client, **fields):
-    (csrf,) = find(client, "/audits/1", "//input[@name='csrf']/@value")
-    return {"csrf": csrf, "decision": "dismissed", **fields}
+    (shown,) = find(client, "/audits/1", "//footer/form")
+    return {**dict(shown.form_values()), "decision": "dismissed", **fields}
 
 
 @pytest.mark.parametrize("kind", ["skills", "findings"])
@@ -71,7 +71,7 @@ def test_odd_addresses_get_a_page(client, address, status):
 
 def test_a_run_with_no_skills_yet_is_not_clean(store, client):
     run = store.start_run("crawl")
-    assert find(client, f"/runs/{run}", "//strong/text()") == ["No skills"]
+    assert find(client, f"/runs/{run}", "//strong/text()") == ["Incomplete"]
     assert find(client, f"/runs/{run}/findings", "//h1/text()") == ["0 findings"]
 
 
@@ -115,32 +115,79 @@ def test_a_bad_form_changes_nothing(store, client, address, fields, headers, sta
     assert store.reviews() == {}
 
 
-def test_only_loopback_names_are_answered(client):
-    def status(host):
-        return client.get("/", headers={"Host": host}).status_code
-
-    assert {status(host) for host in ("localhost:80", "127.0.0.1:8740", "[::1]:1", "[::1]")} == {
-        200
-    }
-    assert {status(host) for host in ("other.test", "localhost.other.test:80", "a b")} == {400}
-
-
-def test_a_token_is_asked_for_once_and_leaves_the_address(store):
-    client = create_app(store, "s3cret").test_client()
-    for address in ("/", "/?token=wrong", "/runs/1/export?format=csv"):
-        assert client.get(address).status_code == 403
-    welcome = client.get("/runs/1/skills?token=s3cret&q=s1")
-    assert welcome.location == "/runs/1/skills?q=s1"
-    assert "HttpOnly" in welcome.headers["Set-Cookie"]
-    assert client.get(welcome.location).status_code == 200
+def test_a_decision_from_an_old_page_is_held_until_it_is_made_again(store, client):
+    old = form(client, decision="confirmed", note="heard it")
+    client.post(REVIEW, data=form(client, note="a joke"))
+    for decision in ("undo", "confirmed"):
+        refused = client.post(REVIEW, data=old | {"decision": decision})
+        assert (refused.status_code, store.reviews()["f0"].note) == (409, "a joke")
+    page = lxml.html.fromstring(refused.text)
+    assert "a joke" in page.xpath("string(//footer/p)")
+    again = dict(page.forms[0].form_values(), decision="confirmed")
+    assert [client.post(REVIEW, data=again).status_code for _ in range(2)] == [303, 303]
+    assert store.reviews()["f0"].note == "heard it"
+    client.post(REVIEW, data=form(client, decision="undo"))
+    assert store.report(1).verdict.suppressed[0].reason == "a joke"
 
 
-def test_an_address_beyond_loopback_gets_a_token(store, tmp_path, monkeypatch):
-    monkeypatch.setattr(app, "_listen", lambda *_: socket.create_server(("127.0.0.1", 0)))
-    with app.review_server(tmp_path / "skillsleuth.db", "0.0.0.0", 0) as (server, address):
-        client = server.app.test_client()
-        assert client.get("/").status_code == 403
-        assert client.get(f"/?{urlsplit(address).query}").status_code == 302
+def finished(store, *reports):
+    run = store.start_run("audit")
+    for each in reports:
+        store.save(run, each, RuleSettings())
+    store.finish_run(run)
+    return run
+
+
+@pytest.mark.parametrize(
+    ("statuses", "state", "words"),
+    [
+        ([Status.FAILED], "failed", "1 audit failed"),
+        ([Status.COMPLETE, Status.FAILED], "incomplete", "1 audit failed"),
+        ([Status.PARTIAL, Status.PARTIAL], "incomplete", "2 audits cut short"),
+    ],
+)
+def test_an_audit_that_is_not_complete_never_reads_as_clean(store, client, statuses, state, words):
+    reports = [
+        report(skill_id=f"s{n}", status=status, problem="SyntaxError in line 3")
+        for n, status in enumerate(statuses)
+    ]
+    run = f"/runs/{finished(store, *reports)}"
+    assert find(client, "/", "normalize-space(//tbody/tr[1]/td[2])") == f"{state} {words}"
+    assert "SyntaxError in line 3" in find(client, run, "string(//main)")
+    for address in (run, f"{run}/skills", f"{run}/findings"):
+        text = find(client, address, "string(//main)")
+        assert words in text and "finished" not in text and "No findings" not in text
+    assert "not " in find(client, f"{run}/skills", "string(//tbody/tr[1]/td[4])")
+    worst = statuses[-1]
+    assert len(find(client, f"{run}/skills?status={worst}", "//tbody/tr")) == statuses.count(worst)
+    with client.get(f"{run}/export?format=json&list=findings") as download:
+        assert {skill["status"] for skill in download.json["skills"]} == {worst}
+
+
+def test_a_crawl_that_is_unfinished_says_so_on_every_page(store, client, monkeypatch):
+    run = finished(store, report())
+    assert find(client, "/", "normalize-space(//tbody/tr[1]/td[2])") == "finished"
+    runs = [replace(each, unfinished="1 of 9 skills") for each in store.runs()]
+    monkeypatch.setattr(store, "runs", lambda: runs)
+    for address in ("/", f"/runs/{run}", f"/runs/{run}/skills", f"/runs/{run}/findings"):
+        text = find(client, address, "string(//main)")
+        assert "1 of 9 skills" in text and "finished" not in text and "No findings" not in text
+
+
+def test_one_decision_is_seen_to_cover_every_locale(store, client):
+    found = [report(finding(), locale=locale) for locale in ("de-DE", "en-US")]
+    run = finished(store, *found, report(locale="fr-FR"))
+    address = f"/runs/{run}/findings"
+    assert "3 locales" in find(client, "/", "string(//tbody/tr[1])")
+    assert find(client, f"/runs/{run}/skills", "string(//h1)").startswith("1 skill 3 audits")
+    assert find(client, address, "//td[3]/span/text()") == ["de-DE", "en-US"]
+    assert find(client, "/runs/1/findings", "//td[3]/span") == []
+    german = find(client, address, "//tbody//a/@href")[0].partition("#")[0]
+    tabs = find(client, german, "//nav[@aria-label='Locales']/a/text()")
+    assert [tab.strip() for tab in tabs] == ["en-US", "de-DE", "fr-FR"]
+    assert "Also found in en-US. One decision" in find(client, german, "string(//footer)")
+    client.post(f"{german}/reviews/0a1b2c3d", data=form(client))
+    assert len(find(client, f"{address}?suppressed=on", "//tbody/tr")) == 2
 
 
 def test_the_command_names_a_bad_database_and_a_taken_port(cli, store, tmp_path):

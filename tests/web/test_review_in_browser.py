@@ -72,6 +72,8 @@ def test_a_finding_is_found_dismissed_exported_and_confirmed(page, cli):
     expect(page.locator(".verdict strong")).to_have_text("Found 1 error")
     expect(page.locator(".finding footer p")).to_contain_text(f"Confirmed {MARKUP}")
     press(page, "Undo")
+    expect(page.locator(".finding footer p")).to_contain_text(f"Dismissed {MARKUP}")
+    press(page, "Undo")
     expect(page.locator(".finding footer p")).to_have_count(0)
 
 

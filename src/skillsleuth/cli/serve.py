@@ -29,7 +29,7 @@ Host = Annotated[
     typer.Option(
         "--host",
         metavar="ADDRESS",
-        help="The address to listen at. Beyond loopback, a token is needed.",
+        help="The address to listen at.",
     ),
 ]
 Token = Annotated[
@@ -38,8 +38,8 @@ Token = Annotated[
         "--token",
         metavar="SECRET",
         envvar="SKILLSLEUTH_TOKEN",
-        help="Ask for this token, on loopback too.",
-        show_default="a random one, beyond loopback",
+        help="The secret that lets a browser in. The printed address holds it.",
+        show_default="a random one",
     ),
 ]
 

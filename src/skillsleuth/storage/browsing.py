@@ -1,20 +1,27 @@
 """What the review app asks that no export does."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import Row, func, select
 
+from skillsleuth.model.filter import Filter
+from skillsleuth.model.recording import Status
+from skillsleuth.model.skill import locale_order
 from skillsleuth.storage.database import Database
-from skillsleuth.storage.queries import IS_SHOWN
+from skillsleuth.storage.queries import IS_SHOWN, is_selected
 from skillsleuth.storage.schema.results import audits, findings
 
 _MAX_KEY = 2**31 - 1
+_GIVEN = audits.alias("given")
+_SAME_SKILL = (_GIVEN.c.run_id == audits.c.run_id) & (_GIVEN.c.skill_id == audits.c.skill_id)
 
 
 @dataclass(frozen=True, slots=True)
 class Stored:
-    """A skill that a run has stored. `audit` is the key that Store.report takes."""
+    """A skill that a run has stored, in one locale. `audit` is the key that Store.report takes."""
 
     audit: int
     name: str
@@ -22,18 +29,60 @@ class Stored:
     status: str
 
 
-def run_sizes(database: Database, runs: Collection[int]) -> dict[int, int]:
-    """How many skills each run holds."""
-    query = select(audits.c.run_id, func.count()).where(audits.c.run_id.in_(runs))
+def run_statuses(database: Database, runs: Collection[int]) -> dict[int, Counter[Status]]:
+    """How each run's audits ended."""
+    query = select(audits.c.run_id, audits.c.status, func.count()).where(audits.c.run_id.in_(runs))
+    statuses: dict[int, Counter[Status]] = {run: Counter() for run in runs}
     with database.transaction() as connection:
-        return {row[0]: row[1] for row in connection.execute(query.group_by(audits.c.run_id))}
+        for run, status, count in connection.execute(
+            query.group_by(audits.c.run_id, audits.c.status)
+        ):
+            statuses[run][Status(status)] = count
+    return statuses
 
 
-def latest(database: Database, run: int, limit: int) -> list[Stored]:
-    query = select(audits).where(audits.c.run_id == run).order_by(audits.c.id.desc()).limit(limit)
+def count_skills(database: Database, chosen: Filter) -> int:
+    """A skill counts once, in however many locales it was audited."""
+    query = select(func.count(audits.c.skill_id.distinct())).where(is_selected(chosen))
     with database.transaction() as connection:
-        rows = connection.execute(query)
-        return [Stored(row.id, row.name or row.skill_id, row.locale, row.status) for row in rows]
+        return connection.execute(query).scalar_one()
+
+
+def stored(database: Database, chosen: Filter, limit: int, *, latest: bool = False) -> list[Stored]:
+    """The first that the run stored, or else the latest."""
+    query = select(audits).where(is_selected(chosen)).limit(limit)
+    with database.transaction() as connection:
+        rows = connection.execute(query.order_by(audits.c.id.desc() if latest else audits.c.id))
+        return [_stored(row) for row in rows]
+
+
+def locales_of(database: Database, keys: Collection[int]) -> dict[int, list[Stored]]:
+    """For each audit, all of its skill's audits in that run, the main locale first."""
+    query = select(_GIVEN.c.id.label("given"), audits).join(_GIVEN, _SAME_SKILL)
+    locales: dict[int, list[Stored]] = {key: [] for key in keys}
+    with database.transaction() as connection:
+        for row in connection.execute(query.where(_GIVEN.c.id.in_(keys))):
+            locales[row.given].append(_stored(row))
+    for each in locales.values():
+        each.sort(key=lambda audit: locale_order(audit.locale))
+    return locales
+
+
+def also_found_in(database: Database, keys: Collection[int]) -> dict[tuple[int, str], list[str]]:
+    """By audit and fingerprint, the skill's other locales that have the finding in that run."""
+    query = (
+        select(_GIVEN.c.id, findings.c.fingerprint, audits.c.locale)
+        .select_from(_GIVEN.join(audits, _SAME_SKILL))
+        .join(findings, findings.c.audit_id == audits.c.id)
+        .where(_GIVEN.c.id.in_(keys), audits.c.id != _GIVEN.c.id)
+        .distinct()
+        .order_by(audits.c.locale)
+    )
+    locales: dict[tuple[int, str], list[str]] = {}
+    with database.transaction() as connection:
+        for key, fingerprint, locale in connection.execute(query):
+            locales.setdefault((key, fingerprint), []).append(locale)
+    return locales
 
 
 def run_of(database: Database, audit: int) -> int | None:
@@ -51,3 +100,7 @@ def count_suppressed(database: Database, run: int) -> int:
     )
     with database.transaction() as connection:
         return connection.execute(query.where(audits.c.run_id == run, ~IS_SHOWN)).scalar_one()
+
+
+def _stored(row: Row[Any]) -> Stored:
+    return Stored(row.id, row.name or row.skill_id, row.locale, row.status)

@@ -17,49 +17,68 @@ from skillsleuth.reports.html.summary import AXES, MAX_BARS, Chart, Headline, ch
 from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store, browsing
 from skillsleuth.storage.queries import Counts, Grouping, Page, Total
+from skillsleuth.storage.reviews import earlier_reviews
 from skillsleuth.workflows.exporting import stored_export
 
 LATEST_SHOWN = 5
+TROUBLES_SHOWN = 10
 
 
 @dataclass(frozen=True, slots=True)
 class RunRow:
+    """`statuses` counts audits, of which a skill has one for each locale."""
+
     run: Run
     skills: int
-    latest: list[browsing.Stored]
+    statuses: Counter[Status]
+    first: list[browsing.Stored]
 
 
 @dataclass(frozen=True, slots=True)
 class Overview:
+    """`troubles` are the first audits that are not complete, each with the reason."""
+
     headline: Headline
     skills: int
+    statuses: Counter[Status]
     findings: int
     charts: list[Chart]
     rules: Mapping[str, RuleCount]
     latest: list[browsing.Stored]
+    troubles: list[tuple[browsing.Stored, str]]
 
 
 @dataclass(frozen=True, slots=True)
 class Audit:
+    """`earlier` holds the reviews that Undo would bring back."""
+
     run: int
     report: SkillReport
     fingerprints: set[str]
     reviews: Mapping[str, Review]
+    earlier: Mapping[str, Review]
+    locales: list[browsing.Stored]
+    also_found_in: Mapping[tuple[int, str], list[str]]
 
 
 def list_runs(store: Store, offset: int, limit: int) -> Page[RunRow]:
-    runs = store.runs()
+    runs, database = store.runs(), store.database
     shown = runs[offset : offset + limit]
-    sizes = browsing.run_sizes(store.database, [run.id for run in shown])
+    statuses = browsing.run_statuses(database, [run.id for run in shown])
     rows = [
-        RunRow(run, sizes.get(run.id, 0), browsing.latest(store.database, run.id, limit=1))
+        RunRow(
+            run,
+            browsing.count_skills(database, Filter(run.id)),
+            statuses[run.id],
+            browsing.stored(database, Filter(run.id), limit=1),
+        )
         for run in shown
     ]
     return Page(rows, len(runs))
 
 
-def overview(store: Store, run: int) -> Overview:
-    whole = Filter(run)
+def overview(store: Store, run: Run) -> Overview:
+    whole = Filter(run.id)
     charts, severities = [], Counter[Severity]()
 
     def totals_by(axis: Grouping) -> list[Total]:
@@ -75,17 +94,28 @@ def overview(store: Store, run: int) -> Overview:
             charts.append(chart(axis, counts))
         if axis == "depth":
             severities = sum(counts.values(), severities)
-    statuses = {Status(name): count for name, count in store.tally(whole, "status").items()}
+    statuses = browsing.run_statuses(store.database, [run.id])[run.id]
     rules = store.rule_counts(whole)
-    suppressed = browsing.count_suppressed(store.database, run)
+    suppressed = browsing.count_suppressed(store.database, run.id)
     return Overview(
-        run_headline(severities, statuses, suppressed, rules),
-        sum(statuses.values()),
+        run_headline(severities, statuses, suppressed, rules, run.unfinished),
+        browsing.count_skills(store.database, whole),
+        statuses,
         severities.total(),
         charts,
         rules,
-        browsing.latest(store.database, run, LATEST_SHOWN),
+        browsing.stored(store.database, whole, LATEST_SHOWN, latest=True),
+        _troubles(store, run.id),
     )
+
+
+def _troubles(store: Store, run: int) -> list[tuple[browsing.Stored, str]]:
+    incomplete = Filter(run, statuses=(Status.FAILED, Status.PARTIAL))
+    return [
+        (audit, report.recording.problem)
+        for audit in browsing.stored(store.database, incomplete, TROUBLES_SHOWN)
+        for report in store.judged([audit.audit])
+    ]
 
 
 def find_audit(store: Store, key: int) -> Audit | None:
@@ -95,7 +125,15 @@ def find_audit(store: Store, key: int) -> Audit | None:
     verdict = report.verdict
     findings = (*verdict.findings, *(hidden.finding for hidden in verdict.suppressed))
     fingerprints = {finding.fingerprint for finding in findings}
-    return Audit(run, report, fingerprints, store.reviews(fingerprints))
+    return Audit(
+        run,
+        report,
+        fingerprints,
+        store.reviews(fingerprints),
+        earlier_reviews(store.database, fingerprints),
+        browsing.locales_of(store.database, [key])[key],
+        browsing.also_found_in(store.database, [key]),
+    )
 
 
 def export_file(

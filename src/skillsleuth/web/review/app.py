@@ -14,24 +14,31 @@ from werkzeug.exceptions import HTTPException, ServiceUnavailable
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from skillsleuth.model.errors import InputError, SkillSleuthError
-from skillsleuth.reports.html.environment import content_policy, set_up
+from skillsleuth.net.user_key import sign
+from skillsleuth.reports.html.environment import set_up
 from skillsleuth.storage import Store
 from skillsleuth.web.review import paraphrases
+from skillsleuth.web.review.drafts import keep_drafts
 from skillsleuth.web.review.jobs import Jobs
 from skillsleuth.web.review.pages import pages
-from skillsleuth.web.security import is_loopback, protect, protect_forms
+from skillsleuth.web.security import Access, protect, protect_forms
 from skillsleuth.workflows.paraphrasing import PhrasingOptions
 from skillsleuth.workflows.phrase_desk import Desk
 
 if TYPE_CHECKING:
     from skillsleuth.workflows.chat_route import Route
 
+# A page of paraphrases is one form, and thousands of questions may be pasted into it.
+MAX_FORM_BYTES = 16 * 1024 * 1024
 
-def create_app(store: Store, token: str = "", desk: Desk | None = None) -> Flask:
+
+def create_app(store: Store, access: Access | None = None, desk: Desk | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     set_up(app.jinja_env, PackageLoader(__package__), served=True)
-    protect(app, policy=content_policy(served=True), token=token)
-    protect_forms(app)
+    keep_drafts(app, _place(store))
+    protect(app, policy=str(app.jinja_env.globals["policy"]), access=access)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_FORM_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES)
+    protect_forms(app, access)
     app.extensions.update(store=store, desk=desk or Desk(store), jobs=Jobs())
     app.register_blueprint(pages)
     app.register_blueprint(paraphrases.pages)
@@ -55,21 +62,33 @@ def review_server(
     bot: "Route | None" = None,
     phrasing: PhrasingOptions | None = None,
 ) -> Iterator[tuple[BaseWSGIServer, str]]:
-    """A server that is listening, and the address to open. Beyond loopback it needs a token."""
-    token = token or ("" if is_loopback(host) else secrets.token_urlsafe())
+    """A server that is listening, and the address to open, which holds its token."""
     host = host.strip("[]")
     with _listen(host, port) as listener, Store.open(db) as store:
         desk = Desk(store, bot, phrasing or PhrasingOptions())
-        app = create_app(store, token, desk)
+        access = _access(store, token)
+        app = create_app(store, access, desk)
         first_page = f"paraphrases/{desk.named_set}" if bot else ""
         server = make_server(
             host, port, app, threaded=True, request_handler=_Quiet, fd=listener.fileno()
         )
         try:
-            yield server, _address(host, listener.getsockname()[1], first_page, token)
+            yield server, _address(host, listener.getsockname()[1], first_page, access.token)
         finally:
             server.server_close()
             app.extensions["jobs"].stop()
+
+
+def _access(store: Store, token: str) -> Access:
+    """A random token ends with its server, so one in a log or a history is soon worthless. The
+    tabs that it let in outlast a restart, until another token is chosen."""
+    secret = sign("review app", ascii((_place(store), token)).encode())
+    return Access(token or secrets.token_urlsafe(), secret)
+
+
+def _place(store: Store) -> str:
+    name = store.database.name
+    return name if "://" in name else str(Path(name).expanduser().resolve())
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -87,7 +106,7 @@ def _address(host: str, port: int, page: str, token: str) -> str:
     if host in ("", "0.0.0.0", "::"):
         host = socket.gethostname()
     name = f"[{host}]" if ":" in host else host
-    return f"http://{name}:{port}/{page}" + (f"?{urlencode({'token': token})}" if token else "")
+    return f"http://{name}:{port}/{page}?{urlencode({'token': token})}"
 
 
 class _Quiet(WSGIRequestHandler):

@@ -1,12 +1,12 @@
 """The review app's addresses."""
 
-from typing import Any
+from enum import StrEnum
+from typing import Any, TypeVar, get_args
 
 from flask import (
     Blueprint,
     abort,
     current_app,
-    redirect,
     render_template,
     request,
     send_file,
@@ -15,22 +15,21 @@ from flask import (
 from werkzeug import Response
 
 from skillsleuth.model import limits
-from skillsleuth.model.filter import Filter
+from skillsleuth.model.filter import Filter, Listing
 from skillsleuth.model.finding import Severity
-from skillsleuth.model.review import ReviewState
+from skillsleuth.model.recording import Status
+from skillsleuth.model.review import stamp
 from skillsleuth.model.run import Run
 from skillsleuth.reports.formats import Format
-from skillsleuth.storage import Store
+from skillsleuth.storage import Store, browsing, reviews
+from skillsleuth.web.review import drafts
 from skillsleuth.web.review.paging import offset, pager
 from skillsleuth.workflows.serve import Audit, export_file, find_audit, list_runs, overview
 
 PAGE_SIZE = 50
-_FILTERS = ("q", "rule", "severity", "category", "developer")
-_DECISIONS: dict[str, ReviewState | None] = {
-    "confirmed": "confirmed",
-    "dismissed": "dismissed",
-    "undo": None,
-}
+_FILTERS = ("q", "rule", "severity", "category", "developer", "status")
+
+Choice = TypeVar("Choice", bound=StrEnum)
 
 pages = Blueprint("review", __name__)
 
@@ -41,6 +40,7 @@ def _for_templates() -> dict[str, Any]:
     return {
         "filters": filters,
         "formats": [each for each in Format if each is not Format.TEXT],
+        "stamp": stamp,
         "max_note": limits.MAX_NOTE_CHARACTERS,
     }
 
@@ -63,7 +63,7 @@ def run(number: int) -> str:
     return render_template(
         "run.html",
         run=chosen,
-        overview=overview(_store(), number),
+        overview=overview(_store(), chosen),
         bar_url=bar_url,
         live=chosen.finished_at is None,
     )
@@ -71,20 +71,30 @@ def run(number: int) -> str:
 
 @pages.get("/runs/<int:number>/skills")
 def skills(number: int) -> str:
-    choices = _choices(number)
-    page = _store().skills(_filter(number), offset(PAGE_SIZE), PAGE_SIZE)
-    return render_template("skills.html", page=page, pager=pager(page.total, PAGE_SIZE), **choices)
+    choices, chosen = _choices(number), _filter(number, "skills")
+    page = _store().skills(chosen, offset(PAGE_SIZE), PAGE_SIZE)
+    return render_template(
+        "skills.html",
+        page=page,
+        pager=pager(page.total, PAGE_SIZE),
+        skills=browsing.count_skills(_store().database, chosen),
+        **choices,
+    )
 
 
 @pages.get("/runs/<int:number>/findings")
 def findings(number: int) -> str:
-    choices, suppressed = _choices(number), bool(request.args.get("suppressed"))
-    page = _store().findings(_filter(number), offset(PAGE_SIZE), PAGE_SIZE, suppressed=suppressed)
+    choices, chosen = _choices(number), _filter(number, "findings")
+    suppressed = chosen.listing == "suppressed"
+    page = _store().findings(chosen, offset(PAGE_SIZE), PAGE_SIZE, suppressed=suppressed)
+    keys = {row.skill.audit for row in page.items}
     return render_template(
         "findings.html",
         page=page,
         pager=pager(page.total, PAGE_SIZE),
         suppressed=suppressed,
+        locales=browsing.locales_of(_store().database, keys),
+        also_found_in=browsing.also_found_in(_store().database, keys),
         **choices,
     )
 
@@ -96,14 +106,15 @@ def export(number: int) -> Response:
         chosen = Format(request.args.get("format", ""))
     except ValueError:
         abort(400, f"The format must be one of: {', '.join(Format)}.")
-    file = export_file(_store(), _filter(number), chosen, bool(request.args.get("pseudonymise")))
+    rows = _filter(number, request.args.get("list"))
+    file = export_file(_store(), rows, chosen, bool(request.args.get("pseudonymise")))
     name = f"skillsleuth-run-{number}{chosen.suffix}"
     return send_file(file, chosen.media_type, as_attachment=True, download_name=name)
 
 
 @pages.get("/audits/<int:key>")
 def audit(key: int) -> str:
-    return _about(key, "audit.html", _audit(key))
+    return _about(key, "audit.html", _audit(key), stale={})
 
 
 @pages.get("/audits/<int:key>/steps")
@@ -116,18 +127,25 @@ def walk(key: int, step: int | None = None) -> str:
 
 
 @pages.post("/audits/<int:key>/reviews/<fingerprint>")
-def review(key: int, fingerprint: str) -> Response:
+def review(key: int, fingerprint: str) -> Response | tuple[str, int]:
     if fingerprint not in _audit(key).fingerprints:
         abort(404, "This audit has no such finding.")
     decision, note = request.form.get("decision", ""), request.form.get("note", "")
-    if decision not in _DECISIONS or len(note) > limits.MAX_NOTE_CHARACTERS:
-        abort(
-            400,
-            "Confirm, dismiss or undo, with a note of at most "
-            f"{limits.MAX_NOTE_CHARACTERS:,} characters.",
-        )
-    _store().review(fingerprint, _DECISIONS[decision], note)
-    return redirect(url_for(".audit", key=key, _anchor=fingerprint), 303)
+    if len(note) > limits.MAX_NOTE_CHARACTERS:
+        abort(400, f"A note can have at most {limits.MAX_NOTE_CHARACTERS:,} characters.")
+    database, seen = _store().database, request.form.get("seen")
+    try:
+        match decision:
+            case "confirmed" | "dismissed":
+                reviews.decide(database, fingerprint, decision, note, seen)
+            case "undo":
+                reviews.undo(database, fingerprint, seen)
+            case _:
+                abort(400, "Confirm, dismiss or undo.")
+    except reviews.StaleReviewError:
+        drafts.refused(".audit", key=key)
+        return _about(key, "audit.html", _audit(key), stale={fingerprint: note}), 409
+    return drafts.saved(".audit", key=key, _anchor=fingerprint)
 
 
 def _about(key: int, template: str, found: Audit, **more: Any) -> str:
@@ -137,28 +155,50 @@ def _about(key: int, template: str, found: Audit, **more: Any) -> str:
         number=found.run,
         report=found.report,
         reviews=found.reviews,
+        earlier=found.earlier,
+        locales=found.locales,
+        also_found_in=found.also_found_in,
         step_url=lambda step: url_for(".walk", key=key, step=step),
         **more,
     )
 
 
-def _filter(number: int) -> Filter:
-    def given(name: str) -> list[str]:
-        return [value] if (value := request.args.get(name)) else []
+def _filter(number: int, listing: str | None) -> Filter:
+    """The same for a list and its download."""
+    if request.args.get("suppressed") and listing != "skills":
+        listing = "suppressed"
+    return Filter(
+        number,
+        _given("rule"),
+        _given_of("severity", Severity),
+        _given("category"),
+        _given("developer"),
+        request.args.get("q", ""),
+        _given_of("status", Status),
+        next((known for known in get_args(Listing) if known == listing), None),
+    )
 
+
+def _given(name: str) -> list[str]:
+    return [value] if (value := request.args.get(name)) else []
+
+
+def _given_of(name: str, kind: type[Choice]) -> list[Choice]:
     try:
-        severities = [Severity(name) for name in given("severity")]
+        return [kind(value) for value in _given(name)]
     except ValueError:
-        abort(400, f"The severity must be one of: {', '.join(Severity)}.")
-    text = request.args.get("q", "")
-    return Filter(number, given("rule"), severities, given("category"), given("developer"), text)
+        abort(400, f"The {name} must be one of: {', '.join(kind)}.")
 
 
 def _choices(number: int) -> dict[str, Any]:
     """The run, and what its lists can be filtered by."""
     chosen, whole = _run(number), Filter(number)
-    categories = sorted(filter(None, _store().tally(whole, "category")))
-    return {"run": chosen, "rules": list(_store().rule_counts(whole)), "categories": categories}
+    return {
+        "run": chosen,
+        "statuses": browsing.run_statuses(_store().database, [number])[number],
+        "rules": list(_store().rule_counts(whole)),
+        "categories": sorted(filter(None, _store().tally(whole, "category"))),
+    }
 
 
 def _store() -> Store:

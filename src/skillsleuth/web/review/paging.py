@@ -5,6 +5,8 @@ from urllib.parse import urlencode
 
 from flask import request
 
+from skillsleuth.web.review import drafts
+
 _LAST_POSSIBLE = 10**7
 
 
@@ -20,7 +22,8 @@ def pager(total: int, size: int) -> Pager:
     number, last = _page_number(), max(1, -(-total // size))
 
     def address(page: int) -> str:
-        return "?" + urlencode({**request.args.to_dict(), "page": page})
+        kept = {name: value for name, value in request.args.items() if name != drafts.SAVED}
+        return "?" + urlencode({**kept, "page": page})
 
     previous = address(min(number - 1, last)) if number > 1 else None
     return Pager(number, last, previous, address(number + 1) if number < last else None)

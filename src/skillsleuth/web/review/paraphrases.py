@@ -1,8 +1,6 @@
 """The pages on which questions are entered, their paraphrases edited, and the answers shown."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -25,13 +23,15 @@ from skillsleuth.model.phrasebook import SeedSet
 from skillsleuth.reports import answers
 from skillsleuth.reports.formats import Format
 from skillsleuth.storage.evaluations import StoredEvaluation, evaluations_of
-from skillsleuth.storage.paraphrase_edits import Editor
+from skillsleuth.web.review import drafts
 from skillsleuth.web.review.jobs import QUICK_SECONDS, Job, Jobs
 from skillsleuth.web.review.paging import offset, pager
+from skillsleuth.web.review.set_form import Problem, SetForm
 from skillsleuth.workflows.phrase_desk import Desk
 
 SEEDS_A_PAGE = 20
 _KEY = "int(max=2147483647)"
+_VERBS = ("save", "add", "reject", "restore", "remove", "clear", "generate", "evaluate")
 _WRITERS = {Format.JSON: answers.write_answers_json, Format.CSV: answers.write_answers_csv}
 
 pages = Blueprint("paraphrases", __name__, url_prefix="/paraphrases")
@@ -58,7 +58,11 @@ def begin() -> Response:
 
 
 @pages.get(f"/<{_KEY}:key>")
-def edit(key: int, problems: list[str] | None = None) -> str:
+def edit(key: int) -> str:
+    return _set_page(key, request.args.getlist("seed", type=int), [])
+
+
+def _set_page(key: int, opened: list[int], problems: list[Problem]) -> str:
     job, running = _job(key)
     chosen = _set(key)
     try:
@@ -72,40 +76,44 @@ def edit(key: int, problems: list[str] | None = None) -> str:
         chosen=chosen,
         entries=_desk().book.entries(key, offset(SEEDS_A_PAGE), SEEDS_A_PAGE),
         pager=pager(chosen.seeds, SEEDS_A_PAGE),
-        opened=request.values.get("seed", type=int),
+        opened=opened,
         route=route,
         no_route=no_route,
-        problems=problems or [],
+        problems=problems,
+        refused={problem.field: problem for problem in problems},
         has_results=bool(_evaluations(chosen)),
     )
 
 
 @pages.post(f"/<{_KEY}:key>")
 def change(key: int) -> Response | tuple[str, int]:
-    chosen, desk, problems = _set(key), _desk(), list[str]()
-    action, seed = request.form.get("do", ""), _number(request.form.get("seed", "0"))
+    """A button's value is a verb, and the key of the seed or paraphrase that it stands beside."""
+    chosen = _set(key)
+    verb, _, beside = request.form.get("do", "").partition(" ")
+    if verb not in _VERBS:
+        abort(400, "The form asks for something that this page cannot do.")
+    target, form = _number(beside or "0"), SetForm(_desk(), chosen, request.form)
     _jobs().forget(key)
-    with _noting(problems):
-        match action:
-            case "add":
-                desk.add_questions(chosen, request.form.get("questions", ""))
-            case "generate":
-                _jobs().start(key, action, partial(desk.generate, chosen))
-            case "evaluate":
-                _jobs().start(key, action, partial(desk.evaluate, chosen))
-                return redirect(url_for(".results", key=key), 303)
-            case "clear":
-                Editor(desk.store.database, key).clear()
-            case "remove":
-                Editor(desk.store.database, key).remove(seed)
-            case _:
-                _change_seed(Editor(desk.store.database, key), seed, action, problems)
-    if problems:
-        return edit(key, problems), 400
-    page = None if action == "clear" else request.args.get("page", type=int)
-    row = action.partition(" ")[2]
-    anchor = f"wording-{row}" if row else f"seed-{seed}" if action == "save" else None
-    return redirect(url_for(".edit", key=key, page=page, seed=seed or None, _anchor=anchor), 303)
+    if verb == "clear":
+        form.editor.clear()
+    else:
+        form.save_edits(rejected=target if verb == "reject" else 0)
+    form.save_questions()
+    with form.noting():
+        _carry_out(form, chosen, verb, target)
+    page = None if verb == "clear" else request.args.get("page", type=int)
+    opened = list(dict.fromkeys(form.touched))[:SEEDS_A_PAGE]
+    if form.problems:
+        drafts.refused(".edit", key=key, page=page)
+        return _set_page(key, opened, form.problems), 400
+    if verb == "evaluate":
+        return drafts.saved(".results", key=key)
+    anchor = None
+    if verb in ("reject", "restore"):
+        anchor = f"wording-{target}"
+    elif verb == "save" and opened:
+        anchor = f"seed-{opened[0]}"
+    return drafts.saved(".edit", key=key, page=page, seed=opened, _anchor=anchor)
 
 
 @pages.post(f"/<{_KEY}:key>/stop")
@@ -148,35 +156,21 @@ def download(key: int, ending: str) -> Response:
     return send_file(file, chosen.media_type, as_attachment=True, download_name=name)
 
 
-def _change_seed(editor: Editor, seed: int, action: str, problems: list[str]) -> None:
-    """Whichever button was pressed, all that was typed beside it is saved.
-
-    A field counts only if it differs from what the page first showed, so that an old page undoes
-    nothing.
-    """
-    verb, _, row = action.partition(" ")
-    if verb not in ("save", "reject", "restore"):
-        abort(400, "The form asks for something that this page cannot do.")
-    for name, text in request.form.items():
-        if text == request.form.get(f"was-{name}", ""):
-            continue
-        with _noting(problems):
-            if name == "expected":
-                editor.expect(seed, text)
-            elif name == "new":
-                editor.add(seed, text)
-            elif name.startswith("text-") and action != f"reject {name.removeprefix('text-')}":
-                editor.edit(_number(name.removeprefix("text-")), text)
-    if verb != "save":
-        editor.reject(_number(row), verb == "reject")
-
-
-@contextmanager
-def _noting(problems: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        problems.append(str(error))
+def _carry_out(form: SetForm, chosen: SeedSet, verb: str, target: int) -> None:
+    desk = _desk()
+    match verb:
+        case "reject" | "restore":
+            form.touched.insert(0, form.editor.reject(target, verb == "reject"))
+        case "remove":
+            form.editor.remove(target)
+        case "save" if target:
+            form.touched.insert(0, target)
+        case "generate" | "evaluate" if form.problems:
+            raise InputError(f"Nothing was {verb}d. Mend what is marked, and try again.")
+        case "generate":
+            _jobs().start(chosen.key, verb, partial(desk.generate, chosen))
+        case "evaluate":
+            _jobs().start(chosen.key, verb, partial(desk.evaluate, chosen))
 
 
 def _number(text: str) -> int:

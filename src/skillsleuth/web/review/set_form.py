@@ -1,0 +1,83 @@
+"""The form of a set's page. Whichever button is pressed, all that was typed in it is saved."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.phrasebook import Entry, SeedSet
+from skillsleuth.reports.inert import inert
+from skillsleuth.storage.paraphrase_edits import Editor
+from skillsleuth.workflows.phrase_desk import Desk
+
+# A seed's key, and for a text the paraphrase's.
+_FIELD = re.compile(r"(new|expected|text)-([0-9]{1,9})(?:-([0-9]{1,9}))?")
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """`typed` is what could not be saved from the `field`."""
+
+    message: str
+    field: str = ""
+    typed: str = ""
+
+
+class SetForm:
+    """`touched` holds the keys of the seeds in which something was typed."""
+
+    def __init__(self, desk: Desk, chosen: SeedSet, fields: Mapping[str, str]) -> None:
+        self.editor = Editor(desk.store.database, chosen.key)
+        self.problems: list[Problem] = []
+        self.touched: list[int] = []
+        self._desk, self._set, self._fields = desk, chosen, fields
+
+    def save_edits(self, rejected: int = 0) -> None:
+        """A field counts only if it differs from what the page first showed, so that an old page
+        undoes nothing. A paraphrase that is being `rejected` need not be fit to save."""
+        for name, text in self._fields.items():
+            was = self._fields.get(f"was-{name}", "")
+            if not (named := _FIELD.fullmatch(name)) or text.split() == was.split():
+                continue
+            kind, seed, row = named[1], int(named[2]), int(named[3] or 0)
+            self.touched.append(seed)
+            with suppress(InputError) if 0 < row == rejected else self.noting(name):
+                self._save(kind, seed, row, text, was)
+
+    def save_questions(self) -> None:
+        if (text := self._fields.get("questions", "")).strip():
+            with self.noting("questions"):
+                self._desk.add_questions(self._desk.book.seed_set(self._set.key) or self._set, text)
+
+    @contextmanager
+    def noting(self, field: str = "") -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.problems.append(Problem(str(error), field, self._fields.get(field, "")))
+
+    def _save(self, kind: str, seed: int, row: int, text: str, was: str) -> None:
+        entry = self._entries.get(seed)
+        wordings = {each.key: each.paraphrase.text for each in entry.wordings} if entry else {}
+        if kind == "expected":
+            _check_unchanged(entry.expected if entry else was, was, text)
+            self.editor.expect(seed, text)
+        elif row in wordings:
+            _check_unchanged(wordings[row], was, text)
+            self.editor.edit(row, text)
+        elif text.split() not in map(str.split, wordings.values()):
+            # New, or the edit of one that has since been generated away.
+            self.editor.add(seed, text)
+
+    @cached_property
+    def _entries(self) -> dict[int, Entry]:
+        return {entry.key: entry for entry in self._desk.book.entries(self._set.key)}
+
+
+def _check_unchanged(stored: str, was: str, typed: str) -> None:
+    if inert(stored).split() not in (was.split(), typed.split()):
+        raise InputError(
+            f'Another window has changed it to "{stored}". Save again to replace that.'
+        )
