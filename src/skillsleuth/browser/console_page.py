@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from skillsleuth.browser.driver import BrowserError, Driver, Launch, prepare_profile
+from skillsleuth.browser.driver import BrowserError, Driver, Launch, make_private, prepare_profile
 from skillsleuth.browser.reply import Reply, read_reply
 from skillsleuth.browser.selectors import Selectors
 from skillsleuth.model import limits
@@ -125,8 +125,10 @@ class ConsolePage:
         file = self._screenshots / f"console-{datetime.now():%Y%m%d-%H%M%S-%f}.png"
         if self._driver is not None:
             with suppress(BrowserError, OSError):
-                self._screenshots.mkdir(mode=0o700, parents=True, exist_ok=True)
-                file.write_bytes(self._driver.screenshot())
+                picture = self._driver.screenshot()
+                make_private(self._screenshots)
+                file.touch(mode=0o600)
+                file.write_bytes(picture)
                 return f"{problem} (screenshot: {file})"
         return problem
 

@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -94,11 +96,21 @@ def is_root() -> bool:
     return os.geteuid() == 0
 
 
+def make_private(folder: Path) -> None:
+    """Also one that the user made beforehand, with the usual mode."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    facts = folder.stat()
+    is_everybodys = facts.st_mode & stat.S_ISVTX  # such as /tmp, for root
+    if facts.st_uid == os.geteuid() and not is_everybodys:
+        with suppress(OSError):  # a file system without modes
+            folder.chmod(facts.st_mode & stat.S_IRWXU)
+
+
 def prepare_profile(folder: Path) -> None:
     """It will hold a signed-in session, so it is private, and never offers to save a password."""
     preferences = folder / "Default" / "Preferences"
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private(folder)
         if not preferences.exists():
             preferences.parent.mkdir(exist_ok=True)
             preferences.write_text(json.dumps({"credentials_enable_service": False}))

@@ -1,16 +1,19 @@
 """Connections and transactions, with the database's failures put in the user's words."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, make_url
+from sqlalchemy import URL, Connection, create_engine, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
 
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, missing_extra
+from skillsleuth.storage import files
 from skillsleuth.storage.documents import DamagedDocumentError
+from skillsleuth.storage.schema import VERSION_TABLE
 
 _SQLITE_CAUSES = {
     sqlite3.SQLITE_NOTADB: "not a database; choose another file with --db",
@@ -38,14 +41,11 @@ class Database:
 
     def __init__(self, target: str | Path, *, create: bool) -> None:
         try:
-            if isinstance(target, str) and "://" in target:
-                url = make_url(target)
-                self.name = url.difference_update_query(["password"]).render_as_string()
-                if url.drivername in ("postgres", "postgresql"):
-                    url = url.set(drivername="postgresql+psycopg")
-            else:
-                url = URL.create("sqlite", database=str(Path(target).expanduser().absolute()))
-                self.name = str(target)
+            url = _url(target)
+            shown = url.difference_update_query(["password", "sslpassword"])
+            self.name = shown.render_as_string() if _is_url(target) else str(target)
+            if url.drivername in ("postgres", "postgresql"):
+                url = url.set(drivername="postgresql+psycopg")
             self._is_sqlite = url.get_backend_name() == "sqlite"
             self.is_postgres = url.get_backend_name() == "postgresql"
             self._engine = create_engine(url, connect_args=_connect_options(url))
@@ -61,6 +61,19 @@ class Database:
             ) from error
         if self._is_sqlite and url.database and "uri" not in url.query:
             self._check_file(Path(url.database), create)
+        if file := files.sqlite_file(url):
+            self._keep_private(file, create and url.query.get("mode", "rwc") == "rwc")
+
+    def _keep_private(self, file: Path, create: bool) -> None:
+        if create:
+            files.create_privately(file)
+        if not files.is_exposed(file):
+            return
+        # Anything but a database of ours is about to be refused, and is left as it is.
+        with suppress(DatabaseError), self.transaction() as connection:
+            tables = inspect(connection).get_table_names()
+            if VERSION_TABLE in tables or (create and not tables):
+                files.close_to_others(file)
 
     def _check_file(self, path: Path, create: bool) -> None:
         try:
@@ -82,7 +95,19 @@ class Database:
                 connection.exec_driver_sql("PRAGMA foreign_keys = ON")
                 # A writer that began as a reader would fail at once instead of waiting.
                 connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+            elif write and self.is_postgres:
+                self._check_encoding(connection)
             yield connection
+
+    def _check_encoding(self, connection: Connection) -> None:
+        """What an earlier release managed to store in another encoding can still be read."""
+        server = getattr(connection.connection.driver_connection, "info", None)
+        encoding = server.parameter_status("server_encoding") if server else "UTF8"
+        if encoding != "UTF8":
+            raise DatabaseError(
+                f"{self.name}: its encoding is {encoding}, and skills' words need UTF-8. Make "
+                "another: CREATE DATABASE name ENCODING 'UTF8' LOCALE 'C' TEMPLATE template0"
+            )
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -101,11 +126,31 @@ class Database:
         self._engine.dispose()
 
 
+def files_of(target: str | Path) -> list[Path]:
+    """Those that make up a database, however it is named. A server's has none."""
+    with suppress(ArgumentError, ValueError):
+        if file := files.sqlite_file(_url(target)):
+            return files.with_companions(file)
+    return []
+
+
+def _is_url(target: str | Path) -> bool:
+    return isinstance(target, str) and "://" in target
+
+
+def _url(target: str | Path) -> URL:
+    if _is_url(target):
+        return make_url(str(target))
+    path = os.path.expanduser(target)  # noqa: PTH111 - Path's own raises for an unknown user
+    return URL.create("sqlite", database=str(Path(path).absolute()))
+
+
 def _connect_options(url: URL) -> dict[str, object]:
     if url.get_backend_name() == "sqlite":
         return {"timeout": limits.LOCK_WAIT_SECONDS, "isolation_level": None}
     if url.drivername == "postgresql+psycopg":
-        return {name: value for name, value in _POSTGRES_OPTIONS.items() if name not in url.query}
+        options = {k: value for k, value in _POSTGRES_OPTIONS.items() if k not in url.query}
+        return {**options, "client_encoding": "UTF8"}
     return {}
 
 

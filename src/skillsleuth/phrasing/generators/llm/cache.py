@@ -26,7 +26,7 @@ class CompletionCache:
 
     def put(self, question: object, completion: Completion) -> None:
         with suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             handle, scratch = tempfile.mkstemp(dir=self._folder)
             with os.fdopen(handle, "w") as file:
                 json.dump(asdict(completion), file)
