@@ -72,3 +72,20 @@ def test_a_misspelt_rule_changes_nothing(tmp_path, db):
     with pytest.raises(InputError, match="positive-ratings"):
         recheck(db, disable=["positive-ratings"])
     assert pleas(db) == [[Severity.NOTE]]
+
+
+def test_a_log_gets_no_line_for_each_skill(cli, tmp_path):
+    stored(tmp_path, *(report(skill_id=f"lamp-{number}") for number in range(4)))
+    log = cli("recheck").stderr
+    assert "Judging" in log and "lamp-" not in log
+
+
+def test_ctrl_c_leaves_every_verdict_as_it_was(tmp_path, db):
+    def interrupt(event):
+        if getattr(event, "done", 0) == 2:
+            raise KeyboardInterrupt
+
+    stored(tmp_path, *(report(skill_id=name) for name in "abc"))
+    with pytest.raises(KeyboardInterrupt, match="as they were"):
+        recheck(db, listener=interrupt)
+    assert pleas(db) == [[], [], []]

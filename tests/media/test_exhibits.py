@@ -8,10 +8,11 @@ from PIL import Image
 from skillsleuth.media import MediaReader
 from skillsleuth.media.decoding import decode_audio
 from skillsleuth.media.exhibits import MAX_SIDE, exhibit
-from skillsleuth.model.finding import Evidence, Exhibit
+from skillsleuth.model.finding import Evidence, Exhibit, Verdict
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.turn import Part, Source, Turn
 from skillsleuth.storage import Store
+from tests.support.rechecks import judge_all
 from tests.support.results import dialogue, report
 
 ASSETS = Path(__file__).parents[2] / "examples/story-time/assets"
@@ -49,5 +50,5 @@ def test_copies_outlast_a_recheck(tmp_path):
     with Store.open(tmp_path / "kept.db") as store:
         run = store.start_run("audit")
         store.save(run, audit, RuleSettings())
-        store.replace_verdict(run, audit.recording.skill, audit.verdict)
-        assert list(store.reports()) == [audit]
+        judge_all(store, run, Verdict(checked=("a",)))
+        assert list(store.reports()) == [replace(audit, verdict=Verdict(checked=("a",)))]

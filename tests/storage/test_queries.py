@@ -17,6 +17,7 @@ from skillsleuth.storage import Store
 from skillsleuth.storage.reviews import StaleReviewError, decide, earlier_reviews, undo
 from tests.support.exports import with_skill
 from tests.support.postgres import postgres_server
+from tests.support.rechecks import judge_all
 from tests.support.results import finding, hostile_reports, report
 
 RULES = ["help-broken", "skill-error", "toxic-content"]
@@ -183,5 +184,5 @@ def test_a_run_is_unfinished_until_it_says_so_and_a_recheck_changes_its_counts(n
         store.finish_run(run)
         assert store.runs()[0].finished_at >= store.runs()[0].started_at
         verdict = replace(Verdict(), not_checked=(NotChecked("a", "one"), NotChecked("a", "two")))
-        store.replace_verdict(run, saved.recording.skill, verdict)
+        judge_all(store, run, verdict)
         assert store.rule_counts(Filter()) == {"a": RuleCount(0, 1)}

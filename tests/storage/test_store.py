@@ -11,6 +11,7 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Exhibit, Severity, Suppressed, Verdict
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store
+from tests.support.rechecks import judge_all
 from tests.support.results import finding, hostile_reports, report
 
 SETTINGS = RuleSettings()
@@ -107,8 +108,8 @@ def test_verdicts_can_be_replaced_while_reading(store, path):
         store.save(run, report(finding(), skill_id=skill_id), SETTINGS)
     hidden = Suppressed(finding(fingerprint="ffff"), "known")
     verdict = Verdict((finding(Severity.NOTE),), suppressed=(hidden,))
-    for saved in store.reports():
-        store.replace_verdict(run, saved.recording.skill, verdict)
+    for _ in store.reports():
+        judge_all(store, run, verdict)
     assert [saved.verdict for saved in store.reports()] == [verdict, verdict]
     query = (
         "select severity, fingerprint, suppressed from findings join audits on id = audit_id "

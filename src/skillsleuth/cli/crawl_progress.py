@@ -1,30 +1,26 @@
 """A crawl's progress on standard error: a bar on a terminal, and plain lines elsewhere."""
 
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, SpinnerColumn, TextColumn
 from rich.progress import Progress as Bars
 from rich.table import Column
 
+from skillsleuth.cli.progress import Seldom
 from skillsleuth.model.crawl import Notice, Progress
 from skillsleuth.reports.crawl_summary import progress_line
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.page import head
 
-# A night's log stays short, and a short crawl still shows that it is alive.
-FIRST_GAP, LONGEST_GAP = 2, 60
 _NOTICE_LENGTH = 600
 
 
 @contextmanager
 def show_crawl() -> Iterator[Callable[[Notice | Progress], None]]:
-    # A service that is told to stop winds up as it would for Ctrl-C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     if not sys.stderr.isatty():
         yield _PlainLines()
         return
@@ -47,19 +43,16 @@ def show_crawl() -> Iterator[Callable[[Notice | Progress], None]]:
 
 class _PlainLines:
     def __init__(self) -> None:
-        self._due, self._gap = 0.0, FIRST_GAP
+        self._seldom = Seldom()
 
     def __call__(self, event: Notice | Progress) -> None:
         if isinstance(event, Notice):
             self._print(_line(event))
-        elif time.monotonic() >= self._due:
-            self._due = time.monotonic() + self._gap
-            self._gap = min(2 * self._gap, LONGEST_GAP)
+        elif self._seldom.is_due():
             self._print(f"{time.strftime('%H:%M:%S')}  {progress_line(event)}")
 
     def _print(self, line: str) -> None:
-        with suppress(OSError):  # a full log or a closed pipe is no reason to stop
-            print(line, file=sys.stderr, flush=True)
+        print(line, file=sys.stderr, flush=True)
 
 
 def _line(notice: Notice) -> str:

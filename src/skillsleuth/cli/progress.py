@@ -1,11 +1,14 @@
 """Live progress on standard error: a spinner and bars on a terminal, plain lines elsewhere."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from skillsleuth.model.events import Counting, Downloading, Event, Exploring, Listener, Working
 from skillsleuth.reports.inert import inert
+
+FIRST_GAP, LONGEST_GAP = 2, 60
 
 
 @contextmanager
@@ -20,10 +23,25 @@ def show_progress(*, quiet: bool = False) -> Iterator[Listener]:
         display.stop()
 
 
+class Seldom:
+    """Ever longer gaps: a night's log stays short, and a short run still shows that it is alive."""
+
+    def __init__(self) -> None:
+        self._due, self._gap = 0.0, FIRST_GAP
+
+    def is_due(self) -> bool:
+        if time.monotonic() < self._due:
+            return False
+        self._due = time.monotonic() + self._gap
+        self._gap = min(2 * self._gap, LONGEST_GAP)
+        return True
+
+
 class _PlainLines:
     def __init__(self, quiet: bool) -> None:
         self._quiet = quiet
         self._last = ""
+        self._seldom = Seldom()
 
     def __call__(self, event: Event) -> None:
         if self._quiet or isinstance(event, Exploring):
@@ -32,6 +50,8 @@ class _PlainLines:
         if line != self._last:
             self._last = line
             print(f"{inert(line)} ...", file=sys.stderr)
+        if isinstance(event, Counting) and self._seldom.is_due() and event.done:
+            print(f"{inert(line)}: {event.done:,} of {event.total:,}", file=sys.stderr)
 
 
 class _LiveDisplay:

@@ -85,7 +85,7 @@ def report_rows(report: SkillReport, settings: bytes, origin: Origin) -> ReportR
         "words": skill_words(skill),
     }
     recording = {"origin": pack(origin), "document": pack(report.recording)}
-    return ReportRows(audit, settings, recording, _verdict_rows(report.verdict), report.exhibits)
+    return ReportRows(audit, settings, recording, verdict_rows(report.verdict), report.exhibits)
 
 
 def save_reports(connection: Connection, run: int, reports: Sequence[ReportRows]) -> None:
@@ -121,16 +121,20 @@ def save_reports(connection: Connection, run: int, reports: Sequence[ReportRows]
         save_exhibits(connection, key, report.exhibits)
 
 
-def replace_verdict(connection: Connection, run: int, skill: Skill, verdict: Verdict) -> None:
-    rows = _verdict_rows(verdict)
-    checklist = _save_once(connection, checklists, [rows.checklist])[rows.checklist]
-    change = audits.update().where(is_audit(run, skill)).values(checklist_digest=checklist)
-    audit = connection.execute(change.returning(audits.c.id)).scalar_one()
-    connection.execute(verdicts.delete().where(verdicts.c.audit_id == audit))
-    _save_verdicts(connection, {audit: rows})
+def swap_verdicts(connection: Connection, by_audit: Mapping[int, VerdictRows]) -> None:
+    if not by_audit:
+        return
+    lists = _save_once(connection, checklists, (rows.checklist for rows in by_audit.values()))
+    change = audits.update().where(audits.c.id == bindparam("key"))
+    connection.execute(
+        change,
+        [{"key": key, "checklist_digest": lists[rows.checklist]} for key, rows in by_audit.items()],
+    )
+    connection.execute(verdicts.delete().where(verdicts.c.audit_id.in_(by_audit)))
+    _save_verdicts(connection, by_audit)
 
 
-def _verdict_rows(verdict: Verdict) -> VerdictRows:
+def verdict_rows(verdict: Verdict) -> VerdictRows:
     every = [*verdict.findings, *(hidden.finding for hidden in verdict.suppressed)]
     rows = [
         {

@@ -75,9 +75,6 @@ class Store:
     def finish_run(self, run: int) -> None:
         self._update_run(run, finished_at=datetime.now(UTC))
 
-    def replace_versions(self, run: int, versions: Mapping[str, str]) -> None:
-        self._update_run(run, versions=dict(versions))
-
     def save(
         self, run: int, report: SkillReport, settings: RuleSettings, origin: Origin | None = None
     ) -> None:
@@ -85,10 +82,6 @@ class Store:
         rows = saving.report_rows(report, pack(settings), origin or Origin())
         with self.database.transaction(write=True) as connection:
             saving.save_reports(connection, run, [rows])
-
-    def replace_verdict(self, run: int, skill: Skill, verdict: Verdict) -> None:
-        with self.database.transaction(write=True) as connection:
-            saving.replace_verdict(connection, run, skill, verdict)
 
     def review(self, fingerprint: str, state: ReviewState | None, note: str = "") -> None:
         """Confirm or dismiss a finding in every run, past and future. None takes that back."""

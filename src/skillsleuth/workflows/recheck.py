@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
 from skillsleuth.detectors import Judge
 from skillsleuth.language.engines import Engines
-from skillsleuth.model.events import Listener, Working, ignore
+from skillsleuth.model.events import Counting, Listener, ignore
+from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Verdict
+from skillsleuth.model.recording import Recording
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
+from skillsleuth.storage.rechecking import replace_verdicts
 from skillsleuth.workflows.judging import read_baseline
 from skillsleuth.workflows.provenance import judging_versions
 
@@ -36,7 +40,7 @@ def recheck(
     offline: bool = False,
     listener: Listener = ignore,
 ) -> Recheck:
-    """Replace each verdict of a run, by default the latest.
+    """Replace every verdict of a run, by default the latest, or else none.
 
     A skill is judged with the settings of its audit, changed by the arguments. The stored
     settings stay as they were, so a plain recheck undoes any other.
@@ -54,27 +58,22 @@ def recheck(
             toxicity=toxicity or settings.toxicity,
         )
 
-    new = gone = 0
-    judge, in_force = None, None
+    judge: Judge | None = None
+    in_force, done = RuleSettings(), count()
+
+    def judged(recording: Recording, settings: RuleSettings) -> Verdict:
+        nonlocal judge, in_force
+        listener(Counting("Judging", next(done), len(keys), recording.skill.id))
+        settings = adjusted(settings)
+        # A judge remembers what it has read, so it is kept for as long as it fits.
+        if judge is None or settings != in_force:
+            judge, in_force = Judge(engines, settings), settings
+        return judge.judge(recording)
+
     with Store.open(db, create=False) as store:
-        stored = store.run(run)
-        run = stored.id
-        for report in store.reports(run):
-            skill = report.recording.skill
-            listener(Working(f"Judging {skill.id}"))
-            settings = adjusted(store.settings(run, skill))
-            # A judge remembers what it has read, so it is kept for as long as it fits.
-            if judge is None or settings != in_force:
-                judge, in_force = Judge(engines, settings), settings
-            verdict = judge.judge(report.recording)
-            store.replace_verdict(run, skill, verdict)
-            before, after = _fingerprints(report.verdict), _fingerprints(verdict)
-            new += len(after - before)
-            gone += len(before - after)
-        versions = judging_versions(in_force.toxicity if in_force else "default")
-        store.replace_versions(run, {**stored.versions, **versions})
-    return Recheck(run, new, gone)
-
-
-def _fingerprints(verdict: Verdict) -> set[str]:
-    return {finding.fingerprint for finding in verdict.findings}
+        run = store.run(run).id
+        keys = store.audits(Filter(run))
+        changes = replace_verdicts(
+            store.database, run, keys, judged, lambda: judging_versions(in_force.toxicity)
+        )
+    return Recheck(run, changes.new, changes.gone)

@@ -1,0 +1,154 @@
+"""Replacing all of a run's verdicts, or none.
+
+The new ones wait in a file without a name, which no kill can leave behind. The database is locked
+only at the end, for the one transaction that stores them.
+"""
+
+import errno
+import hashlib
+import pickle
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import IO, Any, NamedTuple
+
+from sqlalchemy import Connection, Row, Select, func, select
+
+from skillsleuth.model.errors import InputError, SkillSleuthError
+from skillsleuth.model.finding import Verdict
+from skillsleuth.model.recording import Recording
+from skillsleuth.model.rules import RuleSettings
+from skillsleuth.storage import saving
+from skillsleuth.storage.database import Database
+from skillsleuth.storage.documents import unpack
+from skillsleuth.storage.schema.results import audits, recordings, rule_settings, runs, verdicts
+
+_BATCH = 50
+_UNTOUCHED = "the stored verdicts are as they were"
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """How many findings appeared, and how many went."""
+
+    new: int
+    gone: int
+
+
+class _Staged(NamedTuple):
+    """`seen` is a digest of what was stored when it was judged. No `rows` if that still holds."""
+
+    seen: bytes
+    rows: saving.VerdictRows | None
+
+
+def replace_verdicts(
+    database: Database,
+    run: int,
+    keys: Sequence[int],
+    judge: Callable[[Recording, RuleSettings], Verdict],
+    versions: Callable[[], Mapping[str, str]],
+) -> Changes:
+    """`judge` gets each audit's recording and settings, and `versions` is asked after the last."""
+    batches = [keys[start : start + _BATCH] for start in range(0, len(keys), _BATCH)]
+    with _staging_file() as staging:
+        try:
+            changes = _stage(database, batches, judge, staging)
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt(_UNTOUCHED) from None
+        staging.seek(0)
+        judged_with = versions()
+        with database.transaction(write=True) as connection:
+            # First, so that two rechecks of one run take turns on PostgreSQL too.
+            query = select(runs.c.versions).where(runs.c.id == run).with_for_update(key_share=True)
+            merged = {**connection.execute(query).scalar_one(), **judged_with}
+            connection.execute(runs.update().where(runs.c.id == run).values(versions=merged))
+            for _ in batches:
+                if not _store(connection, pickle.load(staging)):
+                    raise _overtaken(database)
+    return changes
+
+
+def _stage(
+    database: Database,
+    batches: Sequence[Sequence[int]],
+    judge: Callable[[Recording, RuleSettings], Verdict],
+    staging: IO[bytes],
+) -> Changes:
+    @lru_cache(maxsize=16)
+    def settings(digest: str) -> RuleSettings:
+        query = select(rule_settings.c.document).where(rule_settings.c.digest == digest)
+        with database.transaction() as connection:
+            return unpack(RuleSettings, connection.execute(query).scalar_one())
+
+    new = gone = 0
+    for batch in batches:
+        more = recordings.c.document.label("recording"), audits.c.settings_digest
+        with database.transaction() as connection:
+            found = {row.id: row for row in connection.execute(_stored(batch).add_columns(*more))}
+        if len(found) < len(batch):
+            raise _overtaken(database)
+        staged = {}
+        for key in batch:
+            row = found[key]
+            with database.explaining():
+                verdict = judge(unpack(Recording, row.recording), settings(row.settings_digest))
+                rows = saving.verdict_rows(verdict)
+                is_same = rows.document == row.verdict
+                earlier = verdict if is_same else unpack(Verdict, row.verdict)
+            is_current = is_same and row.product_version == saving.product_version()
+            staged[key] = _Staged(_digest(row), None if is_current else rows)
+            before, after = _fingerprints(earlier), _fingerprints(verdict)
+            new, gone = new + len(after - before), gone + len(before - after)
+        pickle.dump(staged, staging)
+    return Changes(new, gone)
+
+
+def _store(connection: Connection, staged: Mapping[int, _Staged]) -> bool:
+    """False if another command has replaced any of them since it was read."""
+    now = {row.id: _digest(row) for row in connection.execute(_stored(list(staged)))}
+    if now != {key: each.seen for key, each in staged.items()}:
+        return False
+    saving.swap_verdicts(connection, {key: rows for key, (_, rows) in staged.items() if rows})
+    return True
+
+
+def _stored(keys: Sequence[int]) -> Select[Any]:
+    size = func.length(recordings.c.document).label("size")
+    return (
+        select(audits.c.id, verdicts.c.document.label("verdict"), verdicts.c.product_version, size)
+        .join(verdicts, verdicts.c.audit_id == audits.c.id)
+        .join(recordings, recordings.c.audit_id == audits.c.id)
+        .where(audits.c.id.in_(keys))
+    )
+
+
+def _digest(row: Row[Any]) -> bytes:
+    """With the recording's size, since SQLite may give a new audit the key of one it replaces."""
+    return hashlib.sha256(b"%d %b" % (row.size, row.verdict)).digest()
+
+
+def _fingerprints(verdict: Verdict) -> set[str]:
+    return {finding.fingerprint for finding in verdict.findings}
+
+
+def _overtaken(database: Database) -> SkillSleuthError:
+    return SkillSleuthError(
+        f"{database.name}: another command changed this run while it was being judged, so no new "
+        "verdict was stored. Run it again"
+    )
+
+
+@contextmanager
+def _staging_file() -> Iterator[IO[bytes]]:
+    try:
+        with tempfile.TemporaryFile() as file:
+            yield file
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise InputError(
+            f"the disk that holds {tempfile.gettempdir()} is full; {_UNTOUCHED}"
+        ) from error
