@@ -155,7 +155,7 @@ def test_exit_statuses_and_the_choice_of_runs(cli, diff, tmp_path):
     assert diff().exit_code == 3
     for mistake in ([9], [5], ["gone.db"]):
         assert isinstance(diff(*mistake).exception, InputError)
-    assert diff("--output", db).exit_code == diff("--output", "diff.xlsx").exit_code == 2
+    assert diff("--output", "diff.xlsx").exit_code == 2
 
 
 def test_two_crawls_of_a_catalogue(cli, diff, tmp_path):

@@ -168,7 +168,7 @@ def test_alexas_own_resolver_is_asked_and_named(cli, tmp_path):
 def test_the_original_is_never_overwritten(tmp_path):
     (tmp_path / "link.json").hardlink_to(written(tmp_path))
     for option in ("fix_output", "export_annotations", "output"):
-        with pytest.raises(InputError, match="that is the model"):
+        with pytest.raises(InputError, match="that file is the model"):
             run(tmp_path, **{option: tmp_path / "link.json"})
 
 

@@ -1,4 +1,5 @@
 import errno
+import gc
 import io
 import signal
 import subprocess
@@ -65,4 +66,5 @@ def test_a_full_disk_under_a_workbook_is_an_os_error_and_leaves_nothing(tmp_path
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     with pytest.raises(OSError, match="No space"):
         write("xlsx", export_of(report(finding())), Full())
+    gc.collect()  # the ZIP file that was left open fails once more as it goes
     assert list(tmp_path.iterdir()) == []

@@ -6,23 +6,37 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import ExitStack, chdir, contextmanager
 from unittest import mock
 
 from skillsleuth.cli.main import main
+from skillsleuth.workflows.unforeseen import TRACEBACK_VARIABLE
 
 COMMAND = (sys.executable, "-m", "skillsleuth")
+SHOW_BUGS = {TRACEBACK_VARIABLE: "1"}
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def run_command(folder, *arguments, stdin="", env=None):
     """With `env`, it gets a process of its own, since libraries read variables when imported."""
+    return without_a_bug(run_unchecked(folder, *arguments, stdin=stdin, env=env, extra=SHOW_BUGS))
+
+
+def without_a_bug(done):
+    """A bug ends in status 3, which a test must not take for the status that it expects."""
+    assert TRACEBACK_VARIABLE not in done.stderr, done.stderr
+    return done
+
+
+def run_unchecked(folder, *arguments, stdin="", env=None, extra=()):
+    """As a user would see it, an unforeseen error included."""
     words = list(map(str, arguments))
     if env is not None:
         return subprocess.run(
             [*COMMAND, *words],
             input=stdin,
-            env=env,
+            env={**env, **dict(extra)},
             cwd=folder,
             capture_output=True,
             text=True,
@@ -32,7 +46,7 @@ def run_command(folder, *arguments, stdin="", env=None):
         files = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)]
         files[0].write(stdin.encode())
         files[0].seek(0)
-        with chdir(folder), _fresh_process_state(words), _standard_streams(files):
+        with chdir(folder), fresh_process_state(words, extra), _standard_streams(files):
             try:
                 main()
                 status = 0
@@ -42,14 +56,16 @@ def run_command(folder, *arguments, stdin="", env=None):
 
 
 @contextmanager
-def _fresh_process_state(words):
+def fresh_process_state(words, variables):
     """Puts back what a command, or code that it loads for the user, may change."""
     handlers = {number: signal.getsignal(number) for number in _SIGNALS}
     with (
         mock.patch.object(sys, "argv", ["skillsleuth", *words]),
         mock.patch.object(sys, "path", list(sys.path)),
         mock.patch.object(sys, "excepthook", sys.excepthook),
-        mock.patch.dict(os.environ),
+        mock.patch.object(sys, "unraisablehook", sys.unraisablehook),
+        mock.patch.object(threading, "excepthook", threading.excepthook),
+        mock.patch.dict(os.environ, variables),
     ):
         try:
             yield

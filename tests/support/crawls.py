@@ -20,6 +20,7 @@ from skillsleuth.model.filter import Filter
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling.liveness import is_running
 from skillsleuth.workflows.crawl.summary import crawl_status
+from tests.support.commands import SHOW_BUGS, fresh_process_state, without_a_bug
 from tests.support.console import wait_until
 from tests.support.skills import write_files
 
@@ -54,6 +55,7 @@ class Crawls:
         self._traps = write_files(folder / "traps", _PLUG_IN | {"judged": ""})
         self._started = []
         self.env = os.environ | {
+            **SHOW_BUGS,
             "PYTHONDONTWRITEBYTECODE": "",  # compiling would double the cost of each process
             "TRAPS": str(self._traps),
             "PYTHONPATH": os.pathsep.join(map(str, (self._traps, ROOT))),
@@ -82,19 +84,17 @@ class Crawls:
 
     def run(self, *arguments):
         """In this process, which spares the command's start. Its workers are processes still."""
-        argv = ["skillsleuth", *map(str, arguments), "--db", self.db]
+        argv = [*map(str, arguments), "--db", self.db]
         out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
-        on_sigterm = signal.getsignal(signal.SIGTERM)
         with (
             chdir(self.folder),
-            patch.dict(os.environ, self.env),
-            patch.multiple(sys, argv=argv, stdout=out, stderr=err),
+            fresh_process_state(argv, self.env),
+            patch.multiple(sys, stdout=out, stderr=err),
             pytest.raises(SystemExit) as ending,
         ):
             main()
-        signal.signal(signal.SIGTERM, on_sigterm)
         printed = (stream.buffer.getvalue().decode() for stream in (out, err))
-        return subprocess.CompletedProcess(argv, ending.value.code, *printed)
+        return without_a_bug(subprocess.CompletedProcess(argv, ending.value.code, *printed))
 
     def lay(self, skill_id, kind="wait"):
         (self._traps / skill_id).write_text(kind)

@@ -14,6 +14,8 @@ def check(case):
         log.write(f"{case.skill.id} {os.getpid()} {os.getppid()}\n")
     trap = folder / case.skill.id
     kind = trap.read_text() if trap.exists() else ""
+    if kind == "exit":
+        raise SystemExit(1)
     if kind == "crash once":
         trap.unlink()
     if kind.startswith("crash"):

@@ -1,6 +1,5 @@
 """`skillsleuth audit`: explore and judge one skill."""
 
-import signal
 from typing import Annotated
 
 from skillsleuth.cli import audit_flags as flags
@@ -8,8 +7,8 @@ from skillsleuth.cli import options as shared
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display, chosen_filter
-from skillsleuth.model.errors import InputError
 from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.workflows.overwriting import Inputs, subject_named
 
 
 @with_flags
@@ -31,17 +30,16 @@ def audit(
     from skillsleuth.workflows.audit import run_audit
     from skillsleuth.workflows.exporting import audit_export, check_rules
 
-    display = Display.chosen(db, report_format, output, verbose, fail_on)
+    inputs = Inputs([subject_named(skill)], options=options)
+    display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
     chosen = chosen_filter(rule, severity, category, developer)
     check_rules(chosen)
-    # A CI job that is cancelled gets the same partial report as Ctrl-C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     reports = []
     try:
         with show_progress() as listener:
             for report in run_audit(skill, options, db, listener):
                 reports.append(report)  # kept if a later one raises
-    except (InputError, KeyboardInterrupt):
+    except (Exception, KeyboardInterrupt):
         if reports:
             display.show(audit_export(reports, skill, options, db, chosen, pseudonymise))
         raise

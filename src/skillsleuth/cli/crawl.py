@@ -1,6 +1,9 @@
 """`skillsleuth crawl`: audit many skills, and lose none."""
 
+import os
 import sys
+from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,12 +17,16 @@ from skillsleuth.cli.output import ExitStatus, print_error
 from skillsleuth.cli.report import Display
 from skillsleuth.cli.status import print_for_people
 from skillsleuth.model import limits
-from skillsleuth.model.catalogue import PAGE_DELAY
+from skillsleuth.model.catalogue import PAGE_DELAY, Entry
+from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.workflows.overwriting import Inputs, Named
+from skillsleuth.workflows.unforeseen import describe
 
 if TYPE_CHECKING:
     from skillsleuth.model.crawl import CrawlStatus
     from skillsleuth.workflows.crawl.commands import Ending
+    from skillsleuth.workflows.crawl.options import Selection
 
 
 @with_flags
@@ -63,7 +70,6 @@ def crawl(
     from skillsleuth.workflows.crawl import commands
     from skillsleuth.workflows.crawl.options import Selection
 
-    display = Display.chosen(db, report_format, output, verbose, fail_on)
     selection = Selection(
         source=source,
         columns=source_flags.source_options(mapped).columns,
@@ -74,11 +80,35 @@ def crawl(
         ids=ids or (),
         limit=limit,
     )
+    places = [("the catalogue", Path(os.path.expanduser(source)))]  # noqa: PTH111 - never raises
+    places += [("the profile", folder) for folder in profile or ()]
+    inputs = Inputs(places, options=options, far=_projects_listed(selection))
+    display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
     machine = crawl_flags.machine(workers, profile, until, stuck_after, max_memory)
     resuming = commands.Resuming(fresh, retry_failed, dead_after)
-    with show_crawl() as watcher:
-        ending = commands.crawl(db, selection, options, machine, resuming, watcher)
+    try:
+        with show_crawl() as watcher:
+            ending = commands.crawl(db, selection, options, machine, resuming, watcher)
+    except MemoryError as error:
+        # Skills are audited in other processes, so this one holds nothing large but the source.
+        raise SkillSleuthError(
+            f"{source}: {describe(error)} while reading it. Split it, or allow more memory"
+        ) from None
     raise typer.Exit(_conclude(db, ending, display, wants_report=bool(report_format or output)))
+
+
+def _projects_listed(selection: "Selection") -> Iterator[Named]:
+    """A catalogue's rows may name projects' folders, wherever those lie."""
+    from skillsleuth.net.client import HttpClient
+    from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
+
+    if selection.is_live or os.path.isdir(selection.source):  # noqa: PTH112 - never raises
+        return
+    with HttpClient(offline=True) as client:
+        how = SourceOptions(selection.columns, selection.locale)
+        for item in read_source(selection.source, how, client):
+            if isinstance(item, Entry) and item.folder:
+                yield "a project that the catalogue lists", Path(item.folder)
 
 
 def _conclude(db: str, ending: "Ending", display: Display, *, wants_report: bool) -> ExitStatus:

@@ -11,6 +11,7 @@ from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus, write_whole
 from skillsleuth.cli.report import refuse_to_overwrite
 from skillsleuth.reports.formats import Format
+from skillsleuth.workflows.overwriting import Inputs
 
 if TYPE_CHECKING:
     from skillsleuth.model.difference import Comparison
@@ -68,8 +69,8 @@ def diff(
     from skillsleuth.reports.diff_terminal import write_text
     from skillsleuth.workflows.diff import compared, split_run
 
-    for name in (db, before, after):
-        refuse_to_overwrite(split_run(name or db, db)[0], output)
+    sides = [split_run(name, db)[0] for name in (before, after) if name]
+    refuse_to_overwrite(db, output, Inputs(databases=sides))
     chosen = Format(diff_format) if diff_format else _format_of(output)
     write = {
         Format.TEXT: partial(write_text, like=None if output else Console(), verbose=verbose),

@@ -1,6 +1,5 @@
 """`skillsleuth grammar`: the smallest test set for a grammar or an interaction model."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -28,6 +27,7 @@ from skillsleuth.model.grammar import (
     GrammarFormat,
     GrammarRun,
 )
+from skillsleuth.workflows.overwriting import Inputs, check_outputs, code_named
 
 _COVER = "The test set"
 _DEFAULTS = CoverOptions()
@@ -123,10 +123,14 @@ def grammar(
         raise InputError("give either --top or --share, not both")
     if share is not None and not 0 < share <= 100:
         raise InputError(f"--share {share:g}: expected a percentage above 0, up to 100")
-    if output and os.path.realpath(output) == os.path.realpath(file):
-        raise InputError(f"--output {output}: that file is the grammar")
+
+    def spare(read: Path) -> None:
+        if result_format is not GrammarFormat.BOTIUM:
+            places = [("the grammar", read), *code_named("the code of --run", run or "")]
+            check_outputs({"--output": output}, Inputs(places))
+
     options = CoverOptions(method, top, share, at_least, seed, max_seconds)
-    covered = cover_file(file, options, start or ())
+    covered = cover_file(file, options, start or (), spare)
     if result_format is GrammarFormat.ANNOTATIONS and covered.cover.tests[0].translation is None:
         raise InputError(f"{file}: an annotation set needs intents or translations; it has none")
     results = None
@@ -167,12 +171,16 @@ def _write_files(files: dict[str, str], folder: Path | None) -> None:
             )
         write_result("".join(files.values()), None, utf8=True)
         return
+    from skillsleuth.workflows.generated import check_unedited, note_generated
+
+    check_unedited({folder / name: text for name, text in files.items()})
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
     for name, text in files.items():
         write_result(text, folder / name)
+        note_generated(folder / name)
 
 
 def _exit_status(cover: GrammarCover, run: GrammarRun | None, fail_on: FailOn) -> ExitStatus:

@@ -1,7 +1,6 @@
 """The `skillsleuth` command. Commands import their workflows late, so that --help is quick."""
 
 import gc
-import sys
 from typing import Annotated
 
 import typer
@@ -11,12 +10,12 @@ from skillsleuth.cli.crawl import crawl
 from skillsleuth.cli.demo import demo
 from skillsleuth.cli.diff import diff
 from skillsleuth.cli.doctor import doctor
+from skillsleuth.cli.ending import Commands, run_to_the_end
 from skillsleuth.cli.equivalent import equivalent
 from skillsleuth.cli.explain import explain
 from skillsleuth.cli.grammar import grammar
 from skillsleuth.cli.login import login
 from skillsleuth.cli.match import match
-from skillsleuth.cli.output import ExitStatus, print_error
 from skillsleuth.cli.paraphrase import paraphrase
 from skillsleuth.cli.recheck import recheck
 from skillsleuth.cli.replay import replay
@@ -26,9 +25,9 @@ from skillsleuth.cli.serve import serve
 from skillsleuth.cli.simulator import simulator
 from skillsleuth.cli.status import status
 from skillsleuth.cli.worker import worker
-from skillsleuth.model.errors import InputError, SkillSleuthError
 
 app = typer.Typer(
+    cls=Commands,
     help="Explore a voice app and report what breaks store policy or would fail certification.",
     no_args_is_help=True,
     add_completion=False,
@@ -68,10 +67,4 @@ def _options(
 def main() -> None:
     # Imports and recordings make many objects and little garbage, so collecting often is a waste.
     gc.set_threshold(50_000)
-    try:
-        if sys.platform == "win32":
-            raise InputError("it needs Linux or macOS. On Windows, run it in WSL: wsl --install")
-        app(prog_name="skillsleuth")
-    except SkillSleuthError as error:
-        print_error(str(error))
-        sys.exit(ExitStatus.BAD_INPUT if isinstance(error, InputError) else ExitStatus.INCOMPLETE)
+    run_to_the_end(lambda: app(prog_name="skillsleuth"))

@@ -6,12 +6,16 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.reports.inert import inert
+from skillsleuth.reports.pipes import is_unread
+from skillsleuth.workflows.overwriting import descriptor_of
+from skillsleuth.workflows.unforeseen import without_passwords
 
 Record = Mapping[str, Any]
 
@@ -24,7 +28,7 @@ class ExitStatus(IntEnum):
 
 
 def print_error(message: str) -> None:
-    print(f"skillsleuth: {inert(message, keep_lines=True)}", file=sys.stderr)
+    print(f"skillsleuth: {inert(without_passwords(message), keep_lines=True)}", file=sys.stderr)
 
 
 def write_result(text: str, output: Path | None, *, utf8: bool = False) -> None:
@@ -40,48 +44,34 @@ def write_whole(
 
     `for_terminal` turns its UTF-8 into the encoding of standard output.
     """
+    from skillsleuth.reports.drafts import replace_file
+
+    descriptor = descriptor_of(output) if output else None
     try:
-        if output and (output.is_file() or not output.exists()):
-            _replace(output.resolve(), write)
+        if output and descriptor is None and (output.is_file() or not output.exists()):
+            replace_file(Path(os.path.realpath(output)), write)
             return
         with tempfile.TemporaryFile() as draft:
             write(draft)
             draft.seek(0)
             if output is None:
                 _copy_to_stdout(draft, for_terminal)
-            else:
-                with output.open("wb") as device:  # /dev/stdout, a pipe
-                    shutil.copyfileobj(draft, device)
+                return
+            target = output if descriptor is None else os.dup(descriptor)
+            with suppress(BrokenPipeError), open(target, "wb") as device:  # noqa: PTH123
+                shutil.copyfileobj(draft, device)
     except OSError as error:
-        target = output or "to standard output"
-        raise InputError(f"cannot write {target}: {error.strerror}") from error
-
-
-def _replace(path: Path, write: Callable[[BinaryIO], object]) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as out:
-            write(out)
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        name = output or "to standard output"
+        raise InputError(f"cannot write {name}: {error.strerror or error}") from error
 
 
 def _copy_to_stdout(draft: BinaryIO, for_terminal: bool) -> None:
     # A skill may speak a script that this terminal's encoding lacks.
     encoding = sys.stdout.encoding
     recoded = (line.decode().encode(encoding, "backslashreplace") for line in draft)
-    try:
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(recoded if for_terminal else draft)
-        sys.stdout.buffer.flush()
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or it fails again at exit
-        # A reader such as `head` that has seen enough must not change the exit status.
-        if not isinstance(error, BrokenPipeError):
-            raise
+    sys.stdout.flush()
+    sys.stdout.buffer.writelines(recoded if for_terminal else draft)
+    sys.stdout.buffer.flush()
 
 
 def answer_json_lines(answer: Callable[[Record], Record]) -> None:
@@ -98,3 +88,5 @@ def answer_json_batches(
     for requests in request_batches(fields):
         for record in answer(requests):
             print(json.dumps(record), flush=True)
+        if is_unread(sys.stdout):  # the input may be endless
+            return

@@ -1,6 +1,5 @@
 """`skillsleuth paraphrase`: which other wordings of its samples a skill misunderstands."""
 
-import signal
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +15,7 @@ from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display
 from skillsleuth.model.errors import InputError
 from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.workflows.overwriting import Inputs, subject_named
 from skillsleuth.workflows.paraphrasing import PhrasingOptions
 
 
@@ -55,7 +55,12 @@ Fewest = Annotated[
 ]
 FixOutput = Annotated[
     Path | None,
-    _file("--fix-output", "Where to write it.", "Repair", show_default="en-US.fixed.json"),
+    _file(
+        "--fix-output",
+        "Where to write it.",
+        "Repair",
+        show_default="en-US.fixed.json, numbered if that is taken",
+    ),
 ]
 
 
@@ -90,10 +95,10 @@ def paraphrase(
     verbose: shared.VerboseOption = False,
 ) -> None:
     """Find the wordings that a skill or chatbot misunderstands, and repair the model."""
-
-    display = Display.chosen(db, report_format, output, verbose, fail_on)
-    # A CI job that is cancelled gets the same partial report as Ctrl-C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    places = [subject_named(subject), ("the questions", questions)]
+    display = Display.chosen(
+        db, report_format, output, verbose, fail_on, Inputs(places, options=reach)
+    )
     if questions:
         _refuse(
             "tests a model, and cannot go with --questions",
@@ -137,7 +142,7 @@ def paraphrase(
         with show_progress() as listener:
             for outcome in run_paraphrase(subject, options, db, _write, listener):
                 outcomes.append(outcome)  # kept if storing it fails
-    except InputError:
+    except (Exception, KeyboardInterrupt):
         if outcomes:
             display.show(fresh_export(outcomes[0], db))
         raise

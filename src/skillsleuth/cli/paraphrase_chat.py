@@ -1,6 +1,5 @@
 """`skillsleuth paraphrase BOT --questions FILE`."""
 
-import signal
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO, NoReturn
@@ -46,11 +45,8 @@ def ask_questions(
     from skillsleuth.workflows.exporting import stored_export
     from skillsleuth.workflows.paraphrase_chat import evaluate_questions
 
-    if display.output and display.output.resolve() == questions.resolve():
-        raise typer.BadParameter("that file holds the questions", param_hint="--output")
     asked, way = read_questions(questions), Route(bot, route)
     way.read()  # so that a mistake makes no database
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Store.open(db) as store:
         with show_progress() as listener:
             run = evaluate_questions(way, asked, phrasing, store, listener)

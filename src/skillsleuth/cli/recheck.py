@@ -19,6 +19,7 @@ from skillsleuth.cli.options import (
 )
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display, print_run
+from skillsleuth.workflows.overwriting import Inputs
 
 
 def recheck(
@@ -39,7 +40,8 @@ def recheck(
     from skillsleuth.workflows.exporting import stored_export
     from skillsleuth.workflows.recheck import recheck as judge_again
 
-    display = Display.chosen(db, report_format, output, verbose, fail_on)
+    inputs = Inputs([("the baseline", baseline)])
+    display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
     with show_progress() as listener:
         result = judge_again(
             db,

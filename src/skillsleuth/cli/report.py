@@ -15,11 +15,14 @@ from skillsleuth.cli.output import ExitStatus, write_result, write_whole
 from skillsleuth.model.finding import Severity
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert
+from skillsleuth.workflows.overwriting import Inputs, check_outputs
 
 if TYPE_CHECKING:
     from skillsleuth.model.filter import Filter
     from skillsleuth.model.finding import SkillReport
     from skillsleuth.reports.export import Export
+
+_NO_MORE = Inputs()
 
 Schema = Annotated[
     bool,
@@ -68,10 +71,8 @@ def chosen_filter(
     return Filter(None, rules or (), severities or (), categories or (), developers or ())
 
 
-def refuse_to_overwrite(db: str, output: Path | None) -> None:
-    database = Path(db.removeprefix("sqlite:///")).expanduser()
-    if output and output.resolve() == database.resolve():
-        raise typer.BadParameter("that file is the database", param_hint="--output")
+def refuse_to_overwrite(db: str, output: Path | None, inputs: Inputs = _NO_MORE) -> None:
+    check_outputs({"--output": output}, replace(inputs, databases=(db, *inputs.databases)))
 
 
 def print_run(export: "Export") -> None:
@@ -93,10 +94,16 @@ class Display:
 
     @classmethod
     def chosen(
-        cls, db: str, named: Format | None, output: Path | None, verbose: bool, fail_on: FailOn
+        cls,
+        db: str,
+        named: Format | None,
+        output: Path | None,
+        verbose: bool,
+        fail_on: FailOn,
+        inputs: Inputs = _NO_MORE,
     ) -> "Display":
         """Call it before the work begins, so that a mistake costs nothing."""
-        refuse_to_overwrite(db, output)
+        refuse_to_overwrite(db, output, inputs)
         suffix = output.suffix.lower() if output else ""
         report_format = named or next((f for f in Format if f.suffix == suffix), Format.TEXT)
         if report_format is Format.XLSX and output is None and sys.stdout.isatty():

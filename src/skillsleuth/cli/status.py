@@ -1,9 +1,7 @@
 """`skillsleuth status`: how far a crawl has got, from any shell."""
 
 import io
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -58,6 +56,4 @@ def print_for_people(show: Callable[["Console"], None]) -> None:
     like, text = Console(), io.StringIO()
     width = like.width if like.is_terminal else FILE_WIDTH
     show(Console(file=text, width=width, force_terminal=like.is_terminal))
-    with suppress(BrokenPipeError):
-        sys.stdout.buffer.write(text.getvalue().encode(sys.stdout.encoding, "backslashreplace"))
-        sys.stdout.buffer.flush()
+    print(text.getvalue(), end="", flush=True)

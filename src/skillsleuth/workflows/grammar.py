@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,9 +37,21 @@ class CoveredFile:
     model: InteractionModel | None
 
 
-def cover_file(path: Path, options: CoverOptions, starts: Sequence[str] = ()) -> CoveredFile:
+def cover_file(
+    path: Path,
+    options: CoverOptions,
+    starts: Sequence[str] = (),
+    on_read: Callable[[Path], None] = lambda _: None,
+) -> CoveredFile:
+    """`on_read` hears of the file and of each that it imports, before the work begins."""
+
+    def read(file: Path) -> str:
+        on_read(file)
+        return normalised("NFC", _read_text(file))
+
     model = None
     if path.suffix.lower() == ".json" or _read_text(path).lstrip().startswith("{"):
+        on_read(path)
         model = read_interaction_model(path)
         used = dict.fromkeys(slot.type for intent in model.intents for slot in intent.slots)
         examples = {
@@ -49,7 +61,7 @@ def cover_file(path: Path, options: CoverOptions, starts: Sequence[str] = ()) ->
         }
         grammar = model_grammar(model, path, examples)
     else:
-        grammar = read_grammar(path, lambda file: normalised("NFC", _read_text(file)))
+        grammar = read_grammar(path, read)
     return CoveredFile(cover_grammar(start_at(grammar, starts), options), model)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from skillsleuth.storage import Store
 from skillsleuth.storage.paraphrases import Phrasebook
 from skillsleuth.workflows import paraphrase_files as files
 from skillsleuth.workflows.judging import read_baseline, with_configured
+from skillsleuth.workflows.overwriting import Inputs, check_outputs, free_name, subject_named
 from skillsleuth.workflows.paraphrase_bench import Examiner, evaluate_paraphrases
 from skillsleuth.workflows.paraphrase_records import Outcome, keep, origin_of
 from skillsleuth.workflows.paraphrasing import PhrasingOptions, open_paraphraser
@@ -51,6 +53,10 @@ class ParaphraseOptions:
     disable: Sequence[str] = ()
     baseline: Path | None = None
 
+    @property
+    def repairs(self) -> bool:
+        return bool(self.fix or self.fewest or self.fix_output)
+
 
 class _Wordings(NamedTuple):
     """The `spare` ones are not tested, but show a repair more of what fails."""
@@ -69,9 +75,8 @@ def run_paraphrase(
 ) -> Iterator[Outcome]:
     """The one outcome is given before it is stored. `write` is handed each file that is made."""
     tested = files.read_tested(path, options.locale)
-    fixed = _fix_output(tested, options)
     _check(tested, options)
-    _check_targets(tested, options, fixed, db)
+    _check_targets(path, tested, options, db)
     engines = Engines(ModelCache(options.phrasing.offline, listener))
     known = read_baseline(options.baseline) if options.baseline else frozenset()
     settings = RuleSettings(disabled=frozenset(options.disable), baseline=known)
@@ -93,10 +98,10 @@ def run_paraphrase(
         recording = examiner.record(probes, options.phrasing.seed)
         test = recording.paraphrases or ParaphraseTest(resolver.name, ())
         test = replace(test, untested=_untested(tested, options, probes))
-        if fixed and recording.status is Status.COMPLETE:
+        if options.repairs and recording.status is Status.COMPLETE:
             try:
                 made = _repaired(examiner, test, spare, options, listener)
-                test = replace(test, repair=_written(made, tested.file, fixed, write))
+                test = replace(test, repair=_written(made, tested, options, write))
             except KeyboardInterrupt:
                 recording = replace(recording, status=Status.PARTIAL, problem=_NO_REPAIR)
         recording = replace(recording, notices=(*notices, *recording.notices), paraphrases=test)
@@ -129,10 +134,14 @@ def evaluate_stored(
     return [f"Not tested, since the model no longer has them: {', '.join(gone)}."] if gone else []
 
 
-def _fix_output(tested: files.Tested, options: ParaphraseOptions) -> Path | None:
-    """Not beside the model, where the ASK CLI would take it for another locale's."""
+def _fix_output(tested: files.Tested, options: ParaphraseOptions, content: bytes) -> Path:
+    """Not beside the model, where the ASK CLI would take it for another locale's.
+
+    An earlier repair may have been pruned by hand since, so only --fix-output replaces one.
+    """
     usual = Path(f"{tested.file.stem}.fixed.json")
-    return options.fix_output or (usual if options.fix or options.fewest else None)
+    others = options.output, options.export_annotations
+    return options.fix_output or free_name(usual, content, others)
 
 
 def _check(tested: files.Tested, options: ParaphraseOptions) -> None:
@@ -151,16 +160,20 @@ def _check(tested: files.Tested, options: ParaphraseOptions) -> None:
 
 
 def _check_targets(
-    tested: files.Tested, options: ParaphraseOptions, fixed: Path | None, db: str | Path | None
+    path: Path, tested: files.Tested, options: ParaphraseOptions, db: str | Path | None
 ) -> None:
     written = {
-        "--fix-output": fixed,
+        "--fix-output": options.fix_output,
         "--export-annotations": options.export_annotations,
         "--output": options.output,
     }
-    kept = {"the model": tested.file, "the annotation set": options.annotations}
-    database = None if db is None else Path(str(db).removeprefix("sqlite:///"))
-    files.check_targets(written, kept | {"the database": database})
+    read = [
+        ("the model", tested.file),
+        ("the annotation set", options.annotations),
+        ("the baseline", options.baseline),
+        subject_named(path),
+    ]
+    check_outputs(written, Inputs(read, [db]))
 
 
 def _annotated(tested: files.Tested, path: Path, intents: Sequence[str]) -> list[Probe]:
@@ -184,8 +197,7 @@ def _generated(
     with open_paraphraser(options.phrasing, engines, listener) as paraphraser:
         found = [paraphraser.paraphrases(seed) for seed in seeds]
         notices = paraphraser.notices
-        will_repair = _fix_output(tested, options) is not None
-        spare = probes_of((seed, paraphraser.spare(seed)) for seed in seeds if will_repair)
+        spare = probes_of((seed, paraphraser.spare(seed)) for seed in seeds if options.repairs)
     taken: list[str] = []
     if store:
         book, owner = Phrasebook(store.database), Owner.of(skill)
@@ -226,7 +238,13 @@ def _repaired(
     return repair(examiner.model, probes, examiner.rebuild, folds, options.fewest, spare)
 
 
-def _written(made: Repair, file: Path, fixed: Path, write: Callable[[Path, bytes], None]) -> Repair:
-    content, diff = files.repaired_file(file, made.added, fixed)
+def _written(
+    made: Repair,
+    tested: files.Tested,
+    options: ParaphraseOptions,
+    write: Callable[[Path, bytes], None],
+) -> Repair:
+    place = partial(_fix_output, tested, options)
+    fixed, content, diff = files.repaired_file(tested.file, made.added, place)
     write(fixed, content)
     return replace(made, file=str(fixed), diff=diff)

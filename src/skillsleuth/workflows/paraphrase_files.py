@@ -1,10 +1,8 @@
 """What a paraphrase test reads and writes: the model, annotation sets, and the repaired model."""
 
 import codecs
-import os
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -66,26 +64,6 @@ def read_tested(path: Path, locale: str = "") -> Tested:
     return Tested(skill, model, path, path.parent, Config())
 
 
-def check_targets(written: Mapping[str, Path | None], kept: Mapping[str, Path | None]) -> None:
-    """No file that is written, keyed by its flag, may be another or one that is kept."""
-    taken = {what: path for what, path in kept.items() if path}
-    for flag, target in written.items():
-        if target is None:
-            continue
-        for what, path in taken.items():
-            if _is_same(target, path):
-                raise InputError(f"{flag} {target}: that is {what}, which is never overwritten")
-        if os.path.isdir(target) or not os.path.isdir(target.parent):  # noqa: PTH112 - never raises
-            raise InputError(f"{flag} {target}: expected a file in a folder that exists")
-        taken[f"also the file of {flag}"] = target
-
-
-def _is_same(first: Path, second: Path) -> bool:
-    with suppress(OSError):
-        return first.samefile(second)
-    return os.path.realpath(first) == os.path.realpath(second)
-
-
 def read_annotations(path: Path, model: InteractionModel) -> list[Probe]:
     """JSON, or any table: CSV as Amazon exports it, or as a spreadsheet saves it again."""
     if path.suffix.lower() == ".json" or read_text(path).lstrip().startswith("{"):
@@ -123,8 +101,13 @@ def _as_sent(probe: Probe, model: InteractionModel, types: SlotTypes) -> Probe:
     return replace(probe, slots=values, today=today)
 
 
-def repaired_file(file: Path, added: Sequence[Addition], name: Path) -> tuple[bytes, str]:
-    """The new model's bytes, and the diff. It is UTF-8, with the old one's mark and line ends."""
+def repaired_file(
+    file: Path, added: Sequence[Addition], place: Callable[[bytes], Path]
+) -> tuple[Path, bytes, str]:
+    """Where the new model goes, its bytes, and the diff.
+
+    It is UTF-8, with the old one's mark and line ends.
+    """
     content = read_bytes(file)
     samples: dict[str, list[str]] = {}
     for addition in added:
@@ -133,5 +116,6 @@ def repaired_file(file: Path, added: Sequence[Addition], name: Path) -> tuple[by
     new = with_added_samples(old, samples)
     mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
     ending = "\r\n" if b"\r\n" in content.replace(b"\0", b"") else "\n"
-    diff = difference(old, new, file.name, name.name)
-    return mark + new.replace("\n", ending).encode(errors="backslashreplace"), diff
+    repaired = mark + new.replace("\n", ending).encode(errors="backslashreplace")
+    target = place(repaired)
+    return target, repaired, difference(old, new, file.name, target.name)
