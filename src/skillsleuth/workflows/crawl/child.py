@@ -9,8 +9,9 @@ from multiprocessing.connection import Connection
 from skillsleuth.model import limits
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.events import Event, Working
+from skillsleuth.reports.pipes import outlast_readers
 from skillsleuth.workflows.crawl.messages import Halt, Pulse, Ready
-from skillsleuth.workflows.crawl.runner import Runner
+from skillsleuth.workflows.unforeseen import describe
 
 PULSE_SECONDS = 0.5
 # An installer says nothing until it is done, and may be run several times.
@@ -33,6 +34,9 @@ class Pulses:
 
 
 def serve(channel: Connection) -> None:
+    from skillsleuth.workflows.crawl.runner import Runner  # here, where a failure is reported
+
+    gc.freeze()  # what was imported is never garbage
     try:
         runner = Runner(channel.recv(), Pulses(channel))
     except SkillSleuthError as error:
@@ -48,8 +52,17 @@ def serve(channel: Connection) -> None:
                     return
 
 
-if __name__ == "__main__":
-    gc.freeze()  # what was imported is never garbage
+def main(channel: Connection) -> None:
+    """Its last words, if any, are a line on what brought it down."""
+    outlast_readers(has_result=False)
     gc.set_threshold(50_000)
-    with suppress(EOFError, ConnectionError):  # the supervisor is gone
-        serve(Connection(int(sys.argv[1])))
+    try:
+        with suppress(EOFError, ConnectionError):  # the supervisor is gone
+            serve(channel)
+    except BaseException as error:
+        with suppress(OSError):
+            channel.send(describe(error))
+
+
+if __name__ == "__main__":
+    main(Connection(int(sys.argv[1])))

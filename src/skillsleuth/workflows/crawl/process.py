@@ -6,11 +6,11 @@ import socket
 import struct
 import subprocess
 import sys
-import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from skillsleuth.reports.drafts import draft_folder
 from skillsleuth.workflows.crawl.messages import Orders
 
 # Its standard input closes when the supervisor lets go or dies, however it dies. Being a process
@@ -23,7 +23,9 @@ _EXIT_SECONDS = 10
 
 class WorkerProcess:
     def __init__(self, orders: Orders) -> None:
-        scratch = tempfile.mkdtemp(prefix="sleuth-")
+        self._cleanup = ExitStack()
+        # A later run sweeps it, should the watcher be killed along with us.
+        scratch = str(self._cleanup.enter_context(draft_folder()))
         ours, theirs = socket.socketpair()
         for direction in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
             ours.setsockopt(socket.SOL_SOCKET, direction, _MESSAGE_TIMEOUT)
@@ -68,6 +70,7 @@ class WorkerProcess:
         self._process.kill()
         self.channel.close()
         status = self._process.wait()
+        self._cleanup.close()
         if status >= 0:
             return f"ended with status {status}"
         return f"died of signal {-status} ({signal.strsignal(-status)})"

@@ -81,11 +81,13 @@ class Slot:
         self._done = 0
         self._expect_a_sign(_START_PATIENCE)
 
-    def _hear(self, message: Ready | Pulse | Halt | Outcome) -> None:
+    def _hear(self, message: Ready | Pulse | Halt | Outcome | str) -> None:
         self._expect_a_sign(message.patience if isinstance(message, Pulse) else 0)
         match message:
             case Ready():
                 self._is_ready = True
+            case str():
+                self._lose(f"failed: {message}")
             case Halt():
                 self._halt(message)
             case Outcome(result, halt):

@@ -25,6 +25,7 @@ HEARTBEAT_SECONDS = 5
 _PROGRESS_SHARE = 0.01  # of the time, at most, goes on counting
 # Waking for every listing of a batch would take a core from the workers.
 _PLENTY_IN_HAND, _NAP_SECONDS = 3, 0.01
+_STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class StoppedError(SkillSleuthError):
@@ -173,7 +174,7 @@ class Supervisor:
             self._interrupted = True
 
         is_main = threading.current_thread() is threading.main_thread()
-        signals = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+        signals = [n for n in _STOPPING if is_main and signal.getsignal(n) is not signal.SIG_IGN]
         earlier = {number: signal.signal(number, note) for number in signals}
         try:
             yield
