@@ -1,10 +1,12 @@
 """Finding a skill's handler, and reading off its source what it needs to run."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NoReturn
 
-from skillsleuth.listings.files import read_text, within
+from skillsleuth.listings.files import read_text, refuse_links_outside, within
 from skillsleuth.listings.layout import project_files
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
@@ -64,12 +66,15 @@ def find_code(project: Path, *, handler: str, folders: Sequence[str], hint: str)
     if handler:
         found = _named_handler(handler, [project, *places], project)
         if found is None:
+            refuse_links_outside(project, *_handler_files(handler, [project, *places], project))
             raise InputError(
                 f"{project}: no file matches the handler {handler}. Give FILE.FUNCTION, relative "
                 "to the skill's folder, such as lambda/index.handler"
             )
     else:
         found = _named_handler(hint, places, project) or _likeliest(sources, places, project)
+        if found is None:
+            _explain_no_handler(project, (*folders, *_USUAL_FOLDERS), sources)
     entry, function = found
     runtime = _runtime(entry)
     root = _root(entry, runtime, project)
@@ -87,7 +92,7 @@ def find_code(project: Path, *, handler: str, folders: Sequence[str], hint: str)
         ),
         variables=variables,
         required_variables=required,
-        application_id=_checked_id(f"{_source_text(entry)}\n{text}", root),
+        application_id=_checked_id(f"{_COMMENT.sub('', read_text(entry))}\n{text}", root, project),
     )
 
 
@@ -113,11 +118,13 @@ def _variables(text: str) -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(read), frozenset(read - optional)
 
 
-def _checked_id(text: str, root: Path) -> str:
+def _checked_id(text: str, root: Path, project: Path) -> str:
     def settings() -> str:
-        files = [*(path for path in project_files(root) if path.suffix == ".json"), root / ".env"]
+        files = [path for path in project_files(root) if path.suffix == ".json"]
+        files = [path for path in files if not _is_test(path, root)]
+        files += filter(None, [within(project, str(root / ".env"))])
         small = (path for path in files if path.is_file() and path.stat().st_size < 20_000)
-        return _joined(read_text(path) for path in small if not _is_test(path, root))
+        return _joined(map(_text_if_readable, small))
 
     found = next(filter(None, (re.search(pattern, text) for pattern in _IDS_IN_CODE)), None)
     found = found or re.search(_SKILL_ID, settings()) or re.search(_PLACEHOLDER_ID, text)
@@ -134,7 +141,15 @@ def _is_test(path: Path, root: Path) -> bool:
 
 
 def _source_text(path: Path) -> str:
-    return _COMMENT.sub("", read_text(path))
+    return _COMMENT.sub("", _text_if_readable(path))
+
+
+def _text_if_readable(path: Path) -> str:
+    """The skill may not use the file. Whoever copies the folder says that it was left out."""
+    try:
+        return read_text(path)
+    except InputError:
+        return ""
 
 
 def _runtime(path: Path) -> Runtime:
@@ -150,21 +165,34 @@ def _exported_handler(path: Path) -> str | None:
 
 
 def _named_handler(name: str, places: Iterable[Path], project: Path) -> tuple[Path, str] | None:
+    for file in _handler_files(name, places, project):
+        if (path := within(project, str(file))) and path.is_file():
+            return path, _split_handler(name)[1] or _exported_handler(path) or "handler"
+    return None
+
+
+def _split_handler(name: str) -> tuple[str, str]:
     """Takes Lambda's FILE.FUNCTION, FILE.js:FUNCTION, or a file alone."""
     file, _, function = name.replace("\\", "/").partition(":")
     if not function and not file.endswith(_SUFFIXES):
         file, _, function = file.rpartition(".")
-    if not file:
-        return None
-    stems = (file, file.replace(".", "/").lstrip("/"))
+    return file, function
+
+
+def _handler_files(name: str, places: Iterable[Path], project: Path) -> list[Path]:
+    file, _ = _split_handler(name)
+    stems = (file, file.replace(".", "/").lstrip("/")) if file else ()
     names = [file] if file.endswith(_SUFFIXES) else [s + end for s in stems for end in _SUFFIXES]
-    for path in (within(project, str(place / name)) for place in places for name in names):
-        if path and path.is_file():
-            return path, function or _exported_handler(path) or "handler"
-    return None
+    return _existing(project, (place / name for place in places for name in names))
 
 
-def _likeliest(sources: list[Path], places: list[Path], project: Path) -> tuple[Path, str]:
+def _existing(project: Path, paths: Iterable[Path]) -> list[Path]:
+    """Those that are written as lying in the project, wherever their links lead."""
+    plain = (Path(os.path.normpath(path)) for path in paths)
+    return [path for path in plain if path.is_relative_to(project) and os.path.lexists(path)]
+
+
+def _likeliest(sources: list[Path], places: list[Path], project: Path) -> tuple[Path, str] | None:
     def unlikeliness(path: Path) -> tuple[bool, int, int, int]:
         return (
             bool(_UNLIKELY.search(path.relative_to(project).as_posix().lower())),
@@ -176,6 +204,17 @@ def _likeliest(sources: list[Path], places: list[Path], project: Path) -> tuple[
     for path in sorted(sources, key=unlikeliness):
         if function := _exported_handler(path):
             return path, function
+    return None
+
+
+def _explain_no_handler(project: Path, folders: Sequence[str], sources: list[Path]) -> NoReturn:
+    places = _existing(project, (project / name for name in folders))
+    files = (
+        place / f"{name}{end}" for place in places for name in _USUAL_NAMES for end in _SUFFIXES
+    )
+    refuse_links_outside(project, *places, *_existing(project, files))
+    for path in sources:
+        read_text(path)  # one that cannot be read may be the handler's
     raise InputError(
         f"{project}: no Python or Node handler found. Name it with --handler FILE.FUNCTION, or "
         "run the skill as a web service and pass --via endpoint --url URL"
@@ -184,7 +223,7 @@ def _likeliest(sources: list[Path], places: list[Path], project: Path) -> tuple[
 
 def _root(entry: Path, runtime: Runtime, project: Path) -> Path:
     for folder in entry.parents:
-        if any((folder / name).is_file() for name in _PACKAGE_LISTS[runtime]):
+        if any(os.path.lexists(folder / name) for name in _PACKAGE_LISTS[runtime]):
             return folder
         if folder == project:
             break

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import stat
 from pathlib import Path
 from typing import Any
@@ -49,6 +50,26 @@ def within(folder: Path, name: str) -> Path | None:
     except (OSError, RuntimeError, ValueError):  # missing, too long, a loop of links, a null byte
         return None
     return path if path.is_relative_to(folder.resolve()) else None
+
+
+def link_outside(folder: Path, path: Path) -> Path | None:
+    """The link by which a path under `folder` leads out of it, relative to the folder."""
+    real = Path(os.path.realpath(folder))
+    if Path(os.path.realpath(path)).is_relative_to(real):
+        return None
+    relative = path.relative_to(folder)
+    steps = (*reversed(relative.parents), relative)
+    return next(s for s in steps if not Path(os.path.realpath(folder / s)).is_relative_to(real))
+
+
+def refuse_links_outside(folder: Path, *paths: Path) -> None:
+    """For files that cannot be passed over, since the audit would then judge something else."""
+    for path in paths:
+        if link := link_outside(folder, path):
+            raise InputError(
+                f"{folder}: {link} links outside the folder, and such a link is not followed. "
+                "Put a copy in its place"
+            )
 
 
 def decode(content: bytes) -> str:

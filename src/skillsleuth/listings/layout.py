@@ -2,17 +2,19 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skillsleuth.listings.files import read_json, within
+from skillsleuth.listings.files import link_outside, read_json, refuse_links_outside, within
 from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
 _NOT_THE_SKILLS = {"node_modules", "__pycache__", "site-packages", "venv"}
+_PACKAGE_FILES = ("skill.json", "accountLinking.json", "isps")
 _LANGUAGE_MODEL = re.compile(rb'"languageModel"')
 _EARLY_MODEL = re.compile(rb'(?s)"intents"\s*:\s*\[.*"(?:intent|samples)"\s*:')
 
@@ -28,9 +30,9 @@ class Deployment:
 
 
 def read_deployment(folder: Path) -> Deployment:
-    resources = _profile(folder / "ask-resources.json", "profiles")
-    states = _profile(folder / ".ask" / "ask-states.json", "profiles")
-    legacy = _profile(folder / ".ask" / "config", "deploy_settings")
+    resources = _profile(folder, "ask-resources.json", "profiles")
+    states = _profile(folder, ".ask/ask-states.json", "profiles")
+    legacy = _profile(folder, ".ask/config", "deploy_settings")
     return Deployment(
         skill_id=_dig(states, "skillId") or _dig(resources, "skillId") or _dig(legacy, "skill_id"),
         package=_dig(resources, "skillMetadata", "src"),
@@ -40,9 +42,9 @@ def read_deployment(folder: Path) -> Deployment:
     )
 
 
-def _profile(path: Path, key: str) -> Any:
+def _profile(folder: Path, name: str, key: str) -> Any:
     try:
-        data = read_json(path)
+        data = None if link_outside(folder, folder / name) else read_json(folder / name)
     except InputError:  # these files are only hints
         return None
     profiles = data.get(key) if isinstance(data, dict) else None
@@ -65,7 +67,11 @@ def package_folders(folder: Path, deployment: Deployment) -> list[Path]:
     candidates = [folder / "skill-package", folder]
     if deployment.package and (declared := within(folder, deployment.package)):
         candidates.insert(0, folder / declared.relative_to(folder.resolve()))
-    return [candidate for candidate in candidates if candidate.is_dir()]
+    packages = [candidate for candidate in candidates if candidate.is_dir()]
+    for package in packages:
+        refuse_links_outside(folder, package, *(package / name for name in _PACKAGE_FILES))
+        refuse_links_outside(folder, *package.glob("isps/**/*.json"))
+    return packages
 
 
 def find_models(folder: Path, packages: list[Path]) -> dict[str, Path]:
@@ -73,6 +79,7 @@ def find_models(folder: Path, packages: list[Path]) -> dict[str, Path]:
     usual = [p / place for p in packages for place in ("interactionModels/custom", "models", "")]
     for place in usual:
         if models := _models_among(sorted(place.glob("*.json"))):
+            refuse_links_outside(folder, *models.values())
             return models
     files = [path for path in project_files(folder) if path.suffix == ".json"]
     elsewhere = [path for path in files if _begins_with(path, _LANGUAGE_MODEL)]
@@ -111,7 +118,14 @@ def project_files(folder: Path) -> Iterator[Path]:
         too_deep = len(here.relative_to(folder).parts) >= limits.MAX_PROJECT_DEPTH
         folders[:] = [] if too_deep else sorted(f for f in folders if _is_own(here / f))
         paths = (here / name for name in sorted(names))
-        yield from (path for path in paths if path.is_file() and not path.is_symlink())
+        yield from (path for path in paths if _is_plain_file(path))
+
+
+def _is_plain_file(path: Path) -> bool:
+    try:
+        return stat.S_ISREG(path.lstat().st_mode)
+    except OSError:  # its folder can be listed, but not entered
+        return False
 
 
 def _is_own(folder: Path) -> bool:

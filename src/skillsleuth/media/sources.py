@@ -1,7 +1,9 @@
 """Where a media file's bytes come from: a folder of assets, the URL itself, or the network."""
 
 import base64
+import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -52,7 +54,7 @@ class MediaSource:
         if file := self._asset(url):
             return _read(file), url
         if self._client is None:
-            missing = "not in the assets folder, and " if self._assets else ""
+            missing = f"{self._why_no_asset(url)}, and " if self._assets else ""
             raise UnreadableMediaError(f"{missing}not fetched because of --no-fetch")
         response = self._download(self._client, url)
         if response.status >= 300:
@@ -75,19 +77,26 @@ class MediaSource:
 
     def _asset(self, url: str) -> Path | None:
         """The file that matches the longest tail of the URL's path."""
-        if self._assets is None:
+        if (assets := self._assets) is None:
             return None
-        try:
-            path = urlsplit(url).path
-        except ValueError:
-            return None
-        # Amazon S3 writes a space in a file's name as a plus sign.
-        for spelling in (path, path.replace("+", " ")):
-            names = [name for name in unquote(spelling).split("/") if name][-16:]
-            for start in range(len(names)):
-                if file := _file_inside(self._assets, names[start:]):
-                    return file
-        return None
+        return next(filter(None, (_file_inside(assets, tail) for tail in _tails(url))), None)
+
+    def _why_no_asset(self, url: str) -> str:
+        for tail in _tails(url):
+            if ".." not in tail and os.path.isfile(Path(self._assets or "", *tail)):  # noqa: PTH113
+                return f"{'/'.join(tail)} links outside the assets folder"
+        return "not in the assets folder"
+
+
+def _tails(url: str) -> Iterator[list[str]]:
+    try:
+        path = urlsplit(url).path
+    except ValueError:
+        return
+    # Amazon S3 writes a space in a file's name as a plus sign.
+    for spelling in (path, path.replace("+", " ")):
+        names = [name for name in unquote(spelling).split("/") if name][-16:]
+        yield from (names[start:] for start in range(len(names)))
 
 
 def _file_inside(folder: Path, names: list[str]) -> Path | None:
