@@ -30,7 +30,8 @@ def check(name):
     return next(one for group in examine().values() for one in group if one.name == name)
 
 
-def test_the_real_node_is_found():
+def test_the_real_node_is_found(tmp_path, monkeypatch):
+    monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path))
     assert f"v{check('Node').detail}\n" == subprocess.check_output(["node", "-v"], text=True)
 
 
@@ -71,7 +72,7 @@ def test_models_and_the_size_are_read_from_the_cache(machine, tmp_path):
         file = tmp_path / "cache" / "models" / MINILM.repository / name
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(bytes(1_000_000))
-    assert check("MiniLM").present
+    assert check("MiniLM").damaged
     assert check("Cache").detail.endswith(f"({len(MINILM.files)} MB)")
 
 

@@ -38,7 +38,8 @@ def test_a_failed_download_leaves_no_model(not_installed, monkeypatch, tmp_path)
     assert not parsing.has_parser(models)
 
 
-def test_two_loaders_download_once(not_installed, monkeypatch, tmp_path):
+@pytest.fixture
+def blank_download(not_installed, monkeypatch):
     import spacy
 
     async def unpack(name, scratch):
@@ -48,6 +49,9 @@ def test_two_loaders_download_once(not_installed, monkeypatch, tmp_path):
         return 7
 
     monkeypatch.setattr(parsing, "_unpack_package", unpack)
+
+
+def test_two_loaders_download_once(blank_download, tmp_path):
     events = []
     models = ModelCache(listener=events.append, folder=tmp_path)
     with ThreadPoolExecutor(2) as pool:
@@ -55,10 +59,16 @@ def test_two_loaders_download_once(not_installed, monkeypatch, tmp_path):
     assert [event.done_bytes for event in events] == [0, 7]
 
 
-def test_a_damaged_copy_is_named(not_installed, tmp_path):
-    (tmp_path / "en_core_web_sm").mkdir()
-    with pytest.raises(EngineMissingError, match=r"en_core_web_sm.*remove it"):
-        parsing.load_parser(ModelCache(folder=tmp_path))
+@pytest.mark.parametrize("has_inventory", [True, False])
+def test_a_damaged_copy_is_named_or_mended(blank_download, tmp_path, has_inventory):
+    parsing.load_parser(ModelCache(folder=tmp_path))
+    folder = tmp_path / "en_core_web_sm"
+    (folder / "tokenizer").write_bytes((folder / "tokenizer").read_bytes()[:999])
+    if not has_inventory:
+        (folder / ".inventory.json").unlink()
+    with pytest.raises(EngineMissingError, match=r"en_core_web_sm is damaged.*without --offline"):
+        parsing.load_parser(ModelCache(offline=True, folder=tmp_path))
+    assert parsing.load_parser(ModelCache(folder=tmp_path)).lang == "en"
 
 
 def test_stanza_says_what_it_lacks(tmp_path):

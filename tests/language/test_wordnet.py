@@ -70,6 +70,10 @@ def test_the_archive_is_downloaded_once(served, tmp_path):
     for _ in range(2):
         assert load_wordnet(models).synonyms("buy", "verb") == ["purchase"]
     assert len(events) == 2
+    (models.folder / "wordnet/data.verb").write_text("cut")
+    with pytest.raises(EngineMissingError, match="WordNet is damaged"):
+        load_wordnet(ModelCache(offline=True, folder=models.folder))
+    assert load_wordnet(models).synonyms("buy", "verb") == ["purchase"]
 
 
 @pytest.mark.parametrize("member", ["wordnet", "wordnet.zip"])

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 def doctor(
     *,
     download: Annotated[
-        bool, typer.Option("--download", help="Fetch the missing models now, for --offline use.")
+        bool,
+        typer.Option("--download", help="Fetch missing or damaged models now, for --offline use."),
     ] = False,
     install: Annotated[
         list[str] | None,
@@ -46,7 +47,8 @@ def doctor(
     from rich.console import Console
 
     from skillsleuth.reports.page import Page
-    from skillsleuth.workflows.doctor import download_models, examine
+    from skillsleuth.workflows.doctor import examine
+    from skillsleuth.workflows.doctor_models import download_models
     from skillsleuth.workflows.extras import install_extras
 
     if install:
@@ -80,7 +82,13 @@ def _print_check(page: "Page", check: "Check") -> None:
         page.row(check.name, ("ok", "green"), "  ", check.detail, label_style="bold")
         return
     colour = "red" if check.essential else "yellow"
-    page.row(check.name, ("missing", colour), "  ", check.detail, label_style="bold")
+    page.row(
+        check.name,
+        ("damaged" if check.damaged else "missing", colour),
+        "  ",
+        check.detail,
+        label_style="bold",
+    )
     page.row("", ("for  ", "dim"), check.needed_for)
     if check.remedy:
         page.command("get  ", check.remedy)

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,24 +20,29 @@ REMEMBERED = 50_000
 Vectors = NDArray[np.float32]
 
 
+def _read(folder: Path) -> tuple[Any, Any]:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    options = onnxruntime.SessionOptions()
+    # Idle threads would spin while the skill's process needs the core.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # onnxruntime ignores this variable, by which a crawl gives each worker one core.
+    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        options.intra_op_num_threads = int(threads)
+    session = onnxruntime.InferenceSession(
+        folder / "onnx/model.onnx", options, providers=["CPUExecutionProvider"]
+    )
+    return session, Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+
 class Embedder:
     """Unit vectors, so a dot product is a cosine. Each text is computed once."""
 
     def __init__(self, models: ModelCache) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        folder = models.fetch(MINILM)
-        options = onnxruntime.SessionOptions()
-        # Idle threads would spin while the skill's process needs the core.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # onnxruntime ignores this variable, by which a crawl gives each worker one core.
-        if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
-            options.intra_op_num_threads = int(threads)
-        self._session = onnxruntime.InferenceSession(
-            folder / "onnx/model.onnx", options, providers=["CPUExecutionProvider"]
+        self._session, self._tokenizer = models.load(
+            MINILM.repository, lambda thorough: models.fetch(MINILM, thorough=thorough), _read
         )
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._known: dict[str, Vectors] = {}
 
     def embed(self, texts: Sequence[str]) -> Vectors:

@@ -1,6 +1,5 @@
 """spaCy's English pipelines: an installed copy if there is one, else conda-forge's."""
 
-import tempfile
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,7 +8,8 @@ from typing import TYPE_CHECKING
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.events import Downloading
 from skillsleuth.net.conda import newest_build
-from skillsleuth.net.models import ModelCache
+from skillsleuth.net.drafts import draft_for, publish
+from skillsleuth.net.models import ModelCache, first_line, folder_problem
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -22,54 +22,61 @@ TIMEOUT_SECONDS = 120
 
 
 def has_parser(models: ModelCache, name: str = PIPELINE) -> bool:
-    """Whether `load_parser` can do without a download. It does not import spaCy."""
-    return find_spec(name) is not None or (models.folder / name).is_dir()
+    """Whether there is a copy, whole or not. It does not import spaCy."""
+    return is_installed(name) or (models.folder / name).is_dir()
+
+
+def is_installed(name: str) -> bool:
+    return find_spec(name) is not None
 
 
 def load_parser(
     models: ModelCache, name: str = PIPELINE, exclude: Sequence[str] = ()
 ) -> "Language":
-    if not has_parser(models, name):
-        models.require_online(name)
-        _download(models, name)
+    def read(source: str | Path) -> "Language":
+        import spacy
 
-    import spacy
-
-    source = name if find_spec(name) else models.folder / name
-    try:
         return spacy.load(source, exclude=exclude)
-    except (OSError, ValueError) as error:
+
+    if not is_installed(name):
+        return models.load(name, lambda thorough: parser_folder(models, name, thorough), read)
+    try:
+        return read(name)
+    except Exception as error:  # each of a pipeline's files has its own reader
         raise EngineMissingError(
-            f"could not load {source} ({_first_line(error)}); remove it and run again"
+            f"could not load the installed {name} ({first_line(error)}); "
+            f"run: python -m pip uninstall {name}"
         ) from error
 
 
-def _download(models: ModelCache, name: str) -> None:
-    """The folder appears whole or not at all, and a second process waits for the first."""
+def parser_folder(models: ModelCache, name: str, thorough: bool) -> Path:
+    models.sweep()
+    target = models.folder / name
+    if problem := folder_problem(target, thorough=thorough):
+        models.require_online(name, problem if target.exists() else "")
+        _download(models, name, thorough)
+    return target
+
+
+def _download(models: ModelCache, name: str, thorough: bool) -> None:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
-    from filelock import FileLock
-
     target = models.folder / name
     try:
-        models.folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(models.folder / f"{name}.lock"):
-            if target.is_dir():
+        with draft_for(target) as draft:
+            if not folder_problem(target, thorough=thorough):  # another process got there first
                 return
             models.listener(Downloading(name, 0, None))
             # A thread of its own, since the caller's may already be running an event loop.
-            with (
-                tempfile.TemporaryDirectory(dir=models.folder) as scratch,
-                ThreadPoolExecutor(1) as thread,
-            ):
-                size = thread.submit(asyncio.run, _unpack_package(name, Path(scratch))).result()
-                (settings,) = Path(scratch).glob(f"package/**/{name}-*/config.cfg")
-                settings.parent.rename(target)
+            with ThreadPoolExecutor(1) as thread:
+                size = thread.submit(asyncio.run, _unpack_package(name, draft)).result()
+            (settings,) = draft.glob(f"package/**/{name}-*/config.cfg")
+            publish(settings.parent, target)
             models.listener(Downloading(name, size, size))
     except Exception as error:  # rattler's errors share no base class
         raise EngineMissingError(
-            f"could not download {name} from {CHANNEL} ({_first_line(error)}); "
+            f"could not download {name} from {CHANNEL} ({first_line(error)}); "
             f"try again, or run: python -m spacy download {name}"
         ) from error
 
@@ -84,7 +91,3 @@ async def _unpack_package(name: str, scratch: Path) -> int:
     newest = await newest_build(client, CHANNEL, "noarch", package, scratch / "index")
     await download_and_extract(client, newest.url, scratch / "package", newest.sha256)
     return newest.size or 0
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]

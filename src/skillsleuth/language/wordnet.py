@@ -12,6 +12,7 @@ from pathlib import Path
 
 from skillsleuth.language.toxicity import bad_words
 from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.net.integrity import has_inventory, inventory_problem
 from skillsleuth.net.models import ModelCache
 
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
@@ -89,12 +90,25 @@ def _sense(line: str) -> Sense:
     return Sense(tuple(dict.fromkeys(words)), gloss.strip())
 
 
+def is_whole_wordnet(folder: Path) -> bool:
+    """Each file of it ends with a whole line."""
+    try:
+        for name in FILES:
+            with (folder / name).open("rb") as file:
+                file.seek(-1, os.SEEK_END)
+                if file.read() != b"\n":
+                    return False
+    except OSError:
+        return False
+    return not (has_inventory(folder) and inventory_problem(folder))
+
+
 def find_wordnet(models: ModelCache) -> Path | None:
     """Where `load_wordnet` would read it without a download. WNSEARCHDIR is WordNet's own."""
     chosen = os.environ.get("WNSEARCHDIR")
     folders = [*([chosen] if chosen else []), *SYSTEM_FOLDERS, str(models.folder / "wordnet")]
     for folder in (Path(folder).expanduser() for folder in folders):
-        if all((folder / name).is_file() for name in FILES):
+        if is_whole_wordnet(folder):
             return folder
     return None
 
@@ -104,7 +118,7 @@ def load_wordnet(models: ModelCache) -> WordNet:
     if folder is None:
         from skillsleuth.language.wordnet_download import download_wordnet
 
-        models.require_online("WordNet")
         folder = models.folder / "wordnet"
-        download_wordnet(models, folder, FILES)
+        models.require_online("WordNet", "a file is cut or missing" if folder.exists() else "")
+        download_wordnet(models, folder)
     return WordNet(folder)

@@ -3,21 +3,20 @@
 import asyncio
 import io
 import tarfile
-import tempfile
 import zipfile
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from filelock import FileLock
-
 from skillsleuth.language.parsing import CHANNEL, TIMEOUT_SECONDS
+from skillsleuth.language.wordnet import FILES, is_whole_wordnet
 from skillsleuth.model import limits
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.events import Downloading
 from skillsleuth.net.client import HttpClient, NetworkError
 from skillsleuth.net.conda import newest_build
-from skillsleuth.net.models import ModelCache
+from skillsleuth.net.drafts import draft_for, publish
+from skillsleuth.net.models import ModelCache, first_line
 
 ARCHIVE_URL = (
     "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
@@ -26,28 +25,25 @@ ARCHIVE_URL = (
 PACKAGE = "nltk_data >=2022"
 
 
-def download_wordnet(models: ModelCache, target: Path, names: Collection[str]) -> None:
-    """Each file appears whole or not at all, and a second process waits for the first."""
+def download_wordnet(models: ModelCache, target: Path) -> None:
     try:
-        models.folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=models.folder) as scratch:
-            if all((target / name).is_file() for name in names):
+        with draft_for(target) as draft:
+            if is_whole_wordnet(target):  # another process got there first
                 return
             models.listener(Downloading("WordNet", 0, None))
             try:
-                files = _from_archive(names)
+                files = _from_archive(FILES)
             except (NetworkError, zipfile.BadZipFile, KeyError):
-                files = _from_conda(Path(scratch), names)
-            target.mkdir(exist_ok=True)
+                files = _from_conda(draft, FILES)
+            (unpacked := draft / "unpacked").mkdir()
             for name, content in files.items():
-                (Path(scratch) / name).write_bytes(content)
-                (Path(scratch) / name).replace(target / name)
+                (unpacked / name).write_bytes(content)
+            publish(unpacked, target)
             size = sum(map(len, files.values()))
             models.listener(Downloading("WordNet", size, size))
     except Exception as error:  # rattler's errors share no base class
-        cause = str(error).strip().partition("\n")[0]
         raise EngineMissingError(
-            f"could not download WordNet ({cause}); try again, or install it: "
+            f"could not download WordNet ({first_line(error)}); try again, or install it: "
             "apt install wordnet-base, or set WNSEARCHDIR to a folder that holds index.noun"
         ) from error
 

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import os
-import tempfile
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -32,7 +30,5 @@ class ReadingCache:
     def put(self, key: str, reading: Reading) -> None:
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            handle, scratch = tempfile.mkstemp(dir=self._folder)
-            with os.fdopen(handle, "w") as file:
-                json.dump(asdict(reading), file)
-            Path(scratch).replace(self._folder / f"{key}.json")
+            # No draft, which a kill would leave: an entry that is cut is only a miss.
+            (self._folder / f"{key}.json").write_text(json.dumps(asdict(reading)))

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from skillsleuth.language.text import words
 from skillsleuth.media.content import UnreadableMediaError
 from skillsleuth.media.decoding import SAMPLE_RATE, Samples
-from skillsleuth.media.whisper_model import whisper_folder
+from skillsleuth.media.whisper_model import WHISPER, whisper_folder
 from skillsleuth.model.errors import missing_extra
 from skillsleuth.net.models import ModelCache
 
@@ -34,7 +34,11 @@ class Whisper:
     def __init__(self, models: ModelCache) -> None:
         from faster_whisper import WhisperModel
 
-        self._model = WhisperModel(str(whisper_folder(models)), device="cpu", compute_type="int8")
+        self._model = models.load(
+            WHISPER.repository,
+            lambda thorough: whisper_folder(models, thorough),
+            lambda folder: WhisperModel(str(folder), device="cpu", compute_type="int8"),
+        )
 
     def transcribe(self, samples: Samples, language: str) -> str:
         segments, _ = self._model.transcribe(

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skillsleuth.model.errors import EngineMissingError
-from skillsleuth.net.models import HubModel, ModelCache
+from skillsleuth.net.drafts import draft_for, publish
+from skillsleuth.net.models import HubModel, ModelCache, first_line, folder_problem
 
 WHISPER = HubModel(
     "openai/whisper-base",
@@ -22,31 +22,33 @@ WHISPER = HubModel(
 Weights = Mapping[str, NDArray[np.float32]]
 
 
-def has_whisper(models: ModelCache) -> bool:
-    return _converted(models).is_dir() or models.has(WHISPER)
-
-
-def whisper_folder(models: ModelCache) -> Path:
-    """The converted model. It appears whole or not at all, and a second process waits for it."""
-    from filelock import FileLock
-
-    target = _converted(models)
-    if target.is_dir():
+def whisper_folder(models: ModelCache, thorough: bool = False) -> Path:
+    """The converted model. A damaged one is converted again, which needs no download."""
+    models.sweep()
+    target = converted_folder(models)
+    if not _is_faulty(target, thorough):
         return target
-    source = models.fetch(WHISPER)
+    source = models.fetch(WHISPER, thorough=True)
     try:
-        with FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=source) as scratch:
-            if not target.is_dir():
-                _convert(source, Path(scratch) / "model").rename(target)
+        with draft_for(target) as draft:
+            if _is_faulty(target, thorough):
+                publish(_convert(source, draft / "model"), target)
     except (OSError, KeyError, ValueError) as error:
         raise EngineMissingError(
-            f"could not convert {WHISPER.repository} ({error}); remove {source} and run again"
+            f"could not convert {WHISPER.repository} ({first_line(error)}); "
+            f"remove {source} and run again"
         ) from error
     return target
 
 
-def _converted(models: ModelCache) -> Path:
+def converted_folder(models: ModelCache) -> Path:
     return models.folder / WHISPER.repository / "ctranslate2-int8"
+
+
+def _is_faulty(folder: Path, thorough: bool) -> bool:
+    # Without its tokenizer, faster-whisper would download one, even under --offline.
+    lacks_tokenizer = not (folder / "tokenizer.json").is_file()
+    return lacks_tokenizer or bool(folder_problem(folder, thorough=thorough))
 
 
 def _convert(source: Path, target: Path) -> Path:

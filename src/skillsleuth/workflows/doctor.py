@@ -1,4 +1,4 @@
-"""What this machine has of the things that an audit can use. No engine is loaded to find out."""
+"""What this machine has of the things that an audit can use."""
 
 import os
 import platform
@@ -15,14 +15,10 @@ from pathlib import Path
 
 from skillsleuth.browser.driver import find_chromium
 from skillsleuth.emulator.hosts.sandbox import bubblewrap_problem
-from skillsleuth.language.embeddings import MINILM
-from skillsleuth.language.parsing import PIPELINE, has_parser, load_parser
 from skillsleuth.language.wordnet import find_wordnet
-from skillsleuth.media.whisper_model import WHISPER, has_whisper, whisper_folder
-from skillsleuth.model.errors import EngineMissingError, SkillSleuthError, install_extra_command
-from skillsleuth.model.events import Listener
+from skillsleuth.model.errors import SkillSleuthError, install_extra_command
 from skillsleuth.net.models import ModelCache, cache_folder
-from skillsleuth.phrasing.answers.similarity import VECTORS, ThesisSimilarity
+from skillsleuth.workflows.doctor_models import MODELS
 from skillsleuth.workflows.extras import EXTRAS, requirements_of
 
 OLDEST_NODE = (18, 19)
@@ -51,6 +47,7 @@ class Check:
     needed_for: str
     remedy: str = ""
     essential: bool = False
+    damaged: bool = False
 
 
 def examine() -> dict[str, list[Check]]:
@@ -62,18 +59,6 @@ def examine() -> dict[str, list[Check]]:
         "Extras": [_extra(*extra) for extra in EXTRAS.items()],
         "Files": [_cache(cache_folder())],
     }
-
-
-def download_models(listener: Listener) -> list[str]:
-    """Fetch each model that is missing, and return why any could not be had."""
-    models = ModelCache(listener=listener)
-    failures = []
-    for fetch in (lambda cache: cache.fetch(MINILM), load_parser, whisper_folder, ThesisSimilarity):
-        try:
-            fetch(models)
-        except EngineMissingError as error:
-            failures.append(str(error))
-    return failures
 
 
 def _pip() -> Check:
@@ -121,14 +106,13 @@ def _chromium() -> Check:
 
 
 def _models(models: ModelCache) -> Iterator[Check]:
-    for name, present, source, needed_for in (
-        ("MiniLM", models.has(MINILM), MINILM.repository, "matching intents and judging text"),
-        ("spaCy", has_parser(models), PIPELINE, "reading privacy policies"),
-        ("Whisper", has_whisper(models), WHISPER.repository, "transcribing a skill's audio"),
-        ("Vectors", has_parser(models, VECTORS), VECTORS, "the similarity of a chatbot's answers"),
-    ):
+    for model in MODELS:
+        present = model.is_present(models)
+        damage = model.damage(models) if present else None
+        detail = f"{model.source}: {damage}" if damage else model.source
         remedy = "skillsleuth doctor --download (or it downloads on first use)"
-        yield Check(name, present, source, needed_for, remedy)
+        is_usable = present and not damage
+        yield Check(model.name, is_usable, detail, model.needed_for, remedy, damaged=bool(damage))
     yield _wordnet(find_wordnet(models))
 
 

@@ -1,0 +1,115 @@
+"""The pretrained models: whether each is here and whole, and fetching those that are not."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from skillsleuth.language.embeddings import MINILM
+from skillsleuth.language.parsing import (
+    PIPELINE,
+    has_parser,
+    is_installed,
+    load_parser,
+    parser_folder,
+)
+from skillsleuth.media.whisper_model import WHISPER, converted_folder, whisper_folder
+from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.model.events import Listener
+from skillsleuth.net.integrity import has_inventory, inventory_problem, write_inventory
+from skillsleuth.net.models import HubModel, ModelCache
+from skillsleuth.phrasing.answers.similarity import VECTORS
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    name: str
+    source: str
+    needed_for: str
+    is_present: Callable[[ModelCache], bool]
+    damage: Callable[[ModelCache], str | None]
+    fetch: Callable[[ModelCache], object]
+
+
+def download_models(listener: Listener) -> list[str]:
+    """Fetch each model that is missing or damaged, and return why any could not be had."""
+    models, offline = ModelCache(listener=listener), ModelCache(offline=True)
+    failures = []
+    for model in MODELS:
+        try:
+            if not model.is_present(offline) or model.damage(offline):
+                model.fetch(models)
+        except EngineMissingError as error:
+            failures.append(str(error))
+    return failures
+
+
+def _hub_damage(model: HubModel, models: ModelCache) -> str | None:
+    faulty = models.faulty_files(model, thorough=True)
+    return f"{faulty[0]} is cut or changed" if faulty else None
+
+
+def _folder_damage(folder: Path, load: Callable[[], object]) -> str | None:
+    """A folder from an earlier release has no inventory, so it is loaded once, and gets one."""
+    if has_inventory(folder):
+        return inventory_problem(folder, thorough=True)
+    if not (failure := _failure(load)):
+        with suppress(OSError):
+            write_inventory(folder)
+    return failure and "it does not load"
+
+
+def _failure(load: Callable[[], object]) -> str | None:
+    try:
+        load()
+    except EngineMissingError as error:
+        return str(error)
+    return None
+
+
+def _pipeline(name: str, source: str, needed_for: str) -> Model:
+    def damage(models: ModelCache) -> str | None:
+        load = partial(load_parser, models, source)
+        if is_installed(source):
+            return _failure(load)
+        return _folder_damage(models.folder / source, load)
+
+    def fetch(models: ModelCache) -> object:
+        if (models.folder / source).exists():
+            parser_folder(models, source, thorough=True)
+        return load_parser(models, source)
+
+    return Model(name, source, needed_for, partial(has_parser, name=source), damage, fetch)
+
+
+def _whisper_damage(models: ModelCache) -> str | None:
+    def load() -> object:
+        from skillsleuth.media.speech import Whisper
+
+        return Whisper(models)
+
+    folder = converted_folder(models)
+    return _folder_damage(folder, load) if folder.is_dir() else _hub_damage(WHISPER, models)
+
+
+MODELS = (
+    Model(
+        "MiniLM",
+        MINILM.repository,
+        "matching intents and judging text",
+        lambda models: models.has(MINILM),
+        partial(_hub_damage, MINILM),
+        lambda models: models.fetch(MINILM, thorough=True),
+    ),
+    _pipeline("spaCy", PIPELINE, "reading privacy policies"),
+    Model(
+        "Whisper",
+        WHISPER.repository,
+        "transcribing a skill's audio",
+        lambda models: converted_folder(models).is_dir() or models.has(WHISPER),
+        _whisper_damage,
+        partial(whisper_folder, thorough=True),
+    ),
+    _pipeline("Vectors", VECTORS, "the similarity of a chatbot's answers"),
+)

@@ -1,0 +1,93 @@
+"""Damaged models, and what a killed download leaves."""
+
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skillsleuth.language.embeddings import MINILM, Embedder
+from skillsleuth.media.speech import Whisper
+from skillsleuth.media.whisper_model import WHISPER, converted_folder, whisper_folder
+from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.net.drafts import draft_for, locked
+from skillsleuth.net.integrity import is_whole
+from skillsleuth.net.models import ModelCache
+from skillsleuth.workflows.doctor import examine
+
+
+@pytest.fixture
+def minilm(engines, tmp_path, monkeypatch):
+    """A copy of the model, in a cache of the test's own."""
+    monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path / "cache"))
+    copy = ModelCache().folder / MINILM.repository
+    shutil.copytree(engines.models.fetch(MINILM), copy)
+    return copy
+
+
+def cut(file):
+    with file.open("r+b") as stream:
+        stream.truncate(file.stat().st_size // 2)
+
+
+def doctors_check(name):
+    return next(check for check in examine()["Models"] if check.name == name)
+
+
+@pytest.mark.parametrize("name", MINILM.files)
+def test_offline_a_cut_file_gives_cause_and_cure(cli, minilm, name):
+    cut(minilm / name)
+    result = cli("equivalent", "tell a tale", "read a story", "--offline")
+    assert result.returncode in (2, 3)
+    [line] = result.stderr.splitlines()
+    assert f"{name} is cut" in line and "without --offline" in line
+    assert doctors_check("MiniLM").damaged
+
+
+@pytest.mark.parametrize("damage", [cut, lambda file: file.write_text("{}")])
+def test_a_damaged_file_is_downloaded_again(minilm, damage):
+    whole = (minilm / "tokenizer.json").read_bytes()
+    damage(minilm / "tokenizer.json")
+    assert not doctors_check("MiniLM").present
+    assert Embedder(ModelCache()).is_common_word("lantern")
+    assert (minilm / "tokenizer.json").read_bytes() == whole
+
+
+def test_a_damaged_whisper_is_named(engines, tmp_path, monkeypatch):
+    monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path))
+    models = ModelCache(offline=True)
+    shutil.copytree(whisper_folder(engines.models), converted_folder(models))
+    cut(converted_folder(models) / "model.bin")
+    (models.folder / WHISPER.repository / "model.safetensors").write_bytes(b"cut")
+    with pytest.raises(EngineMissingError, match=r"whisper-base is damaged.*without --offline"):
+        Whisper(models)
+    assert doctors_check("Whisper").damaged
+
+
+TABLE = b'{"w": {"data_offsets": [0, 4]}}'
+WHOLE = {
+    "model.onnx": b"\x08\x07\x3a\x82\x01" + b"g" * 130 + b"\x42\x02\x10\x0b",
+    "model.safetensors": len(TABLE).to_bytes(8, "little") + TABLE + bytes(4),
+    "config.json": TABLE,
+}
+
+
+@given(st.sampled_from(sorted(WHOLE)), st.floats(0, 1))
+def test_a_file_is_whole_only_at_its_full_length(tmp_path_factory, name, share):
+    file, length = tmp_path_factory.mktemp("model") / name, round(share * len(WHOLE[name]))
+    file.write_bytes(WHOLE[name][:length])
+    assert is_whole(file) == (length == len(WHOLE[name]))
+
+
+def test_leftovers_are_swept_and_live_work_is_not(tmp_path):
+    models = ModelCache(folder=tmp_path)
+    dead, live = (tmp_path / "maker" / name for name in ("dead", "live"))
+    parts = [repo / ".cache/huggingface/download/onnx/part.incomplete" for repo in (dead, live)]
+    drafts = [tmp_path / "pipeline.draft", dead / "converted.draft"]
+    for file in (*parts, *(draft / "half" for draft in drafts)):
+        file.parent.mkdir(parents=True)
+        file.touch()
+    with locked(live), draft_for(tmp_path / "other") as live_draft:
+        models.sweep()
+        assert [path.exists() for path in (*parts, live_draft)] == [False, True, True]
+    assert not any(draft.exists() for draft in drafts)
