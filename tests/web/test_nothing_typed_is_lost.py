@@ -138,6 +138,13 @@ def test_edits_survive_other_questions_other_pages_a_refusal_and_a_restart(page,
         [],
     )
 
+    with page.expect_navigation():
+        page.get_by_role("link", name="Next").click()
+    press(opened(21), "Save")
+    with page.expect_navigation():
+        page.get_by_role("link", name="Not saved").click()
+    expect(page.locator(".unsaved")).to_have_value("Is room 1 free")
+
     page.locator(".unsaved").fill("is the first taken")
     opened(1).get_by_role("button", name="Remove question").click()
     assert 1 in saved()

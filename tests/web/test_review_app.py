@@ -4,6 +4,7 @@ from dataclasses import replace
 import lxml.html
 import pytest
 
+from skillsleuth.model.finding import Suppressed, Verdict
 from skillsleuth.model.recording import Status
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.reports.formats import Format
@@ -87,6 +88,16 @@ def test_a_download_is_filtered_and_pseudonymised(client):
     with client.get("/runs/1/export?format=json&q=s52&pseudonymise=on") as response:
         assert len(response.json["skills"]) == 1
         assert "Bread Timer" not in response.text
+
+
+def test_a_rule_whose_finding_is_on_the_other_list_is_not_passed(store, client):
+    hidden = Suppressed(finding(rule="help-broken"), "known")
+    rules = ("help-broken", "positive-rating-request", "stop-broken")
+    run = finished(store, report(verdict=Verdict((finding(),), (), (hidden,), rules)))
+    for query, absent in (("list=findings", rules[0]), ("list=findings&suppressed=on", rules[1])):
+        with client.get(f"/runs/{run}/export?format=junit&{query}") as download:
+            cases = " ".join(lxml.html.fromstring(download.data).xpath("//testcase/@name"))
+        assert [rule for rule in rules if rule not in cases] == [absent]
 
 
 def test_a_dismissal_holds_in_a_later_run(store, client):

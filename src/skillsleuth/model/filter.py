@@ -1,11 +1,11 @@
 """Which part of a run is wanted. storage/queries.py says the same in SQL."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from skillsleuth.model.finding import Finding, Severity, SkillReport
+from skillsleuth.model.finding import Finding, Severity, SkillReport, Verdict
 from skillsleuth.model.recording import Status
 from skillsleuth.model.skill import Skill
 
@@ -13,10 +13,7 @@ SEARCHED_LENGTH = 500  # of each field
 _UNSEARCHABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
 
 Listing = Literal["skills", "findings", "suppressed"]
-_LEFT_BY = {
-    "findings": "findings that are not suppressed",
-    "suppressed": "suppressed findings",
-}
+_HELD_BY = {"findings": ["that are not suppressed"], "suppressed": ["that are suppressed"]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,12 +80,14 @@ class Filter:
                     is_named and not (self.rules or self.severities)
                 )
             case "findings":
-                verdict = replace(verdict, suppressed=())
+                verdict = _without(
+                    replace(verdict, suppressed=()), (h.finding for h in verdict.suppressed)
+                )
                 is_kept = bool(verdict.findings) or (
                     is_named and report.recording.status is not Status.COMPLETE
                 )
             case "suppressed":
-                verdict = replace(verdict, findings=())
+                verdict = _without(replace(verdict, findings=()), verdict.findings)
                 is_kept = bool(verdict.suppressed)
             case None:
                 is_kept = True
@@ -103,9 +102,15 @@ class Filter:
             "developer": self.developers,
             "text": [self.text] if self.needle else [],
             "status": self.statuses,
-            "only": [_LEFT_BY[self.listing]] if self.listing in _LEFT_BY else [],
+            "findings": _HELD_BY.get(self.listing or "", []),
         }
         return "; ".join(f"{name} {' or '.join(sorted(v))}" for name, v in fields.items() if v)
+
+
+def _without(verdict: Verdict, left_out: Iterable[Finding]) -> Verdict:
+    """A rule whose findings are on the other list must not read as passed."""
+    broken = {finding.rule for finding in left_out}
+    return replace(verdict, checked=tuple(rule for rule in verdict.checked if rule not in broken))
 
 
 def skill_words(skill: Skill) -> str:

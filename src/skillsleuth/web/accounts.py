@@ -33,8 +33,8 @@ def account_of(connection: socket.socket) -> int | None:
 
 def _rows() -> Iterator[list[str]]:
     for table in _TABLES:
-        with suppress(OSError):
-            yield from map(str.split, table.read_text().splitlines()[1:])
+        with suppress(OSError), table.open() as lines:
+            yield from map(str.split, lines)
 
 
 def _listed(address: Any) -> list[str]:

@@ -65,8 +65,9 @@ addEventListener("formdata", ({ target: form, formData }) => {
 }, true);
 
 withDrafts((drafts) => {
+  const refused = [...document.querySelectorAll("[data-refused]")].map((to) => to.dataset.refused);
   for (const [key, draft] of drafts) {
-    if (draft.sent && shelf.received) drafts.delete(key);
+    if (draft.sent && shelf.received && !refused.includes(draft.name)) drafts.delete(key);
     draft.sent = false;
   }
   restoreDrafts(drafts);
@@ -79,16 +80,17 @@ new MutationObserver(() => withDrafts(restoreDrafts)).observe(document.getElemen
 // A download takes the filters as they stand, so the list must come to show the same.
 addEventListener("submit", async ({ target: form, submitter }) => {
   if (form.id !== "filters" || submitter?.name !== "list") return;
-  const address = `?${new URLSearchParams(new FormData(form))}`;
-  const isSearched = (name) =>
-    (new URLSearchParams(address).get(name) ?? "") === (new URLSearchParams(location.search).get(name) ?? "");
-  if ([...form.querySelectorAll("[name]")].every(({ name }) => isSearched(name))) return;
+  const chosen = new URLSearchParams(new FormData(form));
+  const searched = new URLSearchParams(location.search);
+  const isSearched = ({ name }) => (chosen.get(name) ?? "") === (searched.get(name) ?? "");
+  if ([...form.querySelectorAll("[name]")].every(isSearched)) return;
   try {
-    const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+    const response = await fetch(`?${chosen}`);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
     for (const id of ["count", "list"]) {
       document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
     }
-    history.replaceState(null, "", address);
+    history.replaceState(null, "", response.url);
   } catch {
     // The download fails too, and says why.
   }

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import Flask, g, redirect, request, url_for
+from flask import Flask, redirect, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
@@ -21,7 +21,7 @@ def keep_drafts(app: Flask, database: str) -> None:
     digest = base64.b64encode(hashlib.sha256(shared["script"].encode()).digest()).decode()
     shared["policy"] = re.sub("script-src [^;]+", f"script-src 'sha256-{digest}'", shared["policy"])
     shared["shelf"] = hashlib.sha256(ascii(database).encode()).hexdigest()[:16]
-    shared["received"] = _received
+    app.context_processor(_received)
 
 
 def saved(endpoint: str, **values: Any) -> Response:
@@ -30,14 +30,10 @@ def saved(endpoint: str, **values: Any) -> Response:
     return redirect(url_for(endpoint, **values), 303)
 
 
-def refused(endpoint: str, **values: Any) -> None:
-    """The answer will be that page, holding whatever of the form was not stored."""
-    g.received = url_for(endpoint, **values)
-
-
-def _received() -> str:
-    """The page's own address if it answers for a form, and otherwise empty."""
+def _received() -> dict[str, str]:
+    """`received` is a page's own address if it answers for a form, and otherwise empty. A page
+    that refuses a form sets it too, and holds whatever was not stored."""
     if request.method != "GET" or SAVED not in request.args:
-        return str(g.get("received", ""))
+        return {"received": ""}
     query = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != SAVED])
-    return f"{request.path}?{query}".rstrip("?")
+    return {"received": f"{request.path}?{query}".rstrip("?")}

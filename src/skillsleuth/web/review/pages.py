@@ -143,8 +143,8 @@ def review(key: int, fingerprint: str) -> Response | tuple[str, int]:
             case _:
                 abort(400, "Confirm, dismiss or undo.")
     except reviews.StaleReviewError:
-        drafts.refused(".audit", key=key)
-        return _about(key, "audit.html", _audit(key), stale={fingerprint: note}), 409
+        stale, address = {fingerprint: note}, url_for(".audit", key=key)
+        return _about(key, "audit.html", _audit(key), stale=stale, received=address), 409
     return drafts.saved(".audit", key=key, _anchor=fingerprint)
 
 

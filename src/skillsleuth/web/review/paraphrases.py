@@ -62,7 +62,7 @@ def edit(key: int) -> str:
     return _set_page(key, request.args.getlist("seed", type=int), [])
 
 
-def _set_page(key: int, opened: list[int], problems: list[Problem]) -> str:
+def _set_page(key: int, opened: list[int], problems: list[Problem], **more: str) -> str:
     job, running = _job(key)
     chosen = _set(key)
     try:
@@ -82,6 +82,8 @@ def _set_page(key: int, opened: list[int], problems: list[Problem]) -> str:
         problems=problems,
         refused={problem.field: problem for problem in problems},
         has_results=bool(_evaluations(chosen)),
+        page_size=SEEDS_A_PAGE,
+        **more,
     )
 
 
@@ -104,8 +106,8 @@ def change(key: int) -> Response | tuple[str, int]:
     page = None if verb == "clear" else request.args.get("page", type=int)
     opened = list(dict.fromkeys(form.touched))[:SEEDS_A_PAGE]
     if form.problems:
-        drafts.refused(".edit", key=key, page=page)
-        return _set_page(key, opened, form.problems), 400
+        address = url_for(".edit", key=key, page=page)
+        return _set_page(key, opened, form.problems, received=address), 400
     if verb == "evaluate":
         return drafts.saved(".results", key=key)
     anchor = None

@@ -18,11 +18,13 @@ _FIELD = re.compile(r"(new|expected|text)-([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """`typed` is what could not be saved from the `field`."""
+    """`typed` is what could not be saved from the `field`. `place` counts the seeds before the
+    field's, and is None if no page has that field."""
 
     message: str
     field: str = ""
     typed: str = ""
+    place: int | None = None
 
 
 class SetForm:
@@ -56,7 +58,16 @@ class SetForm:
         try:
             yield
         except InputError as error:
-            self.problems.append(Problem(str(error), field, self._fields.get(field, "")))
+            typed = self._fields.get(field, "")
+            self.problems.append(Problem(str(error), field, typed, self._place(field)))
+
+    def _place(self, field: str) -> int | None:
+        if not (named := _FIELD.fullmatch(field)) or (seed := int(named[2])) not in self._entries:
+            return None
+        editable = [each.key for each in self._entries[seed].wordings if not each.rejected]
+        return (
+            list(self._entries).index(seed) if not named[3] or int(named[3]) in editable else None
+        )
 
     def _save(self, kind: str, seed: int, row: int, text: str, was: str) -> None:
         entry = self._entries.get(seed)
