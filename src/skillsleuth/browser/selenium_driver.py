@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, cast
@@ -24,12 +25,39 @@ from skillsleuth.model import limits
 from skillsleuth.model.errors import EngineMissingError
 
 _ENTER = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13}
+# Its standard input closes when we let go or die, however we die.
+_WATCHER = 'read _; kill -s KILL -- "-$1"'
+
+
+class _Service(webdriver.ChromeService):
+    """A chromedriver that dies with us, or a kill would leave a signed-in browser running."""
+
+    def __init__(self, program: str) -> None:
+        self._watcher: subprocess.Popen[bytes] | None = None
+        super().__init__(program, popen_kw={"start_new_session": True})
+
+    def start(self) -> None:
+        super().start()
+        self._watcher = subprocess.Popen(
+            ["/bin/sh", "-c", _WATCHER, "watcher", str(self.process.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def stop(self) -> None:
+        super().stop()
+        watcher, self._watcher = self._watcher, None
+        if watcher:
+            watcher.communicate()
 
 
 class SeleniumDriver:
     def __init__(self, launch: Launch) -> None:
+        service = None if launch.grid_url else _Service(_find_chromedriver())
         with _translated():
-            self._browser = _start(launch)
+            self._browser = _start(launch, service)
         try:
             with _translated():
                 agent = f"{self._browser.execute_script('return navigator.userAgent')} {AGENT}"
@@ -74,7 +102,7 @@ class SeleniumDriver:
         self._browser.execute("executeCdpCommand", {"cmd": command, "params": parameters})
 
 
-def _start(launch: Launch) -> webdriver.Remote:
+def _start(launch: Launch, service: _Service | None) -> webdriver.Remote:
     options = webdriver.ChromeOptions()
     options.page_load_strategy = "eager"
     flags = [*launch.flags(), f"--window-size={WIDTH},{HEIGHT}"]
@@ -86,12 +114,12 @@ def _start(launch: Launch) -> webdriver.Remote:
         flags.append("--no-sandbox")
     for flag in flags:
         options.add_argument(flag)
-    if launch.grid_url:
+    if service is None:
         options.binary_location = launch.browser
         return webdriver.Remote(launch.grid_url, options=options)
     options.binary_location = find_chromium(launch.browser)
     # With both paths given, Selenium Manager never runs: no download, and no statistics sent.
-    return webdriver.Chrome(options, webdriver.ChromeService(_find_chromedriver()))
+    return webdriver.Chrome(options, service)
 
 
 def _find_chromedriver() -> str:
