@@ -26,7 +26,7 @@ with draft_folder() as folder:
 
 def test_a_killed_writers_drafts_are_swept_and_a_live_ones_are_not(tmp_path):
     (tmp_path / "out.csv").write_text("last week")
-    (tmp_path / ".sleuth-notes.tmp").write_text("somebody's own")
+    (tmp_path / ".sleuth~notes").write_text("somebody's own")
     before = set(tmp_path.iterdir())
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", HALFWAY, tmp_path], **pipes) as writer:
@@ -44,7 +44,7 @@ def test_a_link_that_is_named_like_a_draft_is_not_followed(tmp_path, monkeypatch
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "thesis").touch()
-    (tmp_path / ".sleuth-0123456789ab.tmp").symlink_to("mine")
+    (tmp_path / ".sleuth~456789ab").symlink_to("mine")
     with draft_folder():
         assert (tmp_path / "mine" / "thesis").exists()
 

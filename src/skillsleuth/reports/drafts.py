@@ -15,7 +15,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-_NAME = re.compile(r"\.sleuth-[0-9a-f]{12}\.tmp")
+# Short, since a browser keeps a socket in such a folder, and its path must fit in 108 bytes.
+_NAME = re.compile(r"\.sleuth~[0-9a-f]{8}")
 
 
 def replace_file(path: Path, write: Callable[[BinaryIO], object]) -> None:
@@ -49,7 +50,7 @@ def _draft(folder: Path, make: Callable[[Path], None]) -> Iterator[Path]:
     sweep(folder)
     with ExitStack() as stack:
         while True:
-            draft = folder / f".sleuth-{secrets.token_hex(6)}.tmp"
+            draft = folder / f".sleuth~{secrets.token_hex(4)}"
             stack.callback(_remove, draft)
             make(draft)
             with suppress(FileNotFoundError):
