@@ -9,13 +9,16 @@ import pytest
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.filter import Filter
+from skillsleuth.model.rules import RuleSettings
+from skillsleuth.model.run import Origin
 from skillsleuth.reports.answers import write_answers_csv, write_answers_json
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.terminal import write_text
+from skillsleuth.storage import Store
 from skillsleuth.workflows.overwriting import Inputs, check_outputs
 from tests.support import trials
 from tests.support.exports import export_of, with_skill, written
-from tests.support.results import finding, report, stored
+from tests.support.results import finding, report
 from tests.support.skills import write_files, write_skill
 
 MODEL = "skill/skill-package/interactionModels/custom/en-US.json"
@@ -46,7 +49,10 @@ def desk(tmp_path):
     write_skill(tmp_path, python="def handler(event, context): ...")
     write_files(tmp_path, FILES)
     write_files(tmp_path, {MODEL.replace("US", "GB"): (tmp_path / MODEL).read_text()})
-    stored(tmp_path, report())
+    with Store.open(tmp_path / "skillsleuth.db") as store:
+        run = store.start_run("crawl")
+        for place in ("skill", "skills.csv"):
+            store.save(run, report(skill_id=place), RuleSettings(), Origin(str(tmp_path / place)))
     (tmp_path / "old.db").write_bytes((tmp_path / "skillsleuth.db").read_bytes())
     (tmp_path / "soft.json").symlink_to(MODEL)
     (tmp_path / "hard.json").hardlink_to(tmp_path / MODEL)
@@ -76,6 +82,8 @@ def desk(tmp_path):
         "crawl skills.csv --static -o skill/README.md",
         "crawl . --static -o soft.json",
         "report -o skillsleuth.db-journal",
+        "report -o skills.csv",
+        "recheck -o soft.json",
         "recheck --baseline base.json -o base.json",
         "diff -o skillsleuth.db",
         "diff old.db#1 skillsleuth.db -o old.db",

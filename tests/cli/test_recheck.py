@@ -89,3 +89,12 @@ def test_ctrl_c_leaves_every_verdict_as_it_was(tmp_path, db):
     with pytest.raises(KeyboardInterrupt, match="as they were"):
         recheck(db, listener=interrupt)
     assert pleas(db) == [[], [], []]
+
+
+def test_an_unfinished_crawl_is_no_pass_however_it_is_judged(cli, tmp_path):
+    with Store.open(tmp_path / "skillsleuth.db") as store:
+        store.save(store.start_run("crawl"), report(), RuleSettings())
+    for command in ("recheck", "report"):
+        done = cli(command, "--fail-on", "never")
+        assert done.returncode == 3 and "unfinished" in done.stderr
+    assert cli("report").returncode == 1

@@ -19,7 +19,7 @@ from skillsleuth.cli.options import (
 )
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display, print_run
-from skillsleuth.workflows.overwriting import Inputs
+from skillsleuth.workflows.overwriting import Inputs, sources_of_run
 
 
 def recheck(
@@ -40,7 +40,7 @@ def recheck(
     from skillsleuth.workflows.exporting import stored_export
     from skillsleuth.workflows.recheck import recheck as judge_again
 
-    inputs = Inputs([("the baseline", baseline)])
+    inputs = Inputs([("the baseline", baseline)], far=sources_of_run(db, run))
     display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
     with show_progress() as listener:
         result = judge_again(

@@ -15,7 +15,7 @@ from skillsleuth.cli.output import ExitStatus, write_result, write_whole
 from skillsleuth.model.finding import Severity
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert
-from skillsleuth.workflows.overwriting import Inputs, check_outputs
+from skillsleuth.workflows.overwriting import Inputs, check_outputs, sources_of_run
 
 if TYPE_CHECKING:
     from skillsleuth.model.filter import Filter
@@ -50,7 +50,8 @@ def report(
     from skillsleuth.reports.json_report import json_schema
     from skillsleuth.workflows.report import stored_run
 
-    display = Display.chosen(db, report_format, output, verbose, fail_on)
+    inputs = Inputs(far=() if schema else sources_of_run(db, run))
+    display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
     if schema:
         write_result(json_schema(), output)
         return
@@ -80,8 +81,8 @@ def print_run(export: "Export") -> None:
     if run := export.citation.run:
         started = f"{run.started_at:%Y-%m-%d %H:%M} UTC"
         line = f"Run {run.id}: {run.command}, {started}, SkillSleuth {run.product_version}"
-        if run.command == "crawl" and not run.finished_at:
-            line += "; unfinished, see `skillsleuth status`"
+        if run.unfinished:
+            line += f"; {run.unfinished}"
         print(inert(line), file=sys.stderr)
 
 
@@ -122,7 +123,7 @@ class Display:
         """The status is worked out as the reports go by, for runs too large to read twice."""
         from skillsleuth.reports.export import Stream
 
-        statuses = {ExitStatus.CLEAN}
+        statuses = {ExitStatus.INCOMPLETE if export.citation.shortfall else ExitStatus.CLEAN}
 
         def watched() -> Iterator["SkillReport"]:
             for result in export.reports:

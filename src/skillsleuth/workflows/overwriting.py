@@ -69,6 +69,17 @@ def subject_named(path: Path) -> Named:
     return "the skill's project" if os.path.isdir(path) else "what is tested", path  # noqa: PTH112
 
 
+def sources_of_run(db: str, run: int | None) -> Iterator[Named]:
+    """The projects or the catalogue that a stored run's findings point into."""
+    from skillsleuth.storage import Store
+    from skillsleuth.storage.origins import places_read
+
+    with Store.open(db, create=False) as store:
+        number = store.run(run).id
+        places = places_read(store.database, number)
+    yield from ((f"what run {number} was read from", Path(place)) for place in places)
+
+
 def code_named(what: str, target: str) -> Iterator[Named]:
     """The files that FILE.py:NAME or MODULE:NAME may stand for, and those that it may import."""
     source = target.rpartition(":")[0]
