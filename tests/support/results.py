@@ -156,6 +156,7 @@ def stored(folder, *reports, settings=None):
         run = store.start_run("audit")
         for one in reports:
             store.save(run, one, settings or RuleSettings())
+        store.finish_run(run)
 
 
 def leaves(value, path=()):
