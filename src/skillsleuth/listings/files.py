@@ -4,6 +4,7 @@ import codecs
 import json
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +67,8 @@ def refuse_links_outside(folder: Path, *paths: Path) -> None:
     """For files that cannot be passed over, since the audit would then judge something else."""
     for path in paths:
         if link := link_outside(folder, path):
+            with suppress(OSError):
+                _check_kind(path)  # a copy of a device would be no cure
             raise InputError(
                 f"{folder}: {link} links outside the folder, and such a link is not followed. "
                 "Put a copy in its place"

@@ -15,6 +15,7 @@ from skillsleuth.model.errors import InputError
 
 _NOT_THE_SKILLS = {"node_modules", "__pycache__", "site-packages", "venv"}
 _PACKAGE_FILES = ("skill.json", "accountLinking.json", "isps")
+_LIST_SUFFIXES = ("", ".txt", ".csv", ".baf")
 _LANGUAGE_MODEL = re.compile(rb'"languageModel"')
 _EARLY_MODEL = re.compile(rb'(?s)"intents"\s*:\s*\[.*"(?:intent|samples)"\s*:')
 
@@ -76,10 +77,22 @@ def package_folders(folder: Path, deployment: Deployment) -> list[Path]:
 
 def find_models(folder: Path, packages: list[Path]) -> dict[str, Path]:
     """The interaction model of each locale."""
+    models = _locate_models(folder, packages)
+    for model in models.values():
+        refuse_links_outside(folder, model)
+        is_early = model.is_file() and _begins_with(model, _EARLY_MODEL)
+        if is_early and not _begins_with(model, _LANGUAGE_MODEL):
+            # Its samples and values lie in text files around it.
+            around = (*model.parent.glob("*"), *model.parent.glob("*/*"))
+            lists = (path for path in around if path.suffix.lower() in _LIST_SUFFIXES)
+            refuse_links_outside(folder, *filter(os.path.isfile, lists))
+    return models
+
+
+def _locate_models(folder: Path, packages: list[Path]) -> dict[str, Path]:
     usual = [p / place for p in packages for place in ("interactionModels/custom", "models", "")]
     for place in usual:
         if models := _models_among(sorted(place.glob("*.json"))):
-            refuse_links_outside(folder, *models.values())
             return models
     files = [path for path in project_files(folder) if path.suffix == ".json"]
     elsewhere = [path for path in files if _begins_with(path, _LANGUAGE_MODEL)]
