@@ -263,7 +263,7 @@ def test_assets_match_the_longest_tail_and_stay_in_their_folder(engines, tmp_pat
     assert reader.read(image(f"{CDN}/de/my+sign.png")).text == "Outer sign"
     escapes = ["../secret.png", "..%2Fsecret.png", "link.png", f"{tmp_path}/secret.png", "%00"]
     for path in escapes:
-        assert "not in the assets folder" in reader.read(image(f"{CDN}/{path}")).unread
+        assert "the assets folder, and not" in reader.read(image(f"{CDN}/{path}")).unread
 
 
 def test_wrong_options_name_the_choices(engines, tmp_path):
