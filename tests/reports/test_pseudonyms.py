@@ -107,7 +107,7 @@ RUN = [
     *(
         Skill(str(number), name, developer="Fun Games", invocation_name=name.lower())
         for number, name in enumerate(
-            "Help,Facts,Stop,Good Morning,Privacy Policy,The Game,Alexa,猫,ニュー,Noticias".split(
+            "Help,Facts,Stop,Good Morning,Privacy Policy,The Game,Alexa,猫,ニュー,Noticias,The,I'm".split(
                 ","
             )
         )
@@ -137,6 +137,7 @@ def shown(text, skill=SKILL):
             "Alexa, open skill. Or try skill, or the skill skill.",
         ),
         ("We also made Good Morning and Caja de música", "We also made skill and skill"),
+        ("good_morning.mp3, tom.baker, Baker's idea", "skill.mp3, developer, developer's idea"),
         ("The Loaf Pal Diary", "The skill Diary"),
         (
             "高橋さんの鷺の日記はwww.sagi.jpで。「猫」もどうぞ",
@@ -154,6 +155,7 @@ def test_other_skills_names_go_too(text, expected):
         *("o'neil+x@tides.nl", "jo@intranet", "www.tides.xyz", "tides.museum/a?b=1", "Tides.Guru"),
         *("tides.co.za:8443", "bücher.de", "192.0.2.7:80", "2001:db8::7", "wss://a.example/b"),
         *("tides dot co dot uk", "w w w dot tides dot guru", "jo at gmail dot com"),
+        "high dash tide dot org",
         *("kwame [at] tides [dot] org", "@tide_fan", "+44 20 7946 0018", "(206) 555-0199"),
         *("555-0199", "02079460018", "030/12345678", "1-800-FLOWERS", "+81-3-1234-5678"),
         *("five five five, oh one nine nine", "/home/Jo Bloggs/shot.png", "~/shots/a.png"),
@@ -173,6 +175,7 @@ def test_every_kind_of_address_goes_whole(address):
         ("en-US", "AMAZON.HelpIntent, GetFactsIntent, <speak> and <silence>, OrderIntent.name"),
         ("en-US", "Well done.Next is app.py or README.md, and/or my Echo Dot in the hall."),
         ("en-US", "On 2026-03-18 16:00, 1939-1945, 1,000,000 or 3.1415926 or 1 2 3 4 5 6 7 @ 5"),
+        ("en-US", "Welcome to the show. I'm told that it doesn't end."),
         ("es-MX", "Las noticias de hoy son el punto de partida."),
         ("ja-JP", "子猫のニュースです。猫が好き。"),
     ],

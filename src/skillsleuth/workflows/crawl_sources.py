@@ -88,7 +88,7 @@ def _check_judgeable(records: Records, columns: Columns, locale: str) -> None:
             if skill.has_listing:
                 return
             has_words |= bool(skill.summary) or "invocation_name" not in skill.unstated
-    unread = unread_prose(records, columns)
+    unread = unread_prose(records, columns) if has_skills else []
     if has_skills and (unread or not has_words):
         column = shlex.quote(unread[0][:40]) if unread else "COLUMN"
         raise InputError(

@@ -28,7 +28,8 @@ _PLAIN = re.compile(
     # A folder's name may have spaces, as a home folder often does.
     rf"|(?<![\w/.<>}})*~-])(?:~|(?=/{_FOLDER}(?: {_FOLDER})?/))"
     rf"(?:/{_FOLDER}(?: (?-i:[A-Z]){_FOLDER}(?=/))?(?=/)){{0,40}}/(?:{_REST})?(?<!~/)"
-    rf"|{_BEGINS}(?:[a-z]:|\\)(?:\\{{1,2}}{_FOLDER}(?: {_FOLDER}){{0,3}}(?=\\)){{0,40}}\\{_REST}",
+    rf"|{_BEGINS}(?:[a-z]:|\\)(?:\\{{1,2}}{_FOLDER}(?: {_FOLDER}){{0,3}}(?=\\)){{0,40}}\\{_REST}"
+    rf"|(?-i:/(?:Users|home)/){_FOLDER}/{_REST}",
     re.IGNORECASE,
 )
 _DOTTED = re.compile(rf"{_BEGINS}(?<!-){_LABEL}(?:\.{_LABEL}){{1,8}}")
@@ -132,7 +133,8 @@ def _spoken_patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str], r
         return rf"(?: (?:{said}) | ?[\[({{](?:{said}|{sign})[\])}}] ?)"
 
     dot, at = word("dot", r"\."), word("at", "@")
-    label = rf"(?:[a-z](?:\.? [a-z]\b){{1,8}}|{_LABEL})"  # or spelt out
+    # A label may be spelt out.
+    label = rf"(?:[a-z](?:\.? [a-z]\b){{1,8}}|{_LABEL}(?: (?:dash|hyphen) {_LABEL}){{0,4}})"
     host = rf"{_BEGINS}(?<![-'’]){label}(?:{dot}{label}){{1,6}}"
     mailbox = rf"{_BEGINS}(?P<name>[\w.+-]{{1,64}}(?:{dot}\w{{1,30}})?)(?P<at>{at}| ?@ ?)$"
     return re.compile(dot, re.I), re.compile(host, re.I), re.compile(mailbox, re.I)

@@ -29,6 +29,7 @@ from skillsleuth.reports.masking.words import (
 
 _CONTEXT = 60  # characters looked at either side
 _SHORTEST_INSIDE = 4  # letters of a name that is part of an identifier
+_COMMONEST_NAME = 5.5  # John is just under it
 _LONGEST_WORD = 4  # characters by which a Japanese word may reach past a name
 # The platform's identifiers and SSML's tags, and what a user does without words.
 _RESERVED = re.compile(
@@ -36,13 +37,14 @@ _RESERVED = re.compile(
     r"|</?(?:amazon:\w+|speak|audio|break|emphasis|lang|mark|prosody|say-as|sub|voice|[psw])"
     rf"(?= ?/?>| [\w:-]+=)|{SILENCE}|{AUDIO_ENDS}|{NEXT_DAY}"
 )
-_QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
+_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”')
 _BREAK = re.compile(r"[.,;:!?]\s")
 _SENTENCE_BEGINS = re.compile(r"(?:^|[.!?:\n•*>]|\s-|\d\))[\s\"'“‘¿¡(-]*$")
-_ITEM_BEGINS, _ITEM_ENDS = re.compile(r"[\n:•*-] *$"), re.compile(r" *(?:[\n,•*]|$)")
+_ITEM_BEGINS, _ITEM_ENDS = re.compile(r"[\n:•*-] *$"), re.compile(r" *(?:[\n,.•*\"”]|$)")
 _CAPITAL_BEFORE = re.compile(r"\w[ ,]+[A-Z]\w*(?: |, | & )$|\w$")
 _CAPITAL_AFTER = re.compile(r" [A-Z][a-z]|\w")
 _CONTRACTED = re.compile(r"\w['’](?:s|t|d|m|ll|re|ve)\b", re.IGNORECASE)
+_WORD = re.compile(r"\w+(?:['’]\w+)?")
 _SAYING = re.compile(r"(?i)\b(?:say|saying|or|ask for)\W{1,3}$")
 
 
@@ -125,7 +127,9 @@ def _place(text: str, spelling: Spelling, language: str) -> _Place | None:
         if after[:2].lower() in ("'t", "’t"):
             return None
     is_code = written.isalnum() and written[0].isalpha() and written[-1].isdecimal()  # as in MP3
-    if is_code or all(len(word) == 1 for word in words):  # spelt out, or in an unspaced script
+    if _CONTRACTED.search(written):
+        words = [word.replace("’", "'").removesuffix("'s") for word in _WORD.findall(written)]
+    elif is_code or all(len(word) == 1 for word in words):  # spelt out, or in an unspaced script
         words = ["".join(words)]
     levels = [commonness(word, language) for word in words]
     gaps = (text[one.end : other.start] for one, other in pairwise(spelling.words))
@@ -159,21 +163,36 @@ def _is_meant(
         if len(place.words) > 1:
             return is_own or (place.is_capitalised and len(place.content) > 1)
         return is_own and place.is_capitalised and not place.begins_sentence
-    if kind is Kind.SKILL and (place.follows("launch") or place.follows("naming")):
+    is_called = place.follows("launch") or place.follows("naming")
+    if kind is Kind.SKILL and is_called and (place.content or _ITEM_ENDS.match(place.after)):
         return True
     if is_own:
         return _is_own_name(place, kind)
     if len(place.content) > 1:
-        is_stock = is_house or min(place.levels) >= FAMILIAR
-        is_introduced = place.follows("mention") and not is_house
-        return not is_stock or place.is_capitalised or place.is_title or is_introduced
+        return _is_phrase_name(place, language, is_house)
     return _is_single_name(place, kind, language)
+
+
+def _is_phrase_name(place: _Place, language: str, is_house: bool) -> bool:
+    """Another skill's name of several words is one, unless anybody might say them."""
+    if place.is_capitalised or place.is_title:
+        return True
+    if is_house:
+        return False
+    is_identifier = not any(map(str.isspace, place.written))
+    is_introduced = place.follows("mention") or _cues()["credit"].match(place.after)
+    has_proper = language == "en" and any(
+        level < _COMMONEST_NAME and word.isalpha() and not is_english(word.lower())
+        for word, level in zip(place.words, place.levels, strict=True)
+    )
+    return bool(is_identifier or is_introduced or has_proper or min(place.levels) < FAMILIAR)
 
 
 def _is_own_name(place: _Place, kind: Kind) -> bool:
     if len(place.words) > 1 or place.follows("verb") or _cues()["after"].match(place.after):
         return not place.written.isdecimal()
-    if kind is not Kind.SURNAME and place.levels[0] < COMMON:
+    is_noun = kind is Kind.SURNAME and is_english(place.written.lower())  # as Baker
+    if place.levels[0] < COMMON and not is_noun:
         return True
     is_in_path = place.before[-1:] in ("/", "_") or re.match(r"[/_]|\.[a-z]", place.after)
     if is_in_path:
@@ -183,21 +202,27 @@ def _is_own_name(place: _Place, kind: Kind) -> bool:
 
 def _is_single_name(place: _Place, kind: Kind, language: str) -> bool:
     """Another skill's name or surname that is one ordinary word, with or without an article."""
+    word, level = place.written, place.levels[0]
+    is_proper = language == "en" and level < COMMON and not is_english(word.lower())
+    if is_proper and len(place.words) == 1:
+        return place.is_capitalised or place.follows("mention")
     if not place.is_capitalised or not place.content:
         return False
     if place.follows("mention") or _cues()["after"].match(place.after):
         return True
-    if language in word_set("capitalised_nouns") or _SAYING.search(place.before):
+    if _SAYING.search(place.before):
         return False
     if len(place.words) > 1:
         return all(word[0].isupper() for word in place.words)
-    word, level = place.written, place.levels[0]
-    if language == "en" and not is_english(word.lower()) and level < FUNCTION_WORD - 1:
-        return True
-    if kind is Kind.SKILL and level >= FAMILIAR:
+    if level >= (FAMILIAR if kind is Kind.SKILL else _COMMONEST_NAME):
+        return False
+    if kind is not Kind.SKILL:
+        if not is_english(word.lower()) or place.after[:2] in ("'s", "’s"):
+            return True
+    elif language in word_set("capitalised_nouns"):
         return False
     in_title = _CAPITAL_BEFORE.search(place.before) or _CAPITAL_AFTER.match(place.after)
-    return not (in_title or word.isupper() or place.begins_sentence or level > FUNCTION_WORD - 1)
+    return not (in_title or word.isupper() or place.begins_sentence)
 
 
 @cache
@@ -210,6 +235,7 @@ def _cues() -> dict[str, re.Pattern[str]]:
         "naming": rf"\b{any_of('cues', 'naming')}{quote}",
         "mention": rf"\b(?:{verb}|{any_of('cues', 'mention')}){quote}",
         "after": rf"[\"'”’]? {any_of('cues', 'after')}\b",
+        "credit": rf"[\"'”’]?,? (?:{any_of('cues', 'after')}\b|by (?-i:[A-Z]))",
         "unspaced_after": any_of("cues", "unspaced_after"),
     }
     return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}

@@ -20,6 +20,7 @@ _SHORTEST_CUT = 10  # letters of a name that an ellipsis cuts short
 _SHORTEST_SURNAME = 3
 _AFFIX = 3  # letters, as in "bot" or "my"
 _TAGLINE = re.compile(r": | [-–—|(]|[（【：]")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _HAN_NAME = re.compile("[\u3400-\u9fff]{3,5}")  # a family name, then a given one
 
 
@@ -108,10 +109,13 @@ def _names_of(skill: Skill) -> Iterator[tuple[str, Name]]:
     short = _TAGLINE.split(skill.name, maxsplit=1)[0]
     titles = {skill.id, skill.name, skill.invocation_name, spoken, short}
     written = [(title, Kind.SKILL) for title in titles] + list(_developer_names(skill.developer))
+    written += [
+        (plain, kind) for text, kind in written if (plain := text.translate(_UMLAUTS)) != text
+    ]
     for text, kind in written:
         keys = [word.key for word in tokens(text[:1000])[:_MAX_TOKENS]]
         key = "".join(keys[:1] + [key for key in keys[1:] if key != "and"])
-        if key and key not in word_set("wake_words"):
+        if (len(key) > 1 or is_unspaced(key)) and key not in word_set("wake_words"):
             owner = skill.id if kind is Kind.SKILL else skill.developer
             yield key, Name(kind, owner, any(mark in text for mark in ".,;:!?"))
 

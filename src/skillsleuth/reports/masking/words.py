@@ -13,6 +13,7 @@ from skillsleuth.corpora.catalogues import store_words
 
 # Frequencies are on the Zipf scale: 3 is once in a million words, and 6 once in a thousand.
 ORDINARY, FAMILIAR, COMMON, FUNCTION_WORD = 3.0, 4.4, 4.7, 6.4
+_UNLISTED = 3.8  # from here on, a word that the dictionary lacks may be ordinary all the same
 _NATIVE_MARGIN = 0.5  # a brand is about as frequent in English as in any other language
 
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul: nothing shows where a name ends.
@@ -77,8 +78,7 @@ def commonness(word: str, language: str) -> float:
     if is_unspaced(word):
         return _frequency(word, language if language in ("zh", "ko") else "ja")
     english, native = _frequency(word, "en"), _frequency(word, language)
-    is_short = len(word) <= 3 and english >= ORDINARY + 1  # the dictionary lacks many, as "pub"
-    if is_english(word) or is_short or english >= FAMILIAR:
+    if is_english(word) or english >= _UNLISTED:
         return max(english, native, ORDINARY)
     return native if native >= english + _NATIVE_MARGIN else 0
 
