@@ -24,6 +24,7 @@ def dialogue(path, **options):
     "table",
     [
         f"name,user input,bot response\nTides,open Tides,{HELLO}\nTides,more,{PLEA}",
+        f"bot reply,user,name\n{HELLO},open Tides,Tides\n{PLEA},more,Tides",
         f"name,input,output\nTides,,{HELLO}\nTides,more,{PLEA}",
         f"name,Assistant,User\nTides,{HELLO},more\nTides,{PLEA},",
         f"name,role,content\nTides,assistant,{HELLO}\nTides,User,more\nTides,assistant,{PLEA}",

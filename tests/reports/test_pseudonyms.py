@@ -98,6 +98,7 @@ def test_pseudonyms_are_steady_within_a_database_and_differ_between_two(tmp_path
     assert export_of(report(), pseudonymise=True).reports[0].recording.skill.id != first
 
 
+ORDINARY = "Help,Facts,Stop,Good Morning,Privacy Policy,The Game,Alexa,猫,ニュー,Noticias,The,I'm"
 RUN = [
     Skill("B01", "Heron Diary", developer="Ysolde Penhallow", invocation_name="wader log"),
     Skill("B02", "Health Nut", developer="Tom Baker"),
@@ -106,11 +107,7 @@ RUN = [
     Skill("B05", "Caja de música", locale="es-MX", developer="Íñigo Zabaleta"),
     *(
         Skill(str(number), name, developer="Fun Games", invocation_name=name.lower())
-        for number, name in enumerate(
-            "Help,Facts,Stop,Good Morning,Privacy Policy,The Game,Alexa,猫,ニュー,Noticias,The,I'm".split(
-                ","
-            )
-        )
+        for number, name in enumerate(ORDINARY.split(","))
     ),
 ]
 PSEUDONYMS = Pseudonyms(b"key", RUN)

@@ -46,7 +46,7 @@ _TERMS: Mapping[type, tuple[str, ...]] = {
 }
 _TERMS_ANYWHERE = ("rule", "locale")
 # Our own sentences, which a skill that is called "Help" must not garble.
-_MESSAGES = ("message", "fix", "reason", "problem", "notices", "excuse", "unread", "code")
+_MESSAGES = frozenset("message fix reason problem notices excuse unread code unfinished".split())
 
 
 class Pseudonyms:

@@ -56,7 +56,10 @@ def find_log(records: Records, columns: Columns, mapped: Mapping[str, str]) -> L
         return Log(output, reply, names_speakers=False)
     if output and said:
         is_first = records.columns.index(said) < records.columns.index(output)
-        return Log(output, said, is_first or "input" in given)
+        is_answered = any(word in folded(said) for word in _words("asking")) or any(
+            word in folded(output) for word in _words("answering")
+        )
+        return Log(output, said, is_first or is_answered or "input" in given)
     rows = _sample(records)
     text = output or next((c for c in records.columns if folded(c) in _words("text")), "")
     if speaker and text and any(_is_user(_cell(row, speaker)) for row in rows):

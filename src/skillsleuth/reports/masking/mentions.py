@@ -235,7 +235,7 @@ def _cues() -> dict[str, re.Pattern[str]]:
         "naming": rf"\b{any_of('cues', 'naming')}{quote}",
         "mention": rf"\b(?:{verb}|{any_of('cues', 'mention')}){quote}",
         "after": rf"[\"'”’]? {any_of('cues', 'after')}\b",
-        "credit": rf"[\"'”’]?,? (?:{any_of('cues', 'after')}\b|by (?-i:[A-Z]))",
+        "credit": rf"[\"'”’]?,? (?:{any_of('cues', 'after')}\b|by (?!the |an? |\w+ing ))",
         "unspaced_after": any_of("cues", "unspaced_after"),
     }
     return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
