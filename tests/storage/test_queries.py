@@ -113,8 +113,7 @@ def test_a_lists_export_holds_its_rows_and_no_others(crawl, chosen, listing):
     rows = store.findings(chosen, suppressed=listing == "suppressed").items
     held = [[*r.verdict.findings, *(h.finding for h in r.verdict.suppressed)] for r in kept]
     assert Counter(row.finding for row in rows) == Counter(f for found in held for f in found)
-    for found, each in zip(held, kept, strict=True):
-        assert found or each.recording.status is not Status.COMPLETE
+    assert all(held)
 
 
 def test_undo_goes_back_through_every_decision(new_database):

@@ -171,8 +171,8 @@ def test_an_audit_that_is_not_complete_never_reads_as_clean(store, client, statu
     assert "not " in find(client, f"{run}/skills", "string(//tbody/tr[1]/td[4])")
     worst = statuses[-1]
     assert len(find(client, f"{run}/skills?status={worst}", "//tbody/tr")) == statuses.count(worst)
-    with client.get(f"{run}/export?format=json&list=findings") as download:
-        assert {skill["status"] for skill in download.json["skills"]} == {worst}
+    with client.get(f"{run}/export?format=html&list=findings") as download:
+        assert "audits failed or cut short" in download.text
 
 
 def test_a_crawl_that_is_unfinished_says_so_on_every_page(store, client, monkeypatch):

@@ -1,7 +1,7 @@
 """Which part of a run is wanted. storage/queries.py says the same in SQL."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -23,8 +23,7 @@ class Filter:
     `text` is looked for, whatever its case, in a skill's id, name and developer, and in a
     finding's rule, fingerprint, message and quote. A skill with no category has the category "".
 
-    A `listing` narrows it to the rows of that list in the review app. The list of findings keeps
-    the audits that are not complete, since it would otherwise pass them for clean.
+    A `listing` narrows it to the rows of that list in the review app.
     """
 
     run: int | None = None
@@ -68,29 +67,11 @@ class Filter:
             not_checked=tuple(gap for gap in verdict.not_checked if self.has_rule(gap.rule)),
             checked=tuple(filter(self.has_rule, verdict.checked)),
         )
-        if needle and not (verdict.findings or verdict.suppressed):
-            return None
-        return self._listed(replace(report, verdict=verdict), is_named=not needle)
-
-    def _listed(self, report: SkillReport, is_named: bool) -> SkillReport | None:
-        verdict = report.verdict
-        match self.listing:
-            case "skills":
-                is_kept = bool(verdict.findings) or (
-                    is_named and not (self.rules or self.severities)
-                )
-            case "findings":
-                verdict = _without(
-                    replace(verdict, suppressed=()), (h.finding for h in verdict.suppressed)
-                )
-                is_kept = bool(verdict.findings) or (
-                    is_named and report.recording.status is not Status.COMPLETE
-                )
-            case "suppressed":
-                verdict = _without(replace(verdict, findings=()), verdict.findings)
-                is_kept = bool(verdict.suppressed)
-            case None:
-                is_kept = True
+        verdict = _on_list(verdict, self.listing)
+        if self.listing == "skills":
+            is_kept = bool(verdict.findings) or not (needle or self.rules or self.severities)
+        else:
+            is_kept = bool(verdict.findings or verdict.suppressed) or not (needle or self.listing)
         return replace(report, verdict=verdict) if is_kept else None
 
     def describe(self) -> str:
@@ -107,9 +88,16 @@ class Filter:
         return "; ".join(f"{name} {' or '.join(sorted(v))}" for name, v in fields.items() if v)
 
 
-def _without(verdict: Verdict, left_out: Iterable[Finding]) -> Verdict:
+def _on_list(verdict: Verdict, listing: Listing | None) -> Verdict:
     """A rule whose findings are on the other list must not read as passed."""
-    broken = {finding.rule for finding in left_out}
+    if listing == "findings":
+        broken = {hidden.finding.rule for hidden in verdict.suppressed}
+        verdict = replace(verdict, suppressed=())
+    elif listing == "suppressed":
+        broken = {finding.rule for finding in verdict.findings}
+        verdict = replace(verdict, findings=())
+    else:
+        return verdict
     return replace(verdict, checked=tuple(rule for rule in verdict.checked if rule not in broken))
 
 

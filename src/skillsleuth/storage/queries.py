@@ -99,12 +99,10 @@ def is_selected(chosen: Filter) -> Condition:
     is_named = _named(chosen) if chosen.needle else true()
     kept: Condition
     match chosen.listing:
-        case "skills" if chosen.rules or chosen.severities:
-            kept = has_match.where(IS_SHOWN)
-        case "skills":
+        case "skills" if not (chosen.rules or chosen.severities):
             kept = or_(is_named, has_match.where(IS_SHOWN))
-        case "findings":
-            kept = or_(and_(is_named, ~_IS_COMPLETE), has_match.where(IS_SHOWN))
+        case "skills" | "findings":
+            kept = has_match.where(IS_SHOWN)
         case "suppressed":
             kept = has_match.where(~IS_SHOWN)
         case None:
