@@ -17,6 +17,7 @@ from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.net.user_key import sign
 from skillsleuth.reports.html.environment import set_up
 from skillsleuth.storage import Store
+from skillsleuth.storage.database import files_of
 from skillsleuth.web.review import paraphrases
 from skillsleuth.web.review.drafts import keep_drafts
 from skillsleuth.web.review.jobs import Jobs
@@ -87,8 +88,9 @@ def _access(store: Store, token: str) -> Access:
 
 
 def _place(store: Store) -> str:
+    """The same from whichever folder the database is named."""
     name = store.database.name
-    return name if "://" in name else str(Path(name).expanduser().resolve())
+    return str(next(iter(files_of(name)), name))
 
 
 def _listen(host: str, port: int) -> socket.socket:
