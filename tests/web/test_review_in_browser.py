@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store
 from tests.support.chromium import MARKUP, assert_inert, chromium, hostile_report, watched_page
-from tests.support.results import finding, report, stored
+from tests.support.results import finding, report
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +20,10 @@ def browser():
 @pytest.fixture
 def page(browser, tmp_path):
     """The first page of the real command, serving a run that has not finished."""
-    stored(tmp_path, report(finding()), hostile_report())
+    with Store.open(tmp_path / "skillsleuth.db") as store:
+        run = store.start_run("audit")
+        for each in (report(finding()), hostile_report()):
+            store.save(run, each, RuleSettings())
     command = [sys.executable, "-m", "skillsleuth", "serve", "--port", "0", "--token", "s3cret"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
         try:
