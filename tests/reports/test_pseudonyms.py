@@ -189,6 +189,13 @@ def test_our_own_words_stay_whatever_the_skill_is_called(skill):
     assert (masked.rule, masked.message, masked.reproduce) == (found.rule, message, found.reproduce)
 
 
+def test_a_name_of_one_letter_goes_only_where_it_is_called():
+    assert (
+        shown("Alexa, open Q for a Q and A.", Skill("B09", "Q"))
+        == "Alexa, open skill for a Q and A."
+    )
+
+
 def test_a_skills_own_ordinary_name_goes_where_it_is_one():
     text = "Welcome to facts. Facts has facts. Say open facts, or see facts/index.js."
     expected = "Welcome to skill. skill has facts. Say open skill, or see skill/index.js."

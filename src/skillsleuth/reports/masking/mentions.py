@@ -151,6 +151,8 @@ def _is_meant(
     is_house = f" {' '.join(word.key for word in spelling.words)} " in _house_words()
     if in_message and is_house:
         return False
+    if len(place.written) == 1 and not is_unspaced(place.written):
+        return is_own and (place.follows("verb") or place.follows("naming"))
     if not all(place.levels):
         return True
     if is_unspaced(place.written):

@@ -115,7 +115,7 @@ def _names_of(skill: Skill) -> Iterator[tuple[str, Name]]:
     for text, kind in written:
         keys = [word.key for word in tokens(text[:1000])[:_MAX_TOKENS]]
         key = "".join(keys[:1] + [key for key in keys[1:] if key != "and"])
-        if (len(key) > 1 or is_unspaced(key)) and key not in word_set("wake_words"):
+        if key and key not in word_set("wake_words"):
             owner = skill.id if kind is Kind.SKILL else skill.developer
             yield key, Name(kind, owner, any(mark in text for mark in ".,;:!?"))
 
