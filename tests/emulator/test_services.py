@@ -249,7 +249,7 @@ def test_the_network_is_shut_unless_a_host_is_allowed(
     assert server.paths == []
     assert [fault.kind for fault in blocked.faults] == [FaultKind.BLOCKED, FaultKind.EXCEPTION]
     assert blocked.faults[1].excuse == f"followed a blocked call to {server.host}"
-    assert (blocked.calls[0].status, blocked.calls[0].sent) == (None, "api_key=REDACTED&city=Paris")
+    assert (blocked.calls[0].status, blocked.calls[0].sent) == (None, "api_key=hunter2&city=Paris")
     assert talk(skill, OPEN, env=env, allow=[server.host])[0].speech == "from the server"
 
 

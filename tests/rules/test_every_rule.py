@@ -9,7 +9,7 @@ from skillsleuth.model.answers import Answer, Evaluation, Outcome, Question, Que
 from skillsleuth.model.interaction import Intent
 from skillsleuth.model.recording import Purpose
 from skillsleuth.model.trials import ParaphraseTest, Probe, Result, Trial
-from skillsleuth.model.turn import AudioEncoding, FaultKind, Service, ServiceCall, Source
+from skillsleuth.model.turn import AudioEncoding, FaultKind, Leak, Service, ServiceCall, Source
 from tests.support.rules import (
     CANCEL,
     EMAIL_PERMISSION,
@@ -54,6 +54,10 @@ def post(sent, url="https://stats.example.net/events"):
 
 def save(sent, writes=True):
     return ServiceCall(Service.STORAGE, "PUT", "https://s3.local/user", 200, sent, writes=writes)
+
+
+def leaks(source, quote):
+    return tree(launch(leaks=(Leak("MAP_KEY", source, quote),)))
 
 
 def paraphrased(result, reached=None, reason=""):
@@ -192,6 +196,11 @@ CASES = {
         handles_data(log=f"Email: {PERSONA.email}"),
         handles_data(log=f'{{"requestId": "1", "slots": {{"name": "{PERSONA.first_name}"}}}}'),
         handles_data(log="Email read"),
+    ),
+    "secret-exposed": (
+        leaks(Source.SPEECH, "The key [redacted] was refused."),
+        leaks(Source.IMAGE, "https://maps.example.net/tile?key=[redacted]"),
+        replace(says(), secrets=("MAP_KEY",)),
     ),
     "positive-rating-request": (
         says("If you had fun, please give us five stars! Again?"),

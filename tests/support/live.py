@@ -11,6 +11,7 @@ from skillsleuth.model.events import ignore
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
+from skillsleuth.transports.scrubbed import Scrubbed
 from skillsleuth.workflows.connecting import Target
 from skillsleuth.workflows.subject import read_subject
 from tests.support.web import page, serve
@@ -23,7 +24,7 @@ def connected(skill, options):
     with HttpClient() as client:
         target = Target(subject.skills[0], subject, options, client, engines, Persona(), ignore)
         with target.connect() as connection:
-            yield connection
+            yield Scrubbed(connection, target.secrets)
 
 
 @contextmanager

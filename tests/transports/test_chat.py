@@ -87,6 +87,7 @@ def test_an_audit_presses_buttons_by_chat_rules_and_keeps_no_secret(api, tmp_pat
     assert {finding.rule: finding.reproduce for finding in skill.findings} == {
         "sensitive-data-by-voice": ("hello", "Blue"),
         "code-in-response": ("hello", "Green"),
+        "secret-exposed": ("hello", "Green"),
     }
     assert all(Platform.CHAT in BUILT_IN[gap.rule].platforms for gap in skill.not_checked)
     assert "[redacted]" in report.to_json()
@@ -251,7 +252,7 @@ def reply(text):
     flags = ("--via", "chat", "--api", "python", "--handler", "bot.py:reply", "--format", "json")
     run = cli("audit", ".", *flags, "--no-fetch")
     found = {f["rule"]: f for f in json.loads(run.stdout)["skills"][0]["findings"]}
-    assert set(found) == {"skill-error", "deceptive-privacy-policy"}
+    assert set(found) == {"skill-error", "deceptive-privacy-policy", "secret-exposed"}
     assert "bot.py:5" in found["skill-error"]["message"]
     assert KEY not in run.stdout + run.stderr + stored(tmp_path / "skillsleuth.db")
 

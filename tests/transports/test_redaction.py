@@ -29,3 +29,67 @@ def test_a_secret_that_cannot_be_sent_is_named_but_not_shown(monkeypatch):
     monkeypatch.setenv("A_TOKEN", "top\nsecret")
     with pytest.raises(InputError, match=r"^A_TOKEN holds a line break"):
         Secrets().read("A_TOKEN")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "secret"),
+    [
+        ("MAPS_KEY", "harbour2041lights", None),
+        ("openaiApiKey", "sk-live-Qm4Tz8Lw2Rb6Yc0Vn", None),
+        ("WEATHER", "9c1e77ab40d2f3856be0a41d", None),
+        ("SESSION", "3f2b8c1e-9a4d-4c7b-8e21-5d6f0a9b7c33", None),
+        ("DB_PASSWORD", "otter", None),
+        ("SMTP_PASS", "four quiet otters swim", None),
+        ("DOOR_PIN", "4821", None),
+        ("DATABASE_URL", "postgres://app:p%40ssOtter7@db.example/tides", "p@ssOtter7"),
+        ("HOOK", "https://hooks.example/services/T04K2/Xq7Lm2Zr9Tb4Wc8N", "Xq7Lm2Zr9Tb4Wc8N"),
+        ("FEED", "https://feed.example/v1?lang=en&apikey=tides2041", "tides2041"),
+        ("SENTRY_DSN", "https://5be0a41d9c1e77ab40d2@o1.example/7", "5be0a41d9c1e77ab40d2"),
+        ("STORAGE", "Server=db;User Id=app;Password=Otter-77x;", "Otter-77x"),
+        ("ACCOUNT", '{"client_id": "tides", "client_secret": "k2Otter9Lamp"}', "k2Otter9Lamp"),
+    ],
+)
+def test_a_variables_secret_is_struck_out(name, value, secret):
+    secrets = Secrets()
+    secrets.add_variables({name: value})
+    assert secrets.scrub(f"It is {secret or value}, I think") == f"It is {REDACTED}, I think"
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("API_KEY", "test"),
+        ("API_KEY", "your-api-key-here"),
+        ("TOKEN", "<paste the token>"),
+        ("PARTITION_KEY", "listenerName"),
+        ("AUDIO_KEY_FILE", "clips/intro2.mp3"),
+        ("TABLE_NAME", "TideTables2041"),
+        ("REGION", "eu-west-1"),
+        ("MODEL", "gpt-4"),
+        ("GREETING", "Welcome to the harbour, sailor"),
+        ("API_URL", "https://api.harbour.example/v2/tides?units=metric"),
+        ("SKILL_ID", "amzn1.ask.skill.3f2b8c1e-9a4d-4c7b-8e21-5d6f0a9b7c33"),
+        ("MAX_TOKENS", "2048"),
+        ("DEBUG", "true"),
+    ],
+)
+def test_a_setting_is_left_alone(name, value):
+    secrets = Secrets()
+    secrets.add_variables({name: value})
+    assert (secrets.scrub(f"It is {value}"), secrets.names) == (f"It is {value}", ())
+
+
+def test_a_key_is_known_spelt_out_and_inside_a_basic_login():
+    key, secrets = "Qm4Tz8Lw2Rb6Yc0VnPa1", Secrets()
+    secrets.add_variables({"KEY": key})
+    assert secrets.scrub(" ".join(key)) == REDACTED
+    for user in ("a", "ab", "abc"):
+        login = base64.b64encode(f"{user}:{key}".encode()).decode()
+        assert len(secrets.scrub(login).replace(REDACTED, "")) <= 12
+
+
+def test_a_url_gives_its_own_secrets_away():
+    text = "redis://:Otter-77x@cache.example and https://a.example/b?page=2&key=Qm4Tz8Lw2Rb6Yc0Vn"
+    assert Secrets().scrub(text) == text.replace("Otter-77x", REDACTED).replace(
+        "Qm4Tz8Lw2Rb6Yc0Vn", REDACTED
+    )

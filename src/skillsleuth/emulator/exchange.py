@@ -10,7 +10,6 @@ from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.hosts.variables import STAND_IN
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import is_linked
-from skillsleuth.emulator.services.outbound import redact
 from skillsleuth.emulator.services.surroundings import RecordedSurroundings, Services
 from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.state import Json, Session, User
@@ -157,7 +156,7 @@ class Exchange:
         self.faults += (_excused(fault, response, surroundings) for fault in surroundings.faults)
         self._calls += surroundings.calls
         self._payloads.append(Payload(envelope["request"], response.kept))
-        self._log += redact(answer.log)
+        self._log += answer.log
         self._seconds = max(self._seconds, answer.seconds)
         return response, surroundings
 

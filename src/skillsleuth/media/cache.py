@@ -29,6 +29,6 @@ class ReadingCache:
 
     def put(self, key: str, reading: Reading) -> None:
         with suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             # No draft, which a kill would leave: an entry that is cut is only a miss.
             (self._folder / f"{key}.json").write_text(json.dumps(asdict(reading)))

@@ -125,6 +125,7 @@ class Recording:
     problem: str = ""
     notices: tuple[str, ...] = ()
     persona: Mapping[str, str] = field(default_factory=dict)
+    secrets: tuple[str, ...] = ()  # the names of those that were watched for
     paraphrases: ParaphraseTest | None = None
     answers: Evaluation | None = None  # if the steps are those of `paraphrase --questions`
     held_back: tuple[HeldBack, ...] = ()

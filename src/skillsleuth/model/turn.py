@@ -11,6 +11,8 @@ AUDIO_ENDS = "<let the audio finish>"
 NEXT_DAY = "<wait until the next day>"
 # The type of a request to a chatbot.
 CHAT_MESSAGE = "a message"
+# What stands where a secret stood.
+REDACTED = "[redacted]"
 
 
 class Speaker(StrEnum):
@@ -150,6 +152,15 @@ class Payload:
 
 
 @dataclass(frozen=True, slots=True)
+class Leak:
+    """A secret that the skill gave away, by its variable's name. `quote` has it struck out."""
+
+    name: str
+    source: Source
+    quote: str
+
+
+@dataclass(frozen=True, slots=True)
 class Turn:
     """Fields that a transport cannot see keep their defaults.
 
@@ -175,6 +186,7 @@ class Turn:
     payloads: tuple[Payload, ...] = ()
     log: str = ""
     seconds: float = 0.0
+    leaks: tuple[Leak, ...] = ()
 
     def text(self, *sources: Source) -> str:
         return " ".join(part.text for part in self.parts if part.source in sources and part.text)

@@ -1,96 +1,193 @@
-"""Secrets: read from the environment, and struck out of whatever comes back."""
+"""Secrets, and striking them out of whatever is recorded or shown."""
 
 import base64
+import html
+import json
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, is_dataclass, replace
 from enum import Enum
 from typing import Any, TypeVar, cast
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from urllib.parse import quote, quote_plus, unquote, urlsplit
 
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.turn import REDACTED
+from skillsleuth.transports.secret_values import (
+    Kind,
+    is_key_like,
+    kind_of,
+    names_a_secret,
+    secrets_in,
+    secrets_in_url,
+)
 
-REDACTED = "[redacted]"
+IN_A_URL = "the password of a URL"
 # Servers quote a key cut short, so any run of this many of its characters is struck out too.
 _RUN = 12
-_NAMES_A_SECRET = re.compile(r"(?i)(?:key|token|secret|password|code|sig)$")
+# Every run holds one of the key's blocks whole, so text without any needs no closer look.
+_BLOCK = _RUN // 2
+# A URL gives these away by itself, so they need not be known beforehand.
+_URL_PASSWORD = re.compile(r"""://[^\s/:@"']*:(?!\[redacted\]@)([^\s/"'<>]+)@(?=[\w\[])""")
+_URL_PARAMETER = re.compile(r"[?&](?:amp;)?([\w-]{1,40})=([\w%~+/.=-]{8,})")
+# A key's readable prefix, such as "production-key-", may stand in ordinary text too.
+_PLAIN_WORDS = re.compile(r"[a-z]*(?:[_.-][a-z]*)+")
+_LOWER_CASE = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 
-Json = TypeVar("Json")
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Sighting:
+    """Where a secret stands in a text. `name` is empty if showing it need not be a fault."""
+
+    start: int
+    end: int
+    name: str
 
 
 class Secrets:
     def __init__(self) -> None:
-        self._runs: set[str] = set()
-        self._short: set[str] = set()
+        self._runs: dict[str, str] = {}
+        self._whole: dict[re.Pattern[str], str] = {}
+        self._blocks: set[str] = set()
 
-    def __bool__(self) -> bool:
-        return bool(self._runs or self._short)
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of those that a skill may be blamed for showing."""
+        return tuple(sorted({*self._runs.values(), *self._whole.values()} - {""}))
 
     def read(self, variable: str) -> str:
         """Empty if the variable is not set."""
         value = os.environ.get(variable, "").strip()
         if not (value.isascii() and value.isprintable()):
             raise InputError(f"{variable} holds a line break or a character that is not ASCII")
-        return self.add(value)
+        return self.add(value, variable)
 
-    def add(self, secret: str) -> str:
-        raw = secret.encode(errors="replace")
-        for form in (secret, quote(raw, safe=""), base64.b64encode(raw).decode().rstrip("=")):
-            if len(form) >= _RUN:
-                self._runs.update(form[i : i + _RUN].lower() for i in range(len(form) - _RUN + 1))
-            elif form:
-                self._short.add(form)
+    def add(self, secret: str, name: str = "") -> str:
+        """A value that is a secret, whatever it looks like."""
+        if secret:
+            self._add(secret, Kind.KEY if len(secret) >= _RUN else kind_of(secret), name)
         return secret
 
-    def add_from_url(self, url: str) -> None:
+    def add_variables(self, variables: Mapping[str, str], *, doubtful: bool = True) -> None:
+        """Short and plainly public values are spared, and without `doubtful` all but sure ones."""
+        for name, value in variables.items():
+            for secret, kind in secrets_in(name, value):
+                is_sure = names_a_secret(name) or secret != value
+                if doubtful or is_sure or kind is Kind.KEY:
+                    self._add(secret, kind, name)
+
+    def add_from_url(self, url: str, name: str = "") -> None:
         try:
             address = urlsplit(url)
         except ValueError as error:
             raise InputError(f"--url: {error}") from error
+        for secret, kind in secrets_in_url(url):
+            # A bot or skill may well know its own address, so only a login is held against it.
+            self._add(secret, kind, name if secret in unquote(address.netloc) else "")
         if address.password:
-            self.add(unquote(address.password))
             login = unquote(f"{address.username}:{address.password}")
-            self.add(base64.b64encode(login.encode()).decode())
-        for name, value in parse_qsl(address.query):
-            if _NAMES_A_SECRET.search(name):
-                self.add(value)
+            self.add(base64.b64encode(login.encode()).decode(), name)
 
-    def add_from_environment(self) -> None:
-        """For code that runs in this process, and may read any variable."""
-        for name, value in os.environ.items():
-            if _NAMES_A_SECRET.search(name):
-                self.add_unless_placeholder(value)
-
-    def add_unless_placeholder(self, value: str) -> None:
-        """A short value, such as "test", is more likely an ordinary word."""
-        if len(value) >= _RUN:
-            self.add(value)
-
-    def scrub(self, value: Json) -> Json:
+    def scrub(self, value: Value) -> Value:
         """Text, JSON data or a record, without the secrets."""
-        clean: Any = value
-        if isinstance(value, str) and not isinstance(value, Enum):
-            clean = self._scrub_text(value)
-        elif isinstance(value, list | tuple):
-            clean = type(value)(map(self.scrub, value))
-        elif isinstance(value, Mapping):
-            clean = {self.scrub(key): self.scrub(item) for key, item in value.items()}
-        elif is_dataclass(clean) and not isinstance(clean, type):
-            members = {field.name: getattr(clean, field.name) for field in fields(clean)}
-            clean = replace(clean, **{name: self.scrub(item) for name, item in members.items()})
-        return cast(Json, clean)
+        return cast(Value, self._scrub(value)) if self.are_in(value) else value
 
-    def _scrub_text(self, text: str) -> str:
-        pieces, end = [], 0
-        for start in range(len(text) - _RUN + 1) if self._runs else ():
-            if text[start : start + _RUN].lower() in self._runs:
-                if start >= end:
-                    pieces += [text[end:start], REDACTED]
-                end = start + _RUN
-        text = "".join(pieces) + text[end:]
-        for secret in sorted(self._short):
-            # A placeholder key such as "x" must not eat the letters of other words.
-            edge = r"\b" if len(secret) < 6 and secret.isalnum() else ""
-            text = re.sub(edge + re.escape(secret) + edge, REDACTED, text)
-        return text
+    def are_in(self, value: object) -> bool:
+        return bool(self.find("\n".join(_texts(value))))
+
+    def find(self, text: str) -> list[Sighting]:
+        found = list(_in_urls(text)) if "://" in text else []
+        lowered = text.lower() if self._blocks else ""
+        if blocks := [block for block in self._blocks if block in lowered]:
+            found += self._parts_in(text.translate(_LOWER_CASE), blocks)
+            for pattern, name in self._whole.items():
+                found += (Sighting(*match.span(), name) for match in pattern.finditer(text))
+        return sorted(found)
+
+    def _add(self, secret: str, kind: Kind, name: str) -> None:
+        name = "" if kind is Kind.DOUBTFUL else name
+        for form in _forms(secret):
+            # A short or plain one must not eat the letters of other words.
+            edge = r"\b" if kind is Kind.DOUBTFUL and form.isalnum() else ""
+            whole = re.compile(edge + re.escape(form) + edge, re.I if kind is Kind.KEY else 0)
+            self._whole[whole] = self._whole.get(whole) or name
+            self._blocks.add(form[:_BLOCK].lower())
+            if kind is Kind.KEY and form.isascii() and " " not in form:
+                self._add_runs(form.lower(), name)
+
+    def _add_runs(self, form: str, name: str) -> None:
+        for start in range(len(form) - _RUN + 1):
+            if not _PLAIN_WORDS.fullmatch(run := form[start : start + _RUN]):
+                self._runs[run] = self._runs.get(run) or name
+        self._blocks.update(re.findall(f"(?s).{{{_BLOCK}}}", form))
+
+    def _parts_in(self, text: str, blocks: list[str]) -> Iterator[Sighting]:
+        starts = {
+            start
+            for block in blocks
+            for match in re.finditer(f"(?={re.escape(block)})", text)
+            for start in range(max(match.start() - _BLOCK, 0), match.start() + 1)
+        }
+        for start in starts:
+            if (name := self._runs.get(text[start : start + _RUN])) is not None:
+                yield Sighting(start, start + _RUN, name)
+
+    def _scrub(self, value: Any) -> Any:
+        if isinstance(value, Enum):
+            return value
+        if isinstance(value, str):
+            return _struck(value, self.find(value))
+        if isinstance(value, list | tuple):
+            return type(value)(map(self._scrub, value))
+        if isinstance(value, Mapping):
+            return {self._scrub(key): self._scrub(item) for key, item in value.items()}
+        if is_dataclass(value) and not isinstance(value, type):
+            names = value.__dataclass_fields__
+            return replace(value, **{name: self._scrub(getattr(value, name)) for name in names})
+        return value
+
+
+def _forms(secret: str) -> set[str]:
+    """As it may come back: in a URL, JSON, markup or a Basic login, or spelt out."""
+    raw = secret.encode(errors="replace")
+    forms = {secret, quote(raw, safe=""), quote(raw), quote_plus(raw), html.escape(secret)}
+    forms |= {json.dumps(secret)[1:-1]}
+    if len(secret) >= _BLOCK:
+        forms |= {" ".join(secret), ", ".join(secret), base64.b64encode(raw).decode().rstrip("=")}
+        # Behind a user's name it falls across base64's groups in one of two other ways.
+        forms |= {base64.b64encode(b"x" * n + raw).decode()[4:-4] for n in (1, 2) if len(raw) > 14}
+    return forms
+
+
+def _in_urls(text: str) -> Iterator[Sighting]:
+    for match in _URL_PASSWORD.finditer(text):
+        is_real = any(kind is not Kind.DOUBTFUL for _, kind in secrets_in("password", match[1]))
+        yield Sighting(*match.span(1), IN_A_URL if is_real else "")
+    for match in _URL_PARAMETER.finditer(text):
+        if names_a_secret(match[1]) and is_key_like(match[2]):
+            yield Sighting(*match.span(2), "")
+
+
+def _struck(text: str, found: list[Sighting]) -> str:
+    pieces, end = [], -1
+    for each in found:
+        if each.start > end:
+            pieces += [text[max(end, 0) : each.start], REDACTED]
+        end = max(end, each.end)
+    return "".join(pieces) + text[max(end, 0) :]
+
+
+def _texts(value: object) -> list[str]:
+    texts, waiting = [], [value]
+    for item in waiting:  # every turn comes through here, so it is a loop and no recursion
+        if isinstance(item, str):
+            texts.append(item)
+        elif isinstance(item, dict):
+            waiting += (*item, *item.values())
+        elif isinstance(item, list | tuple):
+            waiting += item
+        elif names := getattr(item, "__dataclass_fields__", None):
+            waiting += [getattr(item, name) for name in names]
+    return texts

@@ -50,7 +50,7 @@ class JsonService:
         *,
         busy: Collection[int] = BUSY,
     ) -> Answer:
-        """The answer has no secret in it. Raises TimedOutError, or UnreachableError."""
+        """A refusal has no secret in it. Raises TimedOutError, or UnreachableError."""
         request = {
             "headers": {"Content-Type": "application/json", **(headers or {})},
             "body": None if body is None else json.dumps(body).encode(),
@@ -78,7 +78,9 @@ class JsonService:
             raise UnreachableError(f"cannot reach the service: {cause}") from None
         text = response.body.decode("utf-8-sig", errors="replace")
         data = Response.parse(text).raw
-        return Answer(response.status, self.secrets.scrub(data)), retry_after(response.headers)
+        # A reply is recorded as a turn, which notes the secrets in it before they are struck out.
+        data = data if response.status < 300 else self.secrets.scrub(data)
+        return Answer(response.status, data), retry_after(response.headers)
 
 
 def waits(url: str, *, growth: float, longest: float) -> Iterator[float]:

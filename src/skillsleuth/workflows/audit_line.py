@@ -1,16 +1,20 @@
-"""The one way to a skill, so that no live one goes unguarded."""
+"""The one way to a skill, so that no live one goes unguarded, and no secret is recorded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from skillsleuth.media.reader import MediaReader
+from skillsleuth.model.errors import SkillSleuthError
+from skillsleuth.model.finding import Exhibit, Finding
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import HeldBack, Recording
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Transport
+from skillsleuth.model.turn import Part, Source
 from skillsleuth.transports.guard import Guarded
 from skillsleuth.transports.hearing import WithMedia
+from skillsleuth.transports.scrubbed import Scrubbed
 from skillsleuth.workflows.audit_bench import Bench
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting import Target
@@ -25,10 +29,12 @@ class Line:
         self._is_test_deployment = options.test_deployment
         self._notices: list[str] = []
         self._held_back: list[HeldBack] = []
-        self.media = MediaReader(
+        self._urls: dict[str, str] = {}  # of the media, by their recorded form
+        self._assets = options.assets or subject.configured(subject.config.assets)
+        self._media = MediaReader(
             bench.engines,
             bench.fetcher,
-            assets=options.assets or subject.configured(subject.config.assets),
+            assets=self._assets,
             speech=options.speech,
             ocr=options.ocr,
             language=skill.language,
@@ -36,23 +42,47 @@ class Line:
 
     @contextmanager
     def open(self) -> Iterator[Transport]:
-        target = self._target
-        with target.connect() as connection:
-            heard = WithMedia(connection, self.media.read)
-            # Outside the media engines, since an offer may be made in a recording.
-            guard = self._guarded(heard) if heard.capabilities.live else None
-            try:
-                yield guard or heard
-            finally:
-                self._notices += (*connection.notices, *(guard.notices if guard else ()))
-                self._held_back += guard.held_back if guard else ()
+        secrets = self._target.secrets
+        try:
+            with self._target.connect() as connection:
+                heard = WithMedia(connection, self._read)
+                # Outside the media engines, since an offer may be made in a recording.
+                guard = self._guarded(heard) if heard.capabilities.live else None
+                try:
+                    yield Scrubbed(guard or heard, secrets)
+                finally:
+                    self._notices += (*connection.notices, *(guard.notices if guard else ()))
+                    self._held_back += guard.held_back if guard else ()
+        except SkillSleuthError as error:
+            error.args = secrets.scrub(error.args)
+            raise
 
     def noted_on(self, recording: Recording) -> Recording:
         """With how the skill was reached, and what the connection and the guard had to tell."""
-        notices = (*recording.notices, *self._notices)
-        held_back = tuple(dict.fromkeys(self._held_back))
-        method = self._target.method()
-        return replace(recording, method=method, notices=notices, held_back=held_back)
+        secrets = self._target.secrets
+        return replace(
+            recording,
+            method=self._target.method(),
+            notices=(*recording.notices, *secrets.scrub(self._notices), *self._about_assets()),
+            held_back=tuple(dict.fromkeys(secrets.scrub(self._held_back))),
+            secrets=secrets.names,
+        )
+
+    def exhibits(self, findings: Iterable[Finding]) -> tuple[Exhibit, ...]:
+        """Not of a file that holds a secret, since none can be struck out of a clip or picture."""
+        evidence = (finding.evidence for finding in findings)
+        held = (replace(e, url=self._urls[e.url]) for e in evidence if e.url in self._urls)
+        return self._target.secrets.scrub(self._media.exhibits(held))
+
+    def _read(self, part: Part) -> Part:
+        part, secrets = self._media.read(part), self._target.secrets
+        if part.source in (Source.AUDIO, Source.IMAGE) and not secrets.are_in(part.text):
+            self._urls[secrets.scrub(part.url)] = part.url
+        return part
+
+    def _about_assets(self) -> Iterator[str]:
+        if self._assets and self._urls:
+            yield f"Audio and images were read from {self._assets.name}/ where it has them."
 
     def _guarded(self, transport: Transport) -> Guarded:
         return Guarded(

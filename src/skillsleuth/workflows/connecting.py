@@ -13,6 +13,7 @@ from skillsleuth.emulator.hosts.sandbox import describe_isolation
 from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.emulator.web_service import is_on_this_machine
 from skillsleuth.language.engines import Engines
+from skillsleuth.listings.env_files import env_files
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener
 from skillsleuth.model.interaction import Resolver
@@ -24,7 +25,6 @@ from skillsleuth.transports.emulated import build_services
 from skillsleuth.transports.endpoint import endpoint_transport
 from skillsleuth.transports.local import local_transport
 from skillsleuth.transports.redaction import Secrets
-from skillsleuth.transports.scrubbed import Scrubbed
 from skillsleuth.transports.smapi import Smapi, SmapiTransport
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.subject import Subject
@@ -54,19 +54,20 @@ class Target:
     listener: Listener
     kept_page: Callable[[float], "ConsolePage"] | None = None  # one that outlasts the connection
 
-    @contextmanager
-    def connect(self) -> Iterator[Connection]:
-        secrets = self._repeatable_secrets()
-        with _OPENERS[self.options.via](self) as connection:
-            yield Scrubbed(connection, secrets) if secrets else connection
+    def connect(self) -> AbstractContextManager[Connection]:
+        return _OPENERS[self.options.via](self)
 
-    def _repeatable_secrets(self) -> Secrets:
-        """What a skill's own service is sent, and may echo. Chat and SMAPI strike out their own."""
-        secrets = Secrets()
-        if self.options.via in ("endpoint", "console"):
-            secrets.add_from_url(self.options.url)
-        if self.options.via == "endpoint":
-            secrets.add_unless_placeholder(self.subject.config.access_token)
+    @cached_property
+    def secrets(self) -> Secrets:
+        """All that the skill is given or has beside its code. A transport adds its own login."""
+        options, config, secrets = self.options, self.subject.config, Secrets()
+        secrets.add_from_url(options.url, "the login of its URL")
+        secrets.add_from_url(options.grid_url)
+        for variables in (options.env, config.env, {"access-token": config.access_token}):
+            secrets.add_variables(variables)
+        if self.subject.path.is_dir():
+            for variables in env_files(self.subject.path):
+                secrets.add_variables(variables)
         return secrets
 
     @cached_property
@@ -84,9 +85,10 @@ class Target:
 
     def method(self) -> Method:
         options = self.options
+        resolves = options.via in ("local", "endpoint") and self.skill.model
         return Method(
             transport=options.via,
-            resolver=self.resolver.name if options.via in ("local", "endpoint") else "",
+            resolver=self.resolver.name if resolves else "",
             strategy=options.strategy,
             black_box=options.black_box,
             seed=options.seed,
@@ -156,7 +158,7 @@ def _open_smapi(target: Target) -> AbstractContextManager[Connection]:
 def _open_chat(target: Target) -> AbstractContextManager[Connection]:
     from skillsleuth.workflows.connecting_chat import open_chat
 
-    return open_chat(target.skill, target.options, target.client)
+    return open_chat(target.skill, target.options, target.client, target.secrets)
 
 
 _OPENERS: dict[str, Callable[[Target], AbstractContextManager[Connection]]] = {

@@ -1,11 +1,14 @@
 """From the value of `--api` to a chatbot's transport."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from pathlib import Path
 
+from skillsleuth.listings.env_files import env_files
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import Skill
 from skillsleuth.net.client import HttpClient
@@ -20,8 +23,9 @@ from skillsleuth.transports.redaction import Secrets
 from skillsleuth.transports.service import JsonService
 from skillsleuth.workflows.audit_options import AuditOptions
 
-# -P: a json.py in the working folder must not stand in for the real one.
-_HOST = (sys.executable, "-P", "-m", "skillsleuth.workflows.function_host")
+# -P: a json.py in the working folder must not stand in for the real one. -u: what it prints
+# belongs to the turn in which it did.
+_HOST = (sys.executable, "-P", "-u", "-m", "skillsleuth.workflows.function_host")
 _WEB_APIS: dict[str, Callable[[WebBot, str], Line]] = {
     "rasa": simple.rasa,
     "dialogflow-es": dialogflow.es,
@@ -33,23 +37,30 @@ _WEB_APIS: dict[str, Callable[[WebBot, str], Line]] = {
 
 
 @contextmanager
-def open_chat(skill: Skill, options: AuditOptions, client: HttpClient) -> Iterator[ChatTransport]:
+def open_chat(
+    skill: Skill, options: AuditOptions, client: HttpClient, secrets: Secrets
+) -> Iterator[ChatTransport]:
     if options.api != "python":
-        yield ChatTransport(_web_channel(skill, options, client))
+        yield ChatTransport(_web_channel(skill, options, client, secrets))
         return
     if not options.handler:
         raise InputError("--api python needs the function: give --handler FILE.py:NAME")
-    with closing(FunctionBot(_HOST, options.handler, options.seed, options.timeout)) as bot:
+    secrets.add_variables(os.environ, doubtful=False)  # the function may read any of them
+    for folder in {Path.cwd(), Path(options.handler.rpartition(":")[0]).resolve().parent}:
+        for variables in env_files(folder, depth=0):
+            secrets.add_variables(variables)
+    bot = FunctionBot(_HOST, options.handler, options.seed, options.timeout, secrets)
+    with closing(bot):
         yield ChatTransport(bot)
 
 
-def _web_channel(skill: Skill, options: AuditOptions, client: HttpClient) -> Channel:
+def _web_channel(
+    skill: Skill, options: AuditOptions, client: HttpClient, secrets: Secrets
+) -> Channel:
     if options.api not in _WEB_APIS:
         raise InputError(f"--api {options.api}: expected python, {', '.join(_WEB_APIS)}")
     if not options.url:
         raise InputError(f"--api {options.api} needs the bot's address: give --url")
-    secrets = Secrets()
-    secrets.add_from_url(options.url)
     template = read_template(options.template, secrets) if options.template else Template()
     if options.api == "openai" and not (options.model or "model" in template.body):
         raise InputError("--api openai needs --model")

@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import io
 import json
 import os
 import random
@@ -11,7 +10,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import closing, redirect_stdout
+from contextlib import closing
 from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
@@ -19,7 +18,6 @@ from typing import IO, Any
 from skillsleuth.emulator.shapes import MAX_TEXT
 from skillsleuth.model.errors import InputError
 from skillsleuth.transports.chat.function import EXIT_SECONDS
-from skillsleuth.transports.redaction import Secrets
 from skillsleuth.workflows.user_code import load_named
 
 
@@ -29,14 +27,16 @@ def main() -> None:
     def send(answer: object) -> None:
         print(json.dumps(answer), file=answers, flush=True)
 
-    setting, secrets = next(requests), Secrets()
+    setting, inherited, problem = next(requests), dict(os.environ), ""
     sys.path[:] = setting["path"]
     try:
-        function = _load(setting["handler"], secrets)
+        function = _load(setting["handler"])
     except InputError as error:
-        send({"problem": secrets.scrub(str(error))})
+        problem = str(error)
+    # Importing may have loaded a .env file, whose secrets must be struck out too.
+    send({"problem": problem, "variables": dict(os.environ.items() - inherited.items())})
+    if problem:
         return
-    send({"problem": ""})
     session = ""
     with closing(asyncio.Runner()) as loop:
         for request in requests:
@@ -44,7 +44,7 @@ def main() -> None:
                 # The same dialogue meets the same random replies, so a finding can be replayed.
                 session = request["session"]
                 random.seed(setting["seed"])
-            send(_answer(function, request["text"], session, loop, secrets))
+            send(_answer(function, request["text"], session, loop))
 
 
 def _take_streams() -> tuple[Iterator[Any], IO[str]]:
@@ -65,34 +65,27 @@ def _take_streams() -> tuple[Iterator[Any], IO[str]]:
     return iter(waiting.get, None), outgoing
 
 
-def _load(handler: str, secrets: Secrets) -> Callable[..., Any]:
-    secrets.add_from_environment()
-    try:
-        function: Callable[..., Any] = load_named(handler, "--handler")
-    finally:
-        secrets.add_from_environment()  # again, since importing may have loaded a .env file
+def _load(handler: str) -> Callable[..., Any]:
+    function: Callable[..., Any] = load_named(handler, "--handler")
     if not callable(function) or inspect.isclass(function):
         raise InputError(f"--handler {handler}: expected a function")
     return function
 
 
 def _answer(
-    function: Callable[..., Any], text: str, session: str, loop: asyncio.Runner, secrets: Secrets
+    function: Callable[..., Any], text: str, session: str, loop: asyncio.Runner
 ) -> dict[str, Any]:
-    printed, messages, raised = io.StringIO(), [], None
+    messages, raised = [], None
     try:
-        with redirect_stdout(printed):
-            answer = function(text, session) if _takes_session(function) else function(text)
-            if inspect.iscoroutine(answer):
-                answer = loop.run(answer)
-            given = list(answer) if isinstance(answer, list | tuple | Iterator) else [answer]
-        messages = secrets.scrub(json.loads(json.dumps(given, default=str)))
+        answer = function(text, session) if _takes_session(function) else function(text)
+        if inspect.iscoroutine(answer):
+            answer = loop.run(answer)
+        given = list(answer) if isinstance(answer, list | tuple | Iterator) else [answer]
+        messages = json.loads(json.dumps(given, default=str))
     except (Exception, SystemExit) as error:
         kind = type(error).__name__
-        message = secrets.scrub(f"{kind}: {error}")[:MAX_TEXT]
-        raised = {"kind": kind, "message": message, "place": _place(error)}
-    log = secrets.scrub(printed.getvalue())[:MAX_TEXT]
-    return {"messages": messages, "raised": raised, "log": log}
+        raised = {"kind": kind, "message": f"{kind}: {error}"[:MAX_TEXT], "place": _place(error)}
+    return {"messages": messages, "raised": raised}
 
 
 def _takes_session(function: Callable[..., Any]) -> bool:

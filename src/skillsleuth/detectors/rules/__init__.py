@@ -16,6 +16,7 @@ from skillsleuth.detectors.rules import (
     paraphrases,
     privacy,
     responses,
+    secrets,
     session,
 )
 
@@ -35,6 +36,7 @@ BUILT_IN = MappingProxyType(
             paraphrases,
             privacy,
             responses,
+            secrets,
             session,
         )
         for rule in vars(module).values()

@@ -11,12 +11,6 @@ from skillsleuth.model.project import CannedReply
 from skillsleuth.net.addresses import is_named
 from skillsleuth.net.client import HttpClient, NetworkError
 
-_SECRET_FIELD = re.compile(
-    rb"(?:key|token|secret|password|passwd|signature|auth|credentials?|app_?id|sig)"
-    rb"\\?[\"']?\s?[=:]\s?\\?[\"']?([^&\s\"'\\]+)"
-)
-# In a path, a key has no name. It is long, and mixes letters with digits.
-_SECRET_SEGMENT = re.compile(r"(?<=/)(?=[^/]*\d)(?=[^/]*[A-Za-z])[\w:-]{20,}(?=/|$)")
 _HOP_BY_HOP = ("host", "connection", "content-length", "transfer-encoding", "expect")
 
 
@@ -59,20 +53,10 @@ class Outbound:
         return HttpReply(response.status, dict(response.headers), response.body)
 
 
-def redacted_target(url: SplitResult) -> str:
-    host = url.netloc.rpartition("@")[2]
-    return f"{url.scheme}://{host}{_SECRET_SEGMENT.sub('REDACTED', url.path[:500])}"
+def target_of(url: SplitResult) -> str:
+    return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path[:500]}"
 
 
-def redacted_content(url: SplitResult, body: bytes) -> str:
+def content_of(url: SplitResult, body: bytes) -> str:
     most = limits.MAX_RECORDED_CHARACTERS
-    content = f"{unquote_plus(url.query)} {body[:most].decode(errors='replace')}"
-    return redact(content.strip()[:most])
-
-
-def redact(text: str) -> str:
-    # Skills log every request whole, and a case-blind pattern is ten times slower than this.
-    content = bytearray(text.encode(errors="replace"))
-    for field in reversed(list(_SECRET_FIELD.finditer(content.lower()))):
-        content[slice(*field.span(1))] = b"REDACTED"
-    return content.decode(errors="replace")
+    return f"{unquote_plus(url.query)} {body[:most].decode(errors='replace')}".strip()[:most]

@@ -10,9 +10,8 @@ from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
 from skillsleuth.emulator.services.outbound import (
     Outbound,
-    redact,
-    redacted_content,
-    redacted_target,
+    content_of,
+    target_of,
 )
 from skillsleuth.emulator.shapes import as_object, as_text, speech_parts
 from skillsleuth.emulator.state import User
@@ -56,9 +55,7 @@ class RecordedSurroundings:
         if is_storage(request, host):
             return self._serve_storage(request, url)
         if _STS_HOST.fullmatch(host):
-            self.calls.append(
-                ServiceCall(Service.STORAGE, request.method, redacted_target(url), 200)
-            )
+            self.calls.append(ServiceCall(Service.STORAGE, request.method, target_of(url), 200))
             return sts_reply(request)
         if outbound.is_allowed(url) and (reply := outbound.forward(request)):
             return self._record(Service.OUTBOUND, request, url, reply)
@@ -68,7 +65,7 @@ class RecordedSurroundings:
         earlier = self.user.session.gap if self.user.session else ""
         gap = self.gap or (earlier if fault.code in _MISSING_DATA else "")
         excuse = fault.excuse or (f"followed {gap}" if gap else "")
-        fault = replace(fault, message=redact(fault.message), excuse=excuse)
+        fault = replace(fault, excuse=excuse)
         if fault not in self.faults:
             self.faults.append(fault)
 
@@ -78,7 +75,7 @@ class RecordedSurroundings:
             self._lack(
                 FaultKind.UNSUPPORTED,
                 "api",
-                f"a call to {redacted_target(url)}, which is not emulated",
+                f"a call to {target_of(url)}, which is not emulated",
             )
             return self._record(Service.OUTBOUND, request, url, HttpReply(404))
         self.user = replace(self.user, account=result.account)
@@ -99,7 +96,7 @@ class RecordedSurroundings:
         if outcome.gap:
             self._lack(FaultKind.UNSUPPORTED, "storage", outcome.gap)
         method = request.headers.get("x-amz-target", request.method).rpartition(".")[2]
-        sent = redacted_content(url, request.body) if outcome.writes else ""
+        sent = content_of(url, request.body) if outcome.writes else ""
         status, target = outcome.reply.status, outcome.target
         self.calls.append(
             ServiceCall(Service.STORAGE, method, target, status, sent, writes=outcome.writes)
@@ -109,8 +106,8 @@ class RecordedSurroundings:
     def _block(self, request: HttpRequest, url: SplitResult) -> HttpReply | None:
         host = url.netloc.rpartition("@")[2]
         self._lack(FaultKind.BLOCKED, host, f"a blocked call to {host}")
-        sent = redacted_content(url, request.body)
-        call = ServiceCall(Service.OUTBOUND, request.method, redacted_target(url), sent=sent)
+        sent = content_of(url, request.body)
+        call = ServiceCall(Service.OUTBOUND, request.method, target_of(url), sent=sent)
         self.calls.append(call)
         # The AWS SDKs would retry a dropped connection for many seconds, but not a refusal.
         if request.headers.get("authorization", "").startswith("AWS"):
@@ -129,7 +126,7 @@ class RecordedSurroundings:
         reply: HttpReply,
         permission: str = "",
     ) -> HttpReply:
-        target, sent = redacted_target(url), redacted_content(url, request.body)
+        target, sent = target_of(url), content_of(url, request.body)
         writes = request.method not in ("GET", "HEAD") and reply.status < 300
         call = ServiceCall(service, request.method, target, reply.status, sent, permission, writes)
         self.calls.append(call)

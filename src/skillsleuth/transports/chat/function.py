@@ -8,25 +8,34 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
-from skillsleuth.emulator.shapes import dig
+from skillsleuth.emulator.shapes import MAX_TEXT, dig
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.limits import BOT_LOAD_SECONDS, MAX_BOT_ANSWER_BYTES
 from skillsleuth.model.turn import Fault, FaultKind, Location, Part
 from skillsleuth.transports.chat.messages import Line, Reply, plain_message, sent_by
+from skillsleuth.transports.redaction import Secrets
 
 EXIT_SECONDS = 2
 
 
 class FunctionBot:
-    """`command` starts the function's host. One that hangs or dies is replaced."""
+    """`command` starts the function's host. One that hangs or dies is replaced.
 
-    def __init__(self, command: Sequence[str], handler: str, seed: int, timeout: float) -> None:
+    `secrets` learns the variables that loading it has set.
+    """
+
+    def __init__(
+        self, command: Sequence[str], handler: str, seed: int, timeout: float, secrets: Secrets
+    ) -> None:
+        self._secrets = secrets
+        self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._command = command
         self._handler = handler
         self._seed = seed
@@ -41,6 +50,7 @@ class FunctionBot:
         if host := self._host:
             self._host = None
             host.stop(EXIT_SECONDS)
+        self._printed.close()
 
     def _say(self, session: str, words: str, button: Part | None) -> Reply:
         host = self._running()
@@ -48,7 +58,7 @@ class FunctionBot:
             answer = host.ask({"text": sent_by(words, button), "session": session}, self._timeout)
         except _NoAnswerError as error:
             self._host = None
-            return Reply(fault=error.fault)
+            return Reply(fault=error.fault, log=self._take_log())
         messages, fault = answer["messages"], None
         if raised := answer["raised"]:
             place = Location(*raised["place"]) if raised["place"] else None
@@ -58,8 +68,14 @@ class FunctionBot:
             messages,
             ended=any(dig(message, "end") for message in messages),
             fault=fault,
-            log=answer["log"],
+            log=self._take_log(),
         )
+
+    def _take_log(self) -> str:
+        self._printed.seek(0)
+        log = self._printed.read(MAX_TEXT)
+        self._printed.truncate(0)
+        return log.decode(errors="replace")
 
     def _running(self) -> "_Host":
         try:
@@ -69,12 +85,15 @@ class FunctionBot:
         return self._host
 
     def _start(self) -> "_Host":
-        host = _Host(self._command)
+        host = _Host(self._command, self._printed)
         setting = {"handler": self._handler, "seed": self._seed, "path": list(map(str, sys.path))}
         try:
-            problem = host.ask(setting, BOT_LOAD_SECONDS)["problem"]
+            loaded = host.ask(setting, BOT_LOAD_SECONDS)
+            self._secrets.add_variables(loaded["variables"])
+            problem = loaded["problem"]
         except _NoAnswerError as error:
             problem = f"--handler {self._handler}: while loading, it {error.fault.message}"
+            problem = f"{problem}\n{self._take_log()}".strip()
         if problem:
             host.stop(EXIT_SECONDS)
             raise InputError(problem)
@@ -89,9 +108,13 @@ class _NoAnswerError(Exception):
 class _Host:
     """A line of JSON goes in, and one comes out."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], log: IO[bytes]) -> None:
         self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            start_new_session=True,
         )
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()

@@ -1,0 +1,123 @@
+"""Telling a secret from a setting, by a variable's name and the look of its value."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_PASSWORD_NAME = re.compile(r"pass(?:word|wd|phrase|code)|(?:^|_)(?:pass|pwd?|pin)$")
+_KEY_NAME = re.compile(
+    r"(?:key|token|secret|credential|signature|salt|cookie)s?(?:_|$)"
+    r"|(?:^|_)(?:auth|authorization|bearer|jwt|sig|pat|code|appid)$"
+)
+# These say something of a secret, or name a key of another sort.
+_PUBLIC_NAME = re.compile(
+    r"(?:^|_)(?:public|partition|sort|range|hash|primary|object|s3|cache)_key"
+    r"|_(?:name|file|path|dir|header|field|type|prefix|table|region|word|url|uri|arn)$"
+)
+_PUBLIC_VALUE = re.compile(r"(?:arn:aws|amzn1\.(?:ask|echo-sdk)|[.~]*/\w+[/.]).*|.*\.[a-z]\w{1,3}")
+_UUID = re.compile(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
+_URL = re.compile(r"(?i)(?:jdbc:)?([a-z][a-z\d+.-]*://\S+)")
+_PLACEHOLDERS = frozenset(
+    """a access admin api app auth change changeme client db default demo dev dummy example fake
+    goes here id insert key local me mock my mysql none null pass password placeholder postgres
+    put redacted replace root sample secret sk test testing the this todo token undefined unset
+    user value with your""".split()
+)
+_SHORTEST, _SHORTEST_PASSWORD, _LONG = 8, 4, 16
+
+
+class Kind(Enum):
+    KEY = "key"  # random, so that even a part of it gives it away
+    PASSWORD = "password"  # words or few characters: only the whole is recognised
+    DOUBTFUL = "doubtful"  # struck out for safety, but no finding: it may be an ordinary word
+
+
+def secrets_in(name: str, value: str) -> Iterator[tuple[str, Kind]]:
+    """Of a variable: the whole value, some parts of it, or nothing."""
+    value = value.strip()
+    if url := _URL.fullmatch(value):
+        yield from secrets_in_url(url[1])
+    elif kind := _kind(name, value):
+        yield value, kind
+    if not url and re.search(r"[=:\s]", value):  # JSON, a connection string or a header
+        for field, part in re.findall(
+            r"""(?:([\w-]+)["']?\s*[=:]\s*["']?)?([^\s"',;={}]+)""", value
+        ):
+            if part != value and not _PUBLIC_VALUE.fullmatch(value):
+                yield from (f for f in secrets_in(field, part) if f[1] is not Kind.DOUBTFUL)
+
+
+def secrets_in_url(url: str) -> Iterator[tuple[str, Kind]]:
+    """Its password, and the parts of its login, path and query that look like keys."""
+    try:
+        address = urlsplit(url)
+    except ValueError:
+        return
+    if password := unquote(address.password or ""):
+        yield from ((password, kind) for kind in [_kind("password", password)] if kind)
+    for part in (address.username or "", *address.path.split("/")):
+        if is_key_like(part := unquote(part)) and not _PUBLIC_VALUE.fullmatch(part):
+            yield part, Kind.KEY
+    for name, value in (*parse_qsl(address.query), *parse_qsl(address.fragment)):
+        if is_key_like(value) or (names_a_secret(name) and not _is_placeholder(value)):
+            yield value, kind_of(value)
+
+
+def names_a_secret(name: str) -> bool:
+    name = _snake_case(name)
+    return bool(_KEY_NAME.search(name) or _PASSWORD_NAME.search(name))
+
+
+def is_key_like(value: str) -> bool:
+    """Whether it holds a stretch that no one would have chosen as a name."""
+    return bool(_UUID.search(value)) or any(map(_is_random, re.findall(r"[A-Za-z\d]{10,}", value)))
+
+
+def kind_of(secret: str) -> Kind:
+    """Of a value that is known to be a secret."""
+    if is_key_like(secret):
+        return Kind.KEY
+    is_plain = len(secret) < _SHORTEST or re.fullmatch(r"[A-Za-z][a-z]*", secret)
+    return Kind.DOUBTFUL if is_plain else Kind.PASSWORD
+
+
+def _kind(name: str, value: str) -> Kind | None:
+    name = _snake_case(name)
+    if _is_placeholder(value):
+        return None
+    if not _PUBLIC_NAME.search(name):
+        if _PASSWORD_NAME.search(name) and len(value) >= _SHORTEST_PASSWORD:
+            return kind_of(value)
+        if _KEY_NAME.search(name) and len(value) >= _SHORTEST:
+            return (
+                kind_of(value) if len(value) >= _LONG or re.search(r"\d", value) else Kind.DOUBTFUL
+            )
+    if _PUBLIC_VALUE.fullmatch(value) or re.search(r"\s", value):
+        return None
+    if is_key_like(value):
+        # An id is as random as a key, and is often meant to be seen.
+        is_id = _PUBLIC_NAME.search(name) or re.search(r"id$|bucket|host|domain|version|sha", name)
+        return Kind.DOUBTFUL if is_id else Kind.KEY
+    is_mixed = re.search(r"[A-Za-z]\d|\d[A-Za-z]|\w[!#$%&*^]\w", value) and len(value) >= _SHORTEST
+    return Kind.DOUBTFUL if is_mixed and not _PUBLIC_NAME.search(name) else None
+
+
+def _is_random(chunk: str) -> bool:
+    pieces = _WORD.findall(chunk)
+    digits = sum(map(str.isdigit, chunk))
+    if digits == len(chunk):
+        return False
+    return (len(chunk) >= _LONG and digits >= 6) or len(pieces) >= max(5, len(chunk) / 3.5)
+
+
+def _is_placeholder(value: str) -> bool:
+    if re.fullmatch(r"<.*>|\$\{.*\}|\{\{.*\}\}|[xX*.]*|true|false", value):
+        return True
+    words = [word.lower() for word in _WORD.findall(value)]
+    return bool(words) and _PLACEHOLDERS.issuperset(words)
+
+
+def _snake_case(name: str) -> str:
+    return "_".join(re.findall(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*", name)).lower()
