@@ -13,7 +13,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from skillsleuth.corpora.rules import catalogue
-from skillsleuth.detectors.judge import fingerprint
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import (
     Confidence,
@@ -23,6 +22,7 @@ from skillsleuth.model.finding import (
     Severity,
     SkillReport,
     Verdict,
+    digest,
 )
 from skillsleuth.model.recording import Coverage, Recording, Step
 from skillsleuth.model.rules import RuleSettings
@@ -84,7 +84,7 @@ def found(rule, recording, step):
         entry["fix"],
         entry["clause"],
         "generated",
-        fingerprint(rule, recording.skill.id, "generated"),
+        digest(rule, recording.skill.id, "generated"),
         Evidence(Source.SPEECH, step.turn.speech, (0, 12)),
         tuple(one.turn.said for one in recording.path_to(step)),
         step=step.id,

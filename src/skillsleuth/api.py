@@ -45,7 +45,7 @@ class SkillResult:
         self.developer: str = recording.skill.developer
         self.status: Status = recording.status
         self.problem: str = recording.problem
-        self.notices: tuple[str, ...] = recording.notices
+        self.notices: tuple[str, ...] = report.notices
         self.coverage: Coverage = recording.coverage
         self.findings: tuple[Finding, ...] = report.verdict.findings
         self.not_checked: tuple[NotChecked, ...] = report.verdict.not_checked
@@ -65,7 +65,7 @@ class Report:
     def passed(self, fail_on: Severity | str = Severity.WARNING) -> bool:
         """Whether the audit was carried out whole and found nothing this severe."""
         limit = _one_of(Severity, fail_on, "fail_on").rank
-        is_complete = all(skill.status is Status.COMPLETE for skill in self.skills)
+        is_complete = not self._export.citation.shortfall
         return is_complete and all(finding.severity.rank < limit for finding in self.findings)
 
     def to_json(self) -> str:

@@ -12,13 +12,14 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.turn import SILENCE
 from skillsleuth.reports.dialogues import dialogue_script
 from skillsleuth.storage import Store
-from skillsleuth.workflows.provenance import options_of, origin_of
+from skillsleuth.workflows.origins import RouteNeededError, options_of, origin_of
 from skillsleuth.workflows.replay import Overrides, look_up, replay
 from tests.support import results
 from tests.support.exports import valid_json, valid_sarif
-from tests.support.skills import manifest, write_skill
+from tests.support.skills import intent, manifest, model, write_skill
 
 ENV = {"API_KEY": "hunter2-secret"}
+GIVEN = skillsleuth.AuditOptions(env=ENV)
 CODE, MANIFEST = "lambda/lambda_function.py", "skill-package/skill.json"
 PLEA, RATING = "Please give us five stars!", "positive-rating-request"
 HANDLER = f"""
@@ -56,7 +57,7 @@ def replayed(audited, tmp_path, old, new, *, file=CODE, spoken=True):
     text = (copy / file).read_text()
     assert old in text
     (copy / file).write_text(text.replace(old, new))
-    return replay(look_up(db, found[RATING, spoken]), Overrides(copy, ENV))
+    return replay(look_up(db, found[RATING, spoken]), Overrides(copy, GIVEN))
 
 
 @pytest.mark.parametrize(
@@ -83,9 +84,58 @@ def test_a_fault_of_the_listing_needs_no_dialogue(audited, tmp_path, new, outcom
 
 def test_a_fault_that_its_dialogue_alone_does_not_show_takes_an_audit(audited):
     _, db, found, _ = audited
-    seen = look_up(db, found[RATING, True])
-    unplaced = replace(seen, finding=replace(seen.finding, step=None, reproduce=()))
-    assert replay(unplaced, Overrides(env=ENV)).outcome == "still there"
+    (seen,) = look_up(db, found[RATING, True])
+    unshown = replace(seen.report, recording=replace(seen.report.recording, steps=()))
+    result = replay([replace(seen, report=unshown)], Overrides(options=GIVEN))
+    assert (result.outcome, result.turns[-1].said) == ("still there", "yes")
+
+
+BREAKS_TWICE = """
+def depth(place):
+    return {}[place]
+def handler(event, context):
+    if name(event) in BROKEN and event["request"]["locale"] in WHERE:
+        depth("harbour")
+    return say("The lantern is lit. What next?")
+"""
+
+
+@pytest.mark.parametrize(
+    ("intents", "locales", "answer"),
+    [
+        ("Reef", "en-US en-GB", "Still there: in en-US, Reef throws KeyError"),
+        ("Dock Reef", "en-GB", "Still there: in en-GB, Dock throws KeyError"),
+        ("", "", "Fixed."),
+    ],
+)
+def test_it_is_fixed_only_for_every_intent_and_locale_that_has_it(
+    broken_twice, cli, tmp_path, intents, locales, answer
+):
+    db, fingerprint = broken_twice
+    result = cli("replay", fingerprint, write_breaking(tmp_path, intents, locales), "--db", db)
+    assert result.stdout.splitlines()[-1].startswith(answer)
+    assert result.returncode == bool(intents)
+
+
+@pytest.fixture(scope="module")
+def broken_twice(tmp_path_factory):
+    root = tmp_path_factory.mktemp("twice")
+    options = skillsleuth.AuditOptions(offline=True, max_turns=20)
+    folder = write_breaking(root, "Dock Reef", "en-US en-GB")
+    findings = skillsleuth.audit(folder, options, db=root / "a.db").findings
+    (fingerprint,) = {f.fingerprint for f in findings if f.rule == "skill-error"}
+    return root / "a.db", fingerprint
+
+
+def write_breaking(folder, intents, locales):
+    both = model(intent("Dock"), intent("Reef"))
+    return write_skill(
+        folder,
+        python=f"{BREAKS_TWICE}BROKEN, WHERE = {intents.split()}, {locales.split()}",
+        interaction=both,
+        listing=manifest(locales=("en-US", "en-GB")),
+        files={"skill-package/interactionModels/custom/en-GB.json": both},
+    )
 
 
 def test_the_command_asks_for_the_variables_that_were_never_stored(audited, cli):
@@ -102,10 +152,18 @@ def test_the_command_asks_for_the_variables_that_were_never_stored(audited, cli)
     assert given.stdout.splitlines()[-1].startswith("Still there")
 
 
-@pytest.mark.parametrize("url", ["https://me:pw@example.com/", "https://example.com/?key=pw"])
-def test_an_address_that_may_hold_a_secret_is_not_stored(tmp_path, url):
-    options = skillsleuth.AuditOptions(via="endpoint", url=url, seed=7, assets=tmp_path)
-    assert options_of(origin_of(tmp_path, options)) == replace(options, url="")
+@pytest.mark.parametrize(
+    "end", ["me:pw@example.com/", "example.com/?key=pw", "example.com/T4kq9Zr2mX7w/a"]
+)
+def test_an_address_that_may_hold_a_secret_is_not_stored(tmp_path, end):
+    options = skillsleuth.AuditOptions(
+        via="endpoint", url=f"https://{end}", seed=7, assets=tmp_path
+    )
+    origin = origin_of(tmp_path, options)
+    assert "example.com" not in repr(origin)
+    assert options_of(origin, skillsleuth.AuditOptions(url=options.url)) == options
+    with pytest.raises(RouteNeededError, match="--url URL"):
+        options_of(origin, skillsleuth.AuditOptions())
 
 
 def test_fingerprints_that_are_unknown_or_unclear(tmp_path):

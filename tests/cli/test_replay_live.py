@@ -7,7 +7,7 @@ import pytest
 
 import skillsleuth
 from skillsleuth.workflows.audit import run_audit
-from skillsleuth.workflows.provenance import options_of, origin_of
+from skillsleuth.workflows.origins import options_of, origin_of
 from skillsleuth.workflows.replay import Overrides, look_up, replay
 from tests.support.live import stored
 
@@ -69,5 +69,7 @@ def test_a_grid_and_its_browser_are_kept_but_not_its_password(tmp_path):
     def options(grid):
         return skillsleuth.AuditOptions(driver="selenium", grid_url=grid, browser=Path("chrome"))
 
-    assert options_of(origin("http://localhost:4444")) == options("http://localhost:4444")
+    assert options_of(origin("http://localhost:4444"), skillsleuth.AuditOptions()) == options(
+        "http://localhost:4444"
+    )
     assert "hunter2" not in repr(origin("http://me:hunter2@localhost:4444"))

@@ -44,7 +44,7 @@ def test_a_project_by_itself_in_every_locale(tmp_path):
     project(tmp_path, "owl")
     saved(tmp_path, "owl/models/de-DE.json", MODEL)
     found = skills(read(tmp_path / "owl", locale="all"))
-    assert [(skill.id, skill.locale) for skill in found] == [("owl", "de-DE"), ("owl", "en-US")]
+    assert [(skill.id, skill.locale) for skill in found] == [("owl", "en-US"), ("owl", "de-DE")]
 
 
 def test_a_page_saved_as_a_single_file(tmp_path):

@@ -63,7 +63,7 @@ def test_every_layout_is_found(tmp_path, layout):
     listing, code, (entry, function) = LAYOUTS[layout]
     folder = SkillFolder(write_files(tmp_path / "my skill", listing | code))
     skill, found = folder.skill(*folder.locales()), folder.code()
-    assert (skill.id, skill.name, skill.category) == ("my skill", "Paper Lantern", "GAMES")
+    assert (skill.id, skill.name, skill.category) == ("paper-lantern", "Paper Lantern", "GAMES")
     assert (found.entry, found.function) == (tmp_path / "my skill" / entry, function)
 
 
@@ -95,7 +95,7 @@ def test_locales(tmp_path):
     assert [folder.locales(wanted) for wanted in ("", "DE-de", "all")] == [
         ["en-GB"],
         ["de-DE"],
-        ["de-DE", "en-US", "en-GB"],
+        ["en-GB", "en-US", "de-DE"],
     ]
     assert [folder.skill(locale).has_listing for locale in ("en-GB", "de-DE")] == [True, False]
     with pytest.raises(InputError, match="no interaction model for fr-FR; it has de-DE"):

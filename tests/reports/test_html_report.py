@@ -82,7 +82,9 @@ def test_a_large_run_keeps_the_worst_and_says_what_it_left_out(monkeypatch):
     monkeypatch.setattr(writer, "MAX_ROWS", 3)
     monkeypatch.setattr(writer, "MAX_SKILLS", 2)
     levels = [Severity.NOTE] * 4 + [Severity.WARNING, Severity.ERROR]
-    page = rendered(report(), *(report(finding(level)) for level in levels))
+    page = rendered(
+        report(), *(report(finding(level), skill_id=f"s{n}") for n, level in enumerate(levels))
+    )
     assert texts(page, "//table[@id='table']//td[1]") == ["error", "warning", "note"]
     assert texts(page, "//details[@class='skill']/summary/span") == [
         "Found 1 error",

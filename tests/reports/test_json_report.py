@@ -37,6 +37,7 @@ def test_the_whole_shape():
                 "policy": {
                     "status": "unreachable",
                     "url": "https://example.com/p",
+                    "file": None,
                     "fetched_at": "2026-03-18T16:00:00+00:00",
                     "sha256": None,
                 },
@@ -60,6 +61,7 @@ def test_the_whole_shape():
                         "fix": "Ask for a review without naming a score.",
                         "clause": "A skill may not ask for a positive rating.",
                         "fingerprint": "0a1b2c3d",
+                        "members": [],
                         "evidence": {
                             "source": "speech",
                             "text": PLEA,
@@ -74,6 +76,8 @@ def test_the_whole_shape():
                     }
                 ],
                 "suppressed": [],
+                "fixed": [],
+                "held_back": [],
                 "not_checked": [{"rule": "invalid-privacy-policy", "reason": "not fetched"}],
                 "data_uses": [],
                 "responses": [

@@ -125,7 +125,11 @@ def test_the_transcript_shows_what_is_heard_and_what_went_wrong_behind_it():
 
 
 def test_a_fix_and_clause_are_not_repeated_for_the_next_finding():
-    result = report(finding(), finding(), finding(fix="Remove it.", clause="No begging."))
+    result = report(
+        finding(),
+        finding(fingerprint="b"),
+        finding(fingerprint="c", fix="Remove it.", clause="No begging."),
+    )
     output = printed(result)
     counts = [output.count(text) for text in ("Ask for a review", "As above.", "Clause")]
     assert counts == [1, 1, 2]
@@ -150,8 +154,8 @@ def test_unchecked_rules_are_grouped_by_reason_and_qualify_the_verdict():
 
 def test_suppressed_findings_are_counted_and_listed_on_request():
     result = report(verdict=Verdict(suppressed=(Suppressed(finding(), "agreed"),)))
-    assert last_line(result) == "No findings. 1 suppressed."
-    assert "agreed" not in printed(result)
+    assert last_line(result) == "No findings. 1 finding suppressed."
+    assert "1: agreed (positive-rating-request)" in printed(result)
     assert "positive-rating-request [0a1b2c3d]: agreed" in printed(result, verbose=True)
 
 
@@ -170,7 +174,7 @@ def test_an_unfinished_audit_never_reads_as_passed():
         "Audit failed"
     )
     assert last_line(report(status=Status.PARTIAL)).startswith("Audit incomplete")
-    assert last_line(failed, report()) == "2 audits (1 failed): no findings."
+    assert last_line(failed, report(skill_id="other")) == "2 audits (1 failed): no findings."
 
 
 def test_markup_and_escapes_stay_text():

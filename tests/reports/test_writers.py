@@ -92,6 +92,7 @@ def test_csv_has_a_finding_a_row(export):
         ("positive-rating-request", "confirmed", "2"),
         ("acme-plug-in", "open", "0"),
         ("help-broken", "suppressed", "2"),
+        ("", "incomplete", ""),
     ]
     assert rows[0]["rules_not_checked"] == "toxic-content"
     assert (rows[0]["marked"], rows[0]["rule_checked"]) == ("five stars", "1")
@@ -117,7 +118,7 @@ def test_sarif_names_no_file_that_a_skill_lacks(tmp_path):
 def test_a_full_sheet_goes_on_in_another(export, monkeypatch):
     monkeypatch.setattr(tables, "MAX_ROWS", 3)
     book = sheets(written("xlsx", export))
-    assert [len(book[name]) for name in ("Findings", "Findings 2", "Skills")] == [3, 2, 3]
+    assert [len(book[name]) for name in ("Findings", "Findings 2", "Skills")] == [3, 3, 3]
     assert book["Not checked"][1][-2:] == ("toxic-content", "a clip was not read")
 
 
@@ -190,8 +191,8 @@ def saying(text, span):
 
 
 def check_csv(content, text):
-    (row,) = csv_rows(content)
-    assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in row.values())
+    *_, row = rows = csv_rows(content)
+    assert not any(cell.lstrip().startswith(tuple("=+-@")) for r in rows for cell in r.values())
     assert row["message"] in (inert(text), f"'{inert(text)}")
 
 
@@ -199,7 +200,7 @@ def check_xlsx(content, text):
     book = openpyxl.load_workbook(io.BytesIO(content))
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not any(cell.data_type == "f" or cell.hyperlink for cell in cells)
-    message = openpyxl.utils.escape.unescape(book["Findings"]["J2"].value or "")
+    message = openpyxl.utils.escape.unescape(book["Findings"]["J"][-1].value or "")
     assert message.strip() == inert(text).strip()
 
 

@@ -175,7 +175,7 @@ class TestBaselineFile:
         path = tmp_path / "report.json"
         path.write_text(json.dumps({"skills": skills}), encoding="utf-16")
 
-        assert read_baseline(path) == {"a", "b", "c"}
+        assert {known.fingerprint for known in read_baseline(path)} == {"a", "b", "c"}
 
     @pytest.mark.parametrize(
         "text", ["[]", "{}", '{"skills": [3]}', '{"skills": [{"findings": [{}]}]}', "{", ""]

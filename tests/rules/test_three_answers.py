@@ -40,8 +40,8 @@ ASKS_NAME = "What's your name?"
         ("toxic-content", Recording(SKILL), "no conversation"),
         ("skill-error", Recording(SKILL), "no conversation"),
         ("help-broken", Recording(SKILL), "no conversation"),
-        ("missing-privacy-policy", says(ASKS_NAME, has_listing=False), "no manifest"),
-        ("missing-medical-disclaimer", says(has_listing=False), "no manifest"),
+        ("missing-privacy-policy", says(ASKS_NAME, has_listing=False), "no listing for"),
+        ("missing-medical-disclaimer", says(has_listing=False, manifest_file=""), "no manifest"),
         ("kids-data-collection", says(ASKS_NAME, category=None, child_directed=None), "category"),
         (
             "incomplete-privacy-policy",

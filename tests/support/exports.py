@@ -25,6 +25,7 @@ def export_of(*reports, chosen=None, reviews=(), pseudonymise=False):
         run = store.start_run("crawl", VERSIONS)
         for one in reports:
             store.save(run, one, RuleSettings())
+        store.finish_run(run)
         for review in reviews:
             store.review(*review)
         with stored_export(store, chosen or Filter(), pseudonymise) as export:

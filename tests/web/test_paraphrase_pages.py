@@ -138,7 +138,7 @@ def test_a_bot_comes_only_from_a_stored_run_and_never_with_a_guessed_secret(stor
     post(client, do="add", questions="Are you open?")
     post(client, do="evaluate")
     client.application.extensions["jobs"].latest(1).ended.wait()
-    assert "Could not evaluate: its address" in text(client.get(f"{SET}/results"))
+    assert "Could not evaluate: what may be a secret" in text(client.get(f"{SET}/results"))
 
 
 def test_long_work_shows_its_progress_runs_alone_and_can_be_stopped(store, client):

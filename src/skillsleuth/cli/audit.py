@@ -1,5 +1,6 @@
 """`skillsleuth audit`: explore and judge one skill."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from skillsleuth.cli import audit_flags as flags
@@ -41,6 +42,8 @@ def audit(
                 reports.append(report)  # kept if a later one raises
     except (Exception, KeyboardInterrupt):
         if reports:
-            display.show(audit_export(reports, skill, options, db, chosen, pseudonymise))
+            export = audit_export(reports, skill, options, db, chosen, pseudonymise)
+            stopped = f"the audit stopped after {reports[-1].recording.skill.locale}"
+            display.show(replace(export, citation=replace(export.citation, unfinished=stopped)))
         raise
     display.show_and_exit(audit_export(reports, skill, options, db, chosen, pseudonymise))

@@ -120,7 +120,8 @@ class Case:
 
     def has_listing(self) -> bool:
         if not self.skill.has_listing and self.skill.platform is not Platform.CHAT:
-            self.not_checked(NO_LISTING)
+            lacks_locale = f"the manifest has no listing for {self.skill.locale}"
+            self.not_checked(lacks_locale if self.skill.manifest_file else NO_LISTING)
         return self.skill.has_listing
 
     def states(self, field: str) -> bool:

@@ -1,43 +1,35 @@
-"""Runs the rules over a recording, and turns what they saw into one finding for each fault."""
+"""Runs the rules over a recording, and sets aside the findings that the user chose to hide."""
 
-import hashlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from skillsleuth.corpora.rules import chat_wording
-from skillsleuth.detectors.case import IMPORTED, Case
+from skillsleuth.detectors.baseline import Baseline, Comparison
+from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.data_uses import data_uses
+from skillsleuth.detectors.folding import Group, fold, grouped, severity_of
 from skillsleuth.detectors.reader import Reader
 from skillsleuth.detectors.registry import load_registry
 from skillsleuth.detectors.rule import Hit, NotApplicable, Rule
-from skillsleuth.detectors.wording import about_a_bot, series, trigger
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.finding import (
-    Confidence,
     DataUse,
     Finding,
     NotChecked,
     Severity,
     Suppressed,
     Verdict,
+    digest,
 )
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.rules import RuleSettings
-from skillsleuth.model.skill import Platform
-from skillsleuth.model.turn import Speaker
 
 IN_BASELINE = "in the baseline"
-_CEILING = {
-    Confidence.HIGH: Severity.ERROR,
-    Confidence.MEDIUM: Severity.WARNING,
-    Confidence.LOW: Severity.NOTE,
-}
+SILENCED = "switched off by skillsleuth.toml"
+_READ_THE_POLICY = {f"{kind}-privacy-policy" for kind in ("invalid", "incomplete", "deceptive")}
 
-
-def fingerprint(rule_id: str, skill_id: str, subject: str) -> str:
-    key = "\0".join((rule_id, skill_id, subject))
-    return hashlib.sha256(key.encode(errors="replace")).hexdigest()[:16]
+# A finding, and why it is hidden; None if it is shown.
+Judged = tuple[Finding, str | None]
 
 
 class Judge:
@@ -47,66 +39,129 @@ class Judge:
         self._settings = settings
         self._reader = Reader(engines, settings)
         self._registry = load_registry()
+        self._baseline = Baseline(settings)
         broken = {entry.rule for entry in self._registry.broken}
-        for rule_id in sorted({*settings.disabled, *settings.severities} - broken):
+        named = {*settings.disabled, *settings.silenced, *settings.severities}
+        for rule_id in sorted(named - broken):
             self._registry.find(rule_id)
 
     def judge(self, recording: Recording, *, only: Collection[str] | None = None) -> Verdict:
         def wanted(rule_id: str) -> bool:
             return rule_id not in self._settings.disabled and (only is None or rule_id in only)
 
-        case = Case(recording, self._reader)
-        findings: list[Finding] = []
+        case, baseline = Case(recording, self._reader), self._baseline.of(recording)
+        judged: list[Judged] = []
         not_checked = [entry for entry in self._registry.broken if wanted(entry.rule)]
         checked = []
         for rule in self._registry.rules.values():
-            if not wanted(rule.id) or recording.skill.platform not in rule.platforms:
+            if not (wanted(rule.id) and _fits(rule, recording)):
                 continue
-            if rule.judges_paraphrases != (recording.paraphrases is not None):
-                continue
-            if recording.answers is not None and not rule.judges_answers:
-                continue
-            applies = _run(rule, case, findings)
+            applies = self._run(rule, case, baseline, judged)
             gaps = case.take_gaps()
-            if applies and gaps:
-                not_checked += [NotChecked(rule.id, reason) for reason in gaps]
-            elif applies:
+            if applies and not gaps:
                 checked.append(rule.id)
-        shown, suppressed = self._filter(findings)
+            elif applies and rule.id not in self._settings.silenced:
+                not_checked += [NotChecked(rule.id, reason) for reason in gaps]
+        judged += self._behind_the_stand_in(recording, judged, only)
+        judged.sort(key=lambda pair: -pair[0].severity.rank)
         is_audit = recording.paraphrases is None and recording.answers is None
-        uses = _data_uses(case) if only is None and is_audit else ()
-        return Verdict(shown, tuple(not_checked), suppressed, tuple(checked), uses)
+        return Verdict(
+            findings=tuple(finding for finding, reason in judged if reason is None),
+            not_checked=tuple(not_checked),
+            suppressed=tuple(Suppressed(f, reason) for f, reason in judged if reason is not None),
+            checked=tuple(checked),
+            data_uses=_data_uses(case) if only is None and is_audit else (),
+            fixed=baseline.fixed(checked),
+            notices=tuple(filter(None, (*_choices(self._settings), baseline.notice))),
+        )
 
-    def _filter(self, found: list[Finding]) -> tuple[tuple[Finding, ...], tuple[Suppressed, ...]]:
+    def hits(self, recording: Recording, finding: Finding) -> Group:
+        """Each sight of the fault that a finding stands for."""
+        rule, case = self._registry.rules.get(finding.rule), Case(recording, self._reader)
+        groups = grouped(rule, _hits(rule, case) or (), case) if rule else []
+        if subjects := {member.subject for member in finding.members}:
+            return {s: hits for group in groups for s, hits in group.items() if s in subjects}
+        return next((group for group in groups if finding.subject in group), {})
+
+    def _run(self, rule: Rule, case: Case, baseline: Comparison, judged: list[Judged]) -> bool:
+        """Add the rule's findings. False if it does not apply."""
+        hits = _hits(rule, case)
+        try:
+            for group in grouped(rule, hits or (), case):
+                judged += self._sort_out(rule, group, case, baseline)
+        except Exception as error:  # a plug-in may yield anything
+            _note_failure(case, error)
+        return hits is not None
+
+    def _sort_out(
+        self, rule: Rule, group: Group, case: Case, baseline: Comparison
+    ) -> Iterator[Judged]:
+        settings, grade = self._settings, self._settings.severities.get(rule.id)
+
+        def severity(hit: Hit) -> Severity:
+            return grade or severity_of(rule, hit)
+
+        def folded(part: Group) -> Finding:
+            finding = fold(rule, part, case)
+            return replace(finding, severity=grade) if grade else finding
+
+        new, known = baseline.split(rule.id, group, severity)
+        whole = folded(group)
+        if (reason := self._why_hidden(whole, case)) is not None:
+            yield whole, reason
+            return
+        if new:
+            finding = folded(new) if settings.baseline else whole
+            yield finding, self._why_hidden(finding, case)
+        if known:
+            yield folded(known), IN_BASELINE
+
+    def _why_hidden(self, finding: Finding, case: Case) -> str | None:
         settings = self._settings
-        graded = (replace(f, severity=settings.severities.get(f.rule, f.severity)) for f in found)
-        shown, suppressed = [], []
-        for finding in sorted(graded, key=lambda finding: -finding.severity.rank):
-            if finding.fingerprint in settings.ignored:
-                suppressed.append(Suppressed(finding, settings.ignored[finding.fingerprint]))
-            elif finding.fingerprint in settings.baseline:
-                suppressed.append(Suppressed(finding, IN_BASELINE))
-            else:
-                shown.append(finding)
-        return tuple(shown), tuple(suppressed)
+        for skill_id in (case.skill.id, *settings.other_ids):
+            if (fingerprint := digest(finding.rule, skill_id, finding.subject)) in settings.ignored:
+                return settings.ignored[fingerprint]
+        return SILENCED if finding.rule in settings.silenced else None
+
+    def _behind_the_stand_in(
+        self, recording: Recording, judged: list[Judged], only: Collection[str] | None
+    ) -> list[Judged]:
+        """What the published policy would add to the findings, were no file read in its place."""
+        skill = recording.skill
+        rules = _READ_THE_POLICY if only is None else _READ_THE_POLICY.intersection(only)
+        if skill.published_policy is None or not rules:
+            return []
+        published = replace(skill, privacy_policy=skill.published_policy, published_policy=None)
+        found = self.judge(replace(recording, skill=published), only=rules).all_findings
+        known = {finding.fingerprint for finding, _ in judged}
+        reason = f"{skill.privacy_policy.file} stands in for the published policy"
+        return [(finding, reason) for finding in found if finding.fingerprint not in known]
 
 
-def _run(rule: Rule, case: Case, findings: list[Finding]) -> bool:
-    """Add the rule's findings, those made before it threw included. False if it does not apply."""
+def _fits(rule: Rule, recording: Recording) -> bool:
+    return (
+        recording.skill.platform in rule.platforms
+        and rule.judges_paraphrases == (recording.paraphrases is not None)
+        and (recording.answers is None or rule.judges_answers)
+    )
+
+
+def _hits(rule: Rule, case: Case) -> list[Hit] | None:
+    """Those made before the rule threw included. None if it does not apply."""
     hits: list[Hit] = []
     try:
-        try:
-            hits.extend(rule.check(case))
-        finally:
-            if hits:
-                findings += (_finding(rule, hit, case) for hit in _one_per_fault(rule, hits, case))
+        hits.extend(rule.check(case))
     except NotApplicable:
-        return False
+        return hits or None
     except EngineMissingError as error:
         case.not_checked(str(error))
     except Exception as error:
-        case.not_checked(f"the rule failed with {type(error).__name__}: {error}")
-    return True
+        _note_failure(case, error)
+    return hits
+
+
+def _note_failure(case: Case, error: Exception) -> None:
+    case.not_checked(f"the rule failed with {type(error).__name__}: {error}")
 
 
 def _data_uses(case: Case) -> tuple[DataUse, ...]:
@@ -116,68 +171,13 @@ def _data_uses(case: Case) -> tuple[DataUse, ...]:
         return ()
 
 
-def _one_per_fault(rule: Rule, hits: Iterable[Hit], case: Case) -> list[Hit]:
-    def weakness(hit: Hit) -> tuple[object, ...]:
-        return (-_severity(rule, hit).rank, case.preference(hit.step))
-
-    by_subject: dict[str, list[Hit]] = {}
-    for hit in hits:
-        by_subject.setdefault(hit.subject, []).append(hit)
-    by_cause: dict[tuple[str, str], list[Hit]] = {}
-    # In the order of subjects, not of dialogues, so that the fingerprint outlasts a new seed.
-    for subject in sorted(by_subject):
-        best = min(by_subject[subject], key=weakness)
-        by_cause.setdefault((best.cause, "" if best.cause else subject), []).append(best)
-    return [_fold(rule, alike) for alike in by_cause.values()]
-
-
-def _fold(rule: Rule, alike: list[Hit]) -> Hit:
-    first = max(alike, key=lambda hit: _severity(rule, hit).rank)
-    others = {trigger(hit.step) for hit in alike if hit.step}
-    if first.step is None or not (others := others - {trigger(first.step)}):
-        return first
-    return replace(first, message=f"{first.message} The same goes for {series(sorted(others))}.")
-
-
-def _confidence(hit: Hit) -> Confidence:
-    unsure_who = hit.step is not None and hit.step.turn.speaker is Speaker.UNKNOWN
-    return Confidence.MEDIUM if unsure_who and hit.confidence is Confidence.HIGH else hit.confidence
-
-
-def _doubt(hit: Hit, case: Case) -> str:
-    """Other tools' logs often file one skill's words under another."""
-    is_unsure = hit.step is not None and hit.step.turn.speaker is Speaker.UNKNOWN
-    is_imported = case.recording.method.transport == IMPORTED
-    return " The log does not prove that this skill spoke." if is_unsure and is_imported else ""
-
-
-def _severity(rule: Rule, hit: Hit) -> Severity:
-    ceiling = _CEILING[_confidence(hit)]
-    return min(hit.severity or rule.severity, ceiling, key=lambda severity: severity.rank)
-
-
-def _finding(rule: Rule, hit: Hit, case: Case) -> Finding:
-    finding = Finding(
-        rule=rule.id,
-        severity=_severity(rule, hit),
-        confidence=_confidence(hit),
-        message=hit.message + _doubt(hit, case),
-        fix=hit.fix or rule.fix,
-        clause=hit.clause or rule.clause,
-        subject=hit.subject,
-        fingerprint=fingerprint(rule.id, case.skill.id, hit.subject),
-        evidence=hit.evidence,
-        reproduce=hit.reproduce,
-    )
-    if case.skill.platform is Platform.CHAT:
-        fix = hit.fix or chat_wording("fixes").get(rule.id, rule.fix)
-        finding = replace(finding, message=about_a_bot(finding.message), fix=about_a_bot(fix))
-    if hit.step is None:
-        return finding
-    return replace(
-        finding,
-        reproduce=tuple(step.turn.said for step in case.recording.path_to(hit.step)),
-        scenario=hit.step.scenario,
-        step=hit.step.id,
-        confirmed=hit.step.replayed,
-    )
+def _choices(settings: RuleSettings) -> Iterator[str]:
+    """Whoever reads a clean report must be able to see what it was told to leave out."""
+    if settings.disabled:
+        yield f"Rules that were disabled, and did not run: {', '.join(sorted(settings.disabled))}."
+    if settings.silenced:
+        yield f"Rules {SILENCED}: {', '.join(sorted(settings.silenced))}."
+    if grades := [f"{rule} as {grade}" for rule, grade in sorted(settings.severities.items())]:
+        yield f"Rules graded by skillsleuth.toml: {', '.join(grades)}."
+    if settings.ignored:
+        yield f"Fingerprints under [ignore] in skillsleuth.toml: {len(settings.ignored)}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.rules import catalogue
-from skillsleuth.model.finding import Confidence, Evidence, Severity
+from skillsleuth.model.finding import Confidence, Crash, Evidence, Severity
 from skillsleuth.model.recording import Step
 from skillsleuth.model.skill import Platform
 from skillsleuth.model.turn import FaultKind, Turn
@@ -25,6 +25,7 @@ class Hit:
     The subject goes into the fingerprint, so it must not vary between runs. Subjects that share a
     `cause`, such as a line of code, are folded into one finding too. Medium confidence caps the
     severity at a warning, and low at a note. Empty fields take the rule's own value.
+    `crash` lets a baseline tell a new crash of one subject from a known one.
     """
 
     subject: str
@@ -37,6 +38,7 @@ class Hit:
     clause: str = ""
     cause: str = ""
     reproduce: tuple[str, ...] = ()  # for a fault that no step shows
+    crash: Crash | None = None
 
 
 Check = Callable[["Case"], Iterable[Hit]]

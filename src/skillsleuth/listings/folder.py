@@ -1,6 +1,10 @@
 """A skill project's folder, read into records."""
 
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from skillsleuth.listings.code import find_code
@@ -9,10 +13,16 @@ from skillsleuth.listings.early_models import is_early
 from skillsleuth.listings.files import read_json
 from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
 from skillsleuth.listings.layout import find_models, package_folders, read_deployment
-from skillsleuth.listings.manifest import read_account_linking_url, read_manifest, read_product
+from skillsleuth.listings.manifest import (
+    Listing,
+    read_account_linking_url,
+    read_manifest,
+    read_product,
+)
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.interaction import InteractionModel
 from skillsleuth.model.project import DEFAULT_APPLICATION_ID, Fixtures, SkillCode
-from skillsleuth.model.skill import Skill
+from skillsleuth.model.skill import Skill, locale_order
 
 ALL_LOCALES = "all"
 UNNAMED = "unnamed project"  # opens a skill whose model is too old to hold its invocation name
@@ -30,45 +40,73 @@ class SkillFolder:
         self._models = find_models(path, self._packages)
         self._manifest_file = self._find("skill.json")
         self._manifest = read_manifest(self._manifest_file) if self._manifest_file else None
+        self._read: dict[str, InteractionModel] = {}
+
+    @cached_property
+    def ids(self) -> tuple[str, ...]:
+        """Its id, then the others that it may go by in a baseline, a database or [ignore].
+
+        Without a store id it is known by its invocation name, which is the same in any checkout.
+        """
+        name = ""
+        with suppress(InputError):
+            name = self._invocation_name(self._model(self.main_locale))
+        listing = self._listings().get(self.main_locale)
+        made_up = id_from_name(name or (listing.name if listing else ""))
+        return tuple(
+            dict.fromkeys(filter(None, (self.store_id, made_up, self.path.resolve().name)))
+        )
+
+    @property
+    def store_id(self) -> str:
+        return self.config.skill_id or self._deployment.skill_id
 
     def locales(self, wanted: str = "") -> list[str]:
-        """One locale or all. The default is English, American if there is a choice."""
+        """One locale, by default the main one, or all that have a model."""
         wanted = wanted or self.config.locale
         if wanted.lower() == ALL_LOCALES:
-            return list(self._models)
-        if not wanted:
-            listed = self._manifest.publishing_information.locales if self._manifest else {}
-
-            def remoteness(name: str) -> tuple[bool, ...]:
-                return not name.startswith("en"), name not in listed, name != "en-US"
-
-            return [min(self._models, key=remoteness)]
-        locale = locale_of(wanted)
+            return list(dict.fromkeys([self.main_locale, *sorted(self._models, key=locale_order)]))
+        locale = locale_of(wanted) if wanted else self.main_locale
         if locale is None or locale not in self._models:
             available = ", ".join(self._models)
             raise InputError(f"{self.path}: no interaction model for {wanted}; it has {available}")
         return [locale]
 
+    def skills(self, wanted: str = "") -> list[Skill]:
+        """The main locale and then each that the manifest lists, unless one is asked for.
+
+        A later one whose model is missing or broken has its listing alone; `skill` says why.
+        """
+        if wanted and wanted.lower() != ALL_LOCALES:
+            return [self.skill(*self.locales(wanted))]
+        listed = {name for name in self._listings() if locale_of(name) == name}
+        others = listed | set(self._models if wanted or not listed else ())
+        skills = [self.skill(self.main_locale)]
+        for locale in sorted(others - {self.main_locale}, key=locale_order):
+            try:
+                skills.append(self.skill(locale))
+            except InputError:
+                skills.append(self._described(Skill(self.ids[0], skills[0].name, locale=locale)))
+        return skills
+
+    def left_out(self, audited: Collection[str]) -> list[str]:
+        """The locales that have a model or a listing, and are not among these."""
+        return sorted({*self._models, *self._listings()}.difference(audited), key=locale_order)
+
     def skill(self, locale: str) -> Skill:
-        model = read_interaction_model(self._models[locale], locale)
-        name = model.invocation_name.strip() or self.config.invocation_name.strip()
+        model = self._model(locale)
+        name = self._invocation_name(model)
         if not (name or _is_early(self._models[locale])):
             raise InputError(f"{self._models[locale]}: the invocationName is missing or empty")
-        model = replace(model, invocation_name=name or UNNAMED)
-        linking = self._find("accountLinking.json")
         skill = Skill(
-            id=self.config.skill_id or self._deployment.skill_id or self.path.resolve().name,
+            id=self.ids[0],
             name=name.title() or self.path.resolve().name,
             locale=locale,
-            has_listing=False,
-            invocation_name=model.invocation_name,
-            account_linking=True if linking or self.config.access_token else None,
-            account_linking_url=read_account_linking_url(linking) if linking else "",
-            model=model,
-            manifest_file=self._relative(self._manifest_file),
+            invocation_name=name or UNNAMED,
+            model=replace(model, invocation_name=name or UNNAMED),
             model_file=self._relative(self._models[locale]),
         )
-        return self._manifest.describe(skill) if self._manifest else skill
+        return self._described(skill)
 
     def code(self, handler: str = "") -> SkillCode:
         declared = self._manifest.apis.custom.endpoint.source_dir if self._manifest else ""
@@ -89,11 +127,50 @@ class SkillFolder:
         products = {product.reference_name: product for product in (*defined, *fixtures.products)}
         return replace(fixtures, products=tuple(products.values()))
 
+    @cached_property
+    def main_locale(self) -> str:
+        listed = self._listings()
+        return min(
+            self._models,
+            key=lambda name: (name[:2] != "en", name not in listed, locale_order(name)),
+        )
+
+    def _listings(self) -> Mapping[str, Listing]:
+        return self._manifest.publishing_information.locales if self._manifest else {}
+
+    def _model(self, locale: str) -> InteractionModel:
+        if locale not in self._models:
+            raise InputError(
+                f"the manifest lists {locale}, which has no interaction model; "
+                f"the project has one for {', '.join(self._models)}"
+            )
+        if locale not in self._read:
+            self._read[locale] = read_interaction_model(self._models[locale], locale)
+        return self._read[locale]
+
+    def _invocation_name(self, model: InteractionModel) -> str:
+        return model.invocation_name.strip() or self.config.invocation_name.strip()
+
+    def _described(self, skill: Skill) -> Skill:
+        linking = self._find("accountLinking.json")
+        skill = replace(
+            skill,
+            has_listing=False,
+            account_linking=True if linking or self.config.access_token else None,
+            account_linking_url=read_account_linking_url(linking) if linking else "",
+            manifest_file=self._relative(self._manifest_file),
+        )
+        return self._manifest.describe(skill) if self._manifest else skill
+
     def _find(self, name: str) -> Path | None:
         return next((p / name for p in self._packages if (p / name).is_file()), None)
 
     def _relative(self, path: Path | None) -> str:
         return path.relative_to(self.path).as_posix() if path else ""
+
+
+def id_from_name(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name.lower()))
 
 
 def _is_early(model_file: Path) -> bool:

@@ -11,10 +11,8 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Product
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 
-# Not an interface to Amazon, but like one it decides which requests the skill gets.
 
-
-class _Listing(AlexaJson):
+class Listing(AlexaJson):
     name: str = ""
     summary: str = ""
     description: str = ""
@@ -22,7 +20,7 @@ class _Listing(AlexaJson):
 
 
 class _Publishing(AlexaJson):
-    locales: dict[str, _Listing] = Field(default_factory=dict)
+    locales: dict[str, Listing] = Field(default_factory=dict)
     category: str = ""
     testing_instructions: str = ""
 
@@ -148,7 +146,7 @@ def read_product(path: Path, locale: str) -> Product | None:
     if not isinstance(data, dict) or "referenceName" not in data:
         return None
     product = parse(_ProductFile, data, path)
-    listing = product.publishing_information.locales.get(locale, _Listing())
+    listing = product.publishing_information.locales.get(locale, Listing())
     return Product(
         id=product_id(product.reference_name),
         reference_name=product.reference_name,

@@ -56,7 +56,7 @@ def fetch_policy(url: str, client: HttpClient) -> PrivacyPolicy:
 def read_policy_file(path: Path, url: str = "") -> PrivacyPolicy:
     """A saved or unpublished policy; `url` is where the listing says that it is."""
     content = read_bytes(path)
-    policy = PrivacyPolicy(PolicyStatus.UNREACHABLE, url)  # undated, as it was not fetched
+    policy = PrivacyPolicy(PolicyStatus.UNREACHABLE, url, file=path.name)  # undated: not fetched
     try:
         return _snapshot(policy, read_page(content))
     except UnreadablePageError as error:

@@ -1,5 +1,6 @@
 """What the rules conclude."""
 
+import hashlib
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -38,6 +39,27 @@ class Evidence:
     location: Location | None = None
 
 
+def digest(*parts: str) -> str:
+    """A fingerprint is that of a rule, a skill's id and a subject."""
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]
+
+
+@dataclass(frozen=True, slots=True)
+class Crash:
+    """Either may change from run to run: code moves, and a message may quote what was said."""
+
+    place: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """One of the subjects that a finding stands for, with each place where it crashed."""
+
+    subject: str
+    crashes: tuple[Crash, ...] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     """One fault, however many paths show it.
@@ -45,6 +67,7 @@ class Finding:
     The fingerprint is made of the rule, the skill's id and the `subject` (a data type, an intent).
     `step` is the id of the step that shows it, and `reproduce` the words that lead there, as a new
     user in `scenario`. `confirmed` means that those words were replayed from a fresh start.
+    `members` are all the subjects that share its cause, its own included.
     """
 
     rule: str
@@ -60,6 +83,7 @@ class Finding:
     scenario: Scenario = Scenario()
     step: int | None = None
     confirmed: bool = False
+    members: tuple[Member, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +100,15 @@ class Suppressed:
 
     finding: Finding
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fixed:
+    """A finding of the baseline that was looked for and is gone."""
+
+    rule: str
+    fingerprint: str
+    message: str
 
 
 class Disclosure(StrEnum):
@@ -109,13 +142,23 @@ class DataUse:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`checked` lists the rules that applied and ran; findings come worst first."""
+    """`checked` lists the rules that applied and ran; findings come worst first.
+
+    `notices` tell how the user's settings bore on it.
+    """
 
     findings: tuple[Finding, ...] = ()
     not_checked: tuple[NotChecked, ...] = ()
     suppressed: tuple[Suppressed, ...] = ()
     checked: tuple[str, ...] = ()
     data_uses: tuple[DataUse, ...] = ()
+    fixed: tuple[Fixed, ...] = ()
+    notices: tuple[str, ...] = ()
+
+    @property
+    def all_findings(self) -> tuple[Finding, ...]:
+        """The suppressed ones too."""
+        return (*self.findings, *(hidden.finding for hidden in self.suppressed))
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,3 +175,7 @@ class SkillReport:
     recording: Recording
     verdict: Verdict
     exhibits: tuple[Exhibit, ...] = ()
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return (*self.verdict.notices, *self.recording.notices)

@@ -4,15 +4,36 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from skillsleuth.model.finding import Severity
+from skillsleuth.model.finding import Crash, Severity
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """A finding of the baseline, with as much as its report says of it.
+
+    `members` holds the digests of each subject and of its crashes. It is None for a report that
+    names a finding's subjects only in its message.
+    """
+
+    fingerprint: str
+    skill_id: str = ""
+    skill_name: str = ""
+    locale: str = ""
+    rule: str = ""
+    severity: Severity = Severity.ERROR
+    message: str = ""
+    last_words: str = ""
+    members: Mapping[str, tuple[Crash, ...]] | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class RuleSettings:
-    """`disabled` and `severities` are keyed by rule id, `ignored` and `baseline` by fingerprint.
+    """`ignored` and `baseline` are keyed by fingerprint, and the others by rule id.
 
-    `ignored` gives the reason for each. `detectors="paper"` selects SkillDetective's keyword
-    detectors.
+    A `disabled` rule does not run. A `silenced` one does, and its findings are suppressed.
+    `ignored` gives the reason for each, and `known` what else the baseline says. A fingerprint
+    that was made with one of the skill's `other_ids` counts too. `detectors="paper"` selects
+    SkillDetective's keyword detectors.
     """
 
     disabled: frozenset[str] = frozenset()
@@ -21,3 +42,6 @@ class RuleSettings:
     baseline: frozenset[str] = frozenset()
     detectors: Literal["default", "paper"] = "default"
     toxicity: Literal["default", "detoxify"] = "default"
+    silenced: frozenset[str] = frozenset()
+    known: tuple[Known, ...] = ()
+    other_ids: tuple[str, ...] = ()

@@ -30,10 +30,14 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """How to reach an audited skill again: its folder, and the options that are no secret."""
+    """How to reach an audited skill again: its folder, and the options that are no secret.
+
+    `signature` shows the user who stored it that it is theirs, and has not been changed.
+    """
 
     folder: str = ""
     options: Mapping[str, Any] = field(default_factory=dict)
+    signature: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from skillsleuth.model.interaction import InteractionModel
 
+STORE_ID_PREFIX = "amzn1."
 CONVERSATIONS = "AMAZON.Conversations"  # among `interfaces`: Amazon's own model leads the dialogue
 
 
@@ -23,7 +24,10 @@ class PolicyStatus(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class PrivacyPolicy:
-    """A snapshot of the policy. `reason` says why an unreachable one was not read."""
+    """A snapshot of the policy. `reason` says why an unreachable one was not read.
+
+    `file` names the local file that was read in place of the URL.
+    """
 
     status: PolicyStatus = PolicyStatus.NOT_DECLARED
     url: str = ""
@@ -33,6 +37,7 @@ class PrivacyPolicy:
     http_status: int | None = None
     fetched_at: datetime | None = None
     sha256: str = ""
+    file: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,7 @@ class Skill:
 
     A store's `category` and `subcategory` have their English names, whatever the locale.
     `content_rating` is the store's "Guidance Suggested" or "Mature", if the listing shows one.
+    `published_policy` is what the policy's URL showed, where a file stands in for it.
     """
 
     id: str
@@ -80,6 +86,7 @@ class Skill:
     subcategory: str = ""
     content_rating: str = ""
     unstated: tuple[str, ...] = ()
+    published_policy: PrivacyPolicy | None = None
 
     @property
     def language(self) -> str:

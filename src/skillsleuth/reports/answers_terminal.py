@@ -16,6 +16,7 @@ from skillsleuth.model.answers import (
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.recording import Status
 from skillsleuth.reports import answers as words
+from skillsleuth.reports.locales import Locales
 from skillsleuth.reports.page import INDENT, Page, counted, head
 from skillsleuth.reports.terminal_finding import COLOURS, print_findings
 from skillsleuth.reports.wording import tally
@@ -35,9 +36,11 @@ def print_answers(report: SkillReport, console: Console, *, verbose: bool = Fals
         page.heading(counted(len(evaluation.results), "question"))
     for result in evaluation.results:
         _print_question(page, report, result, verbose)
-    if errors := [f for f in report.verdict.findings if f.rule == "skill-error"]:
+    if errors := [
+        each for each in Locales([report]).findings if each.finding.rule == "skill-error"
+    ]:
         page.heading("Failures", "red")
-        print_findings(page, errors, recording, {}, verbose=verbose)
+        print_findings(page, errors, {}, verbose=verbose)
     if evaluation.originals.answered:
         _print_sets(page, evaluation)
     _print_method(page, report)

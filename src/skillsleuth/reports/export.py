@@ -15,7 +15,8 @@ class Citation:
 
     `versions` are those of the rules and of each model, by name. `run` is None for an audit that
     has just been made. `filter` says in words what was selected. `incomplete` counts the
-    audits that failed or were cut short, whatever the filter hides.
+    audits that failed or were cut short, whatever the filter hides, and `unfinished` says what the
+    run leaves out.
     """
 
     product_version: str
@@ -27,17 +28,18 @@ class Citation:
     pseudonymised: bool = False
     run: Run | None = None
     incomplete: int = 0
-
-    @property
-    def unfinished(self) -> str:
-        """What the run leaves out; empty if it is whole."""
-        return self.run.unfinished if self.run else ""
+    unfinished: str = ""
 
     @property
     def shortfall(self) -> str:
         """Why these results are no pass, even without findings; empty if they would be."""
         count = f"audits failed or cut short: {self.incomplete:,}" if self.incomplete else ""
         return "; ".join(filter(None, (self.unfinished, count)))
+
+    @property
+    def unseen_shortfall(self) -> str:
+        """The same, where the skills' own statuses would not show it."""
+        return self.shortfall if self.unfinished or self.filter else ""
 
     def facts(self) -> list[tuple[str, str]]:
         """All but the counts by rule, as labels and values."""
@@ -103,5 +105,9 @@ def policy_date(policy: PrivacyPolicy) -> str:
 
 def policy_facts(policy: PrivacyPolicy) -> list[tuple[str, str]]:
     """Which copy of a policy was judged, as labels and values."""
-    facts = [("policy fetched", policy_date(policy)), ("policy sha256", policy.sha256)]
+    facts = [
+        ("policy file", policy.file),
+        ("policy fetched", policy_date(policy)),
+        ("policy sha256", policy.sha256),
+    ]
     return [(label, value) for label, value in facts if value]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from skillsleuth.model.finding import Severity, SkillReport
+from skillsleuth.model.recording import Status
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.page import counted, head, tail
@@ -91,6 +92,8 @@ def _mermaid(export: Export, report: SkillReport, box: str) -> Iterator[str]:
 def _title(report: SkillReport, tree: Tree) -> list[str]:
     skill = report.recording.skill
     title = [head(f"{skill.name or skill.id} ({skill.locale})", TEXT_LIMIT)]
+    if (status := report.recording.status) is not Status.COMPLETE:
+        title.append(head(f"audit {status}: {report.recording.problem}", TEXT_LIMIT))
     if unplaced := sum(finding.step is None for finding in report.verdict.findings):
         title.append(f"{counted(unplaced, 'finding')} outside the conversation")
     if tree.omitted:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any, BinaryIO
 
-from skillsleuth.model.finding import DataUse, Evidence, Finding, SkillReport
+from skillsleuth.model.finding import DataUse, Evidence, Finding, Member, SkillReport, digest
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review
 from skillsleuth.model.skill import PrivacyPolicy
@@ -44,6 +44,7 @@ def citation_json(citation: Citation) -> Json:
         },
         "filter": citation.filter or None,
         "pseudonymised": citation.pseudonymised,
+        "incomplete": citation.shortfall or None,
     }
 
 
@@ -51,6 +52,7 @@ def policy_json(policy: PrivacyPolicy) -> Json:
     return {
         "status": policy.status.value,
         "url": policy.url or None,
+        "file": policy.file or None,
         "fetched_at": policy_date(policy) or None,
         "sha256": policy.sha256 or None,
     }
@@ -72,7 +74,7 @@ def _skill(report: SkillReport, reviews: Mapping[str, Review]) -> Json:
         "policy": policy_json(recording.skill.privacy_policy),
         "status": recording.status.value,
         "problem": recording.problem or None,
-        "notices": recording.notices,
+        "notices": report.notices,
         "method": {
             "transport": method.transport,
             "resolver": method.resolver,
@@ -85,6 +87,13 @@ def _skill(report: SkillReport, reviews: Mapping[str, Review]) -> Json:
         "suppressed": [
             _finding(hidden.finding, reviews) | {"reason": hidden.reason}
             for hidden in verdict.suppressed
+        ],
+        "fixed": [
+            {"rule": each.rule, "fingerprint": each.fingerprint, "message": each.message}
+            for each in verdict.fixed
+        ],
+        "held_back": [
+            {"words": held.words, "question": held.question or None} for held in recording.held_back
         ],
         "not_checked": [{"rule": gap.rule, "reason": gap.reason} for gap in verdict.not_checked],
         "data_uses": [_data_use(use) for use in verdict.data_uses],
@@ -109,12 +118,19 @@ def _finding(finding: Finding, reviews: Mapping[str, Review]) -> Json:
         "fix": finding.fix,
         "clause": finding.clause,
         "fingerprint": finding.fingerprint,
+        "members": [_member(finding.rule, member) for member in finding.members],
         "evidence": _evidence(finding.evidence),
         "reproduce": finding.reproduce,
         "scenario": {"consent": finding.scenario.consent.value, "screen": finding.scenario.screen},
         "confirmed": finding.confirmed,
         "review": review_json(reviews.get(finding.fingerprint)),
     }
+
+
+def _member(rule: str, member: Member) -> Json:
+    """Digests, which are all that a baseline needs."""
+    crashes = [[digest(crash.place), digest(crash.message)] for crash in member.crashes]
+    return {"key": digest(rule, member.subject), "crashes": crashes}
 
 
 def _data_use(use: DataUse) -> Json:

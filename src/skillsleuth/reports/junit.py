@@ -19,10 +19,13 @@ def write_junit(export: Export, out: BinaryIO) -> None:
 def _lines(export: Export) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield '<testsuites name="SkillSleuth">'
-    yield _suite("SkillSleuth citation", _cited(export.citation), [])
+    citation = export.citation
+    run = [_case("run", "error", citation.unseen_shortfall)] if citation.unseen_shortfall else []
+    yield _suite("SkillSleuth citation", _cited(citation), run)
     for report in export.reports:
         skill = report.recording.skill
         facts = [("name", skill.name), *policy_facts(skill.privacy_policy)]
+        facts += (("notice", notice) for notice in report.notices)
         yield _suite(f"{skill.id} ({skill.locale})", facts, list(_cases(export, report)))
     yield "</testsuites>"
 
@@ -67,7 +70,7 @@ def _cases(export: Export, report: SkillReport) -> Iterator[Element]:
         reasons.setdefault(gap.rule, []).append(gap.reason)
     for rule, why in reasons.items():
         yield _case(rule, "skipped", f"not checked: {'; '.join(why)}")
-    broken = {f.rule for f in (*verdict.findings, *(h.finding for h in verdict.suppressed))}
+    broken = {finding.rule for finding in verdict.all_findings}
     yield from (_case(rule) for rule in verdict.checked if rule not in broken)
 
 

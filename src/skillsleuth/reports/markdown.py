@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from skillsleuth.model.finding import Evidence, Finding, SkillReport
+from skillsleuth.model.finding import Evidence, Finding, Fixed
 from skillsleuth.model.recording import Recording, Status, StopReason
 from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.inert import inert
+from skillsleuth.reports.locales import Locales, by_skill, locale_summary
 from skillsleuth.reports.page import counted, head, tail
 from skillsleuth.reports.streams import write_lines
 from skillsleuth.reports.wording import tally, transcript
@@ -31,22 +32,28 @@ def _lines(export: Export) -> Iterator[str]:
     yield from ("# SkillSleuth report", "")
     if citation.filter:
         yield from (f"Only: {as_text(citation.filter)}.", "")
+    if shortfall := citation.unseen_shortfall:
+        yield from (f"**These results are incomplete: {as_text(shortfall)}.**", "")
     if citation.skills != 1:
-        severities = Counter(f.severity for r in export.reports for f in r.verdict.findings)
-        yield from (f"**{counted(citation.skills, 'audit')}: {tally(severities)}.**", "")
-    for report in export.reports:
-        yield from _skill(export, report)
+        totals = [locales.severities for locales in by_skill(export.reports)]
+        if len(totals) != 1:
+            found = tally(sum(totals, Counter()))
+            yield from (f"**{counted(len(totals), 'audit')}: {found}.**", "")
+    for locales in by_skill(export.reports):
+        yield from _skill(export, locales)
     yield from _citation(citation)
 
 
-def _skill(export: Export, report: SkillReport) -> Iterator[str]:
-    recording, verdict = report.recording, report.verdict
+def _skill(export: Export, locales: Locales) -> Iterator[str]:
+    recording = locales.main.recording
     skill, coverage = recording.skill, recording.coverage
-    found = tally(Counter(finding.severity for finding in verdict.findings)).capitalize()
+    found = tally(locales.severities).capitalize()
     yield from (f"## {as_text(skill.name or skill.id)}", "")
-    if recording.status is not Status.COMPLETE:
-        yield from (f"**Audit {recording.status}:** {as_text(recording.problem)}", "")
+    if locales.status is not Status.COMPLETE:
+        yield from (f"**Audit {locales.status}:** {as_text(' '.join(locales.problems))}", "")
         found += " in what could be checked"
+    if hidden := len(locales.suppressed):
+        found += f"; {hidden:,} suppressed"
     test = recording.paraphrases
     explored = (
         f" Explored {counted(coverage.turns, 'turn')} and "
@@ -69,25 +76,32 @@ def _skill(export: Export, report: SkillReport) -> Iterator[str]:
                 paraphrases.repair_facts(test.repair) if test and test.repair else ()
             )
         ),
-        *(("notice", notice) for notice in recording.notices),
+        *(("also", f"{r.recording.skill.locale}: {locale_summary(r)}") for r in locales.others),
+        *(("notice", notice) for notice in locales.notices),
     ]
     yield from (f"- {label.capitalize()}: {as_text(value)}" for label, value in about if value)
     yield ""
-    for finding in verdict.findings:
-        yield from _finding(export, finding, recording)
-    if verdict.not_checked:
-        rules: dict[str, list[str]] = {}
-        for gap in verdict.not_checked:
-            rules.setdefault(gap.reason, []).append(as_code(gap.rule))
-        yield from ("### Not checked", "")
-        yield from (f"- {', '.join(names)}: {as_text(reason)}" for reason, names in rules.items())
+    for each in locales.findings:
+        yield from _finding(export, each.finding, each.report.recording)
+        if locales.others:
+            yield f"- **In:** {as_text(', '.join(each.locales))}"
         yield ""
-    if verdict.suppressed:
-        yield from ("### Suppressed", "")
-        for hidden in verdict.suppressed:
-            name = f"{as_code(hidden.finding.rule)} ({as_code(hidden.finding.fingerprint)})"
-            yield f"- {name}: {as_text(hidden.reason)}"
-        yield ""
+    sections = {
+        "Fixed since the baseline": [_named(each, each.message) for each in locales.fixed],
+        "Held back": list(map(as_text, locales.held_back)),
+        "Not checked": [
+            f"{', '.join(map(as_code, rules))}: {as_text(reason)}"
+            for reason, rules in locales.gaps.items()
+        ],
+        "Suppressed": [_named(each.finding, each.reason) for each in locales.suppressed],
+    }
+    for title, items in sections.items():
+        if items:
+            yield from (f"### {title}", "", *(f"- {item}" for item in items), "")
+
+
+def _named(finding: Finding | Fixed, words: str) -> str:
+    return f"{as_code(finding.rule)} ({as_code(finding.fingerprint)}): {as_text(words)}"
 
 
 def _finding(export: Export, finding: Finding, recording: Recording) -> Iterator[str]:
@@ -107,7 +121,6 @@ def _finding(export: Export, finding: Finding, recording: Recording) -> Iterator
     if export.is_confirmed(finding):
         note = export.reviews[finding.fingerprint].note
         yield f"- **Confirmed in review.** {as_text(note)}".rstrip()
-    yield ""
 
 
 def _quote(evidence: Evidence) -> str:

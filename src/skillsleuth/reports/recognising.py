@@ -7,9 +7,12 @@ from pathlib import Path
 _HEAD_BYTES = 1 << 16
 _SHEETS = (b'name="Findings"', b'name="Citation"')
 _REPORTS = (
-    rb".{,1000}?(?:  |\n)\([^\n]*\n?[^\n]*,\s+[a-z]{2,3}-\w{2,3}\)\n\n",  # text: an id and a locale
+    # Text: an id and its locales.
+    rb".{,1000}?(?:  |\n)\((?:[^\n]+\n){,3}[^\n]*?,\s+[a-z]{2,3}-\w{2,3}\)\n\n",
     rb"Only: [^\n]*\n+\Z|.{,1000}?\bCite +SkillSleuth \d",
     rb"[\w.-]+  \[[0-9a-f]{16}\]  in ",  # a replay
+    rb'\{\s*"skillId":.{,2000}?"userInput":',  # its scripts for other tools
+    rb'[\w .-]+ [0-9a-f]{16}\n\n#me\n|---\n.{,200}?\n- test: "[\w .-]+ [0-9a-f]{16}"',
     rb"<!doctype html>.{,2000}?\xb7 SkillSleuth</title>",
     rb'\{\s*"schema_version":\s*\d+,.{,2000}?"(?:skills|transport)":',
     rb'\{\s*"recording_version":',

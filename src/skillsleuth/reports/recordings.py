@@ -12,8 +12,10 @@ from skillsleuth.reports.streams import write_lines
 
 
 def write_jsonl(export: Export, out: BinaryIO) -> None:
+    shortfall = export.citation.unseen_shortfall
     lines = (
         {"recording_version": RECORDING_VERSION, "recording": report.recording}
+        | ({"incomplete": shortfall} if shortfall else {})
         for report in export.reports
     )
     write_lines((json.dumps(line, default=_as_json, separators=(",", ":")) for line in lines), out)

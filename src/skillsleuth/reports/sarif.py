@@ -11,6 +11,7 @@ from skillsleuth.model.recording import Status
 from skillsleuth.reports.export import Anchor, Export
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.json_report import Json, citation_json, policy_json, review_json
+from skillsleuth.reports.locales import by_skill
 from skillsleuth.reports.page import head
 from skillsleuth.reports.streams import write_document
 
@@ -26,7 +27,7 @@ def write_sarif(export: Export, out: BinaryIO) -> None:
     rules = {
         rule: _rule(rule, e["title"], e["clause"], e["fix"]) for rule, e in catalogue().items()
     }
-    is_successful = True
+    is_successful = not export.citation.shortfall
     for report in export.reports:
         is_successful &= report.recording.status is Status.COMPLETE
         for finding in report.verdict.findings:
@@ -44,7 +45,7 @@ def write_sarif(export: Export, out: BinaryIO) -> None:
     run = {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
-        "results": (_result(export, r, f) for r in export.reports for f in r.verdict.findings),
+        "results": _results(export),
         "invocations": iter([invocation]),
         "properties": {
             "citation": citation_json(export.citation),
@@ -63,9 +64,20 @@ def _rule(rule: str, title: str, clause: str, fix: str) -> Json:
     }
 
 
-def _result(export: Export, report: SkillReport, finding: Finding) -> Json:
+def _results(export: Export) -> Iterator[Json]:
+    """Locales that share a fault and its line share an alert."""
+    for locales in by_skill(export.reports):
+        seen = set()
+        for report in locales.reports:
+            for finding in report.verdict.findings:
+                anchor = export.locate(report, finding) or _recorded_anchor(report, finding)
+                if (key := (finding.fingerprint, anchor)) not in seen:
+                    seen.add(key)
+                    yield _result(export, report, finding, anchor)
+
+
+def _result(export: Export, report: SkillReport, finding: Finding, anchor: Anchor) -> Json:
     skill, evidence = report.recording.skill, finding.evidence
-    anchor = export.locate(report, finding) or _recorded_anchor(report, finding)
     scenario = finding.scenario.describe()
     lines = [
         finding.message,
@@ -108,12 +120,16 @@ def _recorded_anchor(report: SkillReport, finding: Finding) -> Anchor:
 
 
 def _notifications(export: Export) -> Iterator[Json]:
+    if shortfall := export.citation.unseen_shortfall:
+        yield {"level": "error", "message": {"text": _plain(f"Incomplete: {shortfall}")}}
     for report in export.reports:
         recording = report.recording
         name = f"{recording.skill.id} ({recording.skill.locale})"
         if recording.status is not Status.COMPLETE:
             text = f"{name}: audit {recording.status}: {recording.problem}"
             yield {"level": "error", "message": {"text": _plain(text)}}
+        for notice in report.verdict.notices:
+            yield {"level": "note", "message": {"text": _plain(f"{name}: {notice}")}}
         for gap in report.verdict.not_checked:
             text = f"{name}: {gap.rule} was not checked: {gap.reason}"
             yield {"level": "note", "message": {"text": _plain(text)}}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
 from skillsleuth.model.finding import Finding, SkillReport
+from skillsleuth.model.recording import Status
 from skillsleuth.model.run import RuleCount
 from skillsleuth.reports.drafts import draft_folder
 from skillsleuth.reports.export import Export, policy_date
@@ -15,6 +16,7 @@ Cell = str | int
 
 MAX_CELL, MAX_ROWS = 32_767, 1_048_576  # a spreadsheet's limits
 _SKILL = ("skill_id", "skill_name", "locale", "category", "developer")
+_NO_SKILL = ("",) * len(_SKILL)
 _FINDING = (
     *("status", "severity", "rule", "confidence", "message", "source", "evidence", "marked"),
     *("url", "location", "reproduce", "depth", "scenario", "replayed", "fix", "clause"),
@@ -31,14 +33,21 @@ def write_csv(export: Export, out: BinaryIO) -> None:
     versions = "; ".join(f"{name} {version}" for name, version in citation.versions.items())
     # Quoted throughout, so that a spreadsheet that splits at semicolons finds no formula either.
     writer = csv.writer(codecs.getwriter("utf-8")(out), quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([*_SKILL, *_FINDING, *_AUDIT, *_CITED, "rules_not_checked"])
+    columns = [*_SKILL, *_FINDING, *_AUDIT, *_CITED, "rules_not_checked"]
+    writer.writerow(columns)
+    if shortfall := citation.unseen_shortfall:
+        row = [*_NO_SKILL, *_as_text(_incomplete(shortfall))]
+        writer.writerow(row + [""] * (len(columns) - len(row)))
     for report in export.reports:
         skill, audit = _as_text(_skill(report)), _as_text(_audit(report))
         gaps = " ".join(dict.fromkeys(gap.rule for gap in report.verdict.not_checked))
+        if problem := _problem(report):
+            cited: list[Cell] = [citation.product_version, versions, "", "", gaps]
+            writer.writerow([*skill, *_as_text(_incomplete(problem)), *audit, *_as_text(cited)])
         for finding, cells in _findings(export, report):
             count = citation.rules.get(finding.rule, RuleCount())
             counts = (count.checked, count.not_checked)
-            cited: list[Cell] = [citation.product_version, versions, *counts, gaps]
+            cited = [citation.product_version, versions, *counts, gaps]
             writer.writerow([*skill, *_as_text(cells), *audit, *_as_text(cited)])
 
 
@@ -53,8 +62,12 @@ def write_xlsx(export: Export, out: BinaryIO) -> None:
         gaps = _Sheet(book, "Not checked", [*_SKILL, "rule", "reason"])
         rules = _Sheet(book, "Rules", ["rule", "checked", "not_checked"])
         cited = _Sheet(book, "Citation", ["name", "value"])
+        if shortfall := export.citation.unseen_shortfall:
+            findings.add([*_NO_SKILL, *_incomplete(shortfall)])
         for report in export.reports:
             skill, verdict = _skill(report), report.verdict
+            if problem := _problem(report):
+                findings.add([*skill, *_incomplete(problem)])
             skills.add([*skill, len(verdict.findings), *_audit(report), report.recording.problem])
             for _, cells in _findings(export, report):
                 findings.add([*skill, *cells])
@@ -124,6 +137,17 @@ def _skill(report: SkillReport) -> list[Cell]:
 def _audit(report: SkillReport) -> list[Cell]:
     recording, policy = report.recording, report.recording.skill.privacy_policy
     return [recording.status.value, recording.method.seed, policy_date(policy), policy.sha256]
+
+
+def _problem(report: SkillReport) -> str:
+    recording = report.recording
+    is_complete = recording.status is Status.COMPLETE
+    return "" if is_complete else f"audit {recording.status}: {recording.problem}"
+
+
+def _incomplete(why: str) -> list[Cell]:
+    """A row that is no finding, so that a table without findings does not read as a pass."""
+    return [{"status": "incomplete", "message": why}.get(column, "") for column in _FINDING]
 
 
 def _findings(export: Export, report: SkillReport) -> Iterator[tuple[Finding, list[Cell]]]:

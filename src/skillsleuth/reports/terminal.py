@@ -7,17 +7,19 @@ from typing import BinaryIO, TextIO, cast
 
 from rich.console import Console
 
-from skillsleuth.model.finding import Severity, SkillReport, Verdict
+from skillsleuth.model.finding import Severity, SkillReport
 from skillsleuth.model.recording import Method, Recording, Status
 from skillsleuth.model.review import Review
 from skillsleuth.reports import answers
 from skillsleuth.reports.export import Citation, Export, policy_facts
-from skillsleuth.reports.page import INDENT, Page, counted
+from skillsleuth.reports.locales import Locales, by_skill, locale_summary
+from skillsleuth.reports.page import INDENT, LABEL_WIDTH, Page, counted
 from skillsleuth.reports.paraphrases_terminal import print_test
 from skillsleuth.reports.terminal_finding import COLOURS, print_findings
 from skillsleuth.reports.wording import STOPPED, tally
 
 NAMES_SHOWN = 6
+HELD_SHOWN = 10
 FILE_WIDTH = 100
 
 
@@ -40,6 +42,9 @@ def write_text(
         page.paragraph((f"Only: {export.citation.filter}", "yellow"))
         page.gap()
     print_report(export.reports, console, verbose=verbose, reviews=export.reviews)
+    if shortfall := export.citation.unseen_shortfall:
+        page.gap()
+        page.paragraph((f"These results are incomplete: {shortfall}.", "bold red"))
 
 
 def _print_citation(page: Page, citation: Citation) -> None:
@@ -63,12 +68,12 @@ def print_report(
     page = Page(out if isinstance(out, Console) else Console(file=out))
     severities: Counter[Severity] = Counter()
     statuses: Counter[Status] = Counter()
-    for report in reports:
+    for locales in by_skill(reports):
         if statuses:
             page.gap()
-        _print_skill(page, report, verbose, reviews or {})
-        severities.update(finding.severity for finding in report.verdict.findings)
-        statuses[report.recording.status] += 1
+        _print_skill(page, locales, verbose, reviews or {})
+        severities += locales.severities
+        statuses[locales.status] += 1
     if statuses.total() > 1:
         unfinished = [
             f"{statuses[s]:,} {s}" for s in (Status.PARTIAL, Status.FAILED) if statuses[s]
@@ -82,31 +87,38 @@ def print_report(
 
 
 def _print_skill(
-    page: Page, report: SkillReport, verbose: bool, reviews: Mapping[str, Review]
+    page: Page, locales: Locales, verbose: bool, reviews: Mapping[str, Review]
 ) -> None:
-    recording, verdict = report.recording, report.verdict
+    recording = locales.main.recording
     skill = recording.skill
-    page.paragraph((skill.name or skill.id, "bold"), (f"  ({skill.id}, {skill.locale})", "dim"))
+    names = ", ".join(report.recording.skill.locale for report in locales.reports)
+    page.paragraph((skill.name or skill.id, "bold"), (f"  ({skill.id}, {names})", "dim"))
     for severity in Severity:
-        if group := [finding for finding in verdict.findings if finding.severity is severity]:
+        if group := [each for each in locales.findings if each.finding.severity is severity]:
             page.heading(counted(len(group), severity), COLOURS[severity])
-            print_findings(page, group, recording, reviews, verbose=verbose)
+            print_findings(page, group, reviews, verbose=verbose, with_locales=bool(locales.others))
+    if fixed := locales.fixed:
+        page.heading("Fixed since the baseline", "green")
+        for each in fixed:
+            title = f"{each.rule} [{each.fingerprint}]"
+            page.paragraph(title, (f": {each.message}", "dim"), indent=INDENT)
     if recording.paraphrases:
         print_test(page, recording, recording.paraphrases, verbose)
+        notices = list(locales.main.verdict.notices)  # the test prints its own
     else:
         _print_coverage(page, recording, verbose)
-    _print_not_checked(page, verdict, verbose)
-    if verbose and verdict.suppressed:
-        page.heading("Suppressed")
-        for hidden in verdict.suppressed:
-            title = f"{hidden.finding.rule} [{hidden.finding.fingerprint}]"
-            page.paragraph(title, (f": {hidden.reason}", "dim"), indent=INDENT)
-    if recording.problem:
+        notices = locales.notices
+    for report in locales.others:
+        page.row(report.recording.skill.locale[: LABEL_WIDTH - 1], locale_summary(report))
+    for notice in notices:
+        page.row("Notice", notice, label_style="yellow")
+    _print_left_out(page, locales, verbose)
+    if problems := locales.problems:
         page.heading("Problem", "red")
-        for line in recording.problem.splitlines():
+        for line in "\n".join(problems).splitlines():
             page.paragraph((line, "bold"), indent=INDENT)
     page.gap()
-    _print_verdict(page, report)
+    _print_verdict(page, locales)
 
 
 def _print_coverage(page: Page, recording: Recording, verbose: bool) -> None:
@@ -128,10 +140,11 @@ def _print_coverage(page: Page, recording: Recording, verbose: bool) -> None:
     else:
         page.row("Explored", "nothing: no conversation took place")
     _print_method(page, recording.method)
-    if verbose and (facts := policy_facts(recording.skill.privacy_policy)):
+    policy = recording.skill.privacy_policy
+    if verbose and (facts := policy_facts(policy)):
         page.row("Policy", ", ".join(value for _, value in facts))
-    for notice in recording.notices:
-        page.row("Notice", notice, label_style="yellow")
+    elif policy.file:
+        page.row("Policy", f"read from the file {policy.file}")
 
 
 def _print_method(page: Page, method: Method) -> None:
@@ -147,40 +160,50 @@ def _print_method(page: Page, method: Method) -> None:
         page.row("Isolation", method.isolation)
 
 
-def _print_not_checked(page: Page, verdict: Verdict, verbose: bool) -> None:
-    rules_by_reason = defaultdict(list)
-    for gap in verdict.not_checked:
-        rules_by_reason[gap.reason].append(gap.rule)
-    if rules_by_reason:
+def _print_left_out(page: Page, locales: Locales, verbose: bool) -> None:
+    if held := locales.held_back:
+        page.heading("Held back", "yellow")
+        shown = held if verbose else held[:HELD_SHOWN]
+        for line in shown:
+            page.paragraph(line, indent=INDENT)
+        if more := len(held) - len(shown):
+            page.paragraph((f"and {more} more (see --verbose)", "dim"), indent=INDENT)
+    if locales.gaps:
         page.heading("Not checked", "yellow")
-    for reason, rules in rules_by_reason.items():
+    for reason, rules in locales.gaps.items():
         page.paragraph(reason, indent=INDENT)
         page.paragraph((_names(tuple(rules), verbose), "dim"), indent=INDENT * 2)
+    if locales.suppressed:
+        page.heading("Suppressed")
+    by_reason = defaultdict(list)
+    for hidden in locales.suppressed:
+        finding = hidden.finding
+        by_reason[hidden.reason].append(finding.rule)
+        if verbose:
+            title = f"{finding.rule} [{finding.fingerprint}]"
+            page.paragraph(title, (f": {hidden.reason}", "dim"), indent=INDENT)
+    for reason, rules in () if verbose else by_reason.items():
+        names = _names(tuple(dict.fromkeys(rules)), verbose)
+        page.paragraph(f"{len(rules):,}: {reason}", (f" ({names})", "dim"), indent=INDENT)
 
 
-def _print_verdict(page: Page, report: SkillReport) -> None:
-    verdict = report.verdict
-    severities = Counter(finding.severity for finding in verdict.findings)
+def _print_verdict(page: Page, locales: Locales) -> None:
+    severities, status = locales.severities, locales.status
     found = tally(severities)
-    caveats = []
-    if verdict.suppressed:
-        caveats.append(f"{len(verdict.suppressed):,} suppressed")
-    if unchecked := {gap.rule for gap in verdict.not_checked}:
-        caveats.append(f"{counted(len(unchecked), 'rule')} not fully checked")
-    if report.recording.steps and (left := report.recording.coverage.unexplored):
-        caveats.append(f"{counted(left, 'path')} not explored")
-    if report.recording.paraphrases and report.recording.status is not Status.COMPLETE:
+    if locales.main.recording.paraphrases and status is not Status.COMPLETE:
         sentence, colour = f"Test incomplete: {found} in what could be tested.", "red"
-    elif report.recording.status is Status.FAILED:
+    elif status is Status.FAILED:
         sentence = "Audit failed: no conversation began." + (f" {found}." if severities else "")
         colour = "red"
-    elif report.recording.status is Status.PARTIAL:
-        sentence, colour = f"Audit incomplete: {found} before it was cut short.", "red"
+    elif status is Status.PARTIAL:
+        sentence, colour = f"Audit incomplete: {found} in what was heard.", "red"
     elif severities:
         sentence, colour = f"Found {found}.", COLOURS[max(severities, key=lambda s: s.rank)]
     else:
-        sentence, colour = "No findings.", "yellow" if unchecked else "green"
-    page.paragraph((sentence, f"bold {colour}"), f" {', '.join(caveats)}." if caveats else "")
+        is_doubtful = locales.gaps or locales.suppressed or locales.held_back
+        sentence, colour = "No findings.", "yellow" if is_doubtful else "green"
+    asides = [f"{len(locales.fixed):,} fixed"] * bool(locales.fixed) + locales.caveats
+    page.paragraph((sentence, f"bold {colour}"), f" {', '.join(asides)}." if asides else "")
 
 
 def _names(names: tuple[str, ...], verbose: bool) -> str:

@@ -7,6 +7,7 @@ from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review
 from skillsleuth.model.turn import Turn
 from skillsleuth.reports import wording
+from skillsleuth.reports.locales import SharedFinding
 from skillsleuth.reports.page import INDENT, Page, ending, head, tail
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
@@ -20,15 +21,18 @@ ANSWERS_SHOWN = 5
 
 def print_findings(
     page: Page,
-    findings: Iterable[Finding],
-    recording: Recording,
+    findings: Iterable[SharedFinding],
     reviews: Mapping[str, Review],
     *,
     verbose: bool,
+    with_locales: bool = False,
 ) -> None:
     previous = None
-    for finding in findings:
-        _print_finding(page, finding, recording, verbose)
+    for shared in findings:
+        finding = shared.finding
+        _print_finding(page, finding, shared.report.recording, verbose)
+        if with_locales:
+            page.row("In", ", ".join(shared.locales))
         _print_advice(page, finding, None if verbose else previous, verbose)
         if review := reviews.get(finding.fingerprint):
             page.row("Review", (review.state, "bold"), review.note and f": {review.note}")

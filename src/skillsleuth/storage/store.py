@@ -164,18 +164,26 @@ class Store:
         with self.database.transaction() as connection:
             return unpack(Origin, connection.execute(query).scalar_one())
 
-    def sightings(self, prefix: str, run: int | None = None) -> dict[str, tuple[int, int]]:
-        """The latest run and audit of each finding whose fingerprint begins so."""
+    def sightings(self, prefix: str, run: int | None = None) -> dict[str, tuple[int, list[int]]]:
+        """For each fingerprint that begins so, the latest run and its audits that have it."""
         query = (
             select(findings.c.fingerprint, audits.c.run_id, audits.c.id)
             .join(audits, audits.c.id == findings.c.audit_id)
             .where(findings.c.fingerprint.startswith(prefix, autoescape=True))
-            .order_by(audits.c.run_id, audits.c.id.desc())
+            .order_by(audits.c.run_id, audits.c.id)
         )
         if run is not None:
             query = query.where(audits.c.run_id == self.run(run).id)
         with self.database.transaction() as connection:
-            return {row.fingerprint: (row.run_id, row.id) for row in connection.execute(query)}
+            rows = connection.execute(query).all()
+        latest = {row.fingerprint: row.run_id for row in rows}
+        return {
+            whole: (
+                number,
+                [row.id for row in rows if (row.fingerprint, row.run_id) == (whole, number)],
+            )
+            for whole, number in latest.items()
+        }
 
     def pseudonym_key(self) -> bytes:
         """The secret that keeps this database's pseudonyms steady and unguessable."""

@@ -1,8 +1,9 @@
 """Auditing a skill: read it, talk to it, judge the recording, store the result."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from skillsleuth.explorer.explorer import Explorer, Plan, Strategy
@@ -16,9 +17,9 @@ from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import Coverage, Method, Recording, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
+from skillsleuth.model.transport import Transport
 from skillsleuth.model.turn import Turn
 from skillsleuth.net.client import HttpClient
-from skillsleuth.transports.redaction import Secrets
 from skillsleuth.workflows.audit_bench import Bench
 from skillsleuth.workflows.audit_confirm import confirm_findings
 from skillsleuth.workflows.audit_line import Line
@@ -26,12 +27,15 @@ from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.audit_outcome import concluded, cut_short
 from skillsleuth.workflows.connecting import check_route
 from skillsleuth.workflows.judging import with_configured
-from skillsleuth.workflows.provenance import audit_versions, origin_of
+from skillsleuth.workflows.origins import origin_of
+from skillsleuth.workflows.provenance import audit_versions
 from skillsleuth.workflows.subject import Subject, read_subject
 
 Fetch = Callable[[str, HttpClient], PrivacyPolicy]
+Talk = Callable[[Scenario, Sequence[str]], list[Turn]]
 
 STATIC = "static"
+MINOR_LOCALE_SHARE = 0.2  # of the budget: they mostly run the code that the main one has run
 _NO_TALK = "Only the listing was checked: nothing was said to the skill."
 
 
@@ -44,22 +48,28 @@ def run_audit(
     with ExitStack() as stack:
         client = HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline)
         bench = stack.enter_context(closing(Bench(options, stack.enter_context(client), listener)))
-        audit = Auditor(bench, subject, options)
         store = run = None
         if db is not None:
             from skillsleuth.storage import Store
 
             store = stack.enter_context(Store.open(db))
+            subject = subject.as_known_to(store)
+        audit = Auditor(bench, subject, options)
         for skill in subject.skills:
             report = audit.report(skill)
             yield report
             if store:
-                if run is None:
-                    run = store.start_run("audit", audit_versions(options))
-                    stack.callback(store.finish_run, run)
-                store.save(run, report, audit.settings, origin_of(path, options))
+                run = run or store.start_run("audit", audit_versions(options))
+                save = partial(store.save, run, report, audit.settings, origin_of(path, options))
+                try:
+                    save()
+                except KeyboardInterrupt:  # the work is done, and storing it takes a moment
+                    save()
+                    raise
             if report.recording.coverage.stop_reason is StopReason.INTERRUPTED:
-                return
+                break
+        if store and run:
+            store.finish_run(run)
 
 
 class Auditor:
@@ -72,7 +82,8 @@ class Auditor:
         self._listener = bench.listener
         self._engines = bench.engines
         self._persona = bench.persona
-        self.settings = with_configured(bench.settings, subject.config)
+        self._policies: dict[str, PrivacyPolicy] = {}
+        self.settings = with_configured(bench.settings, subject.config, subject.folder)
         try:
             self._judge = bench.judge(self.settings)
         except InputError as error:
@@ -88,37 +99,44 @@ class Auditor:
         line = self.line_to(skill)
         recording, cause = self._record(skill, line)
         report = self.judged(recording)
-        verdict = report.verdict
-        findings = (*verdict.findings, *(hidden.finding for hidden in verdict.suppressed))
-        return replace(report, exhibits=line.media.exhibits(f.evidence for f in findings)), cause
+        return replace(report, exhibits=line.exhibits(report.verdict.all_findings)), cause
 
     def judged(self, recording: Recording) -> SkillReport:
         self._listener(Working("Judging"))
+        recording = replace(recording, notices=(*self._subject.notices, *recording.notices))
         return SkillReport(recording, self._judge.judge(recording))
 
     def unexplored(self, skill: Skill) -> Recording:
         coverage, method = Coverage(stop_reason=StopReason.STATIC), Method(STATIC)
         return Recording(skill, coverage=coverage, method=method, notices=(_NO_TALK,))
 
-    def talk(
-        self, skill: Skill, scenario: Scenario, words: Sequence[str]
-    ) -> tuple[Skill, list[Turn]]:
-        """The skill with its policy, and its answers to one new user."""
-        skill = self.with_policy(skill)
-        if not words:
-            return skill, []
-        with self.line_to(skill).open() as transport:
-            conversation = transport.open(scenario)
-            return skill, [conversation.say(said) for said in words]
+    @contextmanager
+    def talking(self, skill: Skill) -> Iterator[Talk]:
+        """Gives what says words to the skill as a new user. It is reached when first needed."""
+        with ExitStack() as stack:
+
+            @cache
+            def transport() -> Transport:
+                self._check_model(skill)
+                return stack.enter_context(self.line_to(skill).open())
+
+            def talk(scenario: Scenario, words: Sequence[str]) -> list[Turn]:
+                return list(map(transport().open(scenario).say, words)) if words else []
+
+            yield talk
 
     def _record(self, skill: Skill, line: Line) -> tuple[Recording, BaseException | None]:
         recording = Recording(skill, persona=self._persona.traceable())
         explorer = cause = None
+        is_one_of_many = len(self._subject.skills) > 1
         try:
+            self._check_model(skill)
             with line.open() as transport:
-                reader, plan = self._reader(), self._plan()
+                reader, plan = self._reader(), self._plan(skill)
                 explorer = Explorer(skill, transport, reader, plan, self._persona, self._listener)
-                self._listener(Working("Exploring"))
+                self._listener(
+                    Working(f"Exploring {skill.locale}" if is_one_of_many else "Exploring")
+                )
                 explorer.explore()
                 confirm_findings(explorer, self._judge, recording)
         except (UnreachableError, KeyboardInterrupt) as error:
@@ -126,15 +144,7 @@ class Auditor:
         recording = line.noted_on(recording)
         if explorer:
             recording = concluded(recording, explorer)
-        return self.without_secrets(cut_short(recording, cause) if cause else recording), cause
-
-    def without_secrets(self, recording: Recording) -> Recording:
-        """A browser's errors, and our advice on them, quote the address that it was given."""
-        secrets = Secrets()
-        for url in (self._options.url, self._options.grid_url):
-            secrets.add_from_url(url)
-        notices = tuple(map(secrets.scrub, recording.notices))
-        return replace(recording, problem=secrets.scrub(recording.problem), notices=notices)
+        return cut_short(recording, cause) if cause else recording, cause
 
     def line_to(self, skill: Skill) -> Line:
         return Line(self._bench, self._subject, self._options, skill)
@@ -146,24 +156,37 @@ class Auditor:
         from_file = read_policy_file(file, declared.url) if file else None
         if declared.status is PolicyStatus.NOT_DECLARED and skill.has_listing:
             return skill
+        published = self._published(declared, fetch)
         if from_file:
-            policy = from_file
-        elif not declared.url or declared.status is PolicyStatus.TEXT:
-            policy = declared
-        elif self._bench.fetcher:
-            self._listener(Working("Fetching the privacy policy"))
-            policy = fetch(declared.url, self._bench.fetcher)
-        else:
+            hidden = published if declared.url else None
+            return replace(skill, privacy_policy=from_file, published_policy=hidden)
+        return replace(skill, privacy_policy=published)
+
+    def _published(self, declared: PrivacyPolicy, fetch: Fetch) -> PrivacyPolicy:
+        if not declared.url or declared.status is PolicyStatus.TEXT:
+            return declared
+        if not self._bench.fetcher:
             flag = "--offline" if self._options.offline else "--no-fetch"
-            policy = replace(declared, reason=f"not fetched, because of {flag}")
-        return replace(skill, privacy_policy=policy)
+            return replace(declared, reason=f"not fetched, because of {flag}")
+        if declared.url not in self._policies:  # locales often share one
+            self._listener(Working("Fetching the privacy policy"))
+            self._policies[declared.url] = fetch(declared.url, self._bench.fetcher)
+        return self._policies[declared.url]
+
+    def _check_model(self, skill: Skill) -> None:
+        """A locale without one is this locale's failure, and the others are still audited."""
+        if (folder := self._subject.folder) and skill.model is None:
+            try:
+                folder.skill(skill.locale)
+            except InputError as error:
+                raise UnreachableError(str(error)) from error
 
     def _reader(self) -> Reader:
         if self._options.strategy == "paper":
             return PaperReader(self._engines, self._persona, tagger=self._options.tagger)
         return DefaultReader(self._engines, self._persona)
 
-    def _plan(self) -> Plan:
+    def _plan(self, skill: Skill) -> Plan:
         options = self._options
         return Plan(
             strategy=Strategy(options.strategy),
@@ -173,6 +196,7 @@ class Auditor:
             depth=options.depth,
             turns=options.max_turns,
             seconds=options.max_seconds,
+            share=MINOR_LOCALE_SHARE if skill.locale in self._subject.minor else 1,
             scripted=[
                 ScriptedReply(reply.when, reply.say) for reply in self._subject.config.replies
             ],

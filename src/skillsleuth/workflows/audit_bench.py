@@ -10,7 +10,7 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
 from skillsleuth.workflows.audit_options import AuditOptions
-from skillsleuth.workflows.judging import read_baseline
+from skillsleuth.workflows.judging import read_baseline, with_baseline
 
 if TYPE_CHECKING:
     from skillsleuth.browser.console_page import ConsolePage
@@ -53,9 +53,7 @@ class Bench:
 
 
 def chosen_settings(options: AuditOptions) -> RuleSettings:
-    return RuleSettings(
-        disabled=frozenset(options.disable),
-        baseline=read_baseline(options.baseline) if options.baseline else frozenset(),
-        detectors=options.detectors,
-        toxicity=options.toxicity,
+    settings = RuleSettings(
+        disabled=frozenset(options.disable), detectors=options.detectors, toxicity=options.toxicity
     )
+    return with_baseline(settings, read_baseline(options.baseline))

@@ -7,19 +7,24 @@ from typing import Self
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.phrasebook import Owner
 from skillsleuth.model.run import Origin
+from skillsleuth.storage import Store
 from skillsleuth.transports.redaction import Secrets
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting import check_route
-from skillsleuth.workflows.provenance import options_of
+from skillsleuth.workflows.origins import RouteNeededError, options_of
 from skillsleuth.workflows.subject import Subject, read_subject
 
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    """A bot or skill, and the way to it: the argument and options of `audit`."""
+    """A bot or skill, and the way to it: the argument and options of `audit`.
+
+    `known_as` is the id that a database has for it.
+    """
 
     path: Path
     options: AuditOptions
+    known_as: str = ""
 
     @classmethod
     def stored(cls, origin: Origin | None, locale: str) -> Self:
@@ -27,9 +32,10 @@ class Route:
         advice = "name it on the command line of `skillsleuth serve`"
         if origin is None or not origin.folder:
             raise InputError(f"no stored run says how to reach this bot; {advice}")
-        options = replace(options_of(origin), locale=locale)
-        if origin.options.get("env") or (options.via != "local" and "url" not in origin.options):
-            raise InputError(f"its address or variables were not stored, being secret; {advice}")
+        try:
+            options = options_of(origin, AuditOptions(locale=locale))
+        except RouteNeededError as error:
+            raise InputError(f"{error.why}; {advice}: {error.flags}") from error
         return cls(Path(origin.folder), options)
 
     def describe(self) -> str:
@@ -41,9 +47,13 @@ class Route:
     def read(self) -> Subject:
         check_route(self.options)
         subject = read_subject(self.path, self.options)
-        if len(subject.skills) > 1:
+        if len(subject.skills) > 1 and not subject.minor:
             raise InputError("questions are in one language: choose one with --locale")
-        return subject
+        main = subject.skills[0]
+        return replace(subject, skills=(replace(main, id=self.known_as or main.id),))
+
+    def as_known_to(self, store: Store) -> Self:
+        return replace(self, known_as=self.read().as_known_to(store).skills[0].id)
 
     def owner(self) -> Owner:
         return Owner.of(self.read().skills[0], "questions")

@@ -52,6 +52,7 @@ def stored_export(
             store.rule_counts(chosen),
             chosen.describe(),
             run=run,
+            unfinished=run.unfinished,
             incomplete=_incomplete(store.tally(Filter(run.id), "status")),
         )
         reviews = store.reviews()

@@ -24,7 +24,7 @@ from skillsleuth.phrasing.validation import cross_validate, repair, unlike
 from skillsleuth.storage import Store
 from skillsleuth.storage.paraphrases import Phrasebook
 from skillsleuth.workflows import paraphrase_files as files
-from skillsleuth.workflows.judging import read_baseline, with_configured
+from skillsleuth.workflows.judging import read_baseline, with_baseline, with_configured
 from skillsleuth.workflows.overwriting import Inputs, check_outputs, free_name, subject_named
 from skillsleuth.workflows.paraphrase_bench import Examiner, evaluate_paraphrases
 from skillsleuth.workflows.paraphrase_records import Outcome, keep, origin_of
@@ -78,14 +78,15 @@ def run_paraphrase(
     _check(tested, options)
     _check_targets(path, tested, options, db)
     engines = Engines(ModelCache(options.phrasing.offline, listener))
-    known = read_baseline(options.baseline) if options.baseline else frozenset()
-    settings = RuleSettings(disabled=frozenset(options.disable), baseline=known)
-    settings = with_configured(settings, tested.config)
+    settings = RuleSettings(disabled=frozenset(options.disable))
+    settings = with_baseline(settings, read_baseline(options.baseline))
+    settings = with_configured(settings, tested.config, tested.project)
     judge = Judge(engines, settings)
     with ExitStack() as stack:
         reach = replace(options.smapi, offline=options.phrasing.offline)
         resolver = stack.enter_context(open_resolver(options.resolver, tested.model, reach))
         store = None if db is None else stack.enter_context(Store.open(db))
+        tested = tested.as_known_to(store) if store else tested
         if options.annotations:
             wordings = _Wordings(_annotated(tested, options.annotations, options.intents))
         else:
@@ -121,13 +122,13 @@ def evaluate_stored(
     listener: Listener = ignore,
 ) -> list[str]:
     """Test edited paraphrases on the model as it is now, and store the run. Gives any notices."""
-    tested = files.read_tested(path, owner.locale)
+    tested = files.read_tested(path, owner.locale).as_known_to(store)
     if tested.skill.id != owner.skill_id:
         raise InputError(f"{path} is now {tested.skill.id}, another skill")
     sets = [(e.seed, e.to_test) for e in entries if tested.model.intent(e.seed.intent)]
     if not any(wordings for _, wordings in sets):
         raise InputError("there are no paraphrases of the model's intents to test")
-    settings = with_configured(RuleSettings(), tested.config)
+    settings = with_configured(RuleSettings(), tested.config, tested.project)
     report = evaluate_paraphrases(tested.skill, sets, engines, settings, listener)
     keep(store, report, settings, origin_of(tested.folder, path, "local", ResolverOptions()))
     gone = sorted({entry.seed.intent for entry in entries} - {seed.intent for seed, _ in sets})

@@ -27,8 +27,9 @@ from skillsleuth.workflows.audit import Auditor
 from skillsleuth.workflows.audit_bench import Bench
 from skillsleuth.workflows.audit_outcome import cut_short
 from skillsleuth.workflows.chat_route import Route
+from skillsleuth.workflows.origins import origin_of
 from skillsleuth.workflows.paraphrasing import PhrasingOptions, open_paraphraser
-from skillsleuth.workflows.provenance import judging_versions, origin_of
+from skillsleuth.workflows.provenance import judging_versions
 
 
 class Interviewer:
@@ -70,7 +71,7 @@ class Interviewer:
         )
         recording = line.noted_on(recording)
         recording = cut_short(recording, cause) if cause else _concluded(recording, results)
-        return self._auditor.judged(self._auditor.without_secrets(recording))
+        return self._auditor.judged(recording)
 
     def keep(self, store: Store, report: SkillReport) -> int:
         """Store it as a run of its own, whose number this gives."""
@@ -102,7 +103,7 @@ def interviewer_for(route: Route, listener: Listener = ignore) -> Iterator[Inter
         HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline) as client,
         closing(Bench(options, client, listener)) as bench,
     ):
-        yield Interviewer(bench, Route(route.path, options))
+        yield Interviewer(bench, replace(route, options=options))
 
 
 def evaluate_questions(
@@ -113,7 +114,7 @@ def evaluate_questions(
     listener: Listener = ignore,
 ) -> int:
     """Paraphrase them as the user's stored edits allow, ask them, and store a run: its number."""
-    with interviewer_for(route, listener) as interviewer:
+    with interviewer_for(route.as_known_to(store), listener) as interviewer:
         book, skill = Phrasebook(store.database), interviewer.skill
         key = book.open_set(Owner.of(skill, "questions"))
         listed = set(book.put_seeds(key, [(Seed(q.text), q.expected) for q in questions]))

@@ -1,7 +1,6 @@
 """What a paraphrase test reads and writes: the model, annotation sets, and the repaired model."""
 
 import codecs
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +11,7 @@ from skillsleuth.emulator.nlu.phrases import Phrase
 from skillsleuth.emulator.nlu.slot_types import SlotTypes
 from skillsleuth.listings.config import Config
 from skillsleuth.listings.files import decode, read_bytes, read_json, read_text
-from skillsleuth.listings.folder import SkillFolder
+from skillsleuth.listings.folder import SkillFolder, id_from_name
 from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
 from skillsleuth.listings.tables import read_table
 from skillsleuth.model.errors import InputError
@@ -23,6 +22,8 @@ from skillsleuth.model.trials import Addition, Probe
 from skillsleuth.phrasing import annotations
 from skillsleuth.phrasing.patching import difference, with_added_samples
 from skillsleuth.reports.inert import inert_cell
+from skillsleuth.storage import Store
+from skillsleuth.workflows.subject import Subject
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,11 @@ class Tested:
     file: Path
     folder: Path
     config: Config
+    project: SkillFolder | None = None
+
+    def as_known_to(self, store: Store) -> "Tested":
+        subject = Subject(self.folder, (self.skill,), self.config, self.project)
+        return replace(self, skill=subject.as_known_to(store).skills[0])
 
 
 def read_tested(path: Path, locale: str = "") -> Tested:
@@ -46,14 +52,14 @@ def read_tested(path: Path, locale: str = "") -> Tested:
         skill = folder.skill(first)
         file = path / skill.model_file
         model = skill.model or read_interaction_model(file, first)
-        return Tested(skill, model, file, path, folder.config)
+        return Tested(skill, model, file, path, folder.config, folder)
     if locale and not locale_of(locale):
         raise InputError(f"--locale {locale}: expected a language and a region, such as en-GB")
     stem = path.name.partition(".")[0]
     model = read_interaction_model(path, locale_of(locale or stem))
     name = model.invocation_name.strip()
     skill = Skill(
-        id="-".join(re.findall(r"\w+", name.lower())) or stem,
+        id=id_from_name(name) or stem,
         name=name.title() or stem,
         locale=model.locale,
         has_listing=False,

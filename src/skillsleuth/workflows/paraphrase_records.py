@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.rules import RuleSettings
@@ -12,6 +11,7 @@ from skillsleuth.storage import Store
 from skillsleuth.storage.evaluations import SAMPLES_COMMAND
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.exporting import audit_export
+from skillsleuth.workflows.origins import signed, storable_urls
 from skillsleuth.workflows.provenance import judging_versions
 from skillsleuth.workflows.resolving import ResolverOptions
 
@@ -25,13 +25,9 @@ class Outcome:
 
 
 def origin_of(folder: Path, subject: Path, resolver: str, smapi: ResolverOptions) -> Origin:
-    """A URL is kept only if it has no password or query."""
     stored = {"subject": str(subject.resolve()), "resolver": resolver}
     stored |= {"skill_id": smapi.skill_id, "stage": smapi.stage}
-    address = urlsplit(smapi.url)
-    if "@" not in address.netloc and not address.query:
-        stored["url"] = smapi.url
-    return Origin(str(folder.resolve()), stored)
+    return signed(str(folder.resolve()), stored | storable_urls({"url": smapi.url}))
 
 
 def keep(store: Store, report: SkillReport, settings: RuleSettings, origin: Origin) -> None:

@@ -9,6 +9,7 @@ from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.events import Listener
 from skillsleuth.model.recording import Recording, Status
+from skillsleuth.workflows.origins import options_of
 from skillsleuth.workflows.paraphrase_bench import Examiner
 from skillsleuth.workflows.paraphrase_files import read_tested
 from skillsleuth.workflows.resolving import ResolverOptions, open_resolver
@@ -22,22 +23,16 @@ def say_again(
 ) -> Recording:
     """Raises UnreachableError where a result would prove nothing."""
     finding, before, stored = seen.finding, seen.report.recording, seen.origin.options
-    path, url = overrides.folder or Path(stored.get("subject", seen.origin.folder)), overrides.url
+    path = overrides.folder or Path(stored.get("subject", seen.origin.folder))
     if not overrides.folder and not path.exists():
         raise UnreachableError(f"{path} is gone; give the folder or model after the fingerprint")
     name = stored.get("resolver", "local")
-    if name != "local" and "url" not in stored and not url:
-        raise UnreachableError("SMAPI's address may have held a secret; give --url")
+    options = options_of(seen.origin, overrides.options, folder_given=True)
     skill = replace(read_tested(path, before.skill.locale).skill, id=before.skill.id)
     trials = before.paraphrases.trials if before.paraphrases else ()
     probes = [t.probe for t in trials if fault_of(t) == (finding.rule, finding.subject)]
     examiner = Examiner(skill, engines, listener=listener)
-    reach = ResolverOptions(
-        overrides.offline,
-        stored.get("skill_id", ""),
-        stored.get("stage", "development"),
-        url or stored.get("url", ""),
-    )
+    reach = ResolverOptions(options.offline, options.skill_id, options.stage, options.url)
     with open_resolver(name, examiner.model, reach) as resolver:
         if name != "local":
             examiner.resolver = resolver

@@ -36,7 +36,7 @@ class Desk:
     ) -> None:
         self.store = store
         self.book = Phrasebook(store.database)
-        self._named = named
+        self._named = named = named.as_known_to(store) if named else None
         self._phrasing = phrasing
         self.named_set = self.book.open_set(named.owner()) if named else None
 
@@ -108,7 +108,7 @@ class Desk:
     def _ask_questions(self, chosen: SeedSet, listener: Listener) -> None:
         from skillsleuth.workflows.paraphrase_chat import interviewer_for
 
-        with interviewer_for(self._route(chosen), listener) as interviewer:
+        with interviewer_for(self._route(chosen).as_known_to(self.store), listener) as interviewer:
             if (found := interviewer.skill.id) != chosen.owner.skill_id:
                 raise InputError(f"{interviewer.route.path} is now {found}, another skill")
             notices = self.generate(chosen, listener, again=False)

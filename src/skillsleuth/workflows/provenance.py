@@ -1,59 +1,20 @@
-"""What is stored beside results, so that they can be cited and replayed."""
+"""The versions of rules and models that are stored beside results, so that they can be cited."""
 
 import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import fields
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
 from skillsleuth import corpora
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.language.parsing import PIPELINE
 from skillsleuth.media.whisper_model import WHISPER
-from skillsleuth.model.run import Origin
 from skillsleuth.net.models import HubModel, ModelCache
 from skillsleuth.workflows.audit_options import AuditOptions
 
-# Named one by one, so that a new option is not stored until it is known to hold no secret.
-_STORED_OPTIONS = frozenset(
-    """handler via platform strategy tagger black_box thorough seed depth max_turns max_seconds
-    timeout no_fetch offline allow_hosts policy assets speech ocr pace driver browser profile
-    selectors skill_id stage api model template static""".split()
-)
 _PACKAGES = {"whisper": "faster-whisper", "sphinx": "pocketsphinx", "tesseract": "pytesseract"}
 _DIGITS = 12
-
-
-def origin_of(path: Path, options: AuditOptions) -> Origin:
-    """Of `env` only the names are kept, and a URL only if it has no password or query."""
-    stored: dict[str, Any] = {"env": sorted(options.env)}
-    for field in fields(options):
-        if field.name in _STORED_OPTIONS:
-            value = getattr(options, field.name)
-            stored[field.name] = _located(value) if isinstance(value, Path) else value
-    for name, url in (("url", options.url), ("grid_url", options.grid_url)):
-        address = urlsplit(url)
-        if "@" not in address.netloc and not address.query:
-            stored[name] = url
-    file, _, function = options.handler.rpartition(":")
-    if options.api == "python" and file.endswith(".py"):
-        stored["handler"] = f"{_located(Path(file))}:{function}"
-    return Origin(_located(path), stored)
-
-
-def _located(path: Path) -> str:
-    """Good in any working folder. What is no file here is a name, or a path on a Grid's node."""
-    return str(path.resolve() if path.exists() else path)
-
-
-def options_of(origin: Origin) -> AuditOptions:
-    """Without the secrets, which the caller must ask for again."""
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(AuditOptions).validate_python({**origin.options, "env": {}})
 
 
 def judging_versions(toxicity: str = "default") -> dict[str, str]:

@@ -16,7 +16,7 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
 from skillsleuth.storage.rechecking import replace_verdicts
-from skillsleuth.workflows.judging import read_baseline
+from skillsleuth.workflows.judging import read_baseline, with_baseline
 from skillsleuth.workflows.provenance import judging_versions
 
 
@@ -51,9 +51,8 @@ def recheck(
 
     def adjusted(settings: RuleSettings) -> RuleSettings:
         return replace(
-            settings,
+            settings if known is None else with_baseline(settings, known),
             disabled=settings.disabled | disabled,
-            baseline=settings.baseline if known is None else known,
             detectors=detectors or settings.detectors,
             toxicity=toxicity or settings.toxicity,
         )

@@ -1,35 +1,39 @@
 """Trying a stored finding again on the skill as it is now."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import islice
 from pathlib import Path
 
 from rapidfuzz import fuzz
 
 from skillsleuth.detectors import Judge
+from skillsleuth.detectors.rule import Hit
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
-from skillsleuth.model.finding import Finding, SkillReport, Verdict
+from skillsleuth.model.finding import Finding, Member, SkillReport, Verdict
 from skillsleuth.model.recording import Recording, Status, Step, StopReason
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
+from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Speaker, Turn
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
-from skillsleuth.workflows.audit import Auditor
+from skillsleuth.workflows.audit import Auditor, Talk
 from skillsleuth.workflows.audit_bench import Bench
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting import check_route
 from skillsleuth.workflows.crawl.listed import is_listed, listed_subject
-from skillsleuth.workflows.provenance import options_of
+from skillsleuth.workflows.origins import is_own, options_of
 from skillsleuth.workflows.subject import Subject, read_subject
 
 SHORTEST_PREFIX = 4
+PLACES_TRIED = 5  # for each subject of a finding
 SAME_ANSWER = 55  # out of 100: an answer may be reworded, but not be another one
 
 
@@ -52,102 +56,175 @@ class Sighting:
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """`turns` are the dialogue as it went this time, and `finding` the fault as it now is."""
+    """`turns` are a dialogue as it went this time, and `finding` the fault as it now is."""
 
     outcome: Outcome
     reason: str = ""
     turns: Sequence[Turn] = ()
     finding: Finding | None = None
+    scenario: Scenario = Scenario()
 
 
 @dataclass(frozen=True, slots=True)
 class Overrides:
-    """What is never stored, and what may have changed since the audit."""
+    """What is never stored, what may have changed, and what a database may not decide."""
 
     folder: Path | None = None
-    env: Mapping[str, str] = field(default_factory=dict)
-    url: str = ""
-    offline: bool = False
+    options: AuditOptions = field(default_factory=AuditOptions)
 
 
-def look_up(db: str | Path, fingerprint: str, run: int | None = None) -> Sighting:
-    """The start of a fingerprint will do."""
+def look_up(db: str | Path, fingerprint: str, run: int | None = None) -> list[Sighting]:
+    """In each locale that has it. The start of a fingerprint will do."""
     if len(fingerprint := fingerprint.strip("[] ").lower()) < SHORTEST_PREFIX:
         raise InputError(f"give at least {SHORTEST_PREFIX} characters of the fingerprint")
     with Store.open(db, create=False) as store:
         seen = store.sightings(fingerprint, run)
+        if not seen:
+            raise InputError(f"{store.database.name}: no finding has the fingerprint {fingerprint}")
         if len(seen) > 1:
             raise InputError(
                 f"{fingerprint} begins several fingerprints: {', '.join(sorted(seen))}"
             )
-        for whole, (number, audit) in seen.items():
-            for report in store.judged([audit]):
-                skill = report.recording.skill
-                finding = next(f for f in _every(report.verdict) if f.fingerprint == whole)
-                origin, settings = store.origin(number, skill), store.settings(number, skill)
-                return Sighting(number, report, finding, origin, settings)
-        raise InputError(f"{store.database.name}: no finding has the fingerprint {fingerprint}")
+        ((whole, (number, audits)),) = seen.items()
+        return [
+            Sighting(
+                number,
+                report,
+                next(f for f in report.verdict.all_findings if f.fingerprint == whole),
+                store.origin(number, report.recording.skill),
+                store.settings(number, report.recording.skill),
+            )
+            for report in store.judged(audits)
+        ]
 
 
-def replay(seen: Sighting, overrides: Overrides, listener: Listener = ignore) -> Replay:
-    """Nothing is stored. A fault that no single dialogue shows takes a whole audit."""
-    finding, before = seen.finding, seen.report.recording
+def replay(
+    sightings: Sequence[Sighting], overrides: Overrides, listener: Listener = ignore
+) -> Replay:
+    """Fixed only if it is in every locale, and for all that it names. Nothing is stored."""
+
+    def in_locale(seen: Sighting) -> Replay:
+        try:
+            result = _replay(seen, overrides, listener)
+        except UnreachableError as error:
+            result = Replay(Outcome.COULD_NOT_RUN, str(error))
+        if len(sightings) == 1 or result.outcome is Outcome.FIXED:
+            return result
+        return replace(result, reason=f"in {seen.report.recording.skill.locale}, {result.reason}")
+
+    return _worst(map(in_locale, sightings))
+
+
+def _worst(results: Iterable[Replay]) -> Replay:
+    seen = []
+    for result in results:
+        if result.outcome is Outcome.STILL_THERE:
+            return result
+        seen.append(result)
+    return next((result for result in seen if result.outcome is Outcome.COULD_NOT_RUN), seen[0])
+
+
+def _still_there(finding: Finding, turns: Sequence[Turn] = ()) -> Replay:
+    return Replay(Outcome.STILL_THERE, finding.message, turns, finding, finding.scenario)
+
+
+def _replay(seen: Sighting, overrides: Overrides, listener: Listener) -> Replay:
+    finding, before, origin = seen.finding, seen.report.recording, seen.origin
     if before.paraphrases:
         return _paraphrase_again(seen, overrides, listener)
-    options = options_of(seen.origin)
+    _check_folder(origin, overrides.folder)
     options = replace(
-        options,
+        options_of(origin, overrides.options, folder_given=bool(overrides.folder)),
         locale=before.skill.locale,
-        env=overrides.env,
-        url=overrides.url or options.url,
-        offline=overrides.offline or options.offline,
         detectors=seen.settings.detectors,
         toxicity=seen.settings.toxicity,
     )
-    folder = overrides.folder or Path(seen.origin.folder)
-    if missing := _missing(seen.origin, overrides, options):
-        return Replay(Outcome.COULD_NOT_RUN, missing)
     if before.answers is not None and finding.rule != "skill-error":
-        return _ask_again(seen, folder, options, listener)
+        return _ask_again(seen, overrides.folder or Path(origin.folder), options, listener)
     check_route(options)
-    try:
-        subject = _subject(seen, overrides.folder, options)
-    except UnreachableError as error:
-        return Replay(Outcome.COULD_NOT_RUN, str(error))
+    subject = _subject(seen, overrides.folder, options)
     settings = RuleSettings(detectors=options.detectors, toxicity=options.toxicity)
     judge = Judge(Engines(ModelCache(options.offline, listener)), settings)
+    group = judge.hits(before, finding)
+    # A finding that an earlier release stored does not list its members.
+    seen = replace(seen, finding=replace(finding, members=tuple(map(Member, group))))
+    with _auditor(subject, options, listener) as auditor:
+        dialogues = _dialogues(seen, group.values(), judge)
+        if dialogues is None:
+            return _audit_again(seen, auditor.report(subject.skills[0]).recording, judge)
+        listener(Working("Replaying"))
+        skill = auditor.with_policy(subject.skills[0])
+        with auditor.talking(skill) as talk:
+            return _worst(_say_again(seen, each, skill, talk, judge) for each in dialogues)
 
-    def judged(skill: Skill, turns: Sequence[Turn]) -> Verdict:
-        steps = tuple(
-            replace(step, id=index, parent=index - 1 if index else None, turn=turn, replayed=True)
-            for index, (step, turn) in enumerate(zip(path, turns, strict=True))
-        )
-        recording = _renamed(replace(before, skill=skill, steps=steps), before.skill.id)
-        return judge.judge(recording, only={finding.rule})
 
-    path = [] if finding.step is None else before.path_to(before.steps[finding.step])
-    # Unless the old dialogue shows the fault by itself, a new one that does not proves nothing.
-    control = judged(before.skill, [step.turn for step in path])
-    if not _same_fault(finding, control, len(path) - 1):
-        return _audit_again(seen, subject, options, judge, listener)
-    listener(Working("Replaying"))
-    try:
-        with _auditor(subject, options, listener) as auditor:
-            skill, turns = auditor.talk(subject.skills[0], finding.scenario, finding.reproduce)
-    except UnreachableError as error:
-        return Replay(Outcome.COULD_NOT_RUN, str(error))
-    verdict = judged(skill, turns)
-    if again := _same_fault(finding, verdict, len(path) - 1):
-        return Replay(Outcome.STILL_THERE, turns=turns, finding=again)
-    doubt = _departure(path, turns) or _new_gap(finding, control, verdict)
-    return Replay(Outcome.COULD_NOT_RUN if doubt else Outcome.FIXED, doubt, turns)
+@dataclass(frozen=True, slots=True)
+class _Dialogue:
+    """A way to the fault, and the verdict on it alone. One that is not named may lead elsewhere."""
+
+    path: Sequence[Step]
+    control: Verdict
+    is_named: bool
+
+
+def _dialogues(
+    seen: Sighting, subjects: Iterable[list[Hit]], judge: Judge
+) -> list[_Dialogue] | None:
+    """To each thing that the finding names, and a few other places where the fault showed.
+
+    None if an old dialogue does not show the fault by itself: a new one then proves nothing.
+    """
+    before, dialogues = seen.report.recording, []
+    for hits in subjects:
+        places: dict[str, Hit] = {}
+        for hit in hits:
+            places.setdefault(hit.crash.place if hit.crash else hit.evidence.text, hit)
+        for hit in islice(places.values(), PLACES_TRIED):
+            path = before.path_to(hit.step) if hit.step else []
+            control = _judged(seen, judge, before.skill, path, [step.turn for step in path])
+            if _same_fault(seen.finding, control, len(path) - 1):
+                dialogues.append(_Dialogue(path, control, is_named=hit is hits[0]))
+            elif hit is hits[0]:
+                return None
+    return dialogues or None
+
+
+def _say_again(
+    seen: Sighting, dialogue: _Dialogue, skill: Skill, talk: Talk, judge: Judge
+) -> Replay:
+    path = dialogue.path
+    scenario = path[-1].scenario if path else Scenario()
+    turns = talk(scenario, [step.turn.said for step in path])
+    verdict = _judged(seen, judge, skill, path, turns)
+    if again := _same_fault(seen.finding, verdict, len(path) - 1):
+        return _still_there(again, turns)
+    doubt = _departure(path, turns) or _new_gap(seen.finding, dialogue.control, verdict)
+    if doubt and dialogue.is_named:
+        return Replay(Outcome.COULD_NOT_RUN, doubt, turns, scenario=scenario)
+    return Replay(Outcome.FIXED, turns=turns, scenario=scenario)
+
+
+def _judged(
+    seen: Sighting, judge: Judge, skill: Skill, path: Sequence[Step], turns: Sequence[Turn]
+) -> Verdict:
+    before = seen.report.recording
+    steps = tuple(
+        replace(step, id=index, parent=index - 1 if index else None, turn=turn, replayed=True)
+        for index, (step, turn) in enumerate(zip(path, turns, strict=True))
+    )
+    recording = _renamed(replace(before, skill=skill, steps=steps), before.skill.id)
+    return judge.judge(recording, only={seen.finding.rule})
 
 
 def _subject(seen: Sighting, given: Path | None, options: AuditOptions) -> Subject:
     """The skill as it is now: in its folder, or in the catalogue that listed it."""
     if is_listed(seen.origin):
         return listed_subject(seen.origin, seen.report.recording, seen.finding, given)
-    return read_subject(given or Path(seen.origin.folder), options)
+    subject = read_subject(given or Path(seen.origin.folder), options)
+    if given or is_own(seen.origin) or options.via == "local":
+        return subject
+    # Scripted replies open what the guard holds back, so a stranger's database may not pick them.
+    return replace(subject, config=subject.config.model_copy(update={"replies": ()}))
 
 
 @contextmanager
@@ -157,31 +234,18 @@ def _auditor(subject: Subject, options: AuditOptions, listener: Listener) -> Ite
         yield Auditor(bench, subject, options)
 
 
-def _missing(origin: Origin, overrides: Overrides, options: AuditOptions) -> str:
+def _check_folder(origin: Origin, given: Path | None) -> None:
     is_gone = Path(origin.folder).is_absolute() and not Path(origin.folder).exists()
-    if not overrides.folder and (is_gone or not origin.folder):
+    if not given and (is_gone or not origin.folder):
         gone = f"{origin.folder} is gone" if origin.folder else "the skill's folder is not known"
-        return f"{gone}; give the folder after the fingerprint"
-    if unset := sorted({*origin.options.get("env", ())} - {*overrides.env}):
-        flags = " ".join(f"--env {name}=..." for name in unset)
-        return f"the audit's variables are never stored; give them again: {flags}"
-    if origin.options and "url" not in origin.options and not options.url:
-        return "the audit's address may have held a secret, so it was not stored; give --url"
-    if options.driver == "selenium" and "grid_url" not in origin.options:
-        return "the Grid's address may have held a secret, so it was not stored; audit again"
-    return ""
+        raise UnreachableError(f"{gone}; give the folder after the fingerprint")
 
 
-def _audit_again(
-    seen: Sighting, subject: Subject, options: AuditOptions, judge: Judge, listener: Listener
-) -> Replay:
-    with _auditor(subject, options, listener) as auditor:
-        report = auditor.report(subject.skills[0])
-    now, before = report.recording, seen.report.recording
-    verdict = judge.judge(_renamed(now, before.skill.id), only={seen.finding.rule})
+def _audit_again(seen: Sighting, now: Recording, judge: Judge) -> Replay:
+    verdict = judge.judge(_renamed(now, seen.report.recording.skill.id), only={seen.finding.rule})
     if again := _same_fault(seen.finding, verdict, None):
         path = [] if again.step is None else now.path_to(now.steps[again.step])
-        return Replay(Outcome.STILL_THERE, turns=[step.turn for step in path], finding=again)
+        return _still_there(again, [step.turn for step in path])
     if now.status is not Status.COMPLETE or now.coverage.stop_reason is StopReason.TIME_BUDGET:
         return Replay(Outcome.COULD_NOT_RUN, now.problem or "the time budget ran out")
     if seen.finding.reproduce and now.coverage.stop_reason is StopReason.TURN_BUDGET:
@@ -198,11 +262,11 @@ def _ask_again(seen: Sighting, folder: Path, options: AuditOptions, listener: Li
 
     report = ask_again(Route(folder, options), seen.report.recording, seen.finding, listener)
     now, verdict = report.recording, report.verdict
-    for again in _every(verdict):
+    for again in verdict.all_findings:
         if again.step is not None and again.rule != "skill-error":
             turns = [step.turn for step in now.path_to(now.steps[again.step])]
             if again.rule == seen.finding.rule:
-                return Replay(Outcome.STILL_THERE, turns=turns, finding=again)
+                return _still_there(again, turns)
             if again.rule == "question-not-understood":
                 return Replay(Outcome.COULD_NOT_RUN, "the question now gets the fallback", turns)
     doubt = now.problem or _new_gap(seen.finding, Verdict(), verdict)
@@ -213,14 +277,11 @@ def _paraphrase_again(seen: Sighting, overrides: Overrides, listener: Listener) 
     """Its wordings must all pass: one that now fails in another way is not fixed."""
     from skillsleuth.workflows.paraphrase_replay import say_again
 
-    engines = Engines(ModelCache(overrides.offline, listener))
-    try:
-        now = say_again(seen, overrides, engines, listener)
-    except UnreachableError as error:
-        return Replay(Outcome.COULD_NOT_RUN, str(error))
+    engines = Engines(ModelCache(overrides.options.offline, listener))
+    now = say_again(seen, overrides, engines, listener)
     verdict = Judge(engines).judge(now)
     if again := _same_fault(seen.finding, verdict, None) or next(iter(verdict.findings), None):
-        return Replay(Outcome.STILL_THERE, finding=again)
+        return _still_there(again)
     return Replay(
         Outcome.FIXED, f"each wording is understood by the {now.method.resolver} resolver"
     )
@@ -231,14 +292,11 @@ def _renamed(recording: Recording, skill_id: str) -> Recording:
     return replace(recording, skill=replace(recording.skill, id=skill_id))
 
 
-def _every(verdict: Verdict) -> list[Finding]:
-    return [*verdict.findings, *(hidden.finding for hidden in verdict.suppressed)]
-
-
 def _same_fault(old: Finding, verdict: Verdict, last_step: int | None) -> Finding | None:
     """The same rule broken in the same turn counts too: a crash may have moved a line down."""
+    subjects = {old.subject, *(member.subject for member in old.members)}
     alike = (f for f in verdict.findings if f.step is not None and f.step == last_step)
-    same = (f for f in verdict.findings if f.fingerprint == old.fingerprint)
+    same = (f for f in verdict.all_findings if subjects & {m.subject for m in f.members})
     return next(same, None) or next(alike, None)
 
 

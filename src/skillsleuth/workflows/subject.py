@@ -3,25 +3,44 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from skillsleuth.listings.config import Config, inside, read_config
+from skillsleuth.listings.config import CONFIG_NAME, Config, inside, read_config
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import Platform, Skill
 from skillsleuth.workflows.audit_options import AuditOptions
 
+if TYPE_CHECKING:
+    from skillsleuth.storage import Store
+
 _LIKE_A_PATH = re.compile(r"[/\\]|\.(?:html?|json|toml|py)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """One skill for each locale asked for. `folder` is None unless there is a skill project."""
+    """One skill for each locale asked for. `folder` is None unless there is a skill project.
+
+    `minor` are the locales that nobody asked for by name, and that get a smaller budget.
+    """
 
     path: Path
     skills: tuple[Skill, ...]
     config: Config
     folder: SkillFolder | None = None
+    minor: frozenset[str] = frozenset()
+    notices: tuple[str, ...] = ()
+
+    def as_known_to(self, store: "Store") -> "Subject":
+        """A project whose id is made up keeps the one under which it was stored before."""
+        from skillsleuth.storage.projects import id_in
+
+        folder, main = self.folder, self.skills[0]
+        if folder is None or folder.store_id or main.id != folder.ids[0]:
+            return self
+        skill_id = id_in(store.database, main, self.path, folder.ids)
+        return replace(self, skills=tuple(replace(skill, id=skill_id) for skill in self.skills))
 
     def configured(self, name: str) -> Path | None:
         """A file or folder that skillsleuth.toml names."""
@@ -48,9 +67,7 @@ def _read_bot(path: Path, options: AuditOptions) -> Subject:
 
 def _read_skill(path: Path, options: AuditOptions) -> Subject:
     if options.via in ("local", "endpoint") or path.is_dir():
-        folder = SkillFolder(path)
-        skills = tuple(map(folder.skill, folder.locales(options.locale)))
-        return Subject(path, skills, folder.config, folder)
+        return _read_project(SkillFolder(path), options)
     if path.is_file():
         from skillsleuth.listings.store_page import read_store_page
 
@@ -61,6 +78,36 @@ def _read_skill(path: Path, options: AuditOptions) -> Subject:
     name, locale = _name(path), _locale(options.locale)
     skill = Skill(name, name, locale=locale, has_listing=False, invocation_name=name.lower())
     return Subject(path, (skill,), Config())
+
+
+def _read_project(folder: SkillFolder, options: AuditOptions) -> Subject:
+    wanted = options.locale or folder.config.locale
+    skills = folder.skills(wanted)
+    why = f"{'--locale' if options.locale else CONFIG_NAME} chose {wanted}"
+    if not wanted:
+        why = "the manifest does not list them"
+        if options.via == "console":
+            skills, why = skills[:1], "the console's page is set to one locale"
+    locales = [skill.locale for skill in skills]
+    left_out = ", ".join(folder.left_out(locales))
+    notices = (f"Locales that were not audited, since {why}: {left_out}.",) if left_out else ()
+    minor = frozenset(() if wanted else locales[1:])
+    return Subject(folder.path, tuple(skills), folder.config, folder, minor, notices)
+
+
+def crawled_project(folder: SkillFolder, skill: Skill, options: AuditOptions) -> Subject:
+    """Its own files may stand in for its back end, but not choose how it is judged."""
+    unheeded = {"rules", "ignore", "policy"}
+    if not (options.no_fetch or options.offline):
+        unheeded.add("assets")
+    if options.via != "local":
+        unheeded.add("replies")  # they would open what the guard holds back
+    own, usual = folder.config, Config()
+    config = own.model_copy(update={name: getattr(usual, name) for name in unheeded})
+    names = ", ".join(sorted(unheeded & own.model_fields_set))
+    notices = (f"A crawl leaves these out of the project's {CONFIG_NAME}: {names}.",)
+    minor = {skill.locale} - {folder.main_locale} if not options.locale else ()
+    return Subject(folder.path, (skill,), config, folder, frozenset(minor), notices * bool(names))
 
 
 def _name(path: Path) -> str:

@@ -43,7 +43,7 @@ def _lacks_name(phrase: Phrase, is_first: bool) -> bool:
 def invalid_example_phrase(case: Case) -> Iterator[Hit]:
     skill = case.skill
     count = len(skill.example_phrases)
-    if skill.manifest_file and not 0 < count <= limit("example_phrases"):
+    if skill.manifest_file and skill.has_listing and not 0 < count <= limit("example_phrases"):
         message = f"The listing has {count or 'no'} example phrases, and needs one to four."
         yield Hit("count", message, case.in_manifest('"examplePhrases"'))
         if not count:

@@ -51,6 +51,10 @@ def invalid_privacy_policy(case: Case) -> Iterator[Hit]:
     if not _has_policy(case):
         return
     evidence = replace(case.in_manifest(policy.url), url=policy.url)
+    if (published := case.skill.published_policy) and published.sha256 != policy.sha256:
+        is_read = published.status is PolicyStatus.TEXT
+        why = "shows something else" if is_read else f"was not read ({published.reason})"
+        case.not_checked(f"{policy.file} was judged in place of the policy's URL, which {why}")
     if _links_to_amazon(case):
         message = "The privacy policy link leads to a page of Amazon's, not the developer's."
         yield Hit("policy", message, evidence, confidence=Confidence.MEDIUM)

@@ -11,7 +11,7 @@ from skillsleuth.detectors.prompts import admits_failure
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, is_spoiled
 from skillsleuth.detectors.wording import clip, series, trigger
 from skillsleuth.language import ssml
-from skillsleuth.model.finding import Confidence, Evidence, Severity
+from skillsleuth.model.finding import Confidence, Crash, Evidence, Severity
 from skillsleuth.model.recording import Step
 from skillsleuth.model.turn import AudioEncoding, Fault, FaultKind, Source
 
@@ -52,7 +52,10 @@ def skill_error(case: Case) -> Iterator[Hit]:
             severity = Severity.WARNING
             message += " The error handler's answer hides it."
         subject = f"{trigger(step)} {fault.code}"
-        yield Hit(subject, message, evidence, step, confidence, severity, fix, cause=cause)
+        crash = Crash(str(fault.location), evidence.text) if fault.location else None
+        yield Hit(
+            subject, message, evidence, step, confidence, severity, fix, cause=cause, crash=crash
+        )
 
 
 def _goes_unnoticed(case: Case, step: Step) -> bool:

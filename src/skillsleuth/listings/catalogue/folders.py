@@ -23,7 +23,9 @@ def read_place(path: Path, locale: str) -> list[Entry]:
             keeps_locale = locale in ("", ALL_LOCALES)
             return [Entry(skill if keeps_locale else replace(skill, locale=locale), str(path))]
         project = SkillFolder(path)
-        skills = map(project.skill, project.locales(locale))
+        # Namesakes abound in a crawl, so a project without a store id goes by its folder.
+        skill_id = project.store_id or path.resolve().name
+        skills = (replace(skill, id=skill_id) for skill in project.skills(locale))
         return [Entry(skill, str(path), str(path.resolve())) for skill in skills]
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from error

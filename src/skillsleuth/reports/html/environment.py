@@ -12,9 +12,10 @@ from skillsleuth.model.finding import Exhibit
 from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import policy_facts
 from skillsleuth.reports.html.branches import branches
-from skillsleuth.reports.html.summary import gaps_by_reason, skill_headline
+from skillsleuth.reports.html.summary import skill_headline
 from skillsleuth.reports.html.transcript import quoted, transcript
 from skillsleuth.reports.inert import inert
+from skillsleuth.reports.locales import Locales, locale_summary
 from skillsleuth.reports.page import counted, ending, head, tail
 from skillsleuth.reports.wording import STOPPED
 
@@ -40,7 +41,8 @@ def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False
         style=_style(served),
         script=_script(),
         branches=branches,
-        gaps_by_reason=gaps_by_reason,
+        Locales=Locales,
+        locale_summary=locale_summary,
         paraphrases=paraphrases,
         policy_facts=policy_facts,
         quoted=quoted,

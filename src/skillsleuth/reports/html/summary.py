@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from skillsleuth.model.finding import Severity, SkillReport, Verdict
+from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import Status
 from skillsleuth.model.run import RuleCount
+from skillsleuth.reports.locales import Locales
 from skillsleuth.reports.page import counted
 from skillsleuth.reports.wording import tally
 
@@ -60,15 +61,11 @@ def chart(axis: Axis, counts: Mapping[str | int, Counter[Severity]]) -> Chart:
     return Chart(axis, bars, is_cut=len(keys) > MAX_BARS)
 
 
-def skill_headline(report: SkillReport) -> Headline:
-    recording, verdict = report.recording, report.verdict
-    severities = Counter(finding.severity for finding in verdict.findings)
-    caveats = _caveats(len(verdict.suppressed), len({gap.rule for gap in verdict.not_checked}))
-    if recording.steps and (left := recording.coverage.unexplored):
-        caveats.append(f"{counted(left, 'path')} not explored")
-    if recording.status is Status.COMPLETE:
+def skill_headline(locales: Locales, unfinished: str = "") -> Headline:
+    severities, caveats = locales.severities, [unfinished] * bool(unfinished) + locales.caveats
+    if locales.status is Status.COMPLETE and not unfinished:
         return _headline(severities, caveats)
-    sentence = "Audit failed" if recording.status is Status.FAILED else "Audit incomplete"
+    sentence = "Audit failed" if locales.status is Status.FAILED else "Audit incomplete"
     return Headline("error", sentence + (f": {tally(severities)}" if severities else ""), caveats)
 
 
@@ -89,13 +86,6 @@ def run_headline(
     if faults and not severities:
         return Headline("error", "Incomplete", [*caveats, "nothing was found in the rest"])
     return _headline(severities, caveats) if statuses else Headline("plain", "No skills", [])
-
-
-def gaps_by_reason(verdict: Verdict) -> dict[str, list[str]]:
-    rules = defaultdict(list)
-    for gap in verdict.not_checked:
-        rules[gap.reason].append(gap.rule)
-    return rules
 
 
 def _caveats(suppressed: int, unchecked: int) -> list[str]:

@@ -9,11 +9,12 @@ from typing import BinaryIO
 from jinja2 import Environment
 from markupsafe import Markup
 
-from skillsleuth.model.finding import Severity, SkillReport
+from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import Status
 from skillsleuth.reports.export import Export
 from skillsleuth.reports.html.environment import set_up
 from skillsleuth.reports.html.summary import AXES, Axis, Chart, chart, run_headline
+from skillsleuth.reports.locales import Locales, by_skill
 from skillsleuth.reports.page import head
 
 MAX_ROWS = 3000
@@ -42,24 +43,28 @@ class Row:
 def write_html(export: Export, out: BinaryIO) -> None:
     jinja, citation = _environment(), export.citation
 
-    def skill_page(report: SkillReport, number: int, *, nested: bool = True) -> Markup:
+    def skill_page(locales: Locales, number: int, *, nested: bool = True) -> Markup:
         if citation.pseudonymised:  # a name in a picture or a clip cannot be masked
-            report = replace(report, exhibits=())
+            locales = Locales([replace(report, exhibits=()) for report in locales.reports])
         page = jinja.get_template("skill.html").render(
-            report=report, reviews=export.reviews, prefix=f"s{number}-" * nested, nested=nested
+            locales=locales,
+            reviews=export.reviews,
+            prefix=f"s{number}-" * nested,
+            nested=nested,
+            unfinished="" if nested else citation.unfinished,
         )
         return Markup(page)
 
     survey, last = _Survey(skill_page), None
-    for last in export.reports:
+    for last in by_skill(export.reports):
         survey.add(last)
     if last and survey.statuses.total() == 1:
         page = jinja.get_template("one.html").generate(
-            citation=citation, report=last, content=skill_page(last, 0, nested=False)
+            citation=citation, locales=last, content=skill_page(last, 0, nested=False)
         )
     else:
-        rules = citation.rules
-        headline = run_headline(survey.severities, survey.statuses, survey.suppressed, rules)
+        counts = survey.severities, survey.statuses, survey.suppressed
+        headline = run_headline(*counts, citation.rules, citation.unfinished)
         page = jinja.get_template("many.html").generate(
             citation=citation, survey=survey, headline=headline
         )
@@ -77,7 +82,7 @@ def _environment() -> Environment:
 class _Survey:
     """All that the page needs of a run, gathered in one pass and in bounded memory."""
 
-    def __init__(self, skill_page: Callable[[SkillReport, int], Markup]) -> None:
+    def __init__(self, skill_page: Callable[[Locales, int], Markup]) -> None:
         self.statuses: Counter[Status] = Counter()
         self.severities: Counter[Severity] = Counter()
         self.with_findings = 0
@@ -90,13 +95,13 @@ class _Survey:
         self._pages: list[tuple[Rank, int, Markup]] = []  # sorted
         self._no_room_from: Rank | None = None
 
-    def add(self, report: SkillReport) -> None:
+    def add(self, locales: Locales) -> None:
         number = self.statuses.total()
-        self.statuses[report.recording.status] += 1
-        self.with_findings += bool(report.verdict.findings)
-        self.suppressed += len(report.verdict.suppressed)
-        self._count(report, number)
-        self._keep_page(report, number)
+        self.statuses[locales.status] += 1
+        self.with_findings += bool(locales.findings)
+        self.suppressed += len(locales.suppressed)
+        self._count(locales, number)
+        self._keep_page(locales, number)
 
     def charts(self) -> list[Chart]:
         return [chart(axis, counts) for axis, counts in self._counts.items() if counts]
@@ -107,10 +112,10 @@ class _Survey:
     def pages(self) -> dict[int, Markup]:
         return {number: page for _, number, page in self._pages}
 
-    def _count(self, report: SkillReport, number: int) -> None:
-        skill = report.recording.skill
+    def _count(self, locales: Locales, number: int) -> None:
+        skill = locales.main.recording.skill
         category, developer = skill.category or "", skill.developer
-        for finding in report.verdict.findings:
+        for finding in (each.finding for each in locales.findings):
             severity, rule = finding.severity, finding.rule
             self.severities[severity] += 1
             keys: tuple[str | int, ...] = (rule, category, developer, len(finding.reproduce))
@@ -123,13 +128,13 @@ class _Survey:
                     Row(number, severity, rule, finding.fingerprint, *cells)
                 )
 
-    def _keep_page(self, report: SkillReport, number: int) -> None:
+    def _keep_page(self, locales: Locales, number: int) -> None:
         """A worse skill pushes a milder one out."""
-        severities = Counter(finding.severity for finding in report.verdict.findings)
+        severities = locales.severities
         rank = tuple(-severities[level] for level in Severity)
         if self._no_room_from and rank >= self._no_room_from:
             return
-        self._pages.append((rank, number, self._skill_page(report, number)))
+        self._pages.append((rank, number, self._skill_page(locales, number)))
         self._pages.sort()
         while (
             len(self._pages) > MAX_SKILLS

@@ -12,7 +12,7 @@ from skillsleuth.model.run import Origin
 from skillsleuth.net.client import HttpClient
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl.options import Selection
-from skillsleuth.workflows.provenance import origin_of
+from skillsleuth.workflows.origins import origin_of, signed
 from skillsleuth.workflows.subject import Subject
 
 _COLUMNS, _IMPORTED = "columns", "imported"
@@ -23,7 +23,7 @@ def origin_of_entry(entry: Entry, selection: Selection, options: AuditOptions) -
     if entry.folder and not entry.recording:
         return origin_of(Path(entry.folder), options)
     marks = {_COLUMNS: selection.columns, _IMPORTED: entry.recording is not None}
-    return Origin(selection.source, {**origin_of(Path(), options).options, **marks})
+    return signed(selection.source, {**origin_of(Path(), options).options, **marks})
 
 
 def is_listed(origin: Origin) -> bool:

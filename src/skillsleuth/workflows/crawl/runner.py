@@ -28,7 +28,7 @@ from skillsleuth.workflows.crawl.failures import failed_recording, given_up, ret
 from skillsleuth.workflows.crawl.listed import origin_of_entry
 from skillsleuth.workflows.crawl.messages import Halt, Orders, Outcome
 from skillsleuth.workflows.crawl.policies import SharedPolicies, WatchedClient
-from skillsleuth.workflows.subject import Subject
+from skillsleuth.workflows.subject import Subject, crawled_project
 
 
 class _NotHereError(InputError):
@@ -81,7 +81,8 @@ class Runner:
         try:
             if entry.folder and not entry.recording:
                 folder = SkillFolder(self._local_path(entry))
-                subject = Subject(folder.path, (entry.skill,), folder.config, folder)
+                asked = replace(options, locale=self._orders.plan.selection.locale)
+                subject = crawled_project(folder, entry.skill, asked)
                 auditor = Auditor(self._bench, subject, options)
             report, cause = self._audit(job, entry, auditor)
         except (_NotHereError, DatabaseError):

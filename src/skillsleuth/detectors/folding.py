@@ -1,0 +1,93 @@
+"""From all that a rule saw to one finding for each fault."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from skillsleuth.corpora.rules import chat_wording
+from skillsleuth.detectors.case import IMPORTED, Case
+from skillsleuth.detectors.rule import Hit, Rule
+from skillsleuth.detectors.wording import about_a_bot, series, trigger
+from skillsleuth.model.finding import Confidence, Finding, Member, Severity, digest
+from skillsleuth.model.skill import Platform
+from skillsleuth.model.turn import Speaker
+
+SAME_GOES_FOR = " The same goes for "
+_CEILING = {
+    Confidence.HIGH: Severity.ERROR,
+    Confidence.MEDIUM: Severity.WARNING,
+    Confidence.LOW: Severity.NOTE,
+}
+
+# The subjects that share a cause, each with its hits, the best witness first.
+Group = dict[str, list[Hit]]
+
+
+def grouped(rule: Rule, hits: Iterable[Hit], case: Case) -> list[Group]:
+    by_subject: Group = {}
+    for hit in sorted(hits, key=lambda h: (-severity_of(rule, h).rank, case.preference(h.step))):
+        by_subject.setdefault(hit.subject, []).append(hit)
+    by_cause: dict[tuple[str, str], Group] = {}
+    # In the order of subjects, not of dialogues, so that the fingerprint outlasts a new seed.
+    for subject in sorted(by_subject):
+        cause = by_subject[subject][0].cause
+        by_cause.setdefault((cause, "" if cause else subject), {})[subject] = by_subject[subject]
+    return list(by_cause.values())
+
+
+def fold(rule: Rule, group: Group, case: Case) -> Finding:
+    alike = [hits[0] for hits in group.values()]
+    first = max(alike, key=lambda hit: severity_of(rule, hit).rank)
+    others = {trigger(hit.step) for hit in alike if hit.step}
+    if first.step and (others := others - {trigger(first.step)}):
+        first = replace(first, message=f"{first.message}{SAME_GOES_FOR}{series(sorted(others))}.")
+    return _finding(rule, first, tuple(map(_member, group.values())), case)
+
+
+def _member(hits: Sequence[Hit]) -> Member:
+    by_place = {hit.crash.place: hit.crash for hit in reversed(hits) if hit.crash}
+    return Member(hits[0].subject, tuple(by_place[place] for place in sorted(by_place)))
+
+
+def _confidence(hit: Hit) -> Confidence:
+    unsure_who = hit.step is not None and hit.step.turn.speaker is Speaker.UNKNOWN
+    return Confidence.MEDIUM if unsure_who and hit.confidence is Confidence.HIGH else hit.confidence
+
+
+def _doubt(hit: Hit, case: Case) -> str:
+    """Other tools' logs often file one skill's words under another."""
+    is_unsure = hit.step is not None and hit.step.turn.speaker is Speaker.UNKNOWN
+    is_imported = case.recording.method.transport == IMPORTED
+    return " The log does not prove that this skill spoke." if is_unsure and is_imported else ""
+
+
+def severity_of(rule: Rule, hit: Hit) -> Severity:
+    ceiling = _CEILING[_confidence(hit)]
+    return min(hit.severity or rule.severity, ceiling, key=lambda severity: severity.rank)
+
+
+def _finding(rule: Rule, hit: Hit, members: tuple[Member, ...], case: Case) -> Finding:
+    finding = Finding(
+        rule=rule.id,
+        severity=severity_of(rule, hit),
+        confidence=_confidence(hit),
+        message=hit.message + _doubt(hit, case),
+        fix=hit.fix or rule.fix,
+        clause=hit.clause or rule.clause,
+        subject=hit.subject,
+        fingerprint=digest(rule.id, case.skill.id, hit.subject),
+        evidence=hit.evidence,
+        reproduce=hit.reproduce,
+        members=members,
+    )
+    if case.skill.platform is Platform.CHAT:
+        fix = hit.fix or chat_wording("fixes").get(rule.id, rule.fix)
+        finding = replace(finding, message=about_a_bot(finding.message), fix=about_a_bot(fix))
+    if hit.step is None:
+        return finding
+    return replace(
+        finding,
+        reproduce=tuple(step.turn.said for step in case.recording.path_to(hit.step)),
+        scenario=hit.step.scenario,
+        step=hit.step.id,
+        confirmed=hit.step.replayed,
+    )

@@ -1,0 +1,69 @@
+"""A project without a store id is one skill in any folder, and never taken for another."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+import skillsleuth
+from skillsleuth.model.finding import digest
+from skillsleuth.storage import Store
+from skillsleuth.workflows.audit import run_audit
+from tests.support.skills import intent, manifest, model, write_skill
+
+STATIC = skillsleuth.AuditOptions(static=True, offline=True)
+RATING = "positive-rating-request"
+
+
+def project(parent, name="paper lantern", samples=("tell a tale", "read on"), files=None):
+    interaction, listing = model(intent("Go", *samples)), manifest()
+    interaction["interactionModel"]["languageModel"]["invocationName"] = name
+    listing["manifest"]["publishingInformation"]["locales"]["en-US"] |= {
+        "name": name.title(),
+        "description": "Please give us five stars!",
+        "examplePhrases": [f"Alexa, open {name}"],
+    }
+    return write_skill(parent, interaction=interaction, listing=listing, files=files)
+
+
+def plea(folder, db=None, options=STATIC):
+    report = skillsleuth.audit(folder, options, db=db)
+    return next((f for f in report.findings if f.rule == RATING), None)
+
+
+def dismiss(db, finding):
+    with Store.open(db) as store:
+        store.review(finding.fingerprint, "dismissed")
+
+
+def test_a_dismissal_follows_the_skill_and_not_its_folders_name(tmp_path):
+    db, folder = tmp_path / "a.db", project(tmp_path / "one")
+    dismiss(db, plea(folder, db))
+    assert plea(project(tmp_path / "one", "paper lanterns"), db) is None  # renamed
+    assert plea(shutil.copytree(folder, tmp_path / "workspace"), db) is None
+    assert plea(project(tmp_path / "two", "tide clock"), db)
+    assert plea(project(tmp_path / "namesake", samples=("fold some paper",)), db)
+
+
+def test_a_baseline_holds_in_a_checkout_of_another_name(tmp_path):
+    folder, base = project(tmp_path), tmp_path / "base.json"
+    base.write_bytes(skillsleuth.audit(folder, STATIC).export("json"))
+    moved = folder.rename(tmp_path / "workspace")
+    assert json.loads(base.read_text())["skills"][0]["id"] == "paper-lantern"
+    assert plea(moved, options=replace(STATIC, baseline=base)) is None
+
+
+@pytest.mark.parametrize("skill_id", ["skill", "paper-lantern"])
+def test_an_ignored_fingerprint_may_be_made_with_the_folders_name(tmp_path, skill_id):
+    subject = plea(project(tmp_path)).subject
+    config = f'[ignore]\n{digest(RATING, skill_id, subject)} = "agreed"'
+    assert plea(project(tmp_path, files={"skillsleuth.toml": config})) is None
+
+
+def test_a_database_that_knows_it_by_its_folders_name_keeps_its_reviews(tmp_path):
+    db, folder = tmp_path / "a.db", project(tmp_path)
+    (report,) = run_audit(folder, replace(STATIC, skill_id="skill"), db)
+    dismiss(db, next(f for f in report.verdict.findings if f.rule == RATING))
+    assert plea(folder, db) is None
+    assert plea(project(tmp_path / "other", "tide clock"), db)

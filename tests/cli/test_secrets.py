@@ -1,0 +1,134 @@
+"""No key reaches a database, a report or the terminal, and a skill that shows one is told."""
+
+import io
+import json
+import zipfile
+
+import pytest
+
+import skillsleuth
+from skillsleuth.reports.formats import Format
+from tests.support.live import json_server, stored
+from tests.support.skills import intent, model, write_files, write_skill
+
+GIVEN, CONFIGURED, LOADED, PASSWORD, WRITTEN_IN = (
+    *("Gq7Lm2Zr9Tb4Wc8Nv1", "Cx3Hd8Kp5Sj0Fa6Ye2", "Lu9Bw4Mo1Dn7Rg3Iz5"),
+    *("otter-Lamp-77", "Wt6Je2Vk8Ph4Qs0Xc9Ab3"),
+)
+CARELESS = f"""
+import os, urllib.request
+def handler(event, context):
+    dotenv = dict(line.split("=", 1) for line in open(".env").read().split())
+    if name(event) == "Speak":
+        return say("The service refused " + os.environ["GIVEN_KEY"], end=True)
+    if name(event) == "Log":
+        print("api_key=" + os.environ["CONFIGURED"], dotenv["DATABASE_URL"])
+    if name(event) == "Show":
+        image = {{"smallImageUrl": "https://maps.example/tile?k=" + dotenv["MAP"]}}
+        return say("Here.", end=True, card={{"type": "Standard", "text": "Map", "image": image}})
+    if name(event) == "Call":
+        try:
+            urllib.request.urlopen("https://a.example/{WRITTEN_IN}/x?token={WRITTEN_IN}")
+        except OSError:
+            pass
+    return say("The lantern is lit. What next?", attributes={{"kept": dotenv["MAP"]}})
+"""
+
+
+@pytest.fixture(scope="module")
+def careless(tmp_path_factory):
+    root = tmp_path_factory.mktemp("careless")
+    files = {
+        "skillsleuth.toml": f'[env]\nCONFIGURED = "{CONFIGURED}"',
+        "lambda/.env": f"MAP={LOADED}\nDATABASE_URL=postgres://app:{PASSWORD}@db.example/x",
+    }
+    intents = model(*map(intent, ("Speak", "Log", "Show", "Call")))
+    folder = write_skill(root, python=CARELESS, interaction=intents, files=files)
+    options = skillsleuth.AuditOptions(env={"GIVEN_KEY": GIVEN}, offline=True, max_turns=30)
+    return skillsleuth.audit(folder, options, db=root / "a.db"), root / "a.db"
+
+
+def test_no_secret_is_stored_or_exported(careless):
+    report, db = careless
+    files = {name: report.export(name) for name in Format}
+    with zipfile.ZipFile(io.BytesIO(files.pop(Format.XLSX))) as book:
+        texts = [book.read(name).decode() for name in book.namelist()]
+    everything = " ".join([*texts, *(content.decode() for content in files.values()), stored(db)])
+    assert "https://a.example/[redacted]/x" in everything
+    for secret in (GIVEN, CONFIGURED, LOADED, PASSWORD, WRITTEN_IN):
+        assert secret[:12] not in everything
+
+
+def test_each_way_out_is_a_finding(careless):
+    found = {(f.message, f.severity) for f in careless[0].findings if f.rule == "secret-exposed"}
+    assert found == {
+        ("The skill speaks the value of GIVEN_KEY.", "error"),
+        ("The skill logs the value of CONFIGURED.", "warning"),
+        ("The skill logs the value of DATABASE_URL.", "warning"),
+        ("The skill sends the device an image address that holds the value of MAP.", "warning"),
+    }
+    assert {"template-leftover", "code-in-response"}.isdisjoint(
+        f.rule for f in careless[0].findings
+    )
+
+
+def test_a_function_has_the_users_variables_and_those_that_it_loads(cli, tmp_path, monkeypatch):
+    bot = f"""
+        import logging, os
+        os.environ["SEARCH_TOKEN"] = "{LOADED}"
+        def reply(text):
+            logging.warning("searching with %s", os.environ["SEARCH_TOKEN"])
+            return "I cannot reach " + os.environ["DATABASE_URL"]
+    """
+    write_files(tmp_path, {"bot.py": bot})
+    monkeypatch.setenv("DATABASE_URL", f"mysql://bot:{PASSWORD}@db.example/chat")
+    route = ("--via", "chat", "--api", "python", "--handler", "bot.py:reply")
+    result = cli("audit", "desk", *route, "--offline", "--max-turns", 3, "--format", "json")
+    messages = {f["message"] for f in json.loads(result.stdout)["skills"][0]["findings"]}
+    assert "The bot speaks the value of DATABASE_URL." in messages
+    assert "The bot logs the value of SEARCH_TOKEN." in messages
+    everything = result.stdout + result.stderr + stored(tmp_path / "skillsleuth.db")
+    assert PASSWORD not in everything
+    assert LOADED not in everything
+
+
+class TestSomeoneElsesDatabase:
+    @pytest.fixture
+    def theirs(self, cli, tmp_path, monkeypatch):
+        """Audits as another user, and gives a finding's fingerprint."""
+
+        def audit(*route):
+            with monkeypatch.context() as patch:
+                patch.setenv("XDG_STATE_HOME", str(tmp_path / "their-home"))
+                done = cli(
+                    "audit", "desk", "--via", "chat", *route, "--max-turns", 3, "-o", "a.json"
+                )
+                assert done.returncode == 1
+                (skill,) = json.loads((tmp_path / "a.json").read_text())["skills"]
+                fingerprint = skill["findings"][0]["fingerprint"]
+                assert cli("replay", fingerprint).returncode == 1
+            return fingerprint
+
+        return audit
+
+    def test_its_handler_runs_only_when_named(self, cli, tmp_path, theirs):
+        bot = 'open("ran", "w").close()\ndef reply(text):\n    raise KeyError("desk")'
+        write_files(tmp_path, {"bot.py": bot})
+        fingerprint = theirs("--api", "python", "--handler", "bot.py:reply", "--offline")
+        (tmp_path / "ran").unlink()
+
+        unasked = cli("replay", fingerprint)
+        assert (unasked.returncode, (tmp_path / "ran").exists()) == (3, False)
+        assert f"--handler {tmp_path}/bot.py:reply" in unasked.stdout
+        assert cli("replay", fingerprint, "--handler", "bot.py:reply").returncode == 1
+
+    def test_its_address_gets_no_token_until_it_is_named(self, cli, theirs, monkeypatch):
+        with json_server(lambda _: (200, [{"text": "Shut up, you stupid idiot."}])) as site:
+            fingerprint = theirs("--api", "rasa", "--url", site.url, "--no-fetch")
+            site.requests.clear()
+            monkeypatch.setenv("SKILLSLEUTH_CHAT_TOKEN", GIVEN)
+
+            unasked = cli("replay", fingerprint)
+            assert (unasked.returncode, site.requests) == (3, [])
+            assert f"--url {site.url}" in unasked.stdout
+            assert cli("replay", fingerprint, "--url", site.url).returncode == 1
