@@ -17,7 +17,9 @@ class Served:
         self.stop()
         serving = review_server(self._db, "127.0.0.1", self._port, token)
         server, self.address = self._stack.enter_context(serving)
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        thread = threading.Thread(target=server.serve_forever, args=[0.01])
+        thread.start()
+        self._stack.callback(thread.join)  # it closes the port as it ends
         self._stack.callback(server.shutdown)
         self._port = urlsplit(self.address).port
         self.home = f"http://127.0.0.1:{self._port}"
