@@ -1,6 +1,5 @@
 import os
 import subprocess
-import sys
 from importlib.metadata import metadata
 
 import pytest
@@ -58,12 +57,13 @@ def test_the_remedy_suits_the_system(machine, manager, command):
     assert check("Tesseract").remedy.removeprefix("sudo ") == command
 
 
-def test_a_bubblewrap_that_cannot_start_does_not_count(machine, monkeypatch):
-    monkeypatch.setattr(sys, "platform", "linux")
+def test_the_wall_in_force_is_named(machine, monkeypatch):
     machine("bwrap", "echo 'bwrap: no permission to create a namespace' >&2; exit 1")
-    sandbox = check("bubblewrap")
-    assert not sandbox.present
+    sandbox = check("Sandbox")
+    assert sandbox.present and sandbox.detail.startswith("Landlock")
     assert "no permission" in sandbox.detail
+    monkeypatch.setenv("SKILLSLEUTH_LANDLOCK", "off")
+    assert not check("Sandbox").present
 
 
 def test_models_and_the_size_are_read_from_the_cache(machine, tmp_path):
@@ -74,6 +74,11 @@ def test_models_and_the_size_are_read_from_the_cache(machine, tmp_path):
         file.write_bytes(bytes(1_000_000))
     assert check("MiniLM").damaged
     assert check("Cache").detail.endswith(f"({len(MINILM.files)} MB)")
+
+
+def test_an_emptied_folder_of_packages_is_named(machine, tmp_path):
+    (tmp_path / "cache/packages/0123").mkdir(parents=True)
+    assert check("Packages").damaged and check("Packages").detail.endswith("0123")
 
 
 def test_a_bare_machine_gets_advice_with_nothing_loaded_or_downloaded(machine, cli, tmp_path):

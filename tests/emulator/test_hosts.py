@@ -16,9 +16,9 @@ from tests.support.skills import NODE_PRELUDE, OPEN, talk, transport_for, write_
 ASK_SDK = {"dependencies": {"ask-sdk-core": "2.14.0", "ask-sdk-model": "1.86.0"}}
 
 
-@pytest.fixture(params=["bubblewrap", "guard only"])
+@pytest.fixture(params=["bubblewrap", "Landlock"])
 def isolation(request, monkeypatch):
-    if request.param == "guard only":
+    if request.param == "Landlock":
         monkeypatch.setenv("SKILLSLEUTH_BUBBLEWRAP", "off")
 
 
@@ -187,20 +187,12 @@ def test_a_misbehaving_handler_is_named_and_the_next_session_works(
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        (
-            {"python": "import nowhere\ndef handler(e, c): ..."},
-            r"No module named 'nowhere'.*py:\d+",
-        ),
         ({"python": "def handler(e, c):\n  return ("}, r"SyntaxError.*lambda_function.py:\d+"),
         (
             {"python": "import os\nos.environ['MODE']\ndef handler(e, c): ..."},
             "MODE is not set.*--env",
         ),
         ({"python": "import sys\nsys.exit('no key')\ndef handler(e, c): ..."}, "status 1.*no key"),
-        (
-            {"node": "require('./absent.json'); exports.handler = 1;"},
-            "Cannot find module './absent",
-        ),
         ({"node": "exports.handler = 1;"}, 'exports no function named "handler"'),
         ({"node": "exports.handler = (;"}, r"SyntaxError.*index.js:\d+"),
     ],
@@ -256,14 +248,6 @@ def test_the_skill_inherits_no_secret_and_cannot_change_its_folder(
     assert sorted(skill.rglob("*")) == before
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
-def test_bubblewrap_hides_the_users_files(tmp_path):
-    private = tmp_path / "private.txt"
-    private.touch()
-    python = f"import os\ndef handler(e, c): return say(os.path.exists({str(private)!r}))"
-    assert talk(write_skill(tmp_path, python=python), OPEN)[0].speech == "False"
-
-
 def _running(marker):
     listing = subprocess.run(
         ["ps", "-A", "-ww", "-o", "args"], capture_output=True, text=True
@@ -282,7 +266,7 @@ def _eventually(condition):
 def test_no_process_outlives_the_audit(tmp_path, ending, isolation):
     marker = f"600.{os.getpid()}{ending}"
     node = f"""
-        exports.handler = () => {{ require('child_process').spawn('sleep', ['{marker}']); for (;;); }};
+        exports.handler = () => {{ require('child_process').spawn('sleep', ['{marker}'], {{ detached: true }}); for (;;); }};
     """
     command = [sys.executable, "-m", "skillsleuth", "audit", write_skill(tmp_path, node=node)]
     env = os.environ | {"TMPDIR": str(tmp_path)}

@@ -1,6 +1,10 @@
 """Installing a skill's packages, with the real pip and npm."""
 
 import json
+import os
+import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -10,7 +14,7 @@ from skillsleuth.emulator.hosts.python_packages import provide_python_packages
 from skillsleuth.listings.files import read_json, read_text
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.model.errors import UnreachableError
-from tests.support.skills import OPEN, talk, write_skill
+from tests.support.skills import OPEN, talk, write_files, write_skill
 
 PYTHON = "def handler(event, context): ..."
 NODE = "exports.handler = async () => say(require('is-number/package.json').version);"
@@ -92,3 +96,49 @@ def test_the_developers_own_node_modules_is_used_as_it_is(tmp_path, monkeypatch)
         "lambda/node_modules/is-number/package.json": {"version": "0.0.1-private"},
     }
     assert talk(write_skill(tmp_path, node=NODE, files=files), OPEN)[0].speech == "0.0.1-private"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda folder: (shutil.rmtree(folder), folder.mkdir()),
+        lambda folder: shutil.rmtree(folder / "tales"),
+        lambda folder: (folder / "tales/moth.py").write_text(""),
+    ],
+)
+def test_damaged_packages_are_named_or_installed_again(tmp_path, damage):
+    def install(target):
+        write_files(target, {"tales/moth.py": "whole"})
+        return []
+
+    online, offline = (PackageCache(offline, folder=tmp_path) for offline in (False, True))
+    [folder] = online.provide("the tales", "key", install).folders
+    damage(folder)
+    with pytest.raises(UnreachableError, match=r"the tales are damaged.*run once without"):
+        offline.provide("the tales", "key", install)
+    online.provide("the tales", "key", install)
+    assert (folder / "tales/moth.py").read_text() == "whole"
+
+
+INSTALL = """
+import sys
+from pathlib import Path
+from skillsleuth.emulator.hosts.cache import PackageCache, run_installer
+slow = ["sh", "-c", '(echo started; exec sleep 600) > "$0" & wait', sys.argv[2]]
+PackageCache(folder=Path(sys.argv[1])).provide("them", "key", lambda to: run_installer(slow, to))
+"""
+
+
+def test_an_installer_dies_with_us_and_its_draft_is_swept_only_then(tmp_path):
+    cache, pipe = PackageCache(folder=tmp_path / "cache"), tmp_path / "pipe"
+    os.mkfifo(pipe)
+    command = [sys.executable, "-c", INSTALL, cache.folder, pipe]
+    env = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, env=env) as owner, pipe.open() as installer:
+        assert installer.readline() == "started\n"
+        cache.sweep()
+        drafts = list(cache.folder.glob("*.draft"))
+        owner.kill()
+        assert installer.read() == ""  # it ends when the installer's child does
+    cache.sweep()
+    assert [draft.exists() for draft in drafts] == [False]

@@ -55,6 +55,7 @@ def demo(
         audit(
             skill=folder,
             offline=offline,
+            allow_unsandboxed=True,  # the examples are our own code, and a copy is always new
             report_format=report_format,
             output=output,
             db=db,

@@ -22,6 +22,7 @@ def simulator(
     no_fetch: flags.NoFetch = False,
     offline: shared.OfflineOption = False,
     allow_host: flags.AllowHost = None,
+    allow_unsandboxed: flags.AllowUnsandboxed = False,
 ) -> None:
     """Serve a page on this machine where you, or --via console, can talk to your skills."""
     from skillsleuth.web.simulator.app import HOST, Simulator
@@ -36,6 +37,7 @@ def simulator(
                 no_fetch=no_fetch,
                 offline=offline,
                 allow_hosts=allow_host or (),
+                allow_unsandboxed=allow_unsandboxed,
                 listener=listener,
             )
             skills = stack.enter_context(hosting)

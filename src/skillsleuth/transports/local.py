@@ -11,13 +11,18 @@ from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.host import SkillHost
 from skillsleuth.emulator.hosts.node_packages import provide_esbuild, provide_node_packages
 from skillsleuth.emulator.hosts.python_packages import provide_python_packages
+from skillsleuth.emulator.hosts.sandbox import (
+    Wall,
+    python_interpreter,
+    require_wall,
+    wall_in_force,
+)
 from skillsleuth.emulator.hosts.scratch import scratch_folder
 from skillsleuth.emulator.hosts.variables import describe_guesses, skill_variables
 from skillsleuth.emulator.hosts.workspace import (
     TYPESCRIPT,
     find_node,
     prepare_workspace,
-    python_interpreter,
 )
 from skillsleuth.emulator.services.surroundings import RecordedSurroundings, Services
 from skillsleuth.emulator.state import User
@@ -31,6 +36,7 @@ from skillsleuth.model.transport import Capabilities
 from skillsleuth.transports.emulated import USER_ID, new_account, scenarios_for
 
 _STORAGE_IMPORTS = ("aws", "boto", "dynamo", "persistence", "ask_sdk_s3")
+_UNSANDBOXED = "The skill's code ran with no sandbox, and with your rights."
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +84,9 @@ def local_transport(
     allow_unsandboxed: bool = False,
 ) -> Iterator[LocalTransport]:
     assert skill.model is not None
+    if not allow_unsandboxed:
+        require_wall()
+    cache.sweep()
     if any(sign in name for name in code.imports for sign in _STORAGE_IMPORTS):
         services.storage.warm_up()
     if code.runtime is Runtime.NODE:
@@ -89,7 +98,6 @@ def local_transport(
         )
     esbuild = provide_esbuild(cache) if code.entry.suffix in TYPESCRIPT else None
     variables = skill_variables(code, env)
-    notices = (*packages.notices, *describe_guesses(code, env))
     with ExitStack() as stack:
         folder = stack.enter_context(scratch_folder())
         workspace = prepare_workspace(code, folder, interpreter, packages, variables, esbuild)
@@ -98,4 +106,7 @@ def local_transport(
         )
         envelopes = Envelopes(skill, code.application_id, fixtures.access_token)
         deployment = Deployment(skill.model, resolver, envelopes, host, services)
-        yield LocalTransport(deployment, fixtures, seed, notices)
+        notices = [*packages.notices, *workspace.notices, *describe_guesses(code, env)]
+        if wall_in_force() is Wall.NONE:
+            notices.append(_UNSANDBOXED)
+        yield LocalTransport(deployment, fixtures, seed, tuple(notices))

@@ -14,7 +14,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from skillsleuth.browser.driver import find_chromium
-from skillsleuth.emulator.hosts.sandbox import bubblewrap_problem
+from skillsleuth.emulator.hosts.cache import PackageCache
+from skillsleuth.emulator.hosts.sandbox import Wall, bubblewrap_problem, wall_in_force, why_no_wall
 from skillsleuth.language.wordnet import find_wordnet
 from skillsleuth.model.errors import SkillSleuthError, install_extra_command
 from skillsleuth.net.models import ModelCache, cache_folder
@@ -54,10 +55,10 @@ def examine() -> dict[str, list[Check]]:
     """The checks, by the heading that they stand under."""
     python = Check("Python", True, platform.python_version(), "everything")
     return {
-        "Programs": [python, _pip(), _node(), _npm(), _bubblewrap(), _tesseract(), _chromium()],
+        "Programs": [python, _pip(), _node(), _npm(), _sandbox(), _tesseract(), _chromium()],
         "Models": list(_models(ModelCache(offline=True))),
         "Extras": [_extra(*extra) for extra in EXTRAS.items()],
-        "Files": [_cache(cache_folder())],
+        "Files": [_cache(cache_folder()), *_damaged_packages()],
     }
 
 
@@ -81,15 +82,20 @@ def _npm() -> Check:
     return Check("npm", bool(found), found, needed_for, _install_command("npm"))
 
 
-def _bubblewrap() -> Check:
-    needed_for = "keeping a skill's code away from your files and the network"
+def _sandbox() -> Check:
+    needed_for = "running a skill's code, which without one takes --allow-unsandboxed"
+    match wall := wall_in_force():
+        case Wall.BUBBLEWRAP:
+            return Check("Sandbox", True, f"{wall} {_program_version('bwrap')}", needed_for)
+        case Wall.LANDLOCK:
+            return Check(
+                "Sandbox", True, f"{wall} (bubblewrap: {bubblewrap_problem()})", needed_for
+            )
     if sys.platform != "linux":
-        return Check("bubblewrap", False, "Linux only", needed_for, "a Linux machine or container")
-    if not shutil.which("bwrap"):
-        return Check("bubblewrap", False, "", needed_for, _install_command("bubblewrap"))
-    if problem := bubblewrap_problem():
-        return Check("bubblewrap", False, problem, needed_for)
-    return Check("bubblewrap", True, _program_version("bwrap"), needed_for)
+        remedy = "a Linux machine or container"
+    else:
+        remedy = "" if shutil.which("bwrap") else _install_command("bubblewrap")
+    return Check("Sandbox", False, why_no_wall(), needed_for, remedy)
 
 
 def _tesseract() -> Check:
@@ -137,6 +143,14 @@ def _cache(folder: Path) -> Check:
     remedy = "set SKILLSLEUTH_CACHE to a folder that you can write to"
     needed_for = "models and skills' packages"
     return Check("Cache", usable, f"{folder} ({state})", needed_for, remedy, essential=True)
+
+
+def _damaged_packages() -> Iterator[Check]:
+    with suppress(OSError):
+        if damaged := PackageCache().damaged():
+            detail = f"{damaged[0]}" + (f" and {len(damaged) - 1} more" if damaged[1:] else "")
+            remedy = "audit each skill once without --offline, or remove these folders"
+            yield Check("Packages", False, detail, "skills that use them", remedy, damaged=True)
 
 
 def _size(folder: Path) -> int:

@@ -37,6 +37,7 @@ def host_skills(
     no_fetch: bool = False,
     offline: bool = False,
     allow_hosts: Sequence[str] = (),
+    allow_unsandboxed: bool = False,
     listener: Listener = ignore,
 ) -> Iterator[list[HostedSkill]]:
     folders = [SkillFolder(path) for path in paths]
@@ -62,6 +63,7 @@ def host_skills(
                 fixtures=fixtures,
                 cache=PackageCache(offline, listener),
                 env=config.env,
+                allow_unsandboxed=allow_unsandboxed,
             )
             assets = inside(folder.path, config.assets) if config.assets else None
             media = MediaSource(None if no_fetch or offline else client, assets)

@@ -2,15 +2,21 @@
 
 import hashlib
 import os
-import shutil
+import signal
 import subprocess
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from skillsleuth.emulator.hosts.copying import Withheld
+from skillsleuth.emulator.hosts.sandbox import with_lifeline
+from skillsleuth.emulator.hosts.scratch import scratch_folder
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InstallError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
+from skillsleuth.net.drafts import draft_for, publish, sweep_drafts
+from skillsleuth.net.integrity import has_inventory, inventory_problem
 from skillsleuth.net.models import cache_folder
 
 _NOTICES = "notices.txt"
@@ -22,9 +28,14 @@ class Packages:
 
     folders: tuple[Path, ...] = ()
     notices: tuple[str, ...] = ()
+    withheld: tuple[Withheld, ...] = ()
 
     def __add__(self, other: "Packages") -> "Packages":
-        return Packages(self.folders + other.folders, self.notices + other.notices)
+        return Packages(
+            self.folders + other.folders,
+            self.notices + other.notices,
+            self.withheld + other.withheld,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +44,23 @@ class PackageCache:
     listener: Listener = ignore
     folder: Path = field(default_factory=lambda: cache_folder() / "packages")
 
+    def sweep(self) -> None:
+        sweep_drafts(self.folder)
+
+    def damaged(self) -> list[Path]:
+        folders = (path for path in self.folder.glob("*") if path.is_dir() and not path.suffix)
+        return sorted(filter(_problem, folders))
+
     def provide(self, what: str, key: str, install: Callable[[Path], Sequence[str]]) -> Packages:
         """`install` fills an empty folder and returns its notices. It runs once for each key."""
         target = self.folder / hashlib.sha256(key.encode(errors="replace")).hexdigest()[:20]
-        if not target.is_dir():
+        if problem := _problem(target):
             if self.offline:
+                state = (
+                    f"damaged in {target} ({problem})" if target.exists() else "not installed yet"
+                )
                 raise UnreachableError(
-                    f"{what} are not installed yet, and --offline forbids it; run once without it"
+                    f"{what} are {state}, and --offline forbids an install; run once without it"
                 )
             try:
                 self._install(what, target, install)
@@ -49,21 +70,21 @@ class PackageCache:
         return Packages((target,), tuple(notices))
 
     def _install(self, what: str, target: Path, install: Callable[[Path], Sequence[str]]) -> None:
-        from filelock import FileLock
-
         self.listener(Working(f"Installing {what} (once)"))
-        self.folder.mkdir(parents=True, exist_ok=True)
-        draft = target.with_suffix(".draft")
-        with FileLock(target.with_suffix(".lock")):
-            if target.is_dir():
-                return
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir()
-            try:
+        with draft_for(target) as draft:
+            if _problem(target):  # another process may have got there first
                 (draft / _NOTICES).write_text("\n".join(install(draft)), encoding="utf-8")
-                draft.rename(target)
-            finally:
-                shutil.rmtree(draft, ignore_errors=True)
+                publish(draft, target)
+
+
+def _problem(installed: Path) -> str | None:
+    if not os.access(installed / _NOTICES, os.R_OK):
+        return "files are missing"
+    if has_inventory(installed):
+        return inventory_problem(installed)
+    # Earlier releases kept no inventory.
+    inner = installed / "node_modules" if (installed / "package.json").exists() else installed
+    return None if any(inner.glob("*/*")) else "files are missing"
 
 
 def run_installer(command: Sequence[str], folder: Path) -> str | None:
@@ -71,18 +92,28 @@ def run_installer(command: Sequence[str], folder: Path) -> str | None:
 
     It gets the user's environment, which names their registry, and runs none of the skill's code.
     """
-    try:
-        done = subprocess.run(
-            command,
+    watched, lifeline = os.pipe()
+    with open(watched), open(lifeline, "w"), scratch_folder() as scratch:  # noqa: PTH123
+        installer = subprocess.Popen(
+            with_lifeline(command, limited=False),
             cwd=folder,
-            env=os.environ | {"NO_COLOR": "1"},
+            env=os.environ | {"NO_COLOR": "1", "TMPDIR": str(scratch)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
+            stderr=watched,
             errors="replace",
-            timeout=limits.INSTALL_SECONDS,
+            start_new_session=True,
         )
-    except subprocess.TimeoutExpired:
-        raise InstallError(f"the install took more than {limits.INSTALL_SECONDS} s") from None
-    return done.stdout if done.returncode else None
+        with installer:
+            try:
+                output: str = installer.communicate(timeout=limits.INSTALL_SECONDS)[0]
+            except subprocess.TimeoutExpired:
+                raise InstallError(
+                    f"the install took more than {limits.INSTALL_SECONDS} s"
+                ) from None
+            finally:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(installer.pid, signal.SIGKILL)
+    return (
+        (output or f"it ended with status {installer.returncode}") if installer.returncode else None
+    )

@@ -10,8 +10,9 @@ from typing import Any
 from urllib.parse import unquote
 
 from skillsleuth.emulator.backend import Answer, HttpRequest, Surroundings
+from skillsleuth.emulator.hosts.excuses import missing_module
 from skillsleuth.emulator.hosts.process import HostProcess, ProcessLostError
-from skillsleuth.emulator.hosts.variables import STAND_IN
+from skillsleuth.emulator.hosts.view import ROOT
 from skillsleuth.emulator.hosts.workspace import Workspace
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
@@ -20,21 +21,12 @@ from skillsleuth.model.turn import Fault, FaultKind, Location
 
 # Node never frees a reloaded ES module.
 _RELOADS_A_PROCESS = 400
-_OUR_DOING = (
-    (re.compile(STAND_IN), "a variable has a stand-in value; set it with --env"),
-    (
-        re.compile(r"(?i)ID verification failed|(invalid|wrong) (application|app|skill) ?id"),
-        "the skill expects another id; set skill-id in skillsleuth.toml",
-    ),
-    (
-        re.compile(r"Cannot find (module|package) '[@\w][^.']*'|No module named"),
-        "that package is not installed here; list it with the skill's dependencies",
-    ),
-)
 
 
 class _LoadError(UnreachableError):
-    pass
+    def __init__(self, message: str, fault: Fault | None) -> None:
+        super().__init__(message)
+        self.fault = fault
 
 
 class SkillHost:
@@ -45,6 +37,7 @@ class SkillHost:
         self._process: HostProcess | None = None
         self._reloads_left = 0
         self._can_reload = True
+        self._broken_import: Fault | None = None
 
     def forget(self, surroundings: Surroundings) -> None:
         """Import the skill's own files again. Its packages stay loaded, which is the slow part."""
@@ -58,6 +51,9 @@ class SkillHost:
     ) -> Answer:
         if self._process is None:
             self._start(surroundings)
+        if self._broken_import:
+            surroundings.report(self._broken_import)
+            return Answer()
         message = {"type": "invoke", "event": envelope, "seed": seed, "now": now.timestamp()}
         return self._exchange(message, self._answer_seconds, surroundings)
 
@@ -68,10 +64,19 @@ class SkillHost:
 
     def _start(self, surroundings: Surroundings) -> None:
         self.close()
+        if self._broken_import:
+            return
         workspace = self._workspace
         self._process = HostProcess(workspace.command, workspace.folder, workspace.env)
         self._reloads_left = _RELOADS_A_PROCESS
-        self._load(surroundings)
+        try:
+            self._load(surroundings)
+        except _LoadError as error:
+            fault = error.fault
+            if not (fault and _is_broken_import(fault)):
+                raise
+            self._broken_import = fault  # Lambda would fail every request with it
+            return
         if self._can_reload:
             # Packages draw random numbers as they load, so a first load is unlike every later one.
             self._reload(surroundings)
@@ -93,7 +98,7 @@ class SkillHost:
         )
         if answer.body is None:
             self.close()
-            raise _LoadError(watcher.explain(answer.log))
+            raise _LoadError(watcher.explain(answer.log), watcher.fault)
 
     def _exchange(
         self, message: Mapping[str, Any], seconds: float, surroundings: Surroundings
@@ -146,13 +151,16 @@ class SkillHost:
 
     def _exception(self, name: str, text: str, error: Mapping[str, Any]) -> Fault:
         summary = self._without_scratch(text).strip().partition("\n")[0][:300]
+        stack = str(error.get("stack", ""))[-limits.MAX_TEXT_CHARACTERS :]
+        excuses = self._workspace.excuses
+        location = self._own_frame(stack) or excuses.importing_line(text)
         return Fault(
             FaultKind.EXCEPTION,
             code=name[:80],
             message=f"{name[:80]}: {summary}" if summary else name[:80],
-            location=self._own_frame(str(error.get("stack", ""))[-limits.MAX_TEXT_CHARACTERS :]),
+            location=location,
             handled=error.get("handled") is True,
-            excuse=_excuse(text, error.get("variable")),
+            excuse=excuses.find(text, stack, location, error.get("variable")),
         )
 
     def _own_frame(self, stack: str) -> Location | None:
@@ -164,23 +172,23 @@ class SkillHost:
         return None
 
     def _without_scratch(self, text: str) -> str:
-        return text.replace(f"{self._workspace.project}/", "")
+        project = self._workspace.project
+        return text.replace(f"{project}/", "").replace(f"{project.parent / ROOT}/", "/")
 
 
 class _LoadWatcher:
     """Serves the calls that a skill makes as it loads, and keeps what went wrong."""
 
     def __init__(self, surroundings: Surroundings) -> None:
-        self._faults: list[Fault] = []
+        self.fault: Fault | None = None
         self.serve = surroundings.serve
 
     def report(self, fault: Fault) -> None:
-        self._faults.append(fault)
+        self.fault = fault
 
     def explain(self, log: str) -> str:
-        if not self._faults:
+        if (fault := self.fault) is None:
             return "the skill's code does not load: it never finished"
-        fault = self._faults[-1]
         if fault.kind is not FaultKind.EXCEPTION:
             last_words = "".join(f': "{line[:200]}"' for line in log.strip().splitlines()[-1:])
             return f"the skill's code does not load: it {fault.message}{last_words}"
@@ -193,10 +201,9 @@ def _cut(text: object) -> str:
     return str(text)[: limits.MAX_RECORDED_CHARACTERS]
 
 
-def _excuse(message: str, unset_variable: object) -> str:
-    if unset_variable:
-        return f"the variable {unset_variable!s:.100} is not set; pass it with --env"
-    return next((excuse for sign, excuse in _OUR_DOING if sign.search(message)), "")
+def _is_broken_import(fault: Fault) -> bool:
+    """Other failures to load, such as a syntax error, may be due to the runtime's version here."""
+    return not fault.excuse and bool(missing_module(fault.message.removeprefix(f"{fault.code}: ")))
 
 
 def _headers_and_body(message: Mapping[str, Any]) -> tuple[dict[str, str], bytes]:

@@ -4,11 +4,13 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from skillsleuth.emulator.hosts.cache import PackageCache, Packages, run_installer
+from skillsleuth.emulator.hosts.copying import LINKS_OUTSIDE, Withheld, copy_packages, is_inside
 from skillsleuth.emulator.shapes import as_object
 from skillsleuth.model.errors import InputError, InstallError, UnreachableError
 from skillsleuth.model.project import SkillCode
@@ -36,10 +38,16 @@ _ESBUILD = {"esbuild": "0.25"}
 def provide_node_packages(code: SkillCode, cache: PackageCache, read: ReadJson) -> Packages:
     declared = _declared(code, read)
     vendored = code.root / "node_modules"
-    if declared and all((vendored / name).is_dir() for name in declared):
-        packages = _copy_vendored(vendored, cache)
+    is_own = is_inside(code.project, vendored)
+    if is_own and declared and all(_is_there(vendored / name) for name in declared):
+        packages = _copy_vendored(vendored, code.project, cache)
     else:
         packages = _install_declared(declared, code, cache, read)
+    places = [vendored, *(vendored / name for name in sorted(declared.keys() | code.imports))]
+    links = [p for p in places[: None if is_own else 1] if _leads_outside(code.project, p)]
+    packages += Packages(
+        withheld=tuple(Withheld(link.relative_to(code.project), LINKS_OUTSIDE) for link in links)
+    )
     assumed = {
         name: "*"
         for name in sorted(code.imports | {_ASSUMED_BY[n] for n in declared if n in _ASSUMED_BY})
@@ -51,6 +59,15 @@ def provide_node_packages(code: SkillCode, cache: PackageCache, read: ReadJson) 
     return packages
 
 
+def _is_there(package: Path) -> bool:
+    """One that links outside counts too, or a stranger's of its name would be installed."""
+    return package.is_symlink() or package.is_dir()
+
+
+def _leads_outside(project: Path, path: Path) -> bool:
+    return os.path.islink(path) and not is_inside(project, path)  # noqa: PTH114 - never raises
+
+
 def provide_esbuild(cache: PackageCache) -> Path:
     folder = _provide("esbuild's files, for TypeScript,", _ESBUILD, None, cache).folders[0]
     return folder / "node_modules" / "esbuild" / "bin" / "esbuild"
@@ -59,7 +76,7 @@ def provide_esbuild(cache: PackageCache) -> Path:
 def _declared(code: SkillCode, read: ReadJson) -> dict[str, str]:
     """Its dependencies, and those development ones that its code imports."""
     path = code.root / "package.json"
-    package = read(path) if path.is_file() else {}
+    package = read(path) if is_inside(code.project, path) and path.is_file() else {}
     declared = (package.get("dependencies") or {}) if isinstance(package, dict) else None
     if not isinstance(declared, dict) or not all(map(_NAME.fullmatch, declared)):
         raise InputError(f'{path}: "dependencies" should map package names to versions')
@@ -68,18 +85,32 @@ def _declared(code: SkillCode, read: ReadJson) -> dict[str, str]:
     return {name: str(version) for name, version in (imported | declared).items()}
 
 
-def _copy_vendored(source: Path, cache: PackageCache) -> Packages:
+def _copy_vendored(source: Path, project: Path, cache: PackageCache) -> Packages:
     """The developer's own node_modules works offline, and may hold private packages."""
 
     def copy(target: Path) -> list[str]:
-        shutil.copytree(source, target / "node_modules", symlinks=True)
+        copy_packages(project, source, target / "node_modules")
         return []
 
-    files = (Path(parent, name) for parent, _, names in os.walk(source) for name in names)
-    stamps = sorted(f"{file} {file.lstat().st_mtime_ns}" for file in files)
+    stamps = ["node_modules", *sorted(_stamps(source.resolve(), project, set()))]
     # A copy needs no network, so it is made under --offline too.
     local = PackageCache(listener=cache.listener, folder=cache.folder)
     return local.provide("the skill's node_modules", "\n".join(stamps), copy)
+
+
+def _stamps(folder: Path, project: Path, seen: set[Path]) -> Iterator[str]:
+    """When each file was changed, those of the project's linked packages included."""
+    seen.add(folder)
+    for parent, folders, names in os.walk(folder):
+        for path in (Path(parent, name) for name in (*folders, *names)):
+            with suppress(OSError):
+                yield f"{path} {path.lstat().st_mtime_ns}"
+                if not (path.is_symlink() and is_inside(project, path)):
+                    continue
+                real = path.resolve()
+                if seen.isdisjoint([real, *real.parents]):
+                    yield f"{real} {real.stat().st_mtime_ns}"
+                    yield from _stamps(real, project, seen)
 
 
 def _install_declared(
@@ -96,10 +127,10 @@ def _install_declared(
     )
     if not wanted:
         return left_out
-    try:
-        lock = _without_addresses(read(code.root / "package-lock.json"))
-    except InputError:  # there is none, or none that npm could read either
-        lock = None
+    lock, lock_file = None, code.root / "package-lock.json"
+    if is_inside(code.project, lock_file):
+        with suppress(InputError):  # npm could not read it either
+            lock = _without_addresses(read(lock_file))
     return left_out + _provide("the skill's packages", wanted, lock, cache, needed=code.imports)
 
 

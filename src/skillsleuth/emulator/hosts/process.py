@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from skillsleuth.emulator.hosts.sandbox import with_limits
+from skillsleuth.emulator.hosts.sandbox import with_lifeline
 from skillsleuth.language.structured import parse_json
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
@@ -37,7 +37,7 @@ class HostProcess:
         self._output, their_output = os.pipe()
         try:
             self._process = subprocess.Popen(
-                with_limits(command),
+                with_lifeline(command, limited=True),
                 stdin=theirs.fileno(),
                 stdout=their_output,
                 stderr=watched,

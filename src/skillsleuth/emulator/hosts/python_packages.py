@@ -11,6 +11,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from skillsleuth.emulator.hosts.cache import PackageCache, Packages, run_installer
+from skillsleuth.emulator.hosts.copying import is_inside
 from skillsleuth.language.structured import parse_toml
 from skillsleuth.model.errors import InstallError
 from skillsleuth.model.project import SkillCode
@@ -53,7 +54,7 @@ def provide_python_packages(code: SkillCode, cache: PackageCache, read: ReadText
             notices.append(f"{wanted[name]} does not import on {_PYTHON}; used a current {name}.")
             wanted[name] = Requirement(name)
     for module in sorted(code.imports & _PROVIDED.keys()):
-        if not (code.root / module).is_dir():
+        if not (is_inside(code.project, code.root / module) and (code.root / module).is_dir()):
             wanted.setdefault(_PROVIDED[module], Requirement(_PROVIDED[module]))
     packages = Packages(notices=tuple(notices))
     if not wanted:
@@ -66,9 +67,9 @@ def provide_python_packages(code: SkillCode, cache: PackageCache, read: ReadText
 
 def _listed(code: SkillCode, read: ReadText) -> list[str]:
     requirements, project = code.root / "requirements.txt", code.root / "pyproject.toml"
-    if requirements.is_file():
+    if is_inside(code.project, requirements) and requirements.is_file():
         return list(_requirement_lines(requirements, code.project, read, set()))
-    if not project.is_file():
+    if not (is_inside(code.project, project) and project.is_file()):
         return []
     try:
         return [str(line) for line in parse_toml(read(project), project)["project"]["dependencies"]]

@@ -1,69 +1,146 @@
 """The walls around a skill's process."""
 
+import json
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
 from skillsleuth.model import limits
+from skillsleuth.model.errors import UnreachableError
+
+HOSTS = Path(__file__).resolve().parent
 
 _FILE_BLOCKS = limits.MAX_WRITTEN_FILE_BYTES // 512  # in the shell's blocks of 512 bytes
-_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
-_SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/alternatives", "/etc/ssl/certs", "/etc/ssl/openssl.cnf")
+# Not all of /usr: containers keep their projects in /usr/src.
+SYSTEM = (
+    *(
+        f"{prefix}/{folder}"
+        for prefix in ("/usr", "/usr/local", "")
+        for folder in ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "share")
+    ),
+    "/nix/store",
+    *("/etc/ld.so.cache", "/etc/alternatives", "/etc/ssl/certs", "/etc/ssl/openssl.cnf"),
+)
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
+_DO_NOTHING = ("/bin/sh", "-c", ":")
 
-# The channel arrives as standard input and moves to descriptor 3. Standard error arrives as a
-# pipe that closes when SkillSleuth dies, however it dies; the watcher then ends the whole group.
-_LAUNCHER = f"""
+# Standard error arrives as a pipe that closes when SkillSleuth dies, however it dies; the watcher
+# then ends the whole group. The channel arrives as standard input and moves to descriptor 3.
+_LIFELINE = """
 exec 3<&0 4<&2 2>&1 </dev/null
 (read _ <&4; kill -9 0) 3<&- >/dev/null 2>&1 &
+exec 4<&-
+"""
+_LIMITS = f"""
 ulimit -c 0; ulimit -f {_FILE_BLOCKS}
 ulimit -d {limits.SKILL_MEMORY_BYTES // limits.KB} 2>/dev/null
-exec "$@" 4<&-
 """
+
+
+class Wall(StrEnum):
+    BUBBLEWRAP = "bubblewrap"
+    LANDLOCK = "Landlock"
+    NONE = "none"
+
+
+def wall_in_force() -> Wall:
+    if not bubblewrap_problem():
+        return Wall.BUBBLEWRAP
+    return Wall.NONE if landlock_problem() else Wall.LANDLOCK
+
+
+def describe_isolation() -> str:
+    return wall_in_force().value
+
+
+def require_wall() -> None:
+    if wall_in_force() is Wall.NONE:
+        remedy = "Install bubblewrap" if sys.platform == "linux" else "Use a Linux container"
+        raise UnreachableError(
+            f"the skill's code was not run, as there is no sandbox here ({why_no_wall()}). "
+            f"{remedy}, or pass --allow-unsandboxed to run code that you trust with your own rights"
+        )
+
+
+def why_no_wall() -> str:
+    if sys.platform != "linux":
+        return "bubblewrap and Landlock need Linux"
+    return f"bubblewrap: {bubblewrap_problem()}; Landlock: {landlock_problem()}"
 
 
 def bubblewrap_problem() -> str | None:
     """Why bubblewrap cannot be used here; None if it can."""
     if os.environ.get("SKILLSLEUTH_BUBBLEWRAP") == "off":
         return "SKILLSLEUTH_BUBBLEWRAP is off"
-    program = shutil.which("bwrap")
-    return _try_bubblewrap(program) if program else "bwrap is not on PATH"
+    if not shutil.which("bwrap"):
+        return "bwrap is not on PATH"
+    return _try(*_bubblewrap((), ()), "--", *_DO_NOTHING)
+
+
+def landlock_problem() -> str | None:
+    if os.environ.get("SKILLSLEUTH_LANDLOCK") == "off":
+        return "SKILLSLEUTH_LANDLOCK is off"
+    return _try(*_landlock((), ()), *_DO_NOTHING) if sys.platform == "linux" else "Linux only"
 
 
 @cache
-def _try_bubblewrap(program: str) -> str | None:
-    command = [program, *_walls(()), "/bin/sh", "-c", ":"]
-    trial = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
-    return (trial.stderr.strip() or "bwrap failed") if trial.returncode else None
-
-
-def _walls(readable: Iterable[Path]) -> list[str]:
-    walls = [*_ISOLATION, "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
-    for path in (*_SYSTEM, *_SYSTEM_FILES, *map(str, readable)):
-        walls += ["--ro-bind-try", path, path]
-    return walls
+def _try(*command: str) -> str | None:
+    try:
+        trial = subprocess.run(
+            command, capture_output=True, errors="replace", stdin=subprocess.DEVNULL, env={}
+        )
+    except OSError as error:
+        return f"{command[0]}: {error.strerror}"
+    return (trial.stderr.strip().rpartition("\n")[2] or "it failed") if trial.returncode else None
 
 
 def confine(
     command: Sequence[str], *, readable: Iterable[Path], writable: Path, task: Path | None = None
 ) -> list[str]:
-    """Under bubblewrap, a command sees no network, and only the system and these paths.
+    """Behind a wall, a command has no network, and only the system and these paths.
 
-    `task` also appears at /var/task, where Lambda keeps the code.
+    Under bubblewrap, `task` also appears at /var/task, where Lambda keeps the code.
     """
-    if bubblewrap_problem():
-        return list(command)
-    walls = [*_walls(readable), "--bind", str(writable), str(writable)]
-    walls += ["--symlink", str(task), "/var/task"] if task else []
-    return [shutil.which("bwrap") or "bwrap", *walls, "--", *command]
+    match wall_in_force():
+        case Wall.BUBBLEWRAP:
+            alias = ["--symlink", str(task), "/var/task"] if task else []
+            return [*_bubblewrap(readable, [writable]), *alias, "--", *command]
+        case Wall.LANDLOCK:
+            return [*_landlock(readable, [writable]), *command]
+        case Wall.NONE:
+            return list(command)
 
 
-def with_limits(command: Sequence[str]) -> list[str]:
-    return ["/bin/sh", "-c", _LAUNCHER, "skill", *command]
+def _bubblewrap(readable: Iterable[Path], writable: Iterable[Path]) -> list[str]:
+    command = [shutil.which("bwrap") or "bwrap", *_ISOLATION]
+    command += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+    for path in (*SYSTEM, *map(str, readable)):
+        command += ["--ro-bind-try", path, path]
+    for path in map(str, writable):
+        command += ["--bind", path, path]
+    return command
 
 
-def describe_isolation() -> str:
-    return "in-process network guard" if bubblewrap_problem() else "bubblewrap"
+def _landlock(readable: Iterable[Path], writable: Iterable[Path]) -> list[str]:
+    paths = {"readable": [*SYSTEM, *map(str, readable)], "writable": list(map(str, writable))}
+    return [str(python_interpreter()), "-I", "-S", "-c", start_of("landlock"), json.dumps(paths)]
+
+
+def python_interpreter() -> Path:
+    """Our Python, outside our virtual environment, whose packages are not the skill's."""
+    return Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+
+
+def start_of(package: str) -> str:
+    """Python code that runs one of the packages in this folder."""
+    return f"import sys; sys.path.append({str(HOSTS)!r}); import {package}.main as m; m.main()"
+
+
+def with_lifeline(command: Sequence[str], *, limited: bool) -> list[str]:
+    """For a process in a session of its own. `limited` adds the limits of a skill."""
+    return ["/bin/sh", "-c", f'{_LIFELINE}{_LIMITS if limited else ""}exec "$@"', "sh", *command]

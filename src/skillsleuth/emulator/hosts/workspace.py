@@ -3,24 +3,26 @@
 import re
 import shutil
 import subprocess
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from skillsleuth.emulator.hosts.cache import Packages
+from skillsleuth.emulator.hosts.copying import Withheld, copy_project
+from skillsleuth.emulator.hosts.excuses import Excuses
 from skillsleuth.emulator.hosts.node_packages import GET_NODE
-from skillsleuth.emulator.hosts.sandbox import confine
+from skillsleuth.emulator.hosts.sandbox import HOSTS, Wall, confine, start_of, wall_in_force
+from skillsleuth.emulator.hosts.view import lay_out_view
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.project import Runtime, SkillCode
 
 TYPESCRIPT = (".ts", ".mts", ".cts")
 
-_HOSTS = Path(__file__).resolve().parent
 _OLDEST_NODE = (18, 19)
 _NOT_COPIED = {".git", ".venv", "venv", "node_modules", "__pycache__"}
+_NAMED_IN_NOTICES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,8 @@ class Workspace:
     project: Path
     folder: Path
     handler: Mapping[str, Any]
+    excuses: Excuses
+    notices: tuple[str, ...]
 
 
 def find_node() -> Path:
@@ -59,28 +63,26 @@ def prepare_workspace(
 ) -> Workspace:
     project = scratch / "skill"
     try:
-        _copy(code.project, project)
+        withheld = copy_project(code.project, project, skipped=_NOT_COPIED)
     except (OSError, RecursionError) as error:
         raise UnreachableError(f"could not copy {code.project}: {error!s:.300}") from error
-    for folder in (project, *project.rglob("*")):
-        if folder.is_dir() and not folder.is_symlink():
-            folder.chmod(0o700)  # the original may be read-only
+    withheld += packages.withheld
     root = project / code.root.relative_to(code.project)
     entry = project / code.entry.relative_to(code.project)
+    for file in withheld:
+        if entry.is_relative_to(project / file.path):
+            raise UnreachableError(f"the skill's code does not load: {file}")
     env = {"PATH": "/usr/bin:/bin", "HOME": str(scratch), "TMPDIR": str(scratch), "TZ": "UTC"}
     env |= {"LANG": "C.UTF-8", "LAMBDA_TASK_ROOT": str(root), "AWS_EC2_METADATA_DISABLED": "true"}
-    readable = [_HOSTS, *packages.folders, *_installation(interpreter)]
+    readable = [HOSTS, *packages.folders, *_installation(interpreter)]
     if code.runtime is Runtime.PYTHON:
         env["PYTHONHASHSEED"] = "0"
-        start = (
-            f"import sys; sys.path.append({str(_HOSTS)!r}); import python_host.main as m; m.main()"
-        )
-        command = [str(interpreter), "-S", "-P", "-u", "-c", start]
+        command = [str(interpreter), "-S", "-P", "-u", "-c", start_of("python_host")]
     else:
         # Node looks in each folder upward, so the skill's own packages come before assumed ones.
         for place, installed in zip((root, scratch), packages.folders, strict=False):
             (place / "node_modules").symlink_to(installed / "node_modules")
-        env["NODE_PATH"] = str(scratch / "node_modules")
+        env["NODE_PATH"] = f"{scratch}/node_modules:{root}"  # Lambda has the code folder on it
         command = [
             str(interpreter),
             f"--max-old-space-size={limits.SKILL_MEMORY_BYTES // limits.MB // 2}",
@@ -88,13 +90,13 @@ def prepare_workspace(
         if esbuild:
             compiler = [str(interpreter), str(esbuild)]
             compiler = confine(compiler, readable=[*readable, esbuild.parents[2]], writable=scratch)
-            entry = _compile(entry, compiler, root, env)
+            entry = _compile(entry, compiler, root, env, withheld)
             command.append("--enable-source-maps")
         # Older Nodes had hashes, such as MD4, that now need asking for.
         command += [
             "--no-warnings",
             "--openssl-legacy-provider",
-            str(_HOSTS / "node_host" / "main.cjs"),
+            str(HOSTS / "node_host" / "main.cjs"),
         ]
     handler = {
         "project": str(project),
@@ -103,14 +105,18 @@ def prepare_workspace(
         "packages": [str(folder) for folder in packages.folders],
         "variables": dict(variables),
         "imports": sorted(code.imports),
+        "view": lay_out_view(scratch, readable, root) if wall_in_force() is Wall.LANDLOCK else None,
     }
     command = confine(command, readable=readable, writable=scratch, task=root)
-    return Workspace(command, env, project, root, handler)
+    excuses = Excuses(code, project, packages.folders, withheld)
+    return Workspace(command, env, project, root, handler, excuses, _describe(withheld))
 
 
-def python_interpreter() -> Path:
-    """Our Python, outside our virtual environment, whose packages are not the skill's."""
-    return Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+def _describe(withheld: list[Withheld]) -> tuple[str, ...]:
+    notices = [f"Left out of the skill's copy: {file}." for file in withheld[:_NAMED_IN_NOTICES]]
+    if more := len(withheld) - len(notices):
+        notices.append(f"Left out of the skill's copy: {more:,} more such files.")
+    return tuple(notices)
 
 
 def _installation(interpreter: Path) -> list[Path]:
@@ -119,32 +125,9 @@ def _installation(interpreter: Path) -> list[Path]:
     return [interpreter, prefix / "lib", prefix / "lib64"]
 
 
-def _copy(source: Path, target: Path) -> None:
-    room = limits.MAX_COPIED_BYTES
-
-    def copy_file(file: str, copy: str) -> None:
-        nonlocal room
-        if (room := room - Path(file).stat().st_size) < 0:
-            raise UnreachableError(
-                f"{source} holds more than {limits.MAX_COPIED_BYTES >> 20:,} MB; is it one skill?"
-            )
-        shutil.copy2(file, copy)
-
-    shutil.copytree(source, target, symlinks=True, ignore=_left_behind, copy_function=copy_file)
-
-
-def _left_behind(folder: str, names: list[str]) -> list[str]:
-    def is_needless(path: Path) -> bool:
-        if path.name in _NOT_COPIED:
-            return True
-        if path.is_symlink() or path.is_dir():
-            return False
-        return not path.is_file() or path.stat().st_size > limits.MAX_COPIED_FILE_BYTES
-
-    return [name for name in names if is_needless(Path(folder, name))]
-
-
-def _compile(entry: Path, compiler: list[str], root: Path, env: Mapping[str, str]) -> Path:
+def _compile(
+    entry: Path, compiler: list[str], root: Path, env: Mapping[str, str], withheld: list[Withheld]
+) -> Path:
     package = root / "package.json"
     is_module = package.is_file() and re.search(rb'"type"\s*:\s*"module"', package.read_bytes())
     kind, suffix = ("esm", ".mjs") if is_module or entry.suffix == ".mts" else ("cjs", ".cjs")
@@ -165,5 +148,8 @@ def _compile(entry: Path, compiler: list[str], root: Path, env: Mapping[str, str
         raise UnreachableError(f"compiling took more than {limits.INSTALL_SECONDS} s") from None
     if done.returncode:
         cause = " ".join(done.stderr.split("\n    at ")[0].split()).removeprefix("✘ [ERROR] ")
-        raise UnreachableError(f"the TypeScript does not compile: {cause[:300]}")
+        unresolved = "".join(re.findall(r'^Could not resolve "([^"]*)"', cause))
+        names = {name.partition(".")[0] for name in unresolved.split("/")} - {""}
+        why = "".join([f"; {file}" for file in withheld if file.path.stem in names][:1])
+        raise UnreachableError(f"the TypeScript does not compile: {cause[:300]}{why}")
     return bundle

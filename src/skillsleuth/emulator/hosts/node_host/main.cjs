@@ -94,7 +94,8 @@ function nearestPackage(folder) {
   return parent === folder ? null : nearestPackage(parent);
 }
 
-async function load({ project, entry, function: name, variables }) {
+async function load({ project, entry, function: name, variables, view }) {
+  if (view && !handler) require('./view.cjs').show(view);
   Object.assign(process.env, variables);
   for (const file of Object.keys(require.cache)) {
     if (file.startsWith(project + path.sep)) delete require.cache[file];

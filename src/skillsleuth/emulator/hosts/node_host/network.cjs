@@ -1,5 +1,6 @@
 // The network guard. Every connection leads to a server inside this process, which hands HTTP
-// requests to SkillSleuth. TLS is skipped, so the skill needs no certificate of ours.
+// requests to SkillSleuth. Sockets are joined in memory, since the wall may allow no real one. TLS
+// is skipped, so the skill needs no certificate of ours.
 'use strict';
 
 const dgram = require('node:dgram');
@@ -7,16 +8,14 @@ const dns = require('node:dns');
 const http = require('node:http');
 const { syncBuiltinESMExports } = require('node:module');
 const net = require('node:net');
-const path = require('node:path');
+const os = require('node:os');
 const tls = require('node:tls');
 
 const channel = require('./channel.cjs');
 
 // Databases and mail servers speak first, so a client of theirs would wait for ever.
 const NOT_HTTP = new Set([21, 22, 25, 465, 587, 1433, 3306, 5432, 5672, 6379, 11211, 27017]);
-// Linux's abstract sockets leave no file behind, and have no long path to overflow.
-const ABSTRACT = process.platform === 'linux' ? '\0' : '';
-const PREFIX = ABSTRACT + path.join(process.env.TMPDIR, String(process.pid));
+const HERE = { address: '127.0.0.1', family: 'IPv4', port: 49152 };
 
 function refusal(target) {
   channel.send({ type: 'blocked', target });
@@ -40,22 +39,46 @@ async function relay(scheme, request, response) {
   response.writeHead(reply.status, { ...reply.headers, 'content-length': body.length }).end(body);
 }
 
-function listen(scheme) {
+function serve(scheme) {
   const server = http.createServer({ keepAliveTimeout: 0 }, (request, response) => {
     response.sendDate = false;
     relay(scheme, request, response).catch(() => request.socket.destroy());
   });
-  server.on('connection', (socket) => socket.unref());
   server.on('clientError', (error, socket) => {
     if (error.code?.startsWith('HPE_')) refusal('tcp://unknown');
     socket.destroy();
   });
-  const address = `${PREFIX}-${scheme}`;
-  server.listen(address).unref();
-  return address;
+  return server;
 }
 
-const addresses = { http: listen('http'), https: listen('https') };
+const servers = { http: serve('http'), https: serve('https') };
+
+// What is written to `socket` arrives at `peer`, in a later tick as over a network.
+function lead(socket, peer) {
+  const deliver = (data) => setImmediate(() => peer.destroyed || peer.push(data));
+  Object.assign(socket, {
+    _read() {},
+    _writev: null,
+    _write(data, encoding, done) {
+      deliver(Buffer.from(data, encoding));
+      done();
+    },
+    _final(done) {
+      deliver(null);
+      done();
+    },
+    _destroy(error, done) {
+      socket.setTimeout(0);
+      if (!socket.writableFinished) deliver(null);
+      done(error);
+      process.nextTick(() => socket.emit('close', Boolean(error)));
+    },
+    ref: () => socket,
+    unref: () => socket,
+    address: () => HERE,
+  });
+  Object.defineProperty(socket, 'pending', { configurable: true, get: () => socket.connecting });
+}
 
 function destination(args) {
   const list = Array.isArray(args[0]) ? args[0] : args;
@@ -69,14 +92,35 @@ function destination(args) {
   };
 }
 
-const { connect } = net.Socket.prototype;
-
 function divert(socket, scheme, { host, port }) {
-  if (port && !NOT_HTTP.has(port)) return connect.call(socket, addresses[scheme]);
   socket.connecting = true;
-  process.nextTick(() => socket.destroy(refusal(`tcp://${host}:${port || 0}`)));
+  if (!port || NOT_HTTP.has(port)) {
+    process.nextTick(() => socket.destroy(refusal(`tcp://${host}:${port || 0}`)));
+    return socket;
+  }
+  const served = new net.Socket();
+  lead(socket, served);
+  lead(served, socket);
+  servers[scheme].emit('connection', served);
+  setImmediate(() => {
+    socket.connecting = false;
+    if (socket.destroyed) return;
+    socket.emit('connect');
+    socket.emit('ready');
+  });
   return socket;
 }
+
+// A server of the skill's own starts, and nobody ever calls.
+net.Server.prototype.listen = function (...args) {
+  if (typeof args.at(-1) === 'function') this.once('listening', args.at(-1));
+  this.address = () => ({ ...HERE, port: Number(args[0]?.port ?? args[0]) || HERE.port });
+  process.nextTick(() => this.emit('listening'));
+  return this;
+};
+
+// Listing them takes a socket.
+os.networkInterfaces = () => ({ lo: [{ address: HERE.address, family: 'IPv4', internal: true }] });
 
 net.Socket.prototype.connect = function (...args) {
   const to = destination(args);

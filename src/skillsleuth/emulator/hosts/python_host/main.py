@@ -15,6 +15,7 @@ from typing import Any
 from .channel import Channel, Message
 from .determinism import Determinism
 from .network import guard_network
+from .view import show_view
 
 # Where each version of the ASK SDK picks the skill's own handler for an exception.
 _EXCEPTION_MAPPERS = (
@@ -33,6 +34,8 @@ class _Host:
         os.environ.update(message["variables"])
         root, entry = Path.cwd(), Path(message["entry"])
         if self._handler is None:
+            if message["view"]:
+                show_view(**message["view"])
             sys.path[:0] = dict.fromkeys([str(root), str(entry.parent), *message["packages"]])
             if "botocore.vendored" in message["imports"]:
                 _restore_vendored_requests()

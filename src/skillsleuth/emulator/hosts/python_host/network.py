@@ -1,14 +1,16 @@
 """The network guard.
 
 Every connection leads to a server inside this process, which hands HTTP requests to SkillSleuth.
-TLS is skipped, so the skill needs no certificate of ours.
+A socket is one end of a pair, since the wall may allow no other kind. TLS is skipped, so the skill
+needs no certificate of ours.
 """
 
 import base64
 import socket
 import ssl
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler
 from typing import Any
 
 from .channel import Channel
@@ -16,26 +18,30 @@ from .channel import Channel
 # Databases and mail servers speak first, so a client of theirs would wait for ever.
 _NOT_HTTP = {21, 22, 25, 465, 587, 1433, 3306, 5432, 5672, 6379, 11211, 27017}
 _RealSocket = socket.socket
+_HERE = ("127.0.0.1", 49152)
 
 
 class _Relay(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-    server: "_Server"
+
+    def __init__(self, connection: socket.socket, channel: Channel, tls: threading.Event) -> None:
+        self._channel, self._tls = channel, tls
+        with connection, suppress(OSError, ValueError):  # a client that hangs up is no news
+            super().__init__(connection, _HERE, None)  # type: ignore[arg-type]
 
     def handle(self) -> None:
         start = self.connection.recv(1, socket.MSG_PEEK)
         if start.isalpha():
             super().handle()
         elif start:
-            self.server.refuse("tcp://unknown")
+            _refuse(self._channel, "tcp://unknown")
 
     def relay(self) -> None:
-        scheme = "https" if self.client_address[1] in self.server.secure_ports else "http"
+        scheme = "https" if self._tls.is_set() else "http"
         origin = f"{scheme}://{self.headers['Host']}" if self.path.startswith("/") else ""
         request = {"method": self.command, "url": origin + self.path, "headers": dict(self.headers)}
         body = base64.b64encode(self._read_body()).decode()
-        reply = self.server.channel.ask({"type": "http", "body": body} | request)
+        reply = self._channel.ask({"type": "http", "body": body} | request)
         if reply["status"] is None:
             self.close_connection = True
             return
@@ -62,83 +68,95 @@ class _Relay(BaseHTTPRequestHandler):
         """The log is the skill's."""
 
 
-class _Server(ThreadingHTTPServer):
-    def __init__(self, channel: Channel) -> None:
-        self.channel = channel
-        self.secure_ports: set[int] = set()
-        super().__init__(("127.0.0.1", 0), _Relay)
-
-    def server_bind(self) -> None:
-        """The usual one looks up its own name."""
-        self.socket.bind(self.server_address)
-        self.server_address = self.socket.getsockname()
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        """A client that hangs up is no news."""
-
-    def refuse(self, target: str) -> OSError:
-        self.channel.send({"type": "blocked", "target": target})
-        return ConnectionRefusedError(f"SkillSleuth blocked the connection to {target}")
+def _refuse(channel: Channel, target: str) -> OSError:
+    channel.send({"type": "blocked", "target": target})
+    return ConnectionRefusedError(f"SkillSleuth blocked the connection to {target}")
 
 
-def _guarded_socket(server: _Server) -> type[socket.socket]:
-    class GuardedSocket(_RealSocket):
-        """Also answers what HTTP libraries ask of a TLS socket."""
+class _PairedSocket(_RealSocket):
+    """It passes for any kind of socket, and answers what HTTP libraries ask of a TLS one."""
 
-        server_hostname = ""
+    channel: Channel
+    server_hostname = ""
 
-        def connect(self, address: Any) -> None:
-            is_tcp = self.family == socket.AF_INET and self.type == socket.SOCK_STREAM
-            if not is_tcp or address[1] in _NOT_HTTP:
-                where = f"{address[0]}:{address[1]}" if isinstance(address, tuple) else "unknown"
-                raise server.refuse(f"tcp://{where}")
-            super().connect(server.server_address)
-            server.secure_ports.discard(self.getsockname()[1])
+    def __init__(self, family: int = -1, type: int = -1, proto: int = -1, fileno: Any = None):
+        self.tls = threading.Event()
+        self._far_end: socket.socket | None = None
+        if fileno is None:
+            near, self._far_end = socket.socketpair()
+            family = socket.AF_INET if family == -1 else family
+            type = socket.SOCK_STREAM if type == -1 else type
+            fileno = near.detach()
+        super().__init__(family, type, proto, fileno)
 
-        def connect_ex(self, address: Any) -> int:
-            try:
-                self.connect(address)
-            except OSError as error:
-                return error.errno or 1
-            return 0
+    def connect(self, address: Any) -> None:
+        is_tcp = self.family == socket.AF_INET and self.type == socket.SOCK_STREAM
+        if not (is_tcp and self._far_end) or address[1] in _NOT_HTTP:
+            where = f"{address[0]}:{address[1]}" if isinstance(address, tuple) else "unknown"
+            raise _refuse(self.channel, f"tcp://{where}")
+        serving = self._far_end, self.channel, self.tls
+        threading.Thread(target=_Relay, args=serving, daemon=True).start()
+        self._far_end = None
 
-        def sendto(self, *args: Any) -> int:
-            raise server.refuse("udp://unknown")
+    def connect_ex(self, address: Any) -> int:
+        try:
+            self.connect(address)
+        except OSError as error:
+            return error.errno or 1
+        return 0
 
-        def sendmsg(self, buffers: Any, *args: Any) -> int:
-            if self.type != socket.SOCK_STREAM:
-                raise server.refuse("udp://unknown")
-            return super().sendmsg(buffers)
+    def sendto(self, *args: Any) -> int:
+        raise _refuse(self.channel, "udp://unknown")
 
-        def getpeercert(self, binary_form: bool = False) -> dict[str, Any]:
-            return {"subjectAltName": (("DNS", self.server_hostname),)}
+    def sendmsg(self, buffers: Any, *args: Any) -> int:
+        if self.type != socket.SOCK_STREAM:
+            raise _refuse(self.channel, "udp://unknown")
+        return super().sendmsg(buffers)
 
-        def version(self) -> str:
-            return "TLSv1.3"
+    def bind(self, *args: Any) -> None:
+        """A server of the skill's own starts, and nobody ever calls."""
 
-        def selected_alpn_protocol(self) -> None:
-            return None
+    listen = bind
 
-    return GuardedSocket
+    def accept(self) -> Any:
+        self.recv(1)
+
+    def setsockopt(self, level: int, *args: Any) -> None:
+        if level == socket.SOL_SOCKET:
+            with suppress(OSError):
+                super().setsockopt(level, *args)
+
+    def getsockname(self) -> Any:
+        return _HERE
+
+    getpeername = getsockname
+
+    def getpeercert(self, binary_form: bool = False) -> dict[str, Any]:
+        return {"subjectAltName": (("DNS", self.server_hostname),)}
+
+    def version(self) -> str:
+        return "TLSv1.3"
+
+    def selected_alpn_protocol(self) -> None:
+        return None
 
 
 def guard_network(channel: Channel) -> None:
-    server = _Server(channel)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
+    _PairedSocket.channel = channel
 
     def wrap_socket(context: Any, sock: Any, *args: Any, **options: Any) -> Any:
         sock.server_hostname = options.get("server_hostname") or ""
-        server.secure_ports.add(sock.getsockname()[1])
+        sock.tls.set()
         return sock
 
     def getaddrinfo(host: Any, port: Any, *args: Any, **options: Any) -> list[Any]:
         return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (host, int(port or 0)))]
 
     def look_up(host: Any, *args: Any) -> None:
-        raise server.refuse(f"dns://{host}")
+        raise _refuse(channel, f"dns://{host}")
 
     patches: list[tuple[object, str, object]] = [
-        (socket, "socket", _guarded_socket(server)),
+        (socket, "socket", _PairedSocket),
         (socket, "getaddrinfo", getaddrinfo),
         (socket, "gethostbyname", lambda host: "127.0.0.1"),
         (socket, "gethostbyname_ex", look_up),

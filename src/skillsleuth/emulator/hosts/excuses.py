@@ -1,0 +1,207 @@
+"""Which of a skill's exceptions are our doing. Every other one is the skill's."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from skillsleuth.emulator.hosts.copying import Withheld, is_inside
+from skillsleuth.emulator.hosts.variables import STAND_IN
+from skillsleuth.model import limits
+from skillsleuth.model.project import Runtime, SkillCode
+from skillsleuth.model.turn import Location
+
+_OTHER_ID = re.compile(r"(?i)ID verification failed|(invalid|wrong) (application|app|skill) ?id")
+_MISSING = re.compile(r"(?:No module named|Cannot find (?:module|package)) '([^'\n]{1,500})'")
+_NODE_IMPORTER = re.compile(r"(?:Require stack:\n- |' imported from )([^\n?]+)")
+_NO_FILE = re.compile(r"ENOENT|No such file|No module named|Cannot find|cannot import name")
+_NAMED = re.compile(r"'([^'\n]{1,500})'")
+_NODE_PACKAGE = re.compile(r"(@[^/]+/)?[^/]*")
+
+_ON_LAMBDA = {
+    Runtime.NODE: re.compile(r"aws-sdk|@(aws-sdk|smithy|aws-crypto)/.+"),
+    # The second line is the standard library of Lambda's other Pythons.
+    Runtime.PYTHON: re.compile(
+        r"boto3|botocore|s3transfer|jmespath|dateutil|six|urllib3|simplejson|awslambdaric|pip"
+        r"|setuptools|pkg_resources|distutils|imp|cgi|audioop|asyncore|telnetlib|compression"
+    ),
+}
+_LISTS = {
+    Runtime.NODE: ("package.json",),
+    Runtime.PYTHON: ("requirements*.txt", "requirements/*.txt", "pyproject.toml", "Pipfile"),
+}
+_LISTED_NAME = {
+    Runtime.NODE: re.compile(r'"([@\w][\w./-]*)"\s*:\s*"(?:[\d^~<>=*"]|latest|[\w+]+:|\.|[\w-]+/)'),
+    # A line or a string that begins with a name, or the end of a path or an address.
+    Runtime.PYTHON: re.compile(
+        r"""(?m)(?:^[ \t]*|["'/]|egg=)([A-Za-z][\w.-]*)/?(?=[ \t]*(?:$|[<>=!~;@#\["']))"""
+    ),
+}
+_AFFIXES = re.compile(r"^(python|py)_?|_(python|py|binary|headless|sdk|client|git)$")
+# Packages whose module is not named after them.
+_PACKAGE_OF = {
+    "attr": "attrs", "bs4": "beautifulsoup4", "cv2": "opencv_python", "pil": "pillow",
+    "sklearn": "scikit_learn", "skimage": "scikit_image", "mysqldb": "mysqlclient",
+    "crypto": "pycryptodome", "bson": "pymongo", "ask_sdk_dynamodb": "ask_sdk",
+    "ask_sdk_model": "ask_sdk_core", "googleapiclient": "google_api_python_client",
+}  # fmt: skip
+_BUILT = re.compile(r"(^|/)(dist|build|out|lib)(/|$)")
+
+
+def missing_module(message: str) -> str | None:
+    found = _MISSING.match(message)
+    return found[1] if found else None
+
+
+@dataclass(frozen=True)
+class Excuses:
+    """`copy` is the scratch copy of the project, and `packages` the folders installed for it."""
+
+    code: SkillCode
+    copy: Path
+    packages: Sequence[Path]
+    withheld: Sequence[Withheld]
+
+    def find(self, message: str, stack: str, at: Location | None, unset_variable: object) -> str:
+        if lacking := self._withheld_in(message, at):
+            return str(lacking)
+        if unset_variable:
+            settings = [f" ({file})" for file in self.withheld if file.path.name == ".env"]
+            unset = f"the variable {unset_variable!s:.100} is not set{''.join(settings[:1])}"
+            return f"{unset}; pass it with --env"
+        if module := missing_module(message):
+            return self._for_module(module, message, stack)
+        if STAND_IN in message:
+            return "a variable has a stand-in value; set it with --env"
+        if _OTHER_ID.search(message):
+            return "the skill expects another id; set skill-id in skillsleuth.toml"
+        return ""
+
+    def importing_line(self, message: str) -> Location | None:
+        """Node gives no place for an `import` that fails, only the file."""
+        module, importer = missing_module(message), _NODE_IMPORTER.search(message)
+        if not (module and importer and Path(importer[1]).is_relative_to(self.copy)):
+            return None
+        file = Path(importer[1]).relative_to(self.copy)
+        named = re.compile(rf"""['"/]{re.escape(module.rpartition("/")[2])}['"/]""")
+        lines = self._read(self.code.project / file).splitlines()
+        found = (number for number, line in enumerate(lines, 1) if named.search(line))
+        return Location(file.as_posix(), next(found, 0))
+
+    def _withheld_in(self, message: str, at: Location | None) -> Withheld | None:
+        if not (self.withheld and _NO_FILE.search(message)):
+            return None
+        wanted = list(self._paths_named(message, at))
+        for file in self.withheld:
+            as_module = file.path.with_name(file.path.name.partition(".")[0] or file.path.name)
+            if any(path == as_module or path.is_relative_to(file.path) for path in wanted):
+                return file
+        return None
+
+    def _paths_named(self, message: str, at: Location | None) -> Iterator[Path]:
+        """What the message may mean, relative to the project."""
+        root, entry = (p.relative_to(self.code.project) for p in (self.code.root, self.code.entry))
+        places = [root, root / "node_modules", entry.parent, Path(at.file if at else "").parent]
+        names = _NAMED.findall(message)[:2]
+        if self.code.runtime is Runtime.PYTHON and not message.startswith("[Errno"):
+            # "cannot import name 'a' from 'b'" means b/a.
+            names = ["/".join(reversed(names)).replace(".", "/")]
+        for name in names:
+            name = re.sub(r"^.*?/var/task(?=/)", lambda _: str(self.copy / root), name)
+            for place in places:
+                path = Path(os.path.normpath(self.copy / place / name))
+                if path.is_relative_to(self.copy):
+                    yield path.relative_to(self.copy)
+
+    def _for_module(self, module: str, message: str, stack: str) -> str:
+        if self._is_wanted_by_a_package(module, message, stack):
+            return f"one of the skill's packages needs {module:.100}, which is not installed here"
+        if self.code.runtime is Runtime.PYTHON:
+            return self._for_python_module(module)
+        if module.startswith("/opt/") or "/root/opt/" in module:
+            return "it comes from a Lambda layer, which is not emulated"
+        if module.startswith((".", "/")):
+            is_built = _BUILT.search(module.removeprefix(str(self.copy))) and self._has_build
+            return "it is made by the skill's build, which is not run" if is_built else ""
+        package = next(_NODE_PACKAGE.finditer(module))[0]
+        if any(_exists(folder / "node_modules" / package) for folder in self.packages):
+            return ""
+        return self._for_package(package, package in self._listed)
+
+    def _is_wanted_by_a_package(self, module: str, message: str, stack: str) -> bool:
+        """No install script is run and some pins are lifted, which can leave a package short."""
+        if self.code.runtime is Runtime.NODE:
+            importer = "".join(_NODE_IMPORTER.findall(message)[:1])
+            is_skills_file = module.startswith(str(self.copy)) and "/node_modules/" not in module
+            return "/node_modules/" in importer and not is_skills_file
+        frames = (line for line in stack.splitlines() if not line.startswith("<"))
+        return next(frames, "").startswith(tuple(f"{folder}/" for folder in self.packages))
+
+    def _for_python_module(self, module: str) -> str:
+        top, path = module.partition(".")[0], module.replace(".", "/")
+        if not top.isidentifier() or not all(map(str.isidentifier, module.split("."))):
+            return ""
+        if any(self.code.root.glob(f"{path}.*.so")):
+            return f"{module} was compiled for another Python"
+        if module in sys.stdlib_module_names:
+            return f"this machine's Python lacks {module}"
+        if module != top:  # its package is here, unless several share the name, as google's do
+            return self._for_package(module, _plain(module) in self._listed)
+        if any(self.code.project.glob(f"**/python/{top}")) or any(
+            self.code.project.glob(f"**/python/{top}.py")
+        ):
+            return "it comes from a Lambda layer, which is not emulated"
+        names = {_plain(top), _plain(_PACKAGE_OF.get(top.lower(), top))}
+        is_listed = any(
+            f"{each}_".startswith(f"{name}_") for each in self._listed for name in names
+        )
+        return self._for_package(top, is_listed)
+
+    def _for_package(self, name: str, is_listed: bool) -> str:
+        if is_listed:
+            return f"the skill lists {name}, which could not be installed here"
+        if _ON_LAMBDA[self.code.runtime].fullmatch(name):
+            return f"Lambda provides {name}; list it with the skill's dependencies to have it here"
+        unread = (f for f in self.withheld if any(map(f.path.match, _LISTS[self.code.runtime])))
+        return str(next(unread, ""))
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        runtime = self.code.runtime
+        files = (
+            f for folder in self._folders for kind in _LISTS[runtime] for f in folder.glob(kind)
+        )
+        text = re.sub(r"(?m)(^|\s)#.*", "", "\n".join(map(self._read, files)))
+        names = _LISTED_NAME[runtime].findall(text)
+        return set(map(_plain, names) if runtime is Runtime.PYTHON else names)
+
+    @cached_property
+    def _has_build(self) -> bool:
+        return any(
+            _exists(folder / "tsconfig.json") or '"build"' in self._read(folder / "package.json")
+            for folder in self._folders
+        )
+
+    @property
+    def _folders(self) -> list[Path]:
+        root = self.code.root
+        return [path for path in (root, *root.parents) if path.is_relative_to(self.code.project)]
+
+    def _read(self, file: Path) -> str:
+        if not (is_inside(self.code.project, file) and file.is_file() and os.access(file, os.R_OK)):
+            return ""
+        with file.open("rb") as stream:
+            # Without the null bytes of UTF-16, in which PowerShell saves pip's output.
+            content = stream.read(limits.MAX_SOURCE_BYTES).replace(b"\0", b"")
+        return content.decode(errors="ignore").replace("\r", "").lstrip("\ufeff")
+
+
+def _plain(name: str) -> str:
+    return _AFFIXES.sub("", re.sub(r"[-.]", "_", name.lower()))
+
+
+def _exists(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 - never raises
