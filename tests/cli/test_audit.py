@@ -134,9 +134,9 @@ def test_ctrl_c_reports_what_was_found(cli, tmp_path):
         + f"\nplain = handler\ndef handler(e, c):\n    while name(e) == 'AMAZON.CancelIntent': open({str(waiting)!r}, 'w').close()\n    return plain(e, c)"
     )
     command = [sys.executable, "-m", "skillsleuth", "audit", write_skill(tmp_path, python=python)]
-    env = os.environ | {"SKILLSLEUTH_BUBBLEWRAP": "off"}
+    env = os.environ | {"SKILLSLEUTH_BUBBLEWRAP": "off", "SKILLSLEUTH_LANDLOCK": "off"}
     with subprocess.Popen(
-        [*command, "--format", "json", "--timeout", "200"],
+        [*command, "--format", "json", "--timeout", "200", "--allow-unsandboxed"],
         cwd=tmp_path,
         env=env,
         stdout=subprocess.PIPE,
