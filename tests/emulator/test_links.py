@@ -90,6 +90,7 @@ def test_a_skill_that_needs_such_a_link_is_told_so(tmp_path, runtime, use, link)
 @pytest.mark.parametrize(
     "link",
     [
+        "skillsleuth.toml",
         "skill-package",
         "skill-package/skill.json",
         "skill-package/interactionModels",
@@ -99,7 +100,7 @@ def test_a_skill_that_needs_such_a_link_is_told_so(tmp_path, runtime, use, link)
     ],
 )
 def test_a_part_that_the_audit_rests_on_may_not_lie_outside(tmp_path, link):
-    skill = write_skill(tmp_path, python=HELLO)
+    skill = write_skill(tmp_path, python=HELLO, files={"skillsleuth.toml": ""})
     move_outside(skill, link)
     with pytest.raises(InputError, match=f": {link} links outside the folder"):
         SkillFolder(skill).code()

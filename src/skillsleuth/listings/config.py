@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from skillsleuth.language.structured import parse_toml
-from skillsleuth.listings.files import read_bytes, read_text, within
+from skillsleuth.listings.files import read_bytes, read_text, refuse_links_outside, within
 from skillsleuth.listings.manifest import product_id
 from skillsleuth.listings.shapes import parse
 from skillsleuth.model.errors import InputError
@@ -130,6 +130,7 @@ def read_config(folder: Path) -> Config:
     path = folder / CONFIG_NAME
     if not os.path.lexists(path):
         return Config()
+    refuse_links_outside(folder, path)
     return parse(Config, parse_toml(read_text(path), path), path)
 
 
