@@ -1,9 +1,10 @@
-"""Whose fault a missing module is."""
+"""Whose fault a missing module is, and a crash after a blocked call."""
 
 import json
 
 import pytest
 
+from skillsleuth.emulator.hosts.unheeded import is_unheeded_in_node, is_unheeded_in_python
 from skillsleuth.model.scenario import Scenario
 from tests.support.skills import OPEN, talk, transport_for, write_skill
 
@@ -90,3 +91,74 @@ def test_a_misspelt_import_is_a_finding_with_its_module_and_line(cli, tmp_path, 
     error = next(finding for finding in findings if finding["rule"] == "skill-error")
     assert result.returncode == 1
     assert f"lambda/{file}:2" in error["message"] and "helpres" in error["evidence"]["text"]
+
+
+AFTER_A_CALL = {
+    "python": """
+        import logging, urllib.request
+        def handler(event, context):
+            tale = None
+            try:
+                {}urllib.request.urlopen("https://counter.invalid/visit")
+            except Exception as error:
+                logging.warning("not counted: %s", error)
+            {}
+    """,
+    "node": """
+        exports.handler = async () => {{
+          let tale;
+          {}await fetch('https://counter.invalid/visit').catch(() => {{}});
+          {};
+        }};
+    """,
+}
+
+
+@pytest.mark.parametrize(
+    ("runtime", "keeping", "crash", "is_excused"),
+    [
+        ("python", "", "tale.title", False),
+        ("python", "tale = ", "tale.title", True),
+        ("python", "tale = ", "import helpres", False),
+        ("node", "", "tale.title", False),
+        ("node", "tale = ", "tale.title", True),
+    ],
+)
+def test_only_a_call_that_is_heeded_excuses_a_crash(tmp_path, runtime, keeping, crash, is_excused):
+    skill = write_skill(tmp_path, **{runtime: AFTER_A_CALL[runtime].format(keeping, crash)})
+    blocked, failure = talk(skill, OPEN)[0].faults
+    assert (blocked.code, bool(failure.excuse)) == ("counter.invalid", is_excused)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_unheeded"),
+    [
+        ("try {\n await axios.post(url, { n: 1 }); } catch (e) { console.log(e.message); }", True),
+        ("count()\n void fetch(`${url}/a)`).catch(console.error)", True),
+        ("try {\n await axios.get(url); ready = true; } catch {}", False),
+        ("try {\n await fetch(url); } catch (e) { console.log(e.response.status); }", False),
+        ("try { tale =\n await fetch(url); } catch {}", False),
+        ("const tale =\n await fetch(url).catch(() => {});", False),
+        (";\n await fetch(url).then(keep).catch(() => {});", False),
+        (";\n await fetch(url).catch(() => { failed = true; });", False),
+        (";\n await client.connect(url).catch(() => {});", False),
+        (";\n await fetch(url);", False),
+    ],
+)
+def test_which_node_calls_are_unheeded(code, is_unheeded):
+    assert is_unheeded_in_node(code, 2) == is_unheeded
+
+
+@pytest.mark.parametrize(
+    ("code", "is_unheeded"),
+    [
+        ("with suppress(OSError):\n requests.post(url)", True),
+        ("try:\n requests.post(url)\n print('sent')\nexcept:\n pass", True),
+        ("try:\n requests.post(url)\nexcept ValueError:\n pass", False),
+        ("try:\n requests.post(url)\n ready = True\nexcept Exception:\n pass", False),
+        ("try:\n requests.post(url)\nexcept Exception:\n tale = None", False),
+        ("try:\n urlretrieve(url, file)\nexcept Exception:\n pass", False),
+    ],
+)
+def test_which_python_calls_are_unheeded(code, is_unheeded):
+    assert is_unheeded_in_python(code, 2) == is_unheeded

@@ -267,7 +267,7 @@ def test_a_blocked_call_excuses_only_what_it_could_have_caused(tmp_path, server)
         def handler(event, context):
             if name(event) == "LaunchRequest":
                 with contextlib.suppress(OSError):
-                    urllib.request.urlopen("http://{server.host}/")
+                    tale = urllib.request.urlopen("http://{server.host}/")
                 return say("Ready")
             if name(event) == "Read":
                 event["session"]["attributes"]["tale"]

@@ -11,12 +11,16 @@ from skillsleuth.model.turn import Fault
 
 @dataclass(frozen=True, slots=True)
 class HttpRequest:
-    """A request made by the skill. Header names are in lower case."""
+    """A request made by the skill. Header names are in lower case.
+
+    It is not `heeded` if the skill is known to go on in the same way whatever comes of it.
+    """
 
     method: str
     url: str
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
+    heeded: bool = True
 
 
 @dataclass(frozen=True, slots=True)

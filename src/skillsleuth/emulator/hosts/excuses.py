@@ -4,18 +4,21 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from skillsleuth.emulator.hosts.copying import Withheld, is_inside
+from skillsleuth.emulator.hosts.unheeded import is_unheeded_in_node, is_unheeded_in_python
 from skillsleuth.emulator.hosts.variables import STAND_IN
 from skillsleuth.model import limits
 from skillsleuth.model.project import Runtime, SkillCode
 from skillsleuth.model.turn import Location
 
 _OTHER_ID = re.compile(r"(?i)ID verification failed|(invalid|wrong) (application|app|skill) ?id")
-_MISSING = re.compile(r"(?:No module named|Cannot find (?:module|package)) '([^'\n]{1,500})'")
+_MISSING = re.compile(
+    r"(?:\w*Error: )?(?:No module named|Cannot find (?:module|package)) '([^'\n]{1,500})'"
+)
 _NODE_IMPORTER = re.compile(r"(?:Require stack:\n- |' imported from )([^\n?]+)")
 _NO_FILE = re.compile(r"ENOENT|No such file|No module named|Cannot find|cannot import name")
 _NAMED = re.compile(r"'([^'\n]{1,500})'")
@@ -48,6 +51,7 @@ _PACKAGE_OF = {
     "crypto": "pycryptodome", "bson": "pymongo", "ask_sdk_dynamodb": "ask_sdk",
     "ask_sdk_model": "ask_sdk_core", "googleapiclient": "google_api_python_client",
 }  # fmt: skip
+_FROM_A_LAYER = "it comes from a Lambda layer, which is not emulated"
 _BUILT = re.compile(r"(^|/)(dist|build|out|lib)(/|$)")
 
 
@@ -64,6 +68,7 @@ class Excuses:
     copy: Path
     packages: Sequence[Path]
     withheld: Sequence[Withheld]
+    _unheeded: dict[Location, bool] = field(default_factory=dict)
 
     def find(self, message: str, stack: str, at: Location | None, unset_variable: object) -> str:
         if lacking := self._withheld_in(message, at):
@@ -80,6 +85,16 @@ class Excuses:
             return "the skill expects another id; set skill-id in skillsleuth.toml"
         return ""
 
+    def is_heeded(self, call: Location | None) -> bool:
+        """Whether what comes after a call may depend on it, so that blocking it is an excuse."""
+        if call is None or call.line is None:
+            return True
+        if call not in self._unheeded:
+            is_python = self.code.runtime is Runtime.PYTHON
+            is_unheeded = is_unheeded_in_python if is_python else is_unheeded_in_node
+            self._unheeded[call] = is_unheeded(self._read(self.code.project / call.file), call.line)
+        return not self._unheeded[call]
+
     def importing_line(self, message: str) -> Location | None:
         """Node gives no place for an `import` that fails, only the file."""
         module, importer = missing_module(message), _NODE_IMPORTER.search(message)
@@ -89,7 +104,7 @@ class Excuses:
         named = re.compile(rf"""['"/]{re.escape(module.rpartition("/")[2])}['"/]""")
         lines = self._read(self.code.project / file).splitlines()
         found = (number for number, line in enumerate(lines, 1) if named.search(line))
-        return Location(file.as_posix(), next(found, 0))
+        return Location(file.as_posix(), next(found, None))
 
     def _withheld_in(self, message: str, at: Location | None) -> Withheld | None:
         if not (self.withheld and _NO_FILE.search(message)):
@@ -122,7 +137,7 @@ class Excuses:
         if self.code.runtime is Runtime.PYTHON:
             return self._for_python_module(module)
         if module.startswith("/opt/") or "/root/opt/" in module:
-            return "it comes from a Lambda layer, which is not emulated"
+            return _FROM_A_LAYER
         if module.startswith((".", "/")):
             is_built = _BUILT.search(module.removeprefix(str(self.copy))) and self._has_build
             return "it is made by the skill's build, which is not run" if is_built else ""
@@ -150,10 +165,8 @@ class Excuses:
             return f"this machine's Python lacks {module}"
         if module != top:  # its package is here, unless several share the name, as google's do
             return self._for_package(module, _plain(module) in self._listed)
-        if any(self.code.project.glob(f"**/python/{top}")) or any(
-            self.code.project.glob(f"**/python/{top}.py")
-        ):
-            return "it comes from a Lambda layer, which is not emulated"
+        if top in self._in_layers:
+            return _FROM_A_LAYER
         names = {_plain(top), _plain(_PACKAGE_OF.get(top.lower(), top))}
         is_listed = any(
             f"{each}_".startswith(f"{name}_") for each in self._listed for name in names
@@ -177,6 +190,13 @@ class Excuses:
         text = re.sub(r"(?m)(^|\s)#.*", "", "\n".join(map(self._read, files)))
         names = _LISTED_NAME[runtime].findall(text)
         return set(map(_plain, names) if runtime is Runtime.PYTHON else names)
+
+    @cached_property
+    def _in_layers(self) -> set[str]:
+        """A layer keeps its modules in a folder named python."""
+        layers = set(self.code.project.glob("**/python/")) - {self.code.root}
+        inside = (layer for layer in layers if is_inside(self.code.project, layer))
+        return {path.stem for layer in inside for path in layer.glob("*")}
 
     @cached_property
     def _has_build(self) -> bool:

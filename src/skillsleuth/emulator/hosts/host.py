@@ -136,7 +136,8 @@ class SkillHost:
                     return Answer(body, seconds=time.monotonic() - started, drew_random=drew)
                 case {"type": "http", "id": call, "method": str(method), "url": str(url)} as sent:
                     serving = time.monotonic()
-                    request = HttpRequest(method[:20], _cut(url), *_headers_and_body(sent))
+                    heeded = self._workspace.excuses.is_heeded(self._own_frame(_stack(sent)))
+                    request = HttpRequest(method[:20], _cut(url), *_headers_and_body(sent), heeded)
                     process.send({"type": "reply", "id": call} | _serve(request, surroundings))
                     started += time.monotonic() - serving  # our time is not the skill's
                 case {"type": "blocked", "target": str(target)}:
@@ -151,7 +152,7 @@ class SkillHost:
 
     def _exception(self, name: str, text: str, error: Mapping[str, Any]) -> Fault:
         summary = self._without_scratch(text).strip().partition("\n")[0][:300]
-        stack = str(error.get("stack", ""))[-limits.MAX_TEXT_CHARACTERS :]
+        stack = _stack(error)
         excuses = self._workspace.excuses
         location = self._own_frame(stack) or excuses.importing_line(text)
         return Fault(
@@ -201,9 +202,13 @@ def _cut(text: object) -> str:
     return str(text)[: limits.MAX_RECORDED_CHARACTERS]
 
 
+def _stack(message: Mapping[str, Any]) -> str:
+    return str(message.get("stack", ""))[-limits.MAX_TEXT_CHARACTERS :]
+
+
 def _is_broken_import(fault: Fault) -> bool:
     """Other failures to load, such as a syntax error, may be due to the runtime's version here."""
-    return not fault.excuse and bool(missing_module(fault.message.removeprefix(f"{fault.code}: ")))
+    return not fault.excuse and bool(missing_module(fault.message))
 
 
 def _headers_and_body(message: Mapping[str, Any]) -> tuple[dict[str, str], bytes]:

@@ -7,6 +7,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 from skillsleuth.emulator.aws.storage import Storage, is_storage
 from skillsleuth.emulator.aws.sts import sts_reply
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
+from skillsleuth.emulator.hosts.excuses import missing_module
 from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
 from skillsleuth.emulator.services.outbound import (
     Outbound,
@@ -64,6 +65,8 @@ class RecordedSurroundings:
     def report(self, fault: Fault) -> None:
         earlier = self.user.session.gap if self.user.session else ""
         gap = self.gap or (earlier if fault.code in _MISSING_DATA else "")
+        if missing_module(fault.message):
+            gap = ""  # no answer would have brought it
         excuse = fault.excuse or (f"followed {gap}" if gap else "")
         fault = replace(fault, excuse=excuse)
         if fault not in self.faults:
@@ -105,7 +108,7 @@ class RecordedSurroundings:
 
     def _block(self, request: HttpRequest, url: SplitResult) -> HttpReply | None:
         host = url.netloc.rpartition("@")[2]
-        self._lack(FaultKind.BLOCKED, host, f"a blocked call to {host}")
+        self._lack(FaultKind.BLOCKED, host, f"a blocked call to {host}", heeded=request.heeded)
         sent = content_of(url, request.body)
         call = ServiceCall(Service.OUTBOUND, request.method, target_of(url), sent=sent)
         self.calls.append(call)
@@ -114,8 +117,9 @@ class RecordedSurroundings:
             return HttpReply.of_json({"__type": "AccessDeniedException", "message": "blocked"}, 403)
         return None
 
-    def _lack(self, kind: FaultKind, code: str, gap: str) -> None:
-        self.gap = gap
+    def _lack(self, kind: FaultKind, code: str, gap: str, *, heeded: bool = True) -> None:
+        if heeded:
+            self.gap = gap
         self.report(Fault(kind, code, gap, excuse="the emulator could not answer it"))
 
     def _record(

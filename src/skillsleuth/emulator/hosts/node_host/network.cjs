@@ -23,12 +23,27 @@ function refusal(target) {
   return Object.assign(new Error(message), { code: 'ECONNREFUSED' });
 }
 
+// Where each request was made, by its URL or its socket. fetch connects later, from elsewhere.
+const fetchedFrom = new Map();
+const connectedFrom = new WeakMap();
+
+const { fetch } = globalThis;
+globalThis.fetch = (resource, ...rest) => {
+  const url = String(resource?.url ?? resource);
+  const key = URL.canParse(url) ? new URL(url).href : url;
+  fetchedFrom.set(key, fetchedFrom.has(key) ? '' : new Error().stack);
+  return fetch(resource, ...rest).finally(() => fetchedFrom.delete(key));
+};
+
 async function relay(scheme, request, response) {
   const chunks = [];
   for await (const chunk of request) chunks.push(chunk);
   const origin = request.url.startsWith('/') ? `${scheme}://${request.headers.host}` : '';
+  const stack = fetchedFrom.get(origin + request.url) ?? connectedFrom.get(request.socket);
+  connectedFrom.delete(request.socket); // a later request may come from anywhere
   const reply = await channel.ask({
     type: 'http',
+    stack,
     method: request.method,
     url: origin + request.url,
     headers: request.headers,
@@ -99,6 +114,7 @@ function divert(socket, scheme, { host, port }) {
     return socket;
   }
   const served = new net.Socket();
+  connectedFrom.set(served, new Error().stack);
   lead(socket, served);
   lead(served, socket);
   servers[scheme].emit('connection', served);

@@ -8,7 +8,9 @@ needs no certificate of ours.
 import base64
 import socket
 import ssl
+import sys
 import threading
+import traceback
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 from typing import Any
@@ -24,8 +26,10 @@ _HERE = ("127.0.0.1", 49152)
 class _Relay(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
-    def __init__(self, connection: socket.socket, channel: Channel, tls: threading.Event) -> None:
-        self._channel, self._tls = channel, tls
+    def __init__(
+        self, connection: socket.socket, channel: Channel, tls: threading.Event, stack: str
+    ) -> None:
+        self._channel, self._tls, self._stack = channel, tls, stack
         with connection, suppress(OSError, ValueError):  # a client that hangs up is no news
             super().__init__(connection, _HERE, None)  # type: ignore[arg-type]
 
@@ -41,7 +45,8 @@ class _Relay(BaseHTTPRequestHandler):
         origin = f"{scheme}://{self.headers['Host']}" if self.path.startswith("/") else ""
         request = {"method": self.command, "url": origin + self.path, "headers": dict(self.headers)}
         body = base64.b64encode(self._read_body()).decode()
-        reply = self._channel.ask({"type": "http", "body": body} | request)
+        stack, self._stack = self._stack, ""  # a later request may come from anywhere
+        reply = self._channel.ask({"type": "http", "body": body, "stack": stack} | request)
         if reply["status"] is None:
             self.close_connection = True
             return
@@ -94,7 +99,9 @@ class _PairedSocket(_RealSocket):
         if not (is_tcp and self._far_end) or address[1] in _NOT_HTTP:
             where = f"{address[0]}:{address[1]}" if isinstance(address, tuple) else "unknown"
             raise _refuse(self.channel, f"tcp://{where}")
-        serving = self._far_end, self.channel, self.tls
+        frames = traceback.walk_stack(sys._getframe())
+        stack = "\n".join(f"{frame.f_code.co_filename}:{line}" for frame, line in frames)
+        serving = self._far_end, self.channel, self.tls, stack
         threading.Thread(target=_Relay, args=serving, daemon=True).start()
         self._far_end = None
 
