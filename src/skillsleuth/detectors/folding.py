@@ -7,7 +7,10 @@ from skillsleuth.corpora.rules import chat_wording
 from skillsleuth.detectors.case import IMPORTED, Case
 from skillsleuth.detectors.rule import Hit, Rule
 from skillsleuth.detectors.wording import about_a_bot, series, trigger
+from skillsleuth.model.dialogue import earlier_turns, last_steps
 from skillsleuth.model.finding import Confidence, Finding, Member, Severity, digest
+from skillsleuth.model.limits import MAX_QUOTED_TURNS
+from skillsleuth.model.recording import Step
 from skillsleuth.model.skill import Platform
 from skillsleuth.model.turn import Speaker
 
@@ -34,13 +37,16 @@ def grouped(rule: Rule, hits: Iterable[Hit], case: Case) -> list[Group]:
     return list(by_cause.values())
 
 
-def fold(rule: Rule, group: Group, case: Case) -> Finding:
+def fold(rule: Rule, group: Group, case: Case, *, is_whole: bool) -> Finding:
+    """Unless it `is_whole`, its dialogue may be shortened."""
     alike = [hits[0] for hits in group.values()]
     first = max(alike, key=lambda hit: severity_of(rule, hit).rank)
     others = {trigger(hit.step) for hit in alike if hit.step}
     if first.step and (others := others - {trigger(first.step)}):
         first = replace(first, message=f"{first.message}{SAME_GOES_FOR}{series(sorted(others))}.")
-    return _finding(rule, first, tuple(map(_member, group.values())), case)
+    words = _dialogue(first.step, case, is_whole) if first.step else first.reproduce
+    members = tuple(map(_member, group.values()))
+    return _finding(rule, replace(first, reproduce=words), members, case)
 
 
 def _member(hits: Sequence[Hit]) -> Member:
@@ -65,6 +71,22 @@ def severity_of(rule: Rule, hit: Hit) -> Severity:
     return min(hit.severity or rule.severity, ceiling, key=lambda severity: severity.rank)
 
 
+def _dialogue(step: Step, case: Case, is_whole: bool) -> tuple[str, ...]:
+    """Only an imported one is ever shortened: it cannot be replayed, and may be of any length."""
+    may_shorten = case.recording.method.transport == IMPORTED and not is_whole
+    path = last_steps(case.recording, step.id, MAX_QUOTED_TURNS if may_shorten else None)
+    words = tuple(each.turn.said for each in path)
+    before = path[0].parent
+    return words if before is None else (earlier_turns(case.shared(_depths)[before]), *words)
+
+
+def _depths(case: Case) -> list[int]:
+    depths: list[int] = []
+    for step in case.recording.steps:
+        depths.append(1 if step.parent is None else depths[step.parent] + 1)
+    return depths
+
+
 def _finding(rule: Rule, hit: Hit, members: tuple[Member, ...], case: Case) -> Finding:
     finding = Finding(
         rule=rule.id,
@@ -84,10 +106,5 @@ def _finding(rule: Rule, hit: Hit, members: tuple[Member, ...], case: Case) -> F
         finding = replace(finding, message=about_a_bot(finding.message), fix=about_a_bot(fix))
     if hit.step is None:
         return finding
-    return replace(
-        finding,
-        reproduce=tuple(step.turn.said for step in case.recording.path_to(hit.step)),
-        scenario=hit.step.scenario,
-        step=hit.step.id,
-        confirmed=hit.step.replayed,
-    )
+    step = hit.step
+    return replace(finding, scenario=step.scenario, step=step.id, confirmed=step.replayed)

@@ -21,6 +21,7 @@ from skillsleuth.model.finding import (
     Verdict,
     digest,
 )
+from skillsleuth.model.limits import MAX_WHOLE_DIALOGUES
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.rules import RuleSettings
 
@@ -87,14 +88,14 @@ class Judge:
         """Add the rule's findings. False if it does not apply."""
         hits = _hits(rule, case)
         try:
-            for group in grouped(rule, hits or (), case):
-                judged += self._sort_out(rule, group, case, baseline)
+            for count, group in enumerate(grouped(rule, hits or (), case)):
+                judged += self._sort_out(rule, group, case, baseline, count < MAX_WHOLE_DIALOGUES)
         except Exception as error:  # a plug-in may yield anything
             _note_failure(case, error)
         return hits is not None
 
     def _sort_out(
-        self, rule: Rule, group: Group, case: Case, baseline: Comparison
+        self, rule: Rule, group: Group, case: Case, baseline: Comparison, is_whole: bool
     ) -> Iterator[Judged]:
         settings, grade = self._settings, self._settings.severities.get(rule.id)
 
@@ -102,7 +103,7 @@ class Judge:
             return grade or severity_of(rule, hit)
 
         def folded(part: Group) -> Finding:
-            finding = fold(rule, part, case)
+            finding = fold(rule, part, case, is_whole=is_whole)
             return replace(finding, severity=grade) if grade else finding
 
         new, known = baseline.split(rule.id, group, severity)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import catalogue
+from skillsleuth.model.dialogue import left_out
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Finding
 from skillsleuth.model.skill import Skill
@@ -23,6 +24,10 @@ _PHRASE = re.compile(r"\w+(?: \w+)*")
 def dialogue_script(script: DialogueFormat, skill: Skill, finding: Finding) -> str:
     if not finding.reproduce:
         raise InputError(f"{finding.fingerprint} is not a fault of the conversation: no dialogue")
+    if left_out(finding.reproduce):
+        raise InputError(
+            f"{finding.fingerprint} is late in a long log: only its last turns are kept"
+        )
     if wordless := {SILENCE, AUDIO_ENDS, NEXT_DAY}.intersection(finding.reproduce):
         raise InputError(f"the dialogue needs {min(wordless)}, which a script of words cannot hold")
     said = [_speakable(words) for words in finding.reproduce]

@@ -5,6 +5,7 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
+from skillsleuth.model.dialogue import depth
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.recording import Status
 from skillsleuth.model.run import RuleCount
@@ -174,7 +175,7 @@ def _finding(finding: Finding, status: str, note: str) -> list[Cell]:
         evidence.url,
         str(evidence.location or ""),
         " > ".join(finding.reproduce),
-        len(finding.reproduce),
+        depth(finding),
         finding.scenario.describe(),
         "yes" if finding.confirmed else "no",
         finding.fix,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from skillsleuth.model.dialogue import left_out
 from skillsleuth.model.finding import Confidence, Evidence, Finding, Severity
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review
@@ -59,7 +60,7 @@ def _print_finding(page: Page, finding: Finding, recording: Recording, verbose: 
     _print_evidence(page, finding.evidence, colour, verbose)
     if scenario := finding.scenario.describe():
         page.row("With", scenario)
-    if finding.step is not None and not brief:
+    if finding.step is not None and not brief and not left_out(finding.reproduce):
         path = recording.path_to(recording.steps[finding.step])
         _print_dialogue(page, [step.turn for step in path], verbose)
     elif finding.reproduce:

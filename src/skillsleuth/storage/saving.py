@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
+from skillsleuth.model.dialogue import depth
 from skillsleuth.model.filter import finding_words, skill_words
 from skillsleuth.model.finding import Exhibit, SkillReport, Verdict
 from skillsleuth.model.run import Checklist, Origin
@@ -143,7 +144,7 @@ def verdict_rows(verdict: Verdict) -> VerdictRows:
             "severity": finding.severity.value,
             "fingerprint": finding.fingerprint,
             "suppressed": position >= len(verdict.findings),
-            "depth": len(finding.reproduce),
+            "depth": depth(finding),
             "words": finding_words(finding),
         }
         for position, finding in enumerate(every)

@@ -180,16 +180,32 @@ def code_in_response(case: Case) -> Iterator[Hit]:
             fix = "Give the card a title and text that are written for the user."
             yield _code_hit("intent-name", "shows the name of an intent", text, match, fix)
         elif not teaches_code and (match := pattern("code").search(text.text)):
-            if any(step.turn.faults for step in case.recording.path_to(text.step)):
+            if text.step.id in case.shared(_after_a_fault):
                 continue  # the value may be missing because of that
             fix = "Check that the value is set before it goes into the text, and ask for it if not."
             does = f'has "{match[0]}" where a value should be'
             yield _code_hit(trigger(text.step), does, text, match, fix)
         elif not teaches_code and (match := pattern("raw_error").search(text.text)):
-            if any(is_spoiled(step.turn) for step in case.recording.path_to(text.step)):
+            if text.step.id in case.shared(_after_a_spoiled_turn):
                 continue
             fix = "Log what the service answered, and tell the user in plain words."
             yield _code_hit("raw", "holds a service's raw answer", text, match, fix)
+
+
+def _after_a_fault(case: Case) -> set[int]:
+    return _with_later(case, {step.id for step in case.recording.steps if step.turn.faults})
+
+
+def _after_a_spoiled_turn(case: Case) -> set[int]:
+    return _with_later(case, {step.id for step in case.recording.steps if is_spoiled(step.turn)})
+
+
+def _with_later(case: Case, steps: set[int]) -> set[int]:
+    """Those steps, and all that follow from them."""
+    for step in case.recording.steps:
+        if step.parent in steps:
+            steps.add(step.id)
+    return steps
 
 
 def _code_hit(subject: str, does: str, text: Text, match: re.Match[str], fix: str) -> Hit:

@@ -8,6 +8,7 @@ from importlib.resources import files
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from skillsleuth.model.dialogue import quoted_turns
 from skillsleuth.model.finding import Exhibit
 from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import policy_facts
@@ -49,6 +50,7 @@ def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False
         skill_headline=skill_headline,
         stopped=STOPPED,
         transcript=transcript,
+        quoted_turns=quoted_turns,
     )
 
 

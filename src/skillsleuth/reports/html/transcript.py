@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from skillsleuth.model.dialogue import last_steps
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.turn import Part, Source, Speaker, Turn
@@ -33,9 +34,11 @@ def quoted(evidence: Evidence) -> Quote:
     return _split(evidence.text, evidence.span)
 
 
-def transcript(recording: Recording, step: int, evidence: Evidence | None = None) -> list[Exchange]:
+def transcript(
+    recording: Recording, step: int, evidence: Evidence | None = None, most: int | None = None
+) -> list[Exchange]:
     """The last turn is given in full, and of those before it the end of what was heard."""
-    *earlier, last = recording.path_to(recording.steps[step])
+    *earlier, last = last_steps(recording, step, most)
     exchanges = [
         Exchange(
             each.id,

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from jinja2 import Environment
 from markupsafe import Markup
 
+from skillsleuth.model.dialogue import depth
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import Status
 from skillsleuth.reports.export import Export
@@ -118,7 +119,7 @@ class _Survey:
         for finding in (each.finding for each in locales.findings):
             severity, rule = finding.severity, finding.rule
             self.severities[severity] += 1
-            keys: tuple[str | int, ...] = (rule, category, developer, len(finding.reproduce))
+            keys: tuple[str | int, ...] = (rule, category, developer, depth(finding))
             for axis, key in zip(AXES, keys, strict=True):
                 self._counts[axis][key][severity] += 1
             if len(self._rows[severity]) < MAX_ROWS:
