@@ -1,6 +1,5 @@
 """`skillsleuth serve`."""
 
-import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -69,8 +68,6 @@ def serve(
         named.read()  # so that a mistake makes no database
     elif options.via != "local" or options.url or options.api or options.handler:
         raise typer.BadParameter("give it a name too: skillsleuth serve NAME ...", param_hint="BOT")
-    # So that an evaluation keeps its work, and ends its bot, however the server is stopped.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with review_server(db, host, port, token, named, phrasing) as (server, address):
         print("Serving the review app. Ctrl-C stops it. Open:", file=sys.stderr)
         print(address, flush=True)

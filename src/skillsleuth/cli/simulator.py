@@ -1,6 +1,5 @@
 """`skillsleuth simulator`: talk to your skills in a browser."""
 
-import signal
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
@@ -28,7 +27,6 @@ def simulator(
     from skillsleuth.web.simulator.app import HOST, Simulator
     from skillsleuth.workflows.simulator import host_skills
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         with show_progress() as listener:
             hosting = host_skills(

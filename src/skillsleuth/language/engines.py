@@ -42,5 +42,5 @@ class Engines:
                 self._loaded[loader] = error
         engine = self._loaded[loader]
         if isinstance(engine, EngineMissingError):
-            raise EngineMissingError(*engine.args)
+            raise type(engine)(*engine.args)
         return cast(Engine, engine)

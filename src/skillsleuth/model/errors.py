@@ -13,6 +13,10 @@ class EngineMissingError(SkillSleuthError):
     """A model, extra or program is not available. The message says how to get it."""
 
 
+class DamagedModelError(EngineMissingError):
+    """The user has it, and expects its results, so nothing lesser may stand in for it."""
+
+
 def missing_extra(engine: str, extra: str) -> EngineMissingError:
     return EngineMissingError(f"{engine} is not installed; run: {install_extra_command(extra)}")
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
-from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.model.errors import DamagedModelError, EngineMissingError
 from skillsleuth.model.events import Downloading, Listener, ignore
 from skillsleuth.net.drafts import locked, sweep_drafts
 from skillsleuth.net.integrity import has_inventory, inventory_problem, is_whole
@@ -90,7 +90,7 @@ class ModelCache:
         try:
             return read(folder)
         except Exception as error:
-            raise EngineMissingError(
+            raise DamagedModelError(
                 f"could not load the model {name} ({first_line(error)}); "
                 f"remove {folder} and run once without --offline"
             ) from error
@@ -98,7 +98,8 @@ class ModelCache:
     def require_online(self, name: str, damage: str = "") -> None:
         if self.offline:
             state = f"damaged: {damage}" if damage else "not downloaded yet"
-            raise EngineMissingError(f"the model {name} is {state}; run once without --offline")
+            kind = DamagedModelError if damage else EngineMissingError
+            raise kind(f"the model {name} is {state}; run once without --offline")
 
     def sweep(self) -> None:
         """Remove what killed downloads and conversions left. A live one holds its lock."""

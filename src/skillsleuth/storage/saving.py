@@ -136,7 +136,7 @@ def swap_verdicts(connection: Connection, by_audit: Mapping[int, VerdictRows]) -
 
 
 def verdict_rows(verdict: Verdict) -> VerdictRows:
-    every = [*verdict.findings, *(hidden.finding for hidden in verdict.suppressed)]
+    every = verdict.all_findings
     rows = [
         {
             "position": position,

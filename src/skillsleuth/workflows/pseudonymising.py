@@ -19,8 +19,8 @@ def pseudonymised(export: Export, chosen: Filter, key: bytes, skills: Iterable[S
 
     def read() -> Iterator[SkillReport]:
         for report in export.reports:
-            mask, verdict = pseudonyms.mask(report.recording.skill), report.verdict
-            for finding in (*verdict.findings, *(hidden.finding for hidden in verdict.suppressed)):
+            mask = pseudonyms.mask(report.recording.skill)
+            for finding in report.verdict.all_findings:
                 if review := export.reviews.get(finding.fingerprint):
                     alias = pseudonyms.fingerprint(finding.fingerprint)
                     reviews[alias] = mask.masked(review)

@@ -123,7 +123,7 @@ def find_audit(store: Store, key: int) -> Audit | None:
     if run is None or report is None:
         return None
     verdict = report.verdict
-    findings = (*verdict.findings, *(hidden.finding for hidden in verdict.suppressed))
+    findings = verdict.all_findings
     fingerprints = {finding.fingerprint for finding in findings}
     return Audit(
         run,

@@ -11,7 +11,7 @@ from skillsleuth.emulator.nlu.slot_types import Fit, SlotTypes
 from skillsleuth.emulator.nlu.wordings import ALWAYS_UNDERSTOOD, STOP_INTENT, YES_OR_NO, wordings_of
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.numbers import parse_number
-from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.model.errors import DamagedModelError, EngineMissingError
 from skillsleuth.model.interaction import (
     FALLBACK_INTENT,
     DialogContext,
@@ -218,6 +218,8 @@ class LocalResolver:
 
         try:
             embedder = None if self._lexical_because else self._engines.embedder
+        except DamagedModelError:
+            raise
         except EngineMissingError as error:
             embedder, self._lexical_because = None, str(error)
         return ParaphraseMatcher(self._model, self._samples, self._types, embedder)

@@ -84,6 +84,8 @@ def run_headline(
     ]
     caveats = faults + _caveats(suppressed, unchecked)
     if faults and not severities:
+        if {status for status, count in statuses.items() if count} == {Status.FAILED}:
+            return Headline("error", "Failed", caveats)
         return Headline("error", "Incomplete", [*caveats, "nothing was found in the rest"])
     return _headline(severities, caveats) if statuses else Headline("plain", "No skills", [])
 
