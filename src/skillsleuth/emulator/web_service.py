@@ -15,7 +15,14 @@ from skillsleuth.emulator.envelopes import API_ENDPOINT
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.turn import Fault, FaultKind
-from skillsleuth.net.client import HttpClient, NetworkError, TimedOutError
+from skillsleuth.net.client import (
+    ConnectionLostError,
+    HttpClient,
+    HttpResponse,
+    NetworkError,
+    TimedOutError,
+)
+from skillsleuth.net.patience import Patience
 
 _ABOUT_SIGNING = re.compile(rb"(?i)signature|certificate|cert.?chain|verif")
 _UNSIGNED = (
@@ -30,6 +37,8 @@ class WebService:
         self._client = client
         self._answer_seconds = answer_seconds
         self._has_answered = False
+        self._patience = Patience()
+        self._sent_at = 0.0
         self._stub = _ApiStub(self) if is_on_this_machine(url) else None
         self.surroundings: Surroundings | None = None
 
@@ -47,39 +56,52 @@ class WebService:
         self, envelope: Mapping[str, Any], seed: int, now: datetime, surroundings: Surroundings
     ) -> Answer:
         self.surroundings = surroundings
-        started = time.monotonic()
         try:
-            response = self._client.request(
-                "POST",
-                self._url,
-                headers={"Content-Type": "application/json; charset=utf-8"},
-                body=json.dumps(envelope).encode(),
-                timeout=self._answer_seconds,
-                trusted=True,
-                follow_redirects=False,
+            response = self._patience.send(
+                lambda: self._post(envelope), is_near=is_on_this_machine(self._url)
             )
         except TimedOutError:
             late = f"did not answer within {self._answer_seconds:g} s"
-            surroundings.report(Fault(FaultKind.TIMEOUT, "timeout", late))
+            surroundings.report(Fault(FaultKind.TIMEOUT, "timeout", late, may_pass=True))
             return Answer()
         except NetworkError as error:
+            if isinstance(error, ConnectionLostError) and error.was_sent:
+                surroundings.report(dropped_connection(error))
+                return Answer()
             raise UnreachableError(f"cannot reach the endpoint: {error}") from error
         finally:
             self.surroundings = None
-        seconds = time.monotonic() - started
+        seconds = time.monotonic() - self._sent_at
         if response.status < 300:
             self._has_answered = True
             return Answer(response.body.decode(errors="replace") or None, seconds=seconds)
         if not self._has_answered:
             _explain_refusal(response.status, response.body)
         failed = f"the endpoint answered with status {response.status}"
-        surroundings.report(Fault(FaultKind.EXCEPTION, f"HTTP {response.status}", failed))
+        code = f"HTTP {response.status}"
+        surroundings.report(Fault(FaultKind.EXCEPTION, code, failed, may_pass=True))
         return Answer(seconds=seconds)
 
     def close(self) -> None:
         if self._stub:
             self._stub.shutdown()
             self._stub.server_close()
+
+    def _post(self, envelope: Mapping[str, Any]) -> HttpResponse:
+        self._sent_at = time.monotonic()
+        return self._client.request(
+            "POST",
+            self._url,
+            headers={"Content-Type": "application/json; charset=utf-8"},
+            body=json.dumps(envelope).encode(),
+            timeout=self._answer_seconds,
+            trusted=True,
+            follow_redirects=False,
+        )
+
+
+def dropped_connection(error: Exception) -> Fault:
+    return Fault(FaultKind.EXCEPTION, "a dropped connection", str(error), may_pass=True)
 
 
 def is_on_this_machine(url: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
+from skillsleuth.explorer.retries import Dialogue, Retrying
 from skillsleuth.explorer.tree import Node, SkillTree
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Purpose, StopReason
@@ -40,16 +41,21 @@ class Navigator:
         self, transport: Transport, tree: SkillTree, budget: Budget, on_turn: Callable[[Turn], None]
     ) -> None:
         self.tree = tree
-        self.turns = 0
         self.uses_snapshots = transport.capabilities.snapshots
         self.position: Node | None = None
         self.budget: Budget | None = budget
-        self._transport = transport
+        self.retrying = Retrying(transport)
+        self._transport = transport if self.uses_snapshots else self.retrying
+        self._asked = 0
         self._on_turn = on_turn
         self._started = time.monotonic()
         self._conversation: Conversation | None = None
         self._restored = False
         self._losses = {FaultKind.TIMEOUT: 0, FaultKind.CRASH: 0}
+
+    @property
+    def turns(self) -> int:
+        return self._asked + self.retrying.extra_turns
 
     def is_too_deep(self, node: Node, further: int = 0) -> bool:
         """Whether nothing more may be said at the node, or that many turns beyond it."""
@@ -57,15 +63,18 @@ class Navigator:
 
     def say(self, node: Node, words: str, purpose: Purpose) -> Node | None:
         """What follows these words at this node; None if the skill no longer leads there."""
-        if words in node.children:
-            return node.children[words][0]
+        if known := [child for child in node.children.get(words, ()) if not child.is_unproved]:
+            return known[0]
         reached = self._reach(node)
         return self.say_here(words, purpose) if reached else None
 
     def say_here(self, words: str, purpose: Purpose) -> Node:
         assert self._conversation is not None and self.position is not None
         parent, self.position = self.position, None
+        extra_turns = self.retrying.extra_turns
         turn = self._send(self._conversation, words)
+        if self.retrying.extra_turns > extra_turns:
+            parent = self._regrow(parent, cast(Dialogue, self._conversation).turns[:-1])
         # A live transport may refuse an offer instead, which is then no test of these words.
         node = self.tree.grow(parent, turn, purpose if turn.said == words else Purpose.ANSWER)
         if self.uses_snapshots and node.snapshot is None:
@@ -101,6 +110,15 @@ class Navigator:
         conversation = self._transport.open(scenario)
         return [self._send(conversation, words) for words in dialogue]
 
+    def _regrow(self, node: Node, turns: Sequence[Turn]) -> Node:
+        """Where a retry got to with the node's words: the skill may have answered otherwise."""
+        reached = self.tree.root(node.scenario)
+        for expected, turn in zip(node.path(), turns, strict=False):
+            purpose = expected.purpose if turn.said == expected.turn.said else Purpose.ANSWER
+            reached = self.tree.grow(reached, turn, purpose)
+            reached.replayed = True
+        return reached
+
     def _reach(self, node: Node) -> Node | None:
         if self.position is node:
             return node
@@ -129,7 +147,7 @@ class Navigator:
             raise OutOfBudgetError(StopReason.TURN_BUDGET)
         if self.budget and time.monotonic() - self._started > self.budget.seconds:
             raise OutOfBudgetError(StopReason.TIME_BUDGET)
-        self.turns += 1
+        self._asked += 1
         turn = conversation.say(words)
         self._on_turn(turn)
         return turn

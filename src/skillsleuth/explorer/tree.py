@@ -42,6 +42,11 @@ class Node:
         return _writes(self.seen)
 
     @property
+    def is_unproved(self) -> bool:
+        """Whether a server failed here, and it is not known that these words were the cause."""
+        return any(fault.may_pass and fault.excuse for fault in self.turn.faults)
+
+    @property
     def was_refused(self) -> bool:
         """Whether the words that led here were not understood, or broke the skill."""
         turn, before = self.seen, self.parent.seen if self.parent else None
@@ -84,6 +89,8 @@ class SkillTree:
         siblings = parent.children.setdefault(turn.said, [])
         for sibling in siblings:
             if outcome(sibling.turn) == outcome(turn):
+                if sibling.is_unproved:
+                    sibling.turn = turn
                 return sibling
         seen = _as_heard(turn) if self._black_box else turn
         understood = _with_buttons(self._understand(seen), seen)

@@ -19,7 +19,14 @@ from skillsleuth.net.pacing import Deadline, RateLimit, Trace, retry_after
 if TYPE_CHECKING:
     import httpx
 
-__all__ = ["HttpClient", "HttpResponse", "NetworkError", "RefusedError", "TimedOutError"]
+__all__ = [
+    "ConnectionLostError",
+    "HttpClient",
+    "HttpResponse",
+    "NetworkError",
+    "RefusedError",
+    "TimedOutError",
+]
 
 USER_AGENT = f"SkillSleuth/{version('skillsleuth')} (voice app auditor) Agent/SkillSleuth"
 HOST_INTERVAL = 0.25
@@ -69,8 +76,12 @@ class _Request:
         return request
 
 
-class _ConnectionLostError(NetworkError):
-    """A failure that another try may not meet."""
+class ConnectionLostError(NetworkError):
+    """A failure that another try may not meet. Unless it `was_sent`, the server knows nothing."""
+
+    def __init__(self, message: str, *, was_sent: bool) -> None:
+        super().__init__(message)
+        self.was_sent = was_sent
 
 
 class HttpClient:
@@ -143,7 +154,7 @@ class HttpClient:
             wait = FIRST_BACK_OFF * 2**attempt
             try:
                 response = self._send(request, addresses, deadline)
-            except _ConnectionLostError:
+            except ConnectionLostError:
                 if wait >= deadline.left:
                     raise
             else:
@@ -293,9 +304,14 @@ def _is_tls(error: Exception) -> bool:
 
 
 def _failure(host: str, error: Exception, deadline: Deadline) -> NetworkError:
+    import httpx
+
     if not deadline.left:
         return _timed_out(host, deadline)
     cause = str(error).rpartition("] ")[2].partition(" (_ssl")[0].rstrip(".").lower()[:200]
     if _is_tls(error):
         return NetworkError(f"no secure connection to {host} ({cause})")
-    return _ConnectionLostError(f"the connection to {host} failed ({cause or 'no reason given'})")
+    return ConnectionLostError(
+        f"the connection to {host} failed ({cause or 'no reason given'})",
+        was_sent=not isinstance(error, httpx.ConnectError),
+    )

@@ -61,6 +61,11 @@ class RateLimit:
         return start - now
 
 
+def back_off(seconds: float) -> None:
+    """Every wait for a failing server goes through here."""
+    time.sleep(seconds)
+
+
 def retry_after(headers: Mapping[str, str]) -> float:
     """The seconds that a busy server asks for. It may give a number or a date."""
     from email.utils import mktime_tz, parsedate_tz

@@ -1,9 +1,9 @@
 """Calling a JSON API that the user named, with patience for one that is busy."""
 
 import json
-import time
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from skillsleuth.emulator.responses import Response
@@ -11,13 +11,19 @@ from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.web_service import is_on_this_machine
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
-from skillsleuth.net.client import HttpClient, NetworkError, TimedOutError
-from skillsleuth.net.pacing import retry_after
+from skillsleuth.net.client import (
+    ConnectionLostError,
+    HttpClient,
+    HttpResponse,
+    NetworkError,
+    TimedOutError,
+)
+from skillsleuth.net.patience import TOO_MANY_REQUESTS, BusyError, Patience, stayed_busy
 from skillsleuth.transports.redaction import Secrets
 
-BUSY = (429, 503)
-_ATTEMPTS = 7
-_LONGEST_WAIT = 60.0
+
+class UnansweredError(UnreachableError):
+    """The server may have acted on the request, but no answer came back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +46,7 @@ class JsonService:
     client: HttpClient
     secrets: Secrets
     timeout: float
+    patience: Patience = field(default_factory=Patience)
 
     def call(
         self,
@@ -48,43 +55,46 @@ class JsonService:
         body: object = None,
         headers: Mapping[str, str] | None = None,
         *,
-        busy: Collection[int] = BUSY,
+        busy: Collection[int] = (TOO_MANY_REQUESTS,),
+        is_repeatable: bool = False,
     ) -> Answer:
         """A refusal has no secret in it. Raises TimedOutError, or UnreachableError."""
-        request = {
-            "headers": {"Content-Type": "application/json", **(headers or {})},
-            "body": None if body is None else json.dumps(body).encode(),
-            "max_bytes": limits.MAX_PARSED_RESPONSE_BYTES,
-            "timeout": self.timeout,
-        }
-        for attempt, wait in enumerate(waits(url, growth=2, longest=_LONGEST_WAIT), start=1):
-            answer, asked = self._send(method, url, request)
-            if answer.status not in busy:
-                return answer
-            if attempt == _ATTEMPTS or asked > _LONGEST_WAIT:
-                break
-            time.sleep(max(wait, asked))
-        raise UnreachableError(f"the service stayed busy: {answer.describe()}. Try a longer --pace")
-
-    def _send(self, method: str, url: str, request: dict[str, Any]) -> tuple[Answer, float]:
+        request = partial(
+            self.client.request,
+            method,
+            url,
+            headers={"Content-Type": "application/json", **(headers or {})},
+            body=None if body is None else json.dumps(body).encode(),
+            max_bytes=limits.MAX_PARSED_RESPONSE_BYTES,
+            timeout=self.timeout,
+            trusted=True,
+            retries=0,
+            follow_redirects=False,
+        )
         try:
-            response = self.client.request(
-                method, url, trusted=True, retries=0, follow_redirects=False, **request
+            response = self.patience.send(
+                request, is_near=is_on_this_machine(url), busy=busy, is_repeatable=is_repeatable
             )
         except TimedOutError:
             raise
+        except BusyError as error:
+            raise UnreachableError(stayed_busy(self._read(error.response).describe())) from None
         except NetworkError as error:
             cause = self.secrets.scrub(str(error))
+            if isinstance(error, ConnectionLostError) and error.was_sent:
+                raise UnansweredError(cause) from None
             raise UnreachableError(f"cannot reach the service: {cause}") from None
+        return self._read(response)
+
+    def _read(self, response: HttpResponse) -> Answer:
         text = response.body.decode("utf-8-sig", errors="replace")
         data = Response.parse(text).raw
         # A reply is recorded as a turn, which notes the secrets in it before they are struck out.
-        data = data if response.status < 300 else self.secrets.scrub(data)
-        return Answer(response.status, data), retry_after(response.headers)
+        return Answer(response.status, data if response.status < 300 else self.secrets.scrub(data))
 
 
 def waits(url: str, *, growth: float, longest: float) -> Iterator[float]:
-    """Ever longer pauses between tries. A server on this machine needs little courtesy."""
+    """Ever longer pauses between polls. A server on this machine needs little courtesy."""
     wait = 0.01 if is_on_this_machine(url) else 1.0
     while True:
         yield min(wait, longest)

@@ -64,7 +64,8 @@ def _with_webhook_fault(reply: Reply, statuses: list[Any]) -> Reply:
     for status in statuses:
         if dig(status, "code"):
             message = as_text(dig(status, "message")) or "the webhook failed"
-            fault = Fault(FaultKind.EXCEPTION, "a webhook error", message, handled=True)
+            code = "a webhook error"
+            fault = Fault(FaultKind.EXCEPTION, code, message, handled=True, may_pass=True)
             return replace(reply, fault=fault)
     return reply
 

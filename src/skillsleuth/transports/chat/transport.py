@@ -3,6 +3,7 @@
 import time
 import uuid
 
+from skillsleuth.emulator.web_service import dropped_connection
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities
@@ -21,6 +22,7 @@ from skillsleuth.model.turn import (
 from skillsleuth.net.client import TimedOutError
 from skillsleuth.transports.chat.messages import BadAnswerError, Channel, Line, Reply
 from skillsleuth.transports.chat.web import TOKEN_VARIABLE
+from skillsleuth.transports.service import UnansweredError
 
 
 class ChatTransport:
@@ -43,7 +45,9 @@ class ChatTransport:
             reply = line(words, button)
         except TimedOutError as error:
             late = f"did not answer in time: {error}"
-            return Reply(fault=Fault(FaultKind.TIMEOUT, "timeout", late))
+            return Reply(fault=Fault(FaultKind.TIMEOUT, "timeout", late, may_pass=True))
+        except UnansweredError as error:
+            return Reply(fault=dropped_connection(error))
         except BadAnswerError as error:
             return Reply(fault=self._fault(error))
         self._has_answered = True
@@ -56,7 +60,8 @@ class ChatTransport:
         if error.status < 500 and not self._has_answered:
             raise UnreachableError(f"{answered}; are --url and --api right?")
         excuse = "the service refused our request" if 300 <= error.status < 500 else ""
-        return Fault(FaultKind.EXCEPTION, f"HTTP {error.status}", answered, excuse=excuse)
+        code = f"HTTP {error.status}"
+        return Fault(FaultKind.EXCEPTION, code, answered, excuse=excuse, may_pass=True)
 
 
 class _Chat:

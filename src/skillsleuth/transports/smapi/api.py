@@ -9,8 +9,9 @@ from skillsleuth.emulator.web_service import is_on_this_machine
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, SignedOutError, UnreachableError
 from skillsleuth.net.client import HttpClient, TimedOutError
+from skillsleuth.net.patience import SERVER_FAULTS, TOO_MANY_REQUESTS, UNAVAILABLE
 from skillsleuth.transports.redaction import Secrets
-from skillsleuth.transports.service import BUSY, Answer, JsonService
+from skillsleuth.transports.service import Answer, JsonService, UnansweredError
 
 AMAZON_URL = "https://api.amazonalexa.com"
 _TOKEN_HOST = "https://api.amazon.com"
@@ -23,6 +24,7 @@ _PROFILE = {
 }
 _SKILL_ID = re.compile(r"amzn1\.[\w.-]{1,249}")
 _CLASH = 409  # another simulation of this user's is running
+_BUSY = (TOO_MANY_REQUESTS, UNAVAILABLE, _CLASH)
 _REFUSED = (400, 401, 403)  # by Login with Amazon, as opposed to a fault of its own
 _ADVICE = {
     401: f"The token is wrong or has expired: set a new {_ACCESS_TOKEN}, or a security profile",
@@ -48,27 +50,36 @@ class Smapi:
             unset = ", ".join(name for field, name in _PROFILE.items() if not self._profile[field])
             raise InputError(f"SMAPI needs {_ACCESS_TOKEN}, or for your security profile {unset}")
 
-    def call(self, method: str, version: str, route: str, body: object = None) -> dict[str, Any]:
-        """Raises UnreachableError for anything but a JSON object."""
+    def call(
+        self, method: str, version: str, route: str, body: object = None, *, speaks: bool = False
+    ) -> dict[str, Any]:
+        """Raises UnreachableError for anything but a JSON object.
+
+        A call that `speaks` to the skill is not repeated if it may have been heard, and raises
+        UnansweredError then.
+        """
         url = f"{self.url}/{version}/skills/{self.skill_id}/stages/{self.stage}/{route}"
+
+        def send() -> Answer:
+            headers = {"Authorization": f"Bearer {self._token}"}
+            return self._service.call(
+                method, url, body, headers, busy=_BUSY, is_repeatable=not speaks
+            )
+
         try:
-            answer = self._send(method, url, body) if self._token else Answer(401, None)
+            answer = send() if self._token else Answer(401, None)
             if answer.status == 401 and self._can_refresh:
                 self._refresh()
-                answer = self._send(method, url, body)
+                answer = send()
         except TimedOutError as error:
-            raise UnreachableError(f"cannot reach SMAPI: {error}") from error
+            raise UnansweredError(f"cannot reach SMAPI: {error}") from error
+        if answer.status in SERVER_FAULTS:
+            raise UnansweredError(f"SMAPI answered with {answer.describe()}")
         if answer.status != 200 or not isinstance(answer.data, dict):
             advice = f". {_ADVICE[answer.status]}" if answer.status in _ADVICE else ""
             kind = SignedOutError if answer.status == 401 else UnreachableError
             raise kind(f"SMAPI answered with {answer.describe()}{advice}")
         return answer.data
-
-    def _send(self, method: str, url: str, body: object) -> Answer:
-        headers = {"Authorization": f"Bearer {self._token}"}
-        # Words that met a 500 may have been heard, so only a question can be asked again.
-        busy = (*BUSY, _CLASH if method == "POST" else 500)
-        return self._service.call(method, url, body, headers, busy=busy)
 
     def _refresh(self) -> None:
         stand_in = self.url if is_on_this_machine(self.url) else ""
@@ -78,7 +89,7 @@ class Smapi:
             "POST",
             f"{host.rstrip('/')}/auth/o2/token",
             {"grant_type": "refresh_token", **self._profile},
-            busy=(),
+            is_repeatable=True,
         )
         self._token = self.secrets.add(as_text(as_object(answer.data).get("access_token")))
         if not self._token:

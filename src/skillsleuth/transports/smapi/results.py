@@ -53,7 +53,7 @@ def read_simulation(said: str, simulation: dict[str, Any], skill: Skill, was_ope
         (Part(Source.PLATFORM, caption),) if caption else (),
         Speaker.PLATFORM,
         session_ended=not (was_open and is_unmatched),
-        faults=(_amazons(error),) if error and not (is_unmatched and was_open) else (),
+        faults=(amazons_fault(error),) if error and not (is_unmatched and was_open) else (),
     )
 
 
@@ -124,12 +124,18 @@ def _blame(call: _Call, error: str, skill: Skill) -> Fault:
     if "response" not in raw:
         thrown = as_text(raw.get("errorMessage"))
         code = as_text(raw.get("errorType")) or "an error"
-        return Fault(FaultKind.EXCEPTION, code, thrown or error)
+        return Fault(FaultKind.EXCEPTION, code, thrown or error, may_pass=not thrown)
     if skill.model and (problem := refusal(call.response, call.request, skill.model)):
         return Fault(FaultKind.INVALID_RESPONSE, *problem)
-    return _amazons(error)
+    return amazons_fault(error)
 
 
-def _amazons(error: str) -> Fault:
+def amazons_fault(error: str) -> Fault:
     excuse = "SMAPI failed, and shows no fault in an answer of the skill's"
-    return Fault(FaultKind.EXCEPTION, "simulation-failed", error, excuse=excuse)
+    return Fault(
+        FaultKind.EXCEPTION,
+        "simulation-failed",
+        error,
+        excuse=excuse,
+        may_pass=_UNMATCHED not in error,
+    )

@@ -12,9 +12,9 @@ from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import AUDIO_ENDS, SILENCE, Speaker, Turn
-from skillsleuth.transports.service import waits
+from skillsleuth.transports.service import UnansweredError, waits
 from skillsleuth.transports.smapi.api import Smapi
-from skillsleuth.transports.smapi.results import read_simulation, user_tokens
+from skillsleuth.transports.smapi.results import amazons_fault, read_simulation, user_tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ class SmapiTransport:
             "device": {"locale": self.skill.locale},
             "session": {"mode": "FORCE_NEW_SESSION" if new_session else "DEFAULT"},
         }
-        simulation = self.smapi.call("POST", "v2", "simulations", request)
+        simulation = self.smapi.call("POST", "v2", "simulations", request, speaks=True)
         route = f"simulations/{quote(as_text(simulation.get('id')), safe='')}"
         deadline = time.monotonic() + self.patience
         pauses = waits(self.smapi.url, growth=1.3, longest=4)
@@ -69,7 +69,14 @@ class _Session:
         if words in (SILENCE, AUDIO_ENDS):  # SMAPI takes only words, so the session is abandoned
             turn = Turn(words, speaker=Speaker.PLATFORM, session_ended=True)
         else:
-            simulation = self._transport.simulate(words, new_session=not self._is_open)
-            turn = read_simulation(words, simulation, self._transport.skill, self._is_open)
+            turn = self._simulate(words)
         self._is_open = not turn.session_ended
         return turn
+
+    def _simulate(self, words: str) -> Turn:
+        try:
+            simulation = self._transport.simulate(words, new_session=not self._is_open)
+        except UnansweredError as error:  # nobody knows where the session is now
+            lost = amazons_fault(str(error))
+            return Turn(words, speaker=Speaker.PLATFORM, session_ended=True, faults=(lost,))
+        return read_simulation(words, simulation, self._transport.skill, self._is_open)
