@@ -131,7 +131,7 @@ def test_ctrl_c_reports_what_was_found(cli, tmp_path):
     os.mkfifo(waiting)
     python = (
         BEGS
-        + f"\nplain = handler\ndef handler(e, c):\n    while name(e) == 'AMAZON.CancelIntent': open({str(waiting)!r}, 'w').close()\n    return plain(e, c)"
+        + f"\nplain = handler\ndef handler(e, c):\n    while name(e) == 'AMAZON.FallbackIntent': open({str(waiting)!r}, 'w').close()\n    return plain(e, c)"
     )
     command = [sys.executable, "-m", "skillsleuth", "audit", write_skill(tmp_path, python=python)]
     env = os.environ | {"SKILLSLEUTH_BUBBLEWRAP": "off", "SKILLSLEUTH_LANDLOCK": "off"}

@@ -63,7 +63,8 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
     assert "Using 1 worker" in stopped.stderr
     assert "skillsleuth login --url" in stopped.stderr
     status = crawls.status()
-    assert (status.state, status.progress.done, status.troubles) == ("stopped", 3, ())
+    assert (status.state, status.progress.done) == ("stopped", 3)
+    assert all("paper's strategy" in trouble.problem for trouble in status.troubles)
     assert (tmp_path / "browsers").read_text().count("started") == 1
 
     simulator.admit_everyone()
@@ -72,7 +73,7 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
     assert "open story time" not in simulator.said
     reports = {report.recording.skill.id: report for report in crawls.reports()}
     statuses = {skill: report.recording.status for skill, report in reports.items()}
-    assert statuses == dict.fromkeys(("tides", "pulse", "story", "owl"), "complete") | {
+    assert statuses == dict.fromkeys(("tides", "pulse", "story", "owl"), "partial") | {
         "gone": "failed"
     }
     assert reports["story"].recording.method.strategy == "paper"

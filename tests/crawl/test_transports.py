@@ -64,7 +64,7 @@ def test_an_endpoint_that_is_down_at_first_is_tried_again(crawls, tmp_path):
 
     def answer(request):
         if not any(seen.path == "/other" for seen in site.requests):
-            return 503, "Restarting"
+            return 404, "Not deployed yet"
         return 200, contract.handler(request.json, None)
 
     with json_server(answer) as site:

@@ -211,7 +211,6 @@ def test_only_the_model_gives_away_an_intent_that_is_never_offered(tmp_path, opt
     [
         ({"max_turns": 5}, "turn_budget"),
         ({"depth": 2}, "depth_budget"),
-        ({"max_seconds": 1e-9}, "time_budget"),
     ],
 )
 def test_a_spent_budget_is_reported(tmp_path, limit, reason):

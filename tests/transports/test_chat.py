@@ -3,6 +3,7 @@
 import json
 import threading
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
@@ -13,6 +14,7 @@ from skillsleuth.model.skill import Platform
 from skillsleuth.model.turn import FaultKind, Source
 from tests.support.bots import TEMPLATE, WEB_APIS, chat_server
 from tests.support.live import connected, stored
+from tests.support.waits import skip_waits
 from tests.transports.contract import SOURCE, Contract, respond
 
 KEY = "sk-made/up+0123456789abcdefghij"
@@ -21,6 +23,11 @@ KEY = "sk-made/up+0123456789abcdefghij"
 @pytest.fixture(autouse=True)
 def key(monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_CHAT_TOKEN", KEY)
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    return skip_waits(monkeypatch)
 
 
 def function(folder, source):
@@ -123,6 +130,21 @@ def test_a_bot_that_hangs_times_out(tmp_path):
         [turn] = turns(replace(site.options, timeout=0.2), "hello")
         over.set()
     assert turn.faults[0].kind is FaultKind.TIMEOUT
+
+
+def test_one_slow_answer_is_not_blamed(tmp_path):
+    over, numbers = threading.Event(), count()
+
+    def answer(request):
+        if next(numbers) == 2:
+            over.wait(60)
+        return 200, [{"text": "Hi."}]
+
+    with chat_server("rasa", tmp_path, answer=answer) as site:
+        [skill] = audit("bot", replace(site.options, timeout=0.5, max_turns=12)).skills
+        over.set()
+    assert (skill.status, skill.findings) == (Status.COMPLETE, ())
+    assert any("in time" in notice for notice in skill.notices)
 
 
 def test_a_redirect_does_not_carry_the_key_away(tmp_path):

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from skillsleuth import AuditOptions, InputError, Status, audit
+from skillsleuth.explorer.retries import Retrying
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import FaultKind, Source, Speaker
@@ -24,11 +25,17 @@ from tests.support.smapi import (
     result,
     smapi_server,
 )
+from tests.support.waits import skip_waits
 from tests.transports.contract import COUNTER, SKILL_ID, Contract, write_counter
 
 STORY_TIME = Path(__file__).parents[2] / "examples" / "story-time"
 LAUNCH = {"type": "LaunchRequest"}
 VARIABLES = ("ASK_REFRESH_TOKEN", "ASK_LWA_CLIENT_ID", "ASK_LWA_CLIENT_CONFIRMATION")
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    return skip_waits(monkeypatch)
 
 
 @pytest.fixture(autouse=True)
@@ -124,12 +131,22 @@ def test_it_polls_and_waits_out_a_busy_service_without_saying_anything_twice(cou
 
 @pytest.mark.parametrize(
     ("refusals", "advice"),
-    [([429] * 9, "--pace"), ([403], "your own skills"), ([404], "--skill-id"), ([500], "500")],
+    [([429] * 9, "--pace"), ([403], "your own skills"), ([404], "--skill-id")],
 )
 def test_a_refusal_says_what_to_do(counter, refusals, advice):
     with answering(counter) as (amazon, transport), pytest.raises(UnreachableError, match=advice):
         amazon.refusals = list(refusals)
         transport.open(Scenario()).say("open bean counter")
+
+
+def test_words_that_may_have_been_heard_are_said_again_only_in_a_new_session(counter):
+    with answering(counter) as (amazon, transport):
+        conversation = Retrying(transport).open(Scenario())
+        conversation.say("open bean counter")
+        amazon.refusals = [500]
+        assert not conversation.say("yes").faults
+    opening = ("open bean counter", "FORCE_NEW_SESSION")
+    assert amazon.heard == [opening, opening, ("yes", "DEFAULT")]
 
 
 def test_a_simulation_that_never_ends_is_given_up(counter):

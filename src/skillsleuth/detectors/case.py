@@ -20,6 +20,7 @@ from skillsleuth.model.turn import FaultKind, Location, Source, Speaker, Turn
 IMPORTED = "imported"  # the transport of a conversation that another tool logged
 NO_CONVERSATION = "there was no conversation with the skill"
 NO_LISTING = "the skill has no manifest or store listing"
+UNHEARD = "the skill's main features were never heard"
 NO_MODEL = "the interaction model is not known"
 NOT_ENGLISH = "some text is not in English, the only language that this rule reads in full"
 _FIELDS = {
@@ -190,6 +191,8 @@ class Case:
             self.not_checked(NO_CONVERSATION)
         if self._unread:
             self.not_checked(self._unread)
+        if self.recording.unheard:
+            self.not_checked(UNHEARD)
         return self._outputs
 
     def written(self) -> list[Text]:

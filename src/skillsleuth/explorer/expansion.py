@@ -98,7 +98,7 @@ class Expansion:
                 self._queue(node, [probe], essential=is_new_question or probe.purpose in _EXITS)
             self._queue(node, self._planner.requests())
         elif was_asked_for:
-            exits = (move for move in self._planner.probes() if move.purpose in _EXITS)
+            exits = self._planner.exits()
             self._queue(node, exits, essential=rank <= _PROBED_PLACES * self._breadth)
 
     def _expand_aside(self, node: Node) -> None:

@@ -1,7 +1,7 @@
 """One exploration of one skill, from the first launch to the confirmed findings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from skillsleuth.corpora.personas import Persona
@@ -15,8 +15,10 @@ from skillsleuth.explorer.navigator import (
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
 from skillsleuth.explorer.questions import Reader
+from skillsleuth.explorer.retries import PassingFault
 from skillsleuth.explorer.search import Search
 from skillsleuth.explorer.shrink import Shows, shrink
+from skillsleuth.explorer.survey import Survey
 from skillsleuth.explorer.tree import SkillTree
 from skillsleuth.explorer.vocabulary import Vocabulary
 from skillsleuth.model.events import Exploring, Listener, ignore
@@ -42,7 +44,8 @@ class Strategy(StrEnum):
 class Plan:
     """Limits left as None take the default for the transport and the strategy.
 
-    `share` scales the default turns and seconds, but not a limit that is given.
+    `share` scales the default turns and seconds, but not a limit that is given. The survey of help,
+    stop, cancel and each feature may use the whole.
     """
 
     strategy: Strategy = Strategy.DEFAULT
@@ -128,9 +131,21 @@ class Explorer:
     def steps(self) -> tuple[Step, ...]:
         return self._navigator.tree.steps()
 
+    def passing_faults(self) -> Sequence[PassingFault]:
+        return self._navigator.retrying.passed
+
+    def intents_by_words(self) -> dict[str, str]:
+        """The custom intent that each request was meant for, even if it never got there."""
+        return {
+            words: move.intent
+            for move in self._planner.requests()
+            for words in (move.words, self._planner.one_shot(move.words))
+            if move.intent
+        }
+
     def coverage(self) -> Coverage:
         tree, model = self._navigator.tree, self._skill.model
-        reached = {name for node in tree.nodes for name in _intents(node.turn)}
+        reached = {name for node in tree.nodes for name in node.turn.intents}
         sees_intents = model and self._transport.capabilities.sees_intents
         is_known = model and sees_intents and tree.nodes
         declared = [intent.name for intent in model.intents] if model and is_known else []
@@ -151,7 +166,9 @@ class Explorer:
         tree = SkillTree(self._reader, black_box=self._black_box)
         budget = plan.budget(slow=capabilities.slow)
         self._navigator = navigator = Navigator(self._transport, tree, budget, self._announce)
-        planner = Planner(self._skill, self._vocabulary, plan.scripted)
+        self._planner = planner = Planner(self._skill, self._vocabulary, plan.scripted)
+        whole = replace(plan, share=max(plan.share, 1)).budget(slow=capabilities.slow)
+        self.survey = Survey(navigator, planner, capabilities, whole)
         self._search: Search | paper.PaperSearch
         if plan.strategy is Strategy.PAPER:
             navigator.uses_snapshots = False
@@ -163,7 +180,7 @@ class Explorer:
                 navigator, planner, seed=plan.seed, today=today, thorough=plan.thorough
             )
             self._search = Search(
-                navigator, planner, playouts, capabilities, thorough=plan.thorough
+                navigator, planner, playouts, self.survey, capabilities, thorough=plan.thorough
             )
 
     def _explore_without_snapshots(self) -> None:
@@ -177,9 +194,3 @@ class Explorer:
         turns = self._discarded_turns + self._navigator.turns
         states = len(self._navigator.tree.states)
         self._listener(Exploring(turns, states, self._search.waiting, turn.said))
-
-
-def _intents(turn: Turn) -> set[str]:
-    """The one that was matched, and those that the skill chained to."""
-    chained = {payload.request.get("intent", {}).get("name") for payload in turn.payloads}
-    return {name for name in (turn.intent, *chained) if name}

@@ -96,6 +96,11 @@ class Frontier:
         queued[:] = [entry for entry in queued if not (entry.done or self._is_dropped(entry))]
         return queued
 
+    def find(self, node: Node, words: str) -> Entry | None:
+        """The first move with these words that waits at this node."""
+        queued = self._by_state.get(node.state.key, ())
+        return next((e for e in queued if e.move.words == words and e.node is node), None)
+
     def take(self, entry: Entry) -> None:
         self.waiting -= not entry.done
         entry.done = True

@@ -37,7 +37,7 @@ class Move:
     """Moves of one `kind` share a fate: it is dropped after `patience` fruitless tries in a row.
 
     With no patience, it is only put off. The `is_basic` moves are one for each thing that the skill
-    can be asked to do.
+    can be asked to do. `intent` is the custom one that the words should reach.
     """
 
     words: str
@@ -47,3 +47,4 @@ class Move:
     patience: int | None = None
     is_basic: bool = False
     routine: Routine | None = None
+    intent: str = ""

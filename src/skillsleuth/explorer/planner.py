@@ -75,7 +75,7 @@ class Planner:
                 launch = template.format(name=self._skill.invocation_name)
                 yield Move(launch, Purpose.LAUNCH, Cost.RELAUNCH, "relaunch", 5)
         for request in (*self._requests, self._built_in("Help", Purpose.HELP, Cost.INTENT)):
-            said = self._one_shot(request.words)
+            said = self.one_shot(request.words)
             purpose = Purpose.ONE_SHOT if request.purpose is Purpose.INTENT else request.purpose
             yield replace(
                 request, words=said, purpose=purpose, cost=request.cost + 0.5 + (not is_new)
@@ -91,10 +91,13 @@ class Planner:
             self._answers[node] = _distinct(self._find_answers(node))
         return self._answers[node]
 
-    def probes(self) -> Iterator[Move]:
+    def exits(self) -> Iterator[Move]:
         yield self._built_in("Help", Purpose.HELP, Cost.HELP)
         yield self._built_in("Stop", Purpose.STOP, Cost.PROBE)
         yield self._built_in("Cancel", Purpose.CANCEL, Cost.PROBE)
+
+    def probes(self) -> Iterator[Move]:
+        yield from self.exits()
         yield Move(NONSENSE, Purpose.NONSENSE, Cost.PROBE, NONSENSE, 2)
         if not self._is_chat:
             yield Move(SILENCE, Purpose.SILENCE, Cost.PROBE, SILENCE, 2)
@@ -111,6 +114,16 @@ class Planner:
     def phrase(self, value: str) -> str:
         return self.vocabulary.phrase(value) if self.vocabulary else value
 
+    def one_shot(self, request: str) -> str:
+        """The request as the first words of a session."""
+        if self._is_chat:
+            return request
+        template = self._phrases.one_shot[0]
+        if self._skill.language == "en":
+            fitting = (form for form, opening in _ONE_SHOT_FORMS.items() if opening.match(request))
+            template = next(fitting, template)
+        return template.format(name=self._skill.invocation_name, request=request)
+
     @cached_property
     def _requests(self) -> list[Move]:
         listed = [*self._skill.example_phrases, *_QUOTED.findall(self._skill.description)[:20]]
@@ -121,13 +134,6 @@ class Planner:
         return _distinct(
             [*self.vocabulary.moves, *from_listing] if self.vocabulary else from_listing
         )
-
-    def _one_shot(self, request: str) -> str:
-        template = self._phrases.one_shot[0]
-        if self._skill.language == "en":
-            fitting = (form for form, opening in _ONE_SHOT_FORMS.items() if opening.match(request))
-            template = next(fitting, template)
-        return template.format(name=self._skill.invocation_name, request=request)
 
     def _request_in(self, phrase: str) -> str:
         """ "Alexa, ask X for a tip" holds the request "a tip"."""

@@ -7,6 +7,7 @@ from skillsleuth.explorer.moves import Move, Routine
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
+from skillsleuth.explorer.survey import Survey
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.recording import Branch, Purpose
 from skillsleuth.model.transport import Capabilities
@@ -27,6 +28,7 @@ class Search:
         navigator: Navigator,
         planner: Planner,
         playouts: Playouts,
+        survey: Survey,
         capabilities: Capabilities,
         *,
         thorough: bool,
@@ -34,6 +36,7 @@ class Search:
         self._navigator = navigator
         self._planner = planner
         self._playouts = playouts
+        self._survey = survey
         self._capabilities = capabilities
         self._expansion = Expansion(planner, playouts, capabilities.scenarios, thorough=thorough)
         self._frontier = self._expansion.frontier
@@ -52,12 +55,26 @@ class Search:
     def run(self) -> None:
         for scenario in self._capabilities.scenarios:
             self._expansion.begin(self._navigator.tree.root(scenario))
+        self._do_survey()
         while entry := self._choose() or self._reconsider():
             self._frontier.take(entry)
             self._make(entry, self._travel(entry.node))
             self._inspect()
+            self._do_survey()
             while self._unverified:
                 self._navigator.verify(self._unverified.pop())
+
+    def _do_survey(self) -> None:
+        navigator, usual = self._navigator, self._navigator.budget
+        while due := self._survey.next():
+            node, move, navigator.budget = due
+            # The frontier's own move, if it has one, so that it is not made and judged twice.
+            place = self._expansion.places.of(node)
+            entry = self._frontier.find(place, move.words) or Entry(node, move, done=True)
+            self._frontier.take(entry)
+            self._make(entry, node if node is navigator.position else self._travel(node))
+            self._inspect()
+        navigator.budget = usual
 
     def _reconsider(self) -> Entry | None:
         return self._frontier.revive() if self._navigator.turns < self._second_look else None

@@ -144,13 +144,14 @@ class Vocabulary:
             is_new_shape = (name, frozenset(utterance.slots)) not in said
             said |= news
             counts[name] += 1
+            own = "" if name.startswith("AMAZON.") else name
             if is_new_shape:
                 is_first, kind = counts[name] == 1, f"{name} {sorted(utterance.slots)}"
                 cost = Cost.INTENT + (not is_first)
-                yield Move(utterance.text, Purpose.INTENT, cost, kind, 2, is_basic=is_first)
+                yield Move(utterance.text, Purpose.INTENT, cost, kind, 2, is_first, intent=own)
             else:
-                cost = Cost.VALUE + counts[name] / 20
-                yield Move(utterance.text, Purpose.INTENT, cost, f"{name} values", self._patience)
+                cost, kind = Cost.VALUE + counts[name] / 20, f"{name} values"
+                yield Move(utterance.text, Purpose.INTENT, cost, kind, self._patience, intent=own)
 
     def _invalid_moves(self) -> Iterator[Move]:
         for intent, slot in self._slots():

@@ -114,7 +114,7 @@ class Recording:
     `persona` maps a data type to the invented value that was given for it, so that a rule can
     follow the value into storage, logs and outbound requests. A paraphrase test has no steps, and
     holds its results in `paraphrases`. `unheard` names the intents, or the requests where intents
-    are out of sight, that never got past a gap in the surroundings.
+    are out of sight, that never got past a gap in the surroundings, if most did not.
     """
 
     skill: Skill

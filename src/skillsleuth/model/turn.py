@@ -205,6 +205,12 @@ class Turn:
         return self.text(Source.SPEECH, Source.AUDIO, Source.PLATFORM)
 
     @property
+    def intents(self) -> set[str]:
+        """The one that was matched, and those that the skill chained to."""
+        chained = {payload.request.get("intent", {}).get("name") for payload in self.payloads}
+        return {name for name in (self.intent, *chained) if name}
+
+    @property
     def is_chat(self) -> bool:
         return any(payload.request.get("type") == CHAT_MESSAGE for payload in self.payloads)
 

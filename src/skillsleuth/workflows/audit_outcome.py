@@ -6,13 +6,23 @@ from dataclasses import replace
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import SCREEN_DIRECTIVES
 from skillsleuth.emulator.shapes import as_list, as_object
-from skillsleuth.explorer.explorer import Explorer
-from skillsleuth.model.recording import Recording, Status, StopReason
+from skillsleuth.explorer.explorer import Explorer, Strategy
+from skillsleuth.explorer.gaps import GapKind, asks_for_account
+from skillsleuth.explorer.reach import LAUNCH, Reach, reach_of, requests_in, was_answered
+from skillsleuth.model.recording import Purpose, Recording, Status, StopReason
 from skillsleuth.model.skill import CONVERSATIONS
 from skillsleuth.model.turn import Fault, FaultKind, Speaker, Turn
 
 _LISTED = 4
 _PAST_THE_BACK_END = "Give canned replies in skillsleuth.toml, or open a host with --allow-host."
+_LINK_AN_ACCOUNT = "Set access-token in skillsleuth.toml."
+_PAST_A_GAP = {
+    GapKind.BLOCKED: _PAST_THE_BACK_END,
+    GapKind.EMULATOR: "Give it what it lacks in skillsleuth.toml, or audit the deployed skill.",
+    GapKind.EXCUSED: "Remove that cause, and audit again.",
+    GapKind.ACCOUNT: _LINK_AN_ACCOUNT,
+    GapKind.GUARD: "Script replies in skillsleuth.toml, or pass --test-deployment if it is one.",
+}
 
 
 def concluded(recording: Recording, explorer: Explorer) -> Recording:
@@ -21,13 +31,15 @@ def concluded(recording: Recording, explorer: Explorer) -> Recording:
     turns = [step.turn for step in recording.steps]
     if not turns:
         return recording
-    if not any(map(_was_answered, turns)):
+    if not any(map(was_answered, turns)):
         return _stopped(recording, Status.FAILED, f"no conversation began: {_first_failure(turns)}")
-    if excused := next(
-        (fault for fault in turns[0].faults if fault.is_failure and fault.excuse), None
-    ):
-        problem = f"the launch failed through no fault of the skill's: {_describe(excused)}"
+    reach = reach_of(recording, explorer.intents_by_words())
+    if reach.is_mostly_unheard:
+        recording = replace(recording, unheard=tuple(reach.unheard))
+    if problem := _excused_launch(recording) or _only_failed(recording):
         return _stopped(recording, Status.PARTIAL, problem)
+    if problem := _unheard(reach) or _untried(recording, explorer):
+        return replace(recording, status=Status.PARTIAL, problem=problem)
     return recording
 
 
@@ -46,11 +58,61 @@ def _stopped(
     return replace(recording, status=status, problem=problem, coverage=coverage)
 
 
-def _was_answered(turn: Turn) -> bool:
-    """Neither an error handler's apology nor a response that Alexa refuses is an answer."""
-    broke = any(fault.handled or fault.kind is FaultKind.INVALID_RESPONSE for fault in turn.faults)
-    has_output = bool(turn.parts or turn.directives)
-    return turn.speaker is not Speaker.PLATFORM and has_output and not broke
+def _excused_launch(recording: Recording) -> str:
+    launch = recording.steps[0]
+    excused = next((f for f in launch.turn.faults if f.is_failure and f.excuse), None)
+    again = (s.turn for s in recording.steps if s.turn.said == launch.turn.said)
+    if excused is None or (excused.may_pass and any(map(was_answered, again))):
+        return ""
+    return f"the launch failed through no fault of the skill's: {_describe(excused)}"
+
+
+def _only_failed(recording: Recording) -> str:
+    """Of a service. Where the code is run here, each failure is a finding or has its gap."""
+    steps = requests_in(recording) or [
+        step for step in recording.steps if step.purpose is Purpose.HELP
+    ]
+    asked = [s.turn for s in steps if s.turn.speaker is not Speaker.PLATFORM or s.turn.faults]
+    if recording.method.transport == "local" or not asked or any(map(was_answered, asked)):
+        return ""
+    return (
+        f"no request was answered after the greeting: {_first_failure(asked)}. "
+        "See the service's log, and check --url"
+    )
+
+
+def _unheard(reach: Reach) -> str:
+    if not reach.is_mostly_unheard:
+        return ""
+    names, gap = list(reach.unheard), reach.main_gap
+    if names == [LAUNCH]:
+        which = "its launch"
+    elif reach.by_intent:
+        which = f"{len(names)} of {reach.tried} custom intents ({_some(names)})"
+    else:
+        which = f"{len(names)} of {reach.tried} requests ({_some(list(map(_quoted, names)))})"
+    return (
+        f"the skill's main features were never heard: {which} never got past {gap.what}. "
+        f"{_PAST_A_GAP[gap.kind]}"
+    )
+
+
+def _untried(recording: Recording, explorer: Explorer) -> str:
+    if probes := " and ".join(map(_quoted, explorer.survey.unprobed())):
+        if recording.method.strategy == Strategy.PAPER:
+            advice = "The paper's strategy makes no such test: audit without --strategy paper"
+        else:
+            advice = "Raise --depth, or script the replies that lead into the skill"
+        return f"the audit ended before it had tried {probes}. {advice}"
+    is_late = recording.coverage.stop_reason is StopReason.TIME_BUDGET
+    if is_late and (names := explorer.survey.untried()):
+        untried = _some(list(map(_quoted, names)))
+        return f"time ran out before {untried} had been tried. Raise --max-seconds"
+    return ""
+
+
+def _quoted(words: str) -> str:
+    return f'"{words}"'
 
 
 def _first_failure(turns: list[Turn]) -> str:
@@ -78,6 +140,8 @@ def _notices(recording: Recording, explorer: Explorer) -> Iterator[str]:
     }
     if excused:
         yield f"Not blamed on the skill, as they followed such a call: {_some(sorted(excused))}."
+    if passing := sorted({f'"{f.said}" ({f.message})' for f in explorer.passing_faults()}):
+        yield f"Not blamed on the skill, as they worked when tried again: {_some(passing, '; ')}."
     yield from _gates(recording)
     if CONVERSATIONS in recording.skill.interfaces:
         yield "Alexa Conversations is not emulated: only the skill's intents were explored."
@@ -96,8 +160,8 @@ def _gates(recording: Recording) -> Iterator[str]:
         for payload in step.turn.payloads
     ]
     cards = [as_object(response.body.get("card")) for _, response in answers]
-    if any(card.get("type") == "LinkAccount" for card in cards):
-        yield "The skill asks for a linked account. Set access-token in skillsleuth.toml."
+    if any(asks_for_account(step.turn) for step in recording.steps):
+        yield f"The skill asks for a linked account. {_LINK_AN_ACCOUNT}"
     wanted = {str(name) for card in cards for name in as_list(card.get("permissions"))}
     if wanted and recording.skill.manifest_file and not recording.skill.permissions:
         yield f"The skill asks for {_some(sorted(wanted))}, which skill.json does not list."

@@ -1,0 +1,133 @@
+"""What stood between a request and its real answer, through no fault of the skill's."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from skillsleuth.corpora.builtins import intent_wordings
+from skillsleuth.corpora.reach import hint
+from skillsleuth.language.text import sentences, spoken_form
+from skillsleuth.model.recording import Purpose, Recording, Step
+from skillsleuth.model.turn import Fault, FaultKind, Source, Turn
+
+_OURS = (FaultKind.BLOCKED, FaultKind.UNSUPPORTED)
+# It costs the screen, but none of the speech.
+_COSMETIC = "linked-document"
+
+
+class GapKind(Enum):
+    BLOCKED = auto()
+    EMULATOR = auto()
+    EXCUSED = auto()  # a failure that is not held against the skill
+    ACCOUNT = auto()
+    GUARD = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """`what` is a phrase for the user. Gaps with the same `target` are one call of the skill's."""
+
+    kind: GapKind
+    what: str
+    target: str = ""
+
+
+ACCOUNT_WALL = Gap(GapKind.ACCOUNT, "a request to link an account")
+GUARD = Gap(GapKind.GUARD, "the guard, which holds back what might have consequences")
+
+
+def gaps_by_step(recording: Recording) -> list[list[Gap]]:
+    found = [list(_gaps_in(step.turn)) for step in recording.steps]
+    for step in _held_questions(recording):
+        found[step.id].append(GUARD)
+    return found
+
+
+def refusals(locale: str) -> set[str]:
+    """What the guard says in place of the words that it holds back."""
+    names = ("AMAZON.NoIntent", "AMAZON.CancelIntent", "AMAZON.StopIntent")
+    return {w for name in names for at in (locale, "en-US") for w in intent_wordings(name, at)}
+
+
+def asks_for_account(turn: Turn) -> bool:
+    cards = (_member(_member(payload.response, "response"), "card") for payload in turn.payloads)
+    return any(_member(card, "type") == "LinkAccount" for card in cards)
+
+
+def _member(value: Any, name: str) -> Any:
+    return value.get(name) if isinstance(value, dict) else None
+
+
+def _gaps_in(turn: Turn) -> Iterator[Gap]:
+    has_failed = any(_is_excused(fault, turn) for fault in turn.faults)
+    for fault in turn.faults:
+        if fault.kind is FaultKind.BLOCKED:
+            for target in _blocked_targets(turn, fault.code):
+                if has_failed or not hint("reporting").search(target):
+                    yield Gap(GapKind.BLOCKED, fault.message, target)
+        elif fault.kind is FaultKind.UNSUPPORTED and fault.code != _COSMETIC:
+            yield Gap(GapKind.EMULATOR, fault.message, fault.message)
+        elif _is_excused(fault, turn):
+            where = f" at {fault.location}" if fault.location else ""
+            what = f"a failure{where} ({fault.message}; {fault.excuse})"
+            yield Gap(GapKind.EXCUSED, what, fault.code)
+    if asks_for_account(turn):
+        yield ACCOUNT_WALL
+
+
+def _blocked_targets(turn: Turn, host: str) -> list[str]:
+    """A call that was made as the skill loaded is known only by its host."""
+    calls = (call for call in turn.calls if call.status is None and host in call.target)
+    return [f"{call.method} {call.target}".lower() for call in calls] or [f"//{host}"]
+
+
+def _is_excused(fault: Fault, turn: Turn) -> bool:
+    """A refused permission that the skill explains is an answer, to a user who refused it."""
+    was_refused = any(call.permission and call.status in (401, 403) for call in turn.calls)
+    return bool(fault.excuse) and fault.kind not in _OURS and not (fault.handled and was_refused)
+
+
+def held_choices(recording: Recording) -> list[str]:
+    """The opening words and the options on offer that the guard did not let through."""
+    offered = (
+        words for step, held in _held_at(recording) for words in held if _names(step.turn, words)
+    )
+    opening = (entry.words for entry in recording.held_back if not entry.question)
+    declining = refusals(recording.skill.locale)
+    return [words for words in dict.fromkeys((*opening, *offered)) if words not in declining]
+
+
+def _held_questions(recording: Recording) -> Iterator[Step]:
+    """The turns whose question the guard let nothing but a refusal answer."""
+    locale = recording.skill.locale
+    declining, agreeing = refusals(locale), intent_wordings("AMAZON.YesIntent", locale)
+    passed: defaultdict[str, set[Purpose]] = defaultdict(set)
+    for step in recording.steps:
+        if step.parent is not None and step.turn.parts and step.turn.said.lower() not in declining:
+            passed[recording.steps[step.parent].turn.heard].add(step.purpose)
+    for step, held in _held_at(recording):
+        purposes = passed[step.turn.heard]
+        # At a menu, one request that is held back leaves the others.
+        was_invited = any(words in agreeing or _names(step.turn, words) for words in held)
+        if Purpose.ANSWER not in purposes and (was_invited or Purpose.INTENT not in purposes):
+            yield step
+
+
+def _held_at(recording: Recording) -> Iterator[tuple[Step, list[str]]]:
+    """By a question's last sentence, since the guard may quote it in part or with its reprompt."""
+    by_question = defaultdict(list)
+    for entry in recording.held_back:
+        if entry.question:
+            by_question[sentences(entry.question)[-1:]].append(entry.words)
+    answered = {step.parent for step in recording.steps} if by_question else set()
+    for step in (step for step in recording.steps if step.id in answered):
+        endings = (sentences(text)[-1:] for text in (step.turn.heard, step.turn.reprompt))
+        if held := [words for ending in endings for words in by_question.get(ending, ())]:
+            yield step, held
+
+
+def _names(turn: Turn, words: str) -> bool:
+    offer = spoken_form(f"{turn.heard} {turn.text(Source.BUTTON)}")
+    return f" {spoken_form(words)} " in f" {offer} "
