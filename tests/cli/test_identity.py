@@ -44,6 +44,7 @@ def test_a_dismissal_follows_the_skill_and_not_its_folders_name(tmp_path):
     assert plea(shutil.copytree(folder, tmp_path / "workspace"), db) is None
     assert plea(project(tmp_path / "two", "tide clock"), db)
     assert plea(project(tmp_path / "namesake", samples=("fold some paper",)), db)
+    assert plea(project(tmp_path / "same-template", files={"lambda/index.js": "other()"}), db)
 
 
 def test_a_baseline_holds_in_a_checkout_of_another_name(tmp_path):

@@ -14,6 +14,7 @@ from skillsleuth.net.drafts import draft_for, locked
 from skillsleuth.net.integrity import is_whole
 from skillsleuth.net.models import ModelCache
 from skillsleuth.workflows.doctor import examine
+from tests.support.skills import write_skill
 
 
 @pytest.fixture
@@ -91,3 +92,10 @@ def test_leftovers_are_swept_and_live_work_is_not(tmp_path):
         models.sweep()
         assert [path.exists() for path in (*parts, live_draft)] == [False, True, True]
     assert not any(draft.exists() for draft in drafts)
+
+
+def test_an_audit_does_not_pass_on_a_lesser_match(cli, minilm, tmp_path):
+    cut(minilm / MINILM.files[0])
+    code = "def handler(event, context): return say('Hello. Ready?')"
+    result = cli("audit", write_skill(tmp_path, python=code), "--offline", "--max-turns", 20)
+    assert (result.returncode, "is cut" in result.stderr.splitlines()[-1]) == (3, True)

@@ -13,6 +13,7 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Runtime, SkillCode
 
 _SUFFIXES = (".js", ".mjs", ".cjs", ".py", ".ts", ".mts", ".cts")
+_SHARED_LINES = 0.9
 _PACKAGE_LISTS = {
     Runtime.NODE: ("package.json",),
     Runtime.PYTHON: ("requirements.txt", "pyproject.toml"),
@@ -129,6 +130,19 @@ def _checked_id(text: str, root: Path, project: Path) -> str:
     found = next(filter(None, (re.search(pattern, text) for pattern in _IDS_IN_CODE)), None)
     found = found or re.search(_SKILL_ID, settings()) or re.search(_PLACEHOLDER_ID, text)
     return found[1] if found else ""
+
+
+def have_same_code(one: Path, other: Path) -> bool:
+    """But for a few lines, as two checkouts of one project have."""
+    ours, theirs = (
+        {
+            line.strip()
+            for path in filter(_is_source, project_files(project.resolve()))
+            for line in _source_text(path).splitlines()
+        }
+        for project in (one, other)
+    )
+    return len(ours & theirs) >= _SHARED_LINES * len(ours | theirs)
 
 
 def _is_source(path: Path) -> bool:

@@ -34,12 +34,12 @@ class Subject:
 
     def as_known_to(self, store: "Store") -> "Subject":
         """A project whose id is made up keeps the one under which it was stored before."""
-        from skillsleuth.storage.projects import id_in
+        from skillsleuth.workflows.identity import id_in
 
         folder, main = self.folder, self.skills[0]
         if folder is None or folder.store_id or main.id != folder.ids[0]:
             return self
-        skill_id = id_in(store.database, main, self.path, folder.ids)
+        skill_id = id_in(store, main, folder)
         return replace(self, skills=tuple(replace(skill, id=skill_id) for skill in self.skills))
 
     def configured(self, name: str) -> Path | None:

@@ -2,12 +2,12 @@
 
 import threading
 import time
-import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.events import Counting, Downloading, Event, Listener, Working
+from skillsleuth.workflows.unforeseen import describe
 
 # Work that ends within this time needs no page of progress.
 QUICK_SECONDS = 0.7
@@ -45,8 +45,7 @@ class Job:
         except SkillSleuthError as error:
             self.error = str(error)
         except Exception as error:
-            traceback.print_exc()
-            self.error = f"{type(error).__name__}; the server's terminal has the details"
+            self.error = describe(error)
         finally:
             self.ended.set()
 

@@ -1,0 +1,46 @@
+"""Which of a database's projects this one is, so that its reviews and edits stay with it alone."""
+
+from pathlib import Path
+
+from skillsleuth.listings.code import have_same_code
+from skillsleuth.listings.folder import SkillFolder
+from skillsleuth.model.skill import Skill
+from skillsleuth.storage import Store
+from skillsleuth.storage.projects import StoredProject, stored_projects
+
+_SHARED_SAMPLES = 0.5  # of all that two models have, if they are versions of one skill
+
+
+def id_in(store: Store, skill: Skill, folder: SkillFolder) -> str:
+    """One that is new to the database keeps its own, with a number if a namesake has taken that."""
+    projects, here = stored_projects(store.database, folder.ids), folder.path.resolve()
+
+    def has_its_model(audit: int) -> bool:
+        return any(_share_samples(skill, r.recording.skill) for r in store.judged([audit]))
+
+    def was_here(project: StoredProject) -> bool:
+        audit = project.audits.get(str(here))
+        return audit is not None and (project.name == skill.name or has_its_model(audit))
+
+    def is_a_copy(project: StoredProject) -> bool:
+        if project.name != skill.name or not project.audits:
+            return project.name == skill.name
+        others = [path for path in map(Path, filter(None, project.audits)) if path.is_dir()]
+        has_its_code = not others or any(have_same_code(here, other) for other in others)
+        return has_its_code and has_its_model(max(project.audits.values()))
+
+    if known := next(filter(was_here, projects), None) or next(filter(is_a_copy, projects), None):
+        return known.skill_id
+    taken = {project.skill_id for project in projects}
+    numbered = (skill.id, *(f"{skill.id}-{number}" for number in range(2, len(taken) + 2)))
+    return next(name for name in numbered if name not in taken)
+
+
+def _share_samples(one: Skill, other: Skill) -> bool:
+    ours, theirs = (
+        {sample for intent in skill.model.intents for sample in intent.samples}
+        if skill.model
+        else set()
+        for skill in (one, other)
+    )
+    return bool(other.model) and len(ours & theirs) >= _SHARED_SAMPLES * len(ours | theirs)
