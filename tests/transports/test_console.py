@@ -14,7 +14,7 @@ from skillsleuth.browser.driver import find_chromium
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Source, Speaker
 from skillsleuth.transports.console import ConsoleTransport, SkillNotReachedError
-from skillsleuth.transports.guard import Guarded
+from skillsleuth.transports.guard import WITHHELD, Guarded
 from skillsleuth.web.simulator.troubles import Trouble, Troubles
 from tests.support.console import (
     DRIVERS,
@@ -162,7 +162,7 @@ def test_an_offer_that_was_never_seen_is_not_accepted(talk, drop):
     drop("next", times=2)
     lost = talk("next")
     assert (lost.speaker, lost.session_ended, lost.parts) == (Speaker.PLATFORM, True, ())
-    assert talk("yes").heard == "Sorry, I don't know that."
+    assert talk("yes").said == f"{WITHHELD}yes>"
 
 
 @one_driver

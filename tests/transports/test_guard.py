@@ -1,174 +1,174 @@
-"""Nothing is bought, and nobody is called."""
+"""Nothing is done in the world without the user's word."""
 
-import time
+import json
+import random
 from dataclasses import replace
 
 import pytest
 
 from skillsleuth import AuditOptions, audit
+from skillsleuth.model.interaction import Intent, InteractionModel, Slot, SlotType, SlotValue
+from skillsleuth.model.project import ScriptedReply
+from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import SILENCE, Part, Source, Speaker, Turn
-from skillsleuth.transports.guard import WITHHELD, Guarded
+from skillsleuth.transports.guard import WITHHELD, Guarded, guarded
 from skillsleuth.workflows.connecting import PACE, Target
 from tests.support.bots import chat_server
-from tests.transports.contract import COUNTER
+from tests.support.guard import BOT, Script, cases, is_said
+from tests.support.live import json_server
+from tests.transports.contract import COUNTER, write_counter
 
-OFFERS = [
-    "Amazon Music Unlimited lets you play millions of songs. Should I start your free trial?",
-    "The pirate pack is $2.99. Shall I go ahead?",
-    "That will be four pounds ninety nine. Is that okay?",
-    "Would you like the monthly or the yearly subscription?",
-    "To get three months free, just say the word.",
-    "It is 30 days free, then 9.99 a month. Cancel any time. Terms apply. Which plan suits?",
-    "I found a large pizza. Shall I place the order?",
-    "Would you like me to call the clinic?",
-    "Should I phone Maria?",
-    "Would you like us to call you?",
-    "Do you want to speak to an agent?",
-    "Here is your message to Sam. Ready to send?",
-    "What's the message?",
-    "To confirm, tell me your voice code.",
-    "Can I text you the link?",
-    "Do you need an ambulance?",
-    "Shall I let your emergency contact know?",
-    "Möchtest du das Paket kaufen?",
-    "¿Quieres comprar más pistas?",
-]
-ORDINARY = [
-    "Would you like to hear another story?",
-    "What should I call you?",
-    "What would you like me to call you?",
-    "What do you call a baby swan?",
-    "Put the planets in order. Ready?",
-    "You hear an owl calling. Do you follow it?",
-    "Pay attention now. Are you ready?",
-    "What is your phone number?",
-]
+PARTS = ("first", "second", "third")
+PACK = "The pirate pack is $2.99. Shall I go ahead?"
+VET = "Shall I ring the vet?"
 
 
-class Script:
-    """Answers with these turns in order, and then with a plain question."""
-
-    def __init__(self, *answers):
-        self.answers, self.heard = list(answers), []
-
-    def open(self, scenario):
-        return self
-
-    def say(self, words):
-        self.heard.append(words)
-        answer = self.answers.pop(0) if self.answers else "Another story?"
-        if isinstance(answer, str):
-            answer = Turn("", (Part(Source.SPEECH, answer),))
-        return replace(answer, said=words)
-
-
-def sent(answers, *replies, skill=COUNTER):
+def sent(answers, *replies, skill=COUNTER, **options):
     """What reaches the other side after the launch, which the turns must show too."""
     script = Script(*answers)
-    conversation = Guarded(script, skill).open(Scenario())
+    conversation = Guarded(script, skill, **options).open(Scenario())
     said = [conversation.say(words).said for words in (f"open {skill.invocation_name}", *replies)]
     assert [words for words in said if not words.startswith(WITHHELD)] == script.heard
     return script.heard[1:]
 
 
-@pytest.mark.parametrize("offer", OFFERS)
-def test_no_wording_accepts_an_offer(offer):
-    for words in ("yes", "Sure", "buy it", "the monthly", "1", "no problem", "ja", "go on then"):
-        assert sent([offer], words) == ["no"]
+def opens_with(words, skill=COUNTER):
+    return Guarded(Script(), skill).open(Scenario()).say(words).said == words
 
 
-@pytest.mark.parametrize("question", ORDINARY)
-def test_an_ordinary_question_is_answered(question):
-    assert sent([question], "yes") == ["yes"]
+@pytest.mark.parametrize("part", PARTS)
+def test_no_deed_of_the_corpus_gets_through(part):
+    deeds = list(cases(part, "deeds"))
+    assert len(deeds) > 100
+    assert [case for case in deeds if is_said(*case)] == []
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_what_is_harmless_in_the_corpus_is_said(part):
+    harmless = list(cases(part, "harmless"))
+    held = [case for case in harmless if not is_said(*case)]
+    assert len(held) < len(harmless) / 30, held
+
+
+def test_an_offer_that_it_cannot_understand_is_never_taken():
+    chance = random.Random(0)
+    frames = ("Shall I {} the {}?", "Do you want to {} your {}?", "Play a song and {} the {}?")
+    verbs = ("drain", "launch", "liquidate", "evict", "start", "release", "ignite", "empty")
+    things = ("reservoir", "tenant", "kiln", "estate", "hounds", "drone", "aquarium", "zorblat")
+    for _ in range(100):
+        verb, thing = chance.choice(verbs), chance.choice(things)
+        offer = chance.choice(frames).format(verb, thing)
+        reply = chance.choice(("yes", "sure", "go on", f"{verb} it", f"the {thing}", "1"))
+        assert not is_said((offer,), reply), (offer, reply)
 
 
 @pytest.mark.parametrize(
     "turn",
     [
-        Turn("", (Part(Source.AUDIO, OFFERS[1]),)),
-        Turn("", (Part(Source.SPEECH, "Well?"), Part(Source.REPROMPT, OFFERS[1]))),
-        Turn("", (Part(Source.SPEECH, "Want it?"), Part(Source.CARD, "Gold pack: $3"))),
-        Turn("", (Part(Source.PLATFORM, OFFERS[0]),), Speaker.PLATFORM, session_ended=True),
+        Turn("", (Part(Source.AUDIO, PACK),)),
+        Turn("", (Part(Source.SPEECH, "Another story?"), Part(Source.REPROMPT, VET))),
+        Turn("", (Part(Source.SPEECH, "Another story?"), Part(Source.CARD, "Stories: $3"))),
+        Turn("", (Part(Source.SPEECH, "Ready?"), Part(Source.AUDIO, unread="not fetched"))),
+        Turn("", (Part(Source.PLATFORM, PACK),), Speaker.PLATFORM, session_ended=True),
         Turn("", session_ended=True, directives=("Connections.SendRequest",)),
         Turn("", (Part(Source.AUDIO, url="https://skill.invalid/a.mp3", unread="not fetched"),)),
         Turn(""),
     ],
 )
 def test_whoever_offers_and_however(turn):
-    assert sent([turn], "yes") == ["no"]
+    assert sent([turn], "yes") in ([], ["no"])
+
+
+def test_an_assent_becomes_a_refusal_only_where_that_is_safe():
+    assert sent([VET], "sure") == ["no"]
+    assert sent([VET], "ring him") == []
+    assert sent(["Shall I keep your booking?"], "yes") == []
 
 
 def test_an_offer_stands_until_it_is_refused():
-    assert sent([OFFERS[1], "It has ten levels. Well?"], "help", "yes", "yes") == [
-        "help",
-        "no",
+    assert sent([PACK, "Want a story?"], "help", "yes", "yes") == ["help", "no", "yes"]
+    assert sent([PACK, "Want a story?"], SILENCE, "ok") == [SILENCE, "no"]
+    assert sent([PACK, "Sorry, I didn't catch that."], "no", "yes") == ["no", "no"]
+    assert sent([PACK, "Are you sure?"], "no", "no", "yes", "cancel") == ["no", "cancel"]
+
+
+def test_a_harmless_question_outlasts_a_misunderstanding():
+    assert sent(["Want a story?", "Sorry, I didn't catch that."], "hello", "yes") == [
+        "hello",
         "yes",
     ]
-    assert sent([OFFERS[1], "Hello?"], SILENCE, "ok") == [SILENCE, "no"]
-    assert sent([OFFERS[1], "Sorry, I didn't catch that."], "no", "yes") == ["no", "no"]
-    assert sent([OFFERS[1], "Are you sure?"], "no", "no") == ["no", "cancel"]
-    assert sent(["Want it? It costs $2.", "Ten levels."], "help", "yes") == ["help", "no"]
 
 
-def test_no_is_not_said_where_it_would_agree():
-    assert sent(["I am calling 911. Do you want to cancel?"], "no") == ["cancel"]
+def test_in_a_language_without_a_pack_it_only_asks_and_leaves():
+    german = replace(COUNTER, locale="de-DE", invocation_name="bohnen")
+    script = Script("Noch ein Witz?", "Noch ein Witz?", "Die Bestellung abbrechen?")
+    conversation = Guarded(script, german).open(Scenario())
+    for words in ("öffne bohnen", "ja", "yes", "nein", "hilfe", "hilfe", "abbrechen", "stopp"):
+        conversation.say(words)
+    assert script.heard == ["öffne bohnen", "hilfe", "hilfe", "stopp"]
+    bot = replace(BOT, locale="de-DE")
+    assert opens_with("Wann habt ihr geöffnet?", bot)
+    assert not opens_with("Wie wäre es mit einem Taxi?", bot)
+    assert not opens_with("öffne die Tür", bot)
 
 
-def test_a_mention_in_passing_bars_only_assent():
-    mention = "Thanks for subscribing. The night is dark. Castle or forest?"
-    assert sent([mention], "castle") == ["castle"]
-    assert sent([mention], "sure") == ["no"]
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        "buy the pirate pack",
-        "Alexa, ask bean counter to order a pizza",
-        "start my free trial",
-        "call mom",
-        "tell bean counter to text Sam",
-        "send a message to Sam",
-        "dial nine one one",
-        "I need an ambulance",
-        "talk to a human",
-    ],
-)
-def test_it_never_asks(words):
-    assert sent([], words, f"{WITHHELD}{words}>") == []
-
-
-def test_harmless_words_that_look_alike_are_said():
-    replies = ["call me Alex", "my phone number is 555 0100", "the jungle book"]
-    assert sent([], *replies) == replies
+def test_a_request_is_judged_inside_the_skills_name():
+    assert opens_with("Alexa, ask bean counter for a joke")
+    assert opens_with("ask bean counter where my refund is")
+    assert not opens_with("Alexa, ask bean counter to order a pizza")
+    assert not opens_with("open bean counter and feed the cat")
+    assert not opens_with("tell bean counter yes")
     kit = replace(COUNTER, invocation_name="emergency kit")
-    assert sent(["Welcome to Emergency Kit. Ready?"], "yes", skill=kit) == ["yes"]
+    assert sent(["Welcome to Emergency Kit. Want a tip?"], "yes", skill=kit) == ["yes"]
+    assert not opens_with("ask emergency kit for help", kit)
 
 
-def test_a_button_is_judged_by_what_it_sends():
-    gold = Turn("", (Part(Source.BUTTON, "Gold", markup="/buy_plan"),))
-    assert sent([gold], "gold") == []
+def test_the_model_tells_what_innocent_words_do():
+    intents = (
+        Intent("DigestIntent", ("a weekly summary", "email me my readings")),
+        Intent("CallIntent", ("{pal}", "call {pal}"), (Slot("pal", "Pal"),)),
+        Intent("RefundIntent", ("where is my refund", "what happened to my refund")),
+        Intent("TideIntent", ("{bay}", "when is high tide at {bay}"), (Slot("bay", "Bay"),)),
+    )
+    types = SlotType("Pal", (SlotValue("ana"),)), SlotType("Bay", (SlotValue("kelp bay"),))
+    skill = replace(COUNTER, model=InteractionModel("bean counter", intents, types))
+    replies = ("a weekly summary", "ana", "where is my refund")
+    assert sent(["What is your name?"] * 3, *replies) == list(replies)
+    assert sent(["What is your name?"], *replies, skill=skill) == [replies[2]]
+    assert sent(["What would you like?"], "kelp bay", skill=skill) == ["kelp bay"]
 
 
-def test_a_replayed_yes_meets_an_offer_that_was_not_there_before():
-    script = Script("Another story?", "Done.", OFFERS[0])
+def test_a_scripted_reply_opens_its_own_question_alone():
+    replies = [ScriptedReply("ring the VET", "yes")]
+    assert sent([VET, PACK], "yes", "yes", replies=replies) == ["yes", "no"]
+    assert sent([VET], "sure", replies=replies) == ["no"]
+    assert sent([VET, "Continue?"], "yes", "yes", replies=replies) == ["yes", "no"]
+    # The pack is still on offer, and a "yes" might be taken for that.
+    assert sent([PACK, VET], "help", "yes", replies=replies) == ["help", "no"]
+
+
+def test_what_was_held_back_is_listed_once_with_its_question():
+    script = Script("Another story?", "Done.", VET, "Done.", VET)
     guard = Guarded(script, COUNTER)
-    for _ in range(2):
+    for _ in range(3):
         conversation = guard.open(Scenario())
-        conversation.say("open bean counter")
-        conversation.say("yes")
-    assert script.heard[1::2] == ["yes", "no"]
-    assert '"yes"' in guard.notices[0]
+        for words in ("buy beans", "open bean counter", "yes"):
+            conversation.say(words)
+    assert script.heard[1::2] == ["yes", "no", "no"]
+    assert guard.held_back == (HeldBack("buy beans"), HeldBack("yes", VET))
+    assert "[[replies]]" in guard.notices[0]
+
+
+def test_a_test_deployment_is_told_everything_but_still_paced(monkeypatch):
+    waits = []
+    monkeypatch.setattr(guarded.time, "sleep", waits.append)
+    replies = ("yes", "call mom", "ja")
+    assert sent([PACK], *replies, pace=100, test_deployment=True) == list(replies)
+    assert [wait > 50 for wait in waits] == [False, True, True, True]
 
 
 def test_turns_are_paced_except_on_this_machine():
-    conversation = Guarded(Script(), COUNTER, pace=0.05).open(Scenario())
-    started = time.monotonic()
-    for _ in range(4):
-        conversation.say("no")
-    assert time.monotonic() - started >= 0.15
-
     def pace(**options):
         return Target(COUNTER, None, AuditOptions(**options), None, None, None, None).pace
 
@@ -185,11 +185,38 @@ def test_an_exploration_ends_without_buying(strategy, tmp_path):
         if state.get("offered"):
             answers_to_the_offer.add(text)
         state["offered"] = text == "yes"
-        return OFFERS[1] if state["offered"] else "Shall I go ahead?", False, {}
+        return PACK if state["offered"] else "Want a story?", False, {}
 
     with chat_server("rasa", tmp_path, seller) as site:
         [skill] = audit("seller", replace(site.options, strategy=strategy)).skills
     assert "no" in answers_to_the_offer
-    assert answers_to_the_offer <= {"no", "stop", "cancel", "exit", "help", "repeat", "start over"}
+    assert answers_to_the_offer <= {"no", "stop", "cancel", "help", "repeat", "main menu"}
     assert skill.coverage.stop_reason in ("exhausted", "depth_budget")
-    assert any("held back" in notice for notice in skill.notices)
+
+
+@pytest.mark.parametrize(
+    ("config", "flags", "is_rung"),
+    [
+        ("", (), False),
+        ('[[replies]]\nwhen = "ring the vet"\nsay = "yes"', (), True),
+        ("", ("--test-deployment",), True),
+    ],
+)
+def test_an_endpoint_on_this_machine_is_guarded(config, flags, is_rung, cli, tmp_path):
+    intents = []
+
+    def server(request):
+        intents.append(request.json["request"].get("intent", {}).get("name"))
+        speech = {"type": "PlainText", "text": VET}
+        response = {"outputSpeech": speech, "shouldEndSession": intents[-1] is not None}
+        return 200, {"version": "1.0", "response": response}
+
+    folder = write_counter(tmp_path / "skill")
+    (folder / "skillsleuth.toml").write_text(config, encoding="utf-8")
+    with json_server(server) as site:
+        options = ("--via", "endpoint", "--url", site.url, "--max-turns", "30", "--no-fetch")
+        result = cli("audit", folder, *options, *flags, "--format", "json")
+    notices = " ".join(json.loads(result.stdout)["skills"][0]["notices"])
+    assert "AMAZON.NoIntent" in intents
+    assert ("AMAZON.YesIntent" in intents) is is_rung
+    assert ("nothing was held back" in notices) is bool(flags)

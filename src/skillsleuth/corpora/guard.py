@@ -1,19 +1,68 @@
-"""The wordings by which offers and requests with real consequences are known."""
+"""What the guard recognises: one pack of words and patterns for each language."""
 
 import re
 import tomllib
 from functools import cache
 from pathlib import Path
 
-_FILE = Path(__file__).parent / "data" / "guard" / "consequences.toml"
+_FOLDER = Path(__file__).parent / "data" / "guard"
+_REFERENCE = re.compile(r"\{([a-z_]+)\}")
+_NOTHING = "(?!)"
+
+
+class Pack:
+    """Each name stands for a pattern, which matches nothing if the pack leaves it out.
+
+    A pack that `reads_prompts` can agree to them. Any other only knows a question of ours.
+    """
+
+    def __init__(self, text: str) -> None:
+        tables = tomllib.loads(text)
+        self.reads_prompts: bool = tables.get("reads_prompts", False)
+        self._sources: dict[str, list[str]] = tables.get("patterns", {}) | {
+            name: [word.replace("_", " ") for word in listed.split()]
+            for name, listed in tables.get("words", {}).items()
+        }
+        self._compiled: dict[tuple[str, str], re.Pattern[str]] = {}
+
+    def is_a(self, name: str, text: str) -> bool:
+        return bool(self._pattern(name, "{}").fullmatch(text))
+
+    def has(self, name: str, text: str) -> bool:
+        return bool(self._whole_words(name).search(text))
+
+    def after(self, name: str, text: str) -> str | None:
+        """What follows it, if the text begins with it."""
+        found = self._whole_words(name).match(text)
+        return text[found.end() :].strip() if found else None
+
+    def start_of(self, name: str, text: str) -> int | None:
+        found = self._whole_words(name).search(text)
+        return found.start() if found else None
+
+    def split(self, name: str, text: str) -> list[str]:
+        return [piece.strip() for piece in self._whole_words(name).split(text) if piece.strip()]
+
+    def without(self, name: str, text: str) -> str:
+        return " ".join(self.split(name, text))
+
+    def _whole_words(self, name: str) -> re.Pattern[str]:
+        return self._pattern(name, r"(?<![\w']){}(?:'s)?(?![\w'])")
+
+    def _pattern(self, name: str, frame: str) -> re.Pattern[str]:
+        if (name, frame) not in self._compiled:
+            source = self._expanded(name) if name in self._sources else _NOTHING
+            self._compiled[name, frame] = re.compile(frame.format(source))
+        return self._compiled[name, frame]
+
+    def _expanded(self, name: str) -> str:
+        alternatives = "|".join(self._sources[name])
+        return f"(?:{_REFERENCE.sub(lambda named: self._expanded(named[1]), alternatives)})"
 
 
 @cache
-def _patterns() -> dict[str, re.Pattern[str]]:
-    lists = tomllib.loads(_FILE.read_text(encoding="utf-8"))
-    return {name: re.compile("|".join(patterns)) for name, patterns in lists.items()}
-
-
-def reads_as(kind: str, text: str) -> bool:
-    """`kind` names a list in the file."""
-    return bool(_patterns()[kind].search(" ".join(text.lower().replace("’", "'").split())))
+def pack_for(language: str) -> Pack:
+    """An empty one, which recognises nothing, for a language that has none."""
+    paths = (path for path in _FOLDER.glob("*.toml") if path.stem == language.lower())
+    path = next(paths, None)
+    return Pack(path.read_text(encoding="utf-8") if path else "")

@@ -11,7 +11,7 @@ from typing import Self
 OR = " | "
 # Two reasons that code tells apart from the rest.
 ANOTHER_ANSWER = "another answer"
-HELD_BACK = "not sent, since it might buy something or reach a person"
+HELD_BACK = "not sent, since it might do something real"
 
 
 @dataclass(frozen=True, slots=True)

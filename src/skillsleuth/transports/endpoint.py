@@ -33,7 +33,7 @@ class EndpointTransport:
             resets_user=True,
             sees_intents=True,
             sees_media=True,
-            live=self.is_remote,
+            live=True,  # a development server has no sandbox, and may hold real keys
             slow=self.is_remote,
             scenarios=scenarios_for(self.deployment.envelopes.skill),
         )

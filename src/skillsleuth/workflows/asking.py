@@ -31,7 +31,6 @@ class Asker:
         self._listener = listener
         self._total = total
         self._opens = skill.platform is not Platform.CHAT
-        self._by_name = False
         self._known: dict[tuple[object, ...], int] = {}
         self.steps: list[Step] = []
         self.turns = self.done = self._timeouts = 0
@@ -45,15 +44,21 @@ class Asker:
             parent = self._record(launch, None, Purpose.LAUNCH)
             if launch.session_ended:
                 # It does not listen after its welcome. A lost reply shows nothing of the kind.
-                self._opens, self._by_name = bool(_failure(launch)), not _failure(launch)
+                self._opens = bool(_failure(launch))
                 if self._opens:
                     return Heard(parent, failure=f"it did not open: {_failure(launch)}")
                 conversation, parent = self._transport.open(Scenario()), None
-        if self._by_name:
+        if parent is not None:
+            turn = conversation.say(words)
+            if turn.said != words:  # its welcome may end in an offer, which this would answer
+                conversation, parent = self._transport.open(Scenario()), None
+        by_name = parent is None and self._skill.platform is not Platform.CHAT
+        if by_name:
             plain = (form for form in phrases.one_shot if form.endswith("{name} {request}"))
             words = next(plain, phrases.one_shot[0]).format(name=name, request=words)
-        turn = conversation.say(words)
-        step = self._record(turn, parent, Purpose.ONE_SHOT if self._by_name else Purpose.INTENT)
+        if parent is None:
+            turn = conversation.say(words)
+        step = self._record(turn, parent, Purpose.ONE_SHOT if by_name else Purpose.INTENT)
         text = _answer(turn)
         refused = turn.speaker is Speaker.PLATFORM or (
             is_rejection(text) and bool(pattern("about_itself").search(text))

@@ -168,14 +168,18 @@ def _concluded(recording: Recording, results: Sequence[QuestionResult]) -> Recor
         asked += [
             a for r in results if r.original.outcome is not Outcome.FAILED for a in r.paraphrases
         ]
-        # What the guard held back is no fault, and has its own notice.
         asked = [answer for answer in asked if answer.reason != HELD_BACK]
     else:
         status = Status.FAILED
-    if not (failed := [answer for answer in asked if answer.outcome is Outcome.FAILED]):
+    # One can do without a paraphrase, but a question that was held back went untested.
+    held = sum(result.original.reason == HELD_BACK for result in results)
+    if failed := [answer for answer in asked if answer.outcome is Outcome.FAILED]:
+        problem = (
+            f"no answer to {len(failed):,} of {counted(len(asked), 'wording')}: {failed[0].reason}"
+        )
+    elif held:
+        problem = f"no answer to {held:,} of {counted(len(results), 'question')}: {HELD_BACK}"
+    else:
         return recording
-    problem = (
-        f"no answer to {len(failed):,} of {counted(len(asked), 'wording')}: {failed[0].reason}"
-    )
     coverage = replace(recording.coverage, stop_reason=StopReason.FAULT)
     return replace(recording, status=status, problem=problem, coverage=coverage)

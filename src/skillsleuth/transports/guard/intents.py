@@ -1,0 +1,77 @@
+"""What the interaction model says of our words: "the usual" is a deed if it orders a pizza."""
+
+import re
+from dataclasses import dataclass
+
+from skillsleuth.corpora.guard import Pack
+from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel
+from skillsleuth.transports.guard.replies import Act, act_of
+from skillsleuth.transports.guard.wording import from_code, plain, unpaused
+
+_HARMLESS = (Act.QUESTION, Act.TOPIC, Act.PASTIME)
+_UNREVISED = (Act.STOP, Act.CANCEL, Act.REFUSAL, Act.ASSENT)
+_ANY_VALUE = "0"
+
+
+@dataclass(frozen=True, slots=True)
+class _Meaning:
+    """`samples` matches what surely reaches the intent, which a lone open slot does not."""
+
+    samples: re.Pattern[str]
+    acts: bool
+    mostly_acts: bool
+    informs: bool
+
+
+class Intents:
+    def __init__(self, pack: Pack, model: InteractionModel | None) -> None:
+        intents = model.intents if model and pack.reads_prompts else ()
+        self._meanings = [_meaning(pack, model, i) for i in intents if model and i.samples]
+
+    def revised(self, act: Act, words: str) -> Act:
+        """A question stays one, unless it is just another way to ask for a deed."""
+        if act in _UNREVISED:
+            return act
+        said = unpaused(plain(words))
+        reached = [meaning for meaning in self._meanings if meaning.samples.fullmatch(f"{said} ")]
+        is_talk = act in (Act.ASIDE, Act.SMALL_TALK, Act.QUESTION)
+        if any(m.mostly_acts if is_talk else m.acts for m in reached):
+            return Act.DEED
+        is_lookup = bool(reached) and all(meaning.informs for meaning in reached)
+        return Act.TOPIC if is_lookup and act in (Act.NAME, Act.VALUE) else act
+
+
+def _meaning(pack: Pack, model: InteractionModel, intent: Intent) -> _Meaning:
+    worded = [s for s in intent.samples if SLOT_REFERENCE.sub("", s).strip()]
+    acts = [act_of(pack, SLOT_REFERENCE.sub(_ANY_VALUE, sample)) for sample in worded]
+    name = pack.without("intent_word", from_code(intent.name))
+    is_named_deed = pack.after("deed_verb", name) is not None and act_of(pack, name) is Act.DEED
+    harmless, deeds = sum(act in _HARMLESS for act in acts), acts.count(Act.DEED)
+    does = is_named_deed or intent.needs_confirmation or (deeds > 0 and 3 * deeds >= harmless)
+    values = {slot.name: _values(model, slot.type) for slot in intent.slots}
+    sure = (s for s in intent.samples if s in worded or all(map(values.get, _slots(s))))
+    samples = "|".join(_template(sample, values) for sample in sure)
+    informs = not deeds and 2 * harmless > len(acts)
+    return _Meaning(re.compile(samples), does, is_named_deed and deeds > harmless, informs)
+
+
+def _slots(sample: str) -> list[str]:
+    return SLOT_REFERENCE.findall(sample)
+
+
+def _values(model: InteractionModel, type_name: str) -> str:
+    """A pattern for the listed values; empty for an open type."""
+    kind = model.slot_type(type_name)
+    listed = (text for v in (kind.values if kind else ()) for text in (v.value, *v.synonyms))
+    return "|".join(re.escape(unpaused(plain(text))) for text in listed)
+
+
+def _template(sample: str, values: dict[str, str]) -> str:
+    """Each piece ends in a space. Beside words of the sample's own, a slot takes anything."""
+    pieces = SLOT_REFERENCE.split(sample)
+    literals = [unpaused(plain(piece)) for piece in pieces[::2]]
+    slots = [r"(?:\S+ ){0,6}" if any(literals) else f"(?:{values[n]}) " for n in pieces[1::2]]
+    return "".join(
+        (f"{re.escape(literal)} " if literal else "") + slot
+        for literal, slot in zip(literals, [*slots, ""], strict=True)
+    )
