@@ -19,6 +19,7 @@ _ASKED_FOR = (Purpose.ANSWER, Purpose.LAUNCH, Purpose.EXAMPLE, Purpose.ONE_SHOT)
 _REQUESTS = (Purpose.ANSWER, Purpose.INTENT, Purpose.EXAMPLE, Purpose.ONE_SHOT)
 _ASIDES = (Purpose.HELP, Purpose.NONSENSE)
 _EXITS = (Purpose.HELP, Purpose.STOP, Purpose.CANCEL)
+_IDLE = (Purpose.LAUNCH, *_EXITS)
 _FORM_STYLES = ("first", "today", "option 2", "last")
 _PROBED_PLACES = 12
 _LOOPS_A_FAMILY = 3
@@ -109,7 +110,9 @@ class Expansion:
         self._queue(node, unheard)
 
     def _expand_ending(self, node: Node) -> None:
-        if self.places.add(node, frozenset()):
+        # These come first of all, but a user who has done something makes the better returning one.
+        only_left = node.purpose in _EXITS and all(n.purpose in _IDLE for n in node.lineage())
+        if not only_left and self.places.add(node, frozenset()):
             self._queue(node, self._planner.openings(node))
             if node.earlier:
                 self._queue_returns(node)
