@@ -173,7 +173,7 @@ def test_a_server_that_restarts_is_waited_for_and_a_wrong_address_is_not(waits):
 class Unsteady:
     """Fails at the requests with these numbers, and always at "bad"."""
 
-    capabilities = Capabilities()
+    capabilities = Capabilities(resets_user=True)
 
     def __init__(self, failing, kind):
         self.failing, self.kind, self.numbers = failing, kind, count()

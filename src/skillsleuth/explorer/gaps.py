@@ -64,7 +64,7 @@ def _gaps_in(turn: Turn) -> Iterator[Gap]:
     has_failed = any(_is_excused(fault, turn) for fault in turn.faults)
     for fault in turn.faults:
         if fault.kind is FaultKind.BLOCKED:
-            for target in _blocked_targets(turn, fault.code):
+            for target in _needed_targets(turn, fault.code):
                 if has_failed or not hint("reporting").search(target):
                     yield Gap(GapKind.BLOCKED, fault.message, target)
         elif fault.kind is FaultKind.UNSUPPORTED and fault.code != _COSMETIC:
@@ -77,10 +77,11 @@ def _gaps_in(turn: Turn) -> Iterator[Gap]:
         yield ACCOUNT_WALL
 
 
-def _blocked_targets(turn: Turn, host: str) -> list[str]:
+def _needed_targets(turn: Turn, host: str) -> list[str]:
     """A call that was made as the skill loaded is known only by its host."""
-    calls = (call for call in turn.calls if call.status is None and host in call.target)
-    return [f"{call.method} {call.target}".lower() for call in calls] or [f"//{host}"]
+    calls = [call for call in turn.calls if call.status is None and host in call.target]
+    needed = [f"{call.method} {call.target}".lower() for call in calls if call.heeded]
+    return needed if calls else [f"//{host}"]
 
 
 def _is_excused(fault: Fault, turn: Turn) -> bool:

@@ -88,7 +88,10 @@ class Retrying:
             unproved -= not was_down and len(held.turns) == len(failed.turns)
             if not unproved:
                 self._recurring.add((said, again.code))
-                return held
+                if self._inner.capabilities.resets_user:
+                    return held
+                # The one user's session is now that of the dialogue which works.
+                return _Held(self._inner.open(scenario), held.turns)
         lost = replace(_excused(failed.turns[-1], _NOT_TRIED_AGAIN), session_ended=True)
         return _Held(self._inner.open(scenario), [*failed.turns[:-1], lost])
 

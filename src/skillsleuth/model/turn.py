@@ -131,7 +131,8 @@ class ServiceCall:
     """A request that the skill made. `status` is None if it was blocked.
 
     `target` is the URL without its query, and `sent` the query and body; keys and tokens are
-    redacted from both. `permission` is the manifest permission that the call needs.
+    redacted from both. `permission` is the manifest permission that the call needs. It is not
+    `heeded` if the skill is known to go on in the same way whatever comes of it.
     """
 
     service: Service
@@ -141,6 +142,7 @@ class ServiceCall:
     sent: str = ""
     permission: str = ""
     writes: bool = False
+    heeded: bool = True
 
 
 @dataclass(frozen=True, slots=True)
