@@ -48,7 +48,9 @@ def service(via, folder, trouble):
     numbers, usual = count(1), lantern if via == "endpoint" else Wire(guide).rasa
     with json_server(lambda r: trouble(next(numbers), r) or usual(r)) as site:
         api = "rasa" if via == "chat" else None
-        options = AuditOptions(via=via, api=api, url=site.url, no_fetch=True, max_turns=24)
+        options = AuditOptions(
+            via=via, api=api, url=site.url, no_fetch=True, max_turns=24, test_deployment=True
+        )
         subject = "guide" if api else write_skill(folder)
         yield lambda **more: audit(subject, replace(options, **more)).skills[0]
 

@@ -12,6 +12,7 @@ from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.recording import Purpose, Recording, Step
 from skillsleuth.model.turn import Fault, FaultKind, Source, Turn
 
+QUESTION_MARKS = ("?", "？", "؟")
 _OURS = (FaultKind.BLOCKED, FaultKind.UNSUPPORTED)
 # It costs the screen, but none of the speech.
 _COSMETIC = "linked-document"
@@ -105,13 +106,17 @@ def _held_questions(recording: Recording) -> Iterator[Step]:
     locale = recording.skill.locale
     declining, agreeing = refusals(locale), intent_wordings("AMAZON.YesIntent", locale)
     passed: defaultdict[str, set[Purpose]] = defaultdict(set)
+    standing: dict[int | None, str] = {None: ""}  # the question that is open after each step
     for step in recording.steps:
-        if step.parent is not None and step.turn.parts and step.turn.said.lower() not in declining:
-            passed[recording.steps[step.parent].turn.heard].add(step.purpose)
+        turn = step.turn
+        standing[step.id] = turn.heard if turn.parts else standing[step.parent]
+        if turn.parts and turn.said.lower() not in declining:
+            passed[standing[step.parent]].add(step.purpose)
     for step, held in _held_at(recording):
         purposes = passed[step.turn.heard]
         # At a menu, one request that is held back leaves the others.
-        was_invited = any(words in agreeing or _names(step.turn, words) for words in held)
+        asks = any(mark in step.turn.heard for mark in QUESTION_MARKS)
+        was_invited = any((asks and w in agreeing) or _names(step.turn, w) for w in held)
         if Purpose.ANSWER not in purposes and (was_invited or Purpose.INTENT not in purposes):
             yield step
 

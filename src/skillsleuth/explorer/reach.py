@@ -12,7 +12,15 @@ from functools import lru_cache
 from itertools import islice, pairwise
 
 from skillsleuth.corpora.reach import hint
-from skillsleuth.explorer.gaps import GUARD, Gap, GapKind, gaps_by_step, held_choices, refusals
+from skillsleuth.explorer.gaps import (
+    GUARD,
+    QUESTION_MARKS,
+    Gap,
+    GapKind,
+    gaps_by_step,
+    held_choices,
+    refusals,
+)
 from skillsleuth.language.text import sentences
 from skillsleuth.model.recording import Purpose, Recording, Step
 from skillsleuth.model.scenario import Consent
@@ -22,7 +30,6 @@ LAUNCH = "the launch"
 _ASIDE = "help, stop and nonsense"
 _REQUESTS = (Purpose.ANSWER, Purpose.INTENT, Purpose.EXAMPLE, Purpose.ONE_SHOT)
 _NEEDS_NO_BACK_END = (Purpose.HELP, Purpose.STOP, Purpose.CANCEL)
-_QUESTION_MARKS = ("?", "？", "؟")
 _PLAYS = ("AudioPlayer.Play", "VideoApp.Launch")
 # More answers, or a longer one, than a skill has for saying that its service is down.
 _VARIED, _LONG = 3, 160
@@ -158,7 +165,7 @@ class _Hearing:
         if any(directive in _PLAYS for directive in step.turn.directives):
             return True
         if gaps == [GUARD]:  # it may have answered, and then made an offer
-            return name != LAUNCH and bool(own) and not own[-1].endswith(_QUESTION_MARKS)
+            return name != LAUNCH and bool(own) and not own[-1].endswith(QUESTION_MARKS)
         if any(gap.kind is GapKind.ACCOUNT for gap in gaps):
             return False
         are_extras = all(gap == GUARD or gap.target in self._extras for gap in gaps)
@@ -213,7 +220,7 @@ def _lines(turn: Turn) -> Iterator[str]:
     """Its sentences, without echoes of the user's words or the prompt that follows them."""
     text = (turn.text(Source.SPEECH, Source.AUDIO) or turn.text(Source.CARD, Source.SCREEN)).strip()
     said, echoes = sentences(text), _slot_values(turn)
-    for sentence in said[:-1] if len(said) > 1 and text.endswith(_QUESTION_MARKS) else said:
+    for sentence in said[:-1] if len(said) > 1 and text.endswith(QUESTION_MARKS) else said:
         line = sentence.lower()
         for value in echoes:
             line = line.replace(value.lower(), "#")
