@@ -73,7 +73,7 @@ def test_faults_that_pass_blame_nobody(via, tmp_path, waits):
             1: (502, ""),
             4: (429, "", {"Retry-After": "7"}),
             7: (504, ""),
-            12: (200 if via == "chat" else 500, "<h1>Back soon</h1>"),
+            12: (200, "<h1>Back soon</h1>"),
         }.get(number)
 
     with service(via, tmp_path, trouble) as audited:

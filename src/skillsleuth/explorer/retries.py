@@ -67,9 +67,9 @@ class Retrying:
         return held
 
     def _doubt(self, turn: Turn) -> Fault | None:
-        fault = _server_fault(turn) or (_lateness(turn) if self._control else None)
-        if fault and not (fault.may_pass or self._inner.capabilities.live):
+        if not self._inner.capabilities.live:
             return None
+        fault = _server_fault(turn) or (_lateness(turn) if self._control else None)
         return fault if fault and (turn.said, fault.code) not in self._recurring else None
 
     def _try_again(self, scenario: Scenario, failed: _Held, fault: Fault) -> _Held:
