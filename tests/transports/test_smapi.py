@@ -152,7 +152,7 @@ def test_words_that_may_have_been_heard_are_said_again_only_in_a_new_session(cou
 def test_a_simulation_that_never_ends_is_given_up(counter):
     with answering(counter) as (amazon, transport), pytest.raises(UnreachableError, match="still"):
         amazon.polls = 10**6
-        replace(transport, patience=0.1).open(Scenario()).say("open bean counter")
+        replace(transport.inner, patience=0.1).open(Scenario()).say("open bean counter")
 
 
 def test_a_token_that_expires_keeps_the_work_and_stays_secret(counter, tmp_path):

@@ -117,7 +117,8 @@ def _held_questions(recording: Recording) -> Iterator[Step]:
         # At a menu, one request that is held back leaves the others.
         asks = any(mark in step.turn.heard for mark in QUESTION_MARKS)
         was_invited = any((asks and w in agreeing) or _names(step.turn, w) for w in held)
-        if Purpose.ANSWER not in purposes and (was_invited or Purpose.INTENT not in purposes):
+        is_dead_end = asks and Purpose.INTENT not in purposes
+        if Purpose.ANSWER not in purposes and (was_invited or is_dead_end):
             yield step
 
 
