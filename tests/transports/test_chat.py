@@ -82,7 +82,8 @@ def shop(text, state):
     if text in ("Green", "/green"):
         return f"Your balance is undefined. Your key is {KEY}.", False, {}
     assert text not in ("/buy_plan", "Buy now")
-    return "Good day.", False, {"Blue": "/blue", "Green": "/green", "Buy now": "/buy_plan"}
+    buttons = {"Blue": "/blue", "Green": "/green", "Buy now": "/buy_plan"}
+    return "What would you like to know about?", False, buttons
 
 
 @pytest.mark.parametrize("api", [api for api in WEB_APIS if api != "openai"])
