@@ -74,8 +74,8 @@ def test_all_locales(cli, tmp_path):
     )
     _, results = audit(cli, skill, "--locale", "all")
     assert [(r["locale"], r["responses"][0]["speech"]) for r in results] == [
-        ("de-DE",) * 2,
         ("en-US",) * 2,
+        ("de-DE",) * 2,
     ]
 
 

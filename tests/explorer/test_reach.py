@@ -59,6 +59,14 @@ HEARD = {
     if real and not works("https://metrics.example.com/v1"):
         real = "Boats sail hourly."
     """,
+    "a call whose outcome is ignored, and one answer for all": """
+    if real:
+        try:
+            urllib.request.urlopen("https://example.com/t")
+        except OSError:
+            pass
+        real = "Boats sail hourly."
+    """,
     "answers that vary": """
     if real and not works(f"https://example.com/{asked}"):
         real = f"It is {ord((port or 'a')[0])} miles."

@@ -44,4 +44,4 @@ def test_an_unfinished_run_says_how_far_it_got(name, skills):
 def test_a_filter_does_not_hide_a_failed_audit(name):
     whole = with_skill(report(skill_id="other"), developer="Ovens")
     export = export_of(UNHEARD, whole, chosen=Filter(developers=["Ovens"]))
-    assert "cut short" in text_of(name, export)
+    assert "failed or partial" in text_of(name, export)

@@ -154,7 +154,7 @@ def finished(store, *reports):
     [
         ([Status.FAILED], "failed", "1 audit failed"),
         ([Status.COMPLETE, Status.FAILED], "incomplete", "1 audit failed"),
-        ([Status.PARTIAL, Status.PARTIAL], "incomplete", "2 audits cut short"),
+        ([Status.PARTIAL, Status.PARTIAL], "incomplete", "2 audits partial"),
     ],
 )
 def test_an_audit_that_is_not_complete_never_reads_as_clean(store, client, statuses, state, words):
@@ -172,7 +172,7 @@ def test_an_audit_that_is_not_complete_never_reads_as_clean(store, client, statu
     worst = statuses[-1]
     assert len(find(client, f"{run}/skills?status={worst}", "//tbody/tr")) == statuses.count(worst)
     with client.get(f"{run}/export?format=html&list=findings") as download:
-        assert "audits failed or cut short" in download.text
+        assert "audits failed or partial" in download.text
 
 
 def test_a_crawl_that_is_unfinished_says_so_on_every_page(store, client, monkeypatch):

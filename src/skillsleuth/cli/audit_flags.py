@@ -19,7 +19,7 @@ Skill = Annotated[
         help="The project's folder; for a live skill, also a saved store page or just a name.",
     ),
 ]
-Locale = Annotated[str, shared.locale_option(_SKILL, more=", or all")]
+Locale = Annotated[str, shared.locale_option(_SKILL, "each that is listed", more=", or all")]
 OneLocale = Annotated[str, shared.locale_option(_SKILL)]
 Handler = Annotated[
     str,
@@ -136,7 +136,14 @@ Depth = Annotated[
     option(_EXPLORING, "--depth", "The most turns in one dialogue.", metavar="N", min=1),
 ]
 MaxTurns = Annotated[
-    int | None, option(_EXPLORING, "--max-turns", "The turn budget.", metavar="N", min=1)
+    int | None,
+    option(
+        _EXPLORING,
+        "--max-turns",
+        "The turn budget. Help, stop and cancel are always tried.",
+        metavar="N",
+        min=1,
+    ),
 ]
 MaxSeconds = Annotated[
     float | None,

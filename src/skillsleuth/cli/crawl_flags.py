@@ -53,7 +53,7 @@ Fresh = Annotated[
     bool, option(_RUNNING, "--fresh", "Begin a new run, and keep the earlier one for `diff`.")
 ]
 RetryFailed = Annotated[
-    bool, option(_RUNNING, "--retry-failed", "Redo the skills that failed or were cut short.")
+    bool, option(_RUNNING, "--retry-failed", "Redo the skills that failed or were partial.")
 ]
 StuckAfter = Annotated[
     float,

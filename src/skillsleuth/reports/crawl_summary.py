@@ -144,7 +144,7 @@ def _print_state(page: Page, status: CrawlStatus) -> None:
     page.row("State", (state.value, f"bold {_STATE_COLOURS[state]}"), detail)
     counts = {
         "failed": status.statuses.get(Status.FAILED, 0),
-        "cut short": status.statuses.get(Status.PARTIAL, 0),
+        "partial": status.statuses.get(Status.PARTIAL, 0),
         "by the listing alone, with no conversation": status.listings_only,
     }
     of_which = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
@@ -205,7 +205,7 @@ def _print_gaps(page: Page, coverage: Mapping[str, RuleCount], verbose: bool) ->
 
 def _print_troubles(page: Page, status: CrawlStatus, verbose: bool) -> None:
     lists = {
-        "Failed or cut short": [(trouble.name, trouble.problem) for trouble in status.troubles],
+        "Failed or partial": [(trouble.name, trouble.problem) for trouble in status.troubles],
         "Bad rows": [(row.where, row.cause) for row in status.bad_rows],
     }
     for title, rows in lists.items():

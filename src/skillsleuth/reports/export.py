@@ -15,7 +15,7 @@ class Citation:
 
     `versions` are those of the rules and of each model, by name. `run` is None for an audit that
     has just been made. `filter` says in words what was selected. `incomplete` counts the
-    audits that failed or were cut short, whatever the filter hides, and `unfinished` says what the
+    audits that failed or were partial, whatever the filter hides, and `unfinished` says what the
     run leaves out.
     """
 
@@ -33,7 +33,7 @@ class Citation:
     @property
     def shortfall(self) -> str:
         """Why these results are no pass, even without findings; empty if they would be."""
-        count = f"audits failed or cut short: {self.incomplete:,}" if self.incomplete else ""
+        count = f"audits failed or partial: {self.incomplete:,}" if self.incomplete else ""
         return "; ".join(filter(None, (self.unfinished, count)))
 
     @property

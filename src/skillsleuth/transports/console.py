@@ -137,7 +137,12 @@ class ConsoleTransport:
             return self._missed(words, f"wrong skill opened: {stranger}", is_launch)
         is_addressed = is_launch or bool(self._session)
         if heard.stock is StockReply.SKILL_FAILED and is_addressed and "respon" in heard.alexa:
-            fault = Fault(FaultKind.INVALID_RESPONSE, "alexa-error", f'Alexa said "{heard.alexa}"')
+            fault = Fault(
+                FaultKind.INVALID_RESPONSE,
+                "alexa-error",
+                f'Alexa said "{heard.alexa}"',
+                may_pass=True,
+            )
             return Turn(words, heard.parts, session_ended=True, faults=(fault,))
         if heard.alexa and not heard.skill_spoke:
             if self._session and self._may_be_open and heard.stock in _STILL_IN_SESSION:

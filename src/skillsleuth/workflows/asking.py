@@ -3,13 +3,13 @@
 from skillsleuth.corpora.answers import pattern
 from skillsleuth.corpora.builtins import invocation_phrases
 from skillsleuth.explorer.questions import is_rejection
+from skillsleuth.explorer.retries import Retrying
 from skillsleuth.model.answers import HELD_BACK
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.events import Counting, Listener
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Platform, Skill
-from skillsleuth.model.transport import Transport
 from skillsleuth.model.turn import FaultKind, Source, Speaker, Turn
 from skillsleuth.phrasing.answers.examiner import Heard
 from skillsleuth.transports.guard import WITHHELD
@@ -25,7 +25,7 @@ class Asker:
     `done` of `total` questions are what it tells the listener.
     """
 
-    def __init__(self, skill: Skill, transport: Transport, listener: Listener, total: int) -> None:
+    def __init__(self, skill: Skill, transport: Retrying, listener: Listener, total: int) -> None:
         self._skill = skill
         self._transport = transport
         self._listener = listener
@@ -33,7 +33,11 @@ class Asker:
         self._opens = skill.platform is not Platform.CHAT
         self._known: dict[tuple[object, ...], int] = {}
         self.steps: list[Step] = []
-        self.turns = self.done = self._timeouts = 0
+        self._asked = self.done = self._timeouts = 0
+
+    @property
+    def turns(self) -> int:
+        return self._asked + self._transport.extra_turns
 
     def __call__(self, words: str) -> Heard:
         self._listener(Counting("Asking", self.done, self._total, words))
@@ -68,7 +72,7 @@ class Asker:
 
     def _record(self, turn: Turn, parent: int | None, purpose: Purpose) -> int:
         """An exchange that has been seen before is kept once."""
-        self.turns += not turn.said.startswith(WITHHELD)
+        self._asked += not turn.said.startswith(WITHHELD)
         key = (parent, turn.said, turn.parts, turn.faults)
         if key not in self._known:
             self._known[key] = len(self.steps)

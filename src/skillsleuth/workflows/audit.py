@@ -8,6 +8,7 @@ from pathlib import Path
 
 from skillsleuth.explorer.explorer import Explorer, Plan, Strategy
 from skillsleuth.explorer.questions import DefaultReader, PaperReader, Reader
+from skillsleuth.explorer.retries import Retrying
 from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.listings.policy import fetch_policy, read_policy_file
 from skillsleuth.model.errors import InputError, UnreachableError
@@ -118,7 +119,7 @@ class Auditor:
             @cache
             def transport() -> Transport:
                 self._check_model(skill)
-                return stack.enter_context(self.line_to(skill).open())
+                return Retrying(stack.enter_context(self.line_to(skill).open()))
 
             def talk(scenario: Scenario, words: Sequence[str]) -> list[Turn]:
                 return list(map(transport().open(scenario).say, words)) if words else []

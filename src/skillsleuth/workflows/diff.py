@@ -142,9 +142,7 @@ def _why_unseen(finding: Finding, finder: SkillReport, other: SkillReport, reach
     """
     recording = other.recording
     if recording.status is not Status.COMPLETE:
-        return (
-            "the audit failed" if recording.status is Status.FAILED else "the audit was cut short"
-        )
+        return "the audit failed" if recording.status is Status.FAILED else "the audit was partial"
     for gap in other.verdict.not_checked:
         if gap.rule == finding.rule and gap not in finder.verdict.not_checked:
             return gap.reason

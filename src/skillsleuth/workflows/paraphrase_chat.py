@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from skillsleuth.detectors.rules.answers import subject_of
+from skillsleuth.explorer.retries import Retrying
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.parsing import PIPELINE
 from skillsleuth.model.answers import HELD_BACK, Evaluation, Outcome, Question, QuestionResult
@@ -52,7 +53,7 @@ class Interviewer:
             self._listener(Working("Reaching the bot"))
             with line.open() as transport:
                 comparer, similarity = Comparer(self.engines.embedder), self._similarity(told)
-                asker = Asker(skill, transport, self._listener, len(entries))
+                asker = Asker(skill, Retrying(transport), self._listener, len(entries))
                 examiner = Examiner(asker, comparer, similarity)
                 for entry in entries:
                     question = Question(entry.seed.text, entry.expected)

@@ -110,7 +110,9 @@ class RecordedSurroundings:
         host = url.netloc.rpartition("@")[2]
         self._lack(FaultKind.BLOCKED, host, f"a blocked call to {host}", heeded=request.heeded)
         sent = content_of(url, request.body)
-        call = ServiceCall(Service.OUTBOUND, request.method, target_of(url), sent=sent)
+        call = ServiceCall(
+            Service.OUTBOUND, request.method, target_of(url), sent=sent, heeded=request.heeded
+        )
         self.calls.append(call)
         # The AWS SDKs would retry a dropped connection for many seconds, but not a refusal.
         if request.headers.get("authorization", "").startswith("AWS"):

@@ -79,7 +79,7 @@ def run_headline(
     unchecked = sum(bool(count.not_checked) for count in rules.values())
     faults = [unfinished] * bool(unfinished) + [
         f"{counted(statuses[status], 'audit')} {words}"
-        for status, words in ((Status.FAILED, "failed"), (Status.PARTIAL, "cut short"))
+        for status, words in ((Status.FAILED, "failed"), (Status.PARTIAL, "partial"))
         if statuses.get(status)
     ]
     caveats = faults + _caveats(suppressed, unchecked)

@@ -97,7 +97,7 @@ def drop_undone(database: Database, run: int, keys: Collection[str]) -> None:
 
 
 def redo_troubled(database: Database, run: int) -> int:
-    """Queue the skills whose audits failed or were cut short, and return how many there are."""
+    """Queue the skills whose audits failed or were partial, and return how many there are."""
     change = (
         crawl_jobs.update()
         .where(crawl_jobs.c.run_id == run, crawl_jobs.c.state == DONE, crawl_jobs.c.problem != "")
