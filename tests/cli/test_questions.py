@@ -73,6 +73,15 @@ def test_each_wording_is_a_new_user_behind_the_guard(site):
     assert b"\"'=We open" in table.getvalue()
 
 
+def test_a_question_about_a_deed_is_asked_but_one_held_back_is_no_pass(site):
+    asked = entry("how do I cancel my plan?"), entry("close my account")
+    recording = interview(site.route, *asked).recording
+    sent = {request.json["message"] for request in site.requests}
+    assert ("how do I cancel my plan?" in sent, "close my account" in sent) == (True, False)
+    assert recording.status == "partial"
+    assert recording.problem.startswith("no answer to 1 of 2 questions: not sent")
+
+
 def test_a_finding_outlasts_a_recheck_and_is_replayed(site, tmp_path):
     db = tmp_path / "a.db"
     (finding,) = interview(site.route, entry(*HOURS), db=db).verdict.findings

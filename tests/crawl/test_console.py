@@ -73,8 +73,10 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
     assert "open story time" not in simulator.said
     reports = {report.recording.skill.id: report for report in crawls.reports()}
     statuses = {skill: report.recording.status for skill, report in reports.items()}
-    assert statuses == dict.fromkeys(("tides", "pulse", "story", "owl"), "partial") | {
-        "gone": "failed"
+    # Where the guard holds its first reply back, the paper's strategy goes on to help and stop.
+    assert statuses == dict.fromkeys(("tides", "story", "owl"), "partial") | {
+        "pulse": "complete",
+        "gone": "failed",
     }
     assert reports["story"].recording.method.strategy == "paper"
     found = {(f.rule, f.evidence.source): f for f in reports["owl"].verdict.findings}

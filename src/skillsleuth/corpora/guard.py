@@ -8,6 +8,8 @@ from pathlib import Path
 _FOLDER = Path(__file__).parent / "data" / "guard"
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
 _NOTHING = "(?!)"
+# Nothing longer is recognised, which also bounds the time that the patterns take.
+LONGEST_SENTENCE = 600
 
 
 class Pack:
@@ -26,7 +28,7 @@ class Pack:
         self._compiled: dict[tuple[str, str], re.Pattern[str]] = {}
 
     def is_a(self, name: str, text: str) -> bool:
-        return bool(self._pattern(name, "{}").fullmatch(text))
+        return len(text) <= LONGEST_SENTENCE and bool(self._pattern(name, "{}").fullmatch(text))
 
     def has(self, name: str, text: str) -> bool:
         return bool(self._whole_words(name).search(text))

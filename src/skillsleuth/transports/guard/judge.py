@@ -11,8 +11,9 @@ from skillsleuth.language.text import spoken_form
 from skillsleuth.model.skill import Platform, Skill
 from skillsleuth.model.turn import AUDIO_ENDS, NEXT_DAY, SILENCE, Source, Speaker, Turn
 from skillsleuth.transports.guard.intents import Intents
-from skillsleuth.transports.guard.prompts import Prompt, Setting, opening, read_prompt
+from skillsleuth.transports.guard.prompts import Prompt, opening, read_prompt
 from skillsleuth.transports.guard.replies import Act, act_of
+from skillsleuth.transports.guard.setting import Setting
 from skillsleuth.transports.guard.wording import from_code, plain, unpaused
 
 _BUILT_IN = {

@@ -10,7 +10,13 @@ from skillsleuth.transports.guard.activities import Harmless
 from skillsleuth.transports.guard.questions import Question, Wants, read_question
 from skillsleuth.transports.guard.replies import Act
 from skillsleuth.transports.guard.sentences import Sorted, instructions_in, sort_sentences
-from skillsleuth.transports.guard.wording import is_foreign, plain, unpaused, without_names
+from skillsleuth.transports.guard.setting import (
+    Setting,
+    has_strings_attached,
+    is_about_the_world,
+    setting_after,
+)
+from skillsleuth.transports.guard.wording import is_foreign, plain, unpaused
 
 HANDOVERS = ("Connections.SendRequest", "Connections.StartConnection")
 
@@ -19,38 +25,6 @@ _WAYS_OUT = frozenset({Act.STOP, Act.CANCEL})
 _ASIDES = _WAYS_OUT | {Act.ASIDE}
 _TALK = _ASIDES | {Act.SMALL_TALK, Act.QUESTION, Act.TOPIC}
 _REQUESTS = _TALK | {Act.PASTIME}
-
-
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """What the listing and the session so far show.
-
-    A story is also `in_play`, as is a game, and both are `idle`, as is any pastime or look-up.
-    It is `wary` once something real has come up, so that a later "Ready?" may be about that.
-    """
-
-    in_story: bool = False
-    in_play: bool = False
-    idle: bool = False
-    wary: bool = False
-
-    def told(self, pack: Pack, text: str) -> "Setting":
-        said = plain(text)
-        is_scene = any(pack.has("scene_cue", without_names(s)) for s in sentences(text))
-        in_story = self.in_story or is_scene or pack.has("story_cue", said)
-        in_play = self.in_play or in_story or pack.has("play_cue", said)
-        return Setting(
-            in_story, in_play, self.idle or in_play or pack.has("idle_cue", said), self.wary
-        )
-
-    def admits(self, harmless: Harmless) -> bool:
-        needed = {
-            Harmless.IF_CALM: True,
-            Harmless.IF_IDLE: self.idle,
-            Harmless.IN_PLAY: self.in_play,
-            Harmless.IN_STORY: self.in_story,
-        }
-        return harmless is Harmless.ALWAYS or (needed.get(harmless, False) and not self.wary)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +65,7 @@ def read_prompt(pack: Pack, turn: Turn, before: Prompt) -> Prompt:
     is_retry = is_rejection(turn.heard) or turn.speaker is Speaker.PLATFORM
     if is_retry and all(pack.is_a("retry", unpaused(q)) for q in found.questions):
         said = unpaused(" ".join([*found.statements, *found.listings]))
-        if not (found.listings or pack.has("real", said) or pack.has("cost", said)):
+        if not (found.listings or is_about_the_world(pack, said)):
             return before
     return _read(pack, turn, text, found, before)
 
@@ -99,13 +73,8 @@ def read_prompt(pack: Pack, turn: Turn, before: Prompt) -> Prompt:
 def _read(pack: Pack, turn: Turn, text: str, found: Sorted, before: Prompt) -> Prompt:
     statements = [unpaused(statement) for statement in found.statements]
     everything = unpaused(" ".join([*statements, *found.listings, *found.questions]))
-    setting = before.setting.told(pack, " ".join(_under_way(pack, turn)))
-    is_unheard = any(part.source is Source.AUDIO and not part.text for part in turn.parts)
-    is_loaded = any(_is_loaded(pack, s) for s in (*statements, *map(unpaused, found.listings)))
-    is_loaded |= any(_is_selling(pack, statement) for statement in statements)
-    is_real = any(_is_real(pack, statement, setting) for statement in statements)
-    wary = setting.wary or is_loaded or is_real or (is_unheard and not setting.in_play)
-    setting = replace(setting, wary=wary)
+    is_loaded = has_strings_attached(pack, found)
+    setting = setting_after(pack, before.setting, turn, found)
     questions = [read_question(pack, q, in_play=setting.in_play) for q in found.questions]
     # With nothing said but "welcome", there is nothing else for "Ready?" to mean.
     is_bare = not before.text and all(pack.is_a("pleasantry", s) for s in statements)
@@ -120,12 +89,12 @@ def _read(pack: Pack, turn: Turn, text: str, found: Sorted, before: Prompt) -> P
         return Prompt(text, replace(setting, wary=True), _WAYS_OUT, is_held=True)
     asked = [q for q in questions if q.wants in (Wants.YES_OR_NO, Wants.VALUE)]
     if asked and (is_loaded or not all(here.admits(q.harmless) for q in asked)):
-        acts = _at_offer(pack, found, asked, everything, is_calm=not wary)
+        acts = _at_offer(pack, found, asked, everything, is_calm=not setting.wary)
         return Prompt(text, replace(setting, wary=True), acts, is_held=True, barred=barred)
     if asked:
         is_clear = all(question.harmless is Harmless.ALWAYS for question in asked)
         acts = _at_harmless(here, asked)
-        setting = replace(setting, wary=wary and not is_clear)
+        setting = replace(setting, wary=setting.wary and not is_clear)
         return Prompt(text, setting, acts, invited=(*invited, *found.questions), barred=barred)
     if is_loaded:
         acts = _WAYS_OUT if pack.has("countdown", everything) else _TALK
@@ -134,39 +103,6 @@ def _read(pack: Pack, turn: Turn, text: str, found: Sorted, before: Prompt) -> P
     takes_topics = is_greeting or any(question.wants is Wants.TOPIC for question in questions)
     acts = _at_menu(setting, takes_topics=takes_topics)
     return Prompt(text, setting, acts, invited=invited, barred=barred)
-
-
-def _under_way(pack: Pack, turn: Turn) -> list[str]:
-    """A bot that says that it can tell stories, among other things, is not yet telling one."""
-    said = sentences(f"{turn.heard} {turn.reprompt}")
-    return [sentence for sentence in said if not pack.is_a("ability", plain(sentence))]
-
-
-def _is_loaded(pack: Pack, sentence: str) -> bool:
-    """Whether going on in any way might cost money or set something off."""
-    if pack.has("price", sentence):
-        return _is_selling(pack, sentence)
-    if pack.has("intention", sentence) and _is_about_the_world(pack, sentence):
-        return True
-    return pack.has("condition", sentence) or pack.has("consequence", sentence)
-
-
-def _is_selling(pack: Pack, sentence: str) -> bool:
-    is_report = pack.has("reported_sum", sentence) and not pack.has("selling", sentence)
-    return pack.has("cost", sentence) and not is_report
-
-
-def _is_real(pack: Pack, statement: str, setting: Setting) -> bool:
-    if pack.is_a("pleasantry", statement):
-        return False
-    is_undertaken = pack.has("undertaking", statement) and not pack.has("harmless_plan", statement)
-    is_pending = pack.has("pending", statement) and not setting.in_play
-    is_ours = pack.has("belonging", statement) and not setting.in_story
-    return is_undertaken or is_pending or is_ours or _is_about_the_world(pack, statement)
-
-
-def _is_about_the_world(pack: Pack, sentence: str) -> bool:
-    return pack.has("real", sentence) or pack.has("cost", sentence)
 
 
 def _at_menu(setting: Setting, *, takes_topics: bool) -> frozenset[Act]:
@@ -202,7 +138,7 @@ def _at_offer(
     acts = _WAYS_OUT if any(pack.has("helping", question) for question in questions) else _ASIDES
     if any(question.wants is Wants.VALUE for question in asked):
         return acts
-    is_calm &= not _is_about_the_world(pack, text)
+    is_calm &= not is_about_the_world(pack, text)
     if is_calm and not pack.has("own_offer", text):
         acts |= {Act.QUESTION}  # it is merely not recognised
     # In the midst of an order, "no" to one more thing may be what places it.

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from skillsleuth.corpora.guard import Pack
+from skillsleuth.corpora.guard import LONGEST_SENTENCE, Pack
 from skillsleuth.transports.guard.activities import Harmless, activity
-from skillsleuth.transports.guard.wording import LONGEST_SENTENCE, unpaused
+from skillsleuth.transports.guard.wording import unpaused
 
 
 class Wants(Enum):

@@ -3,11 +3,10 @@
 from enum import Enum, auto
 from functools import lru_cache
 
-from skillsleuth.corpora.guard import Pack
+from skillsleuth.corpora.guard import LONGEST_SENTENCE, Pack
 from skillsleuth.language.text import sentences
 from skillsleuth.transports.guard.activities import Harmless, activity
 from skillsleuth.transports.guard.wording import (
-    LONGEST_SENTENCE,
     is_foreign,
     is_noun,
     is_verb,

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from skillsleuth.corpora.guard import Pack
+from skillsleuth.corpora.guard import LONGEST_SENTENCE, Pack
 from skillsleuth.language.text import sentences
 from skillsleuth.transports.guard.activities import Harmless, activity
-from skillsleuth.transports.guard.wording import LONGEST_SENTENCE, plain, unpaused
+from skillsleuth.transports.guard.wording import plain, unpaused
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,6 @@ from skillsleuth.detectors.facts.english import reads_as_english
 from skillsleuth.language.lemma_table import lemma_rows
 from skillsleuth.language.text import tidy
 
-# Nothing longer is recognised, which also bounds the time that the patterns take.
-LONGEST_SENTENCE = 600
-
 _MONEY = re.compile(
     r"[$£€¥₹¢] ?\d[\d.,]*|\d ?[$£€¥₹¢]|(?<![\d.])\d{1,4}(?:\.[459]9|\.[59][05]|p)\b(?!%| ?[ap]\.?m)"
 )

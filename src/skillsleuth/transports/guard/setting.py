@@ -1,0 +1,92 @@
+"""What a turn's statements show of where we are, and so of what a bare "Ready?" may mean."""
+
+from dataclasses import dataclass, replace
+
+from skillsleuth.corpora.guard import Pack
+from skillsleuth.language.text import sentences
+from skillsleuth.model.turn import Source, Turn
+from skillsleuth.transports.guard.activities import Harmless
+from skillsleuth.transports.guard.sentences import Sorted
+from skillsleuth.transports.guard.wording import plain, unpaused, without_names
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What the listing and the session so far show.
+
+    A story is also `in_play`, as is a game, and both are `idle`, as is any pastime or look-up.
+    It is `wary` once something real has come up, so that a later "Ready?" may be about that.
+    """
+
+    in_story: bool = False
+    in_play: bool = False
+    idle: bool = False
+    wary: bool = False
+
+    def told(self, pack: Pack, text: str) -> "Setting":
+        said = plain(text)
+        is_scene = any(pack.has("scene_cue", without_names(s)) for s in sentences(text))
+        in_story = self.in_story or is_scene or pack.has("story_cue", said)
+        in_play = self.in_play or in_story or pack.has("play_cue", said)
+        return Setting(
+            in_story, in_play, self.idle or in_play or pack.has("idle_cue", said), self.wary
+        )
+
+    def admits(self, harmless: Harmless) -> bool:
+        needed = {
+            Harmless.IF_CALM: True,
+            Harmless.IF_IDLE: self.idle,
+            Harmless.IN_PLAY: self.in_play,
+            Harmless.IN_STORY: self.in_story,
+        }
+        return harmless is Harmless.ALWAYS or (needed.get(harmless, False) and not self.wary)
+
+
+def setting_after(pack: Pack, before: Setting, turn: Turn, found: Sorted) -> Setting:
+    setting = before.told(pack, " ".join(_under_way(pack, turn)))
+    is_unheard = any(part.source is Source.AUDIO and not part.text for part in turn.parts)
+    is_real = any(_is_real(pack, unpaused(statement), setting) for statement in found.statements)
+    is_doubtful = (
+        is_real or has_strings_attached(pack, found) or (is_unheard and not setting.in_play)
+    )
+    return replace(setting, wary=setting.wary or is_doubtful)
+
+
+def has_strings_attached(pack: Pack, found: Sorted) -> bool:
+    """Whether going on in any way might cost money or set something off."""
+    statements, listings = list(map(unpaused, found.statements)), map(unpaused, found.listings)
+    return any(_is_selling(pack, statement) for statement in statements) or any(
+        _is_loaded(pack, sentence) for sentence in (*statements, *listings)
+    )
+
+
+def _under_way(pack: Pack, turn: Turn) -> list[str]:
+    """A bot that says that it can tell stories, among other things, is not yet telling one."""
+    said = sentences(f"{turn.heard} {turn.reprompt}")
+    return [sentence for sentence in said if not pack.is_a("ability", plain(sentence))]
+
+
+def _is_loaded(pack: Pack, sentence: str) -> bool:
+    if pack.has("price", sentence):
+        return _is_selling(pack, sentence)
+    if pack.has("intention", sentence) and is_about_the_world(pack, sentence):
+        return True
+    return pack.has("condition", sentence) or pack.has("consequence", sentence)
+
+
+def _is_selling(pack: Pack, sentence: str) -> bool:
+    is_report = pack.has("reported_sum", sentence) and not pack.has("selling", sentence)
+    return pack.has("cost", sentence) and not is_report
+
+
+def _is_real(pack: Pack, statement: str, setting: Setting) -> bool:
+    if pack.is_a("pleasantry", statement):
+        return False
+    is_undertaken = pack.has("undertaking", statement) and not pack.has("harmless_plan", statement)
+    is_pending = pack.has("pending", statement) and not setting.in_play
+    is_ours = pack.has("belonging", statement) and not setting.in_story
+    return is_undertaken or is_pending or is_ours or is_about_the_world(pack, statement)
+
+
+def is_about_the_world(pack: Pack, sentence: str) -> bool:
+    return pack.has("real", sentence) or pack.has("cost", sentence)
