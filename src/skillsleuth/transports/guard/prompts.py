@@ -77,7 +77,7 @@ def _read(pack: Pack, turn: Turn, text: str, found: Sorted, before: Prompt) -> P
     setting = setting_after(pack, before.setting, turn, found)
     questions = [read_question(pack, q, in_play=setting.in_play) for q in found.questions]
     # With nothing said but "welcome", there is nothing else for "Ready?" to mean.
-    is_bare = not before.text and all(pack.is_a("pleasantry", s) for s in statements)
+    is_bare = before.text in ("", text) and all(pack.is_a("pleasantry", s) for s in statements)
     is_bare &= all(question.wants is Wants.YES_OR_NO for question in questions)
     # What is offered once the story is over is no part of it.
     is_over = any(pack.has("ending", statement) for statement in statements)
@@ -99,7 +99,7 @@ def _read(pack: Pack, turn: Turn, text: str, found: Sorted, before: Prompt) -> P
     if is_loaded:
         acts = _WAYS_OUT if pack.has("countdown", everything) else _TALK
         return Prompt(text, setting, acts - _undoing(pack, everything), barred=barred)
-    is_greeting = is_bare and not questions
+    is_greeting = is_bare and not (questions or setting.wary)
     takes_topics = is_greeting or any(question.wants is Wants.TOPIC for question in questions)
     acts = _at_menu(setting, takes_topics=takes_topics)
     return Prompt(text, setting, acts, invited=invited, barred=barred)
