@@ -5,7 +5,10 @@ from pathlib import Path
 import pytest
 
 from skillsleuth.model.errors import InputError
+from skillsleuth.reports.writers import write
 from tests.support.catalogues import bad_rows, read, saved, skills
+from tests.support.exports import export_of
+from tests.support.results import finding, report
 from tests.support.store import STORY_TIME
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -32,6 +35,16 @@ def test_projects_and_pages_side_by_side(tmp_path):
     assert found[0].folder == str(tmp_path.resolve() / "a" / "final")
     bad = [(Path(row.where).name, row.blocked) for row in bad_rows(found)]
     assert bad == [("broken", False), ("empty", False), ("robot.html", True)]
+
+
+def test_a_report_in_the_folder_is_no_saved_page(tmp_path):
+    saved(tmp_path, "story.html", STORY_TIME)
+    (tmp_path / "out").mkdir()
+    for name in ("report.html", "out/report.html"):
+        with (tmp_path / name).open("wb") as out:
+            write("html", export_of(report(finding())), out)
+    found = read(tmp_path)
+    assert ([skill.id for skill in skills(found)], bad_rows(found)) == (["B0EXAMPLE1"], [])
 
 
 def test_copies_with_one_id_stay_apart(tmp_path):

@@ -28,7 +28,7 @@ _MODEL = rb'(?:\xef\xbb\xbf)?\s*\{.*?"languageModel"'
 _LOCALE = re.compile(r"[a-z]{2}[-_][a-z]{2}", re.IGNORECASE)
 
 
-def is_earlier_result(path: Path, flag: str) -> bool:
+def is_earlier_result(path: Path, flag: str = "--output") -> bool:
     """Whether the file is of the kind that this flag writes."""
     try:
         with path.open("rb") as file:

@@ -20,6 +20,7 @@ from skillsleuth.listings.store_page import PAGE_SUFFIXES
 from skillsleuth.model.catalogue import PAGE_DELAY, BadRow, Entry
 from skillsleuth.model.errors import InputError
 from skillsleuth.net.client import HttpClient
+from skillsleuth.reports.recognising import is_earlier_result
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,7 @@ def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
     except (OSError, RuntimeError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from error
     if is_folder:
-        return read_folder(path, options.locale)
+        return read_folder(path, options.locale, is_earlier_result)
     if not is_file:
         cause = "a pipe cannot be read twice; save it first" if exists else "no such file or folder"
         raise InputError(f"{path}: {cause}")

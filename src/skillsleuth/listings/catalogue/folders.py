@@ -1,6 +1,6 @@
 """A folder of skill projects and saved store pages."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,13 +31,20 @@ def read_place(path: Path, locale: str) -> list[Entry]:
         raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from error
 
 
-def read_folder(root: Path, locale: str) -> Iterator[Entry | BadRow]:
-    """In the order of their names. A folder that is itself a project is that one skill."""
+def read_folder(
+    root: Path, locale: str, is_report: Callable[[Path], bool]
+) -> Iterator[Entry | BadRow]:
+    """In the order of their names. A folder that is itself a project is that one skill.
+
+    `is_report` tells the HTML report of an earlier run from a saved page.
+    """
     try:
         places = [root] if _is_project(root) else _places(root)
     except OSError as error:
         raise InputError(f"{root}: {error.strerror}") from error
     for place in places:
+        if place.is_file() and is_report(place):
+            continue
         try:
             entries = read_place(place, locale)
         except InputError as error:
