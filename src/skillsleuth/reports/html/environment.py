@@ -40,7 +40,7 @@ def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False
     jinja.globals.update(
         policy=content_policy(served=served),
         style=_style(served),
-        script=_script(),
+        script=_script(served),
         branches=branches,
         Locales=Locales,
         locale_summary=locale_summary,
@@ -59,7 +59,7 @@ def content_policy(*, served: bool) -> str:
     own = "'self'" if served else "'none'"
     return (
         f"default-src 'none'; style-src {_digest(_style(served))}; "
-        f"script-src {_digest(_script())}; "
+        f"script-src {_digest(_script(served))}; "
         f"img-src data:; media-src data:; base-uri 'none'; form-action {own}; connect-src {own}"
     )
 
@@ -80,8 +80,8 @@ def _style(served: bool) -> Markup:
     return _asset("base.css") + _asset("skill.css") + (_asset("app.css") if served else "")
 
 
-def _script() -> Markup:
-    return _asset("page.js")
+def _script(served: bool) -> Markup:
+    return _asset("page.js") + (_asset("app.js") if served else "")
 
 
 @cache

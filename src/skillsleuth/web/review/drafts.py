@@ -1,26 +1,17 @@
-"""The server's half of keeping what is typed. app.js is the browser's."""
+"""The server's half of keeping what is typed. The browser's is reports/html/assets/app.js."""
 
-import base64
 import hashlib
-import re
-from importlib.resources import files
 from typing import Any
 from urllib.parse import urlencode
 
 from flask import Flask, redirect, request, url_for
-from markupsafe import Markup
 from werkzeug import Response
 
 SAVED = "saved"
 
 
 def keep_drafts(app: Flask, database: str) -> None:
-    """Adds our script to the pages, and to the `policy` that lets theirs alone run."""
-    shared: dict[str, Any] = app.jinja_env.globals
-    shared["script"] += Markup((files(__package__) / "app.js").read_text(encoding="utf-8"))
-    digest = base64.b64encode(hashlib.sha256(shared["script"].encode()).digest()).decode()
-    shared["policy"] = re.sub("script-src [^;]+", f"script-src 'sha256-{digest}'", shared["policy"])
-    shared["shelf"] = hashlib.sha256(ascii(database).encode()).hexdigest()[:16]
+    app.jinja_env.globals["shelf"] = hashlib.sha256(ascii(database).encode()).hexdigest()[:16]
     app.context_processor(_received)
 
 
