@@ -110,7 +110,7 @@ def test_a_signal_sent_twice_interrupts_once_and_nohup_holds(cli, tmp_path, monk
 
 
 def test_any_command_sweeps_what_a_kill_left(cli, tmp_path, monkeypatch):
-    left = [".sleuth~0000000a", "tmp/.sleuth~0000000b/sheet"]
+    left = [".sleuthtmp0000000a", "tmp/.sleuthtmp0000000b/sheet"]
     write_files(tmp_path, dict.fromkeys(left, "half"))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "tmp"))
     cli("--version")

@@ -137,7 +137,7 @@ def test_an_installer_dies_with_us_and_its_draft_is_swept_only_then(tmp_path):
     with subprocess.Popen(command, env=env) as owner, pipe.open() as installer:
         assert installer.readline() == "started\n"
         cache.sweep()
-        drafts = list(cache.folder.glob("*.draft"))
+        drafts = list(cache.folder.glob(".sleuthtmp*"))
         owner.kill()
         assert installer.read() == ""  # it ends when the installer's child does
     cache.sweep()

@@ -84,7 +84,7 @@ def test_leftovers_are_swept_and_live_work_is_not(tmp_path):
     models = ModelCache(folder=tmp_path)
     dead, live = (tmp_path / "maker" / name for name in ("dead", "live"))
     parts = [repo / ".cache/huggingface/download/onnx/part.incomplete" for repo in (dead, live)]
-    drafts = [tmp_path / "pipeline.draft", dead / "converted.draft"]
+    drafts = [tmp_path / ".sleuthtmp0000000a", dead / ".sleuthtmp0000000b"]
     for file in (*parts, *(draft / "half" for draft in drafts)):
         file.parent.mkdir(parents=True)
         file.touch()

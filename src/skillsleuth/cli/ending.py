@@ -100,7 +100,7 @@ def _keep_tracebacks_in() -> None:
 def _sweep_drafts() -> None:
     import tempfile
 
-    from skillsleuth.reports.drafts import sweep
+    from skillsleuth.net.drafts import sweep
 
     sweep(Path())
     with suppress(OSError):

@@ -44,7 +44,7 @@ def write_whole(
 
     `for_terminal` turns its UTF-8 into the encoding of standard output.
     """
-    from skillsleuth.reports.drafts import replace_file
+    from skillsleuth.net.drafts import replace_file
 
     descriptor = descriptor_of(output) if output else None
     try:

@@ -1,1 +1,1 @@
-"""The one HTTP client, and the cache of downloaded models."""
+"""The one HTTP client, the cache of downloaded models, and drafts that a later run sweeps."""

@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 
 from skillsleuth.model.errors import DamagedModelError, EngineMissingError
 from skillsleuth.model.events import Downloading, Listener, ignore
-from skillsleuth.net.drafts import locked, sweep_drafts
+from skillsleuth.net.drafts import locked, sweep
 from skillsleuth.net.integrity import has_inventory, inventory_problem, is_whole
 
 Loaded = TypeVar("Loaded")
@@ -103,14 +103,14 @@ class ModelCache:
 
     def sweep(self) -> None:
         """Remove what killed downloads and conversions left. A live one holds its lock."""
-        sweep_drafts(self.folder)
+        sweep(self.folder)
         with suppress(OSError):
             for notes in (
                 *self.folder.glob(f"*/{_HUB_NOTES}"),
                 *self.folder.glob(f"*/*/{_HUB_NOTES}"),
             ):
                 folder = notes.parents[2]
-                sweep_drafts(folder)
+                sweep(folder)
                 for leftover in notes.rglob("*.incomplete"):
                     with suppress(OSError), locked(folder, wait=False):
                         leftover.unlink()

@@ -9,7 +9,7 @@ from skillsleuth.model.dialogue import depth
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.recording import Status
 from skillsleuth.model.run import RuleCount
-from skillsleuth.reports.drafts import draft_folder
+from skillsleuth.net.drafts import draft_folder
 from skillsleuth.reports.export import Export, policy_date
 from skillsleuth.reports.inert import inert, inert_cell
 

@@ -17,7 +17,6 @@ from skillsleuth.emulator.hosts.sandbox import (
     require_wall,
     wall_in_force,
 )
-from skillsleuth.emulator.hosts.scratch import scratch_folder
 from skillsleuth.emulator.hosts.variables import describe_guesses, skill_variables
 from skillsleuth.emulator.hosts.workspace import (
     TYPESCRIPT,
@@ -33,6 +32,7 @@ from skillsleuth.model.project import Fixtures, Runtime, SkillCode
 from skillsleuth.model.scenario import DEFAULT_CLOCK, Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities
+from skillsleuth.net.drafts import scratch_folder
 from skillsleuth.transports.emulated import USER_ID, new_account, scenarios_for
 
 _STORAGE_IMPORTS = ("aws", "boto", "dynamo", "persistence", "ask_sdk_s3")

@@ -11,11 +11,10 @@ from pathlib import Path
 
 from skillsleuth.emulator.hosts.copying import Withheld
 from skillsleuth.emulator.hosts.sandbox import with_lifeline
-from skillsleuth.emulator.hosts.scratch import scratch_folder
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InstallError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
-from skillsleuth.net.drafts import draft_for, publish, sweep_drafts
+from skillsleuth.net.drafts import draft_for, publish, scratch_folder, sweep
 from skillsleuth.net.integrity import has_inventory, inventory_problem
 from skillsleuth.net.models import cache_folder
 
@@ -45,10 +44,10 @@ class PackageCache:
     folder: Path = field(default_factory=lambda: cache_folder() / "packages")
 
     def sweep(self) -> None:
-        sweep_drafts(self.folder)
+        sweep(self.folder)
 
     def damaged(self) -> list[Path]:
-        folders = (path for path in self.folder.glob("*") if path.is_dir() and not path.suffix)
+        folders = (path for path in self.folder.glob("[!.]*") if path.is_dir() and not path.suffix)
         return sorted(filter(_problem, folders))
 
     def provide(self, what: str, key: str, install: Callable[[Path], Sequence[str]]) -> Packages:

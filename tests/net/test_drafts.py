@@ -8,15 +8,22 @@ import tempfile
 
 import pytest
 
-from skillsleuth.reports.drafts import draft_folder, replace_file, sweep
+from skillsleuth.net.drafts import draft_folder, replace_file, scratch_folder, sweep
 from skillsleuth.reports.writers import write
 from tests.support.exports import export_of
 from tests.support.results import finding, report
 
+HOLD = """
+from skillsleuth.net.drafts import scratch_folder
+with scratch_folder() as folder:
+    (folder / "shut").mkdir(mode=0)
+    print(folder, flush=True)
+    input()
+"""
 HALFWAY = """
 import sys, tempfile
 from pathlib import Path
-from skillsleuth.reports.drafts import draft_folder, replace_file
+from skillsleuth.net.drafts import draft_folder, replace_file
 tempfile.tempdir = sys.argv[1]
 with draft_folder() as folder:
     (folder / "sheet").write_text("rows")
@@ -26,7 +33,7 @@ with draft_folder() as folder:
 
 def test_a_killed_writers_drafts_are_swept_and_a_live_ones_are_not(tmp_path):
     (tmp_path / "out.csv").write_text("last week")
-    (tmp_path / ".sleuth~notes").write_text("somebody's own")
+    (tmp_path / ".sleuthtmpnotes").write_text("somebody's own")
     before = set(tmp_path.iterdir())
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", HALFWAY, tmp_path], **pipes) as writer:
@@ -44,7 +51,7 @@ def test_a_link_that_is_named_like_a_draft_is_not_followed(tmp_path, monkeypatch
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "thesis").touch()
-    (tmp_path / ".sleuth~456789ab").symlink_to("mine")
+    (tmp_path / ".sleuthtmp456789ab").symlink_to("mine")
     with draft_folder():
         assert (tmp_path / "mine" / "thesis").exists()
 
@@ -68,3 +75,22 @@ def test_a_full_disk_under_a_workbook_is_an_os_error_and_leaves_nothing(tmp_path
         write("xlsx", export_of(report(finding())), Full())
     gc.collect()  # the ZIP file that was left open fails once more as it goes
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_is_swept_once_its_process_is_dead_and_not_before(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr("tempfile.tempdir", None)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", HOLD], text=True, **pipes) as owner:
+        theirs = tmp_path / owner.stdout.readline().strip()
+        with scratch_folder():
+            assert (theirs / "shut").exists()
+        owner.kill()
+    with scratch_folder() as ours:
+        assert list(tmp_path.iterdir()) == [ours.parent]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_scratch_folder_adds_nothing_to_a_path_that_a_url_would_escape():
+    with scratch_folder() as folder:
+        assert (folder.parent.name + folder.name).isalnum()
