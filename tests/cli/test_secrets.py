@@ -92,6 +92,17 @@ def test_a_function_has_the_users_variables_and_those_that_it_loads(cli, tmp_pat
     assert LOADED not in everything
 
 
+def test_a_key_written_into_a_logged_header_is_struck_out(tmp_path):
+    code = f"""
+def handler(event, context):
+    print({{"Authorization": "Bearer {WRITTEN_IN}"}})
+    return say("Goodbye.", end=True)
+"""
+    options = skillsleuth.AuditOptions(offline=True, max_turns=2)
+    skillsleuth.audit(write_skill(tmp_path, python=code), options, db=tmp_path / "a.db")
+    assert "Bearer [redacted]" in stored(tmp_path / "a.db")
+
+
 class TestSomeoneElsesDatabase:
     @pytest.fixture
     def theirs(self, cli, tmp_path, monkeypatch):

@@ -42,6 +42,13 @@ def test_a_secret_that_cannot_be_sent_is_named_but_not_shown(monkeypatch):
         ("SMTP_PASS", "four quiet otters swim", None),
         ("DOOR_PIN", "4821", None),
         ("DATABASE_URL", "postgres://app:p%40ssOtter7@db.example/tides", "p@ssOtter7"),
+        ("DATABASE_URL", "postgres://app:Otter#7/x@db.example/tides", "Otter#7/x"),
+        ("DATABASE_URL", "postgres://app:Ott@er77@db.example/tides?by=a@b", "Ott@er77"),
+        ("API_KEY2", "harbourlightsatdusk", None),
+        ("ACCESS_CODE", "open-sesame-at-dusk", None),
+        ("JWT_SECRET", "four quiet otters swim", None),
+        ("STORE_SECRET", "/q7Lm2/Zr9Tb4Wc8NXq7Lm2Zr9", None),
+        ("STREAM_URL", "https://radio.example/live?token=tides2041", "tides2041"),
         ("HOOK", "https://hooks.example/services/T04K2/Xq7Lm2Zr9Tb4Wc8N", "Xq7Lm2Zr9Tb4Wc8N"),
         ("FEED", "https://feed.example/v1?lang=en&apikey=tides2041", "tides2041"),
         ("SENTRY_DSN", "https://5be0a41d9c1e77ab40d2@o1.example/7", "5be0a41d9c1e77ab40d2"),
@@ -71,12 +78,25 @@ def test_a_variables_secret_is_struck_out(name, value, secret):
         ("SKILL_ID", "amzn1.ask.skill.3f2b8c1e-9a4d-4c7b-8e21-5d6f0a9b7c33"),
         ("MAX_TOKENS", "2048"),
         ("DEBUG", "true"),
+        ("PWD", "/home/ann/bots"),
+        ("SERVICE_CREDENTIALS", "/etc/harbour/login.json"),
+        ("ZIP_CODE", "98109-1234"),
+        ("HOCKEY_TEAM", "Harbour-Otters-United"),
+        ("KEY_FACT", "Tides turn 4 times a day"),
+        ("PASSWORD_PROMPT", "What is the magic word?"),
+        ("STREAM_URL", "https://radio.example/f3w7vb2qm9dg8uv"),
     ],
 )
 def test_a_setting_is_left_alone(name, value):
     secrets = Secrets()
     secrets.add_variables({name: value})
     assert (secrets.scrub(f"It is {value}"), secrets.names) == (f"It is {value}", ())
+
+
+def test_a_voucher_may_be_spoken_without_blame():
+    secrets = Secrets()
+    secrets.add_variables({"PROMO_CODE": "HARBOUR2041"})
+    assert secrets.names == ()
 
 
 def test_a_key_is_known_spelt_out_and_inside_a_basic_login():

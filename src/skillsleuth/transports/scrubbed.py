@@ -12,8 +12,8 @@ from skillsleuth.transports.redaction import IN_A_URL, Secrets
 
 _CONTEXT = 120  # characters
 _SECRET_FIELD = re.compile(
-    rb"(?:key|token|secret|password|passwd|signature|auth|credentials?|app_?id|sig)"
-    rb"\\?[\"']?\s?[=:]\s?\\?[\"']?([^&\s\"'\\]+)"
+    rb"(?:key|token|secret|password|passwd|signature|auth(?:orization)?|credentials?|app_?id|sig)"
+    rb"\\?[\"']?\s?[=:]\s?\\?[\"']?(?:(?:bearer|basic) )?([^&\s\"'\\]+)"
 )
 # In a path, a key has no name. It is long, and mixes letters with digits.
 _SECRET_SEGMENT = re.compile(r"(?<=[^/]/)(?=[\w:-]*\d)(?=[\w:-]*[A-Za-z])[\w:-]{20,}(?![\w.:-])")

@@ -6,19 +6,30 @@ from enum import Enum
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_PASSWORD_NAME = re.compile(r"pass(?:word|wd|phrase|code)|(?:^|_)(?:pass|pwd?|pin)$")
+_PASSWORD_NAME = re.compile(r"pass(?:word|wd|phrase|code)|(?:^|_)(?:pass|pwd?|pin)\d*$")
 _KEY_NAME = re.compile(
-    r"(?:key|token|secret|credential|signature|salt|cookie)s?(?:_|$)"
+    r"(?:(?<![md]on|tur|[hj]oc|his)key|token|secret|credential|signature|salt|cookie)s?\d*(?:_|$)"
     r"|(?:^|_)(?:auth|authorization|bearer|jwt|sig|pat|code|appid)$"
 )
 # These say something of a secret, or name a key of another sort.
 _PUBLIC_NAME = re.compile(
     r"(?:^|_)(?:public|partition|sort|range|hash|primary|object|s3|cache)_key"
     r"|_(?:name|file|path|dir|header|field|type|prefix|table|region|word|url|uri|arn)$"
+    r"|_(?:message|msg|prompt|text|speech|hint|title|label)$"
 )
+# A code is as often a postcode or a voucher's as a login.
+_LOGIN_CODE = re.compile(r"(?:^|_)(?:access|auth\w*|security|login|function|api)_code$|^code$")
+# What these point to is meant to be played, seen or visited, however odd its path.
+_PUBLIC_LINK_NAME = re.compile(
+    r"(?:^|_)(?:stream|audio|sound|mp3|podcast|radio|video|media|image|img|logo|icon|background"
+    r"|asset|cdn|form|survey|privacy|terms)s?\d*(?:_|$)"
+)
+_PATH = re.compile(r"[.~]*/[^/\s]+(?:/.*|\.\w+)")
+_PHRASE = re.compile(r"[\w',.!?:-]+(?: [\w',.!?:-]+)+")
 _PUBLIC_VALUE = re.compile(r"(?:arn:aws|amzn1\.(?:ask|echo-sdk)|[.~]*/\w+[/.]).*|.*\.[a-z]\w{1,3}")
 _UUID = re.compile(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 _URL = re.compile(r"(?i)(?:jdbc:)?([a-z][a-z\d+.-]*://\S+)")
+_LOGIN = re.compile(r"://[^/:@\[]*:(?!\d+[/?#])([^@]+(?:@[^@/?#]*)*)@")
 _PLACEHOLDERS = frozenset(
     """a access admin api app auth change changeme client db default demo dev dummy example fake
     goes here id insert key local me mock my mysql none null pass password placeholder postgres
@@ -38,7 +49,8 @@ def secrets_in(name: str, value: str) -> Iterator[tuple[str, Kind]]:
     """Of a variable: the whole value, some parts of it, or nothing."""
     value = value.strip()
     if url := _URL.fullmatch(value):
-        yield from secrets_in_url(url[1])
+        is_public = _PUBLIC_LINK_NAME.search(_snake_case(name)) and not names_a_secret(name)
+        yield from secrets_in_url(url[1], in_path=not is_public)
     elif kind := _kind(name, value):
         yield value, kind
     if not url and re.search(r"[=:\s]", value):  # JSON, a connection string or a header
@@ -49,15 +61,16 @@ def secrets_in(name: str, value: str) -> Iterator[tuple[str, Kind]]:
                 yield from (f for f in secrets_in(field, part) if f[1] is not Kind.DOUBTFUL)
 
 
-def secrets_in_url(url: str) -> Iterator[tuple[str, Kind]]:
+def secrets_in_url(url: str, *, in_path: bool = True) -> Iterator[tuple[str, Kind]]:
     """Its password, and the parts of its login, path and query that look like keys."""
+    # People leave a "#" or "/" in a password unescaped, where urlsplit would not find it.
+    if (login := _LOGIN.search(url)) and (kind := _kind("password", unquote(login[1]))):
+        yield unquote(login[1]), kind
     try:
         address = urlsplit(url)
     except ValueError:
         return
-    if password := unquote(address.password or ""):
-        yield from ((password, kind) for kind in [_kind("password", password)] if kind)
-    for part in (address.username or "", *address.path.split("/")):
+    for part in (address.username or "", *(address.path.split("/") if in_path else ())):
         if is_key_like(part := unquote(part)) and not _PUBLIC_VALUE.fullmatch(part):
             yield part, Kind.KEY
     for name, value in (*parse_qsl(address.query), *parse_qsl(address.fragment)):
@@ -87,10 +100,12 @@ def _kind(name: str, value: str) -> Kind | None:
     name = _snake_case(name)
     if _is_placeholder(value):
         return None
+    if _PATH.fullmatch(value) and (name == "pwd" or not is_key_like(value)):
+        return None  # the shell's PWD, or where the credentials are kept
     if not _PUBLIC_NAME.search(name):
         if _PASSWORD_NAME.search(name) and len(value) >= _SHORTEST_PASSWORD:
             return kind_of(value)
-        if _KEY_NAME.search(name) and len(value) >= _SHORTEST:
+        if _names_a_key(name, value) and len(value) >= _SHORTEST:
             return (
                 kind_of(value) if len(value) >= _LONG or re.search(r"\d", value) else Kind.DOUBTFUL
             )
@@ -102,6 +117,15 @@ def _kind(name: str, value: str) -> Kind | None:
         return Kind.DOUBTFUL if is_id else Kind.KEY
     is_mixed = re.search(r"[A-Za-z]\d|\d[A-Za-z]|\w[!#$%&*^]\w", value) and len(value) >= _SHORTEST
     return Kind.DOUBTFUL if is_mixed and not _PUBLIC_NAME.search(name) else None
+
+
+def _names_a_key(name: str, value: str) -> bool:
+    """Some names do only beside a value that looks the part."""
+    if _PHRASE.fullmatch(value) and not is_key_like(value):
+        return bool(re.search(r"(?:key|secret|salt|token|auth|authorization)$", name))
+    if name.endswith("_code") and not names_a_secret(name.removesuffix("_code")):
+        return bool(_LOGIN_CODE.search(name))
+    return bool(_KEY_NAME.search(name))
 
 
 def _is_random(chunk: str) -> bool:

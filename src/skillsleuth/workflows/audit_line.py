@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from skillsleuth.media.reader import MediaReader
-from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.finding import Exhibit, Finding
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import HeldBack, Recording
@@ -53,7 +52,7 @@ class Line:
                 finally:
                     self._notices += (*connection.notices, *(guard.notices if guard else ()))
                     self._held_back += guard.held_back if guard else ()
-        except SkillSleuthError as error:
+        except Exception as error:  # an unforeseen one is printed or stored too
             error.args = secrets.scrub(error.args)
             raise
 

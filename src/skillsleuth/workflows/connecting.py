@@ -65,7 +65,8 @@ class Target:
         secrets.add_from_url(options.grid_url)
         for variables in (options.env, config.env, {"access-token": config.access_token}):
             secrets.add_variables(variables)
-        if self.subject.path.is_dir():
+        # A crawl's bare listing has no folder, and its empty path would be the working one.
+        if self.subject.skills and self.subject.path.is_dir():
             for variables in env_files(self.subject.path):
                 secrets.add_variables(variables)
         return secrets
