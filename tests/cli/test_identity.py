@@ -68,3 +68,31 @@ def test_a_database_that_knows_it_by_its_folders_name_keeps_its_reviews(tmp_path
     dismiss(db, next(f for f in report.verdict.findings if f.rule == RATING))
     assert plea(folder, db) is None
     assert plea(project(tmp_path / "other", "tide clock"), db)
+
+
+def test_crawls_that_hold_different_skills_at_one_path_share_no_dismissal(cli, tmp_path):
+    db = tmp_path / "a.db"
+
+    def crawled(folder):
+        cli("crawl", folder, "--static", "--offline", "--workers", "1", "--db", db)
+        with Store.open(db) as store:
+            (report,) = store.reports()
+        return report.recording.skill.id
+
+    one, other = project(tmp_path / "a"), project(tmp_path / "b", "tide clock")
+    copy = shutil.copytree(other, tmp_path / "c" / other.name)
+    assert list(map(crawled, (one, other, copy))) == ["skill", "skill~2", "skill~2"]
+
+
+def test_a_crawls_baseline_hides_nothing_of_a_namesake(cli, tmp_path):
+    source, base = tmp_path / "all", tmp_path / "base.json"
+    crawl = ("crawl", source, "--static", "--offline", "--workers", "1")
+    project(source).rename(source / "paper-lantern")
+    project(source / "tides", "tide clock")
+    cli(*crawl)
+    cli("report", "--output", base)
+    project(source / "newcomer", samples=("fold some paper",))
+    cli(*crawl, "--baseline", base)
+    skills = json.loads(cli("report", "--format", "json").stdout)["skills"]
+    assert len(skills) == 3
+    assert [skill["id"] for skill in skills if skill["findings"]] == ["newcomer/skill"]

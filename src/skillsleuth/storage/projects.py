@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from skillsleuth.model.run import Origin
 from skillsleuth.model.skill import STORE_ID_PREFIX
@@ -24,22 +24,36 @@ class StoredProject:
 
 def stored_projects(database: Database, ids: Collection[str]) -> list[StoredProject]:
     """The one known longest comes first. Of a crawl's many, only those with one of `ids`."""
+    wanted = or_(runs.c.command != "crawl", audits.c.skill_id.in_(ids))
+    sets = select(seed_sets.c.skill_id, seed_sets.c.name).where(seed_sets.c.skill_id.in_(ids))
+    with database.transaction() as connection:
+        projects = _audited(connection, wanted)
+        for skill_id, name in connection.execute(sets):
+            projects.setdefault((skill_id, name), StoredProject(skill_id, name))
+    return list(projects.values())
+
+
+def holders(database: Database, skill_id: str, run: int) -> list[StoredProject]:
+    """Those that had this id before that run."""
+    with database.transaction() as connection:
+        wanted = (audits.c.skill_id == skill_id) & (audits.c.run_id < run)
+        return list(_audited(connection, wanted).values())
+
+
+def _audited(
+    connection: Connection, wanted: ColumnElement[bool]
+) -> dict[tuple[str, str], StoredProject]:
     named = (audits.c.skill_id, audits.c.name)
     query = (
         select(*named, recordings.c.origin, func.max(audits.c.id))
         .select_from(audits.join(runs).join(recordings))
-        .where(or_(runs.c.command != "crawl", audits.c.skill_id.in_(ids)))
-        .where(~audits.c.skill_id.startswith(STORE_ID_PREFIX))
+        .where(wanted, ~audits.c.skill_id.startswith(STORE_ID_PREFIX))
         .group_by(*named, recordings.c.origin)
         .order_by(func.min(audits.c.id))
     )
-    sets = select(seed_sets.c.skill_id, seed_sets.c.name).where(seed_sets.c.skill_id.in_(ids))
     projects: dict[tuple[str, str], StoredProject] = {}
-    with database.transaction() as connection:
-        for skill_id, name, origin, audit in connection.execute(query):
-            project = projects.setdefault((skill_id, name), StoredProject(skill_id, name))
-            folder = unpack(Origin, origin).folder
-            project.audits[folder] = max(audit, project.audits.get(folder, 0))
-        for skill_id, name in connection.execute(sets):
-            projects.setdefault((skill_id, name), StoredProject(skill_id, name))
-    return list(projects.values())
+    for skill_id, name, origin, audit in connection.execute(query):
+        project = projects.setdefault((skill_id, name), StoredProject(skill_id, name))
+        folder = unpack(Origin, origin).folder
+        project.audits[folder] = max(audit, project.audits.get(folder, 0))
+    return projects

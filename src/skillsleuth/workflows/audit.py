@@ -84,7 +84,9 @@ class Auditor:
         self._engines = bench.engines
         self._persona = bench.persona
         self._policies: dict[str, PrivacyPolicy] = {}
-        self.settings = with_configured(bench.settings, subject.config, subject.folder)
+        # In a crawl, a project's other ids may be those of its neighbours.
+        project = None if subject.is_crawled else subject.folder
+        self.settings = with_configured(bench.settings, subject.config, project)
         try:
             self._judge = bench.judge(self.settings)
         except InputError as error:

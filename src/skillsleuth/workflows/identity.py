@@ -1,19 +1,50 @@
 """Which of a database's projects this one is, so that its reviews and edits stay with it alone."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from skillsleuth.listings.code import have_same_code
-from skillsleuth.listings.folder import SkillFolder
+from skillsleuth.listings.folder import ALL_LOCALES, SkillFolder
+from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import Skill
 from skillsleuth.storage import Store
-from skillsleuth.storage.projects import StoredProject, stored_projects
+from skillsleuth.storage.projects import StoredProject, holders, stored_projects
 
 _SHARED_SAMPLES = 0.5  # of all that two models have, if they are versions of one skill
 
 
 def id_in(store: Store, skill: Skill, folder: SkillFolder) -> str:
     """One that is new to the database keeps its own, with a number if a namesake has taken that."""
-    projects, here = stored_projects(store.database, folder.ids), folder.path.resolve()
+    projects = stored_projects(store.database, folder.ids)
+    if known := _among(projects, store, skill, folder):
+        return known.skill_id
+    taken = {project.skill_id for project in projects}
+    numbered = (skill.id, *(f"{skill.id}-{number}" for number in range(2, len(taken) + 2)))
+    return next(name for name in numbered if name not in taken)
+
+
+def id_in_crawl(store: Store, run: int, skill: Skill, folder: SkillFolder) -> str:
+    """Its path under the source, with a number if an earlier run had another skill there.
+
+    Only earlier runs count, so that every worker and every locale comes to the same id.
+    """
+    skill_id, number = skill.id, 1
+    while projects := holders(store.database, skill_id, run):
+        locales = [skill]
+        with suppress(InputError):
+            locales = folder.skills(ALL_LOCALES)
+        if any(_among(projects, store, each, folder) for each in locales):
+            break
+        number += 1
+        skill_id = f"{skill.id}~{number}"  # "skill-2" may well be the folder next to it
+    return skill_id
+
+
+def _among(
+    projects: Sequence[StoredProject], store: Store, skill: Skill, folder: SkillFolder
+) -> StoredProject | None:
+    here = folder.path.resolve()
 
     def has_its_model(audit: int) -> bool:
         return any(_share_samples(skill, r.recording.skill) for r in store.judged([audit]))
@@ -29,11 +60,7 @@ def id_in(store: Store, skill: Skill, folder: SkillFolder) -> str:
         has_its_code = not others or any(have_same_code(here, other) for other in others)
         return has_its_code and has_its_model(max(project.audits.values()))
 
-    if known := next(filter(was_here, projects), None) or next(filter(is_a_copy, projects), None):
-        return known.skill_id
-    taken = {project.skill_id for project in projects}
-    numbered = (skill.id, *(f"{skill.id}-{number}" for number in range(2, len(taken) + 2)))
-    return next(name for name in numbered if name not in taken)
+    return next(filter(was_here, projects), None) or next(filter(is_a_copy, projects), None)
 
 
 def _share_samples(one: Skill, other: Skill) -> bool:

@@ -31,6 +31,7 @@ class Subject:
     folder: SkillFolder | None = None
     minor: frozenset[str] = frozenset()
     notices: tuple[str, ...] = ()
+    is_crawled: bool = False
 
     def as_known_to(self, store: "Store") -> "Subject":
         """A project whose id is made up keeps the one under which it was stored before."""
@@ -107,7 +108,8 @@ def crawled_project(folder: SkillFolder, skill: Skill, options: AuditOptions) ->
     names = ", ".join(sorted(unheeded & own.model_fields_set))
     notices = (f"A crawl leaves these out of the project's {CONFIG_NAME}: {names}.",)
     minor = {skill.locale} - {folder.main_locale} if not options.locale else ()
-    return Subject(folder.path, (skill,), config, folder, frozenset(minor), notices * bool(names))
+    told = notices if names else ()
+    return Subject(folder.path, (skill,), config, folder, frozenset(minor), told, is_crawled=True)
 
 
 def _name(path: Path) -> str:

@@ -1,6 +1,7 @@
 """One job, from its entry to what the supervisor should do about it."""
 
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
@@ -15,8 +16,9 @@ from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.recording import Status, StopReason
 from skillsleuth.model.skill import PrivacyPolicy
 from skillsleuth.net.client import HttpClient
+from skillsleuth.storage import Store
 from skillsleuth.storage.crawling.queue import Result
-from skillsleuth.storage.database import DatabaseError
+from skillsleuth.storage.database import Database, DatabaseError
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.saving import report_rows
 from skillsleuth.transports.redaction import Secrets
@@ -28,6 +30,7 @@ from skillsleuth.workflows.crawl.failures import failed_recording, given_up, ret
 from skillsleuth.workflows.crawl.listed import origin_of_entry
 from skillsleuth.workflows.crawl.messages import Halt, Orders, Outcome
 from skillsleuth.workflows.crawl.policies import SharedPolicies, WatchedClient
+from skillsleuth.workflows.identity import id_in_crawl
 from skillsleuth.workflows.subject import Subject, crawled_project
 
 
@@ -81,6 +84,7 @@ class Runner:
         try:
             if entry.folder and not entry.recording:
                 folder = SkillFolder(self._local_path(entry))
+                entry = self._identified(entry, folder)
                 asked = replace(options, locale=self._orders.plan.selection.locale)
                 subject = crawled_project(folder, entry.skill, asked)
                 auditor = Auditor(self._bench, subject, options)
@@ -106,6 +110,18 @@ class Runner:
             if is_worth_a_try and job.attempt < limits.MAX_ATTEMPTS:
                 return Outcome(retried(job, recording.problem), halt)
         return Outcome(self._result(job, entry, report, auditor, options), halt)
+
+    @cached_property
+    def _store(self) -> Store:
+        return Store(Database(self._orders.db, create=False))
+
+    def _identified(self, entry: Entry, folder: SkillFolder) -> Entry:
+        """An id that the store or a catalogue gave is the skill's own; one from its path is not."""
+        orders = self._orders
+        if folder.store_id or not Path(entry.folder).is_relative_to(orders.plan.selection.source):
+            return entry
+        skill_id = id_in_crawl(self._store, orders.run, entry.skill, folder)
+        return replace(entry, skill=replace(entry.skill, id=skill_id))
 
     def _audit(
         self, job: Job, entry: Entry, auditor: Auditor
