@@ -103,6 +103,11 @@ def handler(event, context):
     assert "Bearer [redacted]" in stored(tmp_path / "a.db")
 
 
+def test_a_mistyped_address_is_quoted_without_its_key(cli):
+    result = cli("audit", "desk", "--via", "console", "--url", f"htp://127.0.0.1/hook/{GIVEN}")
+    assert "htp://127.0.0.1/hook/[redacted]: it should begin" in result.stderr
+
+
 class TestSomeoneElsesDatabase:
     @pytest.fixture
     def theirs(self, cli, tmp_path, monkeypatch):

@@ -149,6 +149,12 @@ class Secrets:
         return value
 
 
+def shown_url(url: str) -> str:
+    secrets = Secrets()
+    secrets.add_from_url(url)
+    return secrets.scrub(url)
+
+
 def _forms(secret: str) -> set[str]:
     """As it may come back: in a URL, JSON, markup or a Basic login, or spelt out."""
     raw = secret.encode(errors="replace")

@@ -8,7 +8,7 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.phrasebook import Owner
 from skillsleuth.model.run import Origin
 from skillsleuth.storage import Store
-from skillsleuth.transports.redaction import Secrets
+from skillsleuth.transports.redaction import shown_url
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting import check_route
 from skillsleuth.workflows.origins import RouteNeededError, options_of
@@ -39,10 +39,9 @@ class Route:
         return cls(Path(origin.folder), options)
 
     def describe(self) -> str:
-        options, secrets = self.options, Secrets()
-        secrets.add_from_url(options.url)
-        place = options.url or options.handler or str(self.path)
-        return secrets.scrub(f"via {options.api or options.via}: {place}")
+        options = self.options
+        place = shown_url(options.url) or options.handler or str(self.path)
+        return f"via {options.api or options.via}: {place}"
 
     def read(self) -> Subject:
         check_route(self.options)

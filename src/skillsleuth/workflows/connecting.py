@@ -24,7 +24,7 @@ from skillsleuth.net.client import HttpClient
 from skillsleuth.transports.emulated import build_services
 from skillsleuth.transports.endpoint import endpoint_transport
 from skillsleuth.transports.local import local_transport
-from skillsleuth.transports.redaction import Secrets
+from skillsleuth.transports.redaction import Secrets, shown_url
 from skillsleuth.transports.smapi import Smapi, SmapiTransport
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.subject import Subject
@@ -103,7 +103,7 @@ def check_route(options: AuditOptions) -> None:
     if via in ("local", "endpoint") and (via == "endpoint") != bool(url):
         raise InputError("--via endpoint and --url go together")
     if url and not re.match(r"https?://[^/\s]", url):
-        raise InputError(f"--url {url}: it should begin with http:// or https://")
+        raise InputError(f"--url {shown_url(url)}: it should begin with http:// or https://")
     if options.offline and via != "local" and options.api != "python":
         raise InputError(f"--offline forbids the connection that --via {via} needs")
     if (via == "chat") != bool(options.api):

@@ -18,6 +18,7 @@ from skillsleuth.model.skill import Skill
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import cache_folder
 from skillsleuth.transports.console import ConsoleTransport
+from skillsleuth.transports.redaction import shown_url
 from skillsleuth.workflows.audit_options import AuditOptions
 
 
@@ -48,7 +49,8 @@ def console_page(options: AuditOptions, pace: float = 0, *, headless: bool = Tru
         raise InputError("give the address of the console's test page, or a simulator's, as --url")
     for flag, address in (("--url", url), ("--grid-url", options.grid_url)):
         if address and not re.match(r"https?://[^/\s]", address):
-            raise InputError(f"{flag} {address}: it should begin with http:// or https://")
+            shown = shown_url(address)
+            raise InputError(f"{flag} {shown}: it should begin with http:// or https://")
     if options.grid_url and options.driver != "selenium":
         raise InputError("--grid-url needs --driver selenium")
     launch = Launch(
