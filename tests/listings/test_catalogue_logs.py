@@ -76,6 +76,13 @@ def test_listings_with_other_prose_are_no_log(tmp_path):
     assert len(skills(read(saved(tmp_path, "skills.csv", table)))) == 2
 
 
+def test_a_row_for_each_review_is_no_log(tmp_path):
+    reviews = ("I use it every day", "It never knows my beach", "My father likes it")
+    table = "name,description,reviewText\n" + "".join(f"Tides,Sea times.,{r}\n" for r in reviews)
+    [entry] = read(saved(tmp_path, "skills.csv", table))
+    assert (entry.skill.description, entry.recording) == ("Sea times.", None)
+
+
 @pytest.mark.parametrize(
     ("table", "hint"),
     [

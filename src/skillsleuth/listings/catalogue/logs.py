@@ -83,7 +83,7 @@ def unread_prose(records: Records, columns: Columns) -> list[str]:
 
 def _conversation_columns(records: Records, columns: Columns, rows: Sequence[Record]) -> list[str]:
     """Those named as a conversation's are, or whose sentences change while the skill stays."""
-    unread = _unread(records, columns)
+    unread = [c for c in _unread(records, columns) if not _stems(c) & _words("not_talk")]
     naming = [c for field in ("id", "name", "locale") for c in columns.fields.get(field, ())[:1]]
     naming = [c for c in naming if not all(_cell(row, c).isdecimal() for row in rows)] or naming
     repeats = [
@@ -159,10 +159,13 @@ def _has_words(rows: Sequence[Record], column: str) -> bool:
 
 
 def _is_talk(column: str) -> bool:
-    pieces = {folded(piece) for piece in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z_\d]+", column)}
-    stems = {piece.removesuffix("s") for piece in pieces} | pieces
     is_field = (field_of(column) or ("",))[0] in store_words("columns")["conversation"]
-    return (is_field or bool(stems & _words("talk"))) and not stems & _words("not_talk")
+    return is_field or bool(_stems(column) & _words("talk"))
+
+
+def _stems(column: str) -> set[str]:
+    pieces = {folded(piece) for piece in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z_\d]+", column)}
+    return {piece.removesuffix("s") for piece in pieces} | pieces
 
 
 def _is_user(speaker: str) -> bool:
