@@ -106,7 +106,7 @@ DeveloperOption = Annotated[
     list[str] | None, _only("--developer", "NAME", "this developer's skills")
 ]
 OfflineOption = Annotated[
-    bool, option(NETWORK, "--offline", "Make no connection: no fetch, install or download.")
+    bool, option(NETWORK, "--offline", "Fetch, install and download nothing, and ask no service.")
 ]
 SkillIdOption = Annotated[
     str,
