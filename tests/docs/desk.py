@@ -45,6 +45,6 @@ def furnish(desk):
         (desk / name).write_text(text, encoding="utf-8")
     (desk / "media").mkdir()
     book = Workbook()
-    book.active.append(["ASIN", "Bezeichnung"])
-    book.active.append(["B0EXAMPLE2", "Laterne"])
+    book.active.append(["ASIN", "Bezeichnung", "Description"])
+    book.active.append(["B0EXAMPLE2", "Laterne", "Kurze Geschichten."])
     book.save(desk / "export.xlsx")

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
+_OUTSIDE_DOCS = ("README.md", "CHANGELOG.md", "examples/README.md")
+PAGES = [*(ROOT / name for name in _OUTSIDE_DOCS), *sorted(ROOT.glob("docs/*.md"))]
 _COMMAND = re.compile(r"\s*(\$ )?(?:skillsleuth|scripts/run) (.*?)(?: \|\| .*)?")
 
 

@@ -1,10 +1,8 @@
 """Every command in the manual is run, in order, with stand-ins for the services that it names."""
 
-import os
 import re
 import shutil
 import subprocess
-import sys
 from contextlib import ExitStack
 
 import pytest
@@ -16,6 +14,7 @@ from tests.docs.desk import furnish
 from tests.docs.manual import PAGES, ROOT, commands_of
 from tests.support import llm
 from tests.support.bots import chat_server
+from tests.support.commands import COMMAND, run_command
 from tests.support.console import simulating
 from tests.support.live import json_server
 from tests.support.postgres import postgres_server
@@ -30,15 +29,10 @@ WELCOME = {"outputSpeech": {"type": "PlainText", "text": "Hello."}, "shouldEndSe
 ENVELOPE = {"version": "1.0", "response": WELCOME}
 
 
-def skillsleuth(desk, arguments):
-    return subprocess.Popen(
-        [sys.executable, "-m", "skillsleuth", *arguments],
-        cwd=desk,
-        env=os.environ | {"ASK_ACCESS_TOKEN": TOKEN, "COLUMNS": "120"},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
+@pytest.fixture(autouse=True)
+def _readers_shell(monkeypatch):
+    monkeypatch.setenv("ASK_ACCESS_TOKEN", TOKEN)
+    monkeypatch.setenv("COLUMNS", "120")
 
 
 @pytest.fixture(scope="module")
@@ -47,8 +41,7 @@ def furnished(tmp_path_factory):
     desk = tmp_path_factory.mktemp("desk")
     furnish(desk)
     for _ in range(2):
-        audit = skillsleuth(desk, ["audit", "my-skill"])
-        assert "positive-rating-request" in audit.communicate()[0]
+        assert "positive-rating-request" in run_command(desk, "audit", "my-skill").stdout
     for name in ("monday", "march", "june", "store"):
         shutil.copy(desk / "skillsleuth.db", desk / f"{name}.db")
     return desk
@@ -95,7 +88,7 @@ class StandIns:
             arguments += ["--max-turns", "2", "--no-fetch"]  # a browser is slow, and so is audio
         if shown[0] == "paraphrase":
             arguments += ["--per-seed", "3", "--max-seeds", "1"]
-        if shown == ("demo",):
+        if shown[:2] in {("demo",), ("demo", "--copy-to")}:
             arguments += ["tide-tables"]  # test_package.py runs the default, which is slower
         addresses = [word for word in arguments if word.startswith("http")]
         assert all(word.startswith("http://127.0.0.1:") for word in addresses), "add a stand-in"
@@ -127,16 +120,24 @@ class StandIns:
 
 
 def output_of(desk, arguments):
-    with skillsleuth(desk, arguments) as process:
-        try:
-            if arguments[0] in SERVERS:
-                assert any("http://127.0.0.1:" in line for line in process.stdout), arguments
-                return ""
-            output = process.communicate(timeout=300)[0]
-        finally:
-            process.terminate()
-    assert process.returncode in (0, 1) and "Traceback" not in output, f"{arguments}\n{output}"
+    if arguments[0] in SERVERS:
+        return address_printed(desk, arguments)
+    ran = run_command(desk, *arguments)
+    output = ran.stdout + ran.stderr
+    assert ran.returncode in (0, 1) and "Traceback" not in output, f"{arguments}\n{output}"
     return output
+
+
+def address_printed(desk, arguments):
+    """A server runs until it is ended, so it needs a process of its own."""
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen([*COMMAND, *arguments], cwd=desk, **streams) as server:
+        try:
+            line = next((line for line in server.stdout if "http://127.0.0.1:" in line), None)
+        finally:
+            server.terminate()
+    assert line, arguments
+    return line
 
 
 @pytest.mark.parametrize(
