@@ -1,17 +1,13 @@
 """Which strings are English words, and what their dictionary forms are."""
 
-import csv
-import gzip
 import json
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Literal
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from skillsleuth.language.embeddings import MINILM
-from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.language.lemma_table import lemma_rows
 from skillsleuth.net.models import ModelCache
 
 _PREFIXES = ("un", "re", "pre", "non")
@@ -26,10 +22,8 @@ class Dictionary:
         self._verbs: set[str] = set()
         self._nouns: set[str] = set()
         self._uninflected: set[str] = set()
-        with gzip.open(_lemma_table(), "rt", encoding="utf-8") as table:
-            for word, category, joined in csv.reader(table):
-                if word.islower():
-                    self._add(word, category, joined.lower().split("/"))
+        for word, category, lemmas in lemma_rows():
+            self._add(word, category, lemmas)
         tokenizer = json.loads((models.fetch(MINILM) / "tokenizer.json").read_bytes())
         self._vocabulary = frozenset(tokenizer["model"]["vocab"])
         self._frequent = [word for word in tokenizer["model"]["vocab"] if word.isalpha()]
@@ -86,13 +80,3 @@ class Dictionary:
         cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
         parts = ((word[:cut], word[cut:]) for cut in cuts)
         return any(all(p in self._nouns and p in self._vocabulary for p in two) for two in parts)
-
-
-def _lemma_table() -> Path:
-    """Found without importing the package, which would import spaCy and take seconds."""
-    package = find_spec("lemminflect")
-    if package and package.origin:
-        table = Path(package.origin).parent / "resources" / "lemma_lu.csv.gz"
-        if table.is_file():
-            return table
-    raise EngineMissingError("LemmInflect's word table is missing; install SkillSleuth again")
