@@ -117,7 +117,8 @@ def test_a_refusal_or_the_wrong_api_is_no_finding(api, status, advice, tmp_path)
 
 def test_later_errors_are_blamed_fairly_and_a_busy_service_is_waited_for(tmp_path):
     fine = (200, [{"text": "Hi."}])
-    answers = iter([(429, {}, {"Retry-After": "0"}), (503, {}), fine, (500, "Oops"), (400, {})])
+    soon = {"Retry-After": "0"}
+    answers = iter([(429, {}, soon), (503, {}, soon), fine, (500, "Oops"), (400, {})])
     with chat_server("rasa", tmp_path, answer=lambda _: next(answers)) as site:
         first, broken, refused = turns(site.options, "a", "b", "c")
     assert (first.speech, first.faults) == ("Hi.", ())

@@ -127,8 +127,10 @@ def test_a_launch_that_alone_fails_is_a_finding(tmp_path):
     assert "LaunchRequest" in finding.message
 
 
-@pytest.mark.parametrize("api", WEB_APIS)
-def test_words_that_may_have_been_heard_are_not_said_twice_to_one_user(api, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("api", "status"), [*((api, 504) for api in WEB_APIS), ("rasa", 503)])
+def test_words_that_may_have_been_heard_are_not_said_twice_to_one_user(
+    api, status, tmp_path, monkeypatch
+):
     monkeypatch.setenv("SKILLSLEUTH_CHAT_TOKEN", "made-up-0123456789")
 
     def tally(text, state):
@@ -141,7 +143,7 @@ def test_words_that_may_have_been_heard_are_not_said_twice_to_one_user(api, tmp_
         answered = wire(request)
         if b"two" in request.body and not lost:
             lost.append(request)
-            return 504, ""
+            return status, ""
         return answered
 
     with (

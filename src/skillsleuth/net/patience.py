@@ -42,7 +42,8 @@ class Patience:
         """Wait out the `busy` statuses, and a server that takes no connection.
 
         After any other fault the server may have acted on the request, so it goes again only if it
-        `is_repeatable`. A 503 gets one more try: it may be the server's answer to these very words.
+        `is_repeatable`. A 503 gets one more try if it asks for one with Retry-After: a proxy also
+        sends that status when it has lost the answer.
         """
         waits = iter(_NEAR_WAITS if is_near else _WAITS)
         waited, was_unavailable = 0.0, False
@@ -65,7 +66,8 @@ class Patience:
                 elif is_too_long or status not in SERVER_FAULTS:
                     return response
                 elif not is_repeatable:
-                    if status != UNAVAILABLE or was_unavailable:
+                    is_put_off = status == UNAVAILABLE and "retry-after" in response.headers
+                    if was_unavailable or not is_put_off:
                         return response
                     was_unavailable = True
             pacing.back_off(wait)
