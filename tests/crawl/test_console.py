@@ -64,7 +64,8 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
     assert "skillsleuth login --url" in stopped.stderr
     status = crawls.status()
     assert (status.state, status.progress.done) == ("stopped", 3)
-    assert all("paper's strategy" in trouble.problem for trouble in status.troubles)
+    causes = ("paper's strategy", "the guard")
+    assert all(any(cause in trouble.problem for cause in causes) for trouble in status.troubles)
     assert (tmp_path / "browsers").read_text().count("started") == 1
 
     simulator.admit_everyone()
@@ -73,11 +74,8 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
     assert "open story time" not in simulator.said
     reports = {report.recording.skill.id: report for report in crawls.reports()}
     statuses = {skill: report.recording.status for skill, report in reports.items()}
-    # Where the guard holds its first reply back, the paper's strategy goes on to help and stop.
-    assert statuses == dict.fromkeys(("tides", "story", "owl"), "partial") | {
-        "pulse": "complete",
-        "gone": "failed",
-    }
+    partial = dict.fromkeys(("tides", "pulse", "story", "owl"), "partial")
+    assert statuses == partial | {"gone": "failed"}
     assert reports["story"].recording.method.strategy == "paper"
     found = {(f.rule, f.evidence.source): f for f in reports["owl"].verdict.findings}
     heard, seen = found["kids-data-collection", "audio"], found["kids-external-content", "image"]

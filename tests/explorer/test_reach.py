@@ -1,6 +1,7 @@
 """An audit passes only if the skill's main features were heard."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -119,3 +120,15 @@ def test_a_bot_whose_every_feature_the_guard_holds_back_is_partial(tmp_path):
         [skill] = audit("kiosk", site.options).skills
     assert skill.status == "partial"
     assert "the guard" in skill.problem and "--test-deployment" in skill.problem
+
+
+def test_help_is_no_feature(tmp_path):
+    def kiosk(text, state):
+        if text.lower() == "help":
+            return "This is a kiosk.", False, {}
+        return "Welcome.", False, {"Buy now": "/buy", "Help": "Help"}
+
+    with chat_server("rasa", tmp_path, kiosk) as site:
+        [skill] = audit("kiosk", replace(site.options, max_turns=20)).skills
+    assert skill.status == "partial"
+    assert '1 of 1 requests ("Buy now")' in skill.problem

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, pairwise
 
+from skillsleuth.corpora.builtins import intent_wordings
 from skillsleuth.corpora.reach import hint
 from skillsleuth.explorer.gaps import (
     GUARD,
@@ -98,14 +99,15 @@ def _is_launch(step: Step) -> bool:
 
 
 def _by_words(recording: Recording) -> dict[str, list[Step]]:
-    """Words that are answered as nonsense or a launch is, or with nothing, name no feature."""
+    """Help is no feature, nor are words answered as nonsense or a launch is, or with nothing."""
     stock = {_answer(s) for s in recording.steps if s.purpose is Purpose.NONSENSE or _is_launch(s)}
-    declining = refusals(recording.skill.locale)
+    locale = recording.skill.locale
+    asides = {*refusals(locale), *intent_wordings("AMAZON.HelpIntent", locale)}
     features = defaultdict(list)
     for step in requests_in(recording):
         turn = step.turn
         is_feature = _answer(step) not in stock and (turn.parts or turn.faults)
-        if is_feature and _is_skills(turn) and turn.said.lower() not in declining:
+        if is_feature and _is_skills(turn) and turn.said.lower() not in asides:
             features[turn.said].append(step)
     return features
 
