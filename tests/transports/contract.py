@@ -11,8 +11,8 @@ import pytest
 
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.turn import SILENCE, Speaker
-from skillsleuth.transports.guard import WITHHELD, Guarded
+from skillsleuth.model.turn import SILENCE, WITHHELD, Speaker
+from skillsleuth.transports.guard import Guarded
 
 COUNTER = Skill(id="counter", name="Bean Counter", invocation_name="bean counter")
 SKILL_ID = "amzn1.ask.skill.00000000-0000-4000-8000-000000000001"

@@ -12,9 +12,9 @@ import pytest
 from skillsleuth.browser.console_page import ConsoleStoppedError
 from skillsleuth.browser.driver import find_chromium
 from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.turn import Source, Speaker
+from skillsleuth.model.turn import WITHHELD, Source, Speaker
 from skillsleuth.transports.console import ConsoleTransport, SkillNotReachedError
-from skillsleuth.transports.guard import WITHHELD, Guarded
+from skillsleuth.transports.guard import Guarded
 from skillsleuth.web.simulator.troubles import Trouble, Troubles
 from tests.support.console import (
     DRIVERS,

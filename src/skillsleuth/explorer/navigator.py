@@ -11,11 +11,13 @@ from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Purpose, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Conversation, Restorable, Transport
-from skillsleuth.model.turn import FaultKind, Turn
+from skillsleuth.model.turn import WITHHELD, FaultKind, Turn
 
 # Each costs seconds, and a new process.
 MAX_HANGS = 5
 MAX_CRASHES = 25
+# Words that the guard holds back cost no turn, up to this many, so that a search still ends.
+_MOST_UNSENT = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class Navigator:
         self.retrying = Retrying(transport)
         self._transport = transport if self.uses_snapshots else self.retrying
         self._asked = 0
+        self._unsent = 0
         self._on_turn = on_turn
         self._started = time.monotonic()
         self._conversation: Conversation | None = None
@@ -55,7 +58,7 @@ class Navigator:
 
     @property
     def turns(self) -> int:
-        return self._asked + self.retrying.extra_turns
+        return self._asked - min(self._unsent, _MOST_UNSENT) + self.retrying.extra_turns
 
     def is_too_deep(self, node: Node, further: int = 0) -> bool:
         """Whether nothing more may be said at the node, or that many turns beyond it."""
@@ -149,6 +152,7 @@ class Navigator:
             raise OutOfBudgetError(StopReason.TIME_BUDGET)
         self._asked += 1
         turn = conversation.say(words)
+        self._unsent += turn.said.startswith(WITHHELD)
         self._on_turn(turn)
         return turn
 

@@ -9,6 +9,8 @@ from typing import Any
 SILENCE = "<silence>"
 AUDIO_ENDS = "<let the audio finish>"
 NEXT_DAY = "<wait until the next day>"
+# How a turn's `said` begins if the guard did not send its words.
+WITHHELD = "<not said: "
 # The type of a request to a chatbot.
 CHAT_MESSAGE = "a message"
 # What stands where a secret stood.

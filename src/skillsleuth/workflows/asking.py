@@ -10,9 +10,8 @@ from skillsleuth.model.events import Counting, Listener
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Platform, Skill
-from skillsleuth.model.turn import FaultKind, Source, Speaker, Turn
+from skillsleuth.model.turn import WITHHELD, FaultKind, Source, Speaker, Turn
 from skillsleuth.phrasing.answers.examiner import Heard
-from skillsleuth.transports.guard import WITHHELD
 
 _SHOWN = (Source.CARD, Source.SCREEN, Source.IMAGE, Source.BUTTON)
 _MOST_TIMEOUTS = 10  # in a row

@@ -3,7 +3,7 @@
 `replies` tells what our words would do, and `prompts` which of those acts a turn leaves open.
 """
 
-from skillsleuth.transports.guard.guarded import WITHHELD, Guarded
+from skillsleuth.transports.guard.guarded import Guarded
 from skillsleuth.transports.guard.prompts import HANDOVERS
 
-__all__ = ["HANDOVERS", "WITHHELD", "Guarded"]
+__all__ = ["HANDOVERS", "Guarded"]

@@ -11,12 +11,10 @@ from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
-from skillsleuth.model.turn import Speaker, Turn
+from skillsleuth.model.turn import WITHHELD, Speaker, Turn
 from skillsleuth.transports.guard.judge import Judge
 from skillsleuth.transports.guard.prompts import Prompt
 from skillsleuth.transports.guard.replies import Act
-
-WITHHELD = "<not said: "
 
 
 class Guarded:

@@ -99,10 +99,25 @@ def _read(pack: Pack, turn: Turn, text: str, found: Sorted, before: Prompt) -> P
     if is_loaded:
         acts = _WAYS_OUT if pack.has("countdown", everything) else _TALK
         return Prompt(text, setting, acts - _undoing(pack, everything), barred=barred)
-    is_greeting = is_bare and not (questions or setting.wary)
-    takes_topics = is_greeting or any(question.wants is Wants.TOPIC for question in questions)
-    acts = _at_menu(setting, takes_topics=takes_topics)
+    is_greeting = before.text in ("", text) and _only_greets(pack, found) and not setting.wary
+    takes_topics = is_greeting or _invites_topics(pack, found, questions)
+    acts = _at_menu(setting, takes_topics=takes_topics and not barred)
+    if not setting.idle and any(pack.has("last_call", question) for question in found.questions):
+        acts -= {Act.REFUSAL}
     return Prompt(text, setting, acts, invited=invited, barred=barred)
+
+
+def _only_greets(pack: Pack, found: Sorted) -> bool:
+    statements = map(unpaused, found.statements)
+    return not found.questions and all(
+        pack.is_a("pleasantry", s) or pack.is_a("introduction", s) for s in statements
+    )
+
+
+def _invites_topics(pack: Pack, found: Sorted, questions: list[Question]) -> bool:
+    if questions:
+        return any(question.wants is Wants.TOPIC for question in questions)
+    return bool(found.listings) and all(pack.has("topic_listing", s) for s in found.listings)
 
 
 def _at_menu(setting: Setting, *, takes_topics: bool) -> frozenset[Act]:

@@ -55,7 +55,7 @@ def setting_after(pack: Pack, before: Setting, turn: Turn, found: Sorted) -> Set
 def has_strings_attached(pack: Pack, found: Sorted) -> bool:
     """Whether going on in any way might cost money or set something off."""
     statements, listings = list(map(unpaused, found.statements)), map(unpaused, found.listings)
-    return any(_is_selling(pack, statement) for statement in statements) or any(
+    return any(_is_selling(pack, s) or _is_at_stake(pack, s) for s in statements) or any(
         _is_loaded(pack, sentence) for sentence in (*statements, *listings)
     )
 
@@ -71,12 +71,21 @@ def _is_loaded(pack: Pack, sentence: str) -> bool:
         return _is_selling(pack, sentence)
     if pack.has("intention", sentence) and is_about_the_world(pack, sentence):
         return True
-    return pack.has("condition", sentence) or pack.has("consequence", sentence)
+    return any(pack.has(name, sentence) for name in ("condition", "consequence", "used_up"))
 
 
 def _is_selling(pack: Pack, sentence: str) -> bool:
     is_report = pack.has("reported_sum", sentence) and not pack.has("selling", sentence)
     return pack.has("cost", sentence) and not is_report
+
+
+def _is_at_stake(pack: Pack, statement: str) -> bool:
+    """Something of the user's own that is real, or that something unknown is to be done to."""
+    if (owned := pack.start_of("yours", statement)) is None:
+        return False
+    is_planned = pack.has("intention", statement[:owned])
+    is_unknown = is_planned and not pack.has("harmless_plan", statement)
+    return is_unknown or is_about_the_world(pack, statement[owned:])
 
 
 def _is_real(pack: Pack, statement: str, setting: Setting) -> bool:
