@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Mapping, Set
 from dataclasses import fields, is_dataclass
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 from skillsleuth.model import limits
@@ -24,8 +24,10 @@ class DamagedDocumentError(ValueError):
     """The bytes are not a document of the expected kind."""
 
 
-def pack(record: object) -> bytes:
-    text = json.dumps(record, default=_plain, ensure_ascii=False, separators=(",", ":"))
+def pack(record: object, *, unless_empty: Set[str] = frozenset()) -> bytes:
+    """The fields named in `unless_empty` are left out where they hold nothing."""
+    plain = partial(_sparse, unless_empty) if unless_empty else _plain
+    text = json.dumps(record, default=plain, ensure_ascii=False, separators=(",", ":"))
     # Escaped as \uXXXX, two lone surrogates side by side would come back as one character.
     return zlib.compress(text.encode(errors="surrogatepass"), COMPRESSION_LEVEL)
 
@@ -50,6 +52,12 @@ def _plain(value: object) -> object:
     if isinstance(value, date):
         return value.isoformat()
     raise TypeError(f"cannot store a {type(value).__name__}")
+
+
+def _sparse(names: Set[str], value: object) -> object:
+    if isinstance(plain := _plain(value), dict):
+        return {name: item for name, item in plain.items() if item or name not in names}
+    return plain
 
 
 @cache

@@ -13,7 +13,7 @@ from skillsleuth.detectors.rule import Hit, built_in
 from skillsleuth.detectors.wording import label
 from skillsleuth.model.finding import Evidence, Severity
 from skillsleuth.model.skill import PolicyStatus
-from skillsleuth.model.turn import Service
+from skillsleuth.model.turn import REDACTED, Service
 
 _DYNAMODB_WRAPPERS = frozenset("Item M L S N SS NS".split())
 _LONGEST_FIELD = 120
@@ -26,7 +26,7 @@ def personal_data_sent(case: Case) -> Iterator[Hit]:
     for flow in flows(case):
         if flow.call is None or flow.call.service is not Service.OUTBOUND:
             continue
-        url = urlsplit(flow.call.target)
+        url = urlsplit(flow.call.target.replace(REDACTED, "redacted"))  # no brackets in a host
         host = url.hostname or flow.call.target
         aggravation = ", with no privacy policy to say so" if no_policy else ""
         if url.scheme == "http":

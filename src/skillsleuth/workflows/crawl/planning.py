@@ -25,6 +25,9 @@ from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
 
 WRITE_EVERY_JOBS, WRITE_EVERY_SECONDS = 1000, 2
 _NOT_CODE = ("node_modules", "__pycache__")
+# An entry's records have gained these. In its digest they would make every skill of an earlier
+# release's crawl look changed, and so be done again.
+_LATER_FIELDS = frozenset("file published_policy secrets held_back unheard leaks may_pass".split())
 
 
 @dataclass
@@ -72,7 +75,7 @@ class Reading:
     def _job(self, entry: Entry) -> NewJob:
         skill = _on_platform(entry.skill, self.options)
         # Without its place, since a row that has only moved has not changed.
-        document = pack(replace(entry, skill=skill, where=""))
+        document = pack(replace(entry, skill=skill, where=""), unless_empty=_LATER_FIELDS)
         key, digest = _digest([skill.id, skill.locale]), _digest([document, *_files(entry.folder)])
         self.seen.add(key)
         self.without_code += not (entry.folder or entry.recording)

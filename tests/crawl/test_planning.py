@@ -1,0 +1,13 @@
+import hashlib
+import zlib
+
+from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.workflows.crawl.options import Selection
+from skillsleuth.workflows.crawl.planning import Reading
+
+
+def test_a_listing_is_planned_as_the_first_release_planned_it(tmp_path):
+    """Or else an upgrade makes every skill of a stored crawl look changed."""
+    (source := tmp_path / "a.csv").write_text("id,name,description\nA1,Tide Clock,Tells the tides.")
+    (job,) = Reading(Selection(source=str(source)), AuditOptions(offline=True)).jobs()
+    assert hashlib.sha256(zlib.decompress(job.entry)).hexdigest()[:16] == "b5dc170cba27d72c"
