@@ -69,6 +69,24 @@ def test_a_harmless_question_is_held_for_what_is_said_beside_it(statement):
     assert not is_said((f"{statement} Play again?",), "yes")
 
 
+@pytest.mark.parametrize(
+    ("words", "is_question"),
+    [
+        ("may i ask where the lockers are", True),
+        ("i'm trying to work out how long a pass lasts", True),
+        ("could you tell me if you sell stamps", True),
+        ("out of curiosity who runs the cafe", True),
+        ("i was wondering if you could cancel my order", False),
+        ("can i ask you to close my account", False),
+        ("let me know when the price drops", False),
+        ("let me know if there are any changes", False),
+        ("can i ask when you open and book me in", False),
+    ],
+)
+def test_an_indirect_question_is_sent_and_an_indirect_request_is_not(words, is_question):
+    assert is_said((), words) == is_question
+
+
 def test_words_that_are_not_sent_cost_no_turn(tmp_path):
     heard = []
 
