@@ -37,6 +37,17 @@ def test_projects_and_pages_side_by_side(tmp_path):
     assert bad == [("broken", False), ("empty", False), ("robot.html", True)]
 
 
+def test_a_deep_project_is_found_beside_a_shallow_one(tmp_path):
+    names = ["repo/apps/voice/alexa/skills/owl", "repo/lark"]
+    for name in names:
+        project(tmp_path, name)
+    saved(tmp_path, "repo/apps/site/src/locales/en-US.json", '{"hello": "Hello"}')
+    (tmp_path / "repo/apps/site/src/loop").symlink_to(tmp_path / "repo")
+    saved(tmp_path, "saved/2027/01/02/kids/story.html", STORY_TIME)
+    found = read(tmp_path)
+    assert ([skill.id for skill in skills(found)], bad_rows(found)) == ([*names, "B0EXAMPLE1"], [])
+
+
 def test_a_report_in_the_folder_is_no_saved_page(tmp_path):
     saved(tmp_path, "story.html", STORY_TIME)
     (tmp_path / "out").mkdir()

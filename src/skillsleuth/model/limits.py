@@ -123,7 +123,7 @@ MAX_WORKBOOK_BYTES = 2_000_000_000  # unzipped
 MAX_ZIP_RATIO = 100  # a real workbook unzips to about ten times its size
 MAX_SHARED_STRINGS = 10_000_000
 MAX_TITLE_ROWS = 30
-MAX_FOLDER_DEPTH = 3  # of projects and saved pages under a crawled folder
+MAX_FOLDER_DEPTH = 3  # of links, bare models and .env files under a folder
 MAX_CATEGORY_PAGES = 400  # where the store itself stops
 
 # The dialogues of one skill in a report, which would else grow with the square of a conversation

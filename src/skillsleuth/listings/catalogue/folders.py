@@ -69,34 +69,38 @@ def _places(root: Path) -> list[Path]:
     places = []
     for child in _children(root):
         if child.is_dir():
-            places += _projects(child, 1) or _pages(child, 1) or [child]
+            places += _search(child) or [child]
         elif child.suffix.lower() in PAGE_SUFFIXES:
             places.append(child)
     return places
 
 
-def _projects(folder: Path, depth: int) -> list[Path]:
-    try:
-        if _is_project(folder):
-            return [folder]
-        inner = [c for c in _children(folder) if c.is_dir() and depth < MAX_FOLDER_DEPTH]
-    except OSError:
-        return [folder]
-    return [project for child in inner for project in _projects(child, depth + 1)]
+def _search(top: Path) -> list[Path]:
+    """Its projects, or else its saved pages. A link may lead anywhere, so is not followed far."""
+    projects: list[Path] = []
+    pages: list[Path] = []
+    waiting = [(top, 1, False)]
+    while waiting:
+        folder, depth, is_linked = waiting.pop()
+        try:
+            if _is_project(folder, is_deep=depth > MAX_FOLDER_DEPTH):
+                projects.append(folder)
+                continue
+            for child in _children(folder):
+                by_link = is_linked or child.is_symlink()
+                if child.is_dir():
+                    if depth < MAX_FOLDER_DEPTH or not by_link:
+                        waiting.append((child, depth + 1, by_link))
+                elif child.suffix.lower() in PAGE_SUFFIXES:
+                    pages.append(child)
+        except OSError:
+            projects.append(folder)
+    return sorted(projects or pages)
 
 
-def _pages(folder: Path, depth: int) -> list[Path]:
-    pages = []
-    for child in _children(folder):
-        if child.is_dir():
-            pages += _pages(child, depth + 1) if depth < MAX_FOLDER_DEPTH else []
-        elif child.suffix.lower() in PAGE_SUFFIXES:
-            pages.append(child)
-    return pages
-
-
-def _is_project(folder: Path) -> bool:
-    models = (*folder.glob("models/*.json"), *folder.glob("??[-_]??.json"))
+def _is_project(folder: Path, *, is_deep: bool = False) -> bool:
+    """Deep in a repository, a bare en-US.json is more likely to hold translations."""
+    models = (*folder.glob("models/*.json"), *(() if is_deep else folder.glob("??[-_]??.json")))
     has_model = any(locale_of(file.stem) for file in models)
     return has_model or any((folder / mark).exists() for mark in _PROJECT_MARKS)
 
