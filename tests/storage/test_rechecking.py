@@ -14,6 +14,7 @@ from skillsleuth.model.finding import Verdict
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store, rechecking
 from skillsleuth.storage.rechecking import Changes, replace_verdicts
+from skillsleuth.workflows.exporting import stored_export
 from tests.support.postgres import postgres_server, sql
 from tests.support.results import finding, report
 
@@ -119,3 +120,19 @@ def test_a_server_database_that_is_not_utf8_is_refused_with_the_cure(server, enc
     sql(url, f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
     with pytest.raises(InputError, match=f"encoding is {encoding}.*CREATE DATABASE"):
         Store.open(f"postgresql://sleuth@/{name}?{url.partition('?')[2]}")
+
+
+def test_an_export_that_a_recheck_overtakes_fails(db):
+    with stored_export(db) as export:
+        reports = iter(export.reports)
+        assert next(reports).verdict == OLD
+        with Store.open(db) as store:
+            replace_verdicts(store.database, 1, store.audits(Filter(1)), lambda *_: NEW, dict)
+        with pytest.raises(SkillSleuthError, match="while it was being read"):
+            list(reports)
+
+
+def test_an_export_goes_on_while_a_crawl_adds_skills(db):
+    with stored_export(db) as export, Store.open(db) as store:
+        store.save(1, report(skill_id="late"), RuleSettings())
+        assert len(list(export.reports)) == SKILLS

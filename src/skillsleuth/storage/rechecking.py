@@ -71,6 +71,14 @@ def replace_verdicts(
     return changes
 
 
+def verdict_digests(database: Database, run: int) -> dict[int, bytes]:
+    """By audit. A reader holds no lock, so it compares these to tell that it was overtaken."""
+    query = select(audits.c.id, verdicts.c.document).join(verdicts).where(audits.c.run_id == run)
+    with database.transaction() as connection:
+        rows = connection.execute(query.execution_options(yield_per=1000))
+        return {row.id: hashlib.sha256(row.document).digest() for row in rows}
+
+
 def _stage(
     database: Database,
     batches: Sequence[Sequence[int]],

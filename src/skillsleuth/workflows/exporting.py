@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.rules import catalogue
 from skillsleuth.listings.labels import english_category
-from skillsleuth.model.errors import InputError
+from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.recording import Status
@@ -38,12 +38,24 @@ def stored_export(
     """A stored run, read as it is needed. A Store that is passed in is left open."""
     from skillsleuth.storage import Store
     from skillsleuth.storage.names import run_skills
+    from skillsleuth.storage.rechecking import verdict_digests
 
     with ExitStack() as stack:
         store = db if isinstance(db, Store) else stack.enter_context(Store.open(db, create=False))
-        run = store.run(chosen.run)
-        chosen = replace(chosen, run=run.id)
+        number = store.run(chosen.run).id
+        before = verdict_digests(store.database, number)
+        run, chosen = store.run(number), replace(chosen, run=number)
         keys = store.audits(chosen)
+
+        def judged() -> Iterator[SkillReport]:
+            yield from store.judged(keys)
+            now = verdict_digests(store.database, number)
+            if any(now.get(key, digest) != digest for key, digest in before.items()):
+                raise SkillSleuthError(
+                    f"{store.database.name}: another command judged run {number} again while it "
+                    "was being read. Try again"
+                )
+
         citation = Citation(
             run.product_version,
             run.versions,
@@ -56,9 +68,8 @@ def stored_export(
             incomplete=_incomplete(store.tally(Filter(run.id), "status")),
         )
         reviews = store.reviews()
-        judged = Stream(lambda: store.judged(keys))
         locate = _locator(lambda skill: store.origin(run.id, skill).folder)
-        export = Export(citation, _selected(judged, chosen, reviews), reviews, locate)
+        export = Export(citation, _selected(Stream(judged), chosen, reviews), reviews, locate)
         if pseudonymise:
             skills = run_skills(store.database, run.id)
             export = pseudonymised(export, chosen, store.pseudonym_key(), skills)
