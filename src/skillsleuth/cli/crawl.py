@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,16 +16,15 @@ from skillsleuth.cli.output import ExitStatus, print_error
 from skillsleuth.cli.report import Display
 from skillsleuth.cli.status import print_for_people
 from skillsleuth.model import limits
-from skillsleuth.model.catalogue import PAGE_DELAY, Entry
+from skillsleuth.model.catalogue import PAGE_DELAY
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.workflows.audit_options import AuditOptions
-from skillsleuth.workflows.overwriting import Inputs, Named
+from skillsleuth.workflows.overwriting import Inputs, listed_in
 from skillsleuth.workflows.unforeseen import describe
 
 if TYPE_CHECKING:
     from skillsleuth.model.crawl import CrawlStatus
     from skillsleuth.workflows.crawl.commands import Ending
-    from skillsleuth.workflows.crawl.options import Selection
 
 
 @with_flags
@@ -82,7 +80,7 @@ def crawl(
     )
     places = [("the catalogue", Path(os.path.expanduser(source)))]  # noqa: PTH111 - never raises
     places += [("the profile", folder) for folder in profile or ()]
-    inputs = Inputs(places, options=options, far=_projects_listed(selection))
+    inputs = Inputs(places, options=options, far=listed_in(source, selection.columns))
     display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
     machine = crawl_flags.machine(workers, profile, until, stuck_after, max_memory)
     resuming = commands.Resuming(fresh, retry_failed, dead_after)
@@ -95,20 +93,6 @@ def crawl(
             f"{source}: {describe(error)} while reading it. Split it, or allow more memory"
         ) from None
     raise typer.Exit(_conclude(db, ending, display, wants_report=bool(report_format or output)))
-
-
-def _projects_listed(selection: "Selection") -> Iterator[Named]:
-    """A catalogue's rows may name projects' folders, wherever those lie."""
-    from skillsleuth.net.client import HttpClient
-    from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
-
-    if selection.is_live or os.path.isdir(selection.source):  # noqa: PTH112 - never raises
-        return
-    with HttpClient(offline=True) as client:
-        how = SourceOptions(selection.columns, selection.locale)
-        for item in read_source(selection.source, how, client):
-            if isinstance(item, Entry) and item.folder:
-                yield "a project that the catalogue lists", Path(item.folder)
 
 
 def _conclude(db: str, ending: "Ending", display: Display, *, wants_report: bool) -> ExitStatus:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -9,9 +10,9 @@ from urllib.parse import urlsplit
 from skillsleuth.listings.catalogue.columns import Columns, field_of, listed_columns, match_columns
 from skillsleuth.listings.catalogue.exported import is_export, read_export
 from skillsleuth.listings.catalogue.folders import read_folder, read_place
-from skillsleuth.listings.catalogue.listing_file import read_listings
+from skillsleuth.listings.catalogue.listing_file import read_listings, row_reader
 from skillsleuth.listings.catalogue.logs import find_log, unread_prose
-from skillsleuth.listings.catalogue.records import Records, read_records
+from skillsleuth.listings.catalogue.records import Record, Records, read_records
 from skillsleuth.listings.catalogue.repeats import without_repeats
 from skillsleuth.listings.folder import ALL_LOCALES
 from skillsleuth.listings.interaction_model import locale_of
@@ -51,6 +52,16 @@ def read_source(
     return _at_least_one(without_repeats(found), source)
 
 
+def places_listed(source: str, mapped: Mapping[str, str]) -> Iterator[Path]:
+    """The projects and saved pages that a catalogue's rows name, readable or not."""
+    with suppress(InputError, OSError, RuntimeError):
+        if (path := Path(source).expanduser()).is_file() and not is_export(path):
+            records, columns = _table(path, mapped)
+            reader = row_reader(records, columns)
+            places = (reader.place(row) for row in records.read() if isinstance(row, Record))
+            yield from (path.parent / place for place in places if place)
+
+
 def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
     try:
         path = path.expanduser()
@@ -66,9 +77,7 @@ def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
         return read_place(path, options.locale)
     if is_export(path):
         return read_export(path)
-    named = {folded(name) for value in options.columns.values() for name in value.split("+")}
-    records = read_records(path, lambda name: field_of(name) or folded(name) in named - {""})
-    columns = match_columns(records, options.columns)
+    records, columns = _table(path, options.columns)
     if log := find_log(records, columns, options.columns):
         from skillsleuth.workflows.crawl_conversations import read_conversations
 
@@ -76,6 +85,12 @@ def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
     if options.listings_only:
         _check_judgeable(records, columns, options.locale)
     return read_listings(records, columns, options.locale)
+
+
+def _table(path: Path, mapped: Mapping[str, str]) -> tuple[Records, Columns]:
+    named = {folded(name) for value in mapped.values() for name in value.split("+")}
+    records = read_records(path, lambda name: field_of(name) or folded(name) in named - {""})
+    return records, match_columns(records, mapped)
 
 
 def _check_judgeable(records: Records, columns: Columns, locale: str) -> None:

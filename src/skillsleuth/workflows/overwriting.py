@@ -72,12 +72,28 @@ def subject_named(path: Path) -> Named:
 def sources_of_run(db: str, run: int | None) -> Iterator[Named]:
     """The projects or the catalogue that a stored run's findings point into."""
     from skillsleuth.storage import Store
+    from skillsleuth.storage.crawling.plans import find_crawl
+    from skillsleuth.storage.documents import unpack
     from skillsleuth.storage.origins import places_read
+    from skillsleuth.workflows.crawl.options import Plan
 
     with Store.open(db, create=False) as store:
         number = store.run(run).id
         places = places_read(store.database, number)
+        crawl = find_crawl(store.database, run=number)
+        with store.database.explaining():
+            selection = unpack(Plan, crawl.plan).selection if crawl else None
     yield from ((f"what run {number} was read from", Path(place)) for place in places)
+    if selection:
+        yield f"what run {number} was read from", Path(selection.source)
+        yield from listed_in(selection.source, selection.columns)
+
+
+def listed_in(source: str, columns: Mapping[str, str]) -> Iterator[Named]:
+    """A catalogue's rows may name projects and saved pages, wherever those lie."""
+    from skillsleuth.workflows.crawl_sources import places_listed
+
+    yield from (("a skill that the catalogue lists", p) for p in places_listed(source, columns))
 
 
 def code_named(what: str, target: str) -> Iterator[Named]:
