@@ -2,6 +2,7 @@
 
 import json
 import time
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from skillsleuth.workflows.crawl.options import Machine, Selection
 from skillsleuth.workflows.crawl.timing import read_until
 from tests.support import store
 from tests.support.crawls import STATIC, finished, listing
+from tests.support.skills import write_skill
 from tests.support.web import page, serve
 
 
@@ -80,6 +82,49 @@ def test_an_unfinished_crawl_follows_its_file_and_its_limit(crawls):
     assert plan_only(crawls) == (2, 10)
     assert plan_only(crawls, categories=["Salud y Bienestar"]) == (6, 3)
     assert "until" in crawls.status(2).reason
+
+
+def test_a_test_deployment_is_another_crawl(crawls):
+    crawls.catalogue([listing(0)])
+    guarded = AuditOptions(via="endpoint", url="http://127.0.0.1:9/", no_fetch=True)
+    opened = replace(guarded, test_deployment=True)
+    runs = [plan_only(crawls, options=each)[0] for each in (guarded, opened, guarded, opened)]
+    assert runs == [1, 2, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("given", "flag"),
+    [({"stage": "live"}, "--stage live"), ({"test_deployment": True}, "--test-deployment")],
+)
+def test_a_worker_is_not_made_bolder_by_the_database(crawls, given, flag):
+    crawls.catalogue([listing(0)])
+    url = "http://127.0.0.1:9"  # with no workers, nothing is sent
+    plan_only(crawls, options=AuditOptions(via="smapi", url=url, no_fetch=True, **given))
+    command = ("worker", "--via", "smapi", "--url", url, "--workers", 0, "--until", "1s")
+    refused = crawls.run(*command)
+    assert (refused.returncode, flag in refused.stderr) == (2, True)
+    assert "Joined run 1" in crawls.run(*command, *flag.split()).stderr
+
+
+def test_skills_that_lacked_a_sandbox_are_redone_once_they_may_run_without(crawls):
+    write_skill(crawls.folder / "skills", python='def handler(*_): return say("Hi.", end=True)')
+    crawls.env |= {"SKILLSLEUTH_BUBBLEWRAP": "off", "SKILLSLEUTH_LANDLOCK": "off"}
+    command = ("crawl", "skills", "--offline", "--workers", 1, "--max-turns", 2)
+    crawls.run(*command)
+    assert [report.recording.status for report in crawls.reports(1)] == ["failed"]
+    crawls.run(*command, "--allow-unsandboxed")
+    assert [report.recording.steps[0].turn.speech for report in crawls.reports(1)] == ["Hi."]
+
+
+def test_what_a_catalogue_names_is_no_output(crawls):
+    saved = crawls.folder / "story.html"
+    saved.write_text(store.STORY_TIME)
+    crawls.catalogue([{"id": "s1", "kept at": saved.name}])
+    command = ("crawl", "skills.csv", *STATIC, "--workers", 1, "--map", "folder=kept at")
+    crawls.run(*command)
+    for reader in (command, ("report",), ("recheck",)):
+        assert "that file is" in crawls.run(*reader, "-o", saved.name).stderr
+    assert saved.read_text() == store.STORY_TIME
 
 
 def test_a_live_store_is_not_asked_twice_for_a_skill(crawls):

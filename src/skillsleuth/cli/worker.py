@@ -16,7 +16,7 @@ from skillsleuth.workflows.audit_options import AuditOptions
 _OWN = Flags(
     flags.ROUTE,
     flags.CONSOLE,
-    {"template": flags.Template},
+    {"stage": shared.StageOption, "template": flags.Template},
     flags.NETWORK,
     {"assets": flags.Assets},
     without=("timeout", "profile"),

@@ -96,11 +96,12 @@ def drop_undone(database: Database, run: int, keys: Collection[str]) -> None:
             _delete(connection, run, keys, crawl_jobs.c.state != DONE)
 
 
-def redo_troubled(database: Database, run: int) -> int:
-    """Queue the skills whose audits failed or were partial, and return how many there are."""
+def redo_troubled(database: Database, run: int, naming: str = "") -> int:
+    """Queue the failed or partial skills whose problem has those words, and return how many."""
     change = (
         crawl_jobs.update()
         .where(crawl_jobs.c.run_id == run, crawl_jobs.c.state == DONE, crawl_jobs.c.problem != "")
+        .where(crawl_jobs.c.problem.contains(naming))
         .values(state=TODO, failures=0, problem="", not_before=None, finished_at=None)
     )
     with database.transaction(write=True) as connection:

@@ -95,7 +95,10 @@ def crawl(
             if jobs:
                 watcher(Notice(f"Reading {source}"))
                 added = write_jobs(database, queue.run, reading, jobs, supervisor.check_time)
-            added += plans.redo_troubled(database, queue.run) if resuming.retry_failed else 0
+            if resuming.retry_failed:
+                added += plans.redo_troubled(database, queue.run)
+            elif options.allow_unsandboxed:
+                added += plans.redo_troubled(database, queue.run, naming="--allow-unsandboxed")
             queue.publish()
             for line in (*_about(reading), _opening(queue.run, earlier, added)):
                 watcher(Notice(line))
@@ -135,6 +138,7 @@ def _plan(selection: Selection, options: AuditOptions) -> Plan:
         root="" if selection.is_live else str(path if path.is_dir() else path.parent),
         env=sorted(options.env),
         allow_hosts=options.allow_hosts,
+        test_deployment=options.test_deployment and not options.static,
     )
 
 

@@ -60,6 +60,7 @@ class Plan:
     root: str = ""  # the folder that holds the skills' folders
     env: Sequence[str] = ()
     allow_hosts: Sequence[str] = ()
+    test_deployment: bool = False
     until: datetime | None = None
     dead_after: float = limits.DEAD_AFTER_SECONDS
 
@@ -67,19 +68,25 @@ class Plan:
     def identity(self) -> str:
         """Equal for "the same command", whatever its limit, hours and machines."""
         selection, settings = self.selection, self.settings
-        parts = {
+        parts: dict[str, object] = {
             "source": [selection.source, selection.columns, selection.locale],
             "categories": sorted({name.casefold() for name in selection.categories}),
             "ids": sorted({name.casefold() for name in selection.ids}),
             "options": self.options,
             "rules": [sorted(settings.disabled), sorted(settings.baseline)],
         }
+        if self.test_deployment:  # only then, so that an earlier release's crawls resume
+            parts["test_deployment"] = True
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
     def followed_with(self, own: AuditOptions) -> AuditOptions:
         """A worker's own options, with the crawl's. It may fetch less than asked, never more."""
         via = self.options["via"]
         lacking = [f"--via {via}"] if via != own.via and not self.options["static"] else []
+        if via == "smapi" and (stage := self.options.get("stage", own.stage)) != own.stage:
+            lacking.append(f"--stage {stage}")
+        if self.test_deployment and not own.test_deployment:
+            lacking.append("--test-deployment")
         lacking += [f"--env {name}=..." for name in self.env if name not in own.env]
         lacking += [f"--allow-host {h}" for h in self.allow_hosts if h not in own.allow_hosts]
         if lacking:
