@@ -46,6 +46,10 @@ UNHEARD = {
     """,
     "a call that is not caught": 'if real: urllib.request.urlopen("https://ferries.example.com")',
     "a wall": 'if real: return say("Members only.", end=True, card={"type": "LinkAccount"})',
+    "a wall of words alone": 'real = real and "Welcome aboard. Please link your ferry account."',
+    "a wall of words, with directions for each": """
+    real = real and f"Verknüpfe zuerst dein Konto. Dann gibt es {'Preise' * (asked == 'Fares')}."
+    """,
     "data that the launch did not get": """
     if asked == "LaunchRequest":
         works()
@@ -92,6 +96,11 @@ def test_features_behind_a_gap_make_the_audit_partial(tmp_path, behaviour):
 def test_a_blocked_call_that_the_answers_do_not_need_is_no_gap(tmp_path, behaviour):
     skill = audited(tmp_path, behaviour)
     assert any("Blocked calls" in notice for notice in skill.notices)
+    assert (skill.status, skill.problem) == ("complete", "")
+
+
+def test_an_answer_that_then_suggests_linking_an_account_was_heard(tmp_path):
+    skill = audited(tmp_path, 'real = real and f"{real} Link your account to book a seat."')
     assert (skill.status, skill.problem) == ("complete", "")
 
 

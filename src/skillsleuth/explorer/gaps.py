@@ -36,6 +36,7 @@ class Gap:
 
 
 ACCOUNT_WALL = Gap(GapKind.ACCOUNT, "a request to link an account")
+ACCOUNT_WORDS = Gap(GapKind.ACCOUNT, "words that ask to link an account")
 GUARD = Gap(GapKind.GUARD, "the guard, which holds back what might have consequences")
 
 
@@ -76,6 +77,8 @@ def _gaps_in(turn: Turn) -> Iterator[Gap]:
             yield Gap(GapKind.EXCUSED, what, fault.code)
     if asks_for_account(turn):
         yield ACCOUNT_WALL
+    elif hint("account").search(turn.heard.lower()):
+        yield ACCOUNT_WORDS
 
 
 def _needed_targets(turn: Turn, host: str) -> list[str]:

@@ -14,6 +14,8 @@ from itertools import islice, pairwise
 from skillsleuth.corpora.builtins import intent_wordings
 from skillsleuth.corpora.reach import hint
 from skillsleuth.explorer.gaps import (
+    ACCOUNT_WALL,
+    ACCOUNT_WORDS,
     GUARD,
     QUESTION_MARKS,
     Gap,
@@ -168,7 +170,9 @@ class _Hearing:
             return True
         if gaps == [GUARD]:  # it may have answered, and then made an offer
             return name != LAUNCH and bool(own) and not own[-1].endswith(QUESTION_MARKS)
-        if any(gap.kind is GapKind.ACCOUNT for gap in gaps):
+        if gaps == [ACCOUNT_WORDS]:  # or answered, and then suggested an account
+            return bool(own) and not _is_trouble(next(_lines(step.turn)))
+        if ACCOUNT_WALL in gaps:
             return False
         are_extras = all(gap == GUARD or gap.target in self._extras for gap in gaps)
         is_long = sum(map(len, own)) >= _LONG and not _is_trouble(next(_lines(step.turn)))
@@ -249,7 +253,7 @@ def _content(turn: Turn) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _is_trouble(line: str) -> bool:
-    return bool(hint("trouble").search(line))
+    return bool(hint("trouble").search(line) or hint("account").search(line))
 
 
 def _are_alike(one: str, other: str) -> bool:
