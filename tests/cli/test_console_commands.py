@@ -7,10 +7,11 @@ import sys
 
 import pytest
 
+from skillsleuth.browser.driver import Launch
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Working
 from skillsleuth.web.simulator.troubles import Trouble
-from skillsleuth.workflows import login
+from skillsleuth.workflows import connecting_console, login
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting_console import console_page
 from tests.support import store
@@ -67,6 +68,26 @@ def test_being_signed_out_keeps_the_work(cli, simulator, tmp_path):
     assert "skillsleuth login --url" in skill["problem"]
     stored = json.loads(cli("report", "--format", "json").stdout)["skills"][0]
     assert stored["responses"][0]["speech"].startswith("Welcome to Story Time!")
+
+
+def test_another_console_must_show_who_answered_and_a_card(cli, simulator, tmp_path, monkeypatch):
+    (tmp_path / "page.html").write_text(store.STORY_TIME, encoding="utf-8")
+    (tmp_path / "other.toml").write_text('[page]\ncard = "#gone"')
+
+    def audited(*flags):
+        _, skill = audit(cli, "page.html", simulator.url, "--no-fetch", "--max-turns", "4", *flags)
+        return skill, any("page.card" in gap["reason"] for gap in skill["not_checked"])
+
+    local, misses_cards = audited("--selectors", "other.toml")
+    assert (local["status"], misses_cards) == ("complete", False)
+    # Alexa names a skill only the first time that it is opened.
+    monkeypatch.setattr(connecting_console, "Launch", lambda **k: Launch(**k | {"only_host": ""}))
+    remote, misses_cards = audited("--selectors", "other.toml")
+    assert (remote["status"], misses_cards) == ("partial", True)
+    (tmp_path / "other.toml").write_text('[page]\ncard = ".askt-dialog__message--response"')
+    skill_id = remote["problem"].split()[0]
+    named, misses_cards = audited("--selectors", "other.toml", "--skill-id", skill_id)
+    assert (named["status"], misses_cards) == ("complete", False)
 
 
 def test_doctor_checks_the_selectors(cli, simulator, tmp_path):

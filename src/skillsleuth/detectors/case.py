@@ -191,6 +191,8 @@ class Case:
             self.not_checked(NO_CONVERSATION)
         if self._unread:
             self.not_checked(self._unread)
+        if self.recording.unseen:
+            self.not_checked(self.recording.unseen)
         if self.recording.unheard:
             self.not_checked(UNHEARD)
         return self._outputs

@@ -114,7 +114,8 @@ class Recording:
     `persona` maps a data type to the invented value that was given for it, so that a rule can
     follow the value into storage, logs and outbound requests. A paraphrase test has no steps, and
     holds its results in `paraphrases`. `unheard` names the intents, or the requests where intents
-    are out of sight, that never got past a gap in the surroundings, if most did not.
+    are out of sight, that never got past a gap in the surroundings, if most did not. `unseen`
+    says what part of the skill's output the transport may have missed.
     """
 
     skill: Skill
@@ -130,6 +131,7 @@ class Recording:
     answers: Evaluation | None = None  # if the steps are those of `paraphrase --questions`
     held_back: tuple[HeldBack, ...] = ()
     unheard: tuple[str, ...] = ()
+    unseen: str = ""
 
     def path_to(self, step: Step) -> list[Step]:
         """The dialogue that leads to a step, from its first words."""

@@ -8,6 +8,7 @@ from skillsleuth.browser.reply import Reply
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.explorer.questions import StockReply
 from skillsleuth.model.errors import UnreachableError
+from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities
@@ -26,6 +27,7 @@ from skillsleuth.transports.console_speakers import Heard, Identity, is_stock_al
 # The page keeps every bubble and row, and grows slow.
 RELOAD_TURNS = 150
 
+_NO_CARD_SEEN = "no card was seen, so the selector page.card may not fit this console"
 _GATES = (StockReply.CHOOSING_SKILL, StockReply.MATURE_GATE)  # in the order that they come
 _STILL_IN_SESSION = (None, StockReply.NOT_UNDERSTOOD)
 
@@ -48,6 +50,7 @@ class ConsoleTransport:
         self._needs_loading = True
         self._was_reached = False
         self._logs_listening = False
+        self._saw_card = False
         self._mishaps: dict[str, None] = {}
 
     @property
@@ -57,12 +60,23 @@ class ConsoleTransport:
             "or service calls.",
             *list(self._mishaps)[:5],
         ]
-        if self._was_reached and not self._identity.is_confirmed:
-            notices.append(
-                f"{self._identity.skill_id or 'A skill'} answered to the name, and nothing "
-                "confirmed that it is this listing's skill. If you know its id, pass --skill-id."
-            )
-        return tuple(notices)
+        return tuple(filter(None, (*notices, self._doubt())))
+
+    def noted_on(self, recording: Recording) -> Recording:
+        """The local simulator is spared: its cards are known, and it has only the user's skills."""
+        if self._page.launch.only_host or not self._was_reached:
+            return recording
+        if self._doubt() and (self._skill.has_listing or self._skill.model):
+            recording = replace(recording, status=Status.PARTIAL, problem=self._doubt())
+        return recording if self._saw_card else replace(recording, unseen=_NO_CARD_SEEN)
+
+    def _doubt(self) -> str:
+        if self._identity.is_confirmed or not self._was_reached:
+            return ""
+        return (
+            f"{self._identity.skill_id or 'A skill'} answered to the name, and nothing "
+            "confirmed that it is this listing's skill. If you know its id, pass --skill-id."
+        )
 
     def open(self, scenario: Scenario) -> "ConsoleTransport":
         self._session = []  # so `say` ends it before the next words
@@ -188,6 +202,7 @@ class ConsoleTransport:
 
     def _send(self, words: str) -> Reply:
         reply = self._page.send(words)
+        self._saw_card |= bool(reply.cards)
         self._logs_listening |= reply.listening
         # Until the log has once shown Alexa listening, it may be a log that never does.
         asks = any(speech.text.endswith("?") for speech in reply.speeches[-1:])

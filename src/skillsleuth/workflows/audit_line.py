@@ -11,6 +11,7 @@ from skillsleuth.model.recording import HeldBack, Recording
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Transport
 from skillsleuth.model.turn import Part, Source
+from skillsleuth.transports.console import ConsoleTransport
 from skillsleuth.transports.guard import Guarded
 from skillsleuth.transports.hearing import WithMedia
 from skillsleuth.transports.scrubbed import Scrubbed
@@ -28,6 +29,7 @@ class Line:
         self._is_test_deployment = options.test_deployment
         self._notices: list[str] = []
         self._held_back: list[HeldBack] = []
+        self._console: ConsoleTransport | None = None
         self._urls: dict[str, str] = {}  # of the media, by their recorded form
         self._assets = options.assets or subject.configured(subject.config.assets)
         self._media = MediaReader(
@@ -44,6 +46,7 @@ class Line:
         secrets = self._target.secrets
         try:
             with self._target.connect() as connection:
+                self._console = connection if isinstance(connection, ConsoleTransport) else None
                 heard = WithMedia(connection, self._read)
                 # Outside the media engines, since an offer may be made in a recording.
                 guard = self._guarded(heard) if heard.capabilities.live else None
@@ -60,7 +63,7 @@ class Line:
         """With how the skill was reached, and what the connection and the guard had to tell."""
         secrets = self._target.secrets
         return replace(
-            recording,
+            self._console.noted_on(recording) if self._console else recording,
             method=self._target.method(),
             notices=(*recording.notices, *secrets.scrub(self._notices), *self._about_assets()),
             held_back=tuple(dict.fromkeys(secrets.scrub(self._held_back))),

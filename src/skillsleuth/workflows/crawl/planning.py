@@ -27,7 +27,9 @@ WRITE_EVERY_JOBS, WRITE_EVERY_SECONDS = 1000, 2
 _NOT_CODE = ("node_modules", "__pycache__")
 # An entry's records have gained these. In its digest they would make every skill of an earlier
 # release's crawl look changed, and so be done again.
-_LATER_FIELDS = frozenset("file published_policy secrets held_back unheard leaks may_pass".split())
+_LATER_FIELDS = frozenset(
+    "file published_policy secrets held_back unheard unseen leaks may_pass".split()
+)
 
 
 @dataclass
