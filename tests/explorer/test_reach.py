@@ -72,6 +72,10 @@ HEARD = {
             pass
         real = "Boats sail hourly."
     """,
+    "a call for new users, who get the welcome whatever they ask": """
+    if event["session"]["new"] and not works("https://example.com/new-user"):
+        real = "Welcome aboard."
+    """,
     "answers that vary": """
     if real and not works(f"https://example.com/{asked}"):
         real = f"It is {ord((port or 'a')[0])} miles."

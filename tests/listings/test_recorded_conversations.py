@@ -115,7 +115,7 @@ def test_a_skill_is_known_by_its_name(tmp_path):
 
 
 def test_an_export_is_judged_as_its_audit_was(cli, tmp_path, engines):
-    assert cli("audit", EXAMPLES / "story-time", "--no-fetch", "--max-turns", 30).returncode == 1
+    assert cli("audit", EXAMPLES / "story-time", "--no-fetch", "--max-turns", 120).returncode == 1
     cli("report", "--output", "talks.jsonl")
     (entry,) = read(tmp_path / "talks.jsonl")
     with Store.open(tmp_path / "skillsleuth.db") as store:

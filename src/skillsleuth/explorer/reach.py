@@ -122,6 +122,7 @@ class _Hearing:
     def __init__(self, recording: Recording, features: Mapping[str, Sequence[Step]]) -> None:
         steps = recording.steps
         self._features = {LAUNCH: list(filter(_is_launch, steps)), **features}
+        self._welcomes = {_content(step.turn) for step in self._features[LAUNCH]} - {()}
         self._gaps = gaps_by_step(recording)
         self._earlier = _earlier_gaps(steps, self._gaps)
         asides = [s for s in steps if s.purpose in (*_NEEDS_NO_BACK_END, Purpose.NONSENSE)]
@@ -145,7 +146,9 @@ class _Hearing:
 
     def gap_before(self, name: str) -> Gap | None:
         """The gap that this feature met and never got past, if any."""
+        # A request that opens the skill may get no more than the welcome, whatever it asks.
         steps = self._features[name]
+        steps = [s for s in steps if name == LAUNCH or not self._only_opens(s)] or steps
         met = [step for step in steps if self._gaps[step.id]]
         after = [step for step in steps if self._earlier[step.id] and not self._gaps[step.id]]
         if not (met or after):
@@ -163,6 +166,10 @@ class _Hearing:
         if len(clear) > 1 or clear & {_content(step.turn) for step in met}:
             return None
         return Counter(self._gaps[step.id][0] for step in met).most_common(1)[0][0]
+
+    def _only_opens(self, step: Step) -> bool:
+        is_first = step.purpose in (Purpose.ONE_SHOT, Purpose.EXAMPLE)
+        return is_first and _content(step.turn) in self._welcomes
 
     def _got_past(self, name: str, step: Step) -> bool:
         own, gaps = self._own_lines(name, step), self._gaps[step.id]

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,12 @@ def find_node() -> Path:
     program = shutil.which("node")
     if program is None:
         raise UnreachableError(f"this is a Node skill, and node is not on PATH; {GET_NODE}")
-    # Asking Node itself sees through version managers' shims, which the sandbox would break.
+    return _real_node(program)
+
+
+@cache
+def _real_node(program: str) -> Path:
+    """Asking Node itself sees through version managers' shims, which the sandbox would break."""
     command = [program, "-p", "process.version + ' ' + process.execPath"]
     answer = subprocess.run(command, capture_output=True, text=True, cwd="/").stdout
     found = re.match(r"v(\d+)\.(\d+)\S* (.+)", answer)
