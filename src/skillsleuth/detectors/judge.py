@@ -20,6 +20,7 @@ from skillsleuth.model.finding import (
     Suppressed,
     Verdict,
     digest,
+    with_status,
 )
 from skillsleuth.model.limits import MAX_WHOLE_DIALOGUES
 from skillsleuth.model.recording import Recording
@@ -27,6 +28,7 @@ from skillsleuth.model.rules import RuleSettings
 
 IN_BASELINE = "in the baseline"
 SILENCED = "switched off by skillsleuth.toml"
+_FAILED = "the rule failed with"
 _READ_THE_POLICY = {f"{kind}-privacy-policy" for kind in ("invalid", "incomplete", "deceptive")}
 
 # A finding, and why it is hidden; None if it is shown.
@@ -50,9 +52,11 @@ class Judge:
         def wanted(rule_id: str) -> bool:
             return rule_id not in self._settings.disabled and (only is None or rule_id in only)
 
+        recording = with_status(recording)
         case, baseline = Case(recording, self._reader), self._baseline.of(recording)
         judged: list[Judged] = []
         not_checked = [entry for entry in self._registry.broken if wanted(entry.rule)]
+        failed = {entry.rule for entry in not_checked}
         checked = []
         for rule in self._registry.rules.values():
             if not (wanted(rule.id) and _fits(rule, recording)):
@@ -63,6 +67,7 @@ class Judge:
                 checked.append(rule.id)
             elif applies and rule.id not in self._settings.silenced:
                 not_checked += [NotChecked(rule.id, reason) for reason in gaps]
+        failed |= {gap.rule for gap in not_checked if gap.reason.startswith(_FAILED)}
         judged += self._behind_the_stand_in(recording, judged, only)
         judged.sort(key=lambda pair: -pair[0].severity.rank)
         is_audit = recording.paraphrases is None and recording.answers is None
@@ -74,6 +79,7 @@ class Judge:
             data_uses=_data_uses(case) if only is None and is_audit else (),
             fixed=baseline.fixed(checked),
             notices=tuple(filter(None, (*_choices(self._settings), baseline.notice))),
+            failed=tuple(sorted(failed - self._settings.silenced)),
         )
 
     def hits(self, recording: Recording, finding: Finding) -> Group:
@@ -162,7 +168,7 @@ def _hits(rule: Rule, case: Case) -> list[Hit] | None:
 
 
 def _note_failure(case: Case, error: Exception) -> None:
-    case.not_checked(f"the rule failed with {type(error).__name__}: {error}")
+    case.not_checked(f"{_FAILED} {type(error).__name__}: {error}")
 
 
 def _data_uses(case: Case) -> tuple[DataUse, ...]:

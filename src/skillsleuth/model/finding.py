@@ -1,12 +1,15 @@
 """What the rules conclude."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from skillsleuth.model.recording import Recording
+from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Location, Source
+
+_RULE_FAILED = "a rule failed: "
 
 
 class Severity(StrEnum):
@@ -144,7 +147,8 @@ class DataUse:
 class Verdict:
     """`checked` lists the rules that applied and ran; findings come worst first.
 
-    `notices` tell how the user's settings bore on it.
+    `notices` tell how the user's settings bore on it. `failed` are the rules that threw, or did
+    not load.
     """
 
     findings: tuple[Finding, ...] = ()
@@ -154,6 +158,7 @@ class Verdict:
     data_uses: tuple[DataUse, ...] = ()
     fixed: tuple[Fixed, ...] = ()
     notices: tuple[str, ...] = ()
+    failed: tuple[str, ...] = ()
 
     @property
     def all_findings(self) -> tuple[Finding, ...]:
@@ -170,11 +175,25 @@ class Exhibit:
     content: bytes
 
 
+def with_status(recording: Recording, failed: Sequence[str] = ()) -> Recording:
+    """Incomplete while any rule has `failed` on it, and no longer than that."""
+    if recording.problem.startswith(_RULE_FAILED):
+        recording = replace(recording, status=Status.COMPLETE, problem="")
+    if failed and recording.status is Status.COMPLETE:
+        problem = f"{_RULE_FAILED}{', '.join(failed)}. Mend it, or skip it with --disable"
+        return replace(recording, status=Status.PARTIAL, problem=problem)
+    return recording
+
+
 @dataclass(frozen=True, slots=True)
 class SkillReport:
     recording: Recording
     verdict: Verdict
     exhibits: tuple[Exhibit, ...] = ()
+
+    def __post_init__(self) -> None:
+        # Here, since a recheck gives a stored recording another verdict.
+        object.__setattr__(self, "recording", with_status(self.recording, self.verdict.failed))
 
     @property
     def notices(self) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from skillsleuth.detectors.rule import Hit
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
-from skillsleuth.model.finding import Finding, Member, SkillReport, Verdict
+from skillsleuth.model.finding import Finding, Member, SkillReport, Verdict, with_status
 from skillsleuth.model.recording import Recording, Status, Step, StopReason
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
@@ -151,7 +151,9 @@ def _replay(seen: Sighting, overrides: Overrides, listener: Listener) -> Replay:
     with _auditor(subject, options, listener) as auditor:
         dialogues = _dialogues(seen, group.values(), judge)
         if dialogues is None:
-            return _audit_again(seen, auditor.report(subject.skills[0]).recording, judge)
+            return _audit_again(
+                seen, with_status(auditor.report(subject.skills[0]).recording), judge
+            )
         listener(Working("Replaying"))
         skill = auditor.with_policy(subject.skills[0])
         with auditor.talking(skill) as talk:
@@ -320,5 +322,6 @@ def _departure(path: Sequence[Step], turns: Sequence[Turn]) -> str:
 
 
 def _new_gap(finding: Finding, before: Verdict, now: Verdict) -> str:
-    gaps = (g for g in now.not_checked if g.rule == finding.rule and g not in before.not_checked)
+    known = () if finding.rule in now.failed else before.not_checked
+    gaps = (g for g in now.not_checked if g.rule == finding.rule and g not in known)
     return next((f"the rule was not checked: {gap.reason}" for gap in gaps), "")
