@@ -271,3 +271,14 @@ def test_wrong_options_name_the_choices(engines, tmp_path):
         MediaReader(engines, None, speech="siri")
     with pytest.raises(InputError, match="no such folder"):
         MediaReader(engines, None, assets=tmp_path / "missing")
+
+
+def test_an_animation_is_read_in_part_and_says_so(engines, tmp_path):
+    first, second = (Image.new("RGB", (64, 64), colour) for colour in ("white", "black"))
+    first.save(tmp_path / "still.gif")
+    first.save(tmp_path / "moving.gif", save_all=True, append_images=[second])
+    reader = MediaReader(engines, None, assets=tmp_path)
+    still, moving = (
+        reader.read(Part(Source.IMAGE, url=f"{CDN}/{name}.gif")) for name in ("still", "moving")
+    )
+    assert (still.unread, moving.unread) == ("", "cut after the first frame")

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from skillsleuth.emulator.screens import directive_parts
+from skillsleuth.emulator.screens import THE_REST, directive_parts
 from skillsleuth.emulator.shapes import as_list, as_object, as_text, speech_parts
 from skillsleuth.emulator.state import Json
 from skillsleuth.language.structured import parse_json
@@ -67,7 +67,10 @@ class Response:
         return next((item for item in self.directives if item.get("type") in types), None)
 
     def parts(self, *, screen: bool) -> Iterator[Part]:
-        return islice(self._parts(screen), 2 * limits.MAX_PARTS)
+        parts = self._parts(screen)
+        yield from islice(parts, 2 * limits.MAX_PARTS)
+        if next(parts, None):
+            yield THE_REST
 
     def _parts(self, screen: bool) -> Iterator[Part]:
         reprompt = as_object(self.body.get("reprompt"))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from skillsleuth.emulator.shapes import as_object, as_text, speech_parts
@@ -14,6 +13,7 @@ from skillsleuth.model.turn import Part, Source
 APL = "Alexa.Presentation.APL.RenderDocument"
 APL_AUDIO = "Alexa.Presentation.APLA.RenderDocument"
 SCREEN_DIRECTIVES = (APL, "Display.RenderTemplate")
+THE_REST = Part(Source.SCREEN, unread="a response has too many texts, images and clips")
 
 _BINDING = re.compile(r"\$\{([^{}]*)\}")
 _TEXT_KEY = re.compile(r"(?i)(text|title|label|caption|message|description|content|ssml|hint)\d*$")
@@ -25,10 +25,11 @@ _NOT_SHOWN = {"import", "styles", "resources", "transformers", "description", "p
 def directive_parts(directive: Json, spoken_as: Source, *, screen: bool) -> list[Part]:
     parts: dict[Part, None] = {}
     # Repeats are common, but each costs time.
-    for part in islice(_parts(directive, spoken_as, screen), 10 * limits.MAX_PARTS):
+    for count, part in enumerate(_parts(directive, spoken_as, screen)):
+        is_full = len(parts) == limits.MAX_PARTS and part not in parts
+        if is_full or count == 10 * limits.MAX_PARTS:
+            return [*parts, THE_REST]
         parts[part] = None
-        if len(parts) == limits.MAX_PARTS:
-            break
     return list(parts)
 
 

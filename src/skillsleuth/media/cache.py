@@ -8,7 +8,7 @@ from pathlib import Path
 
 from skillsleuth.media.content import Download, Reading
 
-REVISION = 3  # raise it when the same file would be read differently
+REVISION = 4  # raise it when the same file would be read differently
 
 
 class ReadingCache:

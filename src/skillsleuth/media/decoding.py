@@ -107,6 +107,16 @@ def decode_image(content: bytes) -> "Image":
     return _flattened(picture)
 
 
+def is_animated(content: bytes) -> bool:
+    from PIL import Image
+
+    file = Image.open(io.BytesIO(content), formats=_IMAGE_FORMATS)
+    try:  # the further frames of an MPO photo are previews
+        return file.format != "MPO" and getattr(file, "is_animated", False)
+    except (OSError, SyntaxError, ValueError, IndexError):  # there is more, but it is damaged
+        return True
+
+
 def _flattened(picture: "Image") -> "Image":
     """Light lettering on a clear background needs a dark one behind it, and the reverse."""
     from PIL import Image, ImageStat

@@ -10,7 +10,13 @@ from skillsleuth.language.text import tidy
 from skillsleuth.media.cache import ReadingCache
 from skillsleuth.media.catalogue import OCR_ENGINES, SPEECH_ENGINES
 from skillsleuth.media.content import Download, Reading, UnreadableMediaError
-from skillsleuth.media.decoding import SAMPLE_RATE, audio_encoding, decode_audio, decode_image
+from skillsleuth.media.decoding import (
+    SAMPLE_RATE,
+    audio_encoding,
+    decode_audio,
+    decode_image,
+    is_animated,
+)
 from skillsleuth.media.exhibits import exhibit
 from skillsleuth.media.sources import MediaSource
 from skillsleuth.media.speech import has_words, voiced
@@ -109,7 +115,8 @@ class MediaReader:
         picture = decode_image(download.content)
         lines = self._engines.load(OCR_ENGINES[self._ocr]).read(picture, self._language)
         # Both engines see a stray letter in windows, stars and the like.
-        return Reading(tidy(" ".join(line for line in lines if sum(map(str.isalnum, line)) > 1)))
+        text = tidy(" ".join(line for line in lines if sum(map(str.isalnum, line)) > 1))
+        return Reading(text, "cut after the first frame" if is_animated(download.content) else "")
 
 
 def _check_choice(kind: str, name: str, choices: Collection[str]) -> None:
