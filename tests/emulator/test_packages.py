@@ -13,8 +13,9 @@ from skillsleuth.emulator.hosts.node_packages import provide_node_packages
 from skillsleuth.emulator.hosts.python_packages import provide_python_packages
 from skillsleuth.listings.files import read_json, read_text
 from skillsleuth.listings.folder import SkillFolder
-from skillsleuth.model.errors import UnreachableError
+from skillsleuth.model.errors import InstallError, UnreachableError
 from tests.support.skills import OPEN, talk, write_files, write_skill
+from tests.support.web import page, serve
 
 PYTHON = "def handler(event, context): ..."
 NODE = "exports.handler = async () => say(require('is-number/package.json').version);"
@@ -142,3 +143,24 @@ def test_an_installer_dies_with_us_and_its_draft_is_swept_only_then(tmp_path):
         assert installer.read() == ""  # it ends when the installer's child does
     cache.sweep()
     assert [draft.exists() for draft in drafts] == [False]
+
+
+def test_a_registry_package_cannot_name_a_download_of_its_own(tmp_path, monkeypatch):
+    settings = subprocess.run(["npm", "config", "ls", "-l"], capture_output=True, check=True)
+    with serve() as registry, serve() as elsewhere:
+        release = {
+            "name": "wick",
+            "version": "1.0.0",
+            "dependencies": {"oil": elsewhere.add("/oil.tgz", page(status=404))},
+            "dist": {"tarball": f"http://{registry.host}/wick/-/wick-1.0.0.tgz"},
+        }
+        listing = {"name": "wick", "dist-tags": {"latest": "1.0.0"}, "versions": {"1.0.0": release}}
+        registry.add("/wick", page(json.dumps(listing)))
+        monkeypatch.setenv("npm_config_registry", f"http://{registry.host}/")
+        monkeypatch.setenv("npm_config_cache", str(tmp_path / "npm"))
+        monkeypatch.setenv("npm_config_update_notifier", "false")
+        with pytest.raises(InstallError):
+            node_packages(tmp_path, {"dependencies": {"wick": "1"}}, PackageCache(folder=tmp_path))
+    assert registry.requests
+    # An older npm has no way to refuse it.
+    assert bool(elsewhere.requests) == (b"allow-remote" not in settings.stdout)

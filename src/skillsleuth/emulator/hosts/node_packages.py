@@ -187,6 +187,7 @@ def _run_npm(wanted: Mapping[str, str], target: Path) -> str | None:
         raise UnreachableError(f"npm is not on PATH; {GET_NODE}")
     # Building a git dependency runs its scripts whatever the flags say, so npm gets no git.
     command = [npm, "install", "--ignore-scripts", "--git=false", "--omit=dev", "--no-bin-links"]
+    command += ["--allow-remote=none"]  # a dependency's own URLs; an older npm ignores the flag
     command += ["--no-audit", "--no-fund", "--loglevel=error", "--prefix", str(target)]
     package = {"private": True, "dependencies": wanted, "overrides": _OVERRIDES}
     (target / "package.json").write_text(json.dumps(package))
