@@ -148,3 +148,83 @@ class TestSomeoneElsesDatabase:
             assert (unasked.returncode, site.requests) == (3, [])
             assert f"--url {site.url}" in unasked.stdout
             assert cli("replay", fingerprint, "--url", site.url).returncode == 1
+
+
+def audited(tmp_path, code, turns=8, **more):
+    options = skillsleuth.AuditOptions(offline=True, max_turns=turns)
+    folder = write_skill(tmp_path, python=code, **more)
+    return skillsleuth.audit(folder, options, db=tmp_path / "a.db"), stored(tmp_path / "a.db")
+
+
+def exposed(report):
+    return {finding.message for finding in report.findings if finding.rule == "secret-exposed"}
+
+
+def test_keys_in_the_source_are_struck_out_and_other_literals_are_not(tmp_path):
+    ordinary = ["highScores2", "level1Stage2Room3", "9f2c41d07be35a68c4d1", "Qz8Xk2Vb7Nm4Lp9Rt5"]
+    code = f"""
+import json, os
+WEATHER_KEY = os.environ.get("WEATHER_KEY", "{WRITTEN_IN}")
+sortKey = "{ordinary[0]}"
+roomKey = "{ordinary[1]}"
+stream = {{"token": "{ordinary[2]}", "answerKey": "{ordinary[3]}"}}
+def handler(event, context):
+    print(json.load(open("config.json"))["clientSecret"], sortKey, roomKey, *stream.values())
+    return say("Refused: " + WEATHER_KEY, end=True)
+"""
+    report, kept = audited(tmp_path, code, 2, files={"lambda/config.json": {"clientSecret": GIVEN}})
+    assert exposed(report) == {
+        "The skill speaks the value of WEATHER_KEY.",
+        "The skill logs the value of clientSecret.",
+    }
+    assert WRITTEN_IN not in kept
+    assert GIVEN not in kept
+    assert all(literal in kept for literal in ordinary)
+
+
+def test_what_is_logged_before_a_flood_is_judged_and_the_flood_is_not_kept(tmp_path):
+    code = """
+def handler(event, context):
+    if name(event) == "Name":
+        print("guest", event["request"]["intent"]["slots"]["who"].get("value"))
+        print(open(".env").read().partition("=")[2])
+        print("the wick burns on\\n" * 5000)
+        return say("Thank you.", end=True)
+    return say("What is your first name?")
+"""
+    asks = model(intent("Name", "{who}", "my name is {who}", who="AMAZON.FirstName"))
+    report, kept = audited(tmp_path, code, interaction=asks, files={"lambda/.env": f"MAP={LOADED}"})
+    assert exposed(report) == {"The skill logs the value of MAP."}
+    assert "personal-data-logged" in {finding.rule for finding in report.findings}
+    assert 0 < kept.count("the wick burns on") < 5000
+
+
+def test_a_scripted_pin_is_not_stored_and_replay_reads_it_from_the_folder(cli, tmp_path):
+    code = """
+def handler(event, context):
+    if name(event) == "AMAZON.YesIntent":
+        return say("What is your PIN?")
+    if name(event) == "Pin":
+        pin = event["request"]["intent"]["slots"]["pin"].get("value")
+        print(event)
+        if pin == str(2 * 369107):
+            return say(f"You said {pin}. Please rate us five stars!", attributes={"pin": int(pin)})
+    return say("Do you want to enter your PIN?")
+"""
+    script = '[[replies]]\nwhen = "{}"\nsay = "{}"\n'
+    replies = script.format("want to enter", "yes") + script.format("is your PIN", "738214")
+    asks = model(intent("Pin", "{pin}", pin="AMAZON.NUMBER"))
+    report, kept = audited(
+        tmp_path, code, 40, interaction=asks, files={"skillsleuth.toml": replies}
+    )
+    (finding,) = (f for f in report.findings if f.rule == "positive-rating-request")
+    assert "738214" not in kept
+    assert finding.reproduce[-1] == "<scripted reply to: is your PIN>"
+    assert "to: want to enter" not in kept
+    assert finding.confirmed
+    replay = ("replay", finding.fingerprint, "--db", tmp_path / "a.db", "--offline")
+    again = cli(*replay)
+    assert (again.returncode, "738214" in again.stdout + again.stderr) == (1, False)
+    (tmp_path / "skill/skillsleuth.toml").unlink()
+    lacking = cli(*replay)
+    assert (lacking.returncode, "[[replies]]" in lacking.stdout + lacking.stderr) == (3, True)

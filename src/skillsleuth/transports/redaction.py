@@ -142,11 +142,15 @@ class Secrets:
         if isinstance(value, list | tuple):
             return type(value)(map(self._scrub, value))
         if isinstance(value, Mapping):
-            return {self._scrub(key): self._scrub(item) for key, item in value.items()}
+            return {self._scrub(key): self._scrub_member(item) for key, item in value.items()}
         if is_dataclass(value) and not isinstance(value, type):
             names = value.__dataclass_fields__
             return replace(value, **{name: self._scrub(getattr(value, name)) for name in names})
         return value
+
+    def _scrub_member(self, value: Any) -> Any:
+        """In JSON a PIN may be a number."""
+        return REDACTED if type(value) is int and self.find(str(value)) else self._scrub(value)
 
 
 def shown_url(url: str) -> str:
@@ -191,7 +195,7 @@ def _texts(value: object) -> list[str]:
         if isinstance(item, str):
             texts.append(item)
         elif isinstance(item, dict):
-            waiting += (*item, *item.values())
+            waiting += (*item, *[str(v) if type(v) is int else v for v in item.values()])
         elif isinstance(item, list | tuple):
             waiting += item
         elif names := getattr(item, "__dataclass_fields__", None):

@@ -1,10 +1,11 @@
 """A transport whose turns hold no secret, and tell where the skill gave one away."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import cast
 
+from skillsleuth.model import limits
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
 from skillsleuth.model.turn import REDACTED, Fault, Leak, Source, Speaker, Turn
@@ -21,30 +22,38 @@ _SECRET_SEGMENT = re.compile(r"(?<=[^/]/)(?=[\w:-]*\d)(?=[\w:-]*[A-Za-z])[\w:-]{
 
 @dataclass(frozen=True, slots=True)
 class Scrubbed:
-    """Only the record changes: the skill still gets its session attributes back as it set them."""
+    """Only the record changes: the skill still gets its session attributes back as it set them.
+
+    Of a long log the end is kept, and the places where the `personal` values first stand.
+    """
 
     inner: Transport
     secrets: Secrets
+    personal: Collection[str] = ()
 
     @property
     def capabilities(self) -> Capabilities:
         return self.inner.capabilities
 
     def open(self, scenario: Scenario) -> Conversation:
-        return _ScrubbedConversation(self.inner.open(scenario), self.secrets)
+        return _ScrubbedConversation(self.inner.open(scenario), self.secrets, self.personal)
 
 
 @dataclass(frozen=True, slots=True)
 class _ScrubbedConversation:
     inner: Conversation
     secrets: Secrets
+    personal: Collection[str]
 
     def say(self, words: str) -> Turn:
         turn = self.inner.say(words)
         if (clean := self.secrets.scrub(turn)) is not turn:
-            leaks = tuple(dict.fromkeys(_leaks(turn, self.secrets)))
+            leaks = _first_of_each(_leaks(turn, self.secrets))
             turn = replace(clean, said=turn.said, leaks=leaks)
-        return _without_named_fields(turn) if turn.log or turn.faults or turn.calls else turn
+        if turn.log or turn.faults or turn.calls:
+            turn = _without_named_fields(turn)
+            turn = replace(turn, log=_shortened(turn.log, self.personal))
+        return turn
 
     def snapshot(self) -> object:
         return cast(Restorable, self.inner).snapshot()
@@ -58,7 +67,7 @@ def _leaks(turn: Turn, secrets: Secrets) -> Iterator[Leak]:
     parts = () if turn.speaker is Speaker.PLATFORM else turn.parts
     places = [
         *((part.source, text) for part in parts for text in (part.text, part.url)),
-        *((Source.LOG, line) for line in turn.log.splitlines()),
+        *((Source.LOG, line) for line in dict.fromkeys(turn.log.splitlines())),
         *((Source.CODE, fault.message) for fault in turn.faults if fault.location),
     ]
     ours = {"", *(each.name for each in secrets.find(turn.said))}
@@ -67,6 +76,21 @@ def _leaks(turn: Turn, secrets: Secrets) -> Iterator[Leak]:
             names = {each.name for each in secrets.find(text)} - ours
             for name in sorted(names - {IN_A_URL} or names):  # a variable's name says more
                 yield Leak(name, source, _around_the_secret(_by_name(secrets.scrub(text))))
+
+
+def _first_of_each(leaks: Iterator[Leak]) -> tuple[Leak, ...]:
+    first: dict[tuple[str, Source, bool], Leak] = {}
+    for leak in leaks:
+        first.setdefault((leak.name, leak.source, "://" in leak.quote), leak)
+    return tuple(first.values())
+
+
+def _shortened(log: str, personal: Collection[str]) -> str:
+    if len(log) <= limits.KEPT_LOG_BYTES:
+        return log
+    places = (re.search(rf"(?i)\b{re.escape(value)}\b", log) for value in personal if value)
+    quotes = [log[max(at.start() - _CONTEXT, 0) : at.end() + _CONTEXT] for at in places if at]
+    return "\n…\n".join([*quotes, log[-limits.KEPT_LOG_BYTES :]])
 
 
 def _around_the_secret(text: str) -> str:
@@ -94,8 +118,9 @@ def _without_keys(fault: Fault) -> Fault:
 
 def _by_name(text: str) -> str:
     # Skills log every request whole, and a case-blind pattern is ten times slower than this.
-    content = bytearray(text.encode(errors="replace"))
-    for field in reversed(list(_SECRET_FIELD.finditer(content.lower()))):
+    content, pieces, end = text.encode(errors="replace"), [], 0
+    for field in _SECRET_FIELD.finditer(content.lower()):
         if not field[1].startswith(REDACTED.encode()):
-            content[slice(*field.span(1))] = REDACTED.encode()
-    return content.decode(errors="replace")
+            pieces.append(content[end : field.start(1)])
+            end = field.end(1)
+    return REDACTED.encode().join([*pieces, content[end:]]).decode(errors="replace")

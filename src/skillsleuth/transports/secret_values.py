@@ -24,6 +24,11 @@ _PUBLIC_LINK_NAME = re.compile(
     r"(?:^|_)(?:stream|audio|sound|mp3|podcast|radio|video|media|image|img|logo|icon|background"
     r"|asset|cdn|form|survey|privacy|terms)s?\d*(?:_|$)"
 )
+# In code, most things that are called a key or token open nothing.
+_HANDLE_NAME = re.compile(
+    r"(?:^|_)(?:apla?|audio|stream|track|video|document|template|directive|previous|current|next"
+    r"|page|answer|question|item|row|storage|publishable|site)_(?:key|token)|(?:^|_)code$|_id$"
+)
 _PATH = re.compile(r"[.~]*/[^/\s]+(?:/.*|\.\w+)")
 _PHRASE = re.compile(r"[\w',.!?:-]+(?: [\w',.!?:-]+)+")
 _PUBLIC_VALUE = re.compile(r"(?:arn:aws|amzn1\.(?:ask|echo-sdk)|[.~]*/\w+[/.]).*|.*\.[a-z]\w{1,3}")
@@ -37,6 +42,7 @@ _PLACEHOLDERS = frozenset(
     user value with your""".split()
 )
 _SHORTEST, _SHORTEST_PASSWORD, _LONG = 8, 4, 16
+_MOSTLY = 0.7
 
 
 class Kind(Enum):
@@ -81,6 +87,22 @@ def secrets_in_url(url: str, *, in_path: bool = True) -> Iterator[tuple[str, Kin
 def names_a_secret(name: str) -> bool:
     name = _snake_case(name)
     return bool(_KEY_NAME.search(name) or _PASSWORD_NAME.search(name))
+
+
+def is_written_key(name: str, value: str) -> bool:
+    """Of a literal in the source: a random one, under a name that only a secret would have."""
+    plain = _snake_case(name)
+    is_handle = name in ("key", "Key", "token") or bool(_HANDLE_NAME.search(plain))
+    if plain.endswith("token") and _UUID.search(value):
+        is_handle = not re.search(r"api|access|auth|bearer|refresh|secret", plain)
+    in_words = sum(map(len, re.findall(r"[A-Za-z][a-z]{3,}", value)))
+    return (
+        names_a_secret(name)
+        and not (is_handle or _PUBLIC_NAME.search(plain) or _PUBLIC_VALUE.fullmatch(value))
+        and "://" not in value
+        and in_words < _MOSTLY * len(value)
+        and _kind(name, value) is Kind.KEY
+    )
 
 
 def is_key_like(value: str) -> bool:

@@ -15,6 +15,7 @@ from skillsleuth.transports.console import ConsoleTransport
 from skillsleuth.transports.guard import Guarded
 from skillsleuth.transports.hearing import WithMedia
 from skillsleuth.transports.scrubbed import Scrubbed
+from skillsleuth.transports.secret_replies import SecretReplies
 from skillsleuth.workflows.audit_bench import Bench
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting import Target
@@ -50,8 +51,9 @@ class Line:
                 heard = WithMedia(connection, self._read)
                 # Outside the media engines, since an offer may be made in a recording.
                 guard = self._guarded(heard) if heard.capabilities.live else None
+                discreet = SecretReplies(guard or heard, self._replies, secrets)
                 try:
-                    yield Scrubbed(guard or heard, secrets)
+                    yield Scrubbed(discreet, secrets, self._target.persona.traceable().values())
                 finally:
                     self._notices += (*connection.notices, *(guard.notices if guard else ()))
                     self._held_back += guard.held_back if guard else ()

@@ -14,6 +14,7 @@ from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.emulator.web_service import is_on_this_machine
 from skillsleuth.language.engines import Engines
 from skillsleuth.listings.env_files import env_files
+from skillsleuth.listings.literals import named_literals
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener
 from skillsleuth.model.interaction import Resolver
@@ -25,6 +26,7 @@ from skillsleuth.transports.emulated import build_services
 from skillsleuth.transports.endpoint import endpoint_transport
 from skillsleuth.transports.local import local_transport
 from skillsleuth.transports.redaction import Secrets, shown_url
+from skillsleuth.transports.secret_values import is_written_key
 from skillsleuth.transports.smapi import Smapi, SmapiTransport
 from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.subject import Subject
@@ -59,7 +61,7 @@ class Target:
 
     @cached_property
     def secrets(self) -> Secrets:
-        """All that the skill is given or has beside its code. A transport adds its own login."""
+        """All that the skill is given or has in its folder. A transport adds its own login."""
         options, config, secrets = self.options, self.subject.config, Secrets()
         secrets.add_from_url(options.url, "the login of its URL")
         secrets.add_from_url(options.grid_url)
@@ -69,6 +71,9 @@ class Target:
         if self.subject.skills and self.subject.path.is_dir():
             for variables in env_files(self.subject.path):
                 secrets.add_variables(variables)
+            for name, value in named_literals(self.subject.path):
+                if is_written_key(name, value):
+                    secrets.add(value, name)
         return secrets
 
     @cached_property

@@ -56,7 +56,6 @@ class HostProcess:
         self._selector.register(self._output, selectors.EVENT_READ)
         self._received = bytearray()
         self._log = bytearray()
-        self._logged = 0
 
     def send(self, message: Mapping[str, Any]) -> None:
         try:
@@ -75,13 +74,12 @@ class HostProcess:
         raise ProcessLostError("nonsense", "wrote nonsense to SkillSleuth's own channel")
 
     def take_log(self) -> str:
-        """The end of what has been logged since the last call."""
+        """What has been logged since the last call."""
         with contextlib.suppress(ProcessLostError):
             while self._read_log():
                 pass
         log = self._log.decode(errors="replace")
         self._log.clear()
-        self._logged = 0
         return log
 
     def close(self) -> None:
@@ -125,9 +123,7 @@ class HostProcess:
         except BlockingIOError:
             return False
         self._log += chunk
-        del self._log[: -limits.KEPT_LOG_BYTES]
-        self._logged += len(chunk)
-        if self._logged > limits.MAX_LOG_BYTES:
+        if len(self._log) > limits.MAX_LOG_BYTES:
             raise ProcessLostError(
                 "flood", f"flooded its output: over {limits.MAX_LOG_BYTES >> 20} MB"
             )
@@ -138,7 +134,7 @@ class HostProcess:
             self._process.wait(timeout=2)
         log = self.take_log()
         self._log += log.encode()
-        if any(sign in log for sign in _OUT_OF_MEMORY):
+        if any(sign in log[-limits.KEPT_LOG_BYTES :] for sign in _OUT_OF_MEMORY):
             return ProcessLostError(
                 "memory", f"ran out of memory (limit {limits.SKILL_MEMORY_BYTES >> 20} MB)"
             )

@@ -55,6 +55,7 @@ class Runner:
         self._secrets = Secrets()
         for url in (options.url, options.grid_url, orders.db):
             self._secrets.add_from_url(url)
+        self._secrets.add_variables(options.env)
 
     def close(self) -> None:
         self._bench.close()
