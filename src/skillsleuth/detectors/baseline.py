@@ -66,18 +66,17 @@ class Comparison:
         """The new subjects, each with its new hits first, and the known ones."""
         if any(digest(rule, each, s) in self._bare for each in self._ids for s in group):
             return {}, group
-        known = {
-            subject: (entry, crashes)
-            for entry in self._known
-            if entry.rule in (rule, "")
-            for subject, crashes in _covered(rule, group, entry)
-        }
-        self._seen.update(entry.fingerprint for entry, _ in known.values())
+        known: dict[str, tuple[Known, Sequence[Crash]]] = {}
+        for entry in (entry for entry in self._known if entry.rule in (rule, "")):
+            for subject, crashes in _covered(rule, group, entry):
+                earlier = known[subject][1] if subject in known else ()
+                known[subject] = entry, (*earlier, *(crashes or ()))
+                self._seen.add(entry.fingerprint)
         new, old = {}, {}
         for subject, hits in group.items():
             fresh = hits
             if subject in known and severity(hits[0]).rank <= known[subject][0].severity.rank:
-                fresh = _new_crashes(hits, known[subject][1])
+                fresh = new_crashes(hits, known[subject][1])
             if fresh:
                 new[subject] = fresh + hits
             else:
@@ -123,14 +122,17 @@ def _covered(rule: str, group: Group, known: Known) -> Iterator[tuple[str, Seque
     yield from ((s, None) for s in group if asked[s] not in unnamed or not asked[lead])
 
 
-def _new_crashes(hits: Sequence[Hit], known: Sequence[Crash] | None) -> list[Hit]:
-    """A known crash accounts for one place: its own, or else another with its message."""
+def new_crashes(hits: Sequence[Hit], known: Sequence[Crash] | None) -> list[Hit]:
+    """A known crash accounts for one place: one with its message, best its own, or else its own."""
     if not known:
         return []
     now: dict[str, set[str]] = defaultdict(set)
     for hit in hits:
         if hit.crash:
             now[digest(hit.crash.place)].add(digest(hit.crash.message))
-    for crash in [crash for crash in known if now.pop(crash.place, None) is None]:
-        now.pop(next((place for place in now if crash.message in now[place]), ""), None)
+    same = {crash for crash in known if crash.message in now.get(crash.place, ())}
+    for crash in same:
+        now.pop(crash.place, None)
+    for crash in (crash for crash in known if crash not in same):
+        now.pop(next((place for place in now if crash.message in now[place]), crash.place), None)
     return [hit for hit in hits if hit.crash and digest(hit.crash.place) in now]

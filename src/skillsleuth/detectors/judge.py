@@ -1,9 +1,9 @@
 """Runs the rules over a recording, and sets aside the findings that the user chose to hide."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from skillsleuth.detectors.baseline import Baseline, Comparison
+from skillsleuth.detectors.baseline import Baseline, Comparison, new_crashes
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.data_uses import data_uses
 from skillsleuth.detectors.folding import Group, fold, grouped, severity_of
@@ -13,6 +13,7 @@ from skillsleuth.detectors.rule import Hit, NotApplicable, Rule
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.finding import (
+    Crash,
     DataUse,
     Finding,
     NotChecked,
@@ -101,8 +102,15 @@ class Judge:
         return hits is not None
 
     def _sort_out(
-        self, rule: Rule, group: Group, case: Case, baseline: Comparison, is_whole: bool
+        self,
+        rule: Rule,
+        group: Group,
+        case: Case,
+        baseline: Comparison,
+        is_whole: bool,
+        salt: tuple[str, ...] = (),
     ) -> Iterator[Judged]:
+        """A crash that joins a dismissed or ignored finding gets a fingerprint with more `salt`."""
         settings, grade = self._settings, self._settings.severities.get(rule.id)
 
         def severity(hit: Hit) -> Severity:
@@ -110,23 +118,32 @@ class Judge:
 
         def folded(part: Group) -> Finding:
             finding = fold(rule, part, case, is_whole=is_whole)
-            return replace(finding, severity=grade) if grade else finding
+            fingerprint = digest(rule.id, case.skill.id, finding.subject, *salt)
+            return replace(finding, severity=grade or finding.severity, fingerprint=fingerprint)
 
         new, known = baseline.split(rule.id, group, severity)
-        whole = folded(group)
-        if (reason := self._why_hidden(whole, case)) is not None:
-            yield whole, reason
-            return
+        finding = folded(group)
+        if self._why_hidden(finding, case, salt) is not None:
+            new, known = group, {}
+        elif new and settings.baseline:
+            finding = folded(new)
         if new:
-            finding = folded(new) if settings.baseline else whole
-            yield finding, self._why_hidden(finding, case)
+            reason = self._why_hidden(finding, case, salt)
+            old, fresh = _apart(new, settings.hidden.get(finding.fingerprint, ()))
+            if not fresh:
+                yield finding, reason
+            else:
+                if old:
+                    yield replace(folded(old), fingerprint=finding.fingerprint), reason
+                yield from self._sort_out(rule, fresh, case, baseline, is_whole, (*salt, "later"))
         if known:
             yield folded(known), IN_BASELINE
 
-    def _why_hidden(self, finding: Finding, case: Case) -> str | None:
+    def _why_hidden(self, finding: Finding, case: Case, salt: tuple[str, ...]) -> str | None:
         settings = self._settings
         for skill_id in (case.skill.id, *settings.other_ids):
-            if (fingerprint := digest(finding.rule, skill_id, finding.subject)) in settings.ignored:
+            fingerprint = digest(finding.rule, skill_id, finding.subject, *salt)
+            if fingerprint in settings.ignored:
                 return settings.ignored[fingerprint]
         return SILENCED if finding.rule in settings.silenced else None
 
@@ -143,6 +160,17 @@ class Judge:
         known = {finding.fingerprint for finding, _ in judged}
         reason = f"{skill.privacy_policy.file} stands in for the published policy"
         return [(finding, reason) for finding in found if finding.fingerprint not in known]
+
+
+def _apart(group: Group, known: Sequence[Crash]) -> tuple[Group, Group]:
+    """The hits that these crashes account for, and the others."""
+    fresh = {hit.crash for hit in new_crashes([h for hs in group.values() for h in hs], known)}
+    old: Group = {}
+    new: Group = {}
+    for subject, hits in group.items():
+        for hit in hits:
+            (new if hit.crash in fresh else old).setdefault(subject, []).append(hit)
+    return old, new
 
 
 def _fits(rule: Rule, recording: Recording) -> bool:

@@ -33,7 +33,8 @@ class RuleSettings:
     A `disabled` rule does not run. A `silenced` one does, and its findings are suppressed.
     `ignored` gives the reason for each, and `known` what else the baseline says. A fingerprint
     that was made with one of the skill's `other_ids` counts too. `detectors="paper"` selects
-    SkillDetective's keyword detectors.
+    SkillDetective's keyword detectors. `hidden` holds the digests of the crashes that each
+    dismissed or ignored fingerprint has stood for.
     """
 
     disabled: frozenset[str] = frozenset()
@@ -45,3 +46,4 @@ class RuleSettings:
     silenced: frozenset[str] = frozenset()
     known: tuple[Known, ...] = ()
     other_ids: tuple[str, ...] = ()
+    hidden: Mapping[str, tuple[Crash, ...]] = field(default_factory=dict)

@@ -28,8 +28,8 @@ _GROUPS = {
     "depth": findings.c.depth,
     "severity": findings.c.severity,
 }
-_DISMISSED = select(reviews.c.fingerprint).where(reviews.c.state == "dismissed")
-IS_SHOWN = and_(~findings.c.suppressed, findings.c.fingerprint.not_in(_DISMISSED))
+DISMISSED = select(reviews.c.fingerprint).where(reviews.c.state == "dismissed")
+IS_SHOWN = and_(~findings.c.suppressed, findings.c.fingerprint.not_in(DISMISSED))
 _IS_COMPLETE = audits.c.status == Status.COMPLETE.value
 _PER_SEVERITY = [
     func.count(case((findings.c.severity == severity.value, 1))).label(severity.value)

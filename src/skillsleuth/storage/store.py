@@ -13,7 +13,7 @@ from sqlalchemy.exc import IntegrityError
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.filter import Filter
-from skillsleuth.model.finding import SkillReport, Verdict
+from skillsleuth.model.finding import Crash, SkillReport, Verdict
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review, ReviewState, reviewed
 from skillsleuth.model.rules import RuleSettings
@@ -23,6 +23,7 @@ from skillsleuth.storage import queries, saving
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.exhibits import read_exhibits
+from skillsleuth.storage.hidden_crashes import hidden_crashes
 from skillsleuth.storage.migrations import make_current
 from skillsleuth.storage.queries import FindingRow, Grouping, Page, SkillRow, Total
 from skillsleuth.storage.reviews import read_reviews, write_review
@@ -152,6 +153,12 @@ class Store:
         """By fingerprint: all of them, or those asked for."""
         with self.database.transaction() as connection:
             return read_reviews(connection, fingerprints)
+
+    def hidden_crashes(
+        self, skills: Collection[str], ignored: Collection[str]
+    ) -> dict[str, tuple[Crash, ...]]:
+        with self.database.transaction() as connection:
+            return hidden_crashes(connection, skills, ignored)
 
     def settings(self, run: int, skill: Skill) -> RuleSettings:
         """The rule settings that the skill was audited with."""

@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skillsleuth.explorer.explorer import Explorer, Plan, Strategy
 from skillsleuth.explorer.questions import DefaultReader, PaperReader, Reader
@@ -32,6 +33,9 @@ from skillsleuth.workflows.origins import origin_of
 from skillsleuth.workflows.provenance import audit_versions
 from skillsleuth.workflows.subject import Subject, read_subject
 
+if TYPE_CHECKING:
+    from skillsleuth.storage import Store
+
 Fetch = Callable[[str, HttpClient], PrivacyPolicy]
 Talk = Callable[[Scenario, Sequence[str]], list[Turn]]
 
@@ -55,7 +59,7 @@ def run_audit(
 
             store = stack.enter_context(Store.open(db))
             subject = subject.as_known_to(store)
-        audit = Auditor(bench, subject, options)
+        audit = Auditor(bench, subject, options, store)
         for skill in subject.skills:
             report = audit.report(skill)
             yield report
@@ -76,7 +80,9 @@ def run_audit(
 class Auditor:
     """Audits one subject, with what a Bench keeps from one to the next."""
 
-    def __init__(self, bench: Bench, subject: Subject, options: AuditOptions) -> None:
+    def __init__(
+        self, bench: Bench, subject: Subject, options: AuditOptions, store: "Store | None" = None
+    ) -> None:
         self._bench = bench
         self._subject = subject
         self._options = options
@@ -87,6 +93,10 @@ class Auditor:
         # In a crawl, a project's other ids may be those of its neighbours.
         project = None if subject.is_crawled else subject.folder
         self.settings = with_configured(bench.settings, subject.config, project)
+        if store:
+            ids = {skill.id for skill in subject.skills}
+            hidden = store.hidden_crashes(ids, list(self.settings.ignored))
+            self.settings = replace(self.settings, hidden=hidden)
         try:
             self._judge = bench.judge(self.settings)
         except InputError as error:

@@ -88,7 +88,7 @@ class Runner:
                 entry = self._identified(entry, folder)
                 asked = replace(options, locale=self._orders.plan.selection.locale)
                 subject = crawled_project(folder, entry.skill, asked)
-                auditor = Auditor(self._bench, subject, options)
+                auditor = Auditor(self._bench, subject, options, self._store)
             report, cause = self._audit(job, entry, auditor)
         except (_NotHereError, DatabaseError):
             raise
