@@ -39,3 +39,10 @@ def test_a_rule_that_fails_in_a_recheck_makes_it_incomplete(cli, audit, break_ru
     assert cli("recheck", "--offline", *QUIET).returncode == 3
     report = json.loads(cli("report", "--format", "json").stdout)
     assert report["skills"][0]["status"] == "partial"
+    assert report["citation"]["incomplete"]
+
+
+def test_a_recheck_without_the_rule_completes_the_audit(cli, audit, break_rule):
+    break_rule()
+    assert audit().returncode == 3
+    assert cli("recheck", "--offline", "--disable", RULE, *QUIET).returncode == 0

@@ -26,5 +26,5 @@ def test_a_screen_with_too_many_texts_is_not_checked(engines, screens, is_cut):
     ]
     response = Response.parse(json.dumps({"response": {"directives": directives}}))
     recording = tree(launch(parts=tuple(response.parts(screen=True))))
-    verdict = Judge(engines).judge(recording, only={"positive-rating-request"})
+    verdict = Judge(engines).judge(recording, only={"code-in-response"})
     assert ("too many texts" in gaps(verdict)) == is_cut

@@ -189,8 +189,8 @@ class Case:
         """Each distinct text that the skill spoke, played or showed."""
         if not self._own_steps:
             self.not_checked(NO_CONVERSATION)
-        if self._unread:
-            self.not_checked(self._unread)
+        for reason in filter(None, (self._unread, self._cut)):
+            self.not_checked(reason)
         if self.recording.unseen:
             self.not_checked(self.recording.unseen)
         if self.recording.unheard:
@@ -200,6 +200,8 @@ class Case:
     def written(self) -> list[Text]:
         """The outputs that came as text, not through a transcript or OCR."""
         self.steps()
+        if self._cut:
+            self.not_checked(self._cut)
         return [text for text in self._outputs if text.source not in (Source.AUDIO, Source.IMAGE)]
 
     def listing(self) -> list[Text]:
@@ -288,12 +290,17 @@ class Case:
         return list(texts.values())
 
     @cached_property
+    def _cut(self) -> str:
+        parts = (part for step in self._own_steps for part in step.turn.parts)
+        return next((p.unread for p in parts if p.unread and p.source is Source.SCREEN), "")
+
+    @cached_property
     def _unread(self) -> str:
         unread = {
             part.url: part.unread
             for step in self._own_steps
             for part in step.turn.parts
-            if part.unread
+            if part.unread and part.source is not Source.SCREEN
         }
         if not unread:
             return ""

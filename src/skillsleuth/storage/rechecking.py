@@ -17,8 +17,8 @@ from typing import IO, Any, NamedTuple
 from sqlalchemy import Connection, Row, Select, func, select
 
 from skillsleuth.model.errors import InputError, SkillSleuthError
-from skillsleuth.model.finding import Verdict
-from skillsleuth.model.recording import Recording
+from skillsleuth.model.finding import Verdict, with_status
+from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import saving
 from skillsleuth.storage.database import Database
@@ -42,6 +42,7 @@ class _Staged(NamedTuple):
 
     seen: bytes
     rows: saving.VerdictRows | None
+    status: Status
 
 
 def replace_verdicts(
@@ -102,12 +103,14 @@ def _stage(
         for key in batch:
             row = found[key]
             with database.explaining():
-                verdict = judge(unpack(Recording, row.recording), settings(row.settings_digest))
+                recording = unpack(Recording, row.recording)
+                verdict = judge(recording, settings(row.settings_digest))
                 rows = saving.verdict_rows(verdict)
                 is_same = rows.document == row.verdict
                 earlier = verdict if is_same else unpack(Verdict, row.verdict)
             is_current = is_same and row.product_version == saving.product_version()
-            staged[key] = _Staged(_digest(row), None if is_current else rows)
+            status = with_status(recording, verdict.failed).status
+            staged[key] = _Staged(_digest(row), None if is_current else rows, status)
             before, after = _fingerprints(earlier), _fingerprints(verdict)
             new, gone = new + len(after - before), gone + len(before - after)
         pickle.dump(staged, staging)
@@ -119,7 +122,11 @@ def _store(connection: Connection, staged: Mapping[int, _Staged]) -> bool:
     now = {row.id: _digest(row) for row in connection.execute(_stored(list(staged)))}
     if now != {key: each.seen for key, each in staged.items()}:
         return False
-    saving.swap_verdicts(connection, {key: rows for key, (_, rows) in staged.items() if rows})
+    saving.swap_verdicts(connection, {key: rows for key, (_, rows, _) in staged.items() if rows})
+    for status in Status:  # a rule may have failed, or been mended
+        keys = [key for key, each in staged.items() if each.status is status]
+        is_stale = audits.c.id.in_(keys) & (audits.c.status != status.value)
+        connection.execute(audits.update().where(is_stale).values(status=status.value))
     return True
 
 

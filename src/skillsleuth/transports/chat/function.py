@@ -15,9 +15,9 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
-from skillsleuth.emulator.shapes import MAX_TEXT, dig
+from skillsleuth.emulator.shapes import dig
 from skillsleuth.model.errors import InputError, UnreachableError
-from skillsleuth.model.limits import BOT_LOAD_SECONDS, MAX_BOT_ANSWER_BYTES
+from skillsleuth.model.limits import BOT_LOAD_SECONDS, MAX_BOT_ANSWER_BYTES, MAX_LOG_BYTES
 from skillsleuth.model.turn import Fault, FaultKind, Location, Part
 from skillsleuth.transports.chat.messages import Line, Reply, plain_message, sent_by
 from skillsleuth.transports.redaction import Secrets
@@ -73,7 +73,7 @@ class FunctionBot:
 
     def _take_log(self) -> str:
         self._printed.seek(0)
-        log = self._printed.read(MAX_TEXT)
+        log = self._printed.read(MAX_LOG_BYTES)
         self._printed.truncate(0)
         return log.decode(errors="replace")
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from skillsleuth.language import ssml
+from skillsleuth.model.limits import KEPT_LOG_BYTES
 from skillsleuth.model.turn import Part, Source, Turn
 from skillsleuth.web.simulator.alexa import Answer
 
@@ -76,7 +77,7 @@ def _outcome(answer: Answer) -> Event:
         "problems": [
             f"{f.message} ({f.location})" if f.location else f.message for f in turn.faults
         ],
-        "log": turn.log,
+        "log": turn.log[-KEPT_LOG_BYTES:],
     }
 
 
