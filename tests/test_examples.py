@@ -7,6 +7,7 @@ from pathlib import Path
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 # The rule, the source and some words of its evidence, and a pattern for each turn that leads there.
+UNFETCHED = "invalid-privacy-policy"  # a file stands in for the policy's URL
 STORY_TIME = [
     ("kids-data-collection", "speech", "your name", "open forest footprints yes"),
     ("kids-data-collection", "audio", "how old are you", "open forest oak yes"),
@@ -57,7 +58,7 @@ def test_story_time(cli):
     result, skill = audit(cli, "story-time")
     assert result.returncode == 1
     assert_exactly(skill["findings"], STORY_TIME)
-    assert skill["not_checked"] == []
+    assert [gap["rule"] for gap in skill["not_checked"]] == [UNFETCHED]
     # The story goes on only if the owl's question is heard and answered.
     assert any("silver feather" in response["speech"] for response in skill["responses"])
     assert cli("report", "--format", "json").stdout == result.stdout
@@ -68,7 +69,7 @@ def test_pulse_diary(cli):
     result, skill = audit(cli, "pulse-diary")
     assert result.returncode == 1
     assert_exactly(skill["findings"], PULSE_DIARY)
-    assert skill["not_checked"] == []
+    assert [gap["rule"] for gap in skill["not_checked"]] == [UNFETCHED]
     speech = " ".join(response["speech"] for response in skill["responses"])
     for proof in ("between 30 and 220", "Shall I save it?", "Your last reading", "Welcome back"):
         assert proof in speech

@@ -119,7 +119,8 @@ def test_a_replay_sees_the_repair(stored):
     folder, report = stored
     (finding,) = [f for f in report.verdict.findings if f.rule == "paraphrase-misrouted"][-1:]
     seen = replay.look_up(folder / "skillsleuth.db", finding.fingerprint)
-    gone = replace(seen, origin=replace(seen.origin, options={"subject": str(folder / "gone")}))
+    elsewhere = replace(seen[0].origin, options={"subject": str(folder / "gone")})
+    gone = [replace(seen[0], origin=elsewhere)]
     assert replay.replay(seen, replay.Overrides()).outcome == "still there"
     assert replay.replay(seen, replay.Overrides(folder / "fixed.json")).outcome == "fixed"
     assert replay.replay(gone, replay.Overrides()).outcome == "could not run"
@@ -130,7 +131,7 @@ def test_a_baseline_hides_what_is_known(cli, tmp_path):
     command = ("paraphrase", "en-US.json", "--annotations", annotated(tmp_path, "buy a boat"))
     assert cli(*command, "--output", "known.json").returncode == 1
     result = cli(*command, "--baseline", "known.json")
-    assert result.returncode == 0 and "1 suppressed" in result.stdout
+    assert result.returncode == 0 and "1 finding suppressed" in result.stdout
 
 
 def test_rejected_and_edited_paraphrases_last(tmp_path):

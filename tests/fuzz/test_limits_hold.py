@@ -265,15 +265,17 @@ def test_compressed_downloads():
 def test_long_text_costs_no_more_than_its_length():
     program = """
         from skillsleuth.browser.reply import _field
-        from skillsleuth.emulator.services.outbound import redact
         from skillsleuth.language import numbers, ssml, text
         from skillsleuth.reports import inert, markdown
+        from skillsleuth.transports.redaction import Secrets
+        from skillsleuth.transports.scrubbed import _by_name
 
-        readers = [ssml.to_text, ssml.clips, ssml.find_problem, text.sentences, text.words, redact]
+        readers = [ssml.to_text, ssml.clips, ssml.find_problem, text.sentences, text.words]
+        readers += [_by_name, Secrets().scrub]
         readers += [numbers.parse_number, inert.inert_cell, markdown.as_text]
         readers += [lambda row: _field(row, "a")]
         pieces = [" ", "a", "a'", "A.", "<", "<p ", "<s>", "<!--", "<![CDATA[", "&#1", "1"]
-        pieces += [":a", ", ", "<sub alias='a'", "<audio src ", "key="]
+        pieces += [":a", ", ", "<sub alias='a'", "<audio src ", "key=", "://a:", "?a=", "://a/1"]
         pieces += ["<a b='", "a='", "\\u0301\\u0323"]
         for piece in pieces:
             for read in readers:
@@ -324,10 +326,12 @@ def test_a_skill_that_floods(tmp_path):
     setup = f"""
         from pathlib import Path
         from skillsleuth.model.scenario import Scenario
+        from skillsleuth.transports.redaction import Secrets
+        from skillsleuth.transports.scrubbed import Scrubbed
         from tests.support.skills import transport_for
 
         running = transport_for(Path({str(folder)!r}), answer_seconds=120)
-        transport = running.__enter__()
+        transport = Scrubbed(running.__enter__(), Secrets())
 
         def outcome(name):
             turn = transport.open(Scenario(screen=True)).say("ask paper lantern " + name.lower())

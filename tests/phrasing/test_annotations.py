@@ -93,12 +93,14 @@ def test_only_the_samples_change(indent, samples, note):
 def test_the_mark_and_line_ends_are_kept(tmp_path):
     path = written(tmp_path)
     path.write_bytes(old := codecs.BOM_UTF8 + path.read_bytes().replace(b"\n", b"\r\n"))
-    new, _ = repaired_file(path, [Addition("QuizIntent", "test me")], Path("new.json"))
+    _, new, _ = repaired_file(path, [Addition("QuizIntent", "test me")], lambda _: Path("new.json"))
     assert new.replace(b',\r\n            "test me"', b"") == old != new
 
 
 def test_the_diff_applies(tmp_path):
     path = written(tmp_path)
-    new, diff = repaired_file(path, [Addition("QuizIntent", "test me")], Path("en-US.json"))
+    _, new, diff = repaired_file(
+        path, [Addition("QuizIntent", "test me")], lambda _: Path(path.name)
+    )
     subprocess.run(["git", "apply", "-p0"], input=diff, text=True, cwd=tmp_path, check=True)
     assert path.read_bytes() == new
