@@ -45,9 +45,13 @@ def test_a_function_that_hangs_or_dies_is_replaced(tmp_path):
 
 
 def test_a_function_that_dies_as_it_loads_is_bad_input(tmp_path):
-    options = function(tmp_path, "import os; os._exit(3)")
-    with pytest.raises(InputError, match="exited with status 3"), connected("bot", options):
+    options = function(tmp_path, "import os; print('-' * 99_999, 'no model'); os._exit(3)")
+    with (
+        pytest.raises(InputError, match=r"status 3\n-+ no model") as died,
+        connected("bot", options),
+    ):
         pass
+    assert len(str(died.value)) < 20_000
 
 
 def test_an_endpoints_echo_is_not_recorded_but_its_session_is_intact(tmp_path):

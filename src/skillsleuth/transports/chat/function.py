@@ -17,7 +17,12 @@ from typing import IO, Any
 
 from skillsleuth.emulator.shapes import dig
 from skillsleuth.model.errors import InputError, UnreachableError
-from skillsleuth.model.limits import BOT_LOAD_SECONDS, MAX_BOT_ANSWER_BYTES, MAX_LOG_BYTES
+from skillsleuth.model.limits import (
+    BOT_LOAD_SECONDS,
+    KEPT_LOG_BYTES,
+    MAX_BOT_ANSWER_BYTES,
+    MAX_LOG_BYTES,
+)
 from skillsleuth.model.turn import Fault, FaultKind, Location, Part
 from skillsleuth.transports.chat.messages import Line, Reply, plain_message, sent_by
 from skillsleuth.transports.redaction import Secrets
@@ -93,7 +98,8 @@ class FunctionBot:
             problem = loaded["problem"]
         except _NoAnswerError as error:
             problem = f"--handler {self._handler}: while loading, it {error.fault.message}"
-            problem = f"{problem}\n{self._take_log()}".strip()
+            last_words = self._secrets.scrub(self._take_log())[-KEPT_LOG_BYTES:]
+            problem = f"{problem}\n{last_words}".strip()
         if problem:
             host.stop(EXIT_SECONDS)
             raise InputError(problem)
