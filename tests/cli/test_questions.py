@@ -93,6 +93,23 @@ def test_a_finding_outlasts_a_recheck_and_is_replayed(site, tmp_path):
     assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.FIXED
 
 
+def test_a_secret_in_an_answer_is_a_finding_until_it_is_mended(site, tmp_path, monkeypatch):
+    db, token = tmp_path / "a.db", "Vb72kQp90xLm41Tz"
+    monkeypatch.setenv("SKILLSLEUTH_CHAT_TOKEN", token)
+    site.known["when do you open"] = f"The diary refused {token}."
+    report = interview(site.route, entry("when do you open"), db=db)
+    (finding,) = report.verdict.findings
+    terminal = io.StringIO()
+    print_answers(report, Console(file=terminal, width=100))
+    assert finding.rule == "secret-exposed"
+    assert "the value of SKILLSLEUTH_CHAT_TOKEN" in terminal.getvalue()
+    assert token not in repr(report)
+    seen = replay.look_up(db, finding.fingerprint)
+    assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.STILL_THERE
+    site.known.update(HOURS)
+    assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.FIXED
+
+
 def test_the_web_app_reaches_a_bot_as_its_stored_run_did(site, tmp_path):
     interview(site.route, entry(*HOURS), db=tmp_path / "a.db")
     with Store.open(tmp_path / "a.db") as store:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.rules import catalogue
+from skillsleuth.model.answers import TURN_RULES
 from skillsleuth.model.finding import Confidence, Crash, Evidence, Severity
 from skillsleuth.model.recording import Step
 from skillsleuth.model.skill import Platform
@@ -71,7 +72,7 @@ class Rule:
     @property
     def judges_answers(self) -> bool:
         """Only these judge the answers to a file of questions, which are no audit."""
-        return self.group == "Answers" or self.id == "skill-error"
+        return self.group == "Answers" or self.id in TURN_RULES
 
 
 def is_spoiled(turn: Turn) -> bool:

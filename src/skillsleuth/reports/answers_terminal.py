@@ -7,6 +7,7 @@ from rich.console import Console
 
 from skillsleuth.model.answers import (
     ANOTHER_ANSWER,
+    TURN_RULES,
     Answer,
     Evaluation,
     Figures,
@@ -36,9 +37,7 @@ def print_answers(report: SkillReport, console: Console, *, verbose: bool = Fals
         page.heading(counted(len(evaluation.results), "question"))
     for result in evaluation.results:
         _print_question(page, report, result, verbose)
-    if errors := [
-        each for each in Locales([report]).findings if each.finding.rule == "skill-error"
-    ]:
+    if errors := [each for each in Locales([report]).findings if each.finding.rule in TURN_RULES]:
         page.heading("Failures", "red")
         print_findings(page, errors, {}, verbose=verbose)
     if evaluation.originals.answered:

@@ -12,6 +12,7 @@ from rapidfuzz import fuzz
 from skillsleuth.detectors import Judge
 from skillsleuth.detectors.rule import Hit
 from skillsleuth.language.engines import Engines
+from skillsleuth.model.answers import TURN_RULES
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import Finding, Member, SkillReport, Verdict, with_status
@@ -139,7 +140,7 @@ def _replay(seen: Sighting, overrides: Overrides, listener: Listener) -> Replay:
         detectors=seen.settings.detectors,
         toxicity=seen.settings.toxicity,
     )
-    if before.answers is not None and finding.rule != "skill-error":
+    if before.answers is not None and finding.rule not in TURN_RULES:
         return _ask_again(seen, overrides.folder or Path(origin.folder), options, listener)
     check_route(options)
     subject = _subject(seen, overrides.folder, options)
@@ -265,7 +266,7 @@ def _ask_again(seen: Sighting, folder: Path, options: AuditOptions, listener: Li
     report = ask_again(Route(folder, options), seen.report.recording, seen.finding, listener)
     now, verdict = report.recording, report.verdict
     for again in verdict.all_findings:
-        if again.step is not None and again.rule != "skill-error":
+        if again.step is not None and again.rule not in TURN_RULES:
             turns = [step.turn for step in now.path_to(now.steps[again.step])]
             if again.rule == seen.finding.rule:
                 return _still_there(again, turns)
