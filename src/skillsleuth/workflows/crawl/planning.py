@@ -42,6 +42,7 @@ class Reading:
     bad_rows: list[BadRow] = field(default_factory=list)
     passed_over: int = 0
     without_code: int = 0
+    _last_id: str = ""
 
     def jobs(self, known_ids: Collection[str] = ()) -> Iterator[NewJob]:
         """A live store is not asked again for `known_ids`, which count towards the limit."""
@@ -82,7 +83,11 @@ class Reading:
         self.seen.add(key)
         self.without_code += not (entry.folder or entry.recording)
         rank = 0 if is_sensitive(skill) else 1
-        return NewJob(key, digest, skill.id, skill.name or skill.id, rank, document)
+        name = skill.name or skill.id
+        if skill.id == self._last_id:  # a project's main locale comes first, then its others
+            name = f"{name} ({skill.locale})"
+        self._last_id = skill.id
+        return NewJob(key, digest, skill.id, name, rank, document)
 
 
 def is_sensitive(skill: Skill) -> bool:
