@@ -74,10 +74,11 @@ def test_a_silent_machine_and_a_server_that_restarts(crawls, server, uninterrupt
     worker = crawls.start("worker", "--workers", 1)
     crawls.await_skill("s60")
     server.stop()
+    # A restart that only a heartbeat has met is over before the work notices it.
+    has_noticed = any("Trying again" in line for line in worker.stderr)
     server.start()
     crawls.lift("s60")
-    result = finished(worker)
-    assert (result.returncode, "Trying again" in result.stderr) == (0, True)
+    assert (has_noticed, finished(worker).returncode) == (True, 0)
     silent.send_signal(signal.SIGCONT)
     assert finished(silent).returncode == 1
     assert crawls.reports() == uninterrupted
