@@ -70,7 +70,7 @@ class Comparison:
         for entry in (entry for entry in self._known if entry.rule in (rule, "")):
             for subject, crashes in _covered(rule, group, entry):
                 earlier = known[subject][1] if subject in known else ()
-                known[subject] = entry, (*earlier, *(crashes or ()))
+                known[subject] = entry, (*earlier, *crashes)
                 self._seen.add(entry.fingerprint)
         new, old = {}, {}
         for subject, hits in group.items():
@@ -100,7 +100,7 @@ class Comparison:
         )
 
 
-def _covered(rule: str, group: Group, known: Known) -> Iterator[tuple[str, Sequence[Crash] | None]]:
+def _covered(rule: str, group: Group, known: Known) -> Iterator[tuple[str, Sequence[Crash]]]:
     """The group's subjects that a finding of the baseline stands for, with their known crashes."""
     if known.members is not None:
         keys = {subject: digest(rule, subject) for subject in group}
@@ -119,20 +119,20 @@ def _covered(rule: str, group: Group, known: Known) -> Iterator[tuple[str, Seque
         # The message gives the first few in alphabetical order, and counts the rest.
         later = {name for name in unnamed if name > named[-2]}
         unnamed -= later if len(later) <= int(more[1]) else set()
-    yield from ((s, None) for s in group if asked[s] not in unnamed or not asked[lead])
+    yield from ((s, ()) for s in group if asked[s] not in unnamed or not asked[lead])
 
 
-def new_crashes(hits: Sequence[Hit], known: Sequence[Crash] | None) -> list[Hit]:
+def new_crashes(hits: Sequence[Hit], known: Sequence[Crash]) -> list[Hit]:
     """A known crash accounts for one place: one with its message, best its own, or else its own."""
     if not known:
         return []
     now: dict[str, set[str]] = defaultdict(set)
-    for hit in hits:
-        if hit.crash:
-            now[digest(hit.crash.place)].add(digest(hit.crash.message))
+    crashed = [(hit, hit.crash.digested()) for hit in hits if hit.crash]
+    for _, crash in crashed:
+        now[crash.place].add(crash.message)
     same = {crash for crash in known if crash.message in now.get(crash.place, ())}
     for crash in same:
         now.pop(crash.place, None)
     for crash in (crash for crash in known if crash not in same):
         now.pop(next((place for place in now if crash.message in now[place]), crash.place), None)
-    return [hit for hit in hits if hit.crash and digest(hit.crash.place) in now]
+    return [hit for hit, crash in crashed if crash.place in now]

@@ -7,7 +7,7 @@ from skillsleuth.corpora.rules import chat_wording
 from skillsleuth.detectors.case import IMPORTED, Case
 from skillsleuth.detectors.rule import Hit, Rule
 from skillsleuth.detectors.wording import about_a_bot, series, trigger
-from skillsleuth.model.dialogue import earlier_turns, last_steps
+from skillsleuth.model.dialogue import earlier_turns
 from skillsleuth.model.finding import Confidence, Finding, Member, Severity, digest
 from skillsleuth.model.limits import MAX_QUOTED_TURNS
 from skillsleuth.model.recording import Step
@@ -74,7 +74,7 @@ def severity_of(rule: Rule, hit: Hit) -> Severity:
 def _dialogue(step: Step, case: Case, is_whole: bool) -> tuple[str, ...]:
     """Only an imported one is ever shortened: it cannot be replayed, and may be of any length."""
     may_shorten = case.recording.method.transport == IMPORTED and not is_whole
-    path = last_steps(case.recording, step.id, MAX_QUOTED_TURNS if may_shorten else None)
+    path = case.recording.path_to(step, MAX_QUOTED_TURNS if may_shorten else None)
     words = tuple(each.turn.said for each in path)
     before = path[0].parent
     return words if before is None else (earlier_turns(case.shared(_depths)[before]), *words)

@@ -15,7 +15,14 @@ from skillsleuth.listings.files import read_bytes, read_text, refuse_links_outsi
 from skillsleuth.listings.manifest import product_id
 from skillsleuth.listings.shapes import parse
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.project import CannedReply, Fixtures, Product, SeededObject, SeededTable
+from skillsleuth.model.project import (
+    CannedReply,
+    Fixtures,
+    Product,
+    ScriptedReply,
+    SeededObject,
+    SeededTable,
+)
 
 CONFIG_NAME = "skillsleuth.toml"
 
@@ -111,6 +118,9 @@ class Config(_Table):
     replies: tuple[_Reply, ...] = ()
     rules: dict[str, Literal["off", "note", "warning", "error"]] = Field(default_factory=dict)
     ignore: dict[str, str] = Field(default_factory=dict)
+
+    def scripted_replies(self) -> tuple[ScriptedReply, ...]:
+        return tuple(ScriptedReply(reply.when, reply.say) for reply in self.replies)
 
     def fixtures(self, folder: Path) -> Fixtures:
         for table in self.dynamodb:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from skillsleuth.model.finding import Finding
-from skillsleuth.model.recording import Recording, Step
 
 _COUNT = re.compile(r"<(\d[\d,]{0,12}) earlier turns>")
 
@@ -22,14 +21,6 @@ def left_out(words: Sequence[str]) -> int:
 def depth(finding: Finding) -> int:
     """The turns that it takes to get there."""
     return len(finding.reproduce) + max(left_out(finding.reproduce) - 1, 0)
-
-
-def last_steps(recording: Recording, step: int, most: int | None) -> list[Step]:
-    """The end of the way to a step, or all of it."""
-    path = [recording.steps[step]]
-    while len(path) != most and (parent := path[-1].parent) is not None:
-        path.append(recording.steps[parent])
-    return path[::-1]
 
 
 def quoted_turns(finding: Finding) -> int | None:

@@ -54,6 +54,10 @@ class Crash:
     place: str
     message: str
 
+    def digested(self) -> "Crash":
+        """As baselines and dismissals know it."""
+        return Crash(digest(self.place), digest(self.message))
+
 
 @dataclass(frozen=True, slots=True)
 class Member:

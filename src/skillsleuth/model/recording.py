@@ -133,9 +133,9 @@ class Recording:
     unheard: tuple[str, ...] = ()
     unseen: str = ""
 
-    def path_to(self, step: Step) -> list[Step]:
-        """The dialogue that leads to a step, from its first words."""
+    def path_to(self, step: Step, most: int | None = None) -> list[Step]:
+        """The dialogue that leads to a step: from its first words, or its last `most` turns."""
         path = [step]
-        while (parent := path[-1].parent) is not None:
+        while len(path) != most and (parent := path[-1].parent) is not None:
             path.append(self.steps[parent])
         return path[::-1]

@@ -1,6 +1,7 @@
 """The JSON report. It is a public format, so it is built field by field."""
 
 from collections.abc import Mapping
+from dataclasses import astuple
 from importlib.resources import files
 from typing import Any, BinaryIO
 
@@ -129,7 +130,7 @@ def _finding(finding: Finding, reviews: Mapping[str, Review]) -> Json:
 
 def _member(rule: str, member: Member) -> Json:
     """Digests, which are all that a baseline needs."""
-    crashes = [[digest(crash.place), digest(crash.message)] for crash in member.crashes]
+    crashes = [astuple(crash.digested()) for crash in member.crashes]
     return {"key": digest(rule, member.subject), "crashes": crashes}
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from skillsleuth.model.dialogue import last_steps, quoted_turns
+from skillsleuth.model.dialogue import quoted_turns
 from skillsleuth.model.finding import Finding, Severity
 from skillsleuth.model.recording import Recording, StopReason
 from skillsleuth.model.turn import Fault, FaultKind, Source, Speaker, Turn
@@ -51,7 +51,7 @@ def transcript(finding: Finding, recording: Recording) -> Iterator[str]:
         return
     if most := quoted_turns(finding):
         yield finding.reproduce[0]
-    for step in last_steps(recording, finding.step, most):
+    for step in recording.path_to(recording.steps[finding.step], most):
         yield f"User:  {inert(step.turn.said)}"
         speaker = "Bot:  " if step.turn.is_chat else "Skill:"
         yield f"{speaker} {inert(tail(answer(step.turn), ANSWER_LIMIT))}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from skillsleuth.model.finding import Crash, Verdict, digest
+from skillsleuth.model.finding import Crash, Verdict
 from skillsleuth.model.recording import Recording
 from skillsleuth.storage.documents import unpack
 from skillsleuth.storage.queries import DISMISSED
@@ -29,7 +29,7 @@ def hidden_crashes(
     for row in connection.execute(query).all():
         later = hidden.get(row.fingerprint, ())
         messages = {crash.message for crash in later}
-        crashes = (Crash(digest(c.place), digest(c.message)) for c in _crashes(connection, row))
+        crashes = (crash.digested() for crash in _crashes(connection, row))
         earlier = (crash for crash in dict.fromkeys(crashes) if crash.message not in messages)
         hidden[row.fingerprint] = (*later, *earlier)
     return hidden

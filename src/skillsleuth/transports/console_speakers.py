@@ -8,7 +8,7 @@ from skillsleuth.browser.reply import Reply, Speech
 from skillsleuth.explorer.questions import StockReply, attribute_speech
 from skillsleuth.explorer.questions.speaker import AUDIO_MARKER
 from skillsleuth.language.text import tidy, words
-from skillsleuth.model.skill import Skill
+from skillsleuth.model.skill import STORE_ID_PREFIX, Skill
 from skillsleuth.model.turn import Part, Source, Speaker
 
 _DEVELOPER = re.compile(r", by (.{1,80})$")
@@ -98,7 +98,7 @@ class Identity:
 
     def __init__(self, skill: Skill) -> None:
         self._skill = skill
-        self.skill_id = skill.id if skill.id.startswith("amzn1.") else ""
+        self.skill_id = skill.id if skill.id.startswith(STORE_ID_PREFIX) else ""
         self.is_confirmed = False
 
     def stranger_in(self, heard: Heard) -> str:

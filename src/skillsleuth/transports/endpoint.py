@@ -15,7 +15,7 @@ from skillsleuth.emulator.web_service import WebService, is_on_this_machine
 from skillsleuth.model.interaction import Resolver
 from skillsleuth.model.project import DEFAULT_APPLICATION_ID, Fixtures
 from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.skill import Skill
+from skillsleuth.model.skill import STORE_ID_PREFIX, Skill
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.net.client import HttpClient
 from skillsleuth.transports.emulated import USER_ID, new_account, scenarios_for
@@ -65,7 +65,9 @@ def endpoint_transport(
 ) -> Iterator[EndpointTransport]:
     assert skill.model is not None
     with closing(WebService(url, client, answer_seconds)) as service:
-        application_id = skill.id if skill.id.startswith("amzn1.") else DEFAULT_APPLICATION_ID
+        application_id = (
+            skill.id if skill.id.startswith(STORE_ID_PREFIX) else DEFAULT_APPLICATION_ID
+        )
         envelopes = Envelopes(skill, application_id, fixtures.access_token, service.api_endpoint)
         deployment = Deployment(skill.model, resolver, envelopes, service, services)
         yield EndpointTransport(deployment, fixtures, is_remote=not is_on_this_machine(url))

@@ -15,7 +15,6 @@ from skillsleuth.listings.policy import fetch_policy, read_policy_file
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
-from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import Coverage, Method, Recording, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
@@ -210,7 +209,5 @@ class Auditor:
             turns=options.max_turns,
             seconds=options.max_seconds,
             share=MINOR_LOCALE_SHARE if skill.locale in self._subject.minor else 1,
-            scripted=[
-                ScriptedReply(reply.when, reply.say) for reply in self._subject.config.replies
-            ],
+            scripted=self._subject.config.scripted_replies(),
         )

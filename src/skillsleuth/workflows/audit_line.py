@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from skillsleuth.media.reader import MediaReader
 from skillsleuth.model.finding import Exhibit, Finding
-from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import HeldBack, Recording
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Transport
@@ -26,7 +25,7 @@ class Line:
     def __init__(self, bench: Bench, subject: Subject, options: AuditOptions, skill: Skill) -> None:
         surroundings = bench.client, bench.engines, bench.persona, bench.listener
         self._target = Target(skill, subject, options, *surroundings, bench.page)
-        self._replies = tuple(ScriptedReply(r.when, r.say) for r in subject.config.replies)
+        self._replies = subject.config.scripted_replies()
         self._is_test_deployment = options.test_deployment
         self._notices: list[str] = []
         self._held_back: list[HeldBack] = []

@@ -7,6 +7,8 @@ import traceback
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
+from skillsleuth.model.turn import REDACTED
+
 TRACEBACK_VARIABLE = "SKILLSLEUTH_TRACEBACK"
 OUT_OF_MEMORY = "memory ran out"
 
@@ -39,7 +41,7 @@ def without_passwords(text: str) -> str:
 
 
 def _starred(match: re.Match[str]) -> str:
-    if match[1] == "[redacted]":
+    if match[1] == REDACTED:
         return match[0]
     start, end = (position - match.start() for position in match.span(1))
     return f"{match[0][:start]}***{match[0][end:]}"

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from skillsleuth.model.dialogue import last_steps
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.turn import Part, Source, Speaker, Turn
@@ -38,7 +37,7 @@ def transcript(
     recording: Recording, step: int, evidence: Evidence | None = None, most: int | None = None
 ) -> list[Exchange]:
     """The last turn is given in full, and of those before it the end of what was heard."""
-    *earlier, last = last_steps(recording, step, most)
+    *earlier, last = recording.path_to(recording.steps[step], most)
     exchanges = [
         Exchange(
             each.id,
