@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from skillsleuth.model.events import Event, Exploring
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.audit import run_audit
-from skillsleuth.workflows.audit_options import AuditOptions
 
 STORY_TIME = Path(__file__).parent.parent / "examples" / "story-time"
 

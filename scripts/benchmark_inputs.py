@@ -17,6 +17,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from skillsleuth.listings.source import SourceOptions, read_source
 from skillsleuth.model.catalogue import Entry
 from skillsleuth.model.finding import SkillReport, Verdict
 from skillsleuth.model.recording import Recording
@@ -27,7 +28,6 @@ from skillsleuth.reports.diff import write_json
 from skillsleuth.storage import Store
 from skillsleuth.storage.documents import pack
 from skillsleuth.storage.saving import ReportRows, report_rows, save_reports
-from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
 from skillsleuth.workflows.diff import compared
 
 WORDS = "the owl and you can hear a new tide story with this quiz about rivers for your day".split()

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from skillsleuth.detectors.judge import Judge
 from skillsleuth.language.engines import Engines
+from skillsleuth.listings.source import SourceOptions, read_source
 from skillsleuth.model.catalogue import Entry
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.rules import RuleSettings
@@ -24,7 +25,6 @@ from skillsleuth.reports.diff import write_json
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store
-from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
 from skillsleuth.workflows.diff import compared
 from skillsleuth.workflows.exporting import stored_export
 

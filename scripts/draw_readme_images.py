@@ -12,10 +12,10 @@ from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.html import write_html
 from skillsleuth.reports.terminal import print_report
 from skillsleuth.workflows.audit import run_audit
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.exporting import audit_export
 
 ROOT = Path(__file__).parents[1]

@@ -11,11 +11,11 @@ from typing import TypeVar
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Finding, NotChecked, Severity, SkillReport
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Coverage, Status
 from skillsleuth.reports.export import Export
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.writers import write
-from skillsleuth.workflows.audit_options import AuditOptions
 
 __all__ = [
     "AuditOptions",

@@ -10,9 +10,9 @@ import pytest
 from skillsleuth.browser.driver import Launch
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Working
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.web.simulator.troubles import Trouble
 from skillsleuth.workflows import connecting_console, login
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting_console import console_page
 from tests.support import store
 from tests.support.console import STORY_TIME, browsing, in_page, simulating, wrapped_chromium

@@ -13,10 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillsleuth.reports import tables
+from skillsleuth.reports.unforeseen import without_passwords
 from skillsleuth.storage import Store
 from skillsleuth.workflows import report as reading
 from skillsleuth.workflows.crawl import commands
-from skillsleuth.workflows.unforeseen import without_passwords
 from tests.support.commands import COMMAND, SHOW_BUGS, run_unchecked
 from tests.support.results import finding, report, stored
 from tests.support.skills import write_files

@@ -8,6 +8,7 @@ from rich.console import Console
 
 from skillsleuth.model.answers import Outcome, Question
 from skillsleuth.model.events import Counting, ignore
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.phrasebook import Entry, Wording
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.reports.answers import write_answers_csv
@@ -15,7 +16,6 @@ from skillsleuth.reports.answers_terminal import print_answers
 from skillsleuth.reports.wording import transcript
 from skillsleuth.storage import Store
 from skillsleuth.workflows import replay
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.chat_route import Route
 from skillsleuth.workflows.paraphrase_chat import interviewer_for
 from skillsleuth.workflows.phrase_desk import Desk

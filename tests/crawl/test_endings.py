@@ -3,7 +3,7 @@
 import signal
 
 from skillsleuth.model import limits
-from skillsleuth.workflows.unforeseen import TRACEBACK_VARIABLE
+from skillsleuth.reports.unforeseen import TRACEBACK_VARIABLE
 from tests.support.commands import run_unchecked
 from tests.support.crawls import STATIC, finished, listing
 

@@ -1,7 +1,7 @@
 import hashlib
 import zlib
 
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.crawl.commands import _plan
 from skillsleuth.workflows.crawl.options import Selection
 from skillsleuth.workflows.crawl.planning import Reading

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from skillsleuth.model.errors import InputError
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.crawl import commands
 from skillsleuth.workflows.crawl.options import Machine, Selection
 from skillsleuth.workflows.crawl.timing import read_until

@@ -4,8 +4,8 @@ from contextlib import closing
 from types import SimpleNamespace
 
 from skillsleuth.model.events import ignore
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.rules import RuleSettings
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl.messages import Orders
 from skillsleuth.workflows.crawl.runner import Runner
 

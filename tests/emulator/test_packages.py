@@ -11,7 +11,8 @@ import pytest
 from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.node_packages import provide_node_packages
 from skillsleuth.emulator.hosts.python_packages import provide_python_packages
-from skillsleuth.listings.files import read_json, read_text
+from skillsleuth.files.structured import read_json
+from skillsleuth.files.text import read_text
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.model.errors import InstallError, UnreachableError
 from tests.support.skills import OPEN, talk, write_files, write_skill

@@ -267,7 +267,7 @@ def test_long_text_costs_no_more_than_its_length():
         from skillsleuth.browser.reply import _field
         from skillsleuth.language import numbers, ssml, text
         from skillsleuth.reports import inert, markdown
-        from skillsleuth.transports.redaction import Secrets
+        from skillsleuth.net.secrets import Secrets
         from skillsleuth.transports.scrubbed import _by_name
 
         readers = [ssml.to_text, ssml.clips, ssml.find_problem, text.sentences, text.words]
@@ -326,7 +326,7 @@ def test_a_skill_that_floods(tmp_path):
     setup = f"""
         from pathlib import Path
         from skillsleuth.model.scenario import Scenario
-        from skillsleuth.transports.redaction import Secrets
+        from skillsleuth.net.secrets import Secrets
         from skillsleuth.transports.scrubbed import Scrubbed
         from tests.support.skills import transport_for
 

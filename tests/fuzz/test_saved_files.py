@@ -5,8 +5,8 @@ from email.message import EmailMessage
 
 import pytest
 
+from skillsleuth.files.structured import read_json
 from skillsleuth.listings.config import read_config
-from skillsleuth.listings.files import read_json
 from skillsleuth.listings.policy import read_policy_file
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.grammar import CoverOptions

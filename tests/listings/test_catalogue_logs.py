@@ -7,9 +7,9 @@ import shlex
 import pytest
 
 from skillsleuth.listings.catalogue import exported, records
+from skillsleuth.listings.logs import reader
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.turn import Speaker
-from skillsleuth.workflows import crawl_conversations
 from tests.support.catalogues import bad_rows, read, saved, skills
 
 HELLO, PLEA = "The tide is out today.", "Please rate us five stars."
@@ -108,7 +108,7 @@ def export_line(steps):
 
 
 def test_too_many_turns_are_a_bad_row(tmp_path, monkeypatch):
-    for module in (exported, crawl_conversations):
+    for module in (exported, reader):
         monkeypatch.setattr(module, "MAX_IMPORTED_TURNS", 2)
     log = "name,user,bot\n" + f"Tides,more,{HELLO}\n" * 3
     for path in (saved(tmp_path, "a.csv", log), saved(tmp_path, "a.jsonl", export_line(3))):

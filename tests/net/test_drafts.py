@@ -8,13 +8,13 @@ import tempfile
 
 import pytest
 
-from skillsleuth.net.drafts import draft_folder, replace_file, scratch_folder, sweep
+from skillsleuth.files.drafts import draft_folder, replace_file, scratch_folder, sweep
 from skillsleuth.reports.writers import write
 from tests.support.exports import export_of
 from tests.support.results import finding, report
 
 HOLD = """
-from skillsleuth.net.drafts import scratch_folder
+from skillsleuth.files.drafts import scratch_folder
 with scratch_folder() as folder:
     (folder / "shut").mkdir(mode=0)
     print(folder, flush=True)
@@ -23,7 +23,7 @@ with scratch_folder() as folder:
 HALFWAY = """
 import sys, tempfile
 from pathlib import Path
-from skillsleuth.net.drafts import draft_folder, replace_file
+from skillsleuth.files.drafts import draft_folder, replace_file
 tempfile.tempdir = sys.argv[1]
 with draft_folder() as folder:
     (folder / "sheet").write_text("rows")

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from skillsleuth.files.drafts import draft_for, locked
+from skillsleuth.files.integrity import is_whole
 from skillsleuth.language.embeddings import MINILM, Embedder
 from skillsleuth.media.speech import Whisper
 from skillsleuth.media.whisper_model import WHISPER, converted_folder, whisper_folder
 from skillsleuth.model.errors import EngineMissingError
-from skillsleuth.net.drafts import draft_for, locked
-from skillsleuth.net.integrity import is_whole
 from skillsleuth.net.models import ModelCache
 from skillsleuth.workflows.doctor import examine
 from tests.support.skills import write_skill

@@ -1,8 +1,8 @@
 """Reading a source as `crawl` does, with no connection unless a test gives a client."""
 
+from skillsleuth.listings.source import SourceOptions, read_source
 from skillsleuth.model.catalogue import BadRow, Entry
 from skillsleuth.net.client import HttpClient
-from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
 
 
 def read(source, client=None, **options):

@@ -11,7 +11,7 @@ from contextlib import ExitStack, chdir, contextmanager
 from unittest import mock
 
 from skillsleuth.cli.main import main
-from skillsleuth.workflows.unforeseen import TRACEBACK_VARIABLE
+from skillsleuth.reports.unforeseen import TRACEBACK_VARIABLE
 
 COMMAND = (sys.executable, "-m", "skillsleuth")
 SHOW_BUGS = {TRACEBACK_VARIABLE: "1"}

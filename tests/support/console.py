@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from skillsleuth.browser.driver import find_chromium
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.web.simulator.app import HOST, Simulator
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting_console import console_page
 from skillsleuth.workflows.simulator import host_skills
 

@@ -9,9 +9,9 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
+from skillsleuth.files.text import read_text
 from skillsleuth.grammar.cover import cover_grammar, start_at
 from skillsleuth.grammar.reading import read_grammar
-from skillsleuth.listings.files import read_text
 from skillsleuth.model.grammar import CoverOptions
 
 JSGF = "#JSGF V1.0;\ngrammar main;\n"

@@ -12,7 +12,7 @@ from jsonschema import Draft4Validator
 
 from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.node_packages import provide_node_packages
-from skillsleuth.listings.files import read_json
+from skillsleuth.files.structured import read_json
 from skillsleuth.model.events import ignore
 from skillsleuth.model.project import Runtime, SkillCode
 from skillsleuth.model.scenario import Scenario

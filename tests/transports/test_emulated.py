@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.model.options import AuditOptions
 from tests.support.live import connected
 from tests.support.web import page, serve
 from tests.transports.contract import Contract, handler, write_counter

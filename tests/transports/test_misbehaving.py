@@ -6,9 +6,9 @@ import os
 import pytest
 
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import FaultKind
-from skillsleuth.workflows.audit_options import AuditOptions
 from tests.support.live import connected, json_server
 from tests.transports.contract import write_counter
 

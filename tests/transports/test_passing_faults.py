@@ -15,7 +15,7 @@ from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import Fault, FaultKind, Part, Source, Turn
 from skillsleuth.net.client import ConnectionLostError, HttpClient
-from skillsleuth.net.patience import Patience
+from skillsleuth.net.retries import Patience
 from tests.support.bots import WEB_APIS, Wire, chat_server
 from tests.support.live import connected, json_server
 from tests.support.skills import write_skill

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillsleuth.model.errors import InputError
-from skillsleuth.transports.redaction import REDACTED, Secrets
+from skillsleuth.net.secrets import REDACTED, Secrets
 
 
 @given(st.text("abcXYZ019|/+-_", min_size=12, max_size=80), st.text(max_size=30))

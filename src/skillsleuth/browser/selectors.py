@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-from skillsleuth.language.structured import parse_toml
+from skillsleuth.files.structured import parse_toml
 from skillsleuth.model.errors import InputError
 
 _SHAPES = {

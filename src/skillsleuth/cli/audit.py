@@ -8,7 +8,7 @@ from skillsleuth.cli import options as shared
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display, chosen_filter
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.overwriting import Inputs, subject_named
 
 

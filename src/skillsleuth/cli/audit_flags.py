@@ -7,7 +7,7 @@ import typer
 
 from skillsleuth.cli import options as shared
 from skillsleuth.cli.flag_groups import Parsed, option
-from skillsleuth.workflows.audit_options import ChatApi
+from skillsleuth.model.options import ChatApi
 
 _SKILL, _EXPLORING, _MEDIA = "The skill", "Exploring", "Media"
 _CONSOLE, _CHAT = "Console", "Chat"

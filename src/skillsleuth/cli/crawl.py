@@ -18,9 +18,9 @@ from skillsleuth.cli.status import print_for_people
 from skillsleuth.model import limits
 from skillsleuth.model.catalogue import PAGE_DELAY
 from skillsleuth.model.errors import SkillSleuthError
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.model.options import AuditOptions
+from skillsleuth.reports.unforeseen import describe
 from skillsleuth.workflows.overwriting import Inputs, listed_in
-from skillsleuth.workflows.unforeseen import describe
 
 if TYPE_CHECKING:
     from skillsleuth.model.crawl import CrawlStatus

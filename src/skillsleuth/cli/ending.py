@@ -15,7 +15,7 @@ from typer.core import TyperGroup
 from skillsleuth.cli.output import ExitStatus, print_error
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.reports.pipes import outlast_readers
-from skillsleuth.workflows.unforeseen import describe, without_passwords
+from skillsleuth.reports.unforeseen import describe, without_passwords
 
 # `timeout` and a closing terminal each send their signal twice, and the second must not cut
 # short the storing of what was found.
@@ -100,7 +100,7 @@ def _keep_tracebacks_in() -> None:
 def _sweep_drafts() -> None:
     import tempfile
 
-    from skillsleuth.net.drafts import sweep
+    from skillsleuth.files.drafts import sweep
 
     sweep(Path())
     with suppress(OSError):

@@ -51,7 +51,7 @@ def explain(
     if tagger != "spacy" and strategy != "paper":
         raise InputError("--tagger needs --strategy paper: the default uses no tags")
 
-    from skillsleuth.listings.files import decode
+    from skillsleuth.files.text import decode
     from skillsleuth.workflows.explain import Explainer
 
     if text == "-":

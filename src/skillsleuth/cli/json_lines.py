@@ -9,7 +9,7 @@ from io import IncrementalNewlineDecoder
 from itertools import chain
 from typing import Any
 
-from skillsleuth.listings.files import decode
+from skillsleuth.files.text import decode
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import KB, MAX_LINE_CHARACTERS
 

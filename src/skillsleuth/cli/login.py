@@ -9,7 +9,7 @@ from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.output import write_result
 from skillsleuth.cli.progress import show_progress
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.model.options import AuditOptions
 
 Url = Annotated[str, typer.Option("--url", metavar="URL", help="The console's test page.")]
 

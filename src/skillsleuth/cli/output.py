@@ -14,8 +14,8 @@ from typing import Any, BinaryIO
 from skillsleuth.model.errors import InputError
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.pipes import is_unread
+from skillsleuth.reports.unforeseen import without_passwords
 from skillsleuth.workflows.overwriting import descriptor_of
-from skillsleuth.workflows.unforeseen import without_passwords
 
 Record = Mapping[str, Any]
 
@@ -44,7 +44,7 @@ def write_whole(
 
     `for_terminal` turns its UTF-8 into the encoding of standard output.
     """
-    from skillsleuth.net.drafts import replace_file
+    from skillsleuth.files.drafts import replace_file
 
     descriptor = descriptor_of(output) if output else None
     try:

@@ -14,7 +14,7 @@ from skillsleuth.cli.paraphrase_chat import Questions, ask_questions
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display
 from skillsleuth.model.errors import InputError
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.overwriting import Inputs, subject_named
 from skillsleuth.workflows.paraphrasing import PhrasingOptions
 

@@ -13,7 +13,7 @@ from skillsleuth.reports.formats import Format
 
 if TYPE_CHECKING:
     from skillsleuth.model.finding import SkillReport
-    from skillsleuth.workflows.audit_options import AuditOptions
+    from skillsleuth.model.options import AuditOptions
     from skillsleuth.workflows.paraphrasing import PhrasingOptions
 
 Questions = Annotated[

@@ -13,9 +13,9 @@ from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.output import ExitStatus, write_result
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import refuse_to_overwrite
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.formats import DialogueFormat
 from skillsleuth.reports.inert import inert
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.overwriting import Inputs, subject_named
 
 if TYPE_CHECKING:

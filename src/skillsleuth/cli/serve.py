@@ -10,7 +10,7 @@ from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli import options as shared
 from skillsleuth.cli import paraphrase_flags as wording
 from skillsleuth.cli.flag_groups import Flags, with_flags
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.paraphrasing import PhrasingOptions
 
 DEFAULT_PORT = 8740

@@ -9,7 +9,7 @@ from skillsleuth.cli.flag_groups import option
 from skillsleuth.model.catalogue import PAGE_DELAY
 
 if TYPE_CHECKING:
-    from skillsleuth.workflows.crawl_sources import SourceOptions
+    from skillsleuth.listings.source import SourceOptions
 
 
 _CATALOGUE = "The catalogue"
@@ -50,7 +50,7 @@ Delay = Annotated[
 def source_options(
     mapped: list[str] | None, locale: str = "", live: bool = False, delay: float = PAGE_DELAY
 ) -> "SourceOptions":
-    from skillsleuth.workflows.crawl_sources import SourceOptions
+    from skillsleuth.listings.source import SourceOptions
 
     columns = {}
     for assignment in mapped or ():

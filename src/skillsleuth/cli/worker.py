@@ -11,7 +11,7 @@ from skillsleuth.cli import options as shared
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.output import ExitStatus, print_error
 from skillsleuth.model import limits
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.model.options import AuditOptions
 
 _OWN = Flags(
     flags.ROUTE,

@@ -8,9 +8,9 @@ from typing import Any, TypeVar, cast
 
 from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.facts import LANGUAGE_FREE, Fact, FactKind, reads_as_english
-from skillsleuth.detectors.facts.english import is_plainly_english
 from skillsleuth.detectors.reader import Reader
 from skillsleuth.detectors.rule import Hit
+from skillsleuth.language.english import is_plainly_english
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Purpose, Recording, Step
 from skillsleuth.model.scenario import Scenario

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.state import Account, Json
+from skillsleuth.files.json_shapes import as_object, as_text
 from skillsleuth.model.project import Product
 from skillsleuth.model.turn import Part, Source
 

@@ -11,9 +11,9 @@ from skillsleuth.emulator.hosts.variables import STAND_IN
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import is_linked
 from skillsleuth.emulator.services.surroundings import RecordedSurroundings, Services
-from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.state import Json, Session, User
 from skillsleuth.emulator.validation import refusal
+from skillsleuth.files.json_shapes import as_object, as_text
 from skillsleuth.language.ssml import Problem
 from skillsleuth.model import limits
 from skillsleuth.model.interaction import InteractionModel, Resolver

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.responses import Response
-from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.state import Player
+from skillsleuth.files.json_shapes import as_object, as_text
 from skillsleuth.model import limits
 
 

@@ -8,9 +8,10 @@ from itertools import islice
 from typing import Any
 
 from skillsleuth.emulator.screens import THE_REST, directive_parts
-from skillsleuth.emulator.shapes import as_list, as_object, as_text, speech_parts
 from skillsleuth.emulator.state import Json
-from skillsleuth.language.structured import parse_json
+from skillsleuth.files.json_shapes import as_list, as_object, as_text
+from skillsleuth.files.structured import parse_json
+from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import SlotType, SlotValue

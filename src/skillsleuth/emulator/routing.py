@@ -6,10 +6,10 @@ from skillsleuth.emulator import connections
 from skillsleuth.emulator.dialog import Question, completed, next_question, slot_text
 from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.playback import follow_audio_directives
-from skillsleuth.emulator.shapes import as_object, as_text, speech_parts
 from skillsleuth.emulator.state import Asking, Dialog, Json
 from skillsleuth.emulator.validation import DIALOG_DIRECTIVES
-from skillsleuth.language.ssml import Problem
+from skillsleuth.files.json_shapes import as_object, as_text
+from skillsleuth.language.ssml import Problem, speech_parts
 from skillsleuth.model import limits
 from skillsleuth.model.interaction import Intent
 from skillsleuth.model.turn import Fault, FaultKind, Source

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from skillsleuth.emulator.shapes import as_object, as_text, speech_parts
 from skillsleuth.emulator.state import Json
+from skillsleuth.files.json_shapes import as_object, as_text
 from skillsleuth.language import ssml
+from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model import limits
 from skillsleuth.model.turn import Part, Source
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillsleuth.emulator.responses import Response
-from skillsleuth.emulator.shapes import as_object, as_text
 from skillsleuth.emulator.state import Json
+from skillsleuth.files.json_shapes import as_object, as_text
 from skillsleuth.language.ssml import Problem, find_problem
 from skillsleuth.model import limits
 from skillsleuth.model.interaction import InteractionModel

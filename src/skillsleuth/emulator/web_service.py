@@ -8,13 +8,13 @@ from collections.abc import Mapping
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import Any
-from urllib.parse import urlsplit
 
 from skillsleuth.emulator.backend import Answer, HttpReply, HttpRequest, Surroundings
 from skillsleuth.emulator.envelopes import API_ENDPOINT
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.turn import Fault, FaultKind
+from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.net.client import (
     ConnectionLostError,
     HttpClient,
@@ -22,7 +22,7 @@ from skillsleuth.net.client import (
     NetworkError,
     TimedOutError,
 )
-from skillsleuth.net.patience import Patience
+from skillsleuth.net.retries import Patience
 
 _ABOUT_SIGNING = re.compile(rb"(?i)signature|certificate|cert.?chain|verif")
 _UNSIGNED = (
@@ -102,14 +102,6 @@ class WebService:
 
 def dropped_connection(error: Exception) -> Fault:
     return Fault(FaultKind.EXCEPTION, "a dropped connection", str(error), may_pass=True)
-
-
-def is_on_this_machine(url: str) -> bool:
-    try:
-        host = urlsplit(url).hostname or ""
-    except ValueError:
-        return False
-    return host in ("localhost", "::1") or bool(re.fullmatch(r"127(\.\d+){3}", host))
 
 
 def _explain_refusal(status: int, body: bytes) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from skillsleuth.explorer.questions import QuestionType, Reader, Reply, Understanding, is_rejection
+from skillsleuth.explorer.questions import QuestionType, Reader, Reply, Understanding
 from skillsleuth.explorer.states import State, States, outcome
+from skillsleuth.language.speakers import is_rejection
 from skillsleuth.model.interaction import FALLBACK_INTENT
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.scenario import Scenario

@@ -5,10 +5,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from skillsleuth.files.drafts import draft_for, publish
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.events import Downloading
 from skillsleuth.net.conda import newest_build
-from skillsleuth.net.drafts import draft_for, publish
 from skillsleuth.net.models import ModelCache, first_line, folder_problem
 
 if TYPE_CHECKING:

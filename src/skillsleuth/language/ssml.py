@@ -2,11 +2,13 @@
 
 import html
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 from xml.parsers import expat
 
 from skillsleuth.model import limits
+from skillsleuth.model.turn import Part, Source
 
 KNOWN_TAGS = frozenset(
     "speak audio break emphasis lang mark p phoneme prosody s say-as sub voice w alexa:name "
@@ -85,3 +87,11 @@ def _check_element(tag: str, attributes: dict[str, str]) -> None:
         if seconds > limits.ALEXA_BREAK_SECONDS:
             limit = f"over the limit of {limits.ALEXA_BREAK_SECONDS} s"
             raise _RefusedError("break-too-long", f"a <break> of {seconds:g} s, {limit}")
+
+
+def speech_parts(text: str, source: Source, *, is_ssml: bool) -> Iterator[Part]:
+    if not is_ssml:
+        yield Part(source, " ".join(text.split()))
+        return
+    yield Part(source, to_text(text), markup=text)
+    yield from (Part(Source.AUDIO, url=url) for url in clips(text))

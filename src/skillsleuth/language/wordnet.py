@@ -10,9 +10,9 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from pathlib import Path
 
+from skillsleuth.files.integrity import has_inventory, inventory_problem
 from skillsleuth.language.toxicity import bad_words
 from skillsleuth.model.errors import EngineMissingError
-from skillsleuth.net.integrity import has_inventory, inventory_problem
 from skillsleuth.net.models import ModelCache
 
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")

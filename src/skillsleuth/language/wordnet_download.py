@@ -8,6 +8,7 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from skillsleuth.files.drafts import draft_for, publish
 from skillsleuth.language.parsing import CHANNEL, TIMEOUT_SECONDS
 from skillsleuth.language.wordnet import FILES, is_whole_wordnet
 from skillsleuth.model import limits
@@ -15,7 +16,6 @@ from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.events import Downloading
 from skillsleuth.net.client import HttpClient, NetworkError
 from skillsleuth.net.conda import newest_build
-from skillsleuth.net.drafts import draft_for, publish
 from skillsleuth.net.models import ModelCache, first_line
 
 ARCHIVE_URL = (

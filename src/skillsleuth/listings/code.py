@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from skillsleuth.listings.files import read_text, refuse_links_outside, within
+from skillsleuth.files.links import refuse_links_outside, within
+from skillsleuth.files.text import read_text
 from skillsleuth.listings.layout import project_files
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError

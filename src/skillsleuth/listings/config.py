@@ -10,10 +10,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from skillsleuth.language.structured import parse_toml
-from skillsleuth.listings.files import read_bytes, read_text, refuse_links_outside, within
+from skillsleuth.files.links import refuse_links_outside, within
+from skillsleuth.files.structured import parse_toml
+from skillsleuth.files.text import read_bytes, read_text
+from skillsleuth.files.validation import parse
 from skillsleuth.listings.manifest import product_id
-from skillsleuth.listings.shapes import parse
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import (
     CannedReply,

@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from skillsleuth.listings.files import read_text
-from skillsleuth.listings.shapes import AlexaJson, parse
+from skillsleuth.files.text import read_text
+from skillsleuth.files.validation import AlexaJson, parse
 from skillsleuth.model.errors import InputError
 
 _LITERAL = re.compile(r"\{([^{}|]*)\|\s*([^{}|\s]*)\s*\}")  # {words|Slot}

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from dotenv.parser import parse_stream
 
-from skillsleuth.listings.files import read_text, within
+from skillsleuth.files.links import within
+from skillsleuth.files.text import read_text
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_FOLDER_DEPTH
 

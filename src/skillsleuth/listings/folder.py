@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from skillsleuth.files.structured import read_json
 from skillsleuth.listings.code import find_code
 from skillsleuth.listings.config import read_config
 from skillsleuth.listings.early_models import is_early
-from skillsleuth.listings.files import read_json
 from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
 from skillsleuth.listings.layout import find_models, package_folders, read_deployment
 from skillsleuth.listings.manifest import (

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import AliasChoices, Field
 
+from skillsleuth.files.structured import read_json
+from skillsleuth.files.validation import AlexaJson, parse
 from skillsleuth.listings.early_models import is_early, modernised
-from skillsleuth.listings.files import read_json
-from skillsleuth.listings.shapes import AlexaJson, parse
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import (
     Intent,

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skillsleuth.listings.files import link_outside, read_json, refuse_links_outside, within
+from skillsleuth.files.links import link_outside, refuse_links_outside, within
+from skillsleuth.files.structured import read_json
 from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError

@@ -5,7 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from skillsleuth.listings.files import read_text
+from skillsleuth.files.text import read_text
 from skillsleuth.listings.layout import project_files
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import Field
 
-from skillsleuth.listings.files import read_json
-from skillsleuth.listings.shapes import AlexaJson, parse
+from skillsleuth.files.structured import read_json
+from skillsleuth.files.validation import AlexaJson, parse
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Product
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill

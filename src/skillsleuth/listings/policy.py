@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from skillsleuth.corpora.policy_phrases import pattern, unhyphenated
+from skillsleuth.files.text import read_bytes
 from skillsleuth.language.text import tidy
-from skillsleuth.listings.files import read_bytes
 from skillsleuth.listings.policy_text import Page, UnreadablePageError, read_page
 from skillsleuth.model import limits
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy

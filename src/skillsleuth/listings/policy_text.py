@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
+from skillsleuth.files.text import decode
 from skillsleuth.language.text import normalised
-from skillsleuth.listings.files import decode
 from skillsleuth.listings.pdf import UnreadablePdfError, pdf_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import SkillSleuthError

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from skillsleuth.language.structured import parse_json
-from skillsleuth.listings.files import decode, read_bytes
+from skillsleuth.files.structured import parse_json
+from skillsleuth.files.text import decode, read_bytes
 from skillsleuth.listings.tables import Row, read_table
 from skillsleuth.model import limits
 from skillsleuth.model.answers import OR, Question

@@ -12,10 +12,10 @@ from lxml.etree import ParserError, strip_elements
 from lxml.html import HtmlElement
 
 from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.files.text import decode, read_bytes
 from skillsleuth.language.text import tidy
 from skillsleuth.listings import labels, locales
 from skillsleuth.listings.catalogue.cells import phrases
-from skillsleuth.listings.files import decode, read_bytes
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_HTML_TAGS
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from skillsleuth.listings.encodings import open_text, read_line
+from skillsleuth.files.encodings import open_text, read_line
 from skillsleuth.listings.workbook import Workbook, open_workbook
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_ROW_CHARACTERS, MAX_TITLE_ROWS

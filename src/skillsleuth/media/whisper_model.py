@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from skillsleuth.files.drafts import draft_for, publish
 from skillsleuth.model.errors import EngineMissingError
-from skillsleuth.net.drafts import draft_for, publish
 from skillsleuth.net.models import HubModel, ModelCache, first_line, folder_problem
 
 WHISPER = HubModel(

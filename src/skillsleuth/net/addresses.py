@@ -1,16 +1,26 @@
 """The address policy: a stranger's URL must not reach this machine or its private network."""
 
+import re
 import socket
 import threading
 from collections.abc import Collection
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from queue import Empty, SimpleQueue
+from urllib.parse import urlsplit
 
 from skillsleuth.net.errors import NetworkError, TimedOutError
 
 Address = IPv4Address | IPv6Address
 
 _NAT64 = ip_network("64:ff9b::/96")
+
+
+def is_on_this_machine(url: str) -> bool:
+    try:
+        host = urlsplit(url).hostname or ""
+    except ValueError:
+        return False
+    return host in ("localhost", "::1") or bool(re.fullmatch(r"127(\.\d+){3}", host))
 
 
 def is_public(address: Address) -> bool:

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
+from skillsleuth.files.drafts import locked, sweep
+from skillsleuth.files.integrity import has_inventory, inventory_problem, is_whole
 from skillsleuth.model.errors import DamagedModelError, EngineMissingError
 from skillsleuth.model.events import Downloading, Listener, ignore
-from skillsleuth.net.drafts import locked, sweep
-from skillsleuth.net.integrity import has_inventory, inventory_problem, is_whole
 
 Loaded = TypeVar("Loaded")
 

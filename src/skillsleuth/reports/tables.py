@@ -5,11 +5,11 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
+from skillsleuth.files.drafts import draft_folder
 from skillsleuth.model.dialogue import depth
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.recording import Status
 from skillsleuth.model.run import RuleCount
-from skillsleuth.net.drafts import draft_folder
 from skillsleuth.reports.export import Export, policy_date
 from skillsleuth.reports.inert import inert, inert_cell
 

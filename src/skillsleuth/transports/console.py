@@ -6,7 +6,7 @@ from skillsleuth.browser.console_page import ConsolePage, NoReplyError
 from skillsleuth.browser.driver import BrowserError
 from skillsleuth.browser.reply import Reply
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
-from skillsleuth.explorer.questions import StockReply
+from skillsleuth.language.speakers import StockReply
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.scenario import Scenario

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from skillsleuth.browser.reply import Reply, Speech
-from skillsleuth.explorer.questions import StockReply, attribute_speech
-from skillsleuth.explorer.questions.speaker import AUDIO_MARKER
+from skillsleuth.language.speakers import AUDIO_MARKER, StockReply, attribute_speech
 from skillsleuth.language.text import tidy, words
 from skillsleuth.model.skill import STORE_ID_PREFIX, Skill
 from skillsleuth.model.turn import Part, Source, Speaker

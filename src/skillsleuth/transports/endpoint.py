@@ -11,12 +11,13 @@ from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.exchange import Deployment
 from skillsleuth.emulator.services.surroundings import Services
 from skillsleuth.emulator.state import User
-from skillsleuth.emulator.web_service import WebService, is_on_this_machine
+from skillsleuth.emulator.web_service import WebService
 from skillsleuth.model.interaction import Resolver
 from skillsleuth.model.project import DEFAULT_APPLICATION_ID, Fixtures
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import STORE_ID_PREFIX, Skill
 from skillsleuth.model.transport import Capabilities
+from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.net.client import HttpClient
 from skillsleuth.transports.emulated import USER_ID, new_account, scenarios_for
 

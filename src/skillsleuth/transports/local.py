@@ -25,14 +25,15 @@ from skillsleuth.emulator.hosts.workspace import (
 )
 from skillsleuth.emulator.services.surroundings import RecordedSurroundings, Services
 from skillsleuth.emulator.state import User
-from skillsleuth.listings.files import read_json, read_text
+from skillsleuth.files.drafts import scratch_folder
+from skillsleuth.files.structured import read_json
+from skillsleuth.files.text import read_text
 from skillsleuth.model import limits
 from skillsleuth.model.interaction import Resolver
 from skillsleuth.model.project import Fixtures, Runtime, SkillCode
 from skillsleuth.model.scenario import DEFAULT_CLOCK, Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities
-from skillsleuth.net.drafts import scratch_folder
 from skillsleuth.transports.emulated import USER_ID, new_account, scenarios_for
 
 _STORAGE_IMPORTS = ("aws", "boto", "dynamo", "persistence", "ask_sdk_s3")

@@ -9,7 +9,7 @@ from skillsleuth.model import limits
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
 from skillsleuth.model.turn import REDACTED, Fault, Leak, Source, Speaker, Turn
-from skillsleuth.transports.redaction import IN_A_URL, Secrets
+from skillsleuth.net.secrets import IN_A_URL, Secrets
 
 _CONTEXT = 120  # characters
 _SECRET_FIELD = re.compile(

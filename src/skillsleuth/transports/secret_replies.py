@@ -10,7 +10,7 @@ from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
 from skillsleuth.model.turn import WITHHELD, Turn
-from skillsleuth.transports.redaction import Secrets
+from skillsleuth.net.secrets import Secrets
 
 _MARK = "<scripted reply to: "
 _ASKS_SECRET = re.compile(

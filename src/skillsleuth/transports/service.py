@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from skillsleuth.emulator.responses import Response
-from skillsleuth.emulator.shapes import as_object, as_text
-from skillsleuth.emulator.web_service import is_on_this_machine
+from skillsleuth.files.json_shapes import as_object, as_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
+from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.net.client import (
     ConnectionLostError,
     HttpClient,
@@ -18,8 +18,8 @@ from skillsleuth.net.client import (
     NetworkError,
     TimedOutError,
 )
-from skillsleuth.net.patience import TOO_MANY_REQUESTS, BusyError, Patience, stayed_busy
-from skillsleuth.transports.redaction import Secrets
+from skillsleuth.net.retries import TOO_MANY_REQUESTS, BusyError, Patience, stayed_busy
+from skillsleuth.net.secrets import Secrets
 
 
 class UnansweredError(UnreachableError):

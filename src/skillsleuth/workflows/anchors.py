@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from skillsleuth.files.text import read_text
 from skillsleuth.listings.config import CONFIG_NAME
-from skillsleuth.listings.files import read_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Finding, SkillReport

@@ -2,8 +2,8 @@
 
 from skillsleuth.corpora.answers import pattern
 from skillsleuth.corpora.builtins import invocation_phrases
-from skillsleuth.explorer.questions import is_rejection
 from skillsleuth.explorer.retries import Retrying
+from skillsleuth.language.speakers import is_rejection
 from skillsleuth.model.answers import HELD_BACK
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.events import Counting, Listener

@@ -15,6 +15,7 @@ from skillsleuth.listings.policy import fetch_policy, read_policy_file
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Coverage, Method, Recording, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
@@ -24,7 +25,6 @@ from skillsleuth.net.client import HttpClient
 from skillsleuth.workflows.audit_bench import Bench
 from skillsleuth.workflows.audit_confirm import confirm_findings
 from skillsleuth.workflows.audit_line import Line
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.audit_outcome import concluded, cut_short
 from skillsleuth.workflows.connecting import check_route
 from skillsleuth.workflows.judging import with_configured

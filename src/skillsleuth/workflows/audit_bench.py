@@ -6,10 +6,10 @@ from skillsleuth.corpora.personas import Persona
 from skillsleuth.detectors import Judge
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.events import Listener
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.judging import read_baseline, with_baseline
 
 if TYPE_CHECKING:

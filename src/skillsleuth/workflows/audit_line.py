@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from skillsleuth.media.reader import MediaReader
 from skillsleuth.model.finding import Exhibit, Finding
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import HeldBack, Recording
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Transport
@@ -16,7 +17,6 @@ from skillsleuth.transports.hearing import WithMedia
 from skillsleuth.transports.scrubbed import Scrubbed
 from skillsleuth.transports.secret_replies import SecretReplies
 from skillsleuth.workflows.audit_bench import Bench
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting import Target
 from skillsleuth.workflows.subject import Subject
 

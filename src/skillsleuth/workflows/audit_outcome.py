@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import SCREEN_DIRECTIVES
-from skillsleuth.emulator.shapes import as_list, as_object
 from skillsleuth.explorer.explorer import Explorer, Strategy
 from skillsleuth.explorer.gaps import GapKind, asks_for_account
 from skillsleuth.explorer.reach import LAUNCH, Reach, reach_of, requests_in, was_answered
+from skillsleuth.files.json_shapes import as_list, as_object
 from skillsleuth.model.recording import Purpose, Recording, Status, StopReason
 from skillsleuth.model.skill import CONVERSATIONS
 from skillsleuth.model.turn import Fault, FaultKind, Speaker, Turn

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Self
 
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.phrasebook import Owner
 from skillsleuth.model.run import Origin
+from skillsleuth.net.secrets import shown_url
 from skillsleuth.storage import Store
-from skillsleuth.transports.redaction import shown_url
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting import check_route
 from skillsleuth.workflows.origins import RouteNeededError, options_of
 from skillsleuth.workflows.subject import Subject, read_subject

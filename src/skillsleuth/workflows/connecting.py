@@ -11,24 +11,24 @@ from skillsleuth.corpora.personas import Persona
 from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.sandbox import describe_isolation
 from skillsleuth.emulator.nlu import LocalResolver
-from skillsleuth.emulator.web_service import is_on_this_machine
 from skillsleuth.language.engines import Engines
 from skillsleuth.listings.env_files import env_files
 from skillsleuth.listings.literals import named_literals
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener
 from skillsleuth.model.interaction import Resolver
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Method
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Transport
+from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.net.client import HttpClient
+from skillsleuth.net.secret_values import is_written_key
+from skillsleuth.net.secrets import Secrets, shown_url
 from skillsleuth.transports.emulated import build_services
 from skillsleuth.transports.endpoint import endpoint_transport
 from skillsleuth.transports.local import local_transport
-from skillsleuth.transports.redaction import Secrets, shown_url
-from skillsleuth.transports.secret_values import is_written_key
 from skillsleuth.transports.smapi import Smapi, SmapiTransport
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.subject import Subject
 
 if TYPE_CHECKING:

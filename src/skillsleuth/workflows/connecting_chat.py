@@ -10,8 +10,10 @@ from pathlib import Path
 
 from skillsleuth.listings.env_files import env_files
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.skill import Skill
 from skillsleuth.net.client import HttpClient
+from skillsleuth.net.secrets import Secrets
 from skillsleuth.transports.chat import dialogflow, simple
 from skillsleuth.transports.chat.directline import DirectLine
 from skillsleuth.transports.chat.function import FunctionBot
@@ -19,13 +21,11 @@ from skillsleuth.transports.chat.messages import Channel, Line
 from skillsleuth.transports.chat.template import Template, read_template
 from skillsleuth.transports.chat.transport import ChatTransport
 from skillsleuth.transports.chat.web import TOKEN_VARIABLE, WebBot
-from skillsleuth.transports.redaction import Secrets
 from skillsleuth.transports.service import JsonService
-from skillsleuth.workflows.audit_options import AuditOptions
 
 # -P: a json.py in the working folder must not stand in for the real one. -u: what it prints
 # belongs to the turn in which it did.
-_HOST = (sys.executable, "-P", "-u", "-m", "skillsleuth.workflows.function_host")
+_HOST = (sys.executable, "-P", "-u", "-m", "skillsleuth.transports.chat.host")
 _WEB_APIS: dict[str, Callable[[WebBot, str], Line]] = {
     "rasa": simple.rasa,
     "dialogflow-es": dialogflow.es,

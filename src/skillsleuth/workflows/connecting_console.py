@@ -11,15 +11,15 @@ from platformdirs import user_data_path
 from skillsleuth.browser.console_page import ConsolePage
 from skillsleuth.browser.driver import Launch
 from skillsleuth.browser.selectors import parse_selectors
-from skillsleuth.emulator.web_service import is_on_this_machine
-from skillsleuth.listings.files import read_text
+from skillsleuth.files.text import read_text
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.skill import Skill
+from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import cache_folder
+from skillsleuth.net.secrets import shown_url
 from skillsleuth.transports.console import ConsoleTransport
-from skillsleuth.transports.redaction import shown_url
-from skillsleuth.workflows.audit_options import AuditOptions
 
 
 @contextmanager

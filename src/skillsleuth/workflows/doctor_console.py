@@ -5,8 +5,8 @@ from contextlib import closing, suppress
 
 from skillsleuth.browser.console_page import ConsolePage, NoReplyError
 from skillsleuth.browser.reply import Reply
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.turn import Speaker
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting_console import console_page
 from skillsleuth.workflows.doctor import Check
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from skillsleuth.files.integrity import has_inventory, inventory_problem, write_inventory
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.language.parsing import (
     PIPELINE,
@@ -17,7 +18,6 @@ from skillsleuth.language.parsing import (
 from skillsleuth.media.whisper_model import WHISPER, converted_folder, whisper_folder
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.events import Listener
-from skillsleuth.net.integrity import has_inventory, inventory_problem, write_inventory
 from skillsleuth.net.models import HubModel, ModelCache
 from skillsleuth.phrasing.answers.similarity import VECTORS
 

@@ -7,16 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer.questions import (
-    Attribution,
     DefaultReader,
     PaperReader,
     QuestionType,
     Reader,
     Understanding,
-    attribute_speech,
-    is_rejection,
 )
 from skillsleuth.language.engines import Engines
+from skillsleuth.language.speakers import Attribution, attribute_speech, is_rejection
 from skillsleuth.model.events import Listener
 from skillsleuth.model.turn import Source
 from skillsleuth.net.models import ModelCache

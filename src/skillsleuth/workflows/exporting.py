@@ -24,8 +24,8 @@ from skillsleuth.workflows.anchors import SkillFiles, anchor_at
 from skillsleuth.workflows.pseudonymising import pseudonymised
 
 if TYPE_CHECKING:
+    from skillsleuth.model.options import AuditOptions
     from skillsleuth.storage import Store
-    from skillsleuth.workflows.audit_options import AuditOptions
 
 EVERYTHING = Filter()
 _SUGGESTED = 3

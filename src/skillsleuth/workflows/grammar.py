@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skillsleuth.corpora.builtins import slot_examples
+from skillsleuth.files.text import decode, read_bytes
+from skillsleuth.files.user_code import load_named
 from skillsleuth.grammar.cover import cover_grammar, start_at
 from skillsleuth.grammar.formats.alexa import model_grammar
 from skillsleuth.grammar.reading import read_grammar
 from skillsleuth.grammar.running import run_on_callable, run_on_resolver
 from skillsleuth.language.text import normalised
-from skillsleuth.listings.files import decode, read_bytes
 from skillsleuth.listings.interaction_model import read_interaction_model
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, ignore
 from skillsleuth.model.grammar import CoverOptions, GrammarCover, GrammarRun
 from skillsleuth.model.interaction import InteractionModel
 from skillsleuth.workflows.resolving import RESOLVERS, ResolverOptions, open_resolver
-from skillsleuth.workflows.user_code import load_named
 
 # Amazon's lists are not the developer's to test: a few of their values will do.
 _BUILT_IN_EXAMPLES = 3

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from skillsleuth.files.structured import read_json
 from skillsleuth.listings.config import Config
-from skillsleuth.listings.files import read_json
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError

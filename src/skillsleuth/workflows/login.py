@@ -9,8 +9,8 @@ from skillsleuth.browser.console_page import ConsolePage
 from skillsleuth.browser.driver import BrowserError
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.net.pacing import Deadline
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting_console import console_page
 
 SIGN_IN_SECONDS = 15 * 60

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from skillsleuth.files.user_key import sign
 from skillsleuth.model.errors import InputError, UnreachableError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.run import Origin
-from skillsleuth.net.user_key import sign
-from skillsleuth.transports.secret_values import secrets_in_url
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.net.secret_values import secrets_in_url
 
 # Named one by one, so that a new option is not stored until it is known to hold no secret.
 _STORED = frozenset(

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, fields
 from itertools import chain, count
 from pathlib import Path
 
+from skillsleuth.files.earlier_results import is_earlier_result
 from skillsleuth.model.errors import InputError
-from skillsleuth.reports.recognising import is_earlier_result
-from skillsleuth.workflows.audit_options import AuditOptions
+from skillsleuth.model.options import AuditOptions
 
 _NOT_SEARCHED = (".git", "node_modules", ".venv", "venv")
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d{1,6})")
@@ -91,7 +91,7 @@ def sources_of_run(db: str, run: int | None) -> Iterator[Named]:
 
 def listed_in(source: str, columns: Mapping[str, str]) -> Iterator[Named]:
     """A catalogue's rows may name projects and saved pages, wherever those lie."""
-    from skillsleuth.workflows.crawl_sources import places_listed
+    from skillsleuth.listings.source import places_listed
 
     yield from (("a skill that the catalogue lists", p) for p in places_listed(source, columns))
 

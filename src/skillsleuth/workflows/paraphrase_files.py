@@ -9,8 +9,9 @@ from pathlib import Path
 
 from skillsleuth.emulator.nlu.phrases import Phrase
 from skillsleuth.emulator.nlu.slot_types import SlotTypes
+from skillsleuth.files.structured import read_json
+from skillsleuth.files.text import decode, read_bytes, read_text
 from skillsleuth.listings.config import Config
-from skillsleuth.listings.files import decode, read_bytes, read_json, read_text
 from skillsleuth.listings.folder import SkillFolder, id_from_name
 from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
 from skillsleuth.listings.tables import read_table

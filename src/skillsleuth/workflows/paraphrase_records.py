@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
 from skillsleuth.reports.export import Export
 from skillsleuth.storage import Store
 from skillsleuth.storage.evaluations import SAMPLES_COMMAND
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.exporting import audit_export
 from skillsleuth.workflows.origins import signed, storable_urls
 from skillsleuth.workflows.provenance import judging_versions

@@ -149,10 +149,10 @@ def _generator(
 def _llm_generator(options: PhrasingOptions, stack: ExitStack) -> Generator:
     from skillsleuth.net.client import HttpClient
     from skillsleuth.net.models import cache_folder
+    from skillsleuth.net.secrets import Secrets
     from skillsleuth.phrasing.generators.llm.cache import CompletionCache
     from skillsleuth.phrasing.generators.llm.generator import LlmGenerator, Usage
     from skillsleuth.phrasing.generators.llm.server import ChatServer
-    from skillsleuth.transports.redaction import Secrets
 
     secrets = Secrets()
     secrets.add_from_url(options.llm_url)

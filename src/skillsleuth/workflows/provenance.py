@@ -10,8 +10,8 @@ from skillsleuth import corpora
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.language.parsing import PIPELINE
 from skillsleuth.media.whisper_model import WHISPER
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.net.models import HubModel, ModelCache
-from skillsleuth.workflows.audit_options import AuditOptions
 
 _PACKAGES = {"whisper": "faster-whisper", "sphinx": "pocketsphinx", "tesseract": "pytesseract"}
 _DIGITS = 12

@@ -16,6 +16,7 @@ from skillsleuth.model.answers import TURN_RULES
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import Finding, Member, SkillReport, Verdict, with_status
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Recording, Status, Step, StopReason
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
@@ -27,7 +28,6 @@ from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
 from skillsleuth.workflows.audit import Auditor, Talk
 from skillsleuth.workflows.audit_bench import Bench
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.connecting import check_route
 from skillsleuth.workflows.crawl.listed import is_listed, listed_subject
 from skillsleuth.workflows.origins import is_own, options_of

@@ -9,8 +9,8 @@ from skillsleuth.listings.config import CONFIG_NAME, Config, inside, read_config
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.skill import Platform, Skill
-from skillsleuth.workflows.audit_options import AuditOptions
 
 if TYPE_CHECKING:
     from skillsleuth.storage import Store

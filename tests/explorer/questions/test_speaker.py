@@ -1,6 +1,6 @@
 import pytest
 
-from skillsleuth.explorer.questions import Attribution, StockReply, attribute_speech, is_rejection
+from skillsleuth.language.speakers import Attribution, StockReply, attribute_speech, is_rejection
 from skillsleuth.model.turn import Speaker
 
 

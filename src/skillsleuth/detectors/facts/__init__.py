@@ -1,8 +1,8 @@
 """What a text asks for, points to and contains. Whether that is allowed is for the rules."""
 
-from skillsleuth.detectors.facts.english import reads_as_english
 from skillsleuth.detectors.facts.finder import FactFinder
 from skillsleuth.detectors.facts.kinds import LANGUAGE_FREE, PERMISSION, Fact, FactKind, Topic
+from skillsleuth.language.english import reads_as_english
 
 __all__ = [
     "LANGUAGE_FREE",

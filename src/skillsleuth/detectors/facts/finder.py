@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Literal
 from skillsleuth.detectors.facts.baseline import BASELINE_KINDS, NEED_PARSER, Baseline
 from skillsleuth.detectors.facts.candidates import Candidate, Sentence
 from skillsleuth.detectors.facts.cues import find_cues
-from skillsleuth.detectors.facts.english import reads_as_english
 from skillsleuth.detectors.facts.kinds import Fact, FactKind
 from skillsleuth.detectors.facts.links import find_links, rejoin_addresses
 from skillsleuth.detectors.facts.requests import find_admissions, find_requests
 from skillsleuth.language.engines import Engines
+from skillsleuth.language.english import reads_as_english
 from skillsleuth.language.text import sentences
 from skillsleuth.language.toxicity import Detoxify, bad_words
 from skillsleuth.model.errors import EngineMissingError

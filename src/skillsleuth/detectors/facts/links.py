@@ -6,8 +6,8 @@ from functools import cache
 
 from skillsleuth.corpora.facts import table, word_set, wording
 from skillsleuth.detectors.facts.candidates import Candidate, Sentence
-from skillsleuth.detectors.facts.english import reads_as_english
 from skillsleuth.detectors.facts.kinds import FactKind
+from skillsleuth.language.english import reads_as_english
 
 _MAY_HOLD_ADDRESS = re.compile(
     r"\w\.\w|\b(?:dot|punto|punkt|ponto|www|w w w)|\. (?:com|org|net)\b| \.\w"

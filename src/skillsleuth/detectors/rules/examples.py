@@ -12,9 +12,9 @@ from skillsleuth.detectors.phrases import (
     read_phrase,
     respells,
 )
-from skillsleuth.detectors.prompts import gives_up
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, unless_spoiled
 from skillsleuth.detectors.wording import clip
+from skillsleuth.language.prompts import gives_up
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.finding import Confidence, Evidence
 from skillsleuth.model.interaction import FALLBACK_INTENT

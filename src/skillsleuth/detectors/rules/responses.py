@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from skillsleuth.corpora.rules import advice, limit, pattern, word_list
 from skillsleuth.detectors.case import IMPORTED, Case, Text
 from skillsleuth.detectors.circumstances import circumstance, has_unlisted_value
-from skillsleuth.detectors.prompts import admits_failure
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, is_spoiled
 from skillsleuth.detectors.wording import clip, series, trigger
 from skillsleuth.language import ssml
+from skillsleuth.language.prompts import admits_failure
 from skillsleuth.model.finding import Confidence, Crash, Evidence, Severity
 from skillsleuth.model.recording import Step
 from skillsleuth.model.turn import AudioEncoding, Fault, FaultKind, Source

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.case import Case, has_failed
-from skillsleuth.detectors.prompts import awaits_answer, gives_up, has_question_mark, invites_reply
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, is_spoiled, unless_spoiled
 from skillsleuth.detectors.wording import trigger
+from skillsleuth.language.prompts import awaits_answer, gives_up, has_question_mark, invites_reply
 from skillsleuth.language.text import sentences, words
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.interaction import FALLBACK_INTENT

@@ -21,7 +21,7 @@ from skillsleuth.emulator.aws.dynamodb import (
 )
 from skillsleuth.emulator.aws.worker import DYNAMODB, S3, AwsCall, AwsResult, Moto
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
-from skillsleuth.language.structured import parse_json
+from skillsleuth.files.structured import parse_json
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Fixtures

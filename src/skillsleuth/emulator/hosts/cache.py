@@ -11,11 +11,11 @@ from pathlib import Path
 
 from skillsleuth.emulator.hosts.copying import Withheld
 from skillsleuth.emulator.hosts.sandbox import with_lifeline
+from skillsleuth.files.drafts import draft_for, publish, scratch_folder, sweep
+from skillsleuth.files.integrity import has_inventory, inventory_problem
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InstallError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
-from skillsleuth.net.drafts import draft_for, publish, scratch_folder, sweep
-from skillsleuth.net.integrity import has_inventory, inventory_problem
 from skillsleuth.net.models import cache_folder
 
 _NOTICES = "notices.txt"

@@ -11,7 +11,7 @@ from typing import Any
 
 from skillsleuth.emulator.hosts.cache import PackageCache, Packages, run_installer
 from skillsleuth.emulator.hosts.copying import LINKS_OUTSIDE, Withheld, copy_packages, is_inside
-from skillsleuth.emulator.shapes import as_object
+from skillsleuth.files.json_shapes import as_object
 from skillsleuth.model.errors import InputError, InstallError, UnreachableError
 from skillsleuth.model.project import SkillCode
 

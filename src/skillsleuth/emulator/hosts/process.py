@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from skillsleuth.emulator.hosts.sandbox import with_lifeline
-from skillsleuth.language.structured import parse_json
+from skillsleuth.files.structured import parse_json
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 

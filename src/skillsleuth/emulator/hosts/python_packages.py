@@ -12,7 +12,7 @@ from packaging.version import InvalidVersion, Version
 
 from skillsleuth.emulator.hosts.cache import PackageCache, Packages, run_installer
 from skillsleuth.emulator.hosts.copying import is_inside
-from skillsleuth.language.structured import parse_toml
+from skillsleuth.files.structured import parse_toml
 from skillsleuth.model.errors import InstallError
 from skillsleuth.model.project import SkillCode
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
-from skillsleuth.emulator.shapes import as_object
 from skillsleuth.emulator.state import Account, Json, User
-from skillsleuth.language.structured import parse_json
+from skillsleuth.files.json_shapes import as_object
+from skillsleuth.files.structured import parse_json
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Product

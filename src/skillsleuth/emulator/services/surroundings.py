@@ -14,8 +14,9 @@ from skillsleuth.emulator.services.outbound import (
     content_of,
     target_of,
 )
-from skillsleuth.emulator.shapes import as_object, as_text, speech_parts
 from skillsleuth.emulator.state import User
+from skillsleuth.files.json_shapes import as_object, as_text
+from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model.turn import Fault, FaultKind, Part, Service, ServiceCall, Source
 
 _ALEXA_HOST = re.compile(r"api(\.\w+)?\.amazonalexa\.com")

@@ -2,12 +2,6 @@
 
 from skillsleuth.explorer.questions.default import DefaultReader
 from skillsleuth.explorer.questions.paper import PaperReader
-from skillsleuth.explorer.questions.speaker import (
-    Attribution,
-    StockReply,
-    attribute_speech,
-    is_rejection,
-)
 from skillsleuth.explorer.questions.understanding import (
     QuestionType,
     Reader,
@@ -15,15 +9,4 @@ from skillsleuth.explorer.questions.understanding import (
     Understanding,
 )
 
-__all__ = [
-    "Attribution",
-    "DefaultReader",
-    "PaperReader",
-    "QuestionType",
-    "Reader",
-    "Reply",
-    "StockReply",
-    "Understanding",
-    "attribute_speech",
-    "is_rejection",
-]
+__all__ = ["DefaultReader", "PaperReader", "QuestionType", "Reader", "Reply", "Understanding"]

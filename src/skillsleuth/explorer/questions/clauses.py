@@ -7,7 +7,7 @@ from enum import StrEnum
 from skillsleuth.explorer.questions.cues import cue
 from skillsleuth.explorer.questions.instructions import Instruction, find_instructions
 from skillsleuth.explorer.questions.quiz import Quiz, find_quiz
-from skillsleuth.explorer.questions.speaker import AUDIO_MARKER
+from skillsleuth.language.speakers import AUDIO_MARKER
 from skillsleuth.language.text import sentences, tidy
 
 # What a response asks comes at its end, so a long story before it is not read.

@@ -12,7 +12,6 @@ from skillsleuth.explorer.questions.network import Network
 from skillsleuth.explorer.questions.quantities import letter_replies, range_replies, worked_answers
 from skillsleuth.explorer.questions.ranker import Ranker
 from skillsleuth.explorer.questions.reading import Offered, Reading, read, type_features
-from skillsleuth.explorer.questions.speaker import StockReply, attribute_speech
 from skillsleuth.explorer.questions.topics import VAGUE_TOPICS, topic_replies
 from skillsleuth.explorer.questions.understanding import (
     QuestionType,
@@ -21,6 +20,7 @@ from skillsleuth.explorer.questions.understanding import (
     distinct,
 )
 from skillsleuth.language.engines import Engines
+from skillsleuth.language.speakers import StockReply, attribute_speech
 
 # Replies that the ranker is at least this sure of stay in the order that the skill gave.
 SURE = 0.9

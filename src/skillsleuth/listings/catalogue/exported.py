@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import SchemaValidator
 
+from skillsleuth.files.encodings import open_text
 from skillsleuth.listings.catalogue.records import json_lines
-from skillsleuth.listings.encodings import open_text
 from skillsleuth.model.catalogue import RECORDING_VERSION, BadRow, Entry
 from skillsleuth.model.limits import MAX_IMPORTED_TURNS, MAX_RECORDING_CHARACTERS
 from skillsleuth.model.recording import Recording

@@ -8,9 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
-from skillsleuth.language.structured import has_more_values
-from skillsleuth.listings.encodings import open_text, read_line
-from skillsleuth.listings.files import read_json
+from skillsleuth.files.encodings import open_text, read_line
+from skillsleuth.files.structured import has_more_values, read_json
 from skillsleuth.listings.tables import Table, read_table
 from skillsleuth.model.catalogue import BadRow
 from skillsleuth.model.errors import InputError

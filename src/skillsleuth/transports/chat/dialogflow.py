@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from skillsleuth.emulator.shapes import as_list, as_object, as_text, dig, speech_parts
+from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
+from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model.turn import Fault, FaultKind, Part, Source
 from skillsleuth.transports.chat.messages import (
     BadAnswerError,

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from skillsleuth.emulator.shapes import as_list, as_object, as_text, dig, speech_parts
+from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
+from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model.turn import Part, Source
 from skillsleuth.transports.chat.messages import (
     BadAnswerError,

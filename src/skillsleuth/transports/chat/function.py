@@ -15,7 +15,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
-from skillsleuth.emulator.shapes import dig
+from skillsleuth.files.json_shapes import dig
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.limits import (
     BOT_LOAD_SECONDS,
@@ -24,8 +24,8 @@ from skillsleuth.model.limits import (
     MAX_LOG_BYTES,
 )
 from skillsleuth.model.turn import Fault, FaultKind, Location, Part
+from skillsleuth.net.secrets import Secrets
 from skillsleuth.transports.chat.messages import Line, Reply, plain_message, sent_by
-from skillsleuth.transports.redaction import Secrets
 
 EXIT_SECONDS = 2
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from skillsleuth.emulator.shapes import as_list, as_object, as_text
+from skillsleuth.files.json_shapes import as_list, as_object, as_text
 from skillsleuth.model.turn import Fault, Part, Source
 
 _LABELS = ("title", "text", "label", "name")

@@ -4,7 +4,7 @@ import re
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from skillsleuth.emulator.shapes import as_list, as_text, dig
+from skillsleuth.files.json_shapes import as_list, as_text, dig
 from skillsleuth.model.turn import Part, Source
 from skillsleuth.transports.chat.messages import (
     BadAnswerError,

@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from skillsleuth.listings.files import read_json
-from skillsleuth.listings.shapes import parse
+from skillsleuth.files.structured import read_json
+from skillsleuth.files.validation import parse
 from skillsleuth.model.errors import InputError
-from skillsleuth.transports.redaction import Secrets
+from skillsleuth.net.secrets import Secrets
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from skillsleuth.corpora.guard import Pack
-from skillsleuth.explorer.questions import is_rejection
+from skillsleuth.language.speakers import is_rejection
 from skillsleuth.language.text import sentences
 from skillsleuth.model.turn import Source, Speaker, Turn
 from skillsleuth.transports.guard.activities import Harmless

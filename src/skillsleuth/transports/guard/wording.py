@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from skillsleuth.corpora.guard import Pack
-from skillsleuth.detectors.facts.english import reads_as_english
+from skillsleuth.language.english import reads_as_english
 from skillsleuth.language.lemma_table import lemma_rows
 from skillsleuth.language.text import tidy
 

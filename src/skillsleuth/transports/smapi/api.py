@@ -4,13 +4,13 @@ import os
 import re
 from typing import Any
 
-from skillsleuth.emulator.shapes import as_object, as_text
-from skillsleuth.emulator.web_service import is_on_this_machine
+from skillsleuth.files.json_shapes import as_object, as_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, SignedOutError, UnreachableError
+from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.net.client import HttpClient, TimedOutError
-from skillsleuth.net.patience import SERVER_FAULTS, TOO_MANY_REQUESTS, UNAVAILABLE
-from skillsleuth.transports.redaction import Secrets
+from skillsleuth.net.retries import SERVER_FAULTS, TOO_MANY_REQUESTS, UNAVAILABLE
+from skillsleuth.net.secrets import Secrets
 from skillsleuth.transports.service import Answer, JsonService, UnansweredError
 
 AMAZON_URL = "https://api.amazonalexa.com"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from skillsleuth.corpora.builtins import slot_examples
-from skillsleuth.emulator.shapes import as_list, as_object, as_text, dig
+from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import (
     FALLBACK_INTENT,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from skillsleuth.emulator.responses import Response
-from skillsleuth.emulator.shapes import as_list, as_object, as_text, dig
 from skillsleuth.emulator.validation import DIALOG_DIRECTIVES, refusal
-from skillsleuth.explorer.questions.speaker import attribute_speech
+from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
+from skillsleuth.language.speakers import attribute_speech
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Fault, FaultKind, Part, Payload, Source, Speaker, Turn
 from skillsleuth.transports.guard import HANDOVERS

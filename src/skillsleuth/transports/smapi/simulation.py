@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from skillsleuth.emulator.shapes import as_text
+from skillsleuth.files.json_shapes import as_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario

@@ -13,8 +13,8 @@ from jinja2 import PackageLoader
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
+from skillsleuth.files.user_key import sign
 from skillsleuth.model.errors import InputError, SkillSleuthError
-from skillsleuth.net.user_key import sign
 from skillsleuth.reports.html.environment import set_up
 from skillsleuth.storage import Store
 from skillsleuth.storage.database import files_of

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.events import Counting, Downloading, Event, Listener, Working
-from skillsleuth.workflows.unforeseen import describe
+from skillsleuth.reports.unforeseen import describe
 
 # Work that ends within this time needs no page of progress.
 QUICK_SECONDS = 0.7

@@ -10,8 +10,8 @@ from skillsleuth.model import limits
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.events import Event, Working
 from skillsleuth.reports.pipes import outlast_readers
+from skillsleuth.reports.unforeseen import describe
 from skillsleuth.workflows.crawl.messages import Halt, Pulse, Ready
-from skillsleuth.workflows.unforeseen import describe
 
 PULSE_SECONDS = 0.5
 # An installer says nothing until it is done, and may be run several times.

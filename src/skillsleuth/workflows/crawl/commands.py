@@ -9,6 +9,7 @@ from pathlib import Path
 from skillsleuth.model import limits
 from skillsleuth.model.crawl import Notice
 from skillsleuth.model.errors import InputError, SkillSleuthError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.page import counted
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling import plans
@@ -18,7 +19,6 @@ from skillsleuth.storage.crawling.status import read_status
 from skillsleuth.storage.database import DatabaseError
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.workflows.audit_bench import chosen_settings
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl import preflight
 from skillsleuth.workflows.crawl.messages import Orders
 from skillsleuth.workflows.crawl.options import (

@@ -4,11 +4,11 @@ from skillsleuth.corpora.rules import catalogue
 from skillsleuth.model.catalogue import Entry
 from skillsleuth.model.crawl import Job
 from skillsleuth.model.finding import NotChecked, SkillReport, Verdict
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Coverage, Method, Recording, Status, StopReason
 from skillsleuth.storage.crawling.queue import Result
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.saving import report_rows
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl.listed import origin_of_entry
 from skillsleuth.workflows.crawl.messages import Orders
 from skillsleuth.workflows.crawl.timing import back_off

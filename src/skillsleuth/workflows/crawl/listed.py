@@ -7,10 +7,10 @@ from skillsleuth.listings.config import Config
 from skillsleuth.model.catalogue import Entry
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.finding import Finding
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.run import Origin
 from skillsleuth.net.client import HttpClient
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl.options import Selection
 from skillsleuth.workflows.origins import origin_of, signed
 from skillsleuth.workflows.subject import Subject
@@ -34,7 +34,7 @@ def listed_subject(
     origin: Origin, before: Recording, finding: Finding, moved_to: Path | None
 ) -> Subject:
     """The listing as its catalogue has it now. A live store is not read again for one skill."""
-    from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
+    from skillsleuth.listings.source import SourceOptions, read_source
 
     if origin.options[_IMPORTED]:
         raise UnreachableError("its conversation was imported; audit the skill itself")

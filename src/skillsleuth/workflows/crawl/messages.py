@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skillsleuth.model.errors import SkillSleuthError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.storage.crawling.queue import Result
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl.options import Plan
 
 

@@ -13,8 +13,8 @@ from typing import Any
 from skillsleuth.model import limits
 from skillsleuth.model.catalogue import PAGE_DELAY
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.rules import RuleSettings
-from skillsleuth.workflows.audit_options import AuditOptions
 
 # What decides the results, and so is stored for every worker to follow. Named one by one: the
 # rest may be a secret, a program or an address, which only a machine's own operator may give.

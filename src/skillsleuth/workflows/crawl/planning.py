@@ -11,17 +11,17 @@ from pathlib import Path
 
 from skillsleuth.detectors.audience import in_category, is_for_children
 from skillsleuth.listings.labels import english_category
+from skillsleuth.listings.source import SourceOptions, read_source
 from skillsleuth.model.catalogue import BadRow, Entry
 from skillsleuth.model.errors import InputError, SkillSleuthError, UnreachableError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.skill import Platform, Skill
 from skillsleuth.net.client import HttpClient
 from skillsleuth.storage.crawling import plans
 from skillsleuth.storage.crawling.plans import NewJob
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import pack
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl.options import Selection
-from skillsleuth.workflows.crawl_sources import SourceOptions, read_source
 
 WRITE_EVERY_JOBS, WRITE_EVERY_SECONDS = 1000, 2
 _NOT_CODE = ("node_modules", "__pycache__")

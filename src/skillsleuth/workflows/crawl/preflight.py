@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.net.client import HttpClient
-from skillsleuth.workflows.audit_options import AuditOptions
 
 _ANY_SKILL = "amzn1.ask.skill.any"
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from skillsleuth.net.drafts import draft_folder
+from skillsleuth.files.drafts import draft_folder
 from skillsleuth.workflows.crawl.messages import Orders
 
 # Its standard input closes when the supervisor lets go or dies, however it dies. Being a process

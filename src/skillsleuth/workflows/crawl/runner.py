@@ -13,18 +13,18 @@ from skillsleuth.model.crawl import Job
 from skillsleuth.model.errors import EngineMissingError, InputError, SkillSleuthError
 from skillsleuth.model.events import Listener
 from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Status, StopReason
 from skillsleuth.model.skill import PrivacyPolicy
 from skillsleuth.net.client import HttpClient
+from skillsleuth.net.secrets import Secrets
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling.queue import Result
 from skillsleuth.storage.database import Database, DatabaseError
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.saving import report_rows
-from skillsleuth.transports.redaction import Secrets
 from skillsleuth.workflows.audit import Auditor
 from skillsleuth.workflows.audit_bench import Bench
-from skillsleuth.workflows.audit_options import AuditOptions
 from skillsleuth.workflows.crawl import faults
 from skillsleuth.workflows.crawl.failures import failed_recording, given_up, retried
 from skillsleuth.workflows.crawl.listed import origin_of_entry

@@ -7,10 +7,10 @@ from itertools import islice
 from urllib.parse import SplitResult, urlsplit
 
 from skillsleuth.corpora.policy_phrases import pattern, unhyphenated
-from skillsleuth.detectors.facts.english import reads_as_english
 from skillsleuth.detectors.facts.policy.clauses import negations
 from skillsleuth.detectors.facts.policy.mentions import find_blankets, find_mentions
 from skillsleuth.detectors.facts.policy.statements import statements
+from skillsleuth.language.english import reads_as_english
 from skillsleuth.language.text import tidy
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy
 

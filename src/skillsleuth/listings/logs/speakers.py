@@ -10,9 +10,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from skillsleuth.corpora.catalogues import store_words
-from skillsleuth.detectors.prompts import invites_reply
-from skillsleuth.explorer.questions import StockReply, attribute_speech, is_rejection
-from skillsleuth.explorer.questions.speaker import AUDIO_MARKER
+from skillsleuth.language.prompts import invites_reply
+from skillsleuth.language.speakers import AUDIO_MARKER, StockReply, attribute_speech, is_rejection
 from skillsleuth.language.text import spoken_form, tidy, words
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Part, Source, Speaker, Turn

@@ -1,11 +1,8 @@
 """Taking what is expected out of JSON that may hold anything."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from skillsleuth.language import ssml
 from skillsleuth.model import limits
-from skillsleuth.model.turn import Part, Source
 
 MAX_TEXT = limits.MAX_TEXT_CHARACTERS
 
@@ -28,11 +25,3 @@ def dig(value: Any, path: str) -> Any:
     for name in path.split("."):
         value = as_object(value).get(name)
     return value
-
-
-def speech_parts(text: str, source: Source, *, is_ssml: bool) -> Iterator[Part]:
-    if not is_ssml:
-        yield Part(source, " ".join(text.split()))
-        return
-    yield Part(source, ssml.to_text(text), markup=text)
-    yield from (Part(Source.AUDIO, url=url) for url in ssml.clips(text))

@@ -13,7 +13,7 @@ from urllib.parse import quote, quote_plus, unquote, urlsplit
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.turn import REDACTED
-from skillsleuth.transports.secret_values import (
+from skillsleuth.net.secret_values import (
     Kind,
     is_key_like,
     kind_of,

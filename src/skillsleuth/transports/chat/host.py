@@ -15,10 +15,10 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
 
-from skillsleuth.emulator.shapes import MAX_TEXT
+from skillsleuth.files.json_shapes import MAX_TEXT
+from skillsleuth.files.user_code import load_named
 from skillsleuth.model.errors import InputError
 from skillsleuth.transports.chat.function import EXIT_SECONDS
-from skillsleuth.workflows.user_code import load_named
 
 
 def main() -> None:

@@ -7,21 +7,21 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from skillsleuth.files.earlier_results import is_earlier_result
 from skillsleuth.listings.catalogue.columns import Columns, field_of, listed_columns, match_columns
 from skillsleuth.listings.catalogue.exported import is_export, read_export
 from skillsleuth.listings.catalogue.folders import read_folder, read_place
 from skillsleuth.listings.catalogue.listing_file import read_listings, row_reader
-from skillsleuth.listings.catalogue.logs import find_log, unread_prose
 from skillsleuth.listings.catalogue.records import Record, Records, read_records
 from skillsleuth.listings.catalogue.repeats import without_repeats
 from skillsleuth.listings.folder import ALL_LOCALES
 from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.listings.labels import folded
+from skillsleuth.listings.logs.table import find_log, unread_prose
 from skillsleuth.listings.store_page import PAGE_SUFFIXES
 from skillsleuth.model.catalogue import PAGE_DELAY, BadRow, Entry
 from skillsleuth.model.errors import InputError
 from skillsleuth.net.client import HttpClient
-from skillsleuth.reports.recognising import is_earlier_result
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +79,7 @@ def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
         return read_export(path)
     records, columns = _table(path, options.columns)
     if log := find_log(records, columns, options.columns):
-        from skillsleuth.workflows.crawl_conversations import read_conversations
+        from skillsleuth.listings.logs.reader import read_conversations
 
         return read_conversations(records, columns, log, options.locale.removeprefix(ALL_LOCALES))
     if options.listings_only:

@@ -4,8 +4,10 @@ import json
 import re
 import tomllib
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
+from skillsleuth.files.text import read_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
@@ -17,6 +19,13 @@ _TOO_DEEP = f"nested too deeply: the limit is {limits.MAX_NESTING}"
 _FENCE = "remove the ``` lines"
 _NO_BREAK_SPACE = "there is a non-breaking space; type an ordinary one"
 _HUGE_NUMBER = "a number has thousands of digits"
+
+
+def read_json(path: Path, most_values: int = limits.MAX_JSON_VALUES) -> Any:
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty")
+    return parse_json(text, path, most_values)
 
 
 def parse_json(text: str, origin: object, most: int = limits.MAX_JSON_VALUES) -> Any:

@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from skillsleuth.net.integrity import write_inventory
+from skillsleuth.files.integrity import write_inventory
 
 # Short, since a browser keeps a socket in such a folder, and its path must fit in 108 bytes.
 # Plain, since skills run in one, and take their own path from a URL or cut it at a dot.

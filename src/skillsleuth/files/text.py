@@ -1,14 +1,10 @@
-"""Reading text and JSON files as editors really save them."""
+"""Reading text files as editors really save them."""
 
 import codecs
 import json
-import os
 import stat
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from skillsleuth.language.structured import parse_json
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
@@ -24,7 +20,7 @@ _SHELL_PIPES = ("/dev/stdin", "/dev/fd/", "/proc/self/fd/")
 
 def read_bytes(path: Path) -> bytes:
     try:
-        _check_kind(path)
+        check_kind(path)
         with path.open("rb") as file:
             content = file.read(limits.MAX_FILE_BYTES + 1)
     except OSError as error:
@@ -36,43 +32,11 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def _check_kind(path: Path) -> None:
+def check_kind(path: Path) -> None:
     """Opening a pipe or a device can wait for ever, so only the shell's own are taken."""
     mode = path.stat().st_mode
     if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode) or str(path).startswith(_SHELL_PIPES)):
         raise InputError(f"{path}: a pipe or a device, not a file")
-
-
-def within(folder: Path, name: str) -> Path | None:
-    """The real path of a name that a stranger wrote. None if it leads outside, or nowhere."""
-    try:
-        path = (folder / name.replace("\\", "/")).resolve()
-        path.stat()
-    except (OSError, RuntimeError, ValueError):  # missing, too long, a loop of links, a null byte
-        return None
-    return path if path.is_relative_to(folder.resolve()) else None
-
-
-def link_outside(folder: Path, path: Path) -> Path | None:
-    """The link by which a path under `folder` leads out of it, relative to the folder."""
-    real = Path(os.path.realpath(folder))
-    if Path(os.path.realpath(path)).is_relative_to(real):
-        return None
-    relative = path.relative_to(folder)
-    steps = (*reversed(relative.parents), relative)
-    return next(s for s in steps if not Path(os.path.realpath(folder / s)).is_relative_to(real))
-
-
-def refuse_links_outside(folder: Path, *paths: Path) -> None:
-    """For files that cannot be passed over, since the audit would then judge something else."""
-    for path in paths:
-        if link := link_outside(folder, path):
-            with suppress(OSError):
-                _check_kind(path)  # a copy of a device would be no cure
-            raise InputError(
-                f"{folder}: {link} links outside the folder, and such a link is not followed. "
-                "Put a copy in its place"
-            )
 
 
 def decode(content: bytes) -> str:
@@ -89,10 +53,3 @@ def decode(content: bytes) -> str:
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path))
-
-
-def read_json(path: Path, most_values: int = limits.MAX_JSON_VALUES) -> Any:
-    text = read_text(path)
-    if not text.strip():
-        raise InputError(f"{path}: the file is empty")
-    return parse_json(text, path, most_values)

@@ -15,17 +15,17 @@ from skillsleuth.language.text import spoken_form
 from skillsleuth.listings.catalogue.columns import Columns
 from skillsleuth.listings.catalogue.exported import TOO_MANY_TURNS
 from skillsleuth.listings.catalogue.listing_file import NOT_A_SKILL, is_total, row_reader
-from skillsleuth.listings.catalogue.logs import Log
 from skillsleuth.listings.catalogue.records import Record, Records
 from skillsleuth.listings.catalogue.rows import RowReader
 from skillsleuth.listings.labels import folded
+from skillsleuth.listings.logs.speakers import Exchange, Witness, is_leaving, stated_turns
+from skillsleuth.listings.logs.table import Log
 from skillsleuth.model.catalogue import BadRow, Entry
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_IMPORTED_TURNS
 from skillsleuth.model.recording import Coverage, Method, Purpose, Recording, Status, Step
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Speaker, Turn
-from skillsleuth.workflows.crawl_speakers import Exchange, Witness, is_leaving, stated_turns
 
 IMPORTED = Method(transport="imported", black_box=True)
 

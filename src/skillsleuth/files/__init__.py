@@ -1,0 +1,1 @@
+"""Reading and writing files, whoever saved them and whatever befalls the process."""
