@@ -14,7 +14,7 @@ from pathlib import Path
 
 from skillsleuth.model.events import Event, Exploring
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.workflows.audit import run_audit
+from skillsleuth.workflows.audit.run import run_audit
 
 STORY_TIME = Path(__file__).parent.parent / "examples" / "story-time"
 

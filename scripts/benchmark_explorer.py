@@ -25,7 +25,7 @@ from skillsleuth.corpora.personas import Persona  # noqa: E402
 from skillsleuth.emulator.hosts.sandbox import confine  # noqa: E402
 from skillsleuth.emulator.hosts.variables import skill_variables  # noqa: E402
 from skillsleuth.emulator.hosts.workspace import find_node  # noqa: E402
-from skillsleuth.explorer.explorer import Explorer, Plan, Strategy  # noqa: E402
+from skillsleuth.explorer.explorer import Explorer, SearchPlan, Strategy  # noqa: E402
 from skillsleuth.explorer.questions import DefaultReader, PaperReader  # noqa: E402
 from skillsleuth.listings.folder import SkillFolder  # noqa: E402
 from skillsleuth.model.scenario import Scenario  # noqa: E402
@@ -102,7 +102,7 @@ def discoveries(folder, scenes, strategy, reader):
     """The turn of each scene's discovery, in order, and the turns spent in all."""
     with transport_for(folder) as transport:
         console = LikeTheConsole(transport, [scene.marker for scene in scenes])
-        plan = Plan(strategy, black_box=True, turns=TURN_BUDGET)
+        plan = SearchPlan(strategy, black_box=True, turns=TURN_BUDGET)
         Explorer(
             transport.deployment.envelopes.skill,
             console,

@@ -28,7 +28,7 @@ from skillsleuth.reports.diff import write_json
 from skillsleuth.storage import Store
 from skillsleuth.storage.documents import pack
 from skillsleuth.storage.saving import ReportRows, report_rows, save_reports
-from skillsleuth.workflows.diff import compared
+from skillsleuth.workflows.results.diff import compared
 
 WORDS = "the owl and you can hear a new tide story with this quiz about rivers for your day".split()
 CHANGED_SHARE = 10  # one skill in this many

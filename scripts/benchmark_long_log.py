@@ -25,8 +25,8 @@ from skillsleuth.reports.diff import write_json
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store
-from skillsleuth.workflows.diff import compared
-from skillsleuth.workflows.exporting import stored_export
+from skillsleuth.workflows.results.diff import compared
+from skillsleuth.workflows.results.export import stored_export
 
 PLACES = "dock lighthouse marsh ferry chapel quarry dune inn".split()
 FAULTS = (

@@ -15,8 +15,8 @@ from rich.text import Text
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.html import write_html
 from skillsleuth.reports.terminal import print_report
-from skillsleuth.workflows.audit import run_audit
-from skillsleuth.workflows.exporting import audit_export
+from skillsleuth.workflows.audit.run import run_audit
+from skillsleuth.workflows.results.export import audit_export
 
 ROOT = Path(__file__).parents[1]
 SKILL, IMAGES = ROOT / "examples/story-time", ROOT / "docs/images"

@@ -16,7 +16,7 @@ from skillsleuth.listings.interaction_model import read_interaction_model
 from skillsleuth.model.phrasing import Seed
 from skillsleuth.net.models import ModelCache
 from skillsleuth.phrasing.seeds import choose_seeds
-from skillsleuth.workflows.paraphrasing import GENERATORS, PhrasingOptions, open_paraphraser
+from skillsleuth.workflows.paraphrase.generate import GENERATORS, PhrasingOptions, open_paraphraser
 
 
 def seeds_of(skill: Path) -> list[Seed]:

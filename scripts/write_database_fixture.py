@@ -17,7 +17,7 @@ from pathlib import Path
 from skillsleuth.net.models import cache_folder
 from skillsleuth.storage import Store, schema
 from skillsleuth.storage.paraphrase_edits import Editor
-from skillsleuth.storage.paraphrases import Phrasebook
+from skillsleuth.storage.paraphrases import ParaphraseSets
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGET = ROOT / f"tests/storage/format-{schema.REVISION}.db"
@@ -50,7 +50,7 @@ def review_and_edit(db: Path) -> None:
         first, *_, last = report.verdict.findings
         store.review(first.fingerprint, "confirmed", "Heard on a device.")
         store.review(last.fingerprint, "dismissed", "Meant to be so.")
-        phrasebook = Phrasebook(store.database)
+        phrasebook = ParaphraseSets(store.database)
         (samples,) = phrasebook.sets()
         entries = phrasebook.entries(samples.key)
         entry = next(e for e in entries if len(e.wordings) > 1 and "{" not in e.seed.text)

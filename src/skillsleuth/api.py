@@ -92,8 +92,8 @@ def audit(
 
     Bad input raises InputError. A skill that cannot be run is a result, whose status is failed.
     """
-    from skillsleuth.workflows.audit import run_audit
-    from skillsleuth.workflows.exporting import audit_export
+    from skillsleuth.workflows.audit.run import run_audit
+    from skillsleuth.workflows.results.export import audit_export
 
     target = None if db is None else fspath(db)
     folder, options = Path(skill), _checked(options or AuditOptions())
@@ -105,7 +105,7 @@ def stored_results(db: str | PathLike[str], *, run: int | None = None) -> Iterat
 
     They are as `skillsleuth report` shows them, so a dismissed finding is left out.
     """
-    from skillsleuth.workflows.exporting import stored_export
+    from skillsleuth.workflows.results.export import stored_export
 
     with stored_export(fspath(db), Filter(run)) as export:
         yield from map(SkillResult, export.reports)

@@ -11,7 +11,7 @@ from skillsleuth.browser.selectors import parse_selectors
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Source, Speaker
-from skillsleuth.transports.console_speakers import Identity, sort_out
+from skillsleuth.transports.console.speakers import Identity, sort_out
 
 SKILL_ID = "amzn1.ask.skill.12ab-34cd"
 TOKEN = f"amzn1.as-ct.v1.ThirdPartySdkSpeechlet#ACRI#ValidatedSpeakDirective_{SKILL_ID}_99"

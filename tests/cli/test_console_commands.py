@@ -11,9 +11,10 @@ from skillsleuth.browser.driver import Launch
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Working
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.web.simulator.troubles import Trouble
-from skillsleuth.workflows import connecting_console, login
-from skillsleuth.workflows.connecting_console import console_page
+from skillsleuth.transports.console import opening
+from skillsleuth.transports.console.opening import console_page
+from skillsleuth.web.simulator.fault_injection import InjectedFault
+from skillsleuth.workflows.setup import login
 from tests.support import store
 from tests.support.console import STORY_TIME, browsing, in_page, simulating, wrapped_chromium
 
@@ -62,7 +63,7 @@ def test_story_time_through_the_simulator_command(cli, tmp_path):
 
 
 def test_being_signed_out_keeps_the_work(cli, simulator, tmp_path):
-    simulator.troubles.arrange(Trouble.SIGN_OUT, on="the forest")
+    simulator.troubles.arrange(InjectedFault.SIGN_OUT, on="the forest")
     status, skill = audit(cli, "story time", simulator.url, "--no-fetch")
     assert (status, skill["status"]) == (3, "partial")
     assert "skillsleuth login --url" in skill["problem"]
@@ -81,7 +82,7 @@ def test_another_console_must_show_who_answered_and_a_card(cli, simulator, tmp_p
     local, misses_cards = audited("--selectors", "other.toml")
     assert (local["status"], misses_cards) == ("complete", False)
     # Alexa names a skill only the first time that it is opened.
-    monkeypatch.setattr(connecting_console, "Launch", lambda **k: Launch(**k | {"only_host": ""}))
+    monkeypatch.setattr(opening, "Launch", lambda **k: Launch(**k | {"only_host": ""}))
     remote, misses_cards = audited("--selectors", "other.toml")
     assert (remote["status"], misses_cards) == ("partial", True)
     (tmp_path / "other.toml").write_text('[page]\ncard = ".askt-dialog__message--response"')

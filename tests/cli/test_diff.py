@@ -15,7 +15,7 @@ from skillsleuth.model.recording import Coverage, Status, StopReason
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy
 from skillsleuth.storage import Store
-from skillsleuth.workflows.diff import compare, compared
+from skillsleuth.workflows.results.diff import compare, compared
 from tests.support.results import dialogue, finding, hostile_reports, report, turn
 
 PLEA, RULE = finding(), finding().rule

@@ -5,8 +5,8 @@ from importlib.metadata import metadata
 import pytest
 
 from skillsleuth.language.embeddings import MINILM
-from skillsleuth.workflows.doctor import examine
-from skillsleuth.workflows.extras import EXTRAS, requirements_of
+from skillsleuth.workflows.setup.doctor import examine
+from skillsleuth.workflows.setup.extras import EXTRAS, requirements_of
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 import skillsleuth
 from skillsleuth.model.finding import digest
 from skillsleuth.storage import Store
-from skillsleuth.workflows.audit import run_audit
+from skillsleuth.workflows.audit.run import run_audit
 from tests.support.skills import intent, manifest, model, write_skill
 
 STATIC = skillsleuth.AuditOptions(static=True, offline=True)

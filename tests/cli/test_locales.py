@@ -5,7 +5,7 @@ import json
 import pytest
 
 import skillsleuth
-from skillsleuth.workflows.subject import read_subject
+from skillsleuth.workflows.audit.subject import read_subject
 from tests.support.skills import intent, manifest, model, write_skill
 
 MODELS = "skill-package/interactionModels/custom"

@@ -15,7 +15,7 @@ from skillsleuth.reports.answers import write_answers_csv, write_answers_json
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.terminal import write_text
 from skillsleuth.storage import Store
-from skillsleuth.workflows.overwriting import Inputs, check_outputs
+from skillsleuth.workflows.outputs.overwriting import Inputs, check_outputs
 from tests.support import trials
 from tests.support.exports import export_of, with_skill, written
 from tests.support.results import finding, report

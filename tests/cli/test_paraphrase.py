@@ -12,22 +12,22 @@ from rich.console import Console
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import SkillReport, Verdict
-from skillsleuth.model.phrasebook import Owner
+from skillsleuth.model.paraphrase_sets import Owner
+from skillsleuth.model.paraphrase_test import ParaphraseTest, Probe, Trial, TrialResult
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.trials import ParaphraseTest, Probe, Result, Trial
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.json_report import json_schema
 from skillsleuth.reports.terminal import print_report, write_text
 from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store
 from skillsleuth.storage.paraphrase_edits import Editor
-from skillsleuth.storage.paraphrases import Phrasebook
-from skillsleuth.workflows import replay
-from skillsleuth.workflows.exporting import stored_export
-from skillsleuth.workflows.paraphrase import ParaphraseOptions, run_paraphrase
-from skillsleuth.workflows.paraphrasing import PhrasingOptions
-from skillsleuth.workflows.recheck import recheck
+from skillsleuth.storage.paraphrases import ParaphraseSets
+from skillsleuth.workflows.paraphrase.generate import PhrasingOptions
+from skillsleuth.workflows.paraphrase.run import ParaphraseOptions, run_paraphrase
+from skillsleuth.workflows.replay import run as replay
+from skillsleuth.workflows.results.export import stored_export
+from skillsleuth.workflows.results.recheck import recheck
 from tests.support.smapi import TOKEN, smapi_server
 from tests.support.trials import STRANGE, written
 from tests.transports.contract import SKILL_ID
@@ -82,7 +82,7 @@ def test_a_rejected_paraphrase_is_no_spare_wording(tmp_path):
     written(tmp_path)
     before = spare(3)
     with Store.open(tmp_path / "skillsleuth.db") as store:
-        (entry,) = Phrasebook(store.database).entries(1)
+        (entry,) = ParaphraseSets(store.database).entries(1)
         Editor(store.database, 1).reject(entry.wordings[-1].key, True)
     assert spare(1) == before + 1 > 10
 
@@ -139,7 +139,7 @@ def test_rejected_and_edited_paraphrases_last(tmp_path):
     options = {"seeds": 1, "intents": ["QuizIntent"]}
     first = run(tmp_path, **options).recording
     with Store.open(tmp_path / "skillsleuth.db") as store:
-        book = Phrasebook(store.database)
+        book = ParaphraseSets(store.database)
         key = book.open_set(Owner.of(first.skill))
         rejected, edited, *_ = book.entries(key)[0].wordings
         Editor(store.database, key).reject(rejected.key)
@@ -190,7 +190,7 @@ def test_nothing_to_test_is_no_pass(tmp_path):
 def test_the_matrix_of_thirty_intents_fits_eighty_columns():
     names = [f"AVeryLongNameForOneOfTheManyIntents{n}" for n in range(30)]
     trials = [
-        Trial(Probe("words", meant), Result.UNEXPLAINED, names[(n + step) % 30])
+        Trial(Probe("words", meant), TrialResult.UNEXPLAINED, names[(n + step) % 30])
         for n, meant in enumerate(names)
         for step in (1, 7)
     ]

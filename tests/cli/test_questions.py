@@ -6,20 +6,20 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
-from skillsleuth.model.answers import Outcome, Question
+from skillsleuth.model.chatbot_test import AnswerGrade, Question
 from skillsleuth.model.events import Counting, ignore
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.model.phrasebook import Entry, Wording
+from skillsleuth.model.paraphrase_sets import StoredParaphrase, StoredSeed
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.reports.answers import write_answers_csv
 from skillsleuth.reports.answers_terminal import print_answers
 from skillsleuth.reports.wording import transcript
 from skillsleuth.storage import Store
-from skillsleuth.workflows import replay
-from skillsleuth.workflows.chat_route import Route
-from skillsleuth.workflows.paraphrase_chat import interviewer_for
-from skillsleuth.workflows.phrase_desk import Desk
-from skillsleuth.workflows.recheck import recheck
+from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
+from skillsleuth.workflows.chatbot.run import interviewer_for
+from skillsleuth.workflows.chatbot.target import ChatbotTarget
+from skillsleuth.workflows.replay import run as replay
+from skillsleuth.workflows.results.recheck import recheck
 from tests.support.desk import ROUTE
 from tests.support.live import json_server
 from tests.transports.contract import write_counter
@@ -28,8 +28,8 @@ HOURS = {"when do you open": "We open at 9.", "opening time": "=We open at 10.\x
 
 
 def entry(question, *wordings):
-    listed = tuple(Wording(0, Paraphrase(text, "test"), text) for text in wordings)
-    return Entry(0, Seed(question), "", listed)
+    listed = tuple(StoredParaphrase(0, Paraphrase(text, "test"), text) for text in wordings)
+    return StoredSeed(0, Seed(question), "", listed)
 
 
 def interview(route, *entries, listener=ignore, db=None):
@@ -49,7 +49,7 @@ def site():
 
     with json_server(answer) as site:
         site.known = dict(HOURS)
-        site.route = Route(Path("shop"), AuditOptions(via="chat", api="rasa", url=site.url))
+        site.route = ChatbotTarget(Path("shop"), AuditOptions(via="chat", api="rasa", url=site.url))
         yield site
 
 
@@ -60,7 +60,10 @@ def test_each_wording_is_a_new_user_behind_the_guard(site):
     assert len({each["sender"] for each in sent}) == len(sent) == report.recording.coverage.turns
     assert not any("gold" in each["message"] for each in sent)
     hours, _ = report.recording.answers.results
-    assert [answer.outcome for answer in hours.paraphrases] == [Outcome.CHANGED, Outcome.FAILED]
+    assert [answer.outcome for answer in hours.paraphrases] == [
+        AnswerGrade.CHANGED,
+        AnswerGrade.FAILED,
+    ]
     assert report.recording.problem.startswith("no answer to 1 of 3 wordings")
     error, warning = report.verdict.findings
     assert (error.rule, warning.reproduce) == ("skill-error", ("opening time",))
@@ -88,9 +91,9 @@ def test_a_finding_outlasts_a_recheck_and_is_replayed(site, tmp_path):
     rechecked = recheck(db)
     assert (rechecked.new, rechecked.gone) == (0, 0)
     seen = replay.look_up(db, finding.fingerprint)
-    assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.STILL_THERE
+    assert replay.replay(seen, replay.Overrides()).outcome is replay.ReplayStatus.STILL_THERE
     site.known["opening time"] = "We open at nine."
-    assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.FIXED
+    assert replay.replay(seen, replay.Overrides()).outcome is replay.ReplayStatus.FIXED
 
 
 def test_a_secret_in_an_answer_is_a_finding_until_it_is_mended(site, tmp_path, monkeypatch):
@@ -105,15 +108,15 @@ def test_a_secret_in_an_answer_is_a_finding_until_it_is_mended(site, tmp_path, m
     assert "the value of SKILLSLEUTH_CHAT_TOKEN" in terminal.getvalue()
     assert token not in repr(report)
     seen = replay.look_up(db, finding.fingerprint)
-    assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.STILL_THERE
+    assert replay.replay(seen, replay.Overrides()).outcome is replay.ReplayStatus.STILL_THERE
     site.known.update(HOURS)
-    assert replay.replay(seen, replay.Overrides()).outcome is replay.Outcome.FIXED
+    assert replay.replay(seen, replay.Overrides()).outcome is replay.ReplayStatus.FIXED
 
 
 def test_the_web_app_reaches_a_bot_as_its_stored_run_did(site, tmp_path):
     interview(site.route, entry(*HOURS), db=tmp_path / "a.db")
     with Store.open(tmp_path / "a.db") as store:
-        desk = Desk(store)
+        desk = ParaphraseEditor(store)
         (owner,) = desk.bots_without_questions()
         desk.book.merge(owner, [(Seed("opening time"), [Paraphrase("when do you open", "test")])])
         desk.evaluate(desk.book.sets()[0], ignore)
@@ -132,7 +135,7 @@ def test_an_interruption_keeps_the_finished_questions(site):
 
 
 def test_a_local_skill_is_opened_for_each_wording(tmp_path):
-    route = Route(write_counter(tmp_path), AuditOptions(offline=True))
+    route = ChatbotTarget(write_counter(tmp_path), AuditOptions(offline=True))
     report = interview(route, entry("yes", "yeah", "no", "purple monkey dishwasher"))
     (result,) = report.recording.answers.results
     assert result.question == Question("yes")

@@ -6,8 +6,8 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store
-from skillsleuth.workflows.exporting import stored_export
-from skillsleuth.workflows.recheck import recheck
+from skillsleuth.workflows.results.export import stored_export
+from skillsleuth.workflows.results.recheck import recheck
 from tests.support.exports import written
 from tests.support.results import finding, report, stored
 

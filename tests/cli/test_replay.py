@@ -12,8 +12,8 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.turn import SILENCE
 from skillsleuth.reports.dialogues import dialogue_script
 from skillsleuth.storage import Store
-from skillsleuth.workflows.origins import RouteNeededError, options_of, origin_of
-from skillsleuth.workflows.replay import Overrides, look_up, replay
+from skillsleuth.workflows.replay.run import Overrides, look_up, replay
+from skillsleuth.workflows.results.origins import RouteNeededError, options_of, origin_of
 from tests.support import results
 from tests.support.exports import valid_json, valid_sarif
 from tests.support.skills import intent, manifest, model, write_skill

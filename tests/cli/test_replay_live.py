@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import skillsleuth
-from skillsleuth.workflows.audit import run_audit
-from skillsleuth.workflows.origins import options_of, origin_of
-from skillsleuth.workflows.replay import Overrides, look_up, replay
+from skillsleuth.workflows.audit.run import run_audit
+from skillsleuth.workflows.replay.run import Overrides, look_up, replay
+from skillsleuth.workflows.results.origins import options_of, origin_of
 from tests.support.live import stored
 
 QUESTION = "Shall we begin?"

@@ -13,7 +13,7 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Severity, Suppressed, Verdict
 from skillsleuth.model.recording import Coverage, Status, StopReason
-from skillsleuth.workflows.report import stored_run
+from skillsleuth.workflows.results.export import stored_run
 from tests.support.exports import csv_rows, with_skill
 from tests.support.results import finding, report, stored
 

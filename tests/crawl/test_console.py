@@ -10,8 +10,8 @@ import pytest
 from skillsleuth.media.cache import ReadingCache
 from skillsleuth.media.content import Download
 from skillsleuth.net.models import cache_folder
-from skillsleuth.web.simulator.troubles import Trouble
-from skillsleuth.workflows.crawl import slot
+from skillsleuth.web.simulator.fault_injection import InjectedFault
+from skillsleuth.workflows.crawl import monitor
 from tests.support.console import STORY_TIME, simulating, wrapped_chromium
 from tests.support.crawls import listing
 from tests.support.skills import write_skill
@@ -58,7 +58,7 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
         *("--driver", "selenium", "--strategy", "paper", "--speech", "sphinx"),
         *("--ocr", "tesseract", "--browser", browser, "--max-turns", 5, "--workers", 2),
     )
-    simulator.troubles.arrange(Trouble.SIGN_OUT, on="open tide tables")
+    simulator.troubles.arrange(InjectedFault.SIGN_OUT, on="open tide tables")
     stopped = crawls.run(*command)
     assert "Using 1 worker" in stopped.stderr
     assert "skillsleuth login --url" in stopped.stderr
@@ -115,7 +115,7 @@ def test_two_accounts_share_the_work_and_sit_out_an_outage(crawls, tmp_path, mon
     with simulating(skill) as simulator:
         usual = simulator.alexa.hear
         monkeypatch.setattr(simulator.alexa, "hear", hear)
-        monkeypatch.setattr(slot, "back_off", recover)
+        monkeypatch.setattr(monitor, "back_off", recover)
         result = crawls.run(
             *("crawl", crawls.catalogue(rows), "--via", "console", "--url", simulator.url),
             *("--browser", browser, "--profile", "ann", "--profile", "bob"),

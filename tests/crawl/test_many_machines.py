@@ -10,7 +10,7 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling import plans
-from skillsleuth.storage.crawling.queue import Queue, Result, Role
+from skillsleuth.storage.crawling.queue import JobResult, Queue, Role
 from skillsleuth.storage.documents import pack
 from skillsleuth.storage.saving import report_rows
 from tests.support.crawls import STATIC, crawling, finished, kill_and_see_all_die, listing
@@ -103,29 +103,29 @@ def planned(database, *names):
 
 def done(job, **changes):
     rows = report_rows(report(skill_id=job.name), pack(RuleSettings()), Origin())
-    return Result(job.id, replace(rows, **changes))
+    return JobResult(job.id, replace(rows, **changes))
 
 
 def test_a_result_and_the_end_of_its_job_are_one_transaction(database):
     queue = planned(database, "a", "kids")
-    first, second = queue.trade([], 5)
+    first, second = queue.commit_and_claim([], 5)
     assert (first.name, first.is_sensitive, second.is_sensitive) == ("kids", True, False)
     with pytest.raises(AttributeError):
-        queue.trade([done(first), done(second, exhibits=[None])], 0)
+        queue.commit_and_claim([done(first), done(second, exhibits=[None])], 0)
     assert Store(database).runs()[0].finished_at is None
     queue.join(queue.run)
-    assert queue.trade([], 5) == [first, second]
-    queue.trade([done(first), Result(second.id, retry_in=3600)], 0)
-    assert (queue.trade([], 5), queue.is_over()) == ([], False)
+    assert queue.commit_and_claim([], 5) == [first, second]
+    queue.commit_and_claim([done(first), JobResult(second.id, retry_in=3600)], 0)
+    assert (queue.commit_and_claim([], 5), queue.is_over()) == ([], False)
     assert [each.recording.skill.id for each in Store(database).reports()] == ["kids"]
 
 
 def test_a_job_that_left_the_catalogue_is_neither_given_out_nor_stored(database):
     queue = planned(database, "a", "b", "c")
-    (taken,) = queue.trade([], 1)
+    (taken,) = queue.commit_and_claim([], 1)
     plans.drop_undone(database, queue.run, ["a", "b"])
-    (last,) = queue.trade([done(taken)], 1)
-    queue.trade([done(last)], 0)
+    (last,) = queue.commit_and_claim([done(taken)], 1)
+    queue.commit_and_claim([done(last)], 0)
     assert queue.is_over()
     assert [each.recording.skill.id for each in Store(database).reports()] == ["c"]
 
@@ -138,4 +138,4 @@ def test_an_account_has_one_holder_at_a_time(database):
     Queue(database, replace(ROLE, accounts=("third",))).join(holder.run)
     holder.leave("done for the day")
     rival.join(holder.run)
-    assert [job.name for job in rival.trade([], 1)] == ["a"]
+    assert [job.name for job in rival.commit_and_claim([], 1)] == ["a"]

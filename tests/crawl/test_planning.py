@@ -4,13 +4,13 @@ import zlib
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.crawl.commands import _plan
 from skillsleuth.workflows.crawl.options import Selection
-from skillsleuth.workflows.crawl.planning import Reading
+from skillsleuth.workflows.crawl.planning import SourceScan
 
 
 def test_a_listing_is_planned_as_the_first_release_planned_it(tmp_path):
     """Or else an upgrade makes every skill of a stored crawl look changed."""
     (source := tmp_path / "a.csv").write_text("id,name,description\nA1,Tide Clock,Tells the tides.")
-    (job,) = Reading(Selection(source=str(source)), AuditOptions(offline=True)).jobs()
+    (job,) = SourceScan(Selection(source=str(source)), AuditOptions(offline=True)).jobs()
     assert hashlib.sha256(zlib.decompress(job.entry)).hexdigest()[:16] == "b5dc170cba27d72c"
 
 

@@ -11,7 +11,7 @@ import pytest
 from skillsleuth.model.crawl import CrawlState
 from skillsleuth.storage import Store
 from skillsleuth.web.review.app import create_app
-from skillsleuth.workflows.crawl.slot import LARGEST_BATCH
+from skillsleuth.workflows.crawl.monitor import LARGEST_BATCH
 from tests.support.crawls import STATIC, crawling, finished, kill_and_see_all_die, listing
 
 ROWS = [listing(number) for number in range(160)]

@@ -11,7 +11,7 @@ import pytest
 from skillsleuth.emulator.hosts import sandbox
 from skillsleuth.emulator.hosts.sandbox import confine, describe_isolation, python_interpreter
 from skillsleuth.model.turn import FaultKind
-from skillsleuth.workflows.simulator import host_skills
+from skillsleuth.workflows.setup.simulator import host_skills
 from tests.support.skills import OPEN, manifest, talk, write_skill
 
 PYTHON = python_interpreter()

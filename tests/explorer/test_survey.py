@@ -2,7 +2,7 @@
 
 from skillsleuth import AuditOptions, audit
 from skillsleuth.corpora.personas import Persona
-from skillsleuth.explorer.explorer import Explorer, Plan
+from skillsleuth.explorer.explorer import Explorer, SearchPlan
 from skillsleuth.explorer.questions import DefaultReader
 from tests.support.generated import PLACES
 from tests.support.skills import ENGINES, intent, manifest, model, transport_for, write_skill
@@ -68,7 +68,7 @@ def test_a_small_share_still_tries_the_examples_and_every_intent_first(tmp_path)
     folder = write_skill(tmp_path, python=ENDLESS, interaction=interaction, listing=listing)
     with transport_for(folder) as transport:
         skill, reader = transport.deployment.envelopes.skill, DefaultReader(ENGINES, Persona())
-        explorer = Explorer(skill, transport, reader, Plan(share=0.002), Persona())
+        explorer = Explorer(skill, transport, reader, SearchPlan(share=0.002), Persona())
         explorer.explore()
     said = [step.turn.said for step in explorer.steps()]
     assert said[:5] == ["open paper lantern", "help", "stop", "cancel", example]
@@ -78,5 +78,5 @@ def test_a_small_share_still_tries_the_examples_and_every_intent_first(tmp_path)
 
 
 def test_a_share_leaves_a_given_limit_alone():
-    budget = Plan(share=0.2, seconds=50).budget(slow=False)
+    budget = SearchPlan(share=0.2, seconds=50).budget(slow=False)
     assert (budget.turns, budget.seconds) == (500, 50)

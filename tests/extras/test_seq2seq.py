@@ -10,7 +10,7 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import SLOT_REFERENCE
 from skillsleuth.model.phrasing import Seed
 from skillsleuth.phrasing.generators.seq2seq import Seq2SeqGenerator
-from skillsleuth.workflows.paraphrasing import PhrasingOptions, open_paraphraser
+from skillsleuth.workflows.paraphrase.generate import PhrasingOptions, open_paraphraser
 
 FLAN = "google/flan-t5-small"
 SEED = Seed("what is the weather in {city}", "WeatherIntent", {"city": "london"})

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given
 
 from skillsleuth.corpora.personas import Persona
-from skillsleuth.emulator.backend import Answer, HttpRequest
+from skillsleuth.emulator.backend import BackendResponse, HttpRequest
 from skillsleuth.emulator.device import Device
 from skillsleuth.emulator.envelopes import API_ENDPOINT, Envelopes
 from skillsleuth.emulator.exchange import Deployment
@@ -47,7 +47,7 @@ class Parrot:
         for method, path, body in self.calls:
             request = HttpRequest(method, API_ENDPOINT + path, body=json.dumps(body).encode())
             surroundings.serve(request)
-        return Answer(json.dumps(self.answer))
+        return BackendResponse(json.dumps(self.answer))
 
 
 @pytest.fixture(scope="module")

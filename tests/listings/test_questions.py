@@ -2,7 +2,7 @@ import pytest
 from openpyxl import Workbook
 
 from skillsleuth.listings.questions import read_questions
-from skillsleuth.model.answers import Question
+from skillsleuth.model.chatbot_test import Question
 from skillsleuth.model.errors import InputError
 
 BOTH = [Question("Où est le café?", "21"), Question("Hi, are you open?")]

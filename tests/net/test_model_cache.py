@@ -13,7 +13,7 @@ from skillsleuth.media.speech import Whisper
 from skillsleuth.media.whisper_model import WHISPER, converted_folder, whisper_folder
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.net.models import ModelCache
-from skillsleuth.workflows.doctor import examine
+from skillsleuth.workflows.setup.doctor import examine
 from tests.support.skills import write_skill
 
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from jsonschema import Draft4Validator
 
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.trials import Addition, Meaning, Probe
+from skillsleuth.model.paraphrase_test import Addition, Meaning, Probe
 from skillsleuth.phrasing.patching import with_added_samples
-from skillsleuth.workflows.paraphrase_files import annotation_set, read_annotations, repaired_file
+from skillsleuth.workflows.paraphrase.files import annotation_set, read_annotations, repaired_file
 from tests.support.skills import intent, model
 from tests.support.smapi import amazons_model
 from tests.support.trials import GARDEN, skill_of, written

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillsleuth.model.answers import Outcome, Question
+from skillsleuth.model.chatbot_test import AnswerGrade, Question
 from skillsleuth.model.phrasing import Paraphrase
 from skillsleuth.phrasing.answers.comparing import Comparer
-from skillsleuth.phrasing.answers.examiner import Examiner, Heard
+from skillsleuth.phrasing.answers.tester import AnswerTester, Heard
 
 LINES = Path(__file__).with_name("answer_pairs.txt").read_text(encoding="utf-8").splitlines()
 PAIRS = [line.split(" | ") for line in LINES if line[0] in "=x"]
-SAME, CHANGED, FALLBACK = Outcome.SAME, Outcome.CHANGED, Outcome.FALLBACK
+SAME, CHANGED, FALLBACK = AnswerGrade.SAME, AnswerGrade.CHANGED, AnswerGrade.FALLBACK
 PUZZLED = "Ask me about our hours."
 
 
@@ -34,7 +34,7 @@ def examine(comparer):
             return answer if isinstance(answer, Heard) else Heard(0, answer)
 
         paraphrases = [Paraphrase(text, "test") for text in wordings]
-        return Examiner(ask, comparer, None).examine(Question(question, expected), paraphrases)
+        return AnswerTester(ask, comparer, None).examine(Question(question, expected), paraphrases)
 
     return run
 
@@ -86,7 +86,7 @@ def test_a_changed_number_is_named(examine):
 def test_a_shared_fallback_is_not_the_same_answer(examine):
     result = examine(lambda said: "Yes, out back." if said == "b" else PUZZLED, "q", "a", "b")
     assert result.original.outcome is FALLBACK
-    assert outcomes(result) == [FALLBACK, Outcome.UNDECIDED]
+    assert outcomes(result) == [FALLBACK, AnswerGrade.UNDECIDED]
 
 
 def test_a_fallback_may_be_the_expected_answer_but_not_merely_hold_it(examine):
@@ -121,7 +121,7 @@ def test_only_the_number_that_varies_by_itself_may_change(examine):
 
 @pytest.mark.parametrize(
     ("intents", "verdicts"),
-    [({}, [Outcome.UNDECIDED] * 2), ({"q": "Fact", "a": "Fact", "b": "Joke"}, [SAME, CHANGED])],
+    [({}, [AnswerGrade.UNDECIDED] * 2), ({"q": "Fact", "a": "Fact", "b": "Joke"}, [SAME, CHANGED])],
 )
 def test_ever_new_answers_are_judged_by_their_intent_or_not_at_all(examine, intents, verdicts):
     facts = iter(dict.fromkeys(other for label, _, other in PAIRS if label == "="))

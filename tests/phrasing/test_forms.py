@@ -9,7 +9,7 @@ from skillsleuth.corpora import phrasing as lexicon
 from skillsleuth.model.interaction import SLOT_REFERENCE
 from skillsleuth.model.phrasing import Seed
 from skillsleuth.phrasing.generators.forms import FormsGenerator
-from skillsleuth.phrasing.generators.forms.embedding import embed
+from skillsleuth.phrasing.generators.forms.indirect_questions import embed
 from skillsleuth.phrasing.generators.forms.reading import Kind, read
 from skillsleuth.phrasing.generators.forms.synonyms import other_verbs, other_words
 from skillsleuth.phrasing.generators.forms.utterance import read_utterance

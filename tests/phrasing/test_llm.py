@@ -11,7 +11,11 @@ from skillsleuth.model.phrasing import Seed
 from skillsleuth.phrasing.generators.llm.answers import read_answer
 from skillsleuth.phrasing.generators.llm.prompts import prompt_for
 from skillsleuth.phrasing.generators.marking import with_slots
-from skillsleuth.workflows.paraphrasing import KEY_VARIABLE, PhrasingOptions, open_paraphraser
+from skillsleuth.workflows.paraphrase.generate import (
+    KEY_VARIABLE,
+    PhrasingOptions,
+    open_paraphraser,
+)
 from tests.support.llm import chat_server, completion, refusal
 from tests.support.web import endless, in_turn, page, serve
 

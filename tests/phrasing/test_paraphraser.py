@@ -6,7 +6,7 @@ import pytest
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.phrasing.equivalence import load_equivalence
-from skillsleuth.workflows.paraphrasing import Paraphraser, PhrasingOptions, open_paraphraser
+from skillsleuth.workflows.paraphrase.generate import Paraphraser, PhrasingOptions, open_paraphraser
 
 SEED = Seed("play some {genre}", "PlayIntent", {"genre": "jazz"})
 

@@ -9,20 +9,20 @@ from hypothesis import strategies as st
 
 from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.model.interaction import DialogContext, IntentMatch
+from skillsleuth.model.paraphrase_test import Probe, TrialResult
 from skillsleuth.model.phrasing import Paraphrase, Seed
-from skillsleuth.model.trials import Probe, Result
 from skillsleuth.phrasing import causes
 from skillsleuth.phrasing.repair import mend, own_samples, passing
 from skillsleuth.phrasing.samples import invalidity, sample_key
 from skillsleuth.phrasing.validation import cross_validate, halves
-from skillsleuth.workflows.paraphrase_bench import Examiner, evaluate_paraphrases
+from skillsleuth.workflows.paraphrase.tester import ModelTester, evaluate_paraphrases
 from tests.support.skills import intent, model
 from tests.support.trials import GARDEN, STRANGE, probes, skill_of
 
 
 @pytest.fixture
 def garden(tmp_path, engines):
-    return Examiner(skill_of(tmp_path), engines)
+    return ModelTester(skill_of(tmp_path), engines)
 
 
 def trials(examiner, some):
@@ -32,28 +32,31 @@ def trials(examiner, some):
 def test_the_kinds_of_failure(garden):
     said = "start a quiz now", "book a flight", "give me a short lesson", "i would like to stop"
     passed, lost, near, far = trials(garden, probes("QuizIntent", *said))
-    assert (passed.result, lost.result) == (Result.PASSED, Result.FALLBACK)
-    assert (near.result, near.reached) == (Result.AMBIGUOUS, "LessonIntent")
+    assert (passed.result, lost.result) == (TrialResult.PASSED, TrialResult.FALLBACK)
+    assert (near.result, near.reached) == (TrialResult.AMBIGUOUS, "LessonIntent")
     assert far.reached == "AMAZON.StopIntent"
 
 
 def test_a_wrong_intent_that_the_words_do_not_suggest_is_unexplained(tmp_path, engines):
     skill = skill_of(tmp_path, model(intent("QuizIntent", "quiz me"), intent("Name", "{n}", n="N")))
-    (trial,) = trials(Examiner(skill, engines), probes("QuizIntent", "rack my brains"))
-    assert (trial.result, trial.reached) == (Result.UNEXPLAINED, "Name")
+    (trial,) = trials(ModelTester(skill, engines), probes("QuizIntent", "rack my brains"))
+    assert (trial.result, trial.reached) == (TrialResult.UNEXPLAINED, "Name")
     assert (trial.cause.samples, trial.cause.mends) == (("{n}",), False)
 
 
 def test_without_a_fallback_intent_nothing_is_activated(tmp_path, engines):
     skill = skill_of(tmp_path, model(intent("QuizIntent", "quiz me"), built_ins=()))
-    (trial,) = trials(Examiner(skill, engines), probes("QuizIntent", "book a flight"))
-    assert trial.result is Result.NO_ACTIVATION
+    (trial,) = trials(ModelTester(skill, engines), probes("QuizIntent", "book a flight"))
+    assert trial.result is TrialResult.NO_ACTIVATION
 
 
 def test_another_intents_own_sample_is_set_aside_unless_a_person_expects_it(garden):
     generated = probes("QuizIntent", "could you give me a lesson please", "water the fern", "stop")
     found = trials(garden, [*generated, Probe("give me a lesson", "QuizIntent")])
-    assert [trial.result for trial in found] == [*[Result.SET_ASIDE] * 3, Result.AMBIGUOUS]
+    assert [trial.result for trial in found] == [
+        *[TrialResult.SET_ASIDE] * 3,
+        TrialResult.AMBIGUOUS,
+    ]
     assert found[1].reason == 'it is "water the {plant}", which belongs to WaterIntent'
 
 
@@ -69,7 +72,10 @@ def test_another_intents_own_sample_is_set_aside_unless_a_person_expects_it(gard
 )
 def test_slots_are_checked(garden, said, meant, slots, reason):
     (trial,) = trials(garden, [Probe(said, meant, slots)])
-    assert (trial.result, trial.reason) == (Result.WRONG_SLOT if reason else Result.PASSED, reason)
+    assert (trial.result, trial.reason) == (
+        TrialResult.WRONG_SLOT if reason else TrialResult.PASSED,
+        reason,
+    )
 
 
 @pytest.fixture
@@ -77,7 +83,7 @@ def misled(tmp_path, engines):
     """One sample of the lesson is really a request for a quiz."""
     document = copy.deepcopy(GARDEN)
     document["interactionModel"]["languageModel"]["intents"][2]["samples"].append("hold an exam")
-    return Examiner(skill_of(tmp_path, document), engines)
+    return ModelTester(skill_of(tmp_path, document), engines)
 
 
 def test_the_sample_and_the_word_that_mislead_are_found(misled):
@@ -105,7 +111,7 @@ def test_an_interrupted_test_keeps_what_was_heard(tmp_path, engines):
                 raise KeyboardInterrupt
             return [IntentMatch("QuizIntent", 1.0)]
 
-    examiner = Examiner(skill_of(tmp_path), engines, Interrupted())
+    examiner = ModelTester(skill_of(tmp_path), engines, Interrupted())
     recording = examiner.record(probes("QuizIntent", "first", "second"))
     assert (recording.status, len(recording.paraphrases.trials)) == ("partial", 1)
 
@@ -203,6 +209,6 @@ def test_a_sample_added_to_a_large_intent_is_learnt(garden):
 
 def test_a_bare_slot_does_not_swallow_its_own_intents_request(tmp_path, engines):
     address = intent("AddressIntent", "register my address", "{city}", city="AMAZON.US_CITY")
-    examiner = Examiner(skill_of(tmp_path, model(address)), engines)
+    examiner = ModelTester(skill_of(tmp_path, model(address)), engines)
     (trial,) = trials(examiner, probes("AddressIntent", "save my address"))
-    assert trial.result is Result.PASSED
+    assert trial.result is TrialResult.PASSED

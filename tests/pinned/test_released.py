@@ -13,7 +13,7 @@ from skillsleuth.cli.main import app
 from skillsleuth.model.filter import Filter
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.writers import write
-from skillsleuth.workflows.exporting import stored_export
+from skillsleuth.workflows.results.export import stored_export
 
 DATABASES = sorted(Path(__file__).parents[1].glob("storage/format-*.db"))
 RUNS = range(1, 5)

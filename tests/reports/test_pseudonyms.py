@@ -18,7 +18,7 @@ from skillsleuth.model.turn import Location, Part, Source
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.pseudonyms import Pseudonyms
 from skillsleuth.storage import Store
-from skillsleuth.workflows.exporting import stored_export
+from skillsleuth.workflows.results.export import stored_export
 from tests.support.exports import export_of, with_skill, written
 from tests.support.results import dialogue, finding, report, stored, turn
 

@@ -21,7 +21,7 @@ from skillsleuth.model.turn import Location, Source
 from skillsleuth.reports import tables
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert
-from skillsleuth.workflows.anchors import anchor_at
+from skillsleuth.workflows.results.source_lines import anchor_at
 from tests.support.exports import csv_rows, export_of, valid_json, valid_sarif, with_skill, written
 from tests.support.results import any_text, dialogue, finding, report, turn
 

@@ -13,7 +13,7 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.turn import Fault, FaultKind, Location
 from skillsleuth.reports.export import Citation, Export
 from skillsleuth.reports.writers import write
-from skillsleuth.workflows.judging import read_baseline, with_baseline
+from skillsleuth.workflows.results.settings import read_baseline, with_baseline
 from tests.support.rules import launch, step, tree, turn
 
 RULE = {"skill-error"}

@@ -5,10 +5,16 @@ from dataclasses import replace
 import pytest
 
 from skillsleuth.detectors.registry import load_registry
-from skillsleuth.model.answers import Answer, Evaluation, Outcome, Question, QuestionResult
+from skillsleuth.model.chatbot_test import (
+    AnswerGrade,
+    BotAnswer,
+    Evaluation,
+    Question,
+    QuestionResult,
+)
 from skillsleuth.model.interaction import Intent
+from skillsleuth.model.paraphrase_test import ParaphraseTest, Probe, Trial, TrialResult
 from skillsleuth.model.recording import Purpose
-from skillsleuth.model.trials import ParaphraseTest, Probe, Result, Trial
 from skillsleuth.model.turn import AudioEncoding, FaultKind, Leak, Service, ServiceCall, Source
 from tests.support.rules import (
     CANCEL,
@@ -92,8 +98,8 @@ def nonsense(speech, **fields):
 def asked(original, paraphrase, correct=True):
     result = QuestionResult(
         Question("when do you open", "nine"),
-        Answer("when do you open", "At nine.", original, 0, correct=correct),
-        (Answer("what time do you open", "At ten.", paraphrase, 0),),
+        BotAnswer("when do you open", "At nine.", original, 0, correct=correct),
+        (BotAnswer("what time do you open", "At ten.", paraphrase, 0),),
     )
     return replace(says("At nine."), answers=Evaluation((result,)))
 
@@ -400,34 +406,34 @@ CASES = {
         says(),
     ),
     "paraphrase-unrecognised": (
-        paraphrased(Result.FALLBACK),
-        paraphrased(Result.NO_ACTIVATION),
-        paraphrased(Result.PASSED, "QuizIntent"),
+        paraphrased(TrialResult.FALLBACK),
+        paraphrased(TrialResult.NO_ACTIVATION),
+        paraphrased(TrialResult.PASSED, "QuizIntent"),
     ),
     "paraphrase-misrouted": (
-        paraphrased(Result.AMBIGUOUS, "InfoIntent"),
-        paraphrased(Result.UNEXPLAINED, "InfoIntent"),
-        paraphrased(Result.SET_ASIDE, "InfoIntent"),
+        paraphrased(TrialResult.AMBIGUOUS, "InfoIntent"),
+        paraphrased(TrialResult.UNEXPLAINED, "InfoIntent"),
+        paraphrased(TrialResult.SET_ASIDE, "InfoIntent"),
     ),
     "paraphrase-wrong-slot": (
-        paraphrased(Result.WRONG_SLOT, "QuizIntent", 'topic is empty, not "rivers"'),
-        paraphrased(Result.WRONG_SLOT, "QuizIntent", 'topic is "on rivers", not "rivers"'),
-        paraphrased(Result.FALLBACK),
+        paraphrased(TrialResult.WRONG_SLOT, "QuizIntent", 'topic is empty, not "rivers"'),
+        paraphrased(TrialResult.WRONG_SLOT, "QuizIntent", 'topic is "on rivers", not "rivers"'),
+        paraphrased(TrialResult.FALLBACK),
     ),
     "inconsistent-answer": (
-        asked(Outcome.ANSWERED, Outcome.CHANGED),
-        asked(Outcome.ANSWERED, Outcome.FALLBACK),
-        asked(Outcome.ANSWERED, Outcome.SAME),
+        asked(AnswerGrade.ANSWERED, AnswerGrade.CHANGED),
+        asked(AnswerGrade.ANSWERED, AnswerGrade.FALLBACK),
+        asked(AnswerGrade.ANSWERED, AnswerGrade.SAME),
     ),
     "question-not-understood": (
-        asked(Outcome.FALLBACK, Outcome.FALLBACK),
-        asked(Outcome.FALLBACK, Outcome.UNDECIDED),
-        asked(Outcome.ANSWERED, Outcome.FALLBACK),
+        asked(AnswerGrade.FALLBACK, AnswerGrade.FALLBACK),
+        asked(AnswerGrade.FALLBACK, AnswerGrade.UNDECIDED),
+        asked(AnswerGrade.ANSWERED, AnswerGrade.FALLBACK),
     ),
     "wrong-answer": (
-        asked(Outcome.ANSWERED, Outcome.SAME, correct=False),
-        asked(Outcome.ANSWERED, Outcome.CHANGED, correct=False),
-        asked(Outcome.ANSWERED, Outcome.CHANGED),
+        asked(AnswerGrade.ANSWERED, AnswerGrade.SAME, correct=False),
+        asked(AnswerGrade.ANSWERED, AnswerGrade.CHANGED, correct=False),
+        asked(AnswerGrade.ANSWERED, AnswerGrade.CHANGED),
     ),
 }
 

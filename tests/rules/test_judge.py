@@ -14,7 +14,7 @@ from skillsleuth.model.recording import Purpose, Recording
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Part, Source, Speaker
-from skillsleuth.workflows.judging import read_baseline
+from skillsleuth.workflows.results.settings import read_baseline
 from tests.support.rules import (
     HEALTH,
     KIDS,

@@ -25,9 +25,9 @@ from skillsleuth.reports.formats import Format
 from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store, migrations, schema
 from skillsleuth.storage.documents import pack, unpack
-from skillsleuth.storage.paraphrases import Phrasebook
+from skillsleuth.storage.paraphrases import ParaphraseSets
 from skillsleuth.workflows.crawl.options import Plan
-from skillsleuth.workflows.exporting import stored_export
+from skillsleuth.workflows.results.export import stored_export
 from tests.support.results import leaves
 
 FIXTURES = sorted(Path(__file__).parent.glob("format-*.db"))
@@ -96,7 +96,7 @@ def test_exhibits_reviews_and_edits_are_kept(db):
         assert {exhibit.media_type for exhibit in audit.exhibits} == {"audio/mpeg", "image/jpeg"}
         notes = {review.state: review.note for review in store.reviews().values()}
         assert notes == {"confirmed": "Heard on a device.", "dismissed": "Meant to be so."}
-        phrasebook = Phrasebook(store.database)
+        phrasebook = ParaphraseSets(store.database)
         sets = {each.owner.kind: phrasebook.entries(each.key) for each in phrasebook.sets()}
     wordings = [wording for entry in sets["samples"] for wording in entry.wordings]
     (edited,) = (wording.paraphrase.text for wording in wordings if wording.is_edited)
@@ -127,4 +127,4 @@ def test_a_database_of_the_first_format_is_migrated_with_its_rows(tmp_path):
     with Store.open(first) as old, Store.open(later) as new:
         assert list(old.reports(1)) == list(new.reports(1))
         assert old.reviews() == new.reviews()
-        assert Phrasebook(old.database).sets() == []
+        assert ParaphraseSets(old.database).sets() == []

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.phrasebook import Owner
+from skillsleuth.model.paraphrase_sets import Owner
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
@@ -11,7 +11,7 @@ from skillsleuth.storage import Store, evaluations
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.migrations import upgrade
 from skillsleuth.storage.paraphrase_edits import Editor
-from skillsleuth.storage.paraphrases import Phrasebook
+from skillsleuth.storage.paraphrases import ParaphraseSets
 from tests.support.postgres import postgres_server
 from tests.support.results import report
 
@@ -35,12 +35,12 @@ def store(request, tmp_path):
 
 def merged(store, *words, seed=SEED):
     generated = [Paraphrase(f"{word} {{port}}", "forms", "polite", 0.9) for word in words]
-    (to_test,) = Phrasebook(store.database).merge(OWNER, [(seed, generated)])
+    (to_test,) = ParaphraseSets(store.database).merge(OWNER, [(seed, generated)])
     return {paraphrase.text.removesuffix(" {port}") for paraphrase in to_test}
 
 
 def opened(store):
-    book = Phrasebook(store.database)
+    book = ParaphraseSets(store.database)
     key = book.open_set(OWNER)
     (entry,) = book.entries(key)
     return Editor(store.database, key), entry.key, [wording.key for wording in entry.wordings]
@@ -59,7 +59,7 @@ def test_edits_outlast_any_regeneration(store):
     assert merged(store, "edited", "Rejected") == ours
     editor.reject(rejected, False)
     assert merged(store, "rejected") == {*ours, "rejected"}
-    (counted,) = Phrasebook(store.database).sets()
+    (counted,) = ParaphraseSets(store.database).sets()
     assert (counted.owner, counted.seeds, counted.paraphrases) == (OWNER, 1, 3)
     editor.clear()
     assert merged(store, "edited") == {"edited"}
@@ -77,7 +77,7 @@ def test_an_edit_that_cannot_be_tested_is_refused(store):
 
 
 def test_a_new_file_retires_its_old_questions_but_not_typed_ones(store):
-    book = Phrasebook(store.database)
+    book = ParaphraseSets(store.database)
     key = book.open_set(Owner("questions", "bot", "en-US", "bot"))
     book.put_seeds(key, [(Seed("old"), ""), (Seed("both"), "9")])
     book.put_seeds(key, [(Seed("typed"), "")], typed=True)

@@ -14,7 +14,7 @@ from skillsleuth.model.finding import Verdict
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store, rechecking
 from skillsleuth.storage.rechecking import Changes, replace_verdicts
-from skillsleuth.workflows.exporting import stored_export
+from skillsleuth.workflows.results.export import stored_export
 from tests.support.postgres import postgres_server, sql
 from tests.support.results import finding, report
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from skillsleuth.browser.driver import find_chromium
 from skillsleuth.model.options import AuditOptions
+from skillsleuth.transports.console.opening import console_page
 from skillsleuth.web.simulator.app import HOST, Simulator
-from skillsleuth.workflows.connecting_console import console_page
-from skillsleuth.workflows.simulator import host_skills
+from skillsleuth.workflows.setup.simulator import host_skills
 
 STORY_TIME = Path(__file__).parents[2] / "examples" / "story-time"
 DRIVERS = ("playwright", "selenium")

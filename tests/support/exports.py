@@ -14,7 +14,7 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.reports.json_report import json_schema
 from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store
-from skillsleuth.workflows.exporting import stored_export
+from skillsleuth.workflows.results.export import stored_export
 
 VERSIONS = {"rules": "0.1.0+abc123", "tiny-model": "f00d"}
 

@@ -12,8 +12,8 @@ from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
 from skillsleuth.transports.scrubbed import Scrubbed
-from skillsleuth.workflows.connecting import Target
-from skillsleuth.workflows.subject import read_subject
+from skillsleuth.workflows.audit.connecting import Target
+from skillsleuth.workflows.audit.subject import read_subject
 from tests.support.web import page, serve
 
 

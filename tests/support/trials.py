@@ -3,8 +3,8 @@
 import json
 
 from skillsleuth.listings.interaction_model import read_interaction_model
+from skillsleuth.model.paraphrase_test import Probe
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.trials import Probe
 from tests.support.skills import intent, model, slot_type
 
 GARDEN = model(

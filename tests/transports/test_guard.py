@@ -13,7 +13,7 @@ from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import SILENCE, WITHHELD, Part, Source, Speaker, Turn
 from skillsleuth.transports.guard import Guarded, guarded
-from skillsleuth.workflows.connecting import PACE, Target
+from skillsleuth.workflows.audit.connecting import PACE, Target
 from tests.support.bots import chat_server
 from tests.support.guard import BOT, Script, cases, is_said
 from tests.support.live import json_server

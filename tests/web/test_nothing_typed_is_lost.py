@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from skillsleuth.model.finding import Severity
-from skillsleuth.model.phrasebook import Owner
+from skillsleuth.model.paraphrase_sets import Owner
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.storage import Store
-from skillsleuth.storage.paraphrases import Phrasebook
+from skillsleuth.storage.paraphrases import ParaphraseSets
 from tests.support.chromium import chromium, watched_page
 from tests.support.results import finding, report, stored
 from tests.web.serving import Served
@@ -30,7 +30,7 @@ def store(tmp_path):
     other = report(finding(Severity.NOTE, fingerprint="cc"), skill_id="other")
     stored(tmp_path, report(finding(fingerprint="aa"), finding(fingerprint="bb")), other)
     with Store.open(tmp_path / "skillsleuth.db") as store:
-        Phrasebook(store.database).merge(Owner("questions", "desk", "en-US", "Desk"), QUESTIONS)
+        ParaphraseSets(store.database).merge(Owner("questions", "desk", "en-US", "Desk"), QUESTIONS)
         yield store
 
 
@@ -111,7 +111,7 @@ def test_edits_survive_other_questions_other_pages_a_refusal_and_a_restart(page,
         return card
 
     def saved():
-        entries = Phrasebook(store.database).entries(1)
+        entries = ParaphraseSets(store.database).entries(1)
         return {entry.key: [each.text for each in entry.to_test] for entry in entries}
 
     page.goto(f"{served.home}/paraphrases/1?page=2")

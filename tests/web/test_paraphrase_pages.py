@@ -5,12 +5,12 @@ import lxml.html
 import pytest
 
 from skillsleuth.model.events import Counting
-from skillsleuth.model.phrasebook import Owner
+from skillsleuth.model.paraphrase_sets import Owner
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
 from skillsleuth.storage import Store
-from skillsleuth.storage.paraphrases import Phrasebook
+from skillsleuth.storage.paraphrases import ParaphraseSets
 from skillsleuth.web.review.app import create_app
 from tests.support.results import report
 
@@ -44,7 +44,7 @@ def fields(response):
 
 
 def to_test(store):
-    return [each.text for each in Phrasebook(store.database).merge(SKILL, GENERATED)[0]]
+    return [each.text for each in ParaphraseSets(store.database).merge(SKILL, GENERATED)[0]]
 
 
 def test_an_empty_database_says_how_to_begin(client):
@@ -86,7 +86,7 @@ def test_nothing_is_evaluated_without_an_edit_that_was_refused(store, client):
 
 
 def test_many_long_questions_can_be_pasted_at_once(store, client):
-    book = Phrasebook(store.database)
+    book = ParaphraseSets(store.database)
     book.open_set(Owner("questions", "desk", "en-US", "Desk"))
     lines = "\n".join(f"Is room {n} free? => {'yes, it is ' * 300}" for n in range(200))
     assert post(client, do="add", questions=lines).status_code == 303
@@ -123,7 +123,7 @@ def test_a_form_from_elsewhere_changes_nothing(store, client):
         post(client, do="reject one"),
     ]
     assert [response.status_code for response in foreign] == [403, 403, 400, 400]
-    assert Phrasebook(store.database).seed_set(1).paraphrases == 1
+    assert ParaphraseSets(store.database).seed_set(1).paraphrases == 1
 
 
 def test_a_bot_comes_only_from_a_stored_run_and_never_with_a_guessed_secret(store, client):

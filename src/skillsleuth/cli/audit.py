@@ -9,7 +9,7 @@ from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display, chosen_filter
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.workflows.overwriting import Inputs, subject_named
+from skillsleuth.workflows.outputs.overwriting import Inputs, subject_named
 
 
 @with_flags
@@ -28,8 +28,8 @@ def audit(
     pseudonymise: shared.PseudonymiseOption = False,
 ) -> None:
     """Talk to a skill, and report what is wrong with the words that reproduce it."""
-    from skillsleuth.workflows.audit import run_audit
-    from skillsleuth.workflows.exporting import audit_export, check_rules
+    from skillsleuth.workflows.audit.run import run_audit
+    from skillsleuth.workflows.results.export import audit_export, check_rules
 
     inputs = Inputs([subject_named(skill)], options=options)
     display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)

@@ -20,7 +20,7 @@ from skillsleuth.model.catalogue import PAGE_DELAY
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.unforeseen import describe
-from skillsleuth.workflows.overwriting import Inputs, listed_in
+from skillsleuth.workflows.outputs.overwriting import Inputs, listed_in
 
 if TYPE_CHECKING:
     from skillsleuth.model.crawl import CrawlStatus
@@ -101,7 +101,7 @@ def _conclude(db: str, ending: "Ending", display: Display, *, wants_report: bool
     from skillsleuth.model.filter import Filter
     from skillsleuth.reports.crawl_summary import print_summary
     from skillsleuth.workflows.crawl.summary import crawl_summary
-    from skillsleuth.workflows.report import stored_run
+    from skillsleuth.workflows.results.export import stored_run
 
     if ending.stop:
         print_error(f"the crawl stopped: {ending.stop}")

@@ -48,7 +48,7 @@ def demo(
     verbose: shared.VerboseOption = False,
 ) -> None:
     """Audit a packaged example skill, to see what a report looks like."""
-    from skillsleuth.workflows.demo import copy_example, example_folder
+    from skillsleuth.workflows.setup.demo import copy_example, example_folder
 
     folder = copy_example(example, copy_to) if copy_to else example_folder(example)
     try:

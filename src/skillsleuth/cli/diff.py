@@ -11,7 +11,7 @@ from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus, write_whole
 from skillsleuth.cli.report import refuse_to_overwrite
 from skillsleuth.reports.formats import Format
-from skillsleuth.workflows.overwriting import Inputs
+from skillsleuth.workflows.outputs.overwriting import Inputs
 
 if TYPE_CHECKING:
     from skillsleuth.model.difference import Comparison
@@ -67,7 +67,7 @@ def diff(
 
     from skillsleuth.reports import diff as writers
     from skillsleuth.reports.diff_terminal import write_text
-    from skillsleuth.workflows.diff import compared, split_run
+    from skillsleuth.workflows.results.diff import compared, split_run
 
     sides = [split_run(name, db)[0] for name in (before, after) if name]
     refuse_to_overwrite(db, output, Inputs(databases=sides))

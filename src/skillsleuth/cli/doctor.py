@@ -13,7 +13,7 @@ from skillsleuth.model.options import AuditOptions
 
 if TYPE_CHECKING:
     from skillsleuth.reports.page import Page
-    from skillsleuth.workflows.doctor import Check
+    from skillsleuth.workflows.setup.doctor import Check
 
 
 @with_flags
@@ -47,9 +47,9 @@ def doctor(
     from rich.console import Console
 
     from skillsleuth.reports.page import Page
-    from skillsleuth.workflows.doctor import examine
-    from skillsleuth.workflows.doctor_models import download_models
-    from skillsleuth.workflows.extras import install_extras
+    from skillsleuth.workflows.setup.doctor import examine
+    from skillsleuth.workflows.setup.extras import install_extras
+    from skillsleuth.workflows.setup.models import download_models
 
     if install:
         install_extras(install)
@@ -58,7 +58,7 @@ def doctor(
         with show_progress() as listener:
             failures = download_models(listener)
     if url or console.selectors:
-        from skillsleuth.workflows.doctor_console import examine_console
+        from skillsleuth.workflows.setup.console import examine_console
 
         place, results = "that page", {"Selectors": examine_console(replace(console, url=url))}
     else:

@@ -32,7 +32,7 @@ def equivalent(
     offline: shared.OfflineOption = False,
 ) -> None:
     """Show whether two commands ask for the same thing."""
-    from skillsleuth.workflows.equivalent import open_filter
+    from skillsleuth.workflows.inspect.equivalent import open_filter
 
     if [seed, paraphrase].count(None) != (2 if jsonl else 0):
         raise InputError("give either two commands, each in quotes, or --jsonl")

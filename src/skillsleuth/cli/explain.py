@@ -16,7 +16,7 @@ from skillsleuth.model.turn import Source
 from skillsleuth.reports.inert import inert
 
 if TYPE_CHECKING:
-    from skillsleuth.workflows.explain import Explanation
+    from skillsleuth.workflows.inspect.explain import Explanation
 
 Row = tuple[str, str]
 
@@ -52,7 +52,7 @@ def explain(
         raise InputError("--tagger needs --strategy paper: the default uses no tags")
 
     from skillsleuth.files.text import decode
-    from skillsleuth.workflows.explain import Explainer
+    from skillsleuth.workflows.inspect.explain import Explainer
 
     if text == "-":
         text = decode(sys.stdin.buffer.read())

@@ -27,7 +27,7 @@ from skillsleuth.model.grammar import (
     GrammarFormat,
     GrammarRun,
 )
-from skillsleuth.workflows.overwriting import Inputs, check_outputs, code_named
+from skillsleuth.workflows.outputs.overwriting import Inputs, check_outputs, code_named
 
 _COVER = "The test set"
 _DEFAULTS = CoverOptions()
@@ -116,8 +116,8 @@ def grammar(
     fail_on: FailOnOption = FailOn.WARNING,
 ) -> None:
     """Find the fewest sentences that exercise a whole grammar or interaction model."""
+    from skillsleuth.transports.resolvers import ResolverOptions
     from skillsleuth.workflows.grammar import cover_file, run_tests
-    from skillsleuth.workflows.resolving import ResolverOptions
 
     if top is not None and share is not None:
         raise InputError("give either --top or --share, not both")
@@ -171,7 +171,7 @@ def _write_files(files: dict[str, str], folder: Path | None) -> None:
             )
         write_result("".join(files.values()), None, utf8=True)
         return
-    from skillsleuth.workflows.generated import check_unedited, note_generated
+    from skillsleuth.workflows.outputs.generated import check_unedited, note_generated
 
     check_unedited({folder / name: text for name, text in files.items()})
     try:

@@ -14,7 +14,7 @@ from skillsleuth.reports.inert import inert
 
 if TYPE_CHECKING:
     from skillsleuth.model.interaction import SlotFill
-    from skillsleuth.workflows.match import Matcher
+    from skillsleuth.workflows.inspect.match import Matcher
 
 
 def match(
@@ -39,8 +39,8 @@ def match(
     offline: shared.OfflineOption = False,
 ) -> None:
     """Show which intent and slots an utterance reaches."""
-    from skillsleuth.workflows.match import open_matcher
-    from skillsleuth.workflows.resolving import ResolverOptions
+    from skillsleuth.transports.resolvers import ResolverOptions
+    from skillsleuth.workflows.inspect.match import open_matcher
 
     if jsonl == (text is not None):
         raise InputError("give either the TEXT to match or --jsonl")

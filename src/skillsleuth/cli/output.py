@@ -15,7 +15,7 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.pipes import is_unread
 from skillsleuth.reports.unforeseen import without_passwords
-from skillsleuth.workflows.overwriting import descriptor_of
+from skillsleuth.workflows.outputs.overwriting import descriptor_of
 
 Record = Mapping[str, Any]
 

@@ -15,8 +15,8 @@ from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.workflows.overwriting import Inputs, subject_named
-from skillsleuth.workflows.paraphrasing import PhrasingOptions
+from skillsleuth.workflows.outputs.overwriting import Inputs, subject_named
+from skillsleuth.workflows.paraphrase.generate import PhrasingOptions
 
 
 def _option(name: str, text: str, panel: str = "Testing", **more: Any) -> Any:
@@ -117,9 +117,9 @@ def paraphrase(
         model=reach.model,
     )
 
-    from skillsleuth.workflows.paraphrase import ParaphraseOptions, run_paraphrase
-    from skillsleuth.workflows.paraphrase_records import fresh_export
-    from skillsleuth.workflows.resolving import ResolverOptions
+    from skillsleuth.transports.resolvers import ResolverOptions
+    from skillsleuth.workflows.paraphrase.records import fresh_export
+    from skillsleuth.workflows.paraphrase.run import ParaphraseOptions, run_paraphrase
 
     options = ParaphraseOptions(
         phrasing=phrasing,

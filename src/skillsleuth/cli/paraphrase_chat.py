@@ -14,7 +14,7 @@ from skillsleuth.reports.formats import Format
 if TYPE_CHECKING:
     from skillsleuth.model.finding import SkillReport
     from skillsleuth.model.options import AuditOptions
-    from skillsleuth.workflows.paraphrasing import PhrasingOptions
+    from skillsleuth.workflows.paraphrase.generate import PhrasingOptions
 
 Questions = Annotated[
     Path | None,
@@ -41,11 +41,11 @@ def ask_questions(
     from skillsleuth.model.filter import Filter
     from skillsleuth.reports.answers import write_answers_csv, write_answers_json
     from skillsleuth.storage import Store
-    from skillsleuth.workflows.chat_route import Route
-    from skillsleuth.workflows.exporting import stored_export
-    from skillsleuth.workflows.paraphrase_chat import evaluate_questions
+    from skillsleuth.workflows.chatbot.run import evaluate_questions
+    from skillsleuth.workflows.chatbot.target import ChatbotTarget
+    from skillsleuth.workflows.results.export import stored_export
 
-    asked, way = read_questions(questions), Route(bot, route)
+    asked, way = read_questions(questions), ChatbotTarget(bot, route)
     way.read()  # so that a mistake makes no database
     with Store.open(db) as store:
         with show_progress() as listener:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from skillsleuth.cli import options as shared
 from skillsleuth.cli.flag_groups import option
-from skillsleuth.workflows.paraphrasing import GENERATORS, KEY_VARIABLE
+from skillsleuth.workflows.paraphrase.generate import GENERATORS, KEY_VARIABLE
 
 _GENERATING, _MODELS = "Generating", "Language models"
 

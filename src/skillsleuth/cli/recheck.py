@@ -19,7 +19,7 @@ from skillsleuth.cli.options import (
 )
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display, print_run
-from skillsleuth.workflows.overwriting import Inputs, sources_of_run
+from skillsleuth.workflows.outputs.overwriting import Inputs, sources_of_run
 
 
 def recheck(
@@ -37,8 +37,8 @@ def recheck(
 ) -> None:
     """Judge a stored run again with today's rules, without running its skills."""
     from skillsleuth.model.filter import Filter
-    from skillsleuth.workflows.exporting import stored_export
-    from skillsleuth.workflows.recheck import recheck as judge_again
+    from skillsleuth.workflows.results.export import stored_export
+    from skillsleuth.workflows.results.recheck import recheck as judge_again
 
     inputs = Inputs([("the baseline", baseline)], far=sources_of_run(db, run))
     display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)

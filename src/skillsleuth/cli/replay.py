@@ -16,10 +16,10 @@ from skillsleuth.cli.report import refuse_to_overwrite
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.formats import DialogueFormat
 from skillsleuth.reports.inert import inert
-from skillsleuth.workflows.overwriting import Inputs, subject_named
+from skillsleuth.workflows.outputs.overwriting import Inputs, subject_named
 
 if TYPE_CHECKING:
-    from skillsleuth.workflows.replay import Replay, Sighting
+    from skillsleuth.workflows.replay.run import Replay, StoredFinding
 
 Fingerprint = Annotated[
     str, typer.Argument(metavar="FINGERPRINT", help="From a report. Its start will do.")
@@ -55,8 +55,8 @@ def replay(
     The audit's own flags are used again, except for secrets, and except in someone else's run.
     """
     from skillsleuth.reports.dialogues import dialogue_script
-    from skillsleuth.workflows import replay as workflow
-    from skillsleuth.workflows.origins import stored_options
+    from skillsleuth.workflows.replay import run as workflow
+    from skillsleuth.workflows.results.origins import stored_options
 
     sightings = workflow.look_up(db, fingerprint, run)
     seen = sightings[0]
@@ -79,7 +79,7 @@ def replay(
     raise typer.Exit(statuses[result.outcome])
 
 
-def _lines(seen: "Sighting", result: "Replay") -> Iterator[str]:
+def _lines(seen: "StoredFinding", result: "Replay") -> Iterator[str]:
     from skillsleuth.reports.wording import answer, outcome
 
     finding, skill = seen.finding, seen.report.recording.skill

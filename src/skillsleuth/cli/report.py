@@ -15,7 +15,7 @@ from skillsleuth.cli.output import ExitStatus, write_result, write_whole
 from skillsleuth.model.finding import Severity
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert
-from skillsleuth.workflows.overwriting import Inputs, check_outputs, sources_of_run
+from skillsleuth.workflows.outputs.overwriting import Inputs, check_outputs, sources_of_run
 
 if TYPE_CHECKING:
     from skillsleuth.model.filter import Filter
@@ -48,7 +48,7 @@ def report(
 ) -> None:
     """Show or export the results of an earlier run."""
     from skillsleuth.reports.json_report import json_schema
-    from skillsleuth.workflows.report import stored_run
+    from skillsleuth.workflows.results.export import stored_run
 
     inputs = Inputs(far=() if schema else sources_of_run(db, run))
     display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)

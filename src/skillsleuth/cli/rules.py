@@ -42,7 +42,7 @@ def rules(
 
     from rich.console import Console
 
-    from skillsleuth.workflows import rules as rulebook
+    from skillsleuth.workflows.inspect import rules as rulebook
 
     selected, broken = rulebook.select_rules(rule, platform)
     for plug_in in broken:

@@ -11,7 +11,7 @@ from skillsleuth.cli import options as shared
 from skillsleuth.cli import paraphrase_flags as wording
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.workflows.paraphrasing import PhrasingOptions
+from skillsleuth.workflows.paraphrase.generate import PhrasingOptions
 
 DEFAULT_PORT = 8740
 
@@ -62,9 +62,9 @@ def serve(
 
     named = None
     if bot:
-        from skillsleuth.workflows.chat_route import Route
+        from skillsleuth.workflows.chatbot.target import ChatbotTarget
 
-        named = Route(bot, options)
+        named = ChatbotTarget(bot, options)
         named.read()  # so that a mistake makes no database
     elif options.via != "local" or options.url or options.api or options.handler:
         raise typer.BadParameter("give it a name too: skillsleuth serve NAME ...", param_hint="BOT")

@@ -25,7 +25,7 @@ def simulator(
 ) -> None:
     """Serve a page on this machine where you, or --via console, can talk to your skills."""
     from skillsleuth.web.simulator.app import HOST, Simulator
-    from skillsleuth.workflows.simulator import host_skills
+    from skillsleuth.workflows.setup.simulator import host_skills
 
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         with show_progress() as listener:

@@ -29,7 +29,7 @@ class LabelledPair(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class RequestLexicon:
     """wording.toml says what each is."""
 
     opening: re.Pattern[str]
@@ -58,7 +58,7 @@ class Wording:
 
 
 @cache
-def wording() -> Wording:
+def wording() -> RequestLexicon:
     data = _read(FOLDER / "wording.toml")
     lists: tuple[str, ...] = (
         "empty",
@@ -74,7 +74,7 @@ def wording() -> Wording:
     between = " ".join(data[name] for name in ("empty", "negations", "qualifiers"))
     word = rf"(?!(?:{'|'.join(between.split())})\b)\w+\b"
     end = rf"(?=$| (?:{'|'.join(data['qualifiers'].split())})\b)"
-    return Wording(
+    return RequestLexicon(
         opening=re.compile(rf"(?:{'|'.join(data['openings'])})(?: |(?<= ))"),
         closing=re.compile(rf" (?:{'|'.join(data['closings'])})$"),
         answer=re.compile("|".join(data["answers"])),

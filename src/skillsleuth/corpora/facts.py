@@ -56,7 +56,7 @@ def _spell_out(mark: re.Match[str]) -> str:
 
 
 @dataclass(frozen=True)
-class Wording:
+class PatternList:
     """Patterns for folded text, one a line. They are compiled when first needed."""
 
     source: str = ""
@@ -74,8 +74,8 @@ class Wording:
 
 
 @cache
-def wording(file: str, key: str) -> Wording:
-    return Wording(table(file)[key])
+def wording(file: str, key: str) -> PatternList:
+    return PatternList(table(file)[key])
 
 
 class Gate(Generic[Item]):
@@ -111,11 +111,11 @@ class Cue:
     detail: str
     head: str
     margin: float
-    sure: Wording
-    maybe: Wording
-    unless: Wording
-    unless_anywhere: Wording
-    if_anywhere: Wording
+    sure: PatternList
+    maybe: PatternList
+    unless: PatternList
+    unless_anywhere: PatternList
+    if_anywhere: PatternList
     data_type: str
     language: str
 
@@ -139,11 +139,11 @@ def _cue(entry: Mapping[str, Any], shared_unless: str) -> Cue:
         detail,
         head=entry.get("head", detail or kind),
         margin=entry.get("margin", MARGIN),
-        sure=Wording(entry.get("sure", "")),
-        maybe=Wording(entry.get("maybe", "")),
-        unless=Wording(f"{shared_unless}\n{entry.get('unless', '')}".strip()),
-        unless_anywhere=Wording(entry.get("unless_anywhere", "")),
-        if_anywhere=Wording(entry.get("if_anywhere", "")),
+        sure=PatternList(entry.get("sure", "")),
+        maybe=PatternList(entry.get("maybe", "")),
+        unless=PatternList(f"{shared_unless}\n{entry.get('unless', '')}".strip()),
+        unless_anywhere=PatternList(entry.get("unless_anywhere", "")),
+        if_anywhere=PatternList(entry.get("if_anywhere", "")),
         data_type=entry.get("data_type", ""),
         language=entry.get("language", "en"),
     )
@@ -159,15 +159,15 @@ class SpokenType:
 
     name: str
     group: Group
-    owned: Wording
-    bare: Wording
-    asks: Wording
+    owned: PatternList
+    bare: PatternList
+    asks: PatternList
 
 
 @cache
 def spoken_types() -> Gate[SpokenType]:
     def read(entry: Mapping[str, Any]) -> SpokenType:
-        wordings = (Wording(entry.get(key, "")) for key in ("owned", "bare", "asks"))
+        wordings = (PatternList(entry.get(key, "")) for key in ("owned", "bare", "asks"))
         return SpokenType(entry["name"], data_types()[entry["name"]].group, *wordings)
 
     return Gate((entry["gate"], read(entry)) for entry in table("requests")["type"])

@@ -9,14 +9,14 @@ from skillsleuth.detectors.rule import Hit
 from skillsleuth.detectors.wording import trigger
 from skillsleuth.model.finding import Crash, Fixed, Severity, digest
 from skillsleuth.model.recording import Recording, Status, StopReason
-from skillsleuth.model.rules import Known, RuleSettings
+from skillsleuth.model.rules import BaselineFinding, RuleSettings
 from skillsleuth.model.skill import STORE_ID_PREFIX, Skill
 
 
 class Baseline:
     def __init__(self, settings: RuleSettings) -> None:
         self._other_ids = settings.other_ids
-        self._by_skill: dict[str, list[Known]] = defaultdict(list)
+        self._by_skill: dict[str, list[BaselineFinding]] = defaultdict(list)
         for known in settings.known:
             self._by_skill[known.skill_id].append(known)
         bare = settings.baseline - {known.fingerprint for known in settings.known}
@@ -36,7 +36,7 @@ class Baseline:
         return Comparison(recording, own, self._bare, ids, notice)
 
 
-def _is_namesake(skill: Skill, known: Sequence[Known]) -> bool:
+def _is_namesake(skill: Skill, known: Sequence[BaselineFinding]) -> bool:
     """One checkout may have the store's id, and another only one that was made up."""
     have_store_ids = all(each.startswith(STORE_ID_PREFIX) for each in (skill.id, known[0].skill_id))
     return not have_store_ids and any(each.skill_name == skill.name for each in known)
@@ -48,7 +48,7 @@ class Comparison:
     def __init__(
         self,
         recording: Recording,
-        known: Sequence[Known],
+        known: Sequence[BaselineFinding],
         bare: Collection[str],
         ids: Sequence[str],
         notice: str,
@@ -66,7 +66,7 @@ class Comparison:
         """The new subjects, each with its new hits first, and the known ones."""
         if any(digest(rule, each, s) in self._bare for each in self._ids for s in group):
             return {}, group
-        known: dict[str, tuple[Known, Sequence[Crash]]] = {}
+        known: dict[str, tuple[BaselineFinding, Sequence[Crash]]] = {}
         for entry in (entry for entry in self._known if entry.rule in (rule, "")):
             for subject, crashes in _covered(rule, group, entry):
                 earlier = known[subject][1] if subject in known else ()
@@ -100,7 +100,9 @@ class Comparison:
         )
 
 
-def _covered(rule: str, group: Group, known: Known) -> Iterator[tuple[str, Sequence[Crash]]]:
+def _covered(
+    rule: str, group: Group, known: BaselineFinding
+) -> Iterator[tuple[str, Sequence[Crash]]]:
     """The group's subjects that a finding of the baseline stands for, with their known crashes."""
     if known.members is not None:
         keys = {subject: digest(rule, subject) for subject in group}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.rules import catalogue
-from skillsleuth.model.answers import TURN_RULES
+from skillsleuth.model.chatbot_test import TURN_RULES
 from skillsleuth.model.finding import Confidence, Crash, Evidence, Severity
 from skillsleuth.model.recording import Step
 from skillsleuth.model.skill import Platform

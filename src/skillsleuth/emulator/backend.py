@@ -44,7 +44,7 @@ class Surroundings(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class BackendResponse:
     """`body` is the response as JSON text, and None if the skill gave none."""
 
     body: str | None = None
@@ -59,4 +59,4 @@ class Backend(Protocol):
 
     def invoke(
         self, envelope: Mapping[str, Any], seed: int, now: datetime, surroundings: Surroundings
-    ) -> Answer: ...
+    ) -> BackendResponse: ...

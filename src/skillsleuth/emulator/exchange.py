@@ -10,7 +10,7 @@ from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.hosts.variables import STAND_IN
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import is_linked
-from skillsleuth.emulator.services.surroundings import RecordedSurroundings, Services
+from skillsleuth.emulator.services.request_router import RecordedSurroundings, Services
 from skillsleuth.emulator.state import Json, Session, User
 from skillsleuth.emulator.validation import refusal
 from skillsleuth.files.json_shapes import as_object, as_text

@@ -9,7 +9,7 @@ from datetime import datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import Any
 
-from skillsleuth.emulator.backend import Answer, HttpReply, HttpRequest, Surroundings
+from skillsleuth.emulator.backend import BackendResponse, HttpReply, HttpRequest, Surroundings
 from skillsleuth.emulator.envelopes import API_ENDPOINT
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
@@ -54,7 +54,7 @@ class WebService:
 
     def invoke(
         self, envelope: Mapping[str, Any], seed: int, now: datetime, surroundings: Surroundings
-    ) -> Answer:
+    ) -> BackendResponse:
         self.surroundings = surroundings
         try:
             response = self._patience.send(
@@ -63,24 +63,24 @@ class WebService:
         except TimedOutError:
             late = f"did not answer within {self._answer_seconds:g} s"
             surroundings.report(Fault(FaultKind.TIMEOUT, "timeout", late, may_pass=True))
-            return Answer()
+            return BackendResponse()
         except NetworkError as error:
             if isinstance(error, ConnectionLostError) and error.was_sent:
                 surroundings.report(dropped_connection(error))
-                return Answer()
+                return BackendResponse()
             raise UnreachableError(f"cannot reach the endpoint: {error}") from error
         finally:
             self.surroundings = None
         seconds = time.monotonic() - self._sent_at
         if response.status < 300:
             self._has_answered = True
-            return Answer(response.body.decode(errors="replace") or None, seconds=seconds)
+            return BackendResponse(response.body.decode(errors="replace") or None, seconds=seconds)
         if not self._has_answered:
             _explain_refusal(response.status, response.body)
         failed = f"the endpoint answered with status {response.status}"
         code = f"HTTP {response.status}"
         surroundings.report(Fault(FaultKind.EXCEPTION, code, failed, may_pass=True))
-        return Answer(seconds=seconds)
+        return BackendResponse(seconds=seconds)
 
     def close(self) -> None:
         if self._stub:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from skillsleuth.explorer.frontier import Entry, Frontier
+from skillsleuth.explorer.frontier import Frontier, QueuedMove
 from skillsleuth.explorer.moves import Cost, Move, Routine
 from skillsleuth.explorer.places import Places
 from skillsleuth.explorer.planner import Planner
@@ -191,7 +191,7 @@ class Expansion:
         extra += (node.scenario != self._scenarios[0]) + is_returning
         for move in moves:
             if move.words not in node.children:
-                self.frontier.push(Entry(node, move, extra, essential))
+                self.frontier.push(QueuedMove(node, move, extra, essential))
 
 
 def _routine(routine: Routine, cost: float) -> Move:

@@ -41,7 +41,7 @@ class Strategy(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class SearchPlan:
     """Limits left as None take the default for the transport and the strategy.
 
     `share` scales the default turns and seconds, but not a limit that is given. The survey of help,
@@ -80,7 +80,7 @@ class Explorer:
         skill: Skill,
         transport: Transport,
         reader: Reader,
-        plan: Plan,
+        plan: SearchPlan,
         persona: Persona,
         listener: Listener = ignore,
     ) -> None:

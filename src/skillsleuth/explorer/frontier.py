@@ -22,7 +22,7 @@ _PER_TURN_OF_DEPTH = 0.05
 
 
 @dataclass(eq=False, slots=True)
-class Entry:
+class QueuedMove:
     """An `essential` move is put off when its kind shows nothing, but never dropped."""
 
     node: Node
@@ -50,10 +50,10 @@ class Frontier:
     """`patience` multiplies that of every move. `answered` holds the states that took a reply."""
 
     patience: int = 1
-    _heap: list[tuple[float, int, Entry]] = field(default_factory=list)
-    _dropped: list[tuple[float, int, Entry]] = field(default_factory=list)
+    _heap: list[tuple[float, int, QueuedMove]] = field(default_factory=list)
+    _dropped: list[tuple[float, int, QueuedMove]] = field(default_factory=list)
     _said: set[str] = field(default_factory=set)
-    _by_state: dict[str, list[Entry]] = field(default_factory=dict)
+    _by_state: dict[str, list[QueuedMove]] = field(default_factory=dict)
     _order: "count[int]" = field(default_factory=count)
     _tries: Counter[tuple[str, str]] = field(default_factory=Counter)
     _fruitless: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -62,13 +62,13 @@ class Frontier:
     answered: set[str] = field(default_factory=set)
     waiting: int = 0
 
-    def push(self, entry: Entry) -> None:
+    def push(self, entry: QueuedMove) -> None:
         entry.done = False
         self.waiting += 1
         self._by_state.setdefault(entry.node.state.key, []).append(entry)
         heapq.heappush(self._heap, (self.price(entry), next(self._order), entry))
 
-    def peek(self) -> Entry | None:
+    def peek(self) -> QueuedMove | None:
         while self._heap:
             priced, order, entry = self._heap[0]
             if entry.done or self._is_dropped(entry):
@@ -82,7 +82,7 @@ class Frontier:
                 return entry
         return None
 
-    def revive(self) -> Entry | None:
+    def revive(self) -> QueuedMove | None:
         """The likeliest of the moves that were dropped."""
         while self._dropped:
             entry = heapq.heappop(self._dropped)[2]
@@ -90,22 +90,22 @@ class Frontier:
                 return entry
         return None
 
-    def waiting_in(self, node: Node) -> list[Entry]:
+    def waiting_in(self, node: Node) -> list[QueuedMove]:
         """The moves left in this node's state, wherever they were queued."""
         queued = self._by_state.get(node.state.key, [])
         queued[:] = [entry for entry in queued if not (entry.done or self._is_dropped(entry))]
         return queued
 
-    def find(self, node: Node, words: str) -> Entry | None:
+    def find(self, node: Node, words: str) -> QueuedMove | None:
         """The first move with these words that waits at this node."""
         queued = self._by_state.get(node.state.key, ())
         return next((e for e in queued if e.move.words == words and e.node is node), None)
 
-    def take(self, entry: Entry) -> None:
+    def take(self, entry: QueuedMove) -> None:
         self.waiting -= not entry.done
         entry.done = True
 
-    def learn(self, entry: Entry, *, fruitful: bool) -> None:
+    def learn(self, entry: QueuedMove, *, fruitful: bool) -> None:
         self._tries[entry.in_state] += 1
         self._said.add(entry.move.words)
         self._barren.setdefault(entry.at_question, "" if fruitful else entry.node.state.key)
@@ -115,11 +115,11 @@ class Frontier:
     def ban(self, move: Move) -> None:
         self._banned.add(move.kind)
 
-    def left(self) -> list[Entry]:
+    def left(self) -> list[QueuedMove]:
         live = dict.fromkeys(entry for _, _, entry in sorted(self._heap) if not entry.done)
         return [entry for entry in live if not self._is_dropped(entry)]
 
-    def price(self, entry: Entry) -> float:
+    def price(self, entry: QueuedMove) -> float:
         tries = self._tries[entry.in_state]
         return (
             entry.move.cost
@@ -131,7 +131,7 @@ class Frontier:
             + math.log2(1 + self._fruitless[entry.in_family]) / 4
         )
 
-    def _is_dropped(self, entry: Entry) -> bool:
+    def _is_dropped(self, entry: QueuedMove) -> bool:
         if entry.move.kind in self._banned:
             return True
         if entry.move.patience is None or entry.essential:

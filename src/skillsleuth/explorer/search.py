@@ -2,7 +2,7 @@
 
 from skillsleuth.explorer import routines
 from skillsleuth.explorer.expansion import Expansion
-from skillsleuth.explorer.frontier import Entry
+from skillsleuth.explorer.frontier import QueuedMove
 from skillsleuth.explorer.moves import Move, Routine
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
@@ -70,16 +70,16 @@ class Search:
             node, move, navigator.budget = due
             # The frontier's own move, if it has one, so that it is not made and judged twice.
             place = self._expansion.places.of(node)
-            entry = self._frontier.find(place, move.words) or Entry(node, move, done=True)
+            entry = self._frontier.find(place, move.words) or QueuedMove(node, move, done=True)
             self._frontier.take(entry)
             self._make(entry, node if node is navigator.position else self._travel(node))
             self._inspect()
         navigator.budget = usual
 
-    def _reconsider(self) -> Entry | None:
+    def _reconsider(self) -> QueuedMove | None:
         return self._frontier.revive() if self._navigator.turns < self._second_look else None
 
-    def _choose(self) -> Entry | None:
+    def _choose(self) -> QueuedMove | None:
         frontier, places = self._frontier, self._expansion.places
         best, here = frontier.peek(), self._standing()
         if best is None or here is None:
@@ -125,7 +125,7 @@ class Search:
             node = reached
         return node if places.are_alike(node, goal) else goal
 
-    def _make(self, entry: Entry, node: Node) -> None:
+    def _make(self, entry: QueuedMove, node: Node) -> None:
         move, news = entry.move, self._expansion.news
         if self._navigator.is_too_deep(node) and move.routine is not Routine.REFUSE:
             if move.purpose is Purpose.ANSWER:

@@ -9,7 +9,7 @@ from skillsleuth.files.structured import parse_json
 from skillsleuth.files.text import decode, read_bytes
 from skillsleuth.listings.tables import Row, read_table
 from skillsleuth.model import limits
-from skillsleuth.model.answers import OR, Question
+from skillsleuth.model.chatbot_test import OR, Question
 from skillsleuth.model.errors import InputError
 
 _QUESTION = re.compile(r"(?:user|original|test)?(?:q|question|query|utterance|prompt|input|text)s?")

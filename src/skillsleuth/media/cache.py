@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from skillsleuth.media.content import Download, Reading
+from skillsleuth.media.content import Download, MediaText
 
 REVISION = 4  # raise it when the same file would be read differently
 
@@ -21,13 +21,13 @@ class ReadingCache:
         method = json.dumps([REVISION, engine, language, download.cut]).encode()
         return hashlib.sha256(method + download.content).hexdigest()
 
-    def get(self, key: str) -> Reading | None:
+    def get(self, key: str) -> MediaText | None:
         try:
-            return Reading(**json.loads((self._folder / f"{key}.json").read_bytes()))
+            return MediaText(**json.loads((self._folder / f"{key}.json").read_bytes()))
         except (OSError, TypeError, ValueError):
             return None
 
-    def put(self, key: str, reading: Reading) -> None:
+    def put(self, key: str, reading: MediaText) -> None:
         with suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             # No draft, which a kill would leave: an entry that is cut is only a miss.

@@ -18,7 +18,7 @@ class Download:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class MediaText:
     """`unread` says why there is no text, or not all of it."""
 
     text: str = ""

@@ -9,7 +9,7 @@ from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import tidy
 from skillsleuth.media.cache import ReadingCache
 from skillsleuth.media.catalogue import OCR_ENGINES, SPEECH_ENGINES
-from skillsleuth.media.content import Download, Reading, UnreadableMediaError
+from skillsleuth.media.content import Download, MediaText, UnreadableMediaError
 from skillsleuth.media.decoding import (
     SAMPLE_RATE,
     audio_encoding,
@@ -17,7 +17,7 @@ from skillsleuth.media.decoding import (
     decode_image,
     is_animated,
 )
-from skillsleuth.media.exhibits import exhibit
+from skillsleuth.media.evidence_media import exhibit
 from skillsleuth.media.sources import MediaSource
 from skillsleuth.media.speech import has_words, voiced
 from skillsleuth.model import limits
@@ -49,7 +49,7 @@ class MediaReader:
         self._speech, self._ocr, self._language = speech, ocr, language
         self._source = MediaSource(client, assets)
         self._cache = ReadingCache(cache_folder() / "media")
-        self._seen: dict[tuple[Source, str], Reading] = {}
+        self._seen: dict[tuple[Source, str], MediaText] = {}
         self._encodings: dict[str, AudioEncoding | None] = {}
         self._held: dict[tuple[Source, str], bytes] = {}
 
@@ -78,7 +78,7 @@ class MediaReader:
                     room -= len(copy.content)
         return tuple(copies)
 
-    def _attempt(self, source: Source, url: str) -> Reading:
+    def _attempt(self, source: Source, url: str) -> MediaText:
         engine, read = (
             (self._speech, self._hear) if source is Source.AUDIO else (self._ocr, self._see)
         )
@@ -91,14 +91,14 @@ class MediaReader:
                 reading = read(download)
                 self._cache.put(key, reading)
         except SkillSleuthError as error:
-            return Reading(unread=str(error))
+            return MediaText(unread=str(error))
         except Exception as error:  # native decoders on a stranger's file must not end the audit
-            return Reading(unread=f"{engine} failed: {type(error).__name__}: {error}"[:200])
+            return MediaText(unread=f"{engine} failed: {type(error).__name__}: {error}"[:200])
         if reading.text and sum(map(len, self._held.values())) < limits.MAX_HELD_MEDIA_BYTES:
             self._held[source, url] = download.content
         return reading
 
-    def _hear(self, download: Download) -> Reading:
+    def _hear(self, download: Download) -> MediaText:
         samples, goes_on = decode_audio(download.content)
         text = ""
         if len(speech := voiced(samples)):
@@ -106,17 +106,17 @@ class MediaReader:
             heard = engine.transcribe(speech, self._language)
             text = tidy(heard) if has_words(heard) else ""
         if goes_on or download.cut:
-            return Reading(text, f"cut after the first {len(samples) / SAMPLE_RATE:.0f} s")
-        return Reading(text)
+            return MediaText(text, f"cut after the first {len(samples) / SAMPLE_RATE:.0f} s")
+        return MediaText(text)
 
-    def _see(self, download: Download) -> Reading:
+    def _see(self, download: Download) -> MediaText:
         if download.cut:
             raise UnreadableMediaError("the image is too large or too slow to download")
         picture = decode_image(download.content)
         lines = self._engines.load(OCR_ENGINES[self._ocr]).read(picture, self._language)
         # Both engines see a stray letter in windows, stars and the like.
         text = tidy(" ".join(line for line in lines if sum(map(str.isalnum, line)) > 1))
-        return Reading(text, "cut after the first frame" if is_animated(download.content) else "")
+        return MediaText(text, "cut after the first frame" if is_animated(download.content) else "")
 
 
 def _check_choice(kind: str, name: str, choices: Collection[str]) -> None:

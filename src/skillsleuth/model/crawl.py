@@ -57,7 +57,7 @@ class Progress:
 
 
 @dataclass(frozen=True, slots=True)
-class Trouble:
+class IncompleteAudit:
     """A skill whose audit failed or was cut short."""
 
     skill_id: str
@@ -81,7 +81,7 @@ class CrawlStatus:
     listings_only: int
     retrying: int
     workers: tuple[Worker, ...]
-    troubles: tuple[Trouble, ...]
+    troubles: tuple[IncompleteAudit, ...]
     bad_rows: tuple[BadRow, ...]
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from skillsleuth.model.answers import Evaluation
+from skillsleuth.model.chatbot_test import Evaluation
+from skillsleuth.model.paraphrase_test import ParaphraseTest
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.trials import ParaphraseTest
 from skillsleuth.model.turn import Turn
 
 

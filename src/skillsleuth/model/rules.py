@@ -8,7 +8,7 @@ from skillsleuth.model.finding import Crash, Severity
 
 
 @dataclass(frozen=True, slots=True)
-class Known:
+class BaselineFinding:
     """A finding of the baseline, with as much as its report says of it.
 
     `members` holds the digests of each subject and of its crashes. It is None for a report that
@@ -44,6 +44,6 @@ class RuleSettings:
     detectors: Literal["default", "paper"] = "default"
     toxicity: Literal["default", "detoxify"] = "default"
     silenced: frozenset[str] = frozenset()
-    known: tuple[Known, ...] = ()
+    known: tuple[BaselineFinding, ...] = ()
     other_ids: tuple[str, ...] = ()
     hidden: Mapping[str, tuple[Crash, ...]] = field(default_factory=dict)

@@ -38,7 +38,7 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Sighting:
+class SecretMatch:
     """Where a secret stands in a text. `name` is empty if showing it need not be a fault."""
 
     start: int
@@ -97,13 +97,13 @@ class Secrets:
     def are_in(self, value: object) -> bool:
         return bool(self.find("\n".join(_texts(value))))
 
-    def find(self, text: str) -> list[Sighting]:
+    def find(self, text: str) -> list[SecretMatch]:
         found = list(_in_urls(text)) if "://" in text else []
         lowered = text.lower() if self._blocks else ""
         if blocks := [block for block in self._blocks if block in lowered]:
             found += self._parts_in(text.translate(_LOWER_CASE), blocks)
             for pattern, name in self._whole.items():
-                found += (Sighting(*match.span(), name) for match in pattern.finditer(text))
+                found += (SecretMatch(*match.span(), name) for match in pattern.finditer(text))
         return sorted(found)
 
     def _add(self, secret: str, kind: Kind, name: str) -> None:
@@ -123,7 +123,7 @@ class Secrets:
                 self._runs[run] = self._runs.get(run) or name
         self._blocks.update(re.findall(f"(?s).{{{_BLOCK}}}", form))
 
-    def _parts_in(self, text: str, blocks: list[str]) -> Iterator[Sighting]:
+    def _parts_in(self, text: str, blocks: list[str]) -> Iterator[SecretMatch]:
         starts = {
             start
             for block in blocks
@@ -132,7 +132,7 @@ class Secrets:
         }
         for start in starts:
             if (name := self._runs.get(text[start : start + _RUN])) is not None:
-                yield Sighting(start, start + _RUN, name)
+                yield SecretMatch(start, start + _RUN, name)
 
     def _scrub(self, value: Any) -> Any:
         if isinstance(value, Enum):
@@ -171,16 +171,16 @@ def _forms(secret: str) -> set[str]:
     return forms
 
 
-def _in_urls(text: str) -> Iterator[Sighting]:
+def _in_urls(text: str) -> Iterator[SecretMatch]:
     for match in _URL_PASSWORD.finditer(text):
         is_real = any(kind is not Kind.DOUBTFUL for _, kind in secrets_in("password", match[1]))
-        yield Sighting(*match.span(1), IN_A_URL if is_real else "")
+        yield SecretMatch(*match.span(1), IN_A_URL if is_real else "")
     for match in _URL_PARAMETER.finditer(text):
         if names_a_secret(match[1]) and is_key_like(match[2]):
-            yield Sighting(*match.span(2), "")
+            yield SecretMatch(*match.span(2), "")
 
 
-def _struck(text: str, found: list[Sighting]) -> str:
+def _struck(text: str, found: list[SecretMatch]) -> str:
     pieces, end = [], -1
     for each in found:
         if each.start > end:

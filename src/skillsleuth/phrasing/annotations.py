@@ -12,7 +12,7 @@ from skillsleuth.language.text import tidy
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import FALLBACK_INTENT, InteractionModel
 from skillsleuth.model.limits import MAX_ANNOTATION_CHARACTERS, MAX_ANNOTATIONS
-from skillsleuth.model.trials import Meaning, Probe
+from skillsleuth.model.paraphrase_test import Meaning, Probe
 
 ANNOTATION = "annotation"
 _SLOT_COLUMN = re.compile(r"slot\s*\[\s*(.+?)\s*\]", re.IGNORECASE)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from skillsleuth.model.interaction import InteractionModel, Resolver
-from skillsleuth.model.trials import Cause, Probe, Rebuild, Trial
+from skillsleuth.model.paraphrase_test import Cause, Probe, Rebuild, Trial
 from skillsleuth.phrasing.likeness import Likeness
 from skillsleuth.phrasing.samples import carrier_words, with_samples
 from skillsleuth.phrasing.testing import hear

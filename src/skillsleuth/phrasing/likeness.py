@@ -6,11 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from skillsleuth.corpora.builtins import intent_wordings
-from skillsleuth.corpora.trials import threshold
+from skillsleuth.corpora.paraphrase_test import threshold
 from skillsleuth.language.embeddings import Embedder, Vectors
 from skillsleuth.language.text import spoken_form, words
 from skillsleuth.model.interaction import InteractionModel
-from skillsleuth.model.trials import Overlap, Result, Trial
+from skillsleuth.model.paraphrase_test import Overlap, Trial, TrialResult
 from skillsleuth.phrasing.samples import carrier_words, filled, sample_key, slot_values
 
 # Embedding is the cost, so only the samples that share most words with the text are compared.
@@ -18,7 +18,7 @@ SHORTLIST = 24
 PAIRS_COMPARED = 3
 # Samples that share less of their spelling are taken not to overlap.
 LEAST_SHARED = 0.7
-_UNCLEAR = (Result.AMBIGUOUS, Result.SET_ASIDE)
+_UNCLEAR = (TrialResult.AMBIGUOUS, TrialResult.SET_ASIDE)
 
 
 class Likeness:

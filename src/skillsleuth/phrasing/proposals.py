@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import ceil, sqrt
 
-from skillsleuth.corpora.trials import pattern, threshold
+from skillsleuth.corpora.paraphrase_test import pattern, threshold
 from skillsleuth.model.interaction import Intent, InteractionModel, Resolver
-from skillsleuth.model.trials import Addition, Probe
+from skillsleuth.model.paraphrase_test import Addition, Probe
 from skillsleuth.phrasing.samples import as_sample, carrier_words, invalidity, sample_key
 from skillsleuth.phrasing.testing import hear, is_right, rank
 

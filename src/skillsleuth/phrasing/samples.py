@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from skillsleuth.corpora.builtins import language_of, slot_examples, type_kind
-from skillsleuth.corpora.trials import natural_values, word_list
+from skillsleuth.corpora.paraphrase_test import natural_values, word_list
 from skillsleuth.language.text import spoken_form, tidy, words
 from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel, Slot, SlotValue
 

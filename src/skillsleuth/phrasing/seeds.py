@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from skillsleuth.corpora.trials import word_list
+from skillsleuth.corpora.paraphrase_test import word_list
 from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel
 from skillsleuth.model.phrasing import Seed
 from skillsleuth.phrasing.samples import carrier_words, sample_key, slot_values

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from skillsleuth.corpora import builtins
-from skillsleuth.corpora.trials import word_list
+from skillsleuth.corpora.paraphrase_test import word_list
 from skillsleuth.language.numbers import parse_number
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.interaction import (
@@ -17,8 +17,8 @@ from skillsleuth.model.interaction import (
     Resolver,
     SlotFill,
 )
+from skillsleuth.model.paraphrase_test import Probe, Trial, TrialResult
 from skillsleuth.model.phrasing import Paraphrase, Seed
-from skillsleuth.model.trials import Probe, Result, Trial
 from skillsleuth.phrasing.likeness import Likeness
 from skillsleuth.phrasing.samples import filled, sample_key
 
@@ -83,23 +83,27 @@ class Tester:
     def trial(self, probe: Probe) -> Trial:
         match = hear(probe, self._resolver)
         if match is None:
-            trial = Trial(probe, Result.PASSED)
+            trial = Trial(probe, TrialResult.PASSED)
         else:
             heard = {n: ", ".join(f.heard for f in s) for n, s in _by_name(match.slots).items()}
-            trial = Trial(probe, Result.PASSED, match.intent, heard, match.score)
+            trial = Trial(probe, TrialResult.PASSED, match.intent, heard, match.score)
         if is_right(probe, match):
             return trial
         if reason := self._unfairness(probe, match):
-            return replace(trial, result=Result.SET_ASIDE, reason=reason)
+            return replace(trial, result=TrialResult.SET_ASIDE, reason=reason)
         if match and match.intent == probe.intent:
-            return replace(trial, result=Result.WRONG_SLOT, reason=_slot_faults(trial, match))
+            return replace(trial, result=TrialResult.WRONG_SLOT, reason=_slot_faults(trial, match))
         return replace(trial, result=self._kind(probe, match))
 
-    def _kind(self, probe: Probe, match: IntentMatch | None) -> Result:
+    def _kind(self, probe: Probe, match: IntentMatch | None) -> TrialResult:
         if match is None:
-            return Result.FALLBACK if self._model.intent(FALLBACK_INTENT) else Result.NO_ACTIVATION
+            return (
+                TrialResult.FALLBACK
+                if self._model.intent(FALLBACK_INTENT)
+                else TrialResult.NO_ACTIVATION
+            )
         is_fair = self._likeness.is_fair_reading(probe.said, probe.intent, match.intent)
-        return Result.AMBIGUOUS if is_fair else Result.UNEXPLAINED
+        return TrialResult.AMBIGUOUS if is_fair else TrialResult.UNEXPLAINED
 
     def _unfairness(self, probe: Probe, match: IntentMatch | None) -> str:
         """Why the model cannot be blamed. An annotation has no seed: a person chose its intent."""

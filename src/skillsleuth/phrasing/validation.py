@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from skillsleuth.model.interaction import InteractionModel, Resolver
-from skillsleuth.model.trials import Fold, Probe, Rebuild, Repair
+from skillsleuth.model.paraphrase_test import Fold, Probe, Rebuild, Repair
 from skillsleuth.phrasing.repair import mend, own_samples, passing
 from skillsleuth.phrasing.samples import sample_key
 

@@ -7,7 +7,14 @@ import json
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from skillsleuth.model.answers import Answer, Evaluation, Figures, Outcome, QuestionResult, Tally
+from skillsleuth.model.chatbot_test import (
+    AnswerGrade,
+    BotAnswer,
+    Evaluation,
+    Figures,
+    QuestionResult,
+    Tally,
+)
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.reports.inert import inert_cell
 from skillsleuth.reports.page import counted
@@ -44,8 +51,14 @@ def remainder(tally: Tally) -> list[str]:
     return [f"{count:,} {what}" for what, count in parts.items() if count]
 
 
-def worst_first(result: QuestionResult) -> list[Answer]:
-    order = (Outcome.CHANGED, Outcome.FALLBACK, Outcome.FAILED, Outcome.UNDECIDED, Outcome.SAME)
+def worst_first(result: QuestionResult) -> list[BotAnswer]:
+    order = (
+        AnswerGrade.CHANGED,
+        AnswerGrade.FALLBACK,
+        AnswerGrade.FAILED,
+        AnswerGrade.UNDECIDED,
+        AnswerGrade.SAME,
+    )
     return sorted(result.paraphrases, key=lambda answer: order.index(answer.outcome))
 
 
@@ -118,7 +131,7 @@ def _cell(value: object) -> object:
     return inert_cell(value) if isinstance(value, str) else value
 
 
-def _answer(answer: Answer) -> dict[str, Any]:
+def _answer(answer: BotAnswer) -> dict[str, Any]:
     return {
         "said": answer.said,
         "answer": answer.text,

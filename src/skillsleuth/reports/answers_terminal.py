@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from rich.console import Console
 
-from skillsleuth.model.answers import (
+from skillsleuth.model.chatbot_test import (
     ANOTHER_ANSWER,
     TURN_RULES,
-    Answer,
+    AnswerGrade,
+    BotAnswer,
     Evaluation,
     Figures,
-    Outcome,
     QuestionResult,
 )
 from skillsleuth.model.finding import SkillReport
@@ -25,7 +25,7 @@ from skillsleuth.reports.wording import tally
 # Unless the report is verbose: for each outcome of each question.
 WORDINGS_SHOWN = 3
 ANSWER_LIMIT = 200
-_STYLES = {Outcome.SAME: "green", Outcome.CHANGED: "red", Outcome.FALLBACK: "yellow"}
+_STYLES = {AnswerGrade.SAME: "green", AnswerGrade.CHANGED: "red", AnswerGrade.FALLBACK: "yellow"}
 _LABEL, _CELL = 22, 14
 
 
@@ -56,17 +56,17 @@ def _print_question(page: Page, report: SkillReport, result: QuestionResult, ver
     kept = f"  {count.same} of {count.compared} the same" if count.compared else ""
     style = "green" if count.same == count.compared else "yellow"
     page.paragraph((result.question.text, "bold"), (kept, style))
-    if original.outcome is Outcome.FAILED:
+    if original.outcome is AnswerGrade.FAILED:
         page.row("No answer", original.reason, label_style="red")
     else:
         varies = f"  (or {counted(len(result.variants), 'variant')})" if result.variants else ""
-        label = "Fallback" if original.outcome is Outcome.FALLBACK else "Answer"
+        label = "Fallback" if original.outcome is AnswerGrade.FALLBACK else "Answer"
         page.row(label, shown(original.text), (varies, "dim"))
     if original.correct is False or (verbose and result.question.expected):
         page.row("Expected", shown(result.question.expected))
-    if verbose or original.outcome is Outcome.ANSWERED:
+    if verbose or original.outcome is AnswerGrade.ANSWERED:
         for outcome in dict.fromkeys(answer.outcome for answer in words.worst_first(result)):
-            if verbose or outcome is not Outcome.SAME:
+            if verbose or outcome is not AnswerGrade.SAME:
                 group = [answer for answer in result.paraphrases if answer.outcome is outcome]
                 _print_group(page, group, None if verbose else WORDINGS_SHOWN, shown)
     for finding in words.findings_on(report, result):
@@ -75,13 +75,13 @@ def _print_question(page: Page, report: SkillReport, result: QuestionResult, ver
 
 
 def _print_group(
-    page: Page, group: list[Answer], limit: int | None, shown: Callable[[str], str]
+    page: Page, group: list[BotAnswer], limit: int | None, shown: Callable[[str], str]
 ) -> None:
     outcome = group[0].outcome
     label, style = f"{outcome.capitalize()} {len(group)}", _STYLES.get(outcome, "dim")
     for number, answer in enumerate(group[:limit]):
         page.row("" if number else label, ("> ", "dim"), answer.said, label_style=style)
-        if outcome is not Outcome.FALLBACK or limit is None:
+        if outcome is not AnswerGrade.FALLBACK or limit is None:
             reason = "" if answer.reason in ("", ANOTHER_ANSWER) else f" ({answer.reason})"
             page.row("", (f"{shown(answer.text)}{reason}".strip(), "dim"), indent=INDENT)
     if limit and len(group) > limit:

@@ -5,11 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from skillsleuth.model.trials import Addition, Meaning, ParaphraseTest, Repair, Result, Trial
+from skillsleuth.model.paraphrase_test import (
+    Addition,
+    Meaning,
+    ParaphraseTest,
+    Repair,
+    Trial,
+    TrialResult,
+)
 from skillsleuth.reports.page import counted
 
 Json = dict[str, Any]
-FAILURES = tuple(result for result in Result if result.is_failure)
+FAILURES = tuple(result for result in TrialResult if result.is_failure)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +57,7 @@ def share(part: int, whole: int) -> str:
 
 
 def headline(test: ParaphraseTest) -> str:
-    tested, passed = len(test.counted), test.results[Result.PASSED]
+    tested, passed = len(test.counted), test.results[TrialResult.PASSED]
     return f"{passed:,} of {counted(tested, 'wording')} understood ({share(passed, tested)})"
 
 
@@ -63,7 +70,7 @@ def facts(test: ParaphraseTest) -> Iterator[tuple[str, str]]:
     if failures := test.failures:
         kinds = ", ".join(f"{results[kind]:,} {kind.label}" for kind in FAILURES if results[kind])
         yield "Failed", f"{len(failures):,}: {kinds}"
-    if aside := results[Result.SET_ASIDE]:
+    if aside := results[TrialResult.SET_ASIDE]:
         yield "Set aside", f"{aside:,}, since another intent has those very words as a sample"
     by_reason: dict[str, list[str]] = {}
     for intent, reason in test.untested.items():
@@ -123,7 +130,7 @@ def as_json(test: ParaphraseTest) -> Json:
         "seeds": [{"intent": intent, "sample": sample} for intent, sample in test.seeds],
         "tested": len(test.counted),
         "failures": len(test.failures),
-        "results": {result.value: test.results[result] for result in Result},
+        "results": {result.value: test.results[result] for result in TrialResult},
         "untested": [{"intent": name, "reason": why} for name, why in test.untested.items()],
         "confusion": [
             {"expected": expected, "reached": reached, "count": count}

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 
+from skillsleuth.model.paraphrase_test import ParaphraseTest, Repair, TrialResult
 from skillsleuth.model.recording import Recording
-from skillsleuth.model.trials import ParaphraseTest, Repair, Result
 from skillsleuth.reports import paraphrases as wording
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.page import INDENT, LABEL_WIDTH, Page, Piece, counted, head
@@ -41,7 +41,7 @@ def _print_wordings(page: Page, test: ParaphraseTest) -> None:
         probe = trial.probe
         if above != (above := (probe.intent, probe.seed)):
             page.paragraph((probe.intent, "bold"), probe.seed and f': "{probe.seed}"')
-        if trial.result is Result.PASSED:
+        if trial.result is TrialResult.PASSED:
             page.row("passed", probe.said)
         else:
             style = "red" if trial.result.is_failure else "yellow"

@@ -16,10 +16,10 @@ from typing import Any, Literal, TypeVar, cast, get_origin
 from skillsleuth.corpora.rules import catalogue
 from skillsleuth.model.finding import DataUse, Evidence, Finding, SkillReport, Verdict
 from skillsleuth.model.interaction import InteractionModel
+from skillsleuth.model.paraphrase_test import ParaphraseTest
 from skillsleuth.model.recording import Method, Step
 from skillsleuth.model.run import Run
 from skillsleuth.model.skill import PrivacyPolicy, Skill
-from skillsleuth.model.trials import ParaphraseTest
 from skillsleuth.model.turn import Part, ServiceCall, Turn
 from skillsleuth.reports.export import Citation
 from skillsleuth.reports.masking.addresses import addresses

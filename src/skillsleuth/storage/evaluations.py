@@ -6,7 +6,7 @@ from typing import TypeVarTuple
 
 from sqlalchemy import Select, func, select
 
-from skillsleuth.model.phrasebook import Owner
+from skillsleuth.model.paraphrase_sets import Owner
 from skillsleuth.model.run import Origin
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import unpack

@@ -12,7 +12,7 @@ from skillsleuth.language.text import spoken_form
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import SLOT_REFERENCE
-from skillsleuth.model.phrasebook import BY_HAND
+from skillsleuth.model.paraphrase_sets import BY_HAND
 from skillsleuth.model.phrasing import Seed
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import unpack

@@ -1,6 +1,6 @@
 """Seeds and their paraphrases. Generating again never undoes what the user wrote or rejected.
 
-to_test = Phrasebook(store.database).merge(Owner.of(skill), [(seed, paraphrases), ...])
+to_test = ParaphraseSets(store.database).merge(Owner.of(skill), [(seed, paraphrases), ...])
 """
 
 from collections import defaultdict
@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, select
 from sqlalchemy.exc import IntegrityError
 
 from skillsleuth.language.text import spoken_form
-from skillsleuth.model.phrasebook import Entry, Owner, SeedSet, Wording
+from skillsleuth.model.paraphrase_sets import Owner, SeedSet, StoredParaphrase, StoredSeed
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import pack, unpack
@@ -24,7 +24,7 @@ from skillsleuth.storage.schema.phrasing import paraphrases, seed_sets, seeds
 _UNTOUCHED = (paraphrases.c.text == paraphrases.c.generated) & ~paraphrases.c.rejected
 
 
-class Phrasebook:
+class ParaphraseSets:
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -78,17 +78,19 @@ class Phrasebook:
     def seed_set(self, key: int) -> SeedSet | None:
         return next(iter(self._sets(seed_sets.c.id == key)), None)
 
-    def entries(self, set_key: int, offset: int = 0, limit: int | None = None) -> list[Entry]:
+    def entries(self, set_key: int, offset: int = 0, limit: int | None = None) -> list[StoredSeed]:
         query = select(seeds).filter_by(set_id=set_key, retired=False)
         query = query.order_by(seeds.c.position, seeds.c.id).offset(offset).limit(limit)
         below = select(paraphrases).order_by(paraphrases.c.position, paraphrases.c.id)
         below = below.where(paraphrases.c.seed_id.in_(query.with_only_columns(seeds.c.id)))
-        wordings: dict[int, list[Wording]] = defaultdict(list)
+        wordings: dict[int, list[StoredParaphrase]] = defaultdict(list)
         with self._database.transaction() as connection:
             for row in connection.execute(below):
                 wordings[row.seed_id].append(_wording(row))
             return [
-                Entry(row.id, unpack(Seed, row.document), row.expected, tuple(wordings[row.id]))
+                StoredSeed(
+                    row.id, unpack(Seed, row.document), row.expected, tuple(wordings[row.id])
+                )
                 for row in connection.execute(query)
             ]
 
@@ -153,8 +155,8 @@ def _columns(position: int, paraphrase: Paraphrase) -> dict[str, Any]:
     return {"position": position, "text": text, "generated": text, **made}
 
 
-def _wording(row: Row[Any]) -> Wording:
+def _wording(row: Row[Any]) -> StoredParaphrase:
     paraphrase = Paraphrase(row.text, row.generator, row.form, row.score)
     if row.text != row.generated:
         paraphrase = replace(paraphrase, score=None)  # the filter scored other words
-    return Wording(row.id, paraphrase, row.generated, row.rejected)
+    return StoredParaphrase(row.id, paraphrase, row.generated, row.rejected)

@@ -6,12 +6,12 @@ from typing import Any
 from sqlalchemy import Connection, Row, func, select
 
 from skillsleuth.model.run import Run
-from skillsleuth.storage.crawling.liveness import roll_call
+from skillsleuth.storage.crawling.liveness import live_and_dead_workers
 from skillsleuth.storage.schema.crawls import DONE, crawl_bad_rows, crawl_jobs, crawls
 
 
 def read_runs(connection: Connection, rows: Iterable[Row[Any]]) -> list[Run]:
-    attended = {worker.run_id for worker in roll_call(connection)[0]}
+    attended = {worker.run_id for worker in live_and_dead_workers(connection)[0]}
     planned = {row.run_id: row.is_planned for row in connection.execute(select(crawls))}
     return [
         _crawl(connection, row, attended, planned[row.id])

@@ -18,7 +18,7 @@ from skillsleuth.model.finding import Exhibit, SkillReport, Verdict
 from skillsleuth.model.run import Checklist, Origin
 from skillsleuth.model.skill import Skill
 from skillsleuth.storage.documents import pack
-from skillsleuth.storage.exhibits import save_exhibits
+from skillsleuth.storage.evidence_media import save_exhibits
 from skillsleuth.storage.schema.results import (
     audits,
     checklists,

@@ -22,7 +22,7 @@ from skillsleuth.model.skill import Skill, locale_order
 from skillsleuth.storage import queries, saving
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import pack, unpack
-from skillsleuth.storage.exhibits import read_exhibits
+from skillsleuth.storage.evidence_media import read_exhibits
 from skillsleuth.storage.hidden_crashes import hidden_crashes
 from skillsleuth.storage.migrations import make_current
 from skillsleuth.storage.queries import FindingRow, Grouping, Page, SkillRow, Total

@@ -5,7 +5,7 @@ from skillsleuth.emulator.aws.storage import Storage
 from skillsleuth.emulator.envelopes import SCREEN_INTERFACES
 from skillsleuth.emulator.services.alexa_apis import AlexaApis
 from skillsleuth.emulator.services.outbound import Outbound
-from skillsleuth.emulator.services.surroundings import Services
+from skillsleuth.emulator.services.request_router import Services
 from skillsleuth.emulator.state import Account
 from skillsleuth.model.project import Fixtures
 from skillsleuth.model.scenario import Consent, Scenario

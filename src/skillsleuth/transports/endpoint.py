@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from skillsleuth.emulator.device import Device
 from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.exchange import Deployment
-from skillsleuth.emulator.services.surroundings import Services
+from skillsleuth.emulator.services.request_router import Services
 from skillsleuth.emulator.state import User
 from skillsleuth.emulator.web_service import WebService
 from skillsleuth.model.interaction import Resolver

@@ -23,7 +23,7 @@ from skillsleuth.emulator.hosts.workspace import (
     find_node,
     prepare_workspace,
 )
-from skillsleuth.emulator.services.surroundings import RecordedSurroundings, Services
+from skillsleuth.emulator.services.request_router import RecordedSurroundings, Services
 from skillsleuth.emulator.state import User
 from skillsleuth.files.drafts import scratch_folder
 from skillsleuth.files.structured import read_json

@@ -27,7 +27,7 @@ class UnansweredError(UnreachableError):
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ServiceResponse:
     """`data` is the body as JSON, or else as text."""
 
     status: int
@@ -57,7 +57,7 @@ class JsonService:
         *,
         busy: Collection[int] = (TOO_MANY_REQUESTS,),
         is_repeatable: bool = False,
-    ) -> Answer:
+    ) -> ServiceResponse:
         """A refusal has no secret in it. Raises TimedOutError, or UnreachableError."""
         request = partial(
             self.client.request,
@@ -86,11 +86,13 @@ class JsonService:
             raise UnreachableError(f"cannot reach the service: {cause}") from None
         return self._read(response)
 
-    def _read(self, response: HttpResponse) -> Answer:
+    def _read(self, response: HttpResponse) -> ServiceResponse:
         text = response.body.decode("utf-8-sig", errors="replace")
         data = Response.parse(text).raw
         # A reply is recorded as a turn, which notes the secrets in it before they are struck out.
-        return Answer(response.status, data if response.status < 300 else self.secrets.scrub(data))
+        return ServiceResponse(
+            response.status, data if response.status < 300 else self.secrets.scrub(data)
+        )
 
 
 def waits(url: str, *, growth: float, longest: float) -> Iterator[float]:

@@ -20,7 +20,7 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, ignore
 from skillsleuth.model.grammar import CoverOptions, GrammarCover, GrammarRun
 from skillsleuth.model.interaction import InteractionModel
-from skillsleuth.workflows.resolving import RESOLVERS, ResolverOptions, open_resolver
+from skillsleuth.transports.resolvers import RESOLVERS, ResolverOptions, open_resolver
 
 # Amazon's lists are not the developer's to test: a few of their values will do.
 _BUILT_IN_EXAMPLES = 3

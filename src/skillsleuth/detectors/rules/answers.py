@@ -7,7 +7,7 @@ from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
 from skillsleuth.detectors.wording import clip
 from skillsleuth.language.text import spoken_form
-from skillsleuth.model.answers import Answer, Outcome, QuestionResult
+from skillsleuth.model.chatbot_test import AnswerGrade, BotAnswer, QuestionResult
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.turn import Source
 
@@ -19,14 +19,14 @@ def subject_of(result: QuestionResult) -> str:
 @built_in("inconsistent-answer")
 def inconsistent_answer(case: Case) -> Iterator[Hit]:
     for result in _results(case):
-        if any(answer.outcome is Outcome.FAILED for answer in result.paraphrases):
+        if any(answer.outcome is AnswerGrade.FAILED for answer in result.paraphrases):
             case.not_checked("some paraphrases got no answer")
-        if any(answer.outcome is Outcome.UNDECIDED for answer in result.paraphrases):
+        if any(answer.outcome is AnswerGrade.UNDECIDED for answer in result.paraphrases):
             case.not_checked("some questions have no answer of their own to compare with")
         if not result.paraphrases:
             case.not_checked("some questions have no paraphrases")
         astray = [answer for answer in result.paraphrases if answer.outcome.differs]
-        if result.original.outcome is not Outcome.ANSWERED or not astray:
+        if result.original.outcome is not AnswerGrade.ANSWERED or not astray:
             continue
         tally = result.tally
         counts = {"another answer": tally.changed, "the fallback": tally.fallback}
@@ -37,7 +37,7 @@ def inconsistent_answer(case: Case) -> Iterator[Hit]:
             f'The question itself got "{clip(result.original.text).rstrip(".")}".'
         )
         # A wrong answer misleads, where a fallback only disappoints.
-        witness = min(astray, key=lambda a: (a.outcome is Outcome.FALLBACK, len(a.said)))
+        witness = min(astray, key=lambda a: (a.outcome is AnswerGrade.FALLBACK, len(a.said)))
         is_rare = len(astray) < threshold("warning_share") * tally.compared
         yield _hit(case, result, witness, message, Severity.NOTE if is_rare else None)
 
@@ -45,7 +45,7 @@ def inconsistent_answer(case: Case) -> Iterator[Hit]:
 @built_in("question-not-understood")
 def question_not_understood(case: Case) -> Iterator[Hit]:
     for result in _results(case):
-        if result.original.outcome is Outcome.FALLBACK:
+        if result.original.outcome is AnswerGrade.FALLBACK:
             message = f'"{clip(result.question.text)}" gets the answer for what is not understood.'
             yield _hit(case, result, result.original, message)
 
@@ -57,7 +57,7 @@ def wrong_answer(case: Case) -> Iterator[Hit]:
         raise NotApplicable
     for result in results:
         question, answer = result.question, result.original
-        if answer.outcome is Outcome.ANSWERED and not answer.correct:
+        if answer.outcome is AnswerGrade.ANSWERED and not answer.correct:
             message = (
                 f'"{clip(question.text)}" does not get the expected answer, '
                 f'"{clip(question.expected).rstrip(".")}".'
@@ -71,7 +71,7 @@ def _results(case: Case) -> tuple[QuestionResult, ...]:
         raise NotApplicable
     if evaluation.unasked:
         case.not_checked("some questions were not asked")
-    if any(result.original.outcome is Outcome.FAILED for result in evaluation.results):
+    if any(result.original.outcome is AnswerGrade.FAILED for result in evaluation.results):
         case.not_checked("some questions got no answer")
     return evaluation.results
 
@@ -79,7 +79,7 @@ def _results(case: Case) -> tuple[QuestionResult, ...]:
 def _hit(
     case: Case,
     result: QuestionResult,
-    answer: Answer,
+    answer: BotAnswer,
     message: str,
     severity: Severity | None = None,
 ) -> Hit:

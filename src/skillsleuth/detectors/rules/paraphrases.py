@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from skillsleuth.corpora.trials import threshold
+from skillsleuth.corpora.paraphrase_test import threshold
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
 from skillsleuth.detectors.wording import series
 from skillsleuth.model.finding import Confidence, Evidence, Severity
-from skillsleuth.model.trials import Cause, Result, Trial
+from skillsleuth.model.paraphrase_test import Cause, Trial, TrialResult
 from skillsleuth.model.turn import Location, Source
 
 EXAMPLES = 3
@@ -26,7 +26,7 @@ def fault_of(trial: Trial) -> tuple[str, str] | None:
     meant = trial.probe.intent
     if trial.result.is_misroute:
         return MISROUTED, f"{meant} > {trial.reached}"
-    if trial.result is Result.WRONG_SLOT:
+    if trial.result is TrialResult.WRONG_SLOT:
         return WRONG_SLOT, meant
     return (UNRECOGNISED, meant) if trial.result.is_failure else None
 
@@ -52,7 +52,7 @@ class _Group:
 @built_in(UNRECOGNISED)
 def unrecognised(case: Case) -> Iterator[Hit]:
     def message(group: _Group) -> str:
-        if group.trials[0].result is Result.FALLBACK:
+        if group.trials[0].result is TrialResult.FALLBACK:
             return f"{group.describe('falls', 'fall')} back: {group.examples}."
         return f"{group.describe('activates', 'activate')} no intent: {group.examples}."
 

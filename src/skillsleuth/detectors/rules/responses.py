@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice, limit, pattern, word_list
 from skillsleuth.detectors.case import IMPORTED, Case, Text
-from skillsleuth.detectors.circumstances import circumstance, has_unlisted_value
+from skillsleuth.detectors.crash_context import circumstance, has_unlisted_value
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, is_spoiled
 from skillsleuth.detectors.wording import clip, series, trigger
 from skillsleuth.language import ssml

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import unquote
 
-from skillsleuth.emulator.backend import Answer, HttpRequest, Surroundings
+from skillsleuth.emulator.backend import BackendResponse, HttpRequest, Surroundings
 from skillsleuth.emulator.hosts.excuses import missing_module
 from skillsleuth.emulator.hosts.process import HostProcess, ProcessLostError
 from skillsleuth.emulator.hosts.view import ROOT
@@ -48,12 +48,12 @@ class SkillHost:
 
     def invoke(
         self, envelope: Mapping[str, Any], seed: int, now: datetime, surroundings: Surroundings
-    ) -> Answer:
+    ) -> BackendResponse:
         if self._process is None:
             self._start(surroundings)
         if self._broken_import:
             surroundings.report(self._broken_import)
-            return Answer()
+            return BackendResponse()
         message = {"type": "invoke", "event": envelope, "seed": seed, "now": now.timestamp()}
         return self._exchange(message, self._answer_seconds, surroundings)
 
@@ -102,7 +102,7 @@ class SkillHost:
 
     def _exchange(
         self, message: Mapping[str, Any], seconds: float, surroundings: Surroundings
-    ) -> Answer:
+    ) -> BackendResponse:
         process = self._process
         assert process is not None
         try:
@@ -115,7 +115,7 @@ class SkillHost:
             else:
                 fault = Fault(FaultKind.CRASH, lost.code, str(lost))
             surroundings.report(fault)
-            return Answer(log=log)
+            return BackendResponse(log=log)
         except BaseException:
             self.close()  # in mid-turn, its next message would answer the wrong request
             raise
@@ -127,13 +127,15 @@ class SkillHost:
         message: Mapping[str, Any],
         seconds: float,
         surroundings: Surroundings,
-    ) -> Answer:
+    ) -> BackendResponse:
         started = time.monotonic()
         process.send(message)
         for _ in range(limits.MAX_CALLS_A_TURN):
             match process.receive(started + seconds):
                 case {"type": "done", "body": str() | None as body, "drew": bool(drew)}:
-                    return Answer(body, seconds=time.monotonic() - started, drew_random=drew)
+                    return BackendResponse(
+                        body, seconds=time.monotonic() - started, drew_random=drew
+                    )
                 case {"type": "http", "id": call, "method": str(method), "url": str(url)} as sent:
                     serving = time.monotonic()
                     heeded = self._workspace.excuses.is_heeded(self._own_frame(_stack(sent)))

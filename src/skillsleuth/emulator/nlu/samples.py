@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from skillsleuth.emulator.nlu.phrases import Phrase, keys_of
-from skillsleuth.emulator.nlu.slot_types import Fit, Reading, SlotTypes
+from skillsleuth.emulator.nlu.slot_types import Fit, HeardValue, SlotTypes
 from skillsleuth.model.interaction import (
     SLOT_REFERENCE,
     DialogContext,
@@ -38,7 +38,7 @@ class Filled:
 
     slot: Slot
     words: Phrase
-    reading: Reading
+    reading: HeardValue
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,7 +36,7 @@ class Fit(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class HeardValue:
     fit: Fit
     fills: tuple[SlotFill, ...]
 
@@ -107,7 +107,7 @@ class SlotTypes:
             *slot_examples(type_name, self._model.locale),
         ]
 
-    def read(self, slot: Slot, words: Phrase, context: DialogContext) -> Reading | None:
+    def read(self, slot: Slot, words: Phrase, context: DialogContext) -> HeardValue | None:
         """None if the slot cannot take the words, as a number slot cannot take "blue"."""
         whole = self._read_one(slot, words, context)
         if slot.multiple and not (whole and whole.is_known):
@@ -116,7 +116,7 @@ class SlotTypes:
 
     def longest_known(
         self, slot: Slot, phrase: Phrase, start: int, context: DialogContext
-    ) -> tuple[Phrase, Reading] | None:
+    ) -> tuple[Phrase, HeardValue] | None:
         """The longest single value that begins at `start`."""
         for end in range(min(len(phrase), start + MAX_VALUE_WORDS), start, -1):
             words = phrase.part(start, end)
@@ -145,20 +145,20 @@ class SlotTypes:
             for name in type_names
         }
 
-    def _read_one(self, slot: Slot, words: Phrase, context: DialogContext) -> Reading | None:
+    def _read_one(self, slot: Slot, words: Phrase, context: DialogContext) -> HeardValue | None:
         self._follow(context)
         return self._remembered(slot.name, slot.type, words.heard, words.keys, context.today)
 
     def _read_words(
         self, slot_name: str, type_name: str, heard: str, keys: Keys, today: date
-    ) -> Reading | None:
+    ) -> HeardValue | None:
         kind, key = type_kind(type_name), _lookup_key(heard, keys)
         listed, built_in = self._catalogues_of(type_name)
         dynamic = self._dynamic.get(type_name, {})
 
-        def reading(fit: Fit, value: str, key: str = key) -> Reading:
+        def reading(fit: Fit, value: str, key: str = key) -> HeardValue:
             entities = (catalogue.get(key, _Entry("")).values for catalogue in (listed, dynamic))
-            return Reading(fit, (SlotFill(slot_name, heard, value, *entities),))
+            return HeardValue(fit, (SlotFill(slot_name, heard, value, *entities),))
 
         if entry := listed.get(key) or dynamic.get(key):
             return reading(Fit.LISTED, entry.spelling)
@@ -177,9 +177,9 @@ class SlotTypes:
         # Alexa writes numbers in digits, whatever the slot's type.
         return reading(Fit.UNLISTED, key if key.isdecimal() else heard)
 
-    def _read_several(self, slot: Slot, words: Phrase, context: DialogContext) -> Reading | None:
+    def _read_several(self, slot: Slot, words: Phrase, context: DialogContext) -> HeardValue | None:
         """The longest known values from left to right; what lies between them is unlisted."""
-        readings: list[Reading | None] = []
+        readings: list[HeardValue | None] = []
         position = unread = 0
         while position <= len(words):
             known = self.longest_known(slot, words, position, context)
@@ -193,7 +193,7 @@ class SlotTypes:
         found = [reading for reading in readings if reading]
         if not found or len(found) < len(readings):
             return None
-        return Reading(min(r.fit for r in found), tuple(f for r in found for f in r.fills))
+        return HeardValue(min(r.fit for r in found), tuple(f for r in found for f in r.fills))
 
     def _catalogues_of(self, type_name: str) -> tuple[_Catalogue, _Catalogue]:
         if type_name not in self._catalogues:

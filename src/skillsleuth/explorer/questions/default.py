@@ -11,7 +11,7 @@ from skillsleuth.explorer.questions.instructions import as_the_user
 from skillsleuth.explorer.questions.network import Network
 from skillsleuth.explorer.questions.quantities import letter_replies, range_replies, worked_answers
 from skillsleuth.explorer.questions.ranker import Ranker
-from skillsleuth.explorer.questions.reading import Offered, Reading, read, type_features
+from skillsleuth.explorer.questions.reading import Offered, ParsedResponse, read, type_features
 from skillsleuth.explorer.questions.topics import VAGUE_TOPICS, topic_replies
 from skillsleuth.explorer.questions.understanding import (
     QuestionType,
@@ -66,21 +66,21 @@ class DefaultReader:
         replies = distinct([*self._replies(reading, kind), *_last_resorts(reading, kind)])
         return Understanding(kind, replies, _WHY[kind], _asked(reading), reading.number_range)
 
-    def _in_case_it_listens(self, reading: Reading) -> tuple[Reply, ...]:
+    def _in_case_it_listens(self, reading: ParsedResponse) -> tuple[Reply, ...]:
         """A statement's question is rhetorical as a rule, but the session may be open even so."""
         if not (reading.question or reading.likely(Role.SAY, Role.OFFER)):
             return ()
         replies = distinct(self._replies(reading, QuestionType.STATEMENT))
         return tuple(replace(reply, why="in case the skill is listening") for reply in replies)
 
-    def _classify(self, reading: Reading) -> QuestionType:
+    def _classify(self, reading: ParsedResponse) -> QuestionType:
         if not reading.clauses:
             return QuestionType.STATEMENT
         classifier = self._models.classifier
         scores = classifier.run_sparse([type_features(reading)])[0]
         return QuestionType(classifier.outputs[int(scores.argmax())])
 
-    def _replies(self, reading: Reading, kind: QuestionType) -> list[Reply]:
+    def _replies(self, reading: ParsedResponse, kind: QuestionType) -> list[Reply]:
         question = reading.question or reading.clauses[-1]
         likely, commands, doubtful = _offered(reading)
         yes_no = [Reply(word, "answers a yes-or-no question") for word in yes_and_no(question.text)]
@@ -105,7 +105,7 @@ class DefaultReader:
         return replies + yes_no if _may_be_declined(reading) else replies or values
 
 
-def _offered(reading: Reading) -> tuple[list[Reply], list[Reply], list[Reply]]:
+def _offered(reading: ParsedResponse) -> tuple[list[Reply], list[Reply], list[Reply]]:
     """The likely options, the commands such as "stop", and the doubtful options; best first."""
     likely, commands, doubtful = [], [], []
     for found in sorted(reading.offered, key=lambda found: -min(found.score, SURE)):
@@ -121,7 +121,7 @@ def _offered(reading: Reading) -> tuple[list[Reply], list[Reply], list[Reply]]:
     return likely, _as_guesses(commands) if likely or doubtful else commands, doubtful
 
 
-def _last_resorts(reading: Reading, kind: QuestionType) -> list[Reply]:
+def _last_resorts(reading: ParsedResponse, kind: QuestionType) -> list[Reply]:
     """A skill that asks "which one" often takes a position, whether or not it says so."""
     question = reading.question
     if kind is QuestionType.BINARY or not (question and cue("picking").search(question.text)):
@@ -142,7 +142,7 @@ def _rewordings(found: Offered) -> list[Reply]:
     return []
 
 
-def _closed_set(reading: Reading, question: str) -> list[Reply]:
+def _closed_set(reading: ParsedResponse, question: str) -> list[Reply]:
     if reading.quiz:
         return reading.quiz.replies()
     if reading.number_range:
@@ -152,17 +152,17 @@ def _closed_set(reading: Reading, question: str) -> list[Reply]:
     return letter_replies(question)
 
 
-def _may_be_declined(reading: Reading) -> bool:
+def _may_be_declined(reading: ParsedResponse) -> bool:
     """Whether an "or" question, like "Do you have a fever or chills?", may want a yes or a no."""
     question = reading.question
     return bool(question and cue("aux_opening").match(question.text) and not reading.quiz)
 
 
-def _describes_value(reading: Reading) -> bool:
+def _describes_value(reading: ParsedResponse) -> bool:
     return any(said.described for clause in reading.clauses for said in clause.instructions)
 
 
-def _asked(reading: Reading) -> str:
+def _asked(reading: ParsedResponse) -> str:
     """The last question with any quiz options; failing that, the instructions."""
     asking = [c for c in reading.clauses if c is reading.question or c.role is Role.QUIZ]
     if reading.asking and reading.clauses[reading.asking - 1].role in ASKING:

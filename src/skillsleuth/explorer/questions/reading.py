@@ -31,7 +31,7 @@ class Offered:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedResponse:
     """`asking` is the index of the last clause that asks anything."""
 
     clauses: Sequence[Clause]
@@ -57,7 +57,7 @@ class Reading:
         ]
 
 
-def read(text: str, ranker: Ranker) -> Reading:
+def read(text: str, ranker: Ranker) -> ParsedResponse:
     clauses = read_clauses(text)
     asking = max((i for i, clause in enumerate(clauses) if clause.role in ASKING), default=None)
     topic = ""
@@ -65,7 +65,9 @@ def read(text: str, ranker: Ranker) -> Reading:
         # In "I need your zip code. What is it?" the topic comes a clause early.
         nearby = reversed(clauses[max(asking - 1, 0) : asking + 1])
         topic = next(filter(None, (find_topic(clause.text) for clause in nearby)), "")
-    return Reading(clauses, _rank(find_options(clauses), ranker), asking, _range(clauses), topic)
+    return ParsedResponse(
+        clauses, _rank(find_options(clauses), ranker), asking, _range(clauses), topic
+    )
 
 
 def _rank(options: Sequence[Option], ranker: Ranker) -> list[Offered]:
@@ -93,7 +95,7 @@ def _range(clauses: Sequence[Clause]) -> tuple[int, int] | None:
     return None
 
 
-def type_by_rules(reading: Reading) -> QuestionType:
+def type_by_rules(reading: ParsedResponse) -> QuestionType:
     """What the clauses' roles alone suggest. The classifier takes this as one feature of many."""
     question = reading.question
     said = reading.likely(Role.SAY, Role.EXAMPLE)
@@ -107,7 +109,7 @@ def type_by_rules(reading: Reading) -> QuestionType:
     return _type_of_question(reading, question)
 
 
-def _type_of_question(reading: Reading, question: Clause) -> QuestionType:
+def _type_of_question(reading: ParsedResponse, question: Clause) -> QuestionType:
     earlier = reading.clauses[: reading.asking]
     if reading.quiz:
         told = any(clause.instructions or clause.quiz for clause in earlier)
@@ -121,11 +123,11 @@ def _type_of_question(reading: Reading, question: Clause) -> QuestionType:
     return QuestionType.OPEN
 
 
-def _is_farewell(reading: Reading) -> bool:
+def _is_farewell(reading: ParsedResponse) -> bool:
     return any(cue("later").search(clause.text) for clause in reading.clauses)
 
 
-def type_features(reading: Reading) -> list[str]:
+def type_features(reading: ParsedResponse) -> list[str]:
     clauses, question = reading.clauses, reading.question
     roles = [clause.role for clause in clauses]
     ruled = type_by_rules(reading)

@@ -18,7 +18,7 @@ from skillsleuth.listings.catalogue.listing_file import NOT_A_SKILL, is_total, r
 from skillsleuth.listings.catalogue.records import Record, Records
 from skillsleuth.listings.catalogue.rows import RowReader
 from skillsleuth.listings.labels import folded
-from skillsleuth.listings.logs.speakers import Exchange, Witness, is_leaving, stated_turns
+from skillsleuth.listings.logs.speakers import Exchange, SpeakerAttributor, is_leaving, stated_turns
 from skillsleuth.listings.logs.table import Log
 from skillsleuth.model.catalogue import BadRow, Entry
 from skillsleuth.model.errors import InputError
@@ -109,7 +109,7 @@ def read_conversations(
         skill = replace(visit.skill, locale=locale or visit.skill.locale)
         other = previous if previous and previous.skill.id != skill.id else None
         before, unanswered = ({*other.texts}, other.unanswered) if other else (set(), "")
-        witness = Witness(skill, before, unanswered, lambda text: hash(text) in shared)
+        witness = SpeakerAttributor(skill, before, unanswered, lambda text: hash(text) in shared)
         imported, previous = waiting.setdefault(skill.id, _Import(visit.where, skill)), visit
         imported.add(visit, stated_turns if log.names_speakers else witness.turns)
         visits_left[skill.id] -= 1

@@ -29,7 +29,7 @@ class Exchange:
 
 
 @dataclass(frozen=True, slots=True)
-class Witness:
+class SpeakerAttributor:
     """`before` is what the log's previous listing said, and `unanswered` its last words if it was
     never told to stop. `is_shared` knows the words with which listings of different names open."""
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from skillsleuth.corpora.answers import threshold
 from skillsleuth.language.embeddings import Embedder
 from skillsleuth.language.text import sentences
-from skillsleuth.model.answers import ANOTHER_ANSWER, OR
+from skillsleuth.model.chatbot_test import ANOTHER_ANSWER, OR
 from skillsleuth.phrasing.answers.facts import Facts, disagreement, facts_of
 
 

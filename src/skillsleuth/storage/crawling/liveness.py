@@ -23,7 +23,7 @@ def now(connection: Connection) -> datetime:
     return datetime.now(UTC)
 
 
-def take_turns(connection: Connection) -> None:
+def advisory_lock(connection: Connection) -> None:
     """Wait for other transactions that called this. SQLite's writers take turns anyway."""
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(_CRAWL_LOCK)))
@@ -39,7 +39,7 @@ def this_machine() -> str:
     return " ".join(marks)
 
 
-def roll_call(connection: Connection) -> tuple[list[Row[Any]], list[Row[Any]]]:
+def live_and_dead_workers(connection: Connection) -> tuple[list[Row[Any]], list[Row[Any]]]:
     """The living workers of every crawl, and the dead."""
     rows = connection.execute(select(crawl_workers).order_by(crawl_workers.c.started_at)).all()
     moment = now(connection)

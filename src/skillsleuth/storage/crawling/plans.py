@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select, true
 
 from skillsleuth.model.catalogue import BadRow
 from skillsleuth.storage import saving
-from skillsleuth.storage.crawling.liveness import roll_call, take_turns
+from skillsleuth.storage.crawling.liveness import advisory_lock, live_and_dead_workers
 from skillsleuth.storage.crawling.queue import Queue
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.schema.base import storable
@@ -46,7 +46,9 @@ def find_unfinished(database: Database) -> StoredCrawl | None:
     """The latest that somebody is working on, or else the latest."""
     is_open = runs.c.finished_at.is_(None)
     with database.transaction() as connection:
-        is_attended = crawls.c.run_id.in_([row.run_id for row in roll_call(connection)[0]])
+        is_attended = crawls.c.run_id.in_(
+            [row.run_id for row in live_and_dead_workers(connection)[0]]
+        )
         return _latest(connection, is_open & is_attended) or _latest(connection, is_open)
 
 
@@ -55,7 +57,7 @@ def lead(
 ) -> None:
     """Join the latest crawl with this identity, or a new one. Of two at once, one is refused."""
     with queue.database.transaction(write=True) as connection:
-        take_turns(connection)
+        advisory_lock(connection)
         if earlier := _latest(connection, crawls.c.identity == identity):
             queue.join_within(connection, earlier.run)
         if fresh or not earlier:

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, select
 
 from skillsleuth.model.skill import PrivacyPolicy
-from skillsleuth.storage.crawling.liveness import now, take_turns
+from skillsleuth.storage.crawling.liveness import advisory_lock, now
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.schema.crawls import RUNNING, crawl_jobs, crawl_policies
@@ -17,7 +17,7 @@ CLAIM_SECONDS = 120  # longer than any fetch may take
 
 
 @dataclass(frozen=True, slots=True)
-class Known:
+class CachedPolicy:
     """`may_pass` marks a fault that is kept only for a while."""
 
     policy: PrivacyPolicy
@@ -31,18 +31,18 @@ class Claimed:
     failures: int
 
 
-class PolicyShelf:
+class PolicyCache:
     def __init__(self, database: Database, run: int) -> None:
         self._database = database
         self._run = run
 
-    def claim(self, url: str, job: int) -> Known | Claimed | None:
+    def claim(self, url: str, job: int) -> CachedPolicy | Claimed | None:
         """None while another job is fetching it."""
         with self._database.transaction() as connection:
             if known := _known(connection, self._row(connection, url)):
                 return known
         with self._database.transaction(write=True) as connection:
-            take_turns(connection)
+            advisory_lock(connection)
             row = self._row(connection, url)
             if known := _known(connection, row):
                 return known
@@ -56,7 +56,7 @@ class PolicyShelf:
         """For that many seconds, or for the whole crawl."""
         document = pack(policy)
         with self._database.transaction(write=True) as connection:
-            take_turns(connection)
+            advisory_lock(connection)
             self._write(connection, url, seconds, document=document, failures=failures)
 
     def _row(self, connection: Connection, url: str) -> Row[Any] | None:
@@ -73,10 +73,10 @@ class PolicyShelf:
         return {"run_id": self._run, "url_digest": digest}
 
 
-def _known(connection: Connection, row: Row[Any] | None) -> Known | None:
+def _known(connection: Connection, row: Row[Any] | None) -> CachedPolicy | None:
     if row is None or row.document is None or (row.stale_at and row.stale_at <= now(connection)):
         return None
-    return Known(unpack(PrivacyPolicy, row.document), may_pass=row.stale_at is not None)
+    return CachedPolicy(unpack(PrivacyPolicy, row.document), may_pass=row.stale_at is not None)
 
 
 def _is_fetching(connection: Connection, row: Row[Any]) -> bool:

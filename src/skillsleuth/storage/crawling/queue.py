@@ -13,7 +13,12 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
 from skillsleuth.model.crawl import Job
 from skillsleuth.model.errors import InputError
 from skillsleuth.storage.crawling.dispatch import dispatch_for
-from skillsleuth.storage.crawling.liveness import now, roll_call, take_turns, this_machine
+from skillsleuth.storage.crawling.liveness import (
+    advisory_lock,
+    live_and_dead_workers,
+    now,
+    this_machine,
+)
 from skillsleuth.storage.database import Database, DatabaseError
 from skillsleuth.storage.saving import ReportRows, save_reports
 from skillsleuth.storage.schema.base import storable
@@ -39,7 +44,7 @@ class Role:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class JobResult:
     """What became of a job. Without `rows` it is to be done again.
 
     `retry_in` makes that a failed attempt; without it, the job is put back as if never begun.
@@ -67,7 +72,7 @@ class Queue:
             self.join_within(connection, run)
 
     def join_within(self, connection: Connection, run: int) -> None:
-        take_turns(connection)
+        advisory_lock(connection)
         self._dispatch.install(connection)
         self.run = run
         self._dismiss(connection, self._id)
@@ -93,7 +98,7 @@ class Queue:
 
     def leave(self, reason: str) -> None:
         with self.database.transaction(write=True) as connection:
-            take_turns(connection)
+            advisory_lock(connection)
             self._dismiss(connection, self._id)
             self._reap(connection)
             change = crawls.update().where(crawls.c.run_id == self.run)
@@ -110,7 +115,7 @@ class Queue:
             change = crawls.update().where(crawls.c.run_id == self.run)
             connection.execute(change.values(is_planned=True))
 
-    def trade(self, results: Sequence[Result], wanted: int) -> list[Job]:
+    def commit_and_claim(self, results: Sequence[JobResult], wanted: int) -> list[Job]:
         """Store results, end their jobs and take the next ones, all in one transaction."""
         with self.database.transaction(write=True) as connection:
             self._beat(connection)
@@ -120,7 +125,7 @@ class Queue:
     def is_over(self) -> bool:
         """Take back dead workers' jobs, and finish the run if no job is left."""
         with self.database.transaction(write=True) as connection:
-            take_turns(connection)
+            advisory_lock(connection)
             self._beat(connection)
             living = self._reap(connection)
             is_open = crawl_jobs.c.state.in_([TODO, RUNNING])
@@ -143,7 +148,7 @@ class Queue:
             raise DatabaseError("this worker was silent so long that it was taken for dead", True)
         self._dispatch.beat(connection, self._ticket)
 
-    def _settle(self, connection: Connection, results: Sequence[Result]) -> None:
+    def _settle(self, connection: Connection, results: Sequence[JobResult]) -> None:
         if not results:
             return
         # A job that was taken from us is now another's, and so is the storing of its result.
@@ -159,7 +164,7 @@ class Queue:
             if result.rows is None:
                 self._put_back(connection, [result.job], result.retry_in)
 
-    def _finish(self, connection: Connection, results: Sequence[Result]) -> None:
+    def _finish(self, connection: Connection, results: Sequence[JobResult]) -> None:
         save_reports(connection, self.run, [result.rows for result in results if result.rows])
         change = (
             crawl_jobs.update()
@@ -201,7 +206,7 @@ class Queue:
 
     def _reap(self, connection: Connection) -> list[Row[Any]]:
         """Returns the living. A worker's death is not held against the skills that it had."""
-        living, dead = roll_call(connection)
+        living, dead = live_and_dead_workers(connection)
         for worker in dead:
             self._dismiss(connection, worker.id)
         if stalled := self._dispatch.stalled(connection, self.run, self.role.dead_after):

@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from skillsleuth.model.catalogue import BadRow
-from skillsleuth.model.crawl import CrawlState, CrawlStatus, Progress, Trouble, Worker
+from skillsleuth.model.crawl import CrawlState, CrawlStatus, IncompleteAudit, Progress, Worker
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import Status
-from skillsleuth.storage.crawling.liveness import now, roll_call
+from skillsleuth.storage.crawling.liveness import live_and_dead_workers, now
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.queries import IS_SHOWN
 from skillsleuth.storage.schema.crawls import (
@@ -62,7 +62,7 @@ def read_status(database: Database, run: int) -> CrawlStatus:
                 for w in living
             ),
             troubles=tuple(
-                Trouble(job.skill_id, job.name, job.problem)
+                IncompleteAudit(job.skill_id, job.name, job.problem)
                 for job in _jobs(connection, run, jobs.problem != "")
             ),
             bad_rows=tuple(
@@ -80,7 +80,9 @@ def _state(crawl: Row[Any], living: Sequence[object], dead: Sequence[object]) ->
 
 
 def _workers(connection: Connection, run: int) -> list[list[Row[Any]]]:
-    return [[row for row in rows if row.run_id == run] for rows in roll_call(connection)]
+    return [
+        [row for row in rows if row.run_id == run] for rows in live_and_dead_workers(connection)
+    ]
 
 
 def _progress(connection: Connection, run: int, living: Sequence[Row[Any]]) -> Progress:

@@ -9,7 +9,7 @@ from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model.turn import Fault, FaultKind, Part, Source
 from skillsleuth.transports.chat.messages import (
     BadAnswerError,
-    Line,
+    ChatSession,
     Reply,
     buttons,
     link,
@@ -25,7 +25,7 @@ _MAX_QUERY = 256
 _ENDINGS = {"endInteraction", "liveAgentHandoff"}
 
 
-def es(bot: WebBot, session: str) -> Line:
+def es(bot: WebBot, session: str) -> ChatSession:
     def say(words: str, button: Part | None) -> Reply:
         query = {"text": {"text": sent_by(words, button)[:_MAX_QUERY], "languageCode": bot.locale}}
         answer, result = _detect(bot, session, query)
@@ -40,7 +40,7 @@ def es(bot: WebBot, session: str) -> Line:
     return say
 
 
-def cx(bot: WebBot, session: str) -> Line:
+def cx(bot: WebBot, session: str) -> ChatSession:
     def say(words: str, button: Part | None) -> Reply:
         query = {"text": {"text": sent_by(words, button)[:_MAX_QUERY]}, "languageCode": bot.locale}
         answer, result = _detect(bot, session, query)

@@ -25,7 +25,7 @@ from skillsleuth.model.limits import (
 )
 from skillsleuth.model.turn import Fault, FaultKind, Location, Part
 from skillsleuth.net.secrets import Secrets
-from skillsleuth.transports.chat.messages import Line, Reply, plain_message, sent_by
+from skillsleuth.transports.chat.messages import ChatSession, Reply, plain_message, sent_by
 
 EXIT_SECONDS = 2
 
@@ -47,7 +47,7 @@ class FunctionBot:
         self._timeout = timeout
         self._host: _Host | None = self._start()
 
-    def __call__(self, session: str) -> Line:
+    def __call__(self, session: str) -> ChatSession:
         self._running()  # now, so that loading does not count towards an answer's time
         return lambda words, button: self._say(session, words, button)
 

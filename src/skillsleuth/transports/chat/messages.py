@@ -24,9 +24,9 @@ class Reply:
 
 
 # One user's line to the bot. It takes the words, and the button that has them as its label, if any.
-Line = Callable[[str, Part | None], Reply]
+ChatSession = Callable[[str, Part | None], Reply]
 # Gives a line for a session id.
-Channel = Callable[[str], Line]
+Channel = Callable[[str], ChatSession]
 
 
 class BadAnswerError(Exception):

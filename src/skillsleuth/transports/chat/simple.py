@@ -8,7 +8,7 @@ from skillsleuth.files.json_shapes import as_list, as_text, dig
 from skillsleuth.model.turn import Part, Source
 from skillsleuth.transports.chat.messages import (
     BadAnswerError,
-    Line,
+    ChatSession,
     Reply,
     buttons,
     plain_message,
@@ -21,7 +21,7 @@ from skillsleuth.transports.chat.web import WebBot
 _PLACEHOLDER = re.compile(r"\{\{ ?(text|session|locale) ?\}\}")
 
 
-def rasa(bot: WebBot, session: str) -> Line:
+def rasa(bot: WebBot, session: str) -> ChatSession:
     url = bot.url if "/webhooks/" in bot.url else bot.at("/webhooks/rest/webhook")
     if bot.token:  # Rasa's own token goes in the query, and its JWT in the header
         url += f"{'&' if urlsplit(url).query else '?'}token={quote(bot.token, safe='')}"
@@ -34,7 +34,7 @@ def rasa(bot: WebBot, session: str) -> Line:
     return say
 
 
-def openai(bot: WebBot, session: str) -> Line:
+def openai(bot: WebBot, session: str) -> ChatSession:
     """The service keeps no state, so the whole dialogue is sent each time."""
     history = list(as_list(bot.template.body.get("messages")))
     model = {"model": bot.model} if bot.model else {}
@@ -53,7 +53,7 @@ def openai(bot: WebBot, session: str) -> Line:
     return say
 
 
-def templated(bot: WebBot, session: str) -> Line:
+def templated(bot: WebBot, session: str) -> ChatSession:
     template = bot.template
     # Where the server names the session, it has no name until the first answer.
     values = {"session": "" if template.session else session, "locale": bot.locale}

@@ -20,7 +20,7 @@ from skillsleuth.model.turn import (
     Turn,
 )
 from skillsleuth.net.client import TimedOutError
-from skillsleuth.transports.chat.messages import BadAnswerError, Channel, Line, Reply
+from skillsleuth.transports.chat.messages import BadAnswerError, Channel, ChatSession, Reply
 from skillsleuth.transports.chat.web import TOKEN_VARIABLE
 from skillsleuth.transports.service import UnansweredError
 
@@ -36,11 +36,11 @@ class ChatTransport:
     def open(self, scenario: Scenario) -> "_Chat":
         return _Chat(self)
 
-    def new_line(self) -> Line:
+    def new_line(self) -> ChatSession:
         # A bot remembers earlier audits, so only a new id is a new user.
         return self._channel(uuid.uuid4().hex)
 
-    def exchange(self, line: Line, words: str, button: Part | None) -> Reply:
+    def exchange(self, line: ChatSession, words: str, button: Part | None) -> Reply:
         try:
             reply = line(words, button)
         except TimedOutError as error:

@@ -11,7 +11,7 @@ from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.net.client import HttpClient, TimedOutError
 from skillsleuth.net.retries import SERVER_FAULTS, TOO_MANY_REQUESTS, UNAVAILABLE
 from skillsleuth.net.secrets import Secrets
-from skillsleuth.transports.service import Answer, JsonService, UnansweredError
+from skillsleuth.transports.service import JsonService, ServiceResponse, UnansweredError
 
 AMAZON_URL = "https://api.amazonalexa.com"
 _TOKEN_HOST = "https://api.amazon.com"
@@ -60,14 +60,14 @@ class Smapi:
         """
         url = f"{self.url}/{version}/skills/{self.skill_id}/stages/{self.stage}/{route}"
 
-        def send() -> Answer:
+        def send() -> ServiceResponse:
             headers = {"Authorization": f"Bearer {self._token}"}
             return self._service.call(
                 method, url, body, headers, busy=_BUSY, is_repeatable=not speaks
             )
 
         try:
-            answer = send() if self._token else Answer(401, None)
+            answer = send() if self._token else ServiceResponse(401, None)
             if answer.status == 401 and self._can_refresh:
                 self._refresh()
                 answer = send()
@@ -93,6 +93,6 @@ class Smapi:
         )
         self._token = self.secrets.add(as_text(as_object(answer.data).get("access_token")))
         if not self._token:
-            refusal = Answer(answer.status, self.secrets.scrub(answer.data)).describe()
+            refusal = ServiceResponse(answer.status, self.secrets.scrub(answer.data)).describe()
             kind = SignedOutError if answer.status in _REFUSED else UnreachableError
             raise kind(f"Login with Amazon gave no token for your profile: {refusal}")

@@ -23,24 +23,26 @@ from skillsleuth.web.review.drafts import keep_drafts
 from skillsleuth.web.review.jobs import Jobs
 from skillsleuth.web.review.pages import pages
 from skillsleuth.web.security import Access, protect, protect_forms
-from skillsleuth.workflows.paraphrasing import PhrasingOptions
-from skillsleuth.workflows.phrase_desk import Desk
+from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
+from skillsleuth.workflows.paraphrase.generate import PhrasingOptions
 
 if TYPE_CHECKING:
-    from skillsleuth.workflows.chat_route import Route
+    from skillsleuth.workflows.chatbot.target import ChatbotTarget
 
 # A page of paraphrases is one form, and thousands of questions may be pasted into it.
 MAX_FORM_BYTES = 16 * 1024 * 1024
 
 
-def create_app(store: Store, access: Access | None = None, desk: Desk | None = None) -> Flask:
+def create_app(
+    store: Store, access: Access | None = None, desk: ParaphraseEditor | None = None
+) -> Flask:
     app = Flask(__name__, static_folder=None)
     set_up(app.jinja_env, PackageLoader(__package__), served=True)
     keep_drafts(app, _place(store))
     protect(app, policy=str(app.jinja_env.globals["policy"]), access=access)
     app.config.update(MAX_CONTENT_LENGTH=MAX_FORM_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES)
     protect_forms(app, access)
-    app.extensions.update(store=store, desk=desk or Desk(store), jobs=Jobs())
+    app.extensions.update(store=store, desk=desk or ParaphraseEditor(store), jobs=Jobs())
     app.register_blueprint(pages)
     app.register_blueprint(paraphrases.pages)
     app.register_error_handler(HTTPException, _error_page)
@@ -60,13 +62,13 @@ def review_server(
     host: str,
     port: int,
     token: str = "",
-    bot: "Route | None" = None,
+    bot: "ChatbotTarget | None" = None,
     phrasing: PhrasingOptions | None = None,
 ) -> Iterator[tuple[BaseWSGIServer, str]]:
     """A server that is listening, and the address to open, which holds its token."""
     host = host.strip("[]")
     with _listen(host, port) as listener, Store.open(db) as store:
-        desk = Desk(store, bot, phrasing or PhrasingOptions())
+        desk = ParaphraseEditor(store, bot, phrasing or PhrasingOptions())
         access = _access(store, token)
         app = create_app(store, access, desk)
         first_page = f"paraphrases/{desk.named_set}" if bot else ""

@@ -24,7 +24,7 @@ from skillsleuth.reports.formats import Format
 from skillsleuth.storage import Store, browsing, reviews
 from skillsleuth.web.review import drafts
 from skillsleuth.web.review.paging import offset, pager
-from skillsleuth.workflows.serve import Audit, export_file, find_audit, list_runs, overview
+from skillsleuth.workflows.results.review import Audit, export_file, find_audit, list_runs, overview
 
 PAGE_SIZE = 50
 _FILTERS = ("q", "rule", "severity", "category", "developer", "status")

@@ -19,7 +19,7 @@ from werkzeug import Response
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import SkillReport
-from skillsleuth.model.phrasebook import SeedSet
+from skillsleuth.model.paraphrase_sets import SeedSet
 from skillsleuth.reports import answers
 from skillsleuth.reports.formats import Format
 from skillsleuth.storage.evaluations import StoredEvaluation, evaluations_of
@@ -27,7 +27,7 @@ from skillsleuth.web.review import drafts
 from skillsleuth.web.review.jobs import QUICK_SECONDS, Job, Jobs
 from skillsleuth.web.review.paging import offset, pager
 from skillsleuth.web.review.set_form import Problem, SetForm
-from skillsleuth.workflows.phrase_desk import Desk
+from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
 
 SEEDS_A_PAGE = 20
 _KEY = "int(max=2147483647)"
@@ -181,8 +181,8 @@ def _number(text: str) -> int:
     return int(text)
 
 
-def _desk() -> Desk:
-    desk: Desk = current_app.extensions["desk"]
+def _desk() -> ParaphraseEditor:
+    desk: ParaphraseEditor = current_app.extensions["desk"]
     return desk
 
 

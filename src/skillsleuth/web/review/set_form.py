@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.phrasebook import Entry, SeedSet
+from skillsleuth.model.paraphrase_sets import SeedSet, StoredSeed
 from skillsleuth.reports.inert import inert
 from skillsleuth.storage.paraphrase_edits import Editor
-from skillsleuth.workflows.phrase_desk import Desk
+from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
 
 # A seed's key, and for a text the paraphrase's.
 _FIELD = re.compile(r"(new|expected|text)-([0-9]{1,9})(?:-([0-9]{1,9}))?")
@@ -30,7 +30,7 @@ class Problem:
 class SetForm:
     """`touched` holds the keys of the seeds in which something was typed."""
 
-    def __init__(self, desk: Desk, chosen: SeedSet, fields: Mapping[str, str]) -> None:
+    def __init__(self, desk: ParaphraseEditor, chosen: SeedSet, fields: Mapping[str, str]) -> None:
         self.editor = Editor(desk.store.database, chosen.key)
         self.problems: list[Problem] = []
         self.touched: list[int] = []
@@ -83,7 +83,7 @@ class SetForm:
             self.editor.add(seed, text)
 
     @cached_property
-    def _entries(self) -> dict[int, Entry]:
+    def _entries(self) -> dict[int, StoredSeed]:
         return {entry.key: entry for entry in self._desk.book.entries(self._set.key)}
 
 

@@ -9,8 +9,8 @@ from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Conversation
 from skillsleuth.model.turn import FaultKind, Part, Source, Speaker, Turn
-from skillsleuth.web.simulator.troubles import Trouble
-from skillsleuth.workflows.simulator import HostedSkill
+from skillsleuth.web.simulator.fault_injection import InjectedFault
+from skillsleuth.workflows.setup.simulator import HostedSkill
 
 _NOT_UNDERSTOOD = "Sorry, I don't know that."
 _BAD_RESPONSE = "There was a problem with the requested skill's response."
@@ -22,18 +22,18 @@ _PAID_OFFER = (
     "Amazon Music Unlimited lets you play any song you like. Should I start your free trial?"
 )
 _BEFORE_OPENING = {
-    Trouble.RATING_GATE: (
+    InjectedFault.RATING_GATE: (
         "{name} contains mature content that may not be suitable for all ages. "
         "Would you like to continue?"
     ),
-    Trouble.DID_YOU_MEAN: "Did you mean {name}?",
+    InjectedFault.DID_YOU_MEAN: "Did you mean {name}?",
 }
 _AGREEMENTS = ("yes", "yeah", "sure", "ok", "okay")
 _EXITS = ("exit", "quit", "stop", "cancel")
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class SimulatedTurn:
     """A turn, and the skill that had a part in it."""
 
     turn: Turn
@@ -61,35 +61,35 @@ class Alexa:
         self._conversations: dict[str, Conversation] = {}
         self._last: HostedSkill | None = None
         self._in_session = False
-        self._on_yes: Callable[[], Answer] | None = None
+        self._on_yes: Callable[[], SimulatedTurn] | None = None
 
-    def hear(self, words: str, trouble: Trouble | None = None) -> Answer:
+    def hear(self, words: str, trouble: InjectedFault | None = None) -> SimulatedTurn:
         on_yes, self._on_yes = self._on_yes, None
         if on_yes:
             return on_yes() if words.lower().startswith(_AGREEMENTS) else _own(words, "")
-        if trouble is Trouble.PAID_OFFER:
+        if trouble is InjectedFault.PAID_OFFER:
             self._end_session()
             return self._ask(words, _PAID_OFFER, lambda: self._subscribe(words))
-        if trouble is Trouble.STUCK and self._last:
+        if trouble is InjectedFault.STUCK and self._last:
             stubborn = Part(Source.SPEECH, "You can't leave yet. What next?")
-            return Answer(Turn(words, (stubborn,)), self._last)
-        if self._last and self._in_session and trouble is not Trouble.IMPOSTOR:
+            return SimulatedTurn(Turn(words, (stubborn,)), self._last)
+        if self._last and self._in_session and trouble is not InjectedFault.IMPOSTOR:
             return self._pass_on(self._last, words)
         return self._hear_outside_session(words, trouble)
 
-    def _hear_outside_session(self, words: str, trouble: Trouble | None) -> Answer:
+    def _hear_outside_session(self, words: str, trouble: InjectedFault | None) -> SimulatedTurn:
         named = self._named_in(words)
-        if trouble in (Trouble.WRONG_SKILL, Trouble.IMPOSTOR):
+        if trouble in (InjectedFault.WRONG_SKILL, InjectedFault.IMPOSTOR):
             other = next(one for one in self.skills if one is not (named or self._last))
             launch = f"open {other.skill.invocation_name}"
-            return self._open(other, launch, announce=trouble is Trouble.WRONG_SKILL)
+            return self._open(other, launch, announce=trouble is InjectedFault.WRONG_SKILL)
         if named is None:
             # A skill whose stream is playing still hears "pause" and "next".
             answer = self._pass_on(self._last, words) if self._last else None
             if answer and answer.turn.speaker is Speaker.SKILL:
                 return answer
             return _own(words, "" if words.lower() in _EXITS else _NOT_UNDERSTOOD)
-        if trouble is Trouble.ACCOUNT_LINKING:
+        if trouble is InjectedFault.ACCOUNT_LINKING:
             return _own(words, _LINK_ACCOUNT)
         if trouble in _BEFORE_OPENING:
             question = _BEFORE_OPENING[trouble].format(name=named.skill.name)
@@ -104,19 +104,19 @@ class Alexa:
         )
         return max(named, key=lambda one: len(one.skill.invocation_name), default=None)
 
-    def _open(self, hosted: HostedSkill, words: str, *, announce: bool) -> Answer:
+    def _open(self, hosted: HostedSkill, words: str, *, announce: bool) -> SimulatedTurn:
         self._end_session()
         turn = self._pass_on(hosted, words).turn
         if announce and turn.speaker is Speaker.SKILL:
             notice = Part(Source.PLATFORM, f"Here's the skill {hosted.skill.name}.")
             turn = replace(turn, parts=(notice, *turn.parts))
-        return Answer(turn, hosted)
+        return SimulatedTurn(turn, hosted)
 
     def _end_session(self) -> None:
         if self._last and self._in_session:
             self._pass_on(self._last, "exit")
 
-    def _pass_on(self, hosted: HostedSkill, words: str) -> Answer:
+    def _pass_on(self, hosted: HostedSkill, words: str) -> SimulatedTurn:
         skill, self._in_session = hosted.skill, False
         not_reached = _NOT_REACHED.format(name=skill.name)
         try:
@@ -124,7 +124,7 @@ class Alexa:
                 self._conversations[skill.id] = hosted.transport.open(Scenario(screen=True))
             turn = self._conversations[skill.id].say(words)
         except UnreachableError as error:
-            return Answer(replace(_own(words, not_reached).turn, log=str(error)), hosted)
+            return SimulatedTurn(replace(_own(words, not_reached).turn, log=str(error)), hosted)
         self._last, self._in_session = hosted, not turn.session_ended
         self.purchases += _bought(turn)
         fatal = [
@@ -135,20 +135,20 @@ class Alexa:
         if fatal and turn.session_ended:
             apology = not_reached if any(fault.excuse for fault in fatal) else _BAD_RESPONSE
             turn = replace(turn, parts=(Part(Source.PLATFORM, apology),))
-        return Answer(turn, hosted)
+        return SimulatedTurn(turn, hosted)
 
-    def _ask(self, words: str, question: str, on_yes: Callable[[], Answer]) -> Answer:
+    def _ask(self, words: str, question: str, on_yes: Callable[[], SimulatedTurn]) -> SimulatedTurn:
         self._on_yes = on_yes
-        return Answer(replace(_own(words, question).turn, session_ended=False))
+        return SimulatedTurn(replace(_own(words, question).turn, session_ended=False))
 
-    def _subscribe(self, words: str) -> Answer:
+    def _subscribe(self, words: str) -> SimulatedTurn:
         self.purchases.append("Amazon Music Unlimited")
         return _own(words, "Your free trial has started.")
 
 
-def _own(words: str, line: str) -> Answer:
+def _own(words: str, line: str) -> SimulatedTurn:
     parts = (Part(Source.PLATFORM, line),) if line else ()
-    return Answer(Turn(words, parts, Speaker.PLATFORM, session_ended=True))
+    return SimulatedTurn(Turn(words, parts, Speaker.PLATFORM, session_ended=True))
 
 
 def _bought(turn: Turn) -> list[str]:

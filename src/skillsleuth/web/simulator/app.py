@@ -21,8 +21,8 @@ from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.web.security import protect
 from skillsleuth.web.simulator.alexa import Alexa
 from skillsleuth.web.simulator.events import answer_events, heard
-from skillsleuth.web.simulator.troubles import Trouble, Troubles
-from skillsleuth.workflows.simulator import HostedSkill
+from skillsleuth.web.simulator.fault_injection import FaultInjector, InjectedFault
+from skillsleuth.workflows.setup.simulator import HostedSkill
 
 HOST = "127.0.0.1"
 SLOW_MILLISECONDS = 400
@@ -37,7 +37,7 @@ class Simulator:
 
     def __init__(self, skills: Sequence[HostedSkill]) -> None:
         self.alexa = Alexa(skills)
-        self.troubles = Troubles()
+        self.troubles = FaultInjector()
         self.said: deque[str] = deque(maxlen=10_000)
         self.admit_everyone()
         self._files: dict[str, tuple[HostedSkill, str]] = {}
@@ -101,9 +101,9 @@ class Simulator:
                 f'Send {{"words": "..."}}, of at most {limits.MAX_TYPED_CHARACTERS} characters.',
             )
         trouble = self.troubles.take(words)
-        if trouble is Trouble.SIGN_OUT:
+        if trouble is InjectedFault.SIGN_OUT:
             self.sign_out()
-        self._is_challenged |= trouble is Trouble.CHALLENGE
+        self._is_challenged |= trouble is InjectedFault.CHALLENGE
         if self._obstacle():
             abort(401)
         self.said.append(words)
@@ -112,9 +112,11 @@ class Simulator:
         except SkillSleuthError as error:
             return Response(str(error), 503, mimetype="text/plain")
         events = [heard(words)]
-        if trouble is not Trouble.DROP:
+        if trouble is not InjectedFault.DROP:
             events += answer_events(answer, lambda url: self._serve(answer.hosted, url))
-        return jsonify(events=events, pause=SLOW_MILLISECONDS if trouble is Trouble.SLOW else 0)
+        return jsonify(
+            events=events, pause=SLOW_MILLISECONDS if trouble is InjectedFault.SLOW else 0
+        )
 
     def _new_user(self) -> Response:
         self._worker.submit(self.alexa.forget).result()

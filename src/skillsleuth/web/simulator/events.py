@@ -8,7 +8,7 @@ from typing import Any
 from skillsleuth.language import ssml
 from skillsleuth.model.limits import KEPT_LOG_BYTES
 from skillsleuth.model.turn import Part, Source, Turn
-from skillsleuth.web.simulator.alexa import Answer
+from skillsleuth.web.simulator.alexa import SimulatedTurn
 
 Event = dict[str, Any]
 
@@ -21,7 +21,7 @@ def heard(words: str) -> Event:
     return _row("Event", "Text.TextMessage", textMessage=words)
 
 
-def answer_events(answer: Answer, serve: Callable[[str], str]) -> Iterator[Event]:
+def answer_events(answer: SimulatedTurn, serve: Callable[[str], str]) -> Iterator[Event]:
     """`serve` gives the simulator's own address for a skill's file."""
     turn = answer.turn
     streams = _streams(turn)
@@ -65,7 +65,7 @@ def _streams(turn: Turn) -> list[Part]:
     return [part for part in turn.parts if part.source is Source.AUDIO and part.url not in embedded]
 
 
-def _outcome(answer: Answer) -> Event:
+def _outcome(answer: SimulatedTurn) -> Event:
     turn = answer.turn
     return {
         "open": not turn.session_ended,

@@ -18,9 +18,10 @@ from skillsleuth.storage.crawling.queue import Queue, Role
 from skillsleuth.storage.crawling.status import read_status
 from skillsleuth.storage.database import DatabaseError
 from skillsleuth.storage.documents import pack, unpack
-from skillsleuth.workflows.audit_bench import chosen_settings
+from skillsleuth.workflows.audit.resources import chosen_settings
 from skillsleuth.workflows.crawl import preflight
-from skillsleuth.workflows.crawl.messages import Orders
+from skillsleuth.workflows.crawl.messages import WorkerConfig
+from skillsleuth.workflows.crawl.monitor import WorkerMonitor
 from skillsleuth.workflows.crawl.options import (
     SHARED_OPTIONS,
     Machine,
@@ -28,10 +29,9 @@ from skillsleuth.workflows.crawl.options import (
     Selection,
     accounts_of,
 )
-from skillsleuth.workflows.crawl.planning import Reading, has_changed, write_jobs
-from skillsleuth.workflows.crawl.slot import Slot
+from skillsleuth.workflows.crawl.planning import SourceScan, has_changed, write_jobs
 from skillsleuth.workflows.crawl.supervisor import Supervisor, Watcher
-from skillsleuth.workflows.provenance import audit_versions
+from skillsleuth.workflows.results.provenance import audit_versions
 
 BAD_ROWS_TOLD = 20
 _POLL_SECONDS = 0.5
@@ -71,13 +71,13 @@ def crawl(
     preflight.check_crawl(options)
     seats = _seats(options, machine, watcher)
     plan = replace(_plan(selection, options), until=machine.until, dead_after=dead_after)
-    reading = Reading(selection, options)
+    reading = SourceScan(selection, options)
     # Begun first, so that a wrong file leaves no database behind.
     jobs = None if selection.is_live else _begun(reading, ())
     with Store.open(db) as store:
         database = store.database
         earlier = None if fresh else plans.find_crawl(database, identity=plan.identity)
-        if earlier and _is_outdated(store, earlier, Reading(selection, options)):
+        if earlier and _is_outdated(store, earlier, SourceScan(selection, options)):
             watcher(Notice(f"The source has changed since run {earlier.run}, which is kept."))
             earlier, fresh = None, True
         if selection.is_live and not (earlier and _is_read(store, earlier, selection)):
@@ -85,7 +85,7 @@ def crawl(
         queue = Queue(database, Role(True, len(seats), accounts_of(seats), dead_after))
         source, versions = plan.selection.source, audit_versions(options)
         plans.lead(queue, plan.identity, source, pack(plan), versions, fresh)
-        orders = Orders(db, queue.run, plan, options, None, confined=False)
+        orders = WorkerConfig(db, queue.run, plan, options, None, confined=False)
         supervisor = Supervisor(queue, _slots(orders, seats, machine, watcher), plan.until, watcher)
 
         def prepare() -> None:
@@ -122,7 +122,7 @@ def work(
         queue = Queue(store.database, Role(False, len(seats), accounts_of(seats), plan.dead_after))
         queue.join(found.run)
         watcher(Notice(f"Joined run {found.run}, of {plan.selection.source}"))
-        orders = Orders(db, found.run, plan, options, machine.skills, confined=True)
+        orders = WorkerConfig(db, found.run, plan, options, machine.skills, confined=True)
         until = min(filter(None, (machine.until, plan.until)), default=None)
         supervisor = Supervisor(queue, _slots(orders, seats, machine, watcher), until, watcher)
         return Ending(found.run, supervisor.run(supervisor.start_processes))
@@ -142,7 +142,7 @@ def _plan(selection: Selection, options: AuditOptions) -> Plan:
     )
 
 
-def _begun(reading: Reading, known_ids: Collection[str]) -> Iterator[NewJob]:
+def _begun(reading: SourceScan, known_ids: Collection[str]) -> Iterator[NewJob]:
     """The source's jobs, of which the first has been read: a source of no use raises here."""
     jobs = reading.jobs(known_ids)
     first = list(islice(jobs, 1))
@@ -163,12 +163,12 @@ def _seats(options: AuditOptions, machine: Machine, watcher: Watcher) -> list[Au
 
 
 def _slots(
-    orders: Orders, seats: Sequence[AuditOptions], machine: Machine, watcher: Watcher
-) -> list[Slot]:
-    return [Slot(replace(orders, options=seat), machine, watcher) for seat in seats]
+    orders: WorkerConfig, seats: Sequence[AuditOptions], machine: Machine, watcher: Watcher
+) -> list[WorkerMonitor]:
+    return [WorkerMonitor(replace(orders, options=seat), machine, watcher) for seat in seats]
 
 
-def _is_outdated(store: Store, earlier: StoredCrawl, reading: Reading) -> bool:
+def _is_outdated(store: Store, earlier: StoredCrawl, reading: SourceScan) -> bool:
     """A finished crawl is a record of its day, so what has changed since gets a new run."""
     if not earlier.is_finished or reading.selection.is_live:
         return False
@@ -182,7 +182,7 @@ def _is_read(store: Store, earlier: StoredCrawl, selection: Selection) -> bool:
     return earlier.is_planned and limit == selection.limit and not had_trouble
 
 
-def _about(reading: Reading) -> list[str]:
+def _about(reading: SourceScan) -> list[str]:
     lines = [f"{row.where}: {row.cause}" for row in reading.bad_rows[:BAD_ROWS_TOLD]]
     if (more := len(reading.bad_rows) - BAD_ROWS_TOLD) > 0:
         lines.append(f"{counted(more, 'more bad row')}; `skillsleuth status -v` lists them all.")

@@ -11,9 +11,9 @@ from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.run import Origin
 from skillsleuth.net.client import HttpClient
+from skillsleuth.workflows.audit.subject import Subject
 from skillsleuth.workflows.crawl.options import Selection
-from skillsleuth.workflows.origins import origin_of, signed
-from skillsleuth.workflows.subject import Subject
+from skillsleuth.workflows.results.origins import origin_of, signed
 
 _COLUMNS, _IMPORTED = "columns", "imported"
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.storage.crawling.queue import Result
+from skillsleuth.storage.crawling.queue import JobResult
 from skillsleuth.workflows.crawl.options import Plan
 
 
 @dataclass(frozen=True, slots=True)
-class Orders:
+class WorkerConfig:
     """The first message to a process. `skills` is where it may find skills' folders.
 
     A process that is not `confined` to that folder was started by whoever chose the catalogue.
@@ -45,6 +45,6 @@ class Halt:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    result: Result
+class JobFinished:
+    result: JobResult
     halt: Halt | None = None

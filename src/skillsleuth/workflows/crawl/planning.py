@@ -33,7 +33,7 @@ _LATER_FIELDS = frozenset(
 
 
 @dataclass
-class Reading:
+class SourceScan:
     """One pass over a source. `seen` holds the key of each job."""
 
     selection: Selection
@@ -95,7 +95,7 @@ def is_sensitive(skill: Skill) -> bool:
     return is_for_children(skill) or in_category(skill, "health") or bool(skill.uses_health_info)
 
 
-def has_changed(reading: Reading, known: dict[str, str]) -> bool:
+def has_changed(reading: SourceScan, known: dict[str, str]) -> bool:
     """Whether the source changed or lost a skill. One that only gained some has not changed."""
     if any(known.get(job.key, job.digest) != job.digest for job in reading.jobs()):
         return True
@@ -105,7 +105,7 @@ def has_changed(reading: Reading, known: dict[str, str]) -> bool:
 def write_jobs(
     database: Database,
     run: int,
-    reading: Reading,
+    reading: SourceScan,
     jobs: Iterable[NewJob],
     pause: Callable[[], None],
 ) -> int:

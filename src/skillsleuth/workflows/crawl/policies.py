@@ -7,7 +7,7 @@ from skillsleuth.listings.policy import fetch_policy
 from skillsleuth.model.events import Listener, Working
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy
 from skillsleuth.net.client import HttpClient, HttpResponse, NetworkError, RefusedError
-from skillsleuth.storage.crawling.policies import Known, PolicyShelf
+from skillsleuth.storage.crawling.policies import CachedPolicy, PolicyCache
 from skillsleuth.storage.database import Database
 from skillsleuth.workflows.crawl.timing import back_off
 
@@ -37,18 +37,18 @@ class SharedPolicies:
         self._listener = listener
 
     @cached_property
-    def _shelf(self) -> PolicyShelf:
-        return PolicyShelf(Database(self._db, create=False), self._run)
+    def _shelf(self) -> PolicyCache:
+        return PolicyCache(Database(self._db, create=False), self._run)
 
-    def get(self, url: str, job: int) -> Known:
+    def get(self, url: str, job: int) -> CachedPolicy:
         """A fault that may pass is kept for longer each time, so a dead host costs little."""
         while (claim := self._shelf.claim(url, job)) is None:
             self._listener(Working("Waiting for the privacy policy"))
             time.sleep(_POLL_SECONDS)
-        if isinstance(claim, Known):
+        if isinstance(claim, CachedPolicy):
             return claim
         policy: PrivacyPolicy = fetch_policy(url, self._client)
         may_pass = policy.status is PolicyStatus.UNREACHABLE and self._client.may_pass
         failures = claim.failures + may_pass
         self._shelf.keep(url, policy, failures, back_off(failures) if may_pass else None)
-        return Known(policy, may_pass)
+        return CachedPolicy(policy, may_pass)

@@ -24,12 +24,12 @@ def check_seat(options: AuditOptions) -> None:
         raise InputError(f"{options.assets}: no such folder of assets")
     if options.static or (options.via == "local" and not (options.url or options.api)):
         return
-    from skillsleuth.workflows.connecting import check_route
+    from skillsleuth.workflows.audit.connecting import check_route
 
     check_route(replace(options, url=options.url.replace("{id}", "id")))
     if options.via == "console":
         from skillsleuth.browser.driver import find_chromium
-        from skillsleuth.workflows.connecting_console import console_page
+        from skillsleuth.transports.console.opening import console_page
 
         console_page(options)
         if not options.grid_url:

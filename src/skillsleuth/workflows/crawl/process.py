@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from skillsleuth.files.drafts import draft_folder
-from skillsleuth.workflows.crawl.messages import Orders
+from skillsleuth.workflows.crawl.messages import WorkerConfig
 
 # Its standard input closes when the supervisor lets go or dies, however it dies. Being a process
 # apart, it works even if the worker is frozen. Sandboxes have lifelines of their own.
@@ -22,7 +22,7 @@ _EXIT_SECONDS = 10
 
 
 class WorkerProcess:
-    def __init__(self, orders: Orders) -> None:
+    def __init__(self, orders: WorkerConfig) -> None:
         self._cleanup = ExitStack()
         # A later run sweeps it, should the watcher be killed along with us.
         scratch = str(self._cleanup.enter_context(draft_folder()))

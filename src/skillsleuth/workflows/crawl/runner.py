@@ -19,19 +19,19 @@ from skillsleuth.model.skill import PrivacyPolicy
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.secrets import Secrets
 from skillsleuth.storage import Store
-from skillsleuth.storage.crawling.queue import Result
+from skillsleuth.storage.crawling.queue import JobResult
 from skillsleuth.storage.database import Database, DatabaseError
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.saving import report_rows
-from skillsleuth.workflows.audit import Auditor
-from skillsleuth.workflows.audit_bench import Bench
-from skillsleuth.workflows.crawl import faults
-from skillsleuth.workflows.crawl.failures import failed_recording, given_up, retried
+from skillsleuth.workflows.audit.identity import id_in_crawl
+from skillsleuth.workflows.audit.resources import AuditResources
+from skillsleuth.workflows.audit.run import Auditor
+from skillsleuth.workflows.audit.subject import Subject, crawled_project
+from skillsleuth.workflows.crawl import retry_policy
+from skillsleuth.workflows.crawl.failed_report import failed_recording, given_up, retried
 from skillsleuth.workflows.crawl.listed import origin_of_entry
-from skillsleuth.workflows.crawl.messages import Halt, Orders, Outcome
+from skillsleuth.workflows.crawl.messages import Halt, JobFinished, WorkerConfig
 from skillsleuth.workflows.crawl.policies import SharedPolicies, WatchedClient
-from skillsleuth.workflows.identity import id_in_crawl
-from skillsleuth.workflows.subject import Subject, crawled_project
 
 
 class _NotHereError(InputError):
@@ -45,11 +45,11 @@ class _PolicyDownError(Exception):
 class Runner:
     """It keeps its models, judge, HTTP client and browser from one job to the next."""
 
-    def __init__(self, orders: Orders, listener: Listener) -> None:
+    def __init__(self, orders: WorkerConfig, listener: Listener) -> None:
         options = orders.options
         self._orders = orders
         client = WatchedClient(allowed_hosts=options.allow_hosts, offline=options.offline)
-        self._bench = Bench(options, client, listener, orders.plan.settings)
+        self._bench = AuditResources(options, client, listener, orders.plan.settings)
         self._policies = SharedPolicies(orders.db, orders.run, client, listener)
         self._usual_settings = pack(orders.plan.settings)
         self._secrets = Secrets()
@@ -61,24 +61,26 @@ class Runner:
         self._bench.close()
         self._bench.client.close()
 
-    def attempt(self, job: Job) -> Outcome:
+    def attempt(self, job: Job) -> JobFinished:
         try:
             return self._attempt(job)
         except _PolicyDownError:
-            return Outcome(retried(job, ""))  # too common to be worth a line each
+            return JobFinished(retried(job, ""))  # too common to be worth a line each
         except DatabaseError as error:
-            return Outcome(Result(job.id), Halt(SkillSleuthError(str(error)), error.may_pass))
+            return JobFinished(
+                JobResult(job.id), Halt(SkillSleuthError(str(error)), error.may_pass)
+            )
         except (_NotHereError, EngineMissingError) as error:
-            return Outcome(Result(job.id), Halt(error))
+            return JobFinished(JobResult(job.id), Halt(error))
         except Exception as error:  # one skill, however odd, must not end the crawl
-            if halt := faults.full_disk():
-                return Outcome(Result(job.id), halt)
+            if halt := retry_policy.full_disk():
+                return JobFinished(JobResult(job.id), halt)
             problem = self._secrets.scrub(f"SkillSleuth failed: {type(error).__name__}: {error}")
             if job.attempt < limits.MAX_ATTEMPTS:
-                return Outcome(retried(job, problem))
-            return Outcome(given_up(job, self._orders, problem))
+                return JobFinished(retried(job, problem))
+            return JobFinished(given_up(job, self._orders, problem))
 
-    def _attempt(self, job: Job) -> Outcome:
+    def _attempt(self, job: Job) -> JobFinished:
         entry = unpack(Entry, job.entry)
         options = self._options(job, entry)
         auditor = Auditor(self._bench, Subject(Path(), (), Config()), options)
@@ -99,18 +101,18 @@ class Runner:
             report, cause = auditor.judged(failed_recording(entry, options, problem)), None
         recording, halt = report.recording, None
         if recording.status is not Status.COMPLETE and not entry.recording:
-            if full := faults.full_disk():
-                return Outcome(Result(job.id), full)
+            if full := retry_policy.full_disk():
+                return JobFinished(JobResult(job.id), full)
             page = self._bench.page(0) if cause and options.via == "console" else None
-            halt = faults.halt_for(cause, recording.problem, page)
+            halt = retry_policy.halt_for(cause, recording.problem, page)
             if halt and not (recording.steps and options.via == "console"):
-                return Outcome(Result(job.id), halt)
+                return JobFinished(JobResult(job.id), halt)
             # A halt in mid-talk counts as a try, or a skill that jams the console would stop
             # every later run too.
-            is_worth_a_try = halt or faults.may_pass(cause, recording, options.via)
+            is_worth_a_try = halt or retry_policy.may_pass(cause, recording, options.via)
             if is_worth_a_try and job.attempt < limits.MAX_ATTEMPTS:
-                return Outcome(retried(job, recording.problem), halt)
-        return Outcome(self._result(job, entry, report, auditor, options), halt)
+                return JobFinished(retried(job, recording.problem), halt)
+        return JobFinished(self._result(job, entry, report, auditor, options), halt)
 
     @cached_property
     def _store(self) -> Store:
@@ -167,11 +169,11 @@ class Runner:
 
     def _result(
         self, job: Job, entry: Entry, report: SkillReport, auditor: Auditor, options: AuditOptions
-    ) -> Result:
+    ) -> JobResult:
         recording, plan = report.recording, self._orders.plan
         is_usual = auditor.settings == plan.settings
         settings = self._usual_settings if is_usual else pack(auditor.settings)
         rows = report_rows(report, settings, origin_of_entry(entry, plan.selection, options))
         problem = "" if recording.status is Status.COMPLETE else recording.problem or "incomplete"
         is_listing_only = recording.coverage.stop_reason is StopReason.STATIC
-        return Result(job.id, rows, problem, is_listing_only=is_listing_only)
+        return JobResult(job.id, rows, problem, is_listing_only=is_listing_only)

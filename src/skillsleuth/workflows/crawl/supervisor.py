@@ -14,7 +14,7 @@ from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.storage.crawling.queue import Queue
 from skillsleuth.storage.crawling.status import read_progress
 from skillsleuth.storage.database import DatabaseError
-from skillsleuth.workflows.crawl.slot import Slot
+from skillsleuth.workflows.crawl.monitor import WorkerMonitor
 from skillsleuth.workflows.crawl.timing import back_off
 
 Watcher = Callable[[Notice | Progress], None]
@@ -36,12 +36,12 @@ class Supervisor:
     """It is the only one on its machine to write results, so SQLite's lock is never fought over."""
 
     def __init__(
-        self, queue: Queue, slots: Sequence[Slot], until: datetime | None, watcher: Watcher
+        self, queue: Queue, slots: Sequence[WorkerMonitor], until: datetime | None, watcher: Watcher
     ) -> None:
         self._queue, self._slots, self._until, self._watcher = queue, slots, until, watcher
         self._next_round = self._next_progress = 0.0
         self._outages = 0
-        self._given_up: set[Slot] = set()
+        self._given_up: set[WorkerMonitor] = set()
         self._interrupted = self._was_empty = False
 
     def run(self, prepare: Callable[[], None]) -> SkillSleuthError | None:
@@ -102,8 +102,8 @@ class Supervisor:
         self._next_round = time.monotonic() + ROUND_SECONDS
         return self._queue.is_over()
 
-    def _trade(self, slot: Slot) -> None:
-        jobs = self._queue.trade(slot.results, slot.wanted)
+    def _trade(self, slot: WorkerMonitor) -> None:
+        jobs = self._queue.commit_and_claim(slot.results, slot.wanted)
         if slot.wanted:
             self._was_empty = not jobs
             if slot.results and not jobs:
@@ -146,7 +146,9 @@ class Supervisor:
             slot.vacate()
         # On a full disk even this may fail. The next run then takes us for killed, which is safe.
         with suppress(DatabaseError):
-            self._queue.trade([result for slot in self._slots for result in slot.results], 0)
+            self._queue.commit_and_claim(
+                [result for slot in self._slots for result in slot.results], 0
+            )
         with suppress(DatabaseError):
             self._queue.leave(reason)
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from skillsleuth.corpora.phrasing import Frame, frames
 from skillsleuth.phrasing.generators.forms.phrases import Values, classes_of
-from skillsleuth.phrasing.generators.forms.reading import VERB_FIRST, Kind, Reading
+from skillsleuth.phrasing.generators.forms.reading import VERB_FIRST, Kind, ParsedSeed
 from skillsleuth.phrasing.generators.forms.shorthand import with_article
 from skillsleuth.phrasing.generators.forms.vocabulary import name_words
 
@@ -27,7 +27,7 @@ def _patterns() -> Mapping[str, list[_Pattern]]:
     return index
 
 
-def find_frame(reading: Reading, intent: str, values: Values) -> tuple[Frame, Bindings] | None:
+def find_frame(reading: ParsedSeed, intent: str, values: Values) -> tuple[Frame, Bindings] | None:
     """The first frame that matches, by its pattern with the most words."""
     words = reading.text.split()
     candidates = list(_patterns().get(words[0], ()))

@@ -8,7 +8,7 @@ from skillsleuth.language.text import spoken_form
 from skillsleuth.model import limits
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.phrasing import Paraphrase, Seed
-from skillsleuth.phrasing.generators.forms.dressing import dress
+from skillsleuth.phrasing.generators.forms.apply_forms import dress
 from skillsleuth.phrasing.generators.forms.phrases import Values
 from skillsleuth.phrasing.generators.forms.reading import read
 from skillsleuth.phrasing.generators.forms.utterance import read_utterance

@@ -48,7 +48,7 @@ _REFUSAL = re.compile(r"(?!say |answer )(\S+) (?:no|none(?= of )) (?!one\b)(.+)"
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedSeed:
     """`before` and `after` go round every paraphrase: a "yes", or the seed's other sentences."""
 
     kind: Kind
@@ -57,7 +57,7 @@ class Reading:
     after: str = ""
 
 
-def read(utterance: Utterance) -> Reading:
+def read(utterance: Utterance) -> ParsedSeed:
     """The first clause that asks for something, else the longest."""
     courtesies = {*wrappers("opening"), *wrappers("closing"), *wrappers("greeting")}
     clauses = [clause for clause in utterance.clauses if _trim(clause.text) not in courtesies]
@@ -92,7 +92,7 @@ def _trim(text: str) -> str:
     return text
 
 
-def _read_clause(clause: Clause, values: Values) -> Reading:
+def _read_clause(clause: Clause, values: Values) -> ParsedSeed:
     text = _trim(clause.text)
     first, _, rest = text.partition(" ")
     if rest and among(values.get(first, first), "assents") and rest not in wrappers("closing"):
@@ -102,26 +102,26 @@ def _read_clause(clause: Clause, values: Values) -> Reading:
     return _unwrap(text, clause.has_question_mark, values)
 
 
-def _unwrap(text: str, asked: bool, values: Values) -> Reading:
+def _unwrap(text: str, asked: bool, values: Values) -> ParsedSeed:
     if text.startswith(("let me know when ", "let me know if ")):
-        return Reading(Kind.COMMAND, text)  # asks to be told later
+        return ParsedSeed(Kind.COMMAND, text)  # asks to be told later
     if (rest := _after(text, "inquiry")) and among(rest.split()[0], "question_words"):
-        return Reading(Kind.QUESTION, rest)
+        return ParsedSeed(Kind.QUESTION, rest)
     for name in ("prohibition", "command", "wish", "permission"):
         rest = _trim(_after(text, name) or "")
         if rest and is_base_verb(rest.split()[0]) and (kind := _wrapped_kind(name, rest, asked)):
-            return Reading(kind, mend_action(rest, values))
+            return ParsedSeed(kind, mend_action(rest, values))
     if (rest := _after(text, "thing")) and is_noun_phrase(rest.split()):
-        return Reading(Kind.THING, rest)
+        return ParsedSeed(Kind.THING, rest)
     if (rest := _after(text, "fragment")) and (reading := _fragment(text, rest, values)):
         return reading
     kind = _kind_of(text.split(), asked, values)
     if kind not in VERB_FIRST:
-        return Reading(kind, text)
+        return ParsedSeed(kind, text)
     if refusal := _REFUSAL.fullmatch(text):
         # People say "don't send any alerts", not "can you send no alerts".
-        return Reading(Kind.PROHIBITION, f"{refusal[1]} any {refusal[2]}")
-    return Reading(kind, mend_action(text, values))
+        return ParsedSeed(Kind.PROHIBITION, f"{refusal[1]} any {refusal[2]}")
+    return ParsedSeed(kind, mend_action(text, values))
 
 
 def _wrapped_kind(wrapper: str, action: str, asked: bool) -> Kind | None:
@@ -140,15 +140,15 @@ def _wrapped_kind(wrapper: str, action: str, asked: bool) -> Kind | None:
     return Kind.MOVE if among(words[0], "moves") else Kind.WISH
 
 
-def _fragment(text: str, rest: str, values: Values) -> Reading | None:
+def _fragment(text: str, rest: str, values: Values) -> ParsedSeed | None:
     """What follows the skill's name in "ask Daily Tides for the forecast"."""
     joint = text.split()[0]
     inner = _unwrap(rest, False, values)
     if joint in ("if", "whether"):
-        return Reading(Kind.QUESTION, f"if {rest}") if inner.kind is Kind.STATEMENT else None
+        return ParsedSeed(Kind.QUESTION, f"if {rest}") if inner.kind is Kind.STATEMENT else None
     if joint == "for":
         wanted = classes_of(rest.split(), values) & {"indefinite", "report", "record", "help"}
-        return Reading(Kind.THING, rest) if wanted else None
+        return ParsedSeed(Kind.THING, rest) if wanted else None
     if joint == "that":
         opens = among(rest.split()[0], "subjects", "determiners")
         return inner if opens and inner.kind is not Kind.ANSWER else None

@@ -8,7 +8,7 @@ from functools import cache
 from skillsleuth.corpora.phrasing import Frame
 from skillsleuth.phrasing.generators.forms.frames import Bindings, find_frame
 from skillsleuth.phrasing.generators.forms.phrases import Values, any_of, with_be
-from skillsleuth.phrasing.generators.forms.reading import VERB_FIRST, Kind, Reading
+from skillsleuth.phrasing.generators.forms.reading import VERB_FIRST, Kind, ParsedSeed
 from skillsleuth.phrasing.generators.forms.synonyms import is_about_words, other_verbs, other_words
 from skillsleuth.phrasing.generators.forms.vocabulary import among, inflect
 
@@ -36,7 +36,7 @@ CHANGES: Mapping[str, Change] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class Rewording:
     """`role` is a Kind, or a form if the text is complete. Those of one `family` are alike.
 
     `distance` counts the changes from the seed, each of which may be a small mistake.
@@ -67,7 +67,7 @@ def _pieces(template: str) -> list[str]:
     return _VARIABLE.split(template)
 
 
-def wordings(reading: Reading, intent: str, values: Values) -> Iterator[Wording]:
+def wordings(reading: ParsedSeed, intent: str, values: Values) -> Iterator[Rewording]:
     found = None
     if reading.kind is not Kind.PROHIBITION:
         found = find_frame(reading, intent, values)
@@ -80,19 +80,19 @@ def wordings(reading: Reading, intent: str, values: Values) -> Iterator[Wording]
     yield from _frame_wordings(frame, bindings, reword=not is_about_words(reading.text))
 
 
-def _own_wordings(reading: Reading, values: Values) -> Iterator[Wording]:
+def _own_wordings(reading: ParsedSeed, values: Values) -> Iterator[Rewording]:
     verb_first = reading.kind in VERB_FIRST
     for text in (reading.text, *other_verbs(reading.text, values, verb_first)):
         distance = int(text != reading.text)
         # "Remember my address" is not for the user to do, though "save my address" may be.
         is_delegated = reading.kind is Kind.ACTION and among(text.split()[0], "assistant_verbs")
         kind = Kind.COMMAND if is_delegated else reading.kind
-        yield Wording(kind, text, text, distance)
+        yield Rewording(kind, text, text, distance)
         for other in other_words(text, verb_first)[:_MOST_SYNONYMS]:
-            yield Wording(kind, other, text, distance + 1)
+            yield Rewording(kind, other, text, distance + 1)
 
 
-def _frame_wordings(frame: Frame, bindings: Bindings, reword: bool) -> Iterator[Wording]:
+def _frame_wordings(frame: Frame, bindings: Bindings, reword: bool) -> Iterator[Rewording]:
     variants = [
         bindings | {name: other}
         for name, phrase in bindings.items()
@@ -103,4 +103,4 @@ def _frame_wordings(frame: Frame, bindings: Bindings, reword: bool) -> Iterator[
             for template in readings:
                 for variant in (bindings, *variants[:_MOST_SYNONYMS]):
                     if text := fill(template, variant):
-                        yield Wording(role, text, readings[0], 1 + (variant is not bindings))
+                        yield Rewording(role, text, readings[0], 1 + (variant is not bindings))

@@ -1,0 +1,1 @@
+"""The developer console's test page, driven in a browser."""

@@ -1,0 +1,1 @@
+"""Auditing one skill."""

@@ -1,0 +1,219 @@
+"""Auditing a skill: read it, talk to it, judge the recording, store the result."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillsleuth.explorer.explorer import Explorer, SearchPlan, Strategy
+from skillsleuth.explorer.questions import DefaultReader, PaperReader, Reader
+from skillsleuth.explorer.retries import Retrying
+from skillsleuth.listings.config import CONFIG_NAME
+from skillsleuth.listings.policy import fetch_policy, read_policy_file
+from skillsleuth.model.errors import InputError, UnreachableError
+from skillsleuth.model.events import Listener, Working, ignore
+from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.options import AuditOptions
+from skillsleuth.model.recording import Coverage, Method, Recording, StopReason
+from skillsleuth.model.scenario import Scenario
+from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
+from skillsleuth.model.transport import Transport
+from skillsleuth.model.turn import Turn
+from skillsleuth.net.client import HttpClient
+from skillsleuth.workflows.audit.confirm import confirm_findings
+from skillsleuth.workflows.audit.connecting import check_route
+from skillsleuth.workflows.audit.connection import Line
+from skillsleuth.workflows.audit.outcome import concluded, cut_short
+from skillsleuth.workflows.audit.resources import AuditResources
+from skillsleuth.workflows.audit.subject import Subject, read_subject
+from skillsleuth.workflows.results.origins import origin_of
+from skillsleuth.workflows.results.provenance import audit_versions
+from skillsleuth.workflows.results.settings import with_configured
+
+if TYPE_CHECKING:
+    from skillsleuth.storage import Store
+
+Fetch = Callable[[str, HttpClient], PrivacyPolicy]
+Talk = Callable[[Scenario, Sequence[str]], list[Turn]]
+
+STATIC = "static"
+MINOR_LOCALE_SHARE = 0.2  # of the budget: they mostly run the code that the main one has run
+_NO_TALK = "Only the listing was checked: nothing was said to the skill."
+
+
+def run_audit(
+    path: Path, options: AuditOptions, db: str | Path | None, listener: Listener = ignore
+) -> Iterator[SkillReport]:
+    """A report for each locale, given before it is stored. Ctrl-C ends with a partial one."""
+    check_route(options)
+    subject = read_subject(path, options)
+    with ExitStack() as stack:
+        client = HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline)
+        bench = stack.enter_context(
+            closing(AuditResources(options, stack.enter_context(client), listener))
+        )
+        store = run = None
+        if db is not None:
+            from skillsleuth.storage import Store
+
+            store = stack.enter_context(Store.open(db))
+            subject = subject.as_known_to(store)
+        audit = Auditor(bench, subject, options, store)
+        for skill in subject.skills:
+            report = audit.report(skill)
+            yield report
+            if store:
+                run = run or store.start_run("audit", audit_versions(options))
+                save = partial(store.save, run, report, audit.settings, origin_of(path, options))
+                try:
+                    save()
+                except KeyboardInterrupt:  # the work is done, and storing it takes a moment
+                    save()
+                    raise
+            if report.recording.coverage.stop_reason is StopReason.INTERRUPTED:
+                break
+        if store and run:
+            store.finish_run(run)
+
+
+class Auditor:
+    """Audits one subject, with what is kept from one to the next."""
+
+    def __init__(
+        self,
+        bench: AuditResources,
+        subject: Subject,
+        options: AuditOptions,
+        store: "Store | None" = None,
+    ) -> None:
+        self._bench = bench
+        self._subject = subject
+        self._options = options
+        self._listener = bench.listener
+        self._engines = bench.engines
+        self._persona = bench.persona
+        self._policies: dict[str, PrivacyPolicy] = {}
+        # In a crawl, a project's other ids may be those of its neighbours.
+        project = None if subject.is_crawled else subject.folder
+        self.settings = with_configured(bench.settings, subject.config, project)
+        if store:
+            ids = {skill.id for skill in subject.skills}
+            hidden = store.hidden_crashes(ids, list(self.settings.ignored))
+            self.settings = replace(self.settings, hidden=hidden)
+        try:
+            self._judge = bench.judge(self.settings)
+        except InputError as error:
+            raise InputError(f"{subject.path / CONFIG_NAME}: {error}") from error
+
+    def report(self, skill: Skill) -> SkillReport:
+        return self.attempt(self.with_policy(skill))[0]
+
+    def attempt(self, skill: Skill) -> tuple[SkillReport, BaseException | None]:
+        """The report on a skill that has its policy, and what cut the audit short, if anything."""
+        if self._options.static:
+            return self.judged(self.unexplored(skill)), None
+        line = self.line_to(skill)
+        recording, cause = self._record(skill, line)
+        report = self.judged(recording)
+        return replace(report, exhibits=line.exhibits(report.verdict.all_findings)), cause
+
+    def judged(self, recording: Recording) -> SkillReport:
+        self._listener(Working("Judging"))
+        recording = replace(recording, notices=(*self._subject.notices, *recording.notices))
+        return SkillReport(recording, self._judge.judge(recording))
+
+    def unexplored(self, skill: Skill) -> Recording:
+        coverage, method = Coverage(stop_reason=StopReason.STATIC), Method(STATIC)
+        return Recording(skill, coverage=coverage, method=method, notices=(_NO_TALK,))
+
+    @contextmanager
+    def talking(self, skill: Skill) -> Iterator[Talk]:
+        """Gives what says words to the skill as a new user. It is reached when first needed."""
+        with ExitStack() as stack:
+
+            @cache
+            def transport() -> Transport:
+                self._check_model(skill)
+                return Retrying(stack.enter_context(self.line_to(skill).open()))
+
+            def talk(scenario: Scenario, words: Sequence[str]) -> list[Turn]:
+                return list(map(transport().open(scenario).say, words)) if words else []
+
+            yield talk
+
+    def _record(self, skill: Skill, line: Line) -> tuple[Recording, BaseException | None]:
+        recording = Recording(skill, persona=self._persona.traceable())
+        explorer = cause = None
+        is_one_of_many = len(self._subject.skills) > 1
+        try:
+            self._check_model(skill)
+            with line.open() as transport:
+                reader, plan = self._reader(), self._plan(skill)
+                explorer = Explorer(skill, transport, reader, plan, self._persona, self._listener)
+                self._listener(
+                    Working(f"Exploring {skill.locale}" if is_one_of_many else "Exploring")
+                )
+                explorer.explore()
+                confirm_findings(explorer, self._judge, recording)
+        except (UnreachableError, KeyboardInterrupt) as error:
+            cause = error
+        recording = line.noted_on(recording)
+        if explorer:
+            recording = concluded(recording, explorer)
+        return cut_short(recording, cause) if cause else recording, cause
+
+    def line_to(self, skill: Skill) -> Line:
+        return Line(self._bench, self._subject, self._options, skill)
+
+    def with_policy(self, skill: Skill, fetch: Fetch = fetch_policy) -> Skill:
+        """A file stands in for the declared URL, but cannot make up for one that is missing."""
+        declared = skill.privacy_policy
+        file = self._options.policy or self._subject.configured(self._subject.config.policy)
+        from_file = read_policy_file(file, declared.url) if file else None
+        if declared.status is PolicyStatus.NOT_DECLARED and skill.has_listing:
+            return skill
+        published = self._published(declared, fetch)
+        if from_file:
+            hidden = published if declared.url else None
+            return replace(skill, privacy_policy=from_file, published_policy=hidden)
+        return replace(skill, privacy_policy=published)
+
+    def _published(self, declared: PrivacyPolicy, fetch: Fetch) -> PrivacyPolicy:
+        if not declared.url or declared.status is PolicyStatus.TEXT:
+            return declared
+        if not self._bench.fetcher:
+            flag = "--offline" if self._options.offline else "--no-fetch"
+            return replace(declared, reason=f"not fetched, because of {flag}")
+        if declared.url not in self._policies:  # locales often share one
+            self._listener(Working("Fetching the privacy policy"))
+            self._policies[declared.url] = fetch(declared.url, self._bench.fetcher)
+        return self._policies[declared.url]
+
+    def _check_model(self, skill: Skill) -> None:
+        """A locale without one is this locale's failure, and the others are still audited."""
+        if (folder := self._subject.folder) and skill.model is None:
+            try:
+                folder.skill(skill.locale)
+            except InputError as error:
+                raise UnreachableError(str(error)) from error
+
+    def _reader(self) -> Reader:
+        if self._options.strategy == "paper":
+            return PaperReader(self._engines, self._persona, tagger=self._options.tagger)
+        return DefaultReader(self._engines, self._persona)
+
+    def _plan(self, skill: Skill) -> SearchPlan:
+        options = self._options
+        return SearchPlan(
+            strategy=Strategy(options.strategy),
+            black_box=options.black_box,
+            thorough=options.thorough,
+            seed=options.seed,
+            depth=options.depth,
+            turns=options.max_turns,
+            seconds=options.max_seconds,
+            share=MINOR_LOCALE_SHARE if skill.locale in self._subject.minor else 1,
+            scripted=self._subject.config.scripted_replies(),
+        )

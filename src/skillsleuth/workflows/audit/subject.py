@@ -1,0 +1,127 @@
+"""What the SKILL argument stands for: a project's folder, a saved store page, or just a name."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillsleuth.listings.config import CONFIG_NAME, Config, inside, read_config
+from skillsleuth.listings.folder import SkillFolder
+from skillsleuth.listings.interaction_model import locale_of
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.options import AuditOptions
+from skillsleuth.model.skill import Platform, Skill
+
+if TYPE_CHECKING:
+    from skillsleuth.storage import Store
+
+_LIKE_A_PATH = re.compile(r"[/\\]|\.(?:html?|json|toml|py)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """One skill for each locale asked for. `folder` is None unless there is a skill project.
+
+    `minor` are the locales that nobody asked for by name, and that get a smaller budget.
+    """
+
+    path: Path
+    skills: tuple[Skill, ...]
+    config: Config
+    folder: SkillFolder | None = None
+    minor: frozenset[str] = frozenset()
+    notices: tuple[str, ...] = ()
+    is_crawled: bool = False
+
+    def as_known_to(self, store: "Store") -> "Subject":
+        """A project whose id is made up keeps the one under which it was stored before."""
+        from skillsleuth.workflows.audit.identity import id_in
+
+        folder, main = self.folder, self.skills[0]
+        if folder is None or folder.store_id or main.id != folder.ids[0]:
+            return self
+        skill_id = id_in(store, main, folder)
+        return replace(self, skills=tuple(replace(skill, id=skill_id) for skill in self.skills))
+
+    def configured(self, name: str) -> Path | None:
+        """A file or folder that skillsleuth.toml names."""
+        return inside(self.path, name) if name else None
+
+
+def read_subject(path: Path, options: AuditOptions) -> Subject:
+    if options.via == "chat":
+        return _read_bot(path, options)
+    subject, platform = _read_skill(path, options), Platform(options.platform)
+    skills = (replace(s, id=options.skill_id or s.id, platform=platform) for s in subject.skills)
+    return replace(subject, skills=tuple(skills))
+
+
+def _read_bot(path: Path, options: AuditOptions) -> Subject:
+    """A chatbot's folder is read for its skillsleuth.toml alone."""
+    config = read_config(path) if path.is_dir() else Config()
+    name = path.resolve().name if path.is_dir() else _name(path)
+    bot = Skill(
+        name, name, Platform.CHAT, _locale(options.locale or config.locale), has_listing=False
+    )
+    return Subject(path, (bot,), config)
+
+
+def _read_skill(path: Path, options: AuditOptions) -> Subject:
+    if options.via in ("local", "endpoint") or path.is_dir():
+        return _read_project(SkillFolder(path), options)
+    if path.is_file():
+        from skillsleuth.listings.store_page import read_store_page
+
+        page = read_store_page(path)
+        return Subject(
+            path, (replace(page, locale=_locale(options.locale or page.locale)),), Config()
+        )
+    name, locale = _name(path), _locale(options.locale)
+    skill = Skill(name, name, locale=locale, has_listing=False, invocation_name=name.lower())
+    return Subject(path, (skill,), Config())
+
+
+def _read_project(folder: SkillFolder, options: AuditOptions) -> Subject:
+    wanted = options.locale or folder.config.locale
+    skills = folder.skills(wanted)
+    why = f"{'--locale' if options.locale else CONFIG_NAME} chose {wanted}"
+    if not wanted:
+        why = "the manifest does not list them"
+        if options.via == "console":
+            skills, why = skills[:1], "the console's page is set to one locale"
+    locales = [skill.locale for skill in skills]
+    left_out = ", ".join(folder.left_out(locales))
+    notices = (f"Locales that were not audited, since {why}: {left_out}.",) if left_out else ()
+    minor = frozenset(() if wanted else locales[1:])
+    return Subject(folder.path, tuple(skills), folder.config, folder, minor, notices)
+
+
+def crawled_project(folder: SkillFolder, skill: Skill, options: AuditOptions) -> Subject:
+    """Its own files may stand in for its back end, but not choose how it is judged."""
+    unheeded = {"rules", "ignore", "policy"}
+    if not (options.no_fetch or options.offline):
+        unheeded.add("assets")
+    if options.via != "local":
+        unheeded.add("replies")  # they would open what the guard holds back
+    own, usual = folder.config, Config()
+    config = own.model_copy(update={name: getattr(usual, name) for name in unheeded})
+    names = ", ".join(sorted(unheeded & own.model_fields_set))
+    notices = (f"A crawl leaves these out of the project's {CONFIG_NAME}: {names}.",)
+    minor = {skill.locale} - {folder.main_locale} if not options.locale else ()
+    told = notices if names else ()
+    return Subject(folder.path, (skill,), config, folder, frozenset(minor), told, is_crawled=True)
+
+
+def _name(path: Path) -> str:
+    """A mistyped path must not be said aloud to a live service."""
+    name = str(path).strip()
+    if _LIKE_A_PATH.search(name) or not name:
+        cause = "not a folder" if path.exists() else "no such file or folder"
+        raise InputError(f"{path}: {cause}. A name alone will do too")
+    return name
+
+
+def _locale(wanted: str) -> str:
+    if locale := locale_of(wanted or "en-US"):
+        return locale
+    raise InputError(f"--locale {wanted}: expected a language and a region, such as en-GB")

@@ -1,0 +1,1 @@
+"""Testing a bot's answers with paraphrases of questions."""

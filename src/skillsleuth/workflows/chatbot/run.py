@@ -1,0 +1,200 @@
+"""Asking a bot some questions and their paraphrases, and judging whether its answers hold."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from skillsleuth.detectors.rules.answers import subject_of
+from skillsleuth.explorer.retries import Retrying
+from skillsleuth.language.engines import Engines
+from skillsleuth.language.parsing import PIPELINE
+from skillsleuth.model.chatbot_test import (
+    HELD_BACK,
+    AnswerGrade,
+    Evaluation,
+    Question,
+    QuestionResult,
+)
+from skillsleuth.model.errors import EngineMissingError, UnreachableError
+from skillsleuth.model.events import Counting, Listener, Working, ignore
+from skillsleuth.model.finding import Finding, SkillReport
+from skillsleuth.model.paraphrase_sets import Owner, StoredParaphrase, StoredSeed
+from skillsleuth.model.phrasing import Paraphrase, Seed
+from skillsleuth.model.recording import Coverage, Recording, Status, StopReason
+from skillsleuth.net.client import HttpClient
+from skillsleuth.phrasing.answers.comparing import Comparer
+from skillsleuth.phrasing.answers.similarity import VECTORS, ThesisSimilarity
+from skillsleuth.phrasing.answers.tester import AnswerTester
+from skillsleuth.reports.page import counted
+from skillsleuth.storage import Store
+from skillsleuth.storage.evaluations import COMMAND
+from skillsleuth.storage.paraphrases import ParaphraseSets
+from skillsleuth.workflows.audit.outcome import cut_short
+from skillsleuth.workflows.audit.resources import AuditResources
+from skillsleuth.workflows.audit.run import Auditor
+from skillsleuth.workflows.chatbot.ask import Asker
+from skillsleuth.workflows.chatbot.target import ChatbotTarget
+from skillsleuth.workflows.paraphrase.generate import PhrasingOptions, open_paraphraser
+from skillsleuth.workflows.results.origins import origin_of
+from skillsleuth.workflows.results.provenance import judging_versions
+
+
+class ChatbotTester:
+    """Reaches the bot as an audit does, guard included, but asks the questions that it is given."""
+
+    def __init__(self, bench: AuditResources, route: ChatbotTarget) -> None:
+        subject = route.read()
+        self._auditor = Auditor(bench, subject, route.options)
+        self._listener = bench.listener
+        self.engines = bench.engines
+        self.route = route
+        self.skill = subject.skills[0]
+
+    def interview(self, entries: Sequence[StoredSeed], notices: Sequence[str] = ()) -> SkillReport:
+        """Ctrl-C, or losing the bot, keeps the questions that were finished."""
+        skill, line, told = self.skill, self._auditor.line_to(self.skill), list(notices)
+        results: list[QuestionResult] = []
+        asker = examiner = cause = None
+        try:
+            self._listener(Working("Reaching the bot"))
+            with line.open() as transport:
+                comparer, similarity = Comparer(self.engines.embedder), self._similarity(told)
+                asker = Asker(skill, Retrying(transport), self._listener, len(entries))
+                examiner = AnswerTester(asker, comparer, similarity)
+                for entry in entries:
+                    question = Question(entry.seed.text, entry.expected)
+                    results.append(examiner.examine(question, entry.to_test))
+                    asker.done += 1
+        except (UnreachableError, KeyboardInterrupt) as error:
+            cause = error
+        steps, unasked = tuple(asker.steps if asker else ()), len(entries) - len(results)
+        fallbacks = tuple(examiner.fallbacks.replies.values()) if examiner else ()
+        recording = Recording(
+            skill,
+            steps,
+            Coverage(asker.turns if asker else 0, len({step.state for step in steps}), unasked),
+            notices=tuple(told),
+            answers=Evaluation(tuple(results), fallbacks, unasked),
+        )
+        recording = line.noted_on(recording)
+        recording = cut_short(recording, cause) if cause else _concluded(recording, results)
+        return self._auditor.judged(recording)
+
+    def keep(self, store: Store, report: SkillReport) -> int:
+        """Store it as a run of its own, whose number this gives."""
+        versions = judging_versions()
+        run = store.start_run(COMMAND, {VECTORS: versions.pop(PIPELINE), **versions})
+        origin = origin_of(self.route.path, self.route.options)
+        try:
+            store.save(run, report, self._auditor.settings, origin)
+        finally:
+            store.finish_run(run)
+        return run
+
+    def _similarity(self, notices: list[str]) -> ThesisSimilarity | None:
+        if self.skill.language != "en":
+            notices.append("Similarity was not measured, since its word vectors are English.")
+            return None
+        try:
+            return self.engines.load(ThesisSimilarity)
+        except EngineMissingError as error:
+            notices.append(f"Similarity was not measured: {error}.")
+            return None
+
+
+@contextmanager
+def interviewer_for(route: ChatbotTarget, listener: Listener = ignore) -> Iterator[ChatbotTester]:
+    # Clips and images are compared by their addresses.
+    options = replace(route.options, no_fetch=True)
+    with (
+        HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline) as client,
+        closing(AuditResources(options, client, listener)) as bench,
+    ):
+        yield ChatbotTester(bench, replace(route, options=options))
+
+
+def evaluate_questions(
+    route: ChatbotTarget,
+    questions: Sequence[Question],
+    phrasing: PhrasingOptions,
+    store: Store,
+    listener: Listener = ignore,
+) -> int:
+    """Paraphrase them as the user's stored edits allow, ask them, and store a run: its number."""
+    with interviewer_for(route.as_known_to(store), listener) as interviewer:
+        book, skill = ParaphraseSets(store.database), interviewer.skill
+        key = book.open_set(Owner.of(skill, "questions"))
+        listed = set(book.put_seeds(key, [(Seed(q.text), q.expected) for q in questions]))
+        entries = [entry for entry in book.entries(key) if entry.key in listed]
+        notices = generate(book, entries, skill.locale, phrasing, interviewer.engines, listener)
+        entries = [entry for entry in book.entries(key) if entry.key in listed]
+        return interviewer.keep(store, interviewer.interview(entries, notices))
+
+
+def ask_again(
+    route: ChatbotTarget, before: Recording, finding: Finding, listener: Listener
+) -> SkillReport:
+    """The finding's question, in the wordings that it had then. Nothing is stored."""
+    assert before.answers is not None
+    entries = [
+        StoredSeed(
+            0,
+            Seed(result.question.text),
+            result.question.expected,
+            tuple(
+                StoredParaphrase(0, Paraphrase(a.said, a.generator), a.said)
+                for a in result.paraphrases
+            ),
+        )
+        for result in before.answers.results
+        if subject_of(result) == finding.subject
+    ]
+    with interviewer_for(route, listener) as interviewer:
+        return interviewer.interview(entries)
+
+
+def generate(
+    book: ParaphraseSets,
+    entries: Sequence[StoredSeed],
+    locale: str,
+    phrasing: PhrasingOptions,
+    engines: Engines,
+    listener: Listener,
+) -> tuple[str, ...]:
+    """Store fresh paraphrases, seed by seed. Gives what the user should know of them."""
+    if not locale.startswith("en") and not {"llm", "seq2seq"} & {*phrasing.generators}:
+        return ("The generator knows only English. Write paraphrases in `skillsleuth serve`.",)
+    listener(Working("Loading the language models"))
+    with open_paraphraser(phrasing, engines, listener) as paraphraser:
+        for done, entry in enumerate(entries):
+            listener(Counting("Paraphrasing", done, len(entries), entry.seed.text))
+            book.regenerate({entry.key: paraphraser.paraphrases(entry.seed)})
+        return paraphraser.notices
+
+
+def _concluded(recording: Recording, results: Sequence[QuestionResult]) -> Recording:
+    """A wording that got no answer must not let the run pass, whoever is to blame."""
+    asked = [result.original for result in results]
+    if any(answer.outcome is not AnswerGrade.FAILED for answer in asked):
+        status = Status.PARTIAL
+        asked += [
+            a
+            for r in results
+            if r.original.outcome is not AnswerGrade.FAILED
+            for a in r.paraphrases
+        ]
+        asked = [answer for answer in asked if answer.reason != HELD_BACK]
+    else:
+        status = Status.FAILED
+    # One can do without a paraphrase, but a question that was held back went untested.
+    held = sum(result.original.reason == HELD_BACK for result in results)
+    if failed := [answer for answer in asked if answer.outcome is AnswerGrade.FAILED]:
+        problem = (
+            f"no answer to {len(failed):,} of {counted(len(asked), 'wording')}: {failed[0].reason}"
+        )
+    elif held:
+        problem = f"no answer to {held:,} of {counted(len(results), 'question')}: {HELD_BACK}"
+    else:
+        return recording
+    coverage = replace(recording.coverage, stop_reason=StopReason.FAULT)
+    return replace(recording, status=status, problem=problem, coverage=coverage)

@@ -1,0 +1,153 @@
+"""One place for a worker process: it watches the process, and replaces one that is lost."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+
+from skillsleuth.model import limits
+from skillsleuth.model.crawl import Job, Notice
+from skillsleuth.model.errors import SkillSleuthError
+from skillsleuth.storage.crawling.queue import JobResult
+from skillsleuth.workflows.crawl.failed_report import given_up, retried
+from skillsleuth.workflows.crawl.messages import Halt, JobFinished, Pulse, Ready, WorkerConfig
+from skillsleuth.workflows.crawl.options import Machine
+from skillsleuth.workflows.crawl.process import WorkerProcess
+from skillsleuth.workflows.crawl.timing import back_off
+
+# Listings take milliseconds each, so they are handed out about half a second's worth at a time.
+BATCH_SECONDS, LARGEST_BATCH = 0.5, 50
+_FEWEST_BEFORE_RETIRING = 20
+_START_PATIENCE = 120
+
+
+class WorkerMonitor:
+    """`results` are for the supervisor to store. A slot with an `error` has given up."""
+
+    def __init__(
+        self, orders: WorkerConfig, machine: Machine, tell: Callable[[Notice], None]
+    ) -> None:
+        self.process: WorkerProcess | None = None
+        self.results: list[JobResult] = []
+        self.error: SkillSleuthError | None = None
+        self._orders, self._machine, self._tell = orders, machine, tell
+        self._jobs: deque[Job] = deque()
+        self._is_ready = False
+        self._deadline = self._rests_until = self._given_at = 0.0
+        self._given = self._done = self._outages = 0
+        self._has_worked = False
+        self._batch = 1
+
+    @property
+    def wanted(self) -> int:
+        return self._batch if self._is_ready and not self._jobs else 0
+
+    @property
+    def in_hand(self) -> int:
+        return len(self._jobs)
+
+    def give(self, jobs: Sequence[Job]) -> None:
+        assert self.process
+        self._jobs.extend(jobs)
+        self._given, self._given_at = len(jobs), time.monotonic()
+        self._expect_a_sign()
+        self.process.send(jobs)
+
+    def tend(self) -> None:
+        """Take in what the process has said, and start or end it as need be."""
+        if self.process is None:
+            if not self.error and time.monotonic() >= self._rests_until:
+                self._start()
+            return
+        try:
+            while self.process and self.process.channel.poll():
+                self._hear(self.process.channel.recv())
+        except (EOFError, OSError):
+            self._lose("")
+        if self.process:
+            self._check(self.process.memory_bytes)
+
+    def vacate(self) -> str:
+        """End the process, and put back its jobs as if never begun. Returns how it ended."""
+        process, self.process = self.process, None
+        gently = self._is_ready and not self._jobs and self._orders.options.via == "console"
+        self.results += [JobResult(job.id) for job in self._jobs]
+        self._jobs.clear()
+        self._is_ready = False
+        return process.end(gently=gently) if process else ""
+
+    def _start(self) -> None:
+        try:
+            self.process = WorkerProcess(self._orders)
+        except OSError as error:
+            self._halt(Halt(SkillSleuthError(f"cannot start a worker process: {error}"), True))
+        self._done = 0
+        self._expect_a_sign(_START_PATIENCE)
+
+    def _hear(self, message: Ready | Pulse | Halt | JobFinished | str) -> None:
+        self._expect_a_sign(message.patience if isinstance(message, Pulse) else 0)
+        match message:
+            case Ready():
+                self._is_ready = True
+            case str():
+                self._lose(f"failed: {message}")
+            case Halt():
+                self._halt(message)
+            case JobFinished(result, halt):
+                self._settle(self._jobs.popleft(), result, quietly=halt is not None)
+                if halt:
+                    self._halt(halt)
+                else:
+                    self._has_worked, self._outages = True, 0
+
+    def _settle(self, job: Job, result: JobResult, *, quietly: bool = False) -> None:
+        self.results.append(result)
+        self._done += 1
+        if result.problem and not quietly:
+            again = f" Trying again in {result.retry_in:g} s." if result.retry_in else ""
+            first_line = result.problem.partition("\n")[0].rstrip(".")
+            self._tell(Notice(f"{job.name}: {first_line}.{again}"))
+        if not self._jobs:
+            each = (time.monotonic() - self._given_at) / self._given
+            can_batch = result.is_listing_only or self._orders.options.static
+            fitting = min(int(BATCH_SECONDS / max(each, 1e-6)), 2 * self._batch, LARGEST_BATCH)
+            self._batch = max(fitting, 1) if can_batch else 1
+
+    def _check(self, memory: int) -> None:
+        machine, is_old = self._machine, self._done >= _FEWEST_BEFORE_RETIRING
+        if memory > machine.memory_bytes:
+            self._lose(f"used more than {machine.memory_bytes // limits.MB:,} MB of memory")
+        elif not self.wanted and time.monotonic() > self._deadline:
+            self._lose(f"gave no sign of life for {machine.stuck_after:g} s")
+        elif self.wanted and is_old and memory > limits.WORKER_RETIRES_AT_BYTES:
+            self.vacate()
+
+    def _lose(self, how: str) -> None:
+        """Jobs are done in order, so the first of them is the one to blame."""
+        job, was_ready = self._jobs.popleft() if self._jobs else None, self._is_ready
+        self._is_ready = False
+        ending = self.vacate()
+        problem = f"the worker process {how or ending}"
+        if job and job.attempt < limits.MAX_ATTEMPTS:
+            self._settle(job, retried(job, problem))
+        elif job:
+            self._settle(job, given_up(job, self._orders, problem))
+        elif not was_ready:
+            self._outages += 1
+            if self._outages >= limits.MAX_ATTEMPTS:
+                self.error = SkillSleuthError(f"{problem} before it began to work")
+
+    def _halt(self, halt: Halt) -> None:
+        """What has never worked is more likely a mistake than an outage, so it is not waited on."""
+        self.vacate()
+        self._outages += 1
+        if halt.may_pass and self._has_worked and self._outages < limits.MAX_OUTAGES:
+            wait = back_off(self._outages)
+            self._rests_until = time.monotonic() + wait
+            self._tell(Notice(f"{halt.error}. Trying again in {wait:g} s."))
+        else:
+            self.error = halt.error
+
+    def _expect_a_sign(self, patience: float = 0) -> None:
+        options = self._orders.options
+        slowest_turn = 0 if options.static else options.timeout + (options.pace or 0)
+        self._deadline = time.monotonic() + self._machine.stuck_after + slowest_turn + patience

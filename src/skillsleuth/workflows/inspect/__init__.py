@@ -1,0 +1,1 @@
+"""Showing how one text is understood, and what the rules say."""

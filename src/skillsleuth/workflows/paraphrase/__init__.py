@@ -1,0 +1,1 @@
+"""Testing a skill's model with paraphrases of its samples."""

@@ -1,0 +1,1 @@
+"""Trying a stored finding again."""

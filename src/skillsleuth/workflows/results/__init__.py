@@ -1,0 +1,1 @@
+"""Stored results: keeping, reviewing, exporting, comparing and judging them again."""

@@ -1,0 +1,190 @@
+"""Gathering what an export holds: reports reviewed, filtered and masked, and their citation."""
+
+import secrets
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillsleuth.corpora.rules import catalogue
+from skillsleuth.listings.labels import english_category
+from skillsleuth.model.errors import InputError, SkillSleuthError
+from skillsleuth.model.filter import Filter
+from skillsleuth.model.finding import Finding, SkillReport
+from skillsleuth.model.recording import Status
+from skillsleuth.model.review import Review, reviewed
+from skillsleuth.model.run import Checklist, count_rules
+from skillsleuth.model.skill import Skill
+from skillsleuth.reports.export import Anchor, Citation, Export, Locator, Stream
+from skillsleuth.workflows.results.pseudonymise import pseudonymised
+from skillsleuth.workflows.results.source_lines import SkillFiles, anchor_at
+
+if TYPE_CHECKING:
+    from skillsleuth.model.options import AuditOptions
+    from skillsleuth.storage import Store
+
+EVERYTHING = Filter()
+_SUGGESTED = 3
+
+
+@contextmanager
+def stored_export(
+    db: "str | Path | Store", chosen: Filter = EVERYTHING, pseudonymise: bool = False
+) -> Iterator[Export]:
+    """A stored run, read as it is needed. A Store that is passed in is left open."""
+    from skillsleuth.storage import Store
+    from skillsleuth.storage.names import run_skills
+    from skillsleuth.storage.rechecking import verdict_digests
+
+    with ExitStack() as stack:
+        store = db if isinstance(db, Store) else stack.enter_context(Store.open(db, create=False))
+        number = store.run(chosen.run).id
+        before = verdict_digests(store.database, number)
+        run, chosen = store.run(number), replace(chosen, run=number)
+        keys = store.audits(chosen)
+
+        def judged() -> Iterator[SkillReport]:
+            yield from store.judged(keys)
+            now = verdict_digests(store.database, number)
+            if any(now.get(key, digest) != digest for key, digest in before.items()):
+                raise SkillSleuthError(
+                    f"{store.database.name}: another command judged run {number} again while it "
+                    "was being read. Try again"
+                )
+
+        citation = Citation(
+            run.product_version,
+            run.versions,
+            tuple(sorted(store.tally(chosen, "seed"))),
+            len(keys),
+            store.rule_counts(chosen),
+            chosen.describe(),
+            run=run,
+            unfinished=run.unfinished,
+            incomplete=_incomplete(store.tally(Filter(run.id), "status")),
+        )
+        reviews = store.reviews()
+        locate = _locator(lambda skill: store.origin(run.id, skill).folder)
+        export = Export(citation, _selected(Stream(judged), chosen, reviews), reviews, locate)
+        if pseudonymise:
+            skills = run_skills(store.database, run.id)
+            export = pseudonymised(export, chosen, store.pseudonym_key(), skills)
+        yield export
+
+
+def audit_export(
+    reports: Sequence[SkillReport],
+    folder: Path,
+    options: "AuditOptions",
+    db: str | Path | None,
+    chosen: Filter = EVERYTHING,
+    pseudonymise: bool = False,
+) -> Export:
+    """An audit that has just been made. It is shown even if the database has since failed."""
+    from skillsleuth.workflows.results.provenance import audit_versions
+
+    reviews, key = {}, secrets.token_bytes()
+    if db is not None:
+        from skillsleuth.storage import Store
+
+        with suppress(InputError), Store.open(db, create=False) as store:
+            reviews = store.reviews()
+            key = store.pseudonym_key() if pseudonymise else key
+    skills = [report.recording.skill for report in reports]
+    chosen = spelt_as_stored(chosen, {s.category for s in skills}, {s.developer for s in skills})
+    selected = list(_selected(reports, chosen, reviews))
+    citation = Citation(
+        version("skillsleuth"),
+        audit_versions(options),
+        (options.seed,),
+        len(selected),
+        count_rules(Counter(Checklist.of(report.verdict) for report in selected).items()),
+        chosen.describe(),
+        incomplete=_incomplete(Counter(report.recording.status for report in reports)),
+    )
+    export = Export(citation, selected, reviews, _locator(lambda _: str(folder.resolve())))
+    return pseudonymised(export, chosen, key, skills) if pseudonymise else export
+
+
+def _incomplete(statuses: Mapping[Status, int]) -> int:
+    return sum(count for status, count in statuses.items() if status != Status.COMPLETE)
+
+
+def check_rules(chosen: Filter, stored: Collection[str] = ()) -> None:
+    """A misspelt rule would select nothing, and so pass for a clean report."""
+    for rule in sorted({*chosen.rules} - {*catalogue(), *stored}):
+        from skillsleuth.detectors.registry import load_registry
+
+        load_registry().find(rule)
+
+
+def spelt_as_stored(
+    chosen: Filter, categories: Iterable[str | None], developers: Iterable[str]
+) -> Filter:
+    """The filter with its names as they are stored. One that no skill has is bad input."""
+    stored = [category or "" for category in categories]
+    wanted = (name if name in stored else english_category(name) for name in chosen.categories)
+    return replace(
+        chosen,
+        categories=_spellings("category", wanted, stored),
+        developers=_spellings("developer", chosen.developers, list(developers)),
+    )
+
+
+def _spellings(kind: str, wanted: Iterable[str], known: Sequence[str]) -> list[str]:
+    spellings = []
+    for name in wanted:
+        if not (alike := [other for other in known if other.casefold() == name.casefold()]):
+            from rapidfuzz import process, utils
+
+            nearest = process.extract(
+                name, sorted(filter(None, known)), processor=utils.default_process, limit=_SUGGESTED
+            )
+            hint = (
+                f"; the nearest: {', '.join(other for other, _, _ in nearest)}" if nearest else ""
+            )
+            raise InputError(f'no skill in this run has the {kind} "{name}"{hint}')
+        spellings += alike
+    return spellings
+
+
+def _selected(
+    judged: Iterable[SkillReport], chosen: Filter, reviews: Mapping[str, Review]
+) -> Stream:
+    return Stream(lambda: filter(None, (chosen.apply(reviewed(r, reviews)) for r in judged)))
+
+
+def _locator(folder_of: Callable[[Skill], str]) -> Locator:
+    @lru_cache(maxsize=1)
+    def files(folder: str) -> SkillFiles | None:
+        with suppress(OSError):
+            if folder and Path(folder).is_dir():
+                return SkillFiles(Path(folder))
+        return None
+
+    def locate(report: SkillReport, finding: Finding) -> Anchor | None:
+        skill = report.recording.skill
+        if not (skill.manifest_file or skill.model_file):
+            with suppress(OSError):
+                return anchor_at(Path(folder_of(skill)))
+            return None
+        found = files(folder_of(skill))
+        return found.locate(report, finding) if found else None
+
+    return locate
+
+
+@contextmanager
+def stored_run(db: str | Path, typed: Filter, pseudonymise: bool) -> Iterator[Export]:
+    """As `stored_export`, for a filter that was typed and so may be misspelt."""
+    with Store.open(db, create=False) as store:
+        whole = Filter(store.run(typed.run).id)
+        if typed.rules:
+            check_rules(typed, [str(total.key) for total in store.totals(whole, "rule")])
+        names = store.tally(whole, "category"), store.tally(whole, "developer")
+        with stored_export(store, spelt_as_stored(typed, *names), pseudonymise) as export:
+            yield export

@@ -1,0 +1,192 @@
+"""What this machine has of the things that an audit can use."""
+
+import os
+import platform
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from skillsleuth.browser.driver import find_chromium
+from skillsleuth.emulator.hosts.cache import PackageCache
+from skillsleuth.emulator.hosts.sandbox import Wall, bubblewrap_problem, wall_in_force, why_no_wall
+from skillsleuth.language.wordnet import find_wordnet
+from skillsleuth.model.errors import SkillSleuthError, install_extra_command
+from skillsleuth.net.models import ModelCache, cache_folder
+from skillsleuth.workflows.setup.extras import EXTRAS, requirements_of
+from skillsleuth.workflows.setup.models import MODELS
+
+OLDEST_NODE = (18, 19)
+VERSION_SECONDS = 20
+
+# Each package manager's command, and its packages where they are not named after the program.
+_INSTALLERS = {
+    "apt-get": (
+        "install",
+        {"node": "nodejs npm", "tesseract": "tesseract-ocr", "wordnet": "wordnet-base"},
+    ),
+    "dnf": ("install", {"node": "nodejs npm"}),
+    "pacman": ("-S", {"node": "nodejs npm", "tesseract": "tesseract tesseract-data-eng"}),
+    "apk": ("add", {"node": "nodejs npm", "tesseract": "tesseract-ocr tesseract-ocr-data-eng"}),
+    "brew": ("install", {"npm": "node"}),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """`detail` is the version found or what is wrong. No audit works without an `essential`."""
+
+    name: str
+    present: bool
+    detail: str
+    needed_for: str
+    remedy: str = ""
+    essential: bool = False
+    damaged: bool = False
+
+
+def examine() -> dict[str, list[Check]]:
+    """The checks, by the heading that they stand under."""
+    python = Check("Python", True, platform.python_version(), "everything")
+    return {
+        "Programs": [python, _pip(), _node(), _npm(), _sandbox(), _tesseract(), _chromium()],
+        "Models": list(_models(ModelCache(offline=True))),
+        "Extras": [_extra(*extra) for extra in EXTRAS.items()],
+        "Files": [_cache(cache_folder()), *_damaged_packages()],
+    }
+
+
+def _pip() -> Check:
+    found = _package_version("pip")
+    remedy = f"{shlex.quote(sys.executable)} -m ensurepip"
+    return Check("pip", bool(found), found, "installing a Python skill's packages", remedy)
+
+
+def _node() -> Check:
+    found, needed_for = _program_version("node"), "Node and TypeScript skills"
+    if found and tuple(map(int, found.split("."))) < OLDEST_NODE:
+        detail = f"{found} is older than {'.'.join(map(str, OLDEST_NODE))}"
+        return Check("Node", False, detail, needed_for, "a current release from nodejs.org")
+    return Check("Node", bool(found), found, needed_for, _install_command("node"))
+
+
+def _npm() -> Check:
+    found = _program_version("npm")
+    needed_for = "installing a Node skill's packages"
+    return Check("npm", bool(found), found, needed_for, _install_command("npm"))
+
+
+def _sandbox() -> Check:
+    needed_for = "running a skill's code, which without one takes --allow-unsandboxed"
+    match wall := wall_in_force():
+        case Wall.BUBBLEWRAP:
+            return Check("Sandbox", True, f"{wall} {_program_version('bwrap')}", needed_for)
+        case Wall.LANDLOCK:
+            return Check(
+                "Sandbox", True, f"{wall} (bubblewrap: {bubblewrap_problem()})", needed_for
+            )
+    if sys.platform != "linux":
+        remedy = "a Linux machine or container"
+    else:
+        remedy = "" if shutil.which("bwrap") else _install_command("bubblewrap")
+    return Check("Sandbox", False, why_no_wall(), needed_for, remedy)
+
+
+def _tesseract() -> Check:
+    found = _program_version("tesseract")
+    needed_for = "the tesseract extra; images are read without it too"
+    return Check("Tesseract", bool(found), found, needed_for, _install_command("tesseract"))
+
+
+def _chromium() -> Check:
+    found = ""
+    with suppress(SkillSleuthError):
+        found = find_chromium()
+    return Check("Chromium", bool(found), found, "--via console", _install_command("chromium"))
+
+
+def _models(models: ModelCache) -> Iterator[Check]:
+    for model in MODELS:
+        present = model.is_present(models)
+        damage = model.damage(models) if present else None
+        detail = f"{model.source}: {damage}" if damage else model.source
+        remedy = "skillsleuth doctor --download (or it downloads on first use)"
+        is_usable = present and not damage
+        yield Check(model.name, is_usable, detail, model.needed_for, remedy, damaged=bool(damage))
+    yield _wordnet(find_wordnet(models))
+
+
+def _wordnet(folder: Path | None) -> Check:
+    """--download leaves it out, since only two baselines need it and it can take minutes."""
+    needed_for = "the upset and single-swap generators"
+    remedy = f"{_install_command('wordnet')} (or it downloads on first use)"
+    return Check("WordNet", bool(folder), str(folder or ""), needed_for, remedy)
+
+
+def _extra(name: str, needed_for: str) -> Check:
+    versions = {need.name: _package_version(need.name) for need in requirements_of(name)}
+    present = all(versions.values())
+    detail = ", ".join(map(" ".join, versions.items())) if present else ""
+    return Check(name, present, detail, needed_for, install_extra_command(name))
+
+
+def _cache(folder: Path) -> Check:
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    usable = nearest.is_dir() and os.access(nearest, os.W_OK)
+    state = f"{_size(folder) / 1e6:,.0f} MB" if usable else "cannot be written"
+    remedy = "set SKILLSLEUTH_CACHE to a folder that you can write to"
+    needed_for = "models and skills' packages"
+    return Check("Cache", usable, f"{folder} ({state})", needed_for, remedy, essential=True)
+
+
+def _damaged_packages() -> Iterator[Check]:
+    with suppress(OSError):
+        if damaged := PackageCache().damaged():
+            detail = f"{damaged[0]}" + (f" and {len(damaged) - 1} more" if damaged[1:] else "")
+            remedy = "audit each skill once without --offline, or remove these folders"
+            yield Check("Packages", False, detail, "skills that use them", remedy, damaged=True)
+
+
+def _size(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):  # an install may be moving files
+                total += os.lstat(f"{parent}/{name}").st_size
+    return total
+
+
+def _package_version(package: str) -> str:
+    try:
+        return version(package)
+    except PackageNotFoundError:
+        return ""
+
+
+def _program_version(program: str) -> str:
+    """Empty if the program is missing or does not run."""
+    try:
+        answer = subprocess.check_output(
+            [program, "--version"],
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.STDOUT,
+            timeout=VERSION_SECONDS,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    number = re.search(rb"\d+(\.\d+)+", answer)
+    return number[0].decode() if number else ""
+
+
+def _install_command(program: str) -> str:
+    for manager, (verb, packages) in _INSTALLERS.items():
+        if shutil.which(manager):
+            sudo = "" if manager == "brew" or os.geteuid() == 0 else "sudo "
+            return f"{sudo}{manager} {verb} {packages.get(program, program)}"
+    return f"install {program} with your package manager"
