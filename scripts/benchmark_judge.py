@@ -4,10 +4,10 @@ import sys
 import time
 from dataclasses import replace
 
-from skillsleuth.detectors import Judge
 from skillsleuth.language.engines import Engines
 from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
+from skillsleuth.workflows.results.settings import new_judge
 
 
 def cpu_seconds(judge, recording, only=None):
@@ -29,7 +29,7 @@ def measure(judge, recording):
 
 
 if __name__ == "__main__":
-    judge = Judge(Engines(ModelCache()))
+    judge = new_judge(Engines(ModelCache()))
     with Store.open(sys.argv[1] if sys.argv[1:] else "skillsleuth.db", create=False) as source:
         for stored in source.reports():
             measure(judge, stored.recording)

@@ -13,7 +13,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from skillsleuth.detectors.judge import Judge
 from skillsleuth.language.engines import Engines
 from skillsleuth.listings.source import SourceOptions, read_source
 from skillsleuth.model.catalogue import Entry
@@ -27,6 +26,7 @@ from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store
 from skillsleuth.workflows.results.diff import compared
 from skillsleuth.workflows.results.export import stored_export
+from skillsleuth.workflows.results.settings import new_judge
 
 PLACES = "dock lighthouse marsh ferry chapel quarry dune inn".split()
 FAULTS = (
@@ -64,7 +64,7 @@ def measure(folder: Path, turns: int, is_faulty: bool, engines: Engines) -> Cost
         yield out
         costs[name] = time.process_time() - started, out.tell()
 
-    judge = Judge(engines)
+    judge = new_judge(engines)
     with Store.open(folder / "db") as store:
         for prize in ("shells", "pearls"):
             write_log(folder / "log.csv", turns, prize, is_faulty)

@@ -54,7 +54,7 @@ def test_every_attribute_that_the_manual_promises_is_there(audited):
         "coverage": Coverage,
         "Rule": plugins.Rule,
         "Hit": plugins.Hit,
-        "Case": plugins.Case(Recording(Skill("id", "Name")), reader=None),
+        "Case": plugins.Case(Recording(Skill("id", "Name")), None, None),
         "skill": Skill,
         "text": Text,
         "sighting": Sighting,

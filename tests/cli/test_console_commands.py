@@ -11,10 +11,9 @@ from skillsleuth.browser.driver import Launch
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Working
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.transports.console import opening
-from skillsleuth.transports.console.opening import console_page
+from skillsleuth.transports.console import connector, login
+from skillsleuth.transports.console.connector import console_page
 from skillsleuth.web.simulator.fault_injection import InjectedFault
-from skillsleuth.workflows.setup import login
 from tests.support import store
 from tests.support.console import STORY_TIME, browsing, in_page, simulating, wrapped_chromium
 
@@ -82,7 +81,7 @@ def test_another_console_must_show_who_answered_and_a_card(cli, simulator, tmp_p
     local, misses_cards = audited("--selectors", "other.toml")
     assert (local["status"], misses_cards) == ("complete", False)
     # Alexa names a skill only the first time that it is opened.
-    monkeypatch.setattr(opening, "Launch", lambda **k: Launch(**k | {"only_host": ""}))
+    monkeypatch.setattr(connector, "Launch", lambda **k: Launch(**k | {"only_host": ""}))
     remote, misses_cards = audited("--selectors", "other.toml")
     assert (remote["status"], misses_cards) == ("partial", True)
     (tmp_path / "other.toml").write_text('[page]\ncard = ".askt-dialog__message--response"')

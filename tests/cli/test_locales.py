@@ -5,7 +5,7 @@ import json
 import pytest
 
 import skillsleuth
-from skillsleuth.workflows.audit.subject import read_subject
+from skillsleuth.workflows.audit.connection import reachable_subject
 from tests.support.skills import intent, manifest, model, write_skill
 
 MODELS = "skill-package/interactionModels/custom"
@@ -68,7 +68,7 @@ def test_code_scanning_gets_one_alert_for_one_line(three):
 )
 def test_which_are_audited(tmp_path, listed, options, config, audited, minor, left_out):
     folder = write_in(tmp_path, ("en-GB", "fr-FR"), listed, **{"skillsleuth.toml": config})
-    subject = read_subject(folder, skillsleuth.AuditOptions(**options))
+    subject = reachable_subject(folder, skillsleuth.AuditOptions(**options))
     assert [skill.locale for skill in subject.skills] == audited.split()
     assert subject.minor == set(minor.split())
     assert [left_out in notice for notice in subject.notices] == [True] * bool(left_out)

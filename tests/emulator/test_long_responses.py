@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from skillsleuth.detectors import Judge
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import APL
+from skillsleuth.workflows.results.settings import new_judge
 from tests.support.rules import gaps, launch, tree
 
 
@@ -26,5 +26,5 @@ def test_a_screen_with_too_many_texts_is_not_checked(engines, screens, is_cut):
     ]
     response = Response.parse(json.dumps({"response": {"directives": directives}}))
     recording = tree(launch(parts=tuple(response.parts(screen=True))))
-    verdict = Judge(engines).judge(recording, only={"code-in-response"})
+    verdict = new_judge(engines).judge(recording, only={"code-in-response"})
     assert ("too many texts" in gaps(verdict)) == is_cut

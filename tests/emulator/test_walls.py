@@ -10,6 +10,7 @@ import pytest
 
 from skillsleuth.emulator.hosts import sandbox
 from skillsleuth.emulator.hosts.sandbox import confine, describe_isolation, python_interpreter
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.turn import FaultKind
 from skillsleuth.workflows.setup.simulator import host_skills
 from tests.support.skills import OPEN, manifest, talk, write_skill
@@ -226,7 +227,7 @@ def test_the_users_word_runs_code_with_no_wall(cli, tmp_path, no_wall):
     skill = witnessed_skill(tmp_path)
     refused = cli("simulator", skill, "--offline")
     assert refused.returncode == 3 and "--allow-unsandboxed" in refused.stderr
-    with host_skills([skill], offline=True, allow_unsandboxed=True) as [hosted]:
+    with host_skills([skill], AuditOptions(offline=True, allow_unsandboxed=True)) as [hosted]:
         assert "no sandbox" in hosted.transport.notices[-1]
     result = cli("audit", skill, "--offline", "--max-turns", "2", "--allow-unsandboxed")
     assert "Isolation none" in " ".join(result.stdout.split())

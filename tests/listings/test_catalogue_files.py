@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 
 from skillsleuth.detectors.audience import in_category, is_for_children
-from skillsleuth.detectors.judge import Judge
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
+from skillsleuth.workflows.results.settings import new_judge
 from tests.support.catalogues import bad_rows, read, saved, skills
 
 EMAIL, FIRST_NAME = "alexa::profile:email:read", "alexa::profile:given_name:read"
@@ -137,7 +137,7 @@ def test_text_that_was_once_misread_is_mended(tmp_path):
 
 def test_a_missing_column_is_not_an_empty_one(tmp_path, engines):
     def faults(**record):
-        verdict = Judge(engines).judge(
+        verdict = new_judge(engines).judge(
             Recording(one(tmp_path, permissions=["Email Address"], **record)),
             only=["missing-privacy-policy", "invalid-privacy-policy", "incomplete-privacy-policy"],
         )

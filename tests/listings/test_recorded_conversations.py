@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from skillsleuth.detectors.judge import Judge
 from skillsleuth.model.recording import Status
 from skillsleuth.model.turn import Speaker
 from skillsleuth.storage import Store
+from skillsleuth.workflows.results.settings import new_judge
 from tests.support.catalogues import bad_rows, read, saved
 from tests.support.results import report, stored
 
@@ -31,7 +31,7 @@ def log(tmp_path, *visits):
 
 
 def pleas(engines, recording):
-    return Judge(engines).judge(recording, only=["positive-rating-request"]).findings
+    return new_judge(engines).judge(recording, only=["positive-rating-request"]).findings
 
 
 def test_a_reply_belongs_to_the_words_that_follow_it(tmp_path, engines):
@@ -121,7 +121,7 @@ def test_an_export_is_judged_as_its_audit_was(cli, tmp_path, engines):
     with Store.open(tmp_path / "skillsleuth.db") as store:
         (audited,) = store.reports()
     assert entry.recording == audited.recording
-    assert Judge(engines).judge(entry.recording).findings == audited.verdict.findings
+    assert new_judge(engines).judge(entry.recording).findings == audited.verdict.findings
 
 
 def test_damaged_lines_of_an_export_are_named(cli, tmp_path):

@@ -1,8 +1,8 @@
 import pytest
 
-from skillsleuth.detectors import Judge
+from skillsleuth.workflows.results.settings import new_judge
 
 
 @pytest.fixture(scope="session")
 def judge(engines):
-    return Judge(engines)
+    return new_judge(engines)

@@ -6,14 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from skillsleuth.detectors import Judge
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.recording import Coverage, Purpose, Status, StopReason
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.turn import Fault, FaultKind, Location
 from skillsleuth.reports.export import Citation, Export
 from skillsleuth.reports.writers import write
-from skillsleuth.workflows.results.settings import read_baseline, with_baseline
+from skillsleuth.workflows.results.settings import new_judge, read_baseline, with_baseline
 from tests.support.rules import launch, step, tree, turn
 
 RULE = {"skill-error"}
@@ -32,14 +31,14 @@ def crashing(*crashes, **skill):
 @pytest.fixture
 def compare(engines, tmp_path):
     def verdict(before, now, *, lists_members=True):
-        report, out = SkillReport(before, Judge(engines).judge(before, only=RULE)), io.BytesIO()
+        report, out = SkillReport(before, new_judge(engines).judge(before, only=RULE)), io.BytesIO()
         write("json", Export(Citation("1"), [report]), out)
         document = json.loads(out.getvalue())
         for finding in () if lists_members else document["skills"][0]["findings"]:
             del finding["members"]
         (tmp_path / "base.json").write_text(json.dumps(document))
         settings = with_baseline(RuleSettings(), read_baseline(tmp_path / "base.json"))
-        return Judge(engines, settings).judge(now, only=RULE)
+        return new_judge(engines, settings).judge(now, only=RULE)
 
     return verdict
 

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillsleuth.detectors import Judge
 from skillsleuth.detectors.facts import finder
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Severity
@@ -14,7 +13,7 @@ from skillsleuth.model.recording import Purpose, Recording
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Part, Source, Speaker
-from skillsleuth.workflows.results.settings import read_baseline
+from skillsleuth.workflows.results.settings import new_judge, read_baseline
 from tests.support.rules import (
     HEALTH,
     KIDS,
@@ -108,7 +107,7 @@ def test_a_text_is_read_once_across_calls(engines, monkeypatch):
 
     monkeypatch.setattr(finder, "sentences", counting)
     monkeypatch.setattr(finder, "_split", finder._split.__wrapped__)  # other tests fill its cache
-    judge = Judge(engines)
+    judge = new_judge(engines)
     judge.judge(says(BEGS))
     judge.judge(tree(launch(), reply(0, BEGS)), only={RATING})
 
@@ -127,13 +126,15 @@ def test_no_text_makes_a_rule_fail(judge, text, source):
 
 class TestSettings:
     def test_a_disabled_rule_leaves_no_trace(self, engines):
-        verdict = Judge(engines, RuleSettings(disabled=frozenset({RATING}))).judge(says(BEGS))
+        verdict = new_judge(engines, RuleSettings(disabled=frozenset({RATING}))).judge(says(BEGS))
 
         assert verdict.findings == verdict.suppressed == ()
         assert RATING not in verdict.checked
 
     def test_regrading_reorders(self, engines):
-        verdict = Judge(engines, RuleSettings(severities={RATING: Severity.NOTE})).judge(TWO_FAULTS)
+        verdict = new_judge(engines, RuleSettings(severities={RATING: Severity.NOTE})).judge(
+            TWO_FAULTS
+        )
 
         assert (verdict.findings[-1].rule, verdict.findings[-1].severity) == (RATING, Severity.NOTE)
 
@@ -141,7 +142,7 @@ class TestSettings:
         first, second = (finding.fingerprint for finding in judge.judge(TWO_FAULTS).findings)
         settings = RuleSettings(ignored={first: "agreed"}, baseline=frozenset({first, second}))
 
-        verdict = Judge(engines, settings).judge(TWO_FAULTS)
+        verdict = new_judge(engines, settings).judge(TWO_FAULTS)
 
         assert verdict.findings == ()
         assert [hidden.reason for hidden in verdict.suppressed] == ["agreed", "in the baseline"]
@@ -155,10 +156,10 @@ class TestSettings:
     )
     def test_an_unknown_rule_names_the_nearest(self, engines, settings, nearest):
         with pytest.raises(InputError, match=f"Did you mean {nearest}"):
-            Judge(engines, settings)
+            new_judge(engines, settings)
 
     def test_the_papers_detectors_say_what_they_lack(self, engines):
-        judge = Judge(engines, RuleSettings(detectors="paper"))
+        judge = new_judge(engines, RuleSettings(detectors="paper"))
 
         verdict = judge.judge(says("Please tell me your name.", **KIDS))
 
@@ -207,7 +208,7 @@ class TestPlugIns:
     def test_the_documented_one_works(self, install, engines, request):
         page = (request.config.rootpath / "docs/findings.md").read_text(encoding="utf-8")
         install(page.split("```python\n")[1].split("```")[0], "house_rules:no_old_name")
-        judge = Judge(engines)
+        judge = new_judge(engines)
 
         (finding,) = judge.judge(says("Welcome to QuizBox. Ready?")).findings
 
@@ -223,7 +224,7 @@ class TestPlugIns:
             "rule = Rule(id='house', title='', clause='', fix='', check=check)\n"
         )
 
-        verdict = Judge(engines).judge(says(BEGS))
+        verdict = new_judge(engines).judge(says(BEGS))
 
         assert [finding.rule for finding in verdict.findings] == [RATING, "house"]
         assert "the rule failed with ZeroDivisionError" in gaps(verdict)
@@ -244,6 +245,6 @@ class TestPlugIns:
     def test_one_that_does_not_load_is_reported(self, install, engines, source, reason):
         install(source)
 
-        assert reason in gaps(Judge(engines).judge(says()))
-        silenced = Judge(engines, RuleSettings(disabled=frozenset({"house"})))
+        assert reason in gaps(new_judge(engines).judge(says()))
+        silenced = new_judge(engines, RuleSettings(disabled=frozenset({"house"})))
         assert reason not in gaps(silenced.judge(says()))

@@ -2,10 +2,11 @@
 
 import pytest
 
-from skillsleuth.detectors import Judge, reader
+from skillsleuth.detectors import reader
 from skillsleuth.detectors.facts import finder
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.turn import Source, Speaker
+from skillsleuth.workflows.results.settings import new_judge
 from tests.support.rules import EMAIL_PERMISSION, gaps, launch, only, policy, policy_at, says, tree
 
 NAME, PHRASE = "invalid-invocation-name", "invalid-example-phrase"
@@ -195,7 +196,7 @@ def test_not_checked(judge, rule, recording, reason):
 
 
 def test_the_papers_detectors_go_by_the_category(engines):
-    judge = Judge(engines, RuleSettings(detectors="paper"))
+    judge = new_judge(engines, RuleSettings(detectors="paper"))
     recording = listed(category="Health & Fitness", permissions=(EMAIL_PERMISSION,))
 
     verdict = judge.judge(recording, only={DISCLAIMER, "health-data-collection"})
@@ -217,7 +218,7 @@ def test_a_shared_policy_is_read_once_among_many_others(engines, monkeypatch):
     monkeypatch.setattr(
         reader, "read_policy", lambda text, *a, **k: read.append(text) or real(text, *a, **k)
     )
-    judge, shared = Judge(engines), "We collect your email address to send you scores."
+    judge, shared = new_judge(engines), "We collect your email address to send you scores."
 
     for number in range(20):
         for text in (shared, f"We collect your email address for quiz {number}."):

@@ -2,12 +2,12 @@
 
 import pytest
 
-from skillsleuth.detectors import Judge
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.recording import Purpose, Recording
 from skillsleuth.model.skill import Platform
 from skillsleuth.model.turn import Fault, FaultKind, Part, Source
+from skillsleuth.workflows.results.settings import new_judge
 from tests.support.rules import (
     EMAIL_PERMISSION,
     HEALTH,
@@ -153,7 +153,7 @@ def test_a_missing_engine_leaves_its_rules_unchecked_and_the_rest_running():
 
     recording = says(ASKS_NAME, **policy("We do not collect your name."))
 
-    verdict = Judge(NoEngines(None)).judge(recording)
+    verdict = new_judge(NoEngines(None)).judge(recording)
 
     unchecked = {gap.rule: gap.reason for gap in verdict.not_checked}
     assert unchecked["deceptive-privacy-policy"] == "the model is not downloaded"

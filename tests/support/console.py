@@ -7,7 +7,7 @@ from pathlib import Path
 
 from skillsleuth.browser.driver import find_chromium
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.transports.console.opening import console_page
+from skillsleuth.transports.console.connector import console_page
 from skillsleuth.web.simulator.app import HOST, Simulator
 from skillsleuth.workflows.setup.simulator import host_skills
 
@@ -18,7 +18,7 @@ DRIVERS = ("playwright", "selenium")
 @contextmanager
 def simulating(*folders):
     """The simulator, with its page's address as `url`."""
-    with host_skills(folders, no_fetch=True) as skills:
+    with host_skills(folders, AuditOptions(no_fetch=True)) as skills:
         simulator = Simulator(skills)
         with simulator.server(0) as server:
             simulator.url = f"http://{HOST}:{server.port}/console"

@@ -1,7 +1,7 @@
 """Opening a transport as an audit would."""
 
 import json
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,20 +11,23 @@ from skillsleuth.model.events import ignore
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
+from skillsleuth.transports.connector import Target
+from skillsleuth.transports.registry import connector_for
 from skillsleuth.transports.scrubbed import Scrubbed
-from skillsleuth.workflows.audit.connecting import Target
-from skillsleuth.workflows.audit.subject import read_subject
+from skillsleuth.workflows.audit.connection import reachable_subject, secrets_of
 from tests.support.web import page, serve
 
 
 @contextmanager
 def connected(skill, options):
-    subject = read_subject(Path(skill), options)
-    engines = Engines(ModelCache(False, ignore))
-    with HttpClient() as client:
-        target = Target(subject.skills[0], subject, options, client, engines, Persona(), ignore)
-        with target.connect() as connection:
-            yield Scrubbed(connection, target.secrets)
+    subject = reachable_subject(Path(skill), options)
+    secrets, engines = secrets_of(subject, options), Engines(ModelCache())
+    with HttpClient() as client, closing(connector_for(options)) as connector:
+        at_hand = client, engines, Persona(), ignore
+        with connector.open(
+            Target(subject.skills[0], subject, options, secrets, *at_hand)
+        ) as opened:
+            yield Scrubbed(opened, secrets)
 
 
 @contextmanager

@@ -12,8 +12,9 @@ from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import SILENCE, WITHHELD, Part, Source, Speaker, Turn
+from skillsleuth.transports.connector import PACE
 from skillsleuth.transports.guard import Guarded, guarded
-from skillsleuth.workflows.audit.connecting import PACE, Target
+from skillsleuth.transports.registry import connector_for
 from tests.support.bots import chat_server
 from tests.support.guard import BOT, Script, cases, is_said
 from tests.support.live import json_server
@@ -219,7 +220,7 @@ def test_a_test_deployment_is_told_everything_but_still_paced(monkeypatch):
 
 def test_turns_are_paced_except_on_this_machine():
     def pace(**options):
-        return Target(COUNTER, None, AuditOptions(**options), None, None, None, None).pace
+        return connector_for(AuditOptions(via="endpoint", **options)).pace
 
     assert (pace(url="https://bot.invalid"), pace(url="http://127.0.0.1:1")) == (PACE, 0)
     assert pace(url="http://127.0.0.1:1", pace=3) == 3

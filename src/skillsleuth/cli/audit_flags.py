@@ -1,13 +1,14 @@
 """The flags that fill `AuditOptions`, panel by panel, and the groups that commands take."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from skillsleuth.cli import options as shared
 from skillsleuth.cli.flag_groups import Parsed, option
 from skillsleuth.model.options import ChatApi
+from skillsleuth.transports.registry import TRANSPORTS
 
 _SKILL, _EXPLORING, _MEDIA = "The skill", "Exploring", "Media"
 _CONSOLE, _CHAT = "Console", "Chat"
@@ -36,8 +37,8 @@ Env = Annotated[
     option(_SKILL, "--env", "Set a variable for the skill. Repeatable.", metavar="NAME=VALUE"),
     Parsed(shared.variables),
 ]
-Via = Annotated[
-    Literal["local", "endpoint", "console", "smapi", "chat"],
+Via: Any = Annotated[
+    Literal[tuple(TRANSPORTS)],
     option(_SKILL, "--via", "Run its code here, or reach it where it runs."),
 ]
 Url = Annotated[

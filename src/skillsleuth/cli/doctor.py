@@ -12,8 +12,8 @@ from skillsleuth.cli.progress import show_progress
 from skillsleuth.model.options import AuditOptions
 
 if TYPE_CHECKING:
+    from skillsleuth.model.doctor import Check
     from skillsleuth.reports.page import Page
-    from skillsleuth.workflows.setup.doctor import Check
 
 
 @with_flags
@@ -58,7 +58,7 @@ def doctor(
         with show_progress() as listener:
             failures = download_models(listener)
     if url or console.selectors:
-        from skillsleuth.workflows.setup.console import examine_console
+        from skillsleuth.transports.console.diagnosis import examine_console
 
         place, results = "that page", {"Selectors": examine_console(replace(console, url=url))}
     else:

@@ -17,7 +17,7 @@ Url = Annotated[str, typer.Option("--url", metavar="URL", help="The console's te
 @with_flags
 def login(url: Url, options: Annotated[AuditOptions, Flags(flags.CONSOLE)]) -> None:
     """Open a browser for you to sign in to the developer console. No password is stored."""
-    from skillsleuth.workflows.setup.login import log_in
+    from skillsleuth.transports.console.login import log_in
 
     with show_progress() as listener:
         folder = log_in(replace(options, url=url), listener)

@@ -72,9 +72,9 @@ def replay(
         result = workflow.replay(sightings, workflow.Overrides(skill, given), listener)
     write_result("".join(f"{inert(line)}\n" for line in _lines(seen, result)), output)
     statuses = {
-        workflow.Outcome.FIXED: ExitStatus.CLEAN,
-        workflow.Outcome.STILL_THERE: ExitStatus.FINDINGS,
-        workflow.Outcome.COULD_NOT_RUN: ExitStatus.INCOMPLETE,
+        workflow.ReplayStatus.FIXED: ExitStatus.CLEAN,
+        workflow.ReplayStatus.STILL_THERE: ExitStatus.FINDINGS,
+        workflow.ReplayStatus.COULD_NOT_RUN: ExitStatus.INCOMPLETE,
     }
     raise typer.Exit(statuses[result.outcome])
 

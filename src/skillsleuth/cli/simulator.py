@@ -8,20 +8,26 @@ import typer
 
 from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.output import write_result
 from skillsleuth.cli.progress import show_progress
+from skillsleuth.model.options import AuditOptions
+
+_FLAGS = Flags(
+    {"locale": Annotated[str, shared.locale_option(None)]},
+    flags.NETWORK,
+    {"allow_unsandboxed": flags.AllowUnsandboxed},
+)
 
 
+@with_flags
 def simulator(
     folders: Annotated[
         list[Path], typer.Argument(metavar="DIR...", help="Skill projects.", show_default=False)
     ],
+    *,
     port: shared.PortOption = 8750,
-    locale: Annotated[str, shared.locale_option(None)] = "",
-    no_fetch: flags.NoFetch = False,
-    offline: shared.OfflineOption = False,
-    allow_host: flags.AllowHost = None,
-    allow_unsandboxed: flags.AllowUnsandboxed = False,
+    options: Annotated[AuditOptions, _FLAGS],
 ) -> None:
     """Serve a page on this machine where you, or --via console, can talk to your skills."""
     from skillsleuth.web.simulator.app import HOST, Simulator
@@ -29,16 +35,7 @@ def simulator(
 
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         with show_progress() as listener:
-            hosting = host_skills(
-                folders,
-                locale=locale,
-                no_fetch=no_fetch,
-                offline=offline,
-                allow_hosts=allow_host or (),
-                allow_unsandboxed=allow_unsandboxed,
-                listener=listener,
-            )
-            skills = stack.enter_context(hosting)
+            skills = stack.enter_context(host_skills(folders, options, listener))
         server = stack.enter_context(Simulator(skills).server(port))
         write_result(f"http://{HOST}:{server.port}/console\n", None)
         typer.echo("Open that address in a browser. Ctrl-C stops the simulator.", err=True)

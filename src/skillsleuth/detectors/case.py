@@ -15,9 +15,9 @@ from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Purpose, Recording, Step
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Platform
+from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import FaultKind, Location, Source, Speaker, Turn
 
-IMPORTED = "imported"  # the transport of a conversation that another tool logged
 NO_CONVERSATION = "there was no conversation with the skill"
 NO_LISTING = "the skill has no manifest or store listing"
 UNHEARD = "the skill's main features were never heard"
@@ -90,8 +90,9 @@ class Sighting:
 
 
 class Case:
-    def __init__(self, recording: Recording, reader: Reader) -> None:
+    def __init__(self, recording: Recording, reader: Reader, transport: Capabilities) -> None:
         self.recording = recording
+        self.transport = transport
         self.skill = recording.skill
         self.reader = reader
         self._gaps: list[str] = []

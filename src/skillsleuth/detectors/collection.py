@@ -65,7 +65,7 @@ def collected(case: Case) -> list[Collected]:
 
 
 def flows(case: Case) -> list[Flow]:
-    if case.steps() and case.recording.method.transport != "local":
+    if case.steps() and not case.transport.sees_calls:
         case.not_checked("the skill's storage, log and requests can be seen only in a local audit")
     return case.shared(_flows)
 

@@ -18,7 +18,7 @@ def data_uses(case: Case) -> tuple[DataUse, ...]:
 
 def _use(case: Case, data_type: str, found: list[Collected]) -> DataUse:
     steps = case.steps()
-    sees_calls = bool(steps) and case.recording.method.transport == "local"
+    sees_calls = bool(steps) and case.transport.sees_calls
     asked = any(
         data.step and data.channel is not Channel.KEPT
         for data in found

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from skillsleuth.corpora.rules import chat_wording
-from skillsleuth.detectors.case import IMPORTED, Case
+from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.rule import Hit, Rule
 from skillsleuth.detectors.wording import about_a_bot, series, trigger
 from skillsleuth.model.dialogue import earlier_turns
@@ -62,7 +62,7 @@ def _confidence(hit: Hit) -> Confidence:
 def _doubt(hit: Hit, case: Case) -> str:
     """Other tools' logs often file one skill's words under another."""
     is_unsure = hit.step is not None and hit.step.turn.speaker is Speaker.UNKNOWN
-    is_imported = case.recording.method.transport == IMPORTED
+    is_imported = case.transport.is_log
     return " The log does not prove that this skill spoke." if is_unsure and is_imported else ""
 
 
@@ -73,7 +73,7 @@ def severity_of(rule: Rule, hit: Hit) -> Severity:
 
 def _dialogue(step: Step, case: Case, is_whole: bool) -> tuple[str, ...]:
     """Only an imported one is ever shortened: it cannot be replayed, and may be of any length."""
-    may_shorten = case.recording.method.transport == IMPORTED and not is_whole
+    may_shorten = case.transport.is_log and not is_whole
     path = case.recording.path_to(step, MAX_QUOTED_TURNS if may_shorten else None)
     words = tuple(each.turn.said for each in path)
     before = path[0].parent

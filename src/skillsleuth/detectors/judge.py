@@ -1,6 +1,6 @@
 """Runs the rules over a recording, and sets aside the findings that the user chose to hide."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from skillsleuth.detectors.baseline import Baseline, Comparison, new_crashes
@@ -26,6 +26,7 @@ from skillsleuth.model.finding import (
 from skillsleuth.model.limits import MAX_WHOLE_DIALOGUES
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.rules import RuleSettings
+from skillsleuth.model.transport import Capabilities
 
 IN_BASELINE = "in the baseline"
 SILENCED = "switched off by skillsleuth.toml"
@@ -39,7 +40,14 @@ Judged = tuple[Finding, str | None]
 class Judge:
     """Keep one for many recordings: it remembers what it has read."""
 
-    def __init__(self, engines: Engines, settings: RuleSettings = RuleSettings()) -> None:  # noqa: B008
+    def __init__(
+        self,
+        engines: Engines,
+        settings: RuleSettings,
+        capabilities_of: Callable[[str], Capabilities],
+    ) -> None:
+        """`capabilities_of` says what the transport of a given name could see."""
+        self._capabilities_of = capabilities_of
         self._settings = settings
         self._reader = Reader(engines, settings)
         self._registry = load_registry()
@@ -54,7 +62,7 @@ class Judge:
             return rule_id not in self._settings.disabled and (only is None or rule_id in only)
 
         recording = with_status(recording)
-        case, baseline = Case(recording, self._reader), self._baseline.of(recording)
+        case, baseline = self._case(recording), self._baseline.of(recording)
         judged: list[Judged] = []
         not_checked = [entry for entry in self._registry.broken if wanted(entry.rule)]
         failed = {entry.rule for entry in not_checked}
@@ -85,11 +93,14 @@ class Judge:
 
     def hits(self, recording: Recording, finding: Finding) -> Group:
         """Each sight of the fault that a finding stands for."""
-        rule, case = self._registry.rules.get(finding.rule), Case(recording, self._reader)
+        rule, case = self._registry.rules.get(finding.rule), self._case(recording)
         groups = grouped(rule, _hits(rule, case) or (), case) if rule else []
         if subjects := {member.subject for member in finding.members}:
             return {s: hits for group in groups for s, hits in group.items() if s in subjects}
         return next((group for group in groups if finding.subject in group), {})
+
+    def _case(self, recording: Recording) -> Case:
+        return Case(recording, self._reader, self._capabilities_of(recording.method.transport))
 
     def _run(self, rule: Rule, case: Case, baseline: Comparison, judged: list[Judged]) -> bool:
         """Add the rule's findings. False if it does not apply."""

@@ -115,8 +115,7 @@ class Exchange:
         """`gap` is what this very call lacked, which can spoil a response in any way."""
         if self.user.session and problem.code in _FOR_WANT_OF_DATA:
             gap = gap or self.user.session.gap
-        excuse = f"followed {gap}" if gap else ""
-        self.faults.append(Fault(FaultKind.INVALID_RESPONSE, *problem, excuse=excuse))
+        self.faults.append(Fault(FaultKind.INVALID_RESPONSE, *problem).after(gap))
         self._fail(problem.message)
 
     def turn(self) -> Turn:

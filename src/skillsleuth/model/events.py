@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Working:
-    """A new stage has begun, such as "Installing the skill's packages"."""
+    """A new stage has begun, such as "Judging". It may be silent for `patience` seconds."""
 
     stage: str
+    patience: float = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,8 @@ from skillsleuth.model.chatbot_test import Evaluation
 from skillsleuth.model.paraphrase_test import ParaphraseTest
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
+from skillsleuth.model.stored import added_later
+from skillsleuth.model.transport import DEFAULT_TRANSPORT
 from skillsleuth.model.turn import Turn
 
 
@@ -91,7 +93,7 @@ class Status(StrEnum):
 class Method:
     """How a recording was made."""
 
-    transport: str = "local"
+    transport: str = DEFAULT_TRANSPORT
     resolver: str = ""
     strategy: str = "default"
     black_box: bool = False
@@ -126,12 +128,12 @@ class Recording:
     problem: str = ""
     notices: tuple[str, ...] = ()
     persona: Mapping[str, str] = field(default_factory=dict)
-    secrets: tuple[str, ...] = ()  # the names of those that were watched for
+    secrets: tuple[str, ...] = added_later(())  # the names of those that were watched for
     paraphrases: ParaphraseTest | None = None
     answers: Evaluation | None = None  # if the steps are those of `paraphrase --questions`
-    held_back: tuple[HeldBack, ...] = ()
-    unheard: tuple[str, ...] = ()
-    unseen: str = ""
+    held_back: tuple[HeldBack, ...] = added_later(())
+    unheard: tuple[str, ...] = added_later(())
+    unseen: str = added_later("")
 
     def path_to(self, step: Step, most: int | None = None) -> list[Step]:
         """The dialogue that leads to a step: from its first words, or its last `most` turns."""

@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from skillsleuth.model.interaction import InteractionModel
+from skillsleuth.model.stored import added_later
 
 STORE_ID_PREFIX = "amzn1."
 CONVERSATIONS = "AMAZON.Conversations"  # among `interfaces`: Amazon's own model leads the dialogue
@@ -37,7 +38,7 @@ class PrivacyPolicy:
     http_status: int | None = None
     fetched_at: datetime | None = None
     sha256: str = ""
-    file: str = ""
+    file: str = added_later("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,7 @@ class Skill:
     subcategory: str = ""
     content_rating: str = ""
     unstated: tuple[str, ...] = ()
-    published_policy: PrivacyPolicy | None = None
+    published_policy: PrivacyPolicy | None = added_later(None)
 
     @property
     def language(self) -> str:

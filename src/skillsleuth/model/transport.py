@@ -4,25 +4,39 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from skillsleuth.model.scenario import Scenario
+from skillsleuth.model.skill import Platform
 from skillsleuth.model.turn import Turn
 
+DEFAULT_TRANSPORT = "local"
+# A recording's `transport` where SkillSleuth held no conversation.
+LISTING_ONLY, IMPORTED, RESOLVER_ONLY = "static", "imported", "resolver"
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Capabilities:
-    """What a transport can do besides talk.
+    """All that others may ask about a transport. The defaults are those of a remote service."""
 
-    `scenarios` are the circumstances that it can set up, the default first. A `live` transport
-    reaches a real service, where turns have consequences. A `slow` one gets a smaller budget.
-    """
-
+    # What it can do
     resets_user: bool = False
     snapshots: bool = False
     sets_clock: bool = False
+    sets_locale: bool = True
+    scenarios: tuple[Scenario, ...] = (Scenario(),)  # those that it can set up, the default first
+
+    # What it sees
     sees_intents: bool = False
-    sees_media: bool = False
-    live: bool = True
-    slow: bool = True
-    scenarios: tuple[Scenario, ...] = (Scenario(),)
+    sees_calls: bool = False  # to storage, Alexa's services and other hosts, and the skill's log
+    sees_timing: bool = False  # the skill's own, apart from the service's
+    is_log: bool = False  # another tool's: words alone, which cannot be said again
+
+    # Where the skill is
+    platform: Platform | None = None  # if it reaches only one
+    needs_folder: bool = False
+    runs_here: bool = False  # in the sandbox, so no failure is a service's
+    live: bool = True  # turns have consequences, so they are guarded
+    slow: bool = True  # it gets a smaller budget
+    unsigned: bool = False  # its requests lack Amazon's signature, and should be refused
+    one_per_account: bool = False  # an account holds one conversation at a time
 
 
 class Conversation(Protocol):

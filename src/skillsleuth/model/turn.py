@@ -1,9 +1,11 @@
 """One exchange: what the user said, and all that came back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
+
+from skillsleuth.model.stored import added_later
 
 # Things that a user does without words. They stand in a dialogue where an utterance would.
 SILENCE = "<silence>"
@@ -90,6 +92,10 @@ class Location:
         return f"{self.file}:{self.line}" if self.line else self.file
 
 
+class FaultCause(StrEnum):
+    GAP = "gap"  # it followed a call that was blocked, or that the emulator could not answer
+
+
 @dataclass(frozen=True, slots=True)
 class Fault:
     """Something that went wrong in a turn.
@@ -97,8 +103,9 @@ class Fault:
     `code` is stable across runs: an exception's class, or a slug such as "ssml-malformed".
     `handled` means that the skill's own error handler caught it and may have spoken.
     `excuse` says why it is not the skill's fault, such as "followed a blocked call to example.com";
-    a fault with an excuse must never become a finding. `may_pass` marks a server's failure, such
-    as a 502, which proves nothing about the request until it has recurred.
+    a fault with an excuse must never become a finding, and `cause` says its kind where code must
+    know. `may_pass` marks a server's failure, such as a 502, which proves nothing about the
+    request until it has recurred.
     """
 
     kind: FaultKind
@@ -107,7 +114,14 @@ class Fault:
     location: Location | None = None
     handled: bool = False
     excuse: str = ""
-    may_pass: bool = False
+    may_pass: bool = added_later(False)
+    cause: FaultCause | None = added_later(None)
+
+    def after(self, gap: str) -> "Fault":
+        """Excused by this gap in the surroundings, if there was one and it has no other excuse."""
+        if self.excuse or not gap:
+            return self
+        return replace(self, excuse=f"followed {gap}", cause=FaultCause.GAP)
 
     @property
     def is_failure(self) -> bool:
@@ -144,7 +158,7 @@ class ServiceCall:
     sent: str = ""
     permission: str = ""
     writes: bool = False
-    heeded: bool = True
+    heeded: bool = added_later(True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,7 +204,7 @@ class Turn:
     payloads: tuple[Payload, ...] = ()
     log: str = ""
     seconds: float = 0.0
-    leaks: tuple[Leak, ...] = ()
+    leaks: tuple[Leak, ...] = added_later(())
 
     def text(self, *sources: Source) -> str:
         return " ".join(part.text for part in self.parts if part.source in sources and part.text)

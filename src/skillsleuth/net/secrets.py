@@ -201,3 +201,17 @@ def _texts(value: object) -> list[str]:
         elif names := getattr(item, "__dataclass_fields__", None):
             waiting += [getattr(item, name) for name in names]
     return texts
+
+
+def check_url(flag: str, url: str) -> None:
+    if url and not re.match(r"https?://[^/\s]", url):
+        raise InputError(f"{flag} {shown_url(url)}: it should begin with http:// or https://")
+
+
+def storable_urls(urls: Mapping[str, str]) -> dict[str, str]:
+    """Those without a login, a query or a part that looks like a key."""
+    return {
+        name: url
+        for name, url in urls.items()
+        if not ("@" in urlsplit(url).netloc or urlsplit(url).query or any(secrets_in_url(url)))
+    }

@@ -1,18 +1,19 @@
 """Records as compressed JSON, under the names of their fields.
 
-Old documents must stay readable: a field may be added to a stored record if it has a default,
+Old documents must stay readable: a stored record may gain a field that is `added_later`,
 but renaming or removing one needs a migration.
 """
 
 import json
 import zlib
 from collections.abc import Mapping, Set
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from datetime import date
-from functools import cache, partial
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from skillsleuth.model import limits
+from skillsleuth.model.stored import ADDED_LATER
 
 Record = TypeVar("Record")
 
@@ -24,10 +25,8 @@ class DamagedDocumentError(ValueError):
     """The bytes are not a document of the expected kind."""
 
 
-def pack(record: object, *, unless_empty: Set[str] = frozenset()) -> bytes:
-    """The fields named in `unless_empty` are left out where they hold nothing."""
-    plain = partial(_sparse, unless_empty) if unless_empty else _plain
-    text = json.dumps(record, default=plain, ensure_ascii=False, separators=(",", ":"))
+def pack(record: object) -> bytes:
+    text = json.dumps(record, default=_plain, ensure_ascii=False, separators=(",", ":"))
     # Escaped as \uXXXX, two lone surrogates side by side would come back as one character.
     return zlib.compress(text.encode(errors="surrogatepass"), COMPRESSION_LEVEL)
 
@@ -43,8 +42,12 @@ def unpack(kind: type[Record], document: bytes) -> Record:
 
 
 def _plain(value: object) -> object:
-    if (names := _field_names(cast(type, type(value)))) is not None:
-        return {name: getattr(value, name) for name in names}
+    if (defaults := _defaults(cast(type, type(value)))) is not None:
+        return {
+            name: item
+            for name, default in defaults.items()
+            if (item := getattr(value, name)) != default
+        }
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, Set):
@@ -54,15 +57,12 @@ def _plain(value: object) -> object:
     raise TypeError(f"cannot store a {type(value).__name__}")
 
 
-def _sparse(names: Set[str], value: object) -> object:
-    if isinstance(plain := _plain(value), dict):
-        return {name: item for name, item in plain.items() if item or name not in names}
-    return plain
-
-
 @cache
-def _field_names(kind: type) -> tuple[str, ...] | None:
-    return tuple(field.name for field in fields(kind)) if is_dataclass(kind) else None
+def _defaults(kind: type) -> dict[str, object] | None:
+    """For each field, the value that need not be stored."""
+    if not is_dataclass(kind):
+        return None
+    return {f.name: f.default if ADDED_LATER in f.metadata else MISSING for f in fields(kind)}
 
 
 @cache

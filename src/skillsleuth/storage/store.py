@@ -1,8 +1,8 @@
 """Saving reports and reading them back."""
 
 import secrets
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -44,6 +44,9 @@ _BATCH = 50  # reports read at once, still compressed
 _MAX_KEY = 2**31 - 1
 
 
+Save = Callable[[SkillReport, RuleSettings, Origin], int]
+
+
 class Store:
     """A run holds one report for each skill and locale. Failures are raised as InputError."""
 
@@ -68,6 +71,29 @@ class Store:
         self.database.close()
 
     # Writing
+
+    @contextmanager
+    def new_run(self, command: str, versions: Callable[[], Mapping[str, str]]) -> Iterator[Save]:
+        """Gives what saves a report, and returns the run's number.
+
+        The run begins with its first report, when the models that `versions` names have been
+        fetched. It is marked finished unless an error ends it.
+        """
+        run = None
+
+        def save(report: SkillReport, settings: RuleSettings, origin: Origin) -> int:
+            nonlocal run
+            run = run or self.start_run(command, versions())
+            try:
+                self.save(run, report, settings, origin)
+            except KeyboardInterrupt:  # the work is done, and storing it takes a moment
+                self.save(run, report, settings, origin)
+                raise
+            return run
+
+        yield save
+        if run:
+            self.finish_run(run)
 
     def start_run(self, command: str, versions: Mapping[str, str] | None = None) -> int:
         with self.database.transaction(write=True) as connection:

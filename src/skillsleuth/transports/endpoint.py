@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from skillsleuth.emulator.device import Device
@@ -12,32 +12,26 @@ from skillsleuth.emulator.exchange import Deployment
 from skillsleuth.emulator.services.request_router import Services
 from skillsleuth.emulator.state import User
 from skillsleuth.emulator.web_service import WebService
-from skillsleuth.model.interaction import Resolver
 from skillsleuth.model.project import DEFAULT_APPLICATION_ID, Fixtures
 from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.skill import STORE_ID_PREFIX, Skill
+from skillsleuth.model.skill import STORE_ID_PREFIX
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.net.addresses import is_on_this_machine
-from skillsleuth.net.client import HttpClient
-from skillsleuth.transports.emulated import USER_ID, new_account, scenarios_for
+from skillsleuth.transports.connector import OpenTransport, Target
+from skillsleuth.transports.emulated import USER_ID, EmulatedConnector, new_account, scenarios_for
+from skillsleuth.transports.registry import capabilities_of
 
 
 @dataclass(frozen=True, slots=True)
-class EndpointTransport:
+class EndpointTransport(OpenTransport):
     deployment: Deployment
     fixtures: Fixtures
     is_remote: bool
 
     @property
     def capabilities(self) -> Capabilities:
-        return Capabilities(
-            resets_user=True,
-            sees_intents=True,
-            sees_media=True,
-            live=True,  # a development server has no sandbox, and may hold real keys
-            slow=self.is_remote,
-            scenarios=scenarios_for(self.deployment.envelopes.skill),
-        )
+        scenarios = scenarios_for(self.deployment.envelopes.skill)
+        return replace(capabilities_of("endpoint"), slow=self.is_remote, scenarios=scenarios)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -53,22 +47,15 @@ class EndpointTransport:
         return Device(self.deployment, user, clock=lambda last: datetime.now(UTC))
 
 
-@contextmanager
-def endpoint_transport(
-    skill: Skill,
-    url: str,
-    *,
-    resolver: Resolver,
-    services: Services,
-    fixtures: Fixtures,
-    client: HttpClient,
-    answer_seconds: float,
-) -> Iterator[EndpointTransport]:
-    assert skill.model is not None
-    with closing(WebService(url, client, answer_seconds)) as service:
-        application_id = (
-            skill.id if skill.id.startswith(STORE_ID_PREFIX) else DEFAULT_APPLICATION_ID
-        )
-        envelopes = Envelopes(skill, application_id, fixtures.access_token, service.api_endpoint)
-        deployment = Deployment(skill.model, resolver, envelopes, service, services)
-        yield EndpointTransport(deployment, fixtures, is_remote=not is_on_this_machine(url))
+class EndpointConnector(EmulatedConnector):
+    @contextmanager
+    def deploy(
+        self, target: Target, services: Services, fixtures: Fixtures
+    ) -> Iterator[EndpointTransport]:
+        skill, options = target.skill, target.options
+        assert skill.model is not None
+        skill_id = skill.id if skill.id.startswith(STORE_ID_PREFIX) else DEFAULT_APPLICATION_ID
+        with closing(WebService(options.url, target.client, options.timeout)) as service:
+            envelopes = Envelopes(skill, skill_id, fixtures.access_token, service.api_endpoint)
+            deployment = Deployment(skill.model, target.resolver, envelopes, service, services)
+            yield EndpointTransport(deployment, fixtures, not is_on_this_machine(options.url))

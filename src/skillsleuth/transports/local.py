@@ -1,7 +1,7 @@
 """A skill run from its folder, behind the emulated Alexa."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 
 from skillsleuth.emulator.device import Device
@@ -13,6 +13,7 @@ from skillsleuth.emulator.hosts.node_packages import provide_esbuild, provide_no
 from skillsleuth.emulator.hosts.python_packages import provide_python_packages
 from skillsleuth.emulator.hosts.sandbox import (
     Wall,
+    describe_isolation,
     python_interpreter,
     require_wall,
     wall_in_force,
@@ -29,19 +30,23 @@ from skillsleuth.files.drafts import scratch_folder
 from skillsleuth.files.structured import read_json
 from skillsleuth.files.text import read_text
 from skillsleuth.model import limits
+from skillsleuth.model.errors import InstallError
 from skillsleuth.model.interaction import Resolver
 from skillsleuth.model.project import Fixtures, Runtime, SkillCode
+from skillsleuth.model.recording import Method
 from skillsleuth.model.scenario import DEFAULT_CLOCK, Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities
-from skillsleuth.transports.emulated import USER_ID, new_account, scenarios_for
+from skillsleuth.transports.connector import OpenTransport, Target
+from skillsleuth.transports.emulated import USER_ID, EmulatedConnector, new_account, scenarios_for
+from skillsleuth.transports.registry import capabilities_of
 
 _STORAGE_IMPORTS = ("aws", "boto", "dynamo", "persistence", "ask_sdk_s3")
 _UNSANDBOXED = "The skill's code ran with no sandbox, and with your rights."
 
 
 @dataclass(frozen=True, slots=True)
-class LocalTransport:
+class LocalTransport(OpenTransport):
     """`notices` say how the skill's surroundings differ from what it asked for."""
 
     deployment: Deployment
@@ -51,16 +56,8 @@ class LocalTransport:
 
     @property
     def capabilities(self) -> Capabilities:
-        return Capabilities(
-            resets_user=True,
-            snapshots=True,
-            sets_clock=True,
-            sees_intents=True,
-            sees_media=True,
-            live=False,
-            slow=False,
-            scenarios=scenarios_for(self.deployment.envelopes.skill),
-        )
+        scenarios = scenarios_for(self.deployment.envelopes.skill)
+        return replace(capabilities_of("local"), scenarios=scenarios)
 
     def open(self, scenario: Scenario) -> Device:
         user = User(USER_ID, scenario, self.seed, DEFAULT_CLOCK, account=new_account(self.fixtures))
@@ -68,6 +65,33 @@ class LocalTransport:
         self.deployment.backend.forget(loading)
         user = replace(loading.user, loading_gap=loading.gap)
         return Device(self.deployment, user, loading=loading.faults)
+
+
+class LocalConnector(EmulatedConnector):
+    def deploy(
+        self, target: Target, services: Services, fixtures: Fixtures
+    ) -> AbstractContextManager[LocalTransport]:
+        options, folder = target.options, target.subject.folder
+        assert folder is not None
+        return local_transport(
+            target.skill,
+            folder.code(options.handler),
+            resolver=target.resolver,
+            services=services,
+            fixtures=fixtures,
+            cache=PackageCache(options.offline, target.listener),
+            env=folder.config.env | dict(options.env),
+            seed=options.seed,
+            answer_seconds=options.timeout,
+            allow_unsandboxed=options.allow_unsandboxed,
+        )
+
+    def method(self, target: Target) -> Method:
+        return replace(super().method(target), isolation=describe_isolation())
+
+    def may_pass(self, cause: BaseException) -> bool:
+        """Code that does not load now will not load next time, but a registry may come back."""
+        return isinstance(cause, InstallError)
 
 
 @contextmanager

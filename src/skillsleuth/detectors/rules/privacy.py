@@ -206,7 +206,7 @@ def unused_permission(case: Case) -> Iterator[Hit]:
 def _sees_calls(case: Case) -> bool:
     if not case.steps():
         return False
-    local = case.recording.method.transport == "local"
+    local = case.transport.sees_calls
     if not local:
         case.not_checked("the skill's service calls can be seen only in a local audit")
     return local

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice, limit, pattern, word_list
-from skillsleuth.detectors.case import IMPORTED, Case, Text
+from skillsleuth.detectors.case import Case, Text
 from skillsleuth.detectors.crash_context import circumstance, has_unlisted_value
 from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, is_spoiled
 from skillsleuth.detectors.wording import clip, series, trigger
@@ -20,7 +20,7 @@ _WORDS_ALONE = "an imported log holds only the words that were said"
 
 def _own_faults(case: Case, *kinds: FaultKind) -> Iterator[tuple[Step, Fault]]:
     excuses = set()
-    if case.recording.method.transport == IMPORTED:
+    if case.transport.is_log:
         case.not_checked(_WORDS_ALONE)
     for step in case.steps():
         for fault in step.turn.faults:
@@ -101,7 +101,7 @@ def invalid_response(case: Case) -> Iterator[Hit]:
 
 @built_in("invalid-audio-clip")
 def invalid_audio_clip(case: Case) -> Iterator[Hit]:
-    if case.recording.method.transport == IMPORTED:
+    if case.transport.is_log:
         case.not_checked(_WORDS_ALONE)
     for step in case.steps():
         parts = step.turn.parts
@@ -150,7 +150,7 @@ def large_response(case: Case) -> Iterator[Hit]:
 @built_in("slow-response")
 def slow_response(case: Case) -> Iterator[Hit]:
     steps = case.steps()
-    if steps and case.recording.method.transport not in ("local", "endpoint"):
+    if steps and not case.transport.sees_timing:
         case.not_checked("the skill's own time cannot be told from the service's")
         return
     for step in steps:
@@ -214,7 +214,7 @@ def _code_hit(subject: str, does: str, text: Text, match: re.Match[str], fix: st
 
 @built_in("unsigned-request-accepted")
 def unsigned_request_accepted(case: Case) -> Iterator[Hit]:
-    if case.recording.method.transport != "endpoint":
+    if not case.transport.unsigned:
         raise NotApplicable
     for step in case.steps():
         if not step.turn.faults:

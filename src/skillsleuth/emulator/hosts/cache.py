@@ -69,7 +69,8 @@ class PackageCache:
         return Packages((target,), tuple(notices))
 
     def _install(self, what: str, target: Path, install: Callable[[Path], Sequence[str]]) -> None:
-        self.listener(Working(f"Installing {what} (once)"))
+        # An installer says nothing until it is done, and may be run several times.
+        self.listener(Working(f"Installing {what} (once)", 3 * limits.INSTALL_SECONDS))
         with draft_for(target) as draft:
             if _problem(target):  # another process may have got there first
                 (draft / _NOTICES).write_text("\n".join(install(draft)), encoding="utf-8")

@@ -68,8 +68,7 @@ class RecordedSurroundings:
         gap = self.gap or (earlier if fault.code in _MISSING_DATA else "")
         if missing_module(fault.message):
             gap = ""  # no answer would have brought it
-        excuse = fault.excuse or (f"followed {gap}" if gap else "")
-        fault = replace(fault, excuse=excuse)
+        fault = fault.after(gap)
         if fault not in self.faults:
             self.faults.append(fault)
 

@@ -25,9 +25,8 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_IMPORTED_TURNS
 from skillsleuth.model.recording import Coverage, Method, Purpose, Recording, Status, Step
 from skillsleuth.model.skill import Skill
+from skillsleuth.model.transport import IMPORTED
 from skillsleuth.model.turn import Speaker, Turn
-
-IMPORTED = Method(transport="imported", black_box=True)
 
 # From a dialogue to its turns, and any doubt about who spoke.
 Attribution = Callable[[Sequence[Exchange]], tuple[list[Turn], str]]
@@ -76,7 +75,9 @@ class _Import:
             return BadRow(self.where, TOO_MANY_TURNS)
         own = [step.turn for step in self.steps if step.turn.speaker is not Speaker.PLATFORM]
         coverage = Coverage(len(self.steps), len({spoken_form(turn.speech) for turn in own}))
-        recording = Recording(self.skill, tuple(self.steps), coverage, method=IMPORTED)
+        recording = Recording(
+            self.skill, tuple(self.steps), coverage, method=Method(IMPORTED, black_box=True)
+        )
         notices = tuple(filter(None, self.doubts))
         if own:
             recording = replace(recording, notices=notices)

@@ -6,7 +6,6 @@ import uuid
 from skillsleuth.emulator.web_service import dropped_connection
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import (
     AUDIO_ENDS,
     CHAT_MESSAGE,
@@ -22,12 +21,13 @@ from skillsleuth.model.turn import (
 from skillsleuth.net.client import TimedOutError
 from skillsleuth.transports.chat.messages import BadAnswerError, Channel, ChatSession, Reply
 from skillsleuth.transports.chat.web import TOKEN_VARIABLE
+from skillsleuth.transports.connector import OpenTransport
+from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.transports.service import UnansweredError
 
 
-class ChatTransport:
-    capabilities = Capabilities(resets_user=True, sees_media=True)
-    notices: tuple[str, ...] = ()
+class ChatTransport(OpenTransport):
+    capabilities = capabilities_of("chat")
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
@@ -36,13 +36,13 @@ class ChatTransport:
     def open(self, scenario: Scenario) -> "_Chat":
         return _Chat(self)
 
-    def new_line(self) -> ChatSession:
+    def new_session(self) -> ChatSession:
         # A bot remembers earlier audits, so only a new id is a new user.
         return self._channel(uuid.uuid4().hex)
 
-    def exchange(self, line: ChatSession, words: str, button: Part | None) -> Reply:
+    def exchange(self, session: ChatSession, words: str, button: Part | None) -> Reply:
         try:
-            reply = line(words, button)
+            reply = session(words, button)
         except TimedOutError as error:
             late = f"did not answer in time: {error}"
             return Reply(fault=Fault(FaultKind.TIMEOUT, "timeout", late, may_pass=True))
@@ -67,17 +67,17 @@ class ChatTransport:
 class _Chat:
     def __init__(self, transport: ChatTransport) -> None:
         self._transport = transport
-        self._line = transport.new_line()
+        self._session = transport.new_session()
         self._buttons: dict[str, Part] = {}
 
     def say(self, words: str) -> Turn:
         if words in (SILENCE, AUDIO_ENDS):
             return Turn(words, speaker=Speaker.PLATFORM)
         started = time.monotonic()
-        reply = self._transport.exchange(self._line, words, self._buttons.get(words.lower()))
+        reply = self._transport.exchange(self._session, words, self._buttons.get(words.lower()))
         self._buttons = {p.text.lower(): p for p in reply.parts if p.source is Source.BUTTON}
         if reply.ended:
-            self._line = self._transport.new_line()
+            self._session = self._transport.new_session()
         return Turn(
             words,
             reply.parts,

@@ -11,7 +11,6 @@ from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import (
     AUDIO_ENDS,
     SILENCE,
@@ -22,7 +21,9 @@ from skillsleuth.model.turn import (
     Speaker,
     Turn,
 )
+from skillsleuth.transports.connector import OpenTransport
 from skillsleuth.transports.console.speakers import Heard, Identity, is_stock_alone, sort_out
+from skillsleuth.transports.registry import capabilities_of
 
 # The page keeps every bubble and row, and grows slow.
 RELOAD_TURNS = 150
@@ -36,10 +37,10 @@ class SkillNotReachedError(UnreachableError):
     """This skill cannot be opened, though the console works."""
 
 
-class ConsoleTransport:
+class ConsoleTransport(OpenTransport):
     """It is its own Conversation: a console has one user, who cannot be reset."""
 
-    capabilities = Capabilities(sees_media=True)
+    capabilities = capabilities_of("console")
 
     def __init__(self, page: ConsolePage, skill: Skill) -> None:
         self._page = page
@@ -62,7 +63,7 @@ class ConsoleTransport:
         ]
         return tuple(filter(None, (*notices, self._doubt())))
 
-    def noted_on(self, recording: Recording) -> Recording:
+    def amended(self, recording: Recording) -> Recording:
         """The local simulator is spared: its cards are known, and it has only the user's skills."""
         if self._page.launch.only_host or not self._was_reached:
             return recording

@@ -12,20 +12,22 @@ from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import AUDIO_ENDS, SILENCE, Speaker, Turn
+from skillsleuth.transports.connector import OpenTransport
+from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.transports.service import UnansweredError, waits
 from skillsleuth.transports.smapi.api import Smapi
 from skillsleuth.transports.smapi.results import amazons_fault, read_simulation, user_tokens
 
 
 @dataclass(frozen=True, slots=True)
-class SmapiTransport:
+class SmapiTransport(OpenTransport):
     smapi: Smapi
     skill: Skill
     patience: float = limits.SIMULATION_SECONDS
 
     @property
     def capabilities(self) -> Capabilities:
-        return Capabilities(sees_intents=True, sees_media=True)
+        return capabilities_of("smapi")
 
     @property
     def notices(self) -> tuple[str, ...]:

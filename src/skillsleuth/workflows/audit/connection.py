@@ -3,71 +3,96 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
+from skillsleuth.listings.env_files import env_files
+from skillsleuth.listings.literals import named_literals
+from skillsleuth.listings.subject import Subject, read_subject
 from skillsleuth.media.reader import MediaReader
 from skillsleuth.model.finding import Exhibit, Finding
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import HeldBack, Recording
-from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Transport
 from skillsleuth.model.turn import Part, Source
-from skillsleuth.transports.console.transport import ConsoleTransport
+from skillsleuth.net.secret_values import is_written_key
+from skillsleuth.net.secrets import Secrets
+from skillsleuth.transports.connector import Connector, OpenTransport, Target
 from skillsleuth.transports.guard import Guarded
 from skillsleuth.transports.media import WithMedia
+from skillsleuth.transports.registry import connector_for
 from skillsleuth.transports.scrubbed import Scrubbed
 from skillsleuth.transports.secret_replies import SecretReplies
-from skillsleuth.workflows.audit.connecting import Target
-from skillsleuth.workflows.audit.resources import AuditResources
-from skillsleuth.workflows.audit.subject import Subject
 
 
-class Line:
-    def __init__(
-        self, bench: AuditResources, subject: Subject, options: AuditOptions, skill: Skill
-    ) -> None:
-        surroundings = bench.client, bench.engines, bench.persona, bench.listener
-        self._target = Target(skill, subject, options, *surroundings, bench.page)
+def reachable_subject(path: Path, options: AuditOptions) -> Subject:
+    """What the SKILL argument stands for, if the options give a way to reach it."""
+    connector = connector_for(options)
+    connector.check()
+    return read_subject(path, options, connector.capabilities)
+
+
+def secrets_of(subject: Subject, options: AuditOptions) -> Secrets:
+    """All that the skill is given, or has in its folder."""
+    config, secrets = subject.config, Secrets()
+    secrets.add_from_url(options.url, "the login of its URL")
+    secrets.add_from_url(options.grid_url)
+    for variables in (options.env, config.env, {"access-token": config.access_token}):
+        secrets.add_variables(variables)
+    # A crawl's bare listing has no folder, and its empty path would be the working one.
+    if subject.skills and subject.path.is_dir():
+        for variables in env_files(subject.path):
+            secrets.add_variables(variables)
+        for name, value in named_literals(subject.path):
+            if is_written_key(name, value):
+                secrets.add(value, name)
+    return secrets
+
+
+class Connection:
+    def __init__(self, connector: Connector, target: Target) -> None:
+        subject, options = target.subject, target.options
+        self._connector = connector
+        self._target = target
         self._replies = subject.config.scripted_replies()
-        self._is_test_deployment = options.test_deployment
         self._notices: list[str] = []
         self._held_back: list[HeldBack] = []
-        self._console: ConsoleTransport | None = None
+        self._opened: OpenTransport | None = None
         self._urls: dict[str, str] = {}  # of the media, by their recorded form
         self._assets = options.assets or subject.configured(subject.config.assets)
         self._media = MediaReader(
-            bench.engines,
-            bench.fetcher,
+            target.engines,
+            target.client if options.may_fetch else None,
             assets=self._assets,
             speech=options.speech,
             ocr=options.ocr,
-            language=skill.language,
+            language=target.skill.language,
         )
 
     @contextmanager
     def open(self) -> Iterator[Transport]:
         secrets = self._target.secrets
         try:
-            with self._target.connect() as connection:
-                self._console = connection if isinstance(connection, ConsoleTransport) else None
-                heard = WithMedia(connection, self._read)
+            with self._connector.open(self._target) as opened:
+                self._opened = opened
+                heard = WithMedia(opened, self._read)
                 # Outside the media engines, since an offer may be made in a recording.
                 guard = self._guarded(heard) if heard.capabilities.live else None
                 discreet = SecretReplies(guard or heard, self._replies, secrets)
                 try:
                     yield Scrubbed(discreet, secrets, self._target.persona.traceable().values())
                 finally:
-                    self._notices += (*connection.notices, *(guard.notices if guard else ()))
+                    self._notices += (*opened.notices, *(guard.notices if guard else ()))
                     self._held_back += guard.held_back if guard else ()
         except Exception as error:  # an unforeseen one is printed or stored too
             error.args = secrets.scrub(error.args)
             raise
 
     def noted_on(self, recording: Recording) -> Recording:
-        """With how the skill was reached, and what the connection and the guard had to tell."""
+        """With how the skill was reached, and what the transport and the guard had to tell."""
         secrets = self._target.secrets
         return replace(
-            self._console.noted_on(recording) if self._console else recording,
-            method=self._target.method(),
+            self._opened.amended(recording) if self._opened else recording,
+            method=self._connector.method(self._target),
             notices=(*recording.notices, *secrets.scrub(self._notices), *self._about_assets()),
             held_back=tuple(dict.fromkeys(secrets.scrub(self._held_back))),
             secrets=secrets.names,
@@ -93,7 +118,7 @@ class Line:
         return Guarded(
             transport,
             self._target.skill,
-            self._target.pace,
+            self._connector.pace,
             replies=self._replies,
-            test_deployment=self._is_test_deployment,
+            test_deployment=self._target.options.test_deployment,
         )

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from skillsleuth.listings.code import have_same_code
 from skillsleuth.listings.folder import ALL_LOCALES, SkillFolder
+from skillsleuth.listings.subject import Subject
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import Skill
 from skillsleuth.storage import Store
@@ -14,7 +16,16 @@ from skillsleuth.storage.projects import StoredProject, holders, stored_projects
 _SHARED_SAMPLES = 0.5  # of all that two models have, if they are versions of one skill
 
 
-def id_in(store: Store, skill: Skill, folder: SkillFolder) -> str:
+def as_known_to(store: Store, subject: Subject) -> Subject:
+    """A project whose id is made up keeps the one under which it was stored before."""
+    folder, main = subject.folder, subject.skills[0]
+    if folder is None or folder.store_id or main.id != folder.ids[0]:
+        return subject
+    skill_id = _id_in(store, main, folder)
+    return replace(subject, skills=tuple(replace(skill, id=skill_id) for skill in subject.skills))
+
+
+def _id_in(store: Store, skill: Skill, folder: SkillFolder) -> str:
     """One that is new to the database keeps its own, with a number if a namesake has taken that."""
     projects = stored_projects(store.database, folder.ids)
     if known := _among(projects, store, skill, folder):

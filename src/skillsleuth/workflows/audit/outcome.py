@@ -11,7 +11,8 @@ from skillsleuth.explorer.reach import LAUNCH, Reach, reach_of, requests_in, was
 from skillsleuth.files.json_shapes import as_list, as_object
 from skillsleuth.model.recording import Purpose, Recording, Status, StopReason
 from skillsleuth.model.skill import CONVERSATIONS
-from skillsleuth.model.turn import Fault, FaultKind, Speaker, Turn
+from skillsleuth.model.transport import Capabilities
+from skillsleuth.model.turn import Fault, FaultCause, FaultKind, Speaker, Turn
 
 _LISTED = 4
 _PAST_THE_BACK_END = "Give canned replies in skillsleuth.toml, or open a host with --allow-host."
@@ -25,7 +26,7 @@ _PAST_A_GAP = {
 }
 
 
-def concluded(recording: Recording, explorer: Explorer) -> Recording:
+def concluded(recording: Recording, explorer: Explorer, transport: Capabilities) -> Recording:
     recording = replace(recording, steps=explorer.steps(), coverage=explorer.coverage())
     recording = replace(recording, notices=(*recording.notices, *_notices(recording, explorer)))
     turns = [step.turn for step in recording.steps]
@@ -36,7 +37,7 @@ def concluded(recording: Recording, explorer: Explorer) -> Recording:
     reach = reach_of(recording, explorer.intents_by_words())
     if reach.is_mostly_unheard:
         recording = replace(recording, unheard=tuple(reach.unheard))
-    if problem := _excused_launch(recording) or _only_failed(recording):
+    if problem := _excused_launch(recording) or _only_failed(recording, transport):
         return _stopped(recording, Status.PARTIAL, problem)
     if problem := _unheard(reach) or _untried(recording, explorer):
         return replace(recording, status=Status.PARTIAL, problem=problem)
@@ -67,13 +68,13 @@ def _excused_launch(recording: Recording) -> str:
     return f"the launch failed through no fault of the skill's: {_describe(excused)}"
 
 
-def _only_failed(recording: Recording) -> str:
+def _only_failed(recording: Recording, transport: Capabilities) -> str:
     """Of a service. Where the code is run here, each failure is a finding or has its gap."""
     steps = requests_in(recording) or [
         step for step in recording.steps if step.purpose is Purpose.HELP
     ]
     asked = [s.turn for s in steps if s.turn.speaker is not Speaker.PLATFORM or s.turn.faults]
-    if recording.method.transport == "local" or not asked or any(map(was_answered, asked)):
+    if transport.runs_here or not asked or any(map(was_answered, asked)):
         return ""
     return (
         f"no request was answered after the greeting: {_first_failure(asked)}. "
@@ -136,7 +137,7 @@ def _notices(recording: Recording, explorer: Explorer) -> Iterator[str]:
     excused = {
         f"{fault.code} at {fault.location}" if fault.location else fault.code
         for fault in faults
-        if fault.is_failure and fault.excuse.startswith("followed")
+        if fault.is_failure and fault.cause is FaultCause.GAP
     }
     if excused:
         yield f"Not blamed on the skill, as they followed such a call: {_some(sorted(excused))}."

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from skillsleuth.explorer.questions import DefaultReader, PaperReader, Reader
 from skillsleuth.explorer.retries import Retrying
 from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.listings.policy import fetch_policy, read_policy_file
+from skillsleuth.listings.subject import Subject
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
@@ -19,15 +20,15 @@ from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Coverage, Method, Recording, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
-from skillsleuth.model.transport import Transport
+from skillsleuth.model.transport import LISTING_ONLY, Transport
 from skillsleuth.model.turn import Turn
 from skillsleuth.net.client import HttpClient
+from skillsleuth.net.secrets import Secrets
+from skillsleuth.transports.connector import Target
 from skillsleuth.workflows.audit.confirm import confirm_findings
-from skillsleuth.workflows.audit.connecting import check_route
-from skillsleuth.workflows.audit.connection import Line
+from skillsleuth.workflows.audit.connection import Connection, reachable_subject, secrets_of
 from skillsleuth.workflows.audit.outcome import concluded, cut_short
 from skillsleuth.workflows.audit.resources import AuditResources
-from skillsleuth.workflows.audit.subject import Subject, read_subject
 from skillsleuth.workflows.results.origins import origin_of
 from skillsleuth.workflows.results.provenance import audit_versions
 from skillsleuth.workflows.results.settings import with_configured
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
 Fetch = Callable[[str, HttpClient], PrivacyPolicy]
 Talk = Callable[[Scenario, Sequence[str]], list[Turn]]
 
-STATIC = "static"
 MINOR_LOCALE_SHARE = 0.2  # of the budget: they mostly run the code that the main one has run
 _NO_TALK = "Only the listing was checked: nothing was said to the skill."
 
@@ -47,35 +47,25 @@ def run_audit(
     path: Path, options: AuditOptions, db: str | Path | None, listener: Listener = ignore
 ) -> Iterator[SkillReport]:
     """A report for each locale, given before it is stored. Ctrl-C ends with a partial one."""
-    check_route(options)
-    subject = read_subject(path, options)
+    subject = reachable_subject(path, options)
     with ExitStack() as stack:
-        client = HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline)
-        bench = stack.enter_context(
-            closing(AuditResources(options, stack.enter_context(client), listener))
-        )
-        store = run = None
+        resources = stack.enter_context(closing(AuditResources(options, listener)))
+        store = save = None
         if db is not None:
             from skillsleuth.storage import Store
+            from skillsleuth.workflows.audit.identity import as_known_to
 
             store = stack.enter_context(Store.open(db))
-            subject = subject.as_known_to(store)
-        audit = Auditor(bench, subject, options, store)
+            subject = as_known_to(store, subject)
+            save = stack.enter_context(store.new_run("audit", lambda: audit_versions(options)))
+        auditor = Auditor(resources, subject, options, store)
         for skill in subject.skills:
-            report = audit.report(skill)
+            report = auditor.report(skill)
             yield report
-            if store:
-                run = run or store.start_run("audit", audit_versions(options))
-                save = partial(store.save, run, report, audit.settings, origin_of(path, options))
-                try:
-                    save()
-                except KeyboardInterrupt:  # the work is done, and storing it takes a moment
-                    save()
-                    raise
+            if save:
+                save(report, auditor.settings, origin_of(path, options))
             if report.recording.coverage.stop_reason is StopReason.INTERRUPTED:
                 break
-        if store and run:
-            store.finish_run(run)
 
 
 class Auditor:
@@ -83,27 +73,27 @@ class Auditor:
 
     def __init__(
         self,
-        bench: AuditResources,
+        resources: AuditResources,
         subject: Subject,
         options: AuditOptions,
         store: "Store | None" = None,
     ) -> None:
-        self._bench = bench
+        self._resources = resources
         self._subject = subject
         self._options = options
-        self._listener = bench.listener
-        self._engines = bench.engines
-        self._persona = bench.persona
+        self._listener = resources.listener
+        self._engines = resources.engines
+        self._persona = resources.persona
         self._policies: dict[str, PrivacyPolicy] = {}
         # In a crawl, a project's other ids may be those of its neighbours.
         project = None if subject.is_crawled else subject.folder
-        self.settings = with_configured(bench.settings, subject.config, project)
+        self.settings = with_configured(resources.settings, subject.config, project)
         if store:
             ids = {skill.id for skill in subject.skills}
             hidden = store.hidden_crashes(ids, list(self.settings.ignored))
             self.settings = replace(self.settings, hidden=hidden)
         try:
-            self._judge = bench.judge(self.settings)
+            self._judge = resources.judge(self.settings)
         except InputError as error:
             raise InputError(f"{subject.path / CONFIG_NAME}: {error}") from error
 
@@ -114,10 +104,10 @@ class Auditor:
         """The report on a skill that has its policy, and what cut the audit short, if anything."""
         if self._options.static:
             return self.judged(self.unexplored(skill)), None
-        line = self.line_to(skill)
-        recording, cause = self._record(skill, line)
+        connection = self.connection_to(skill)
+        recording, cause = self._record(skill, connection)
         report = self.judged(recording)
-        return replace(report, exhibits=line.exhibits(report.verdict.all_findings)), cause
+        return replace(report, exhibits=connection.exhibits(report.verdict.all_findings)), cause
 
     def judged(self, recording: Recording) -> SkillReport:
         self._listener(Working("Judging"))
@@ -125,7 +115,7 @@ class Auditor:
         return SkillReport(recording, self._judge.judge(recording))
 
     def unexplored(self, skill: Skill) -> Recording:
-        coverage, method = Coverage(stop_reason=StopReason.STATIC), Method(STATIC)
+        coverage, method = Coverage(stop_reason=StopReason.STATIC), Method(LISTING_ONLY)
         return Recording(skill, coverage=coverage, method=method, notices=(_NO_TALK,))
 
     @contextmanager
@@ -136,20 +126,22 @@ class Auditor:
             @cache
             def transport() -> Transport:
                 self._check_model(skill)
-                return Retrying(stack.enter_context(self.line_to(skill).open()))
+                return Retrying(stack.enter_context(self.connection_to(skill).open()))
 
             def talk(scenario: Scenario, words: Sequence[str]) -> list[Turn]:
                 return list(map(transport().open(scenario).say, words)) if words else []
 
             yield talk
 
-    def _record(self, skill: Skill, line: Line) -> tuple[Recording, BaseException | None]:
+    def _record(
+        self, skill: Skill, connection: Connection
+    ) -> tuple[Recording, BaseException | None]:
         recording = Recording(skill, persona=self._persona.traceable())
         explorer = cause = None
         is_one_of_many = len(self._subject.skills) > 1
         try:
             self._check_model(skill)
-            with line.open() as transport:
+            with connection.open() as transport:
                 reader, plan = self._reader(), self._plan(skill)
                 explorer = Explorer(skill, transport, reader, plan, self._persona, self._listener)
                 self._listener(
@@ -159,13 +151,20 @@ class Auditor:
                 confirm_findings(explorer, self._judge, recording)
         except (UnreachableError, KeyboardInterrupt) as error:
             cause = error
-        recording = line.noted_on(recording)
+        recording = connection.noted_on(recording)
         if explorer:
-            recording = concluded(recording, explorer)
+            recording = concluded(recording, explorer, self._resources.connector.capabilities)
         return cut_short(recording, cause) if cause else recording, cause
 
-    def line_to(self, skill: Skill) -> Line:
-        return Line(self._bench, self._subject, self._options, skill)
+    def connection_to(self, skill: Skill) -> Connection:
+        kept = self._resources
+        at_hand = kept.client, kept.engines, kept.persona, kept.listener
+        target = Target(skill, self._subject, self._options, self._secrets, *at_hand)
+        return Connection(kept.connector, target)
+
+    @cached_property
+    def _secrets(self) -> Secrets:
+        return secrets_of(self._subject, self._options)
 
     def with_policy(self, skill: Skill, fetch: Fetch = fetch_policy) -> Skill:
         """A file stands in for the declared URL, but cannot make up for one that is missing."""
@@ -183,12 +182,12 @@ class Auditor:
     def _published(self, declared: PrivacyPolicy, fetch: Fetch) -> PrivacyPolicy:
         if not declared.url or declared.status is PolicyStatus.TEXT:
             return declared
-        if not self._bench.fetcher:
+        if not self._resources.fetcher:
             flag = "--offline" if self._options.offline else "--no-fetch"
             return replace(declared, reason=f"not fetched, because of {flag}")
         if declared.url not in self._policies:  # locales often share one
             self._listener(Working("Fetching the privacy policy"))
-            self._policies[declared.url] = fetch(declared.url, self._bench.fetcher)
+            self._policies[declared.url] = fetch(declared.url, self._resources.fetcher)
         return self._policies[declared.url]
 
     def _check_model(self, skill: Skill) -> None:

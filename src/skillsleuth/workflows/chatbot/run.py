@@ -21,7 +21,6 @@ from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.paraphrase_sets import Owner, StoredParaphrase, StoredSeed
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.model.recording import Coverage, Recording, Status, StopReason
-from skillsleuth.net.client import HttpClient
 from skillsleuth.phrasing.answers.comparing import Comparer
 from skillsleuth.phrasing.answers.similarity import VECTORS, ThesisSimilarity
 from skillsleuth.phrasing.answers.tester import AnswerTester
@@ -42,22 +41,22 @@ from skillsleuth.workflows.results.provenance import judging_versions
 class ChatbotTester:
     """Reaches the bot as an audit does, guard included, but asks the questions that it is given."""
 
-    def __init__(self, bench: AuditResources, route: ChatbotTarget) -> None:
+    def __init__(self, resources: AuditResources, route: ChatbotTarget) -> None:
         subject = route.read()
-        self._auditor = Auditor(bench, subject, route.options)
-        self._listener = bench.listener
-        self.engines = bench.engines
+        self._auditor = Auditor(resources, subject, route.options)
+        self._listener = resources.listener
+        self.engines = resources.engines
         self.route = route
         self.skill = subject.skills[0]
 
     def interview(self, entries: Sequence[StoredSeed], notices: Sequence[str] = ()) -> SkillReport:
         """Ctrl-C, or losing the bot, keeps the questions that were finished."""
-        skill, line, told = self.skill, self._auditor.line_to(self.skill), list(notices)
+        skill, connection, told = self.skill, self._auditor.connection_to(self.skill), list(notices)
         results: list[QuestionResult] = []
         asker = examiner = cause = None
         try:
             self._listener(Working("Reaching the bot"))
-            with line.open() as transport:
+            with connection.open() as transport:
                 comparer, similarity = Comparer(self.engines.embedder), self._similarity(told)
                 asker = Asker(skill, Retrying(transport), self._listener, len(entries))
                 examiner = AnswerTester(asker, comparer, similarity)
@@ -76,20 +75,17 @@ class ChatbotTester:
             notices=tuple(told),
             answers=Evaluation(tuple(results), fallbacks, unasked),
         )
-        recording = line.noted_on(recording)
+        recording = connection.noted_on(recording)
         recording = cut_short(recording, cause) if cause else _concluded(recording, results)
         return self._auditor.judged(recording)
 
     def keep(self, store: Store, report: SkillReport) -> int:
         """Store it as a run of its own, whose number this gives."""
         versions = judging_versions()
-        run = store.start_run(COMMAND, {VECTORS: versions.pop(PIPELINE), **versions})
+        versions = {VECTORS: versions.pop(PIPELINE), **versions}
         origin = origin_of(self.route.path, self.route.options)
-        try:
-            store.save(run, report, self._auditor.settings, origin)
-        finally:
-            store.finish_run(run)
-        return run
+        with store.new_run(COMMAND, lambda: versions) as save:
+            return save(report, self._auditor.settings, origin)
 
     def _similarity(self, notices: list[str]) -> ThesisSimilarity | None:
         if self.skill.language != "en":
@@ -106,11 +102,8 @@ class ChatbotTester:
 def interviewer_for(route: ChatbotTarget, listener: Listener = ignore) -> Iterator[ChatbotTester]:
     # Clips and images are compared by their addresses.
     options = replace(route.options, no_fetch=True)
-    with (
-        HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline) as client,
-        closing(AuditResources(options, client, listener)) as bench,
-    ):
-        yield ChatbotTester(bench, replace(route, options=options))
+    with closing(AuditResources(options, listener)) as resources:
+        yield ChatbotTester(resources, replace(route, options=options))
 
 
 def evaluate_questions(

@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from skillsleuth.listings.subject import Subject
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.paraphrase_sets import Owner
 from skillsleuth.model.run import Origin
 from skillsleuth.net.secrets import shown_url
 from skillsleuth.storage import Store
-from skillsleuth.workflows.audit.connecting import check_route
-from skillsleuth.workflows.audit.subject import Subject, read_subject
+from skillsleuth.workflows.audit.connection import reachable_subject
+from skillsleuth.workflows.audit.identity import as_known_to
 from skillsleuth.workflows.results.origins import RouteNeededError, options_of
 
 
@@ -44,15 +45,14 @@ class ChatbotTarget:
         return f"via {options.api or options.via}: {place}"
 
     def read(self) -> Subject:
-        check_route(self.options)
-        subject = read_subject(self.path, self.options)
+        subject = reachable_subject(self.path, self.options)
         if len(subject.skills) > 1 and not subject.minor:
             raise InputError("questions are in one language: choose one with --locale")
         main = subject.skills[0]
         return replace(subject, skills=(replace(main, id=self.known_as or main.id),))
 
     def as_known_to(self, store: Store) -> Self:
-        return replace(self, known_as=self.read().as_known_to(store).skills[0].id)
+        return replace(self, known_as=as_known_to(store, self.read()).skills[0].id)
 
     def owner(self) -> Owner:
         return Owner.of(self.read().skills[0], "questions")

@@ -6,7 +6,6 @@ import time
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 
-from skillsleuth.model import limits
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.events import Event, Working
 from skillsleuth.reports.pipes import outlast_readers
@@ -14,8 +13,6 @@ from skillsleuth.reports.unforeseen import describe
 from skillsleuth.workflows.crawl.messages import Halt, Pulse, Ready
 
 PULSE_SECONDS = 0.5
-# An installer says nothing until it is done, and may be run several times.
-_INSTALL_PATIENCE = 3 * limits.INSTALL_SECONDS
 
 
 class Pulses:
@@ -26,8 +23,8 @@ class Pulses:
         self._last = time.monotonic()
 
     def __call__(self, event: Event) -> None:
-        if isinstance(event, Working) and event.stage.startswith("Installing"):
-            self._channel.send(Pulse(_INSTALL_PATIENCE))
+        if isinstance(event, Working) and event.patience:
+            self._channel.send(Pulse(event.patience))
         elif time.monotonic() - self._last > PULSE_SECONDS:
             self._last = time.monotonic()
             self._channel.send(Pulse())

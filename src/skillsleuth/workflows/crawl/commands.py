@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
+from skillsleuth.detectors.registry import load_registry
 from skillsleuth.model import limits
 from skillsleuth.model.crawl import Notice
 from skillsleuth.model.errors import InputError, SkillSleuthError
-from skillsleuth.model.options import AuditOptions
+from skillsleuth.model.options import SHARED, AuditOptions, marked
+from skillsleuth.model.transport import DEFAULT_TRANSPORT
 from skillsleuth.reports.page import counted
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling import plans
@@ -18,20 +20,18 @@ from skillsleuth.storage.crawling.queue import Queue, Role
 from skillsleuth.storage.crawling.status import read_status
 from skillsleuth.storage.database import DatabaseError
 from skillsleuth.storage.documents import pack, unpack
-from skillsleuth.workflows.audit.resources import chosen_settings
-from skillsleuth.workflows.crawl import preflight
+from skillsleuth.transports.registry import capabilities_of, connector_for
 from skillsleuth.workflows.crawl.messages import WorkerConfig
 from skillsleuth.workflows.crawl.monitor import WorkerMonitor
 from skillsleuth.workflows.crawl.options import (
-    SHARED_OPTIONS,
     Machine,
     Plan,
     Selection,
-    accounts_of,
 )
 from skillsleuth.workflows.crawl.planning import SourceScan, has_changed, write_jobs
 from skillsleuth.workflows.crawl.supervisor import Supervisor, Watcher
 from skillsleuth.workflows.results.provenance import audit_versions
+from skillsleuth.workflows.results.settings import chosen_settings
 
 BAD_ROWS_TOLD = 20
 _POLL_SECONDS = 0.5
@@ -68,8 +68,8 @@ def crawl(
 ) -> Ending:
     """Begin a crawl, or go on with the latest one that had the same source and options."""
     fresh, dead_after = resuming.fresh, resuming.dead_after
-    preflight.check_crawl(options)
-    seats = _seats(options, machine, watcher)
+    _check(options)
+    seats, accounts = _seats(options, machine, watcher)
     plan = replace(_plan(selection, options), until=machine.until, dead_after=dead_after)
     reading = SourceScan(selection, options)
     # Begun first, so that a wrong file leaves no database behind.
@@ -82,11 +82,13 @@ def crawl(
             earlier, fresh = None, True
         if selection.is_live and not (earlier and _is_read(store, earlier, selection)):
             jobs = _begun(reading, plans.known_ids(database, earlier.run) if earlier else ())
-        queue = Queue(database, Role(True, len(seats), accounts_of(seats), dead_after))
+        queue = Queue(database, Role(True, len(seats), accounts, dead_after))
         source, versions = plan.selection.source, audit_versions(options)
         plans.lead(queue, plan.identity, source, pack(plan), versions, fresh)
         orders = WorkerConfig(db, queue.run, plan, options, None, confined=False)
-        supervisor = Supervisor(queue, _slots(orders, seats, machine, watcher), plan.until, watcher)
+        supervisor = Supervisor(
+            queue, _monitors(orders, seats, machine, watcher), plan.until, watcher
+        )
 
         def prepare() -> None:
             if not (earlier and earlier.is_finished):
@@ -118,13 +120,13 @@ def work(
         with store.database.explaining():
             plan = unpack(Plan, found.plan)
         options = plan.followed_with(own)
-        seats = _seats(options, machine, watcher)
-        queue = Queue(store.database, Role(False, len(seats), accounts_of(seats), plan.dead_after))
+        seats, accounts = _seats(options, machine, watcher)
+        queue = Queue(store.database, Role(False, len(seats), accounts, plan.dead_after))
         queue.join(found.run)
         watcher(Notice(f"Joined run {found.run}, of {plan.selection.source}"))
         orders = WorkerConfig(db, found.run, plan, options, machine.skills, confined=True)
         until = min(filter(None, (machine.until, plan.until)), default=None)
-        supervisor = Supervisor(queue, _slots(orders, seats, machine, watcher), until, watcher)
+        supervisor = Supervisor(queue, _monitors(orders, seats, machine, watcher), until, watcher)
         return Ending(found.run, supervisor.run(supervisor.start_processes))
 
 
@@ -133,7 +135,7 @@ def _plan(selection: Selection, options: AuditOptions) -> Plan:
     path = Path(selection.source)
     return Plan(
         selection=selection,
-        options={name: getattr(options, name) for name in SHARED_OPTIONS},
+        options={name: getattr(options, name) for name in marked(SHARED)},
         settings=chosen_settings(options),
         root="" if selection.is_live else str(path if path.is_dir() else path.parent),
         env=sorted(options.env),
@@ -151,18 +153,29 @@ def _begun(reading: SourceScan, known_ids: Collection[str]) -> Iterator[NewJob]:
     return chain(first, jobs)
 
 
-def _seats(options: AuditOptions, machine: Machine, watcher: Watcher) -> list[AuditOptions]:
-    seats = machine.seats(options)
-    accounts_of(seats)
-    for seat in seats:
-        preflight.check_seat(seat)
+def _seats(
+    options: AuditOptions, machine: Machine, watcher: Watcher
+) -> tuple[list[AuditOptions], tuple[str, ...]]:
+    """Refuses at once the options that would fail every skill of the night."""
+    seats, accounts = machine.seats(options)
+    if options.assets and not options.assets.is_dir():
+        raise InputError(f"{options.assets}: no such folder of assets")
+    for seat in () if options.static else seats:
+        connector_for(replace(seat, url=seat.url.replace("{id}", "id"))).check_unattended()
     if machine.workers and len(seats) < machine.workers:
         fewer = counted(len(seats), "worker")
         watcher(Notice(f"Using {fewer}: an account holds one conversation at a time."))
-    return seats
+    return seats, accounts
 
 
-def _slots(
+def _check(options: AuditOptions) -> None:
+    if options.static and (options.via != DEFAULT_TRANSPORT or options.url or options.api):
+        raise InputError("--static talks to no skill, so it takes no --via, --url or --api")
+    for rule in options.disable:
+        load_registry().find(rule)
+
+
+def _monitors(
     orders: WorkerConfig, seats: Sequence[AuditOptions], machine: Machine, watcher: Watcher
 ) -> list[WorkerMonitor]:
     return [WorkerMonitor(replace(orders, options=seat), machine, watcher) for seat in seats]
@@ -187,7 +200,7 @@ def _about(reading: SourceScan) -> list[str]:
     if (more := len(reading.bad_rows) - BAD_ROWS_TOLD) > 0:
         lines.append(f"{counted(more, 'more bad row')}; `skillsleuth status -v` lists them all.")
     options = reading.options
-    if reading.without_code and options.via in ("local", "endpoint") and not options.static:
+    if reading.without_code and capabilities_of(options.via).needs_folder and not options.static:
         lines.append(
             f"There is no code for {counted(reading.without_code, 'skill')}, so only the listing "
             "is checked, as with --static. To talk to store skills, use --via console."

@@ -6,6 +6,7 @@ from skillsleuth.model.crawl import Job
 from skillsleuth.model.finding import NotChecked, SkillReport, Verdict
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Coverage, Method, Recording, Status, StopReason
+from skillsleuth.model.transport import LISTING_ONLY
 from skillsleuth.storage.crawling.queue import JobResult
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.saving import report_rows
@@ -19,7 +20,7 @@ def failed_recording(entry: Entry, options: AuditOptions, problem: str) -> Recor
         entry.skill,
         coverage=Coverage(stop_reason=StopReason.FAULT),
         status=Status.FAILED,
-        method=Method("static" if options.static else options.via, seed=options.seed),
+        method=Method(LISTING_ONLY if options.static else options.via, seed=options.seed),
         problem=problem,
     )
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from skillsleuth.listings.config import Config
+from skillsleuth.listings.subject import Subject
 from skillsleuth.model.catalogue import Entry
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.finding import Finding
@@ -11,7 +12,6 @@ from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.run import Origin
 from skillsleuth.net.client import HttpClient
-from skillsleuth.workflows.audit.subject import Subject
 from skillsleuth.workflows.crawl.options import Selection
 from skillsleuth.workflows.results.origins import origin_of, signed
 

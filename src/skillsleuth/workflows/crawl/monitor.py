@@ -8,6 +8,7 @@ from skillsleuth.model import limits
 from skillsleuth.model.crawl import Job, Notice
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.storage.crawling.queue import JobResult
+from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.workflows.crawl.failed_report import given_up, retried
 from skillsleuth.workflows.crawl.messages import Halt, JobFinished, Pulse, Ready, WorkerConfig
 from skillsleuth.workflows.crawl.options import Machine
@@ -69,7 +70,8 @@ class WorkerMonitor:
     def vacate(self) -> str:
         """End the process, and put back its jobs as if never begun. Returns how it ended."""
         process, self.process = self.process, None
-        gently = self._is_ready and not self._jobs and self._orders.options.via == "console"
+        has_account = capabilities_of(self._orders.options.via).one_per_account
+        gently = self._is_ready and not self._jobs and has_account  # so that its login is saved
         self.results += [JobResult(job.id) for job in self._jobs]
         self._jobs.clear()
         self._is_ready = False

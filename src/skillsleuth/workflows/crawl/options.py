@@ -13,16 +13,10 @@ from typing import Any
 from skillsleuth.model import limits
 from skillsleuth.model.catalogue import PAGE_DELAY
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.options import AuditOptions
+from skillsleuth.model.options import SHARED, AuditOptions, marked
 from skillsleuth.model.rules import RuleSettings
+from skillsleuth.transports.registry import capabilities_of, connector_for
 
-# What decides the results, and so is stored for every worker to follow. Named one by one: the
-# rest may be a secret, a program or an address, which only a machine's own operator may give.
-SHARED_OPTIONS = tuple(
-    """static via platform stage api model strategy tagger black_box thorough seed depth
-    max_turns max_seconds timeout no_fetch offline speech ocr detectors toxicity""".split()
-)
-_DEFAULT_PROFILE = "browser"
 _MOST_BY_DEFAULT = 8
 
 
@@ -83,7 +77,8 @@ class Plan:
         """A worker's own options, with the crawl's. It may fetch less than asked, never more."""
         via = self.options["via"]
         lacking = [f"--via {via}"] if via != own.via and not self.options["static"] else []
-        if via == "smapi" and (stage := self.options.get("stage", own.stage)) != own.stage:
+        stage = self.options.get("stage", own.stage)
+        if stage != own.stage and capabilities_of(via).one_per_account:
             lacking.append(f"--stage {stage}")
         if self.test_deployment and not own.test_deployment:
             lacking.append("--test-deployment")
@@ -91,7 +86,7 @@ class Plan:
         lacking += [f"--allow-host {h}" for h in self.allow_hosts if h not in own.allow_hosts]
         if lacking:
             raise InputError(f"this crawl needs what only you can allow: {' '.join(lacking)}")
-        shared = {name: self.options[name] for name in SHARED_OPTIONS if name in self.options}
+        shared = {name: self.options[name] for name in marked(SHARED) if name in self.options}
         options = replace(own, **shared)
         return replace(
             options,
@@ -111,30 +106,15 @@ class Machine:
     memory_bytes: int = limits.WORKER_MEMORY_BYTES
     skills: Path | None = None
 
-    def seats(self, options: AuditOptions) -> list[AuditOptions]:
-        """The options of each worker process. An account can have only one."""
-        if options.via == "console":
-            profiles = list(dict.fromkeys(self.profiles))
-            seats = [replace(options, profile=profile) for profile in profiles] or [options]
-            return seats[: self.workers]
-        if options.via == "smapi":
-            return [options][: self.workers]
-        usual = min(_cores(), _MOST_BY_DEFAULT) if options.via == "local" else 1
-        return [options] * (usual if self.workers is None else self.workers)
-
-
-def accounts_of(seats: Sequence[AuditOptions]) -> tuple[str, ...]:
-    """A console account is known to other machines by the name of its profile's folder."""
-    names = [
-        f'the console profile "{seat.profile.name if seat.profile else _DEFAULT_PROFILE}"'
-        if seat.via == "console"
-        else "the SMAPI account"
-        for seat in seats
-        if seat.via in ("console", "smapi")
-    ]
-    if len(set(names)) < len(names):
-        raise InputError("each --profile is an account, and needs a folder name of its own")
-    return tuple(names)
+    def seats(self, options: AuditOptions) -> tuple[list[AuditOptions], tuple[str, ...]]:
+        """The options of each worker process, and the names of the accounts that they hold."""
+        transport = capabilities_of(options.via)
+        if transport.one_per_account:
+            accounts = connector_for(options).accounts(self.profiles)
+            names = tuple(accounts)[: self.workers]
+            return [accounts[name] for name in names], names
+        usual = min(_cores(), _MOST_BY_DEFAULT) if transport.runs_here else 1
+        return [options] * (usual if self.workers is None else self.workers), ()
 
 
 def _cores() -> int:

@@ -21,15 +21,11 @@ from skillsleuth.storage.crawling import plans
 from skillsleuth.storage.crawling.plans import NewJob
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import pack
+from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.workflows.crawl.options import Selection
 
 WRITE_EVERY_JOBS, WRITE_EVERY_SECONDS = 1000, 2
 _NOT_CODE = ("node_modules", "__pycache__")
-# An entry's records have gained these. In its digest they would make every skill of an earlier
-# release's crawl look changed, and so be done again.
-_LATER_FIELDS = frozenset(
-    "file published_policy secrets held_back unheard unseen leaks may_pass".split()
-)
 
 
 @dataclass
@@ -54,7 +50,7 @@ class SourceScan:
     def _read(self, known_ids: Collection[str]) -> Iterator[NewJob]:
         selection, options = self.selection, self.options
         room = selection.limit - len(known_ids) if selection.limit else sys.maxsize
-        listings_only = options.static or options.via in ("local", "endpoint")
+        listings_only = options.static or capabilities_of(options.via).needs_folder
         with HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline) as client:
             how = selection.columns, selection.locale, selection.live, selection.page_delay
             reading = SourceOptions(*how, known_ids, listings_only)
@@ -78,7 +74,7 @@ class SourceScan:
     def _job(self, entry: Entry) -> NewJob:
         skill = _on_platform(entry.skill, self.options)
         # Without its place, since a row that has only moved has not changed.
-        document = pack(replace(entry, skill=skill, where=""), unless_empty=_LATER_FIELDS)
+        document = pack(replace(entry, skill=skill, where=""))
         key, digest = _digest([skill.id, skill.locale]), _digest([document, *_files(entry.folder)])
         self.seen.add(key)
         self.without_code += not (entry.folder or entry.recording)
@@ -129,7 +125,7 @@ def write_jobs(
 
 
 def _on_platform(skill: Skill, options: AuditOptions) -> Skill:
-    if options.via == "chat":
+    if capabilities_of(options.via).platform is Platform.CHAT:
         return replace(skill, platform=Platform.CHAT, has_listing=False, invocation_name="")
     return skill if options.platform == "alexa" else replace(skill, platform=Platform.GOOGLE)
 

@@ -7,15 +7,21 @@ from urllib.parse import quote
 
 from skillsleuth.listings.config import Config
 from skillsleuth.listings.folder import SkillFolder
+from skillsleuth.listings.subject import Subject, crawled_project
 from skillsleuth.model import limits
 from skillsleuth.model.catalogue import Entry
 from skillsleuth.model.crawl import Job
-from skillsleuth.model.errors import EngineMissingError, InputError, SkillSleuthError
+from skillsleuth.model.errors import (
+    EngineMissingError,
+    InputError,
+    SignedOutError,
+    SkillSleuthError,
+)
 from skillsleuth.model.events import Listener
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Status, StopReason
-from skillsleuth.model.skill import PrivacyPolicy
+from skillsleuth.model.skill import Platform, PrivacyPolicy
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.secrets import Secrets
 from skillsleuth.storage import Store
@@ -26,7 +32,6 @@ from skillsleuth.storage.saving import report_rows
 from skillsleuth.workflows.audit.identity import id_in_crawl
 from skillsleuth.workflows.audit.resources import AuditResources
 from skillsleuth.workflows.audit.run import Auditor
-from skillsleuth.workflows.audit.subject import Subject, crawled_project
 from skillsleuth.workflows.crawl import retry_policy
 from skillsleuth.workflows.crawl.failed_report import failed_recording, given_up, retried
 from skillsleuth.workflows.crawl.listed import origin_of_entry
@@ -49,7 +54,9 @@ class Runner:
         options = orders.options
         self._orders = orders
         client = WatchedClient(allowed_hosts=options.allow_hosts, offline=options.offline)
-        self._bench = AuditResources(options, client, listener, orders.plan.settings)
+        self._resources = AuditResources(options, listener, orders.plan.settings, client)
+        self._connector = self._resources.connector
+        self._transport = self._connector.capabilities
         self._policies = SharedPolicies(orders.db, orders.run, client, listener)
         self._usual_settings = pack(orders.plan.settings)
         self._secrets = Secrets()
@@ -58,8 +65,7 @@ class Runner:
         self._secrets.add_variables(options.env)
 
     def close(self) -> None:
-        self._bench.close()
-        self._bench.client.close()
+        self._resources.close()
 
     def attempt(self, job: Job) -> JobFinished:
         try:
@@ -83,19 +89,20 @@ class Runner:
     def _attempt(self, job: Job) -> JobFinished:
         entry = unpack(Entry, job.entry)
         options = self._options(job, entry)
-        auditor = Auditor(self._bench, Subject(Path(), (), Config()), options)
+        auditor = Auditor(self._resources, Subject(Path(), (), Config()), options)
         try:
             if entry.folder and not entry.recording:
                 folder = SkillFolder(self._local_path(entry))
                 entry = self._identified(entry, folder)
                 asked = replace(options, locale=self._orders.plan.selection.locale)
-                subject = crawled_project(folder, entry.skill, asked)
-                auditor = Auditor(self._bench, subject, options, self._store)
+                subject = crawled_project(folder, entry.skill, asked, self._transport)
+                auditor = Auditor(self._resources, subject, options, self._store)
             report, cause = self._audit(job, entry, auditor)
         except (_NotHereError, DatabaseError):
             raise
         except InputError as error:
-            if options.via == "chat":  # a bot's entry is only a name, so the options are at fault
+            # A bot's entry is only a name, so the options are at fault.
+            if self._transport.platform is Platform.CHAT:
                 raise _NotHereError(self._secrets.scrub(str(error))) from error
             problem = self._secrets.scrub(str(error))
             report, cause = auditor.judged(failed_recording(entry, options, problem)), None
@@ -103,13 +110,12 @@ class Runner:
         if recording.status is not Status.COMPLETE and not entry.recording:
             if full := retry_policy.full_disk():
                 return JobFinished(JobResult(job.id), full)
-            page = self._bench.page(0) if cause and options.via == "console" else None
-            halt = retry_policy.halt_for(cause, recording.problem, page)
-            if halt and not (recording.steps and options.via == "console"):
+            halt = retry_policy.halt_for(cause, recording.problem, self._connector)
+            if halt and (not recording.steps or isinstance(cause, SignedOutError)):
                 return JobFinished(JobResult(job.id), halt)
-            # A halt in mid-talk counts as a try, or a skill that jams the console would stop
+            # A halt in mid-talk counts as a try, or a skill that jams the service would stop
             # every later run too.
-            is_worth_a_try = halt or retry_policy.may_pass(cause, recording, options.via)
+            is_worth_a_try = halt or retry_policy.may_pass(cause, recording, self._connector)
             if is_worth_a_try and job.attempt < limits.MAX_ATTEMPTS:
                 return JobFinished(retried(job, recording.problem), halt)
         return JobFinished(self._result(job, entry, report, auditor, options), halt)
@@ -142,7 +148,7 @@ class Runner:
 
     def _options(self, job: Job, entry: Entry) -> AuditOptions:
         options = self._orders.options
-        has_no_code = options.via in ("local", "endpoint") and not entry.folder
+        has_no_code = self._transport.needs_folder and not entry.folder
         return replace(
             options,
             static=options.static or has_no_code,

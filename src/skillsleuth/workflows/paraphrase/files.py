@@ -14,6 +14,7 @@ from skillsleuth.files.text import decode, read_bytes, read_text
 from skillsleuth.listings.config import Config
 from skillsleuth.listings.folder import SkillFolder, id_from_name
 from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
+from skillsleuth.listings.subject import Subject
 from skillsleuth.listings.tables import read_table
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import DialogContext, InteractionModel
@@ -24,7 +25,7 @@ from skillsleuth.phrasing import annotations
 from skillsleuth.phrasing.patching import difference, with_added_samples
 from skillsleuth.reports.inert import inert_cell
 from skillsleuth.storage import Store
-from skillsleuth.workflows.audit.subject import Subject
+from skillsleuth.workflows.audit.identity import as_known_to
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Tested:
 
     def as_known_to(self, store: Store) -> "Tested":
         subject = Subject(self.folder, (self.skill,), self.config, self.project)
-        return replace(self, skill=subject.as_known_to(store).skills[0])
+        return replace(self, skill=as_known_to(store, subject).skills[0])
 
 
 def read_tested(path: Path, locale: str = "") -> Tested:

@@ -7,12 +7,13 @@ from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
+from skillsleuth.net.secrets import storable_urls
 from skillsleuth.reports.export import Export
 from skillsleuth.storage import Store
 from skillsleuth.storage.evaluations import SAMPLES_COMMAND
 from skillsleuth.transports.resolvers import ResolverOptions
 from skillsleuth.workflows.results.export import audit_export
-from skillsleuth.workflows.results.origins import signed, storable_urls
+from skillsleuth.workflows.results.origins import signed
 from skillsleuth.workflows.results.provenance import judging_versions
 
 
@@ -32,11 +33,8 @@ def origin_of(folder: Path, subject: Path, resolver: str, smapi: ResolverOptions
 
 def keep(store: Store, report: SkillReport, settings: RuleSettings, origin: Origin) -> None:
     """As a run of its own."""
-    run = store.start_run(SAMPLES_COMMAND, judging_versions())
-    try:
-        store.save(run, report, settings, origin)
-    finally:
-        store.finish_run(run)
+    with store.new_run(SAMPLES_COMMAND, judging_versions) as save:
+        save(report, settings, origin)
 
 
 def fresh_export(outcome: ParaphraseResult, db: str | Path | None) -> Export:

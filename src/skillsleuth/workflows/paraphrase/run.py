@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillsleuth.corpora.builtins import language_of
-from skillsleuth.detectors import Judge
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, Working, ignore
@@ -34,7 +33,12 @@ from skillsleuth.workflows.paraphrase import files
 from skillsleuth.workflows.paraphrase.generate import PhrasingOptions, open_paraphraser
 from skillsleuth.workflows.paraphrase.records import ParaphraseResult, keep, origin_of
 from skillsleuth.workflows.paraphrase.tester import ModelTester, evaluate_paraphrases
-from skillsleuth.workflows.results.settings import read_baseline, with_baseline, with_configured
+from skillsleuth.workflows.results.settings import (
+    new_judge,
+    read_baseline,
+    with_baseline,
+    with_configured,
+)
 
 _NO_REPAIR = "interrupted before the repair was made"
 
@@ -86,7 +90,7 @@ def run_paraphrase(
     settings = RuleSettings(disabled=frozenset(options.disable))
     settings = with_baseline(settings, read_baseline(options.baseline))
     settings = with_configured(settings, tested.config, tested.project)
-    judge = Judge(engines, settings)
+    judge = new_judge(engines, settings)
     with ExitStack() as stack:
         reach = replace(options.smapi, offline=options.phrasing.offline)
         resolver = stack.enter_context(open_resolver(options.resolver, tested.model, reach))

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from skillsleuth.corpora.builtins import language_of
-from skillsleuth.detectors import Judge
 from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.emulator.nlu.phrases import Phrase
 from skillsleuth.language.embeddings import Embedder
@@ -23,9 +22,11 @@ from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.model.recording import Coverage, Method, Recording, Status, StopReason
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.skill import Skill
+from skillsleuth.model.transport import RESOLVER_ONLY
 from skillsleuth.phrasing.causes import MAX_REBUILDS, CauseFinder
 from skillsleuth.phrasing.likeness import Likeness
 from skillsleuth.phrasing.testing import Tester, probes_of
+from skillsleuth.workflows.results.settings import new_judge
 
 
 def evaluate_paraphrases(
@@ -37,7 +38,7 @@ def evaluate_paraphrases(
 ) -> SkillReport:
     """On the local resolver. Nothing is stored; `Store.save` takes the report like an audit's."""
     recording = ModelTester(skill, engines, listener=listener).record(probes_of(sets))
-    return SkillReport(recording, Judge(engines, settings).judge(recording))
+    return SkillReport(recording, new_judge(engines, settings).judge(recording))
 
 
 class ModelTester:
@@ -84,7 +85,7 @@ class ModelTester:
             self._skill,
             coverage=Coverage(len(trials), 0, len(probes) - len(trials), reason),
             status=status,
-            method=Method("resolver", self.resolver.name, seed=seed),
+            method=Method(RESOLVER_ONLY, self.resolver.name, seed=seed),
             problem=problem,
             notices=tuple(notices),
             paraphrases=test,

@@ -12,6 +12,7 @@ from rapidfuzz import fuzz
 from skillsleuth.detectors import Judge
 from skillsleuth.detectors.rule import Hit
 from skillsleuth.language.engines import Engines
+from skillsleuth.listings.subject import Subject, read_subject
 from skillsleuth.model.chatbot_test import TURN_RULES
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
@@ -23,15 +24,14 @@ from skillsleuth.model.run import Origin
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Speaker, Turn
-from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
-from skillsleuth.workflows.audit.connecting import check_route
+from skillsleuth.transports.registry import capabilities_of, connector_for
 from skillsleuth.workflows.audit.resources import AuditResources
 from skillsleuth.workflows.audit.run import Auditor, Talk
-from skillsleuth.workflows.audit.subject import Subject, read_subject
 from skillsleuth.workflows.crawl.listed import is_listed, listed_subject
 from skillsleuth.workflows.results.origins import is_own, options_of
+from skillsleuth.workflows.results.settings import new_judge
 
 SHORTEST_PREFIX = 4
 PLACES_TRIED = 5  # for each subject of a finding
@@ -144,10 +144,10 @@ def _replay(seen: StoredFinding, overrides: Overrides, listener: Listener) -> Re
     )
     if before.answers is not None and finding.rule not in TURN_RULES:
         return _ask_again(seen, overrides.folder or Path(origin.folder), options, listener)
-    check_route(options)
+    connector_for(options).check()
     subject = _subject(seen, overrides.folder, options)
     settings = RuleSettings(detectors=options.detectors, toxicity=options.toxicity)
-    judge = Judge(Engines(ModelCache(options.offline, listener)), settings)
+    judge = new_judge(Engines(ModelCache(options.offline, listener)), settings)
     group = judge.hits(before, finding)
     # A finding that an earlier release stored does not list its members.
     seen = replace(seen, finding=replace(finding, members=tuple(map(Member, group))))
@@ -225,8 +225,9 @@ def _subject(seen: StoredFinding, given: Path | None, options: AuditOptions) -> 
     """The skill as it is now: in its folder, or in the catalogue that listed it."""
     if is_listed(seen.origin):
         return listed_subject(seen.origin, seen.report.recording, seen.finding, given)
-    subject = read_subject(given or Path(seen.origin.folder), options)
-    if given or is_own(seen.origin) or options.via == "local":
+    reach = capabilities_of(options.via)
+    subject = read_subject(given or Path(seen.origin.folder), options, reach)
+    if given or is_own(seen.origin) or not reach.live:
         return subject
     # Scripted replies open what the guard holds back, so a stranger's database may not pick them.
     return replace(subject, config=subject.config.model_copy(update={"replies": ()}))
@@ -234,9 +235,8 @@ def _subject(seen: StoredFinding, given: Path | None, options: AuditOptions) -> 
 
 @contextmanager
 def _auditor(subject: Subject, options: AuditOptions, listener: Listener) -> Iterator[Auditor]:
-    client = HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline)
-    with client, closing(AuditResources(options, client, listener)) as bench:
-        yield Auditor(bench, subject, options)
+    with closing(AuditResources(options, listener)) as resources:
+        yield Auditor(resources, subject, options)
 
 
 def _check_folder(origin: Origin, given: Path | None) -> None:
@@ -292,7 +292,7 @@ def _paraphrase_again(seen: StoredFinding, overrides: Overrides, listener: Liste
 
     engines = Engines(ModelCache(overrides.options.offline, listener))
     now = say_again(seen, overrides, engines, listener)
-    verdict = Judge(engines).judge(now)
+    verdict = new_judge(engines).judge(now)
     if again := _same_fault(seen.finding, verdict, None) or next(iter(verdict.findings), None):
         return _still_there(again)
     return Replay(

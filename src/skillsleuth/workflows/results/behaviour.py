@@ -9,6 +9,7 @@ from skillsleuth.model.recording import Recording, Status, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 from skillsleuth.model.turn import Source, Speaker
+from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.workflows.results.dialogue_ids import Paths
 
 Reach = Callable[[Scenario, Sequence[str]], bool]
@@ -38,7 +39,7 @@ def reach_of(recording: Recording) -> Reach:
 
 
 def _is_whole(recording: Recording) -> bool:
-    explored = bool(recording.steps) and recording.method.transport != "imported"
+    explored = bool(recording.steps) and not capabilities_of(recording.method.transport).is_log
     is_sound = recording.status is Status.COMPLETE
     return explored and is_sound and recording.coverage.stop_reason is StopReason.EXHAUSTED
 

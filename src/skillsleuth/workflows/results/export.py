@@ -181,6 +181,8 @@ def _locator(folder_of: Callable[[Skill], str]) -> Locator:
 @contextmanager
 def stored_run(db: str | Path, typed: Filter, pseudonymise: bool) -> Iterator[Export]:
     """As `stored_export`, for a filter that was typed and so may be misspelt."""
+    from skillsleuth.storage import Store
+
     with Store.open(db, create=False) as store:
         whole = Filter(store.run(typed.run).id)
         if typed.rules:

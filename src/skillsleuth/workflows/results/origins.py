@@ -7,23 +7,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from skillsleuth.files.user_key import sign
 from skillsleuth.model.errors import InputError, UnreachableError
-from skillsleuth.model.options import AuditOptions
+from skillsleuth.model.options import ADDRESS, STORED, TRUSTED, AuditOptions, flag_of, marked
 from skillsleuth.model.run import Origin
-from skillsleuth.net.secret_values import secrets_in_url
-
-# Named one by one, so that a new option is not stored until it is known to hold no secret.
-_STORED = frozenset(
-    """handler via platform strategy tagger black_box thorough seed depth max_turns max_seconds
-    timeout no_fetch offline allow_hosts policy assets speech ocr pace driver browser profile
-    selectors skill_id stage api model template static""".split()
-)
-_ADDRESSES = ("url", "grid_url")
-# Each names code to run outside the sandbox, a login to use, or where a token is sent.
-_TRUSTED = (*_ADDRESSES, "handler", "template", "browser", "profile", "selectors", "skill_id")
+from skillsleuth.net.secrets import storable_urls
+from skillsleuth.transports.registry import TRANSPORTS, capabilities_of
 
 
 class RouteNeededError(UnreachableError):
@@ -37,24 +27,14 @@ class RouteNeededError(UnreachableError):
 def origin_of(path: Path, options: AuditOptions) -> Origin:
     """Of `env` only the names are kept."""
     stored: dict[str, Any] = {"env": sorted(options.env)}
-    for field in fields(options):
-        if field.name in _STORED:
-            value = getattr(options, field.name)
-            stored[field.name] = _located(value) if isinstance(value, Path) else value
-    stored |= storable_urls({name: getattr(options, name) for name in _ADDRESSES})
+    for name in marked(STORED):
+        value = getattr(options, name)
+        stored[name] = _located(value) if isinstance(value, Path) else value
+    stored |= storable_urls({name: getattr(options, name) for name in marked(ADDRESS)})
     file, _, function = options.handler.rpartition(":")
     if options.api == "python" and file.endswith(".py"):
         stored["handler"] = f"{_located(Path(file))}:{function}"
     return signed(_located(path), stored)
-
-
-def storable_urls(urls: Mapping[str, str]) -> dict[str, str]:
-    """Those without a login, a query or a part that looks like a key."""
-    return {
-        name: url
-        for name, url in urls.items()
-        if not ("@" in urlsplit(url).netloc or urlsplit(url).query or any(secrets_in_url(url)))
-    }
 
 
 def signed(folder: str, options: Mapping[str, Any]) -> Origin:
@@ -83,13 +63,16 @@ def stored_options(origin: Origin, given: AuditOptions) -> AuditOptions:
     """With those that the user gives now laid over them."""
     from pydantic import TypeAdapter, ValidationError
 
-    kept = {name: origin.options[name] for name in {*_STORED, *_ADDRESSES} & {*origin.options}}
-    if origin.options.get("resolver", "local") != "local":  # a paraphrase test's
-        kept["via"] = "smapi"
+    names = {*marked(STORED), *marked(ADDRESS)} & {*origin.options}
+    kept = {name: origin.options[name] for name in names}
+    if "resolver" in origin.options:  # a paraphrase test's, named for the transport that has it
+        kept["via"] = origin.options["resolver"]
     try:
         stored = TypeAdapter(AuditOptions).validate_python(kept)
     except ValidationError as error:
         raise InputError(f"the stored option {error.errors()[0]['loc'][0]} is damaged") from error
+    if stored.via not in TRANSPORTS:
+        raise InputError("the stored option via is damaged")
     default = AuditOptions()
     chosen = {
         field.name: value
@@ -103,10 +86,10 @@ def _unstored(origin: Origin, stored: AuditOptions, given: AuditOptions) -> Iter
     yield from (
         f"--env {name}=..." for name in origin.options.get("env", ()) if name not in given.env
     )
-    needed = {"url": stored.via != "local", "grid_url": stored.driver == "selenium"}
-    for name in _ADDRESSES:
-        if needed[name] and name not in origin.options and not getattr(given, name):
-            yield f"{_flag(name)} URL"
+    is_remote = not capabilities_of(stored.via).runs_here
+    for name, is_needed in {"url": is_remote, "grid_url": stored.driver == "selenium"}.items():
+        if is_needed and name not in origin.options and not getattr(given, name):
+            yield f"{flag_of(name)} URL"
 
 
 def _unconfirmed(
@@ -115,19 +98,17 @@ def _unconfirmed(
     """A folder's code needs no word as long as the sandbox holds it, and it is given no secret."""
     hosts = [host for host in stored.allow_hosts if host not in given.allow_hosts]
     yield from (f"--allow-host {shlex.quote(host)}" for host in hosts)
-    if stored.via == "local":
+    transport = capabilities_of(stored.via)
+    if transport.runs_here:
         if (given.env or given.allow_hosts or given.allow_unsandboxed) and not folder_given:
             yield f"the folder, {shlex.quote(origin.folder)}"
         return
-    for name in _TRUSTED:
+    for name in marked(TRUSTED):
         if (value := getattr(stored, name)) and not getattr(given, name):
-            yield f"{_flag(name)} {shlex.quote(str(value))}"
-    if stored.via == "smapi" and not (stored.skill_id or given.skill_id or given.url):
+            yield f"{flag_of(name)} {shlex.quote(str(value))}"
+    # Or else a stranger's folder would choose the skill that the user's own login reaches.
+    if transport.one_per_account and not any(o.skill_id or o.url for o in (stored, given)):
         yield "--skill-id ID"
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
 
 
 def _located(path: Path) -> str:

@@ -17,7 +17,7 @@ from skillsleuth.net.models import ModelCache
 from skillsleuth.storage import Store
 from skillsleuth.storage.rechecking import replace_verdicts
 from skillsleuth.workflows.results.provenance import judging_versions
-from skillsleuth.workflows.results.settings import read_baseline, with_baseline
+from skillsleuth.workflows.results.settings import new_judge, read_baseline, with_baseline
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,7 @@ def recheck(
         settings = adjusted(settings)
         # A judge remembers what it has read, so it is kept for as long as it fits.
         if judge is None or settings != in_force:
-            judge, in_force = Judge(engines, settings), settings
+            judge, in_force = new_judge(engines, settings), settings
         return judge.judge(recording)
 
     with Store.open(db, create=False) as store:

@@ -1,17 +1,32 @@
-"""What judging needs from files."""
+"""The judge, and its settings: from the command, skillsleuth.toml and a baseline."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from skillsleuth.detectors import Judge
 from skillsleuth.files.structured import read_json
+from skillsleuth.language.engines import Engines
 from skillsleuth.listings.config import Config
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Crash, Severity
+from skillsleuth.model.options import RuleOptions
 from skillsleuth.model.rules import BaselineFinding, RuleSettings
+from skillsleuth.transports.registry import capabilities_of
+
+
+def new_judge(engines: Engines, settings: RuleSettings | None = None) -> Judge:
+    return Judge(engines, settings or RuleSettings(), capabilities_of)
+
+
+def chosen_settings(options: RuleOptions) -> RuleSettings:
+    settings = RuleSettings(
+        disabled=frozenset(options.disable), detectors=options.detectors, toxicity=options.toxicity
+    )
+    return with_baseline(settings, read_baseline(options.baseline))
 
 
 def with_configured(

@@ -9,7 +9,6 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from skillsleuth.browser.driver import find_chromium
 from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.sandbox import Wall, bubblewrap_problem, wall_in_force, why_no_wall
 from skillsleuth.language.wordnet import find_wordnet
+from skillsleuth.model.doctor import Check
 from skillsleuth.model.errors import SkillSleuthError, install_extra_command
 from skillsleuth.net.models import ModelCache, cache_folder
 from skillsleuth.workflows.setup.extras import EXTRAS, requirements_of
@@ -36,19 +36,6 @@ _INSTALLERS = {
     "apk": ("add", {"node": "nodejs npm", "tesseract": "tesseract-ocr tesseract-ocr-data-eng"}),
     "brew": ("install", {"npm": "node"}),
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Check:
-    """`detail` is the version found or what is wrong. No audit works without an `essential`."""
-
-    name: str
-    present: bool
-    detail: str
-    needed_for: str
-    remedy: str = ""
-    essential: bool = False
-    damaged: bool = False
 
 
 def examine() -> dict[str, list[Check]]:

@@ -5,10 +5,10 @@ from contextlib import closing, suppress
 
 from skillsleuth.browser.console_page import ConsolePage, NoReplyError
 from skillsleuth.browser.reply import Reply
+from skillsleuth.model.doctor import Check
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.turn import Speaker
-from skillsleuth.transports.console.opening import console_page
-from skillsleuth.workflows.setup.doctor import Check
+from skillsleuth.transports.console.connector import console_page
 
 # It opens no skill, agrees to nothing, and gets an answer.
 PROBE = "what time is it"

@@ -11,7 +11,7 @@ from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.net.pacing import Deadline
-from skillsleuth.transports.console.opening import console_page
+from skillsleuth.transports.console.connector import console_page
 
 SIGN_IN_SECONDS = 15 * 60
 _WATCH_SECONDS = 10

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from skillsleuth.listings.config import CONFIG_NAME, Config, inside, read_config
 from skillsleuth.listings.folder import SkillFolder
@@ -11,9 +10,7 @@ from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.skill import Platform, Skill
-
-if TYPE_CHECKING:
-    from skillsleuth.storage import Store
+from skillsleuth.model.transport import Capabilities
 
 _LIKE_A_PATH = re.compile(r"[/\\]|\.(?:html?|json|toml|py)$", re.IGNORECASE)
 
@@ -33,25 +30,19 @@ class Subject:
     notices: tuple[str, ...] = ()
     is_crawled: bool = False
 
-    def as_known_to(self, store: "Store") -> "Subject":
-        """A project whose id is made up keeps the one under which it was stored before."""
-        from skillsleuth.workflows.audit.identity import id_in
-
-        folder, main = self.folder, self.skills[0]
-        if folder is None or folder.store_id or main.id != folder.ids[0]:
-            return self
-        skill_id = id_in(store, main, folder)
-        return replace(self, skills=tuple(replace(skill, id=skill_id) for skill in self.skills))
-
     def configured(self, name: str) -> Path | None:
         """A file or folder that skillsleuth.toml names."""
         return inside(self.path, name) if name else None
 
 
-def read_subject(path: Path, options: AuditOptions) -> Subject:
-    if options.via == "chat":
+def read_subject(path: Path, options: AuditOptions, reach: Capabilities) -> Subject:
+    """`reach` is what the transport needs, and can set."""
+    if reach.platform is Platform.CHAT:
         return _read_bot(path, options)
-    subject, platform = _read_skill(path, options), Platform(options.platform)
+    subject, platform = (
+        _read_skill(path, options, reach),
+        reach.platform or Platform(options.platform),
+    )
     skills = (replace(s, id=options.skill_id or s.id, platform=platform) for s in subject.skills)
     return replace(subject, skills=tuple(skills))
 
@@ -66,9 +57,9 @@ def _read_bot(path: Path, options: AuditOptions) -> Subject:
     return Subject(path, (bot,), config)
 
 
-def _read_skill(path: Path, options: AuditOptions) -> Subject:
-    if options.via in ("local", "endpoint") or path.is_dir():
-        return _read_project(SkillFolder(path), options)
+def _read_skill(path: Path, options: AuditOptions, reach: Capabilities) -> Subject:
+    if reach.needs_folder or path.is_dir():
+        return _read_project(SkillFolder(path), options, reach)
     if path.is_file():
         from skillsleuth.listings.store_page import read_store_page
 
@@ -81,14 +72,14 @@ def _read_skill(path: Path, options: AuditOptions) -> Subject:
     return Subject(path, (skill,), Config())
 
 
-def _read_project(folder: SkillFolder, options: AuditOptions) -> Subject:
+def _read_project(folder: SkillFolder, options: AuditOptions, reach: Capabilities) -> Subject:
     wanted = options.locale or folder.config.locale
     skills = folder.skills(wanted)
     why = f"{'--locale' if options.locale else CONFIG_NAME} chose {wanted}"
     if not wanted:
         why = "the manifest does not list them"
-        if options.via == "console":
-            skills, why = skills[:1], "the console's page is set to one locale"
+        if not reach.sets_locale:
+            skills, why = skills[:1], f"the {options.via} is set to one locale"
     locales = [skill.locale for skill in skills]
     left_out = ", ".join(folder.left_out(locales))
     notices = (f"Locales that were not audited, since {why}: {left_out}.",) if left_out else ()
@@ -96,12 +87,14 @@ def _read_project(folder: SkillFolder, options: AuditOptions) -> Subject:
     return Subject(folder.path, tuple(skills), folder.config, folder, minor, notices)
 
 
-def crawled_project(folder: SkillFolder, skill: Skill, options: AuditOptions) -> Subject:
+def crawled_project(
+    folder: SkillFolder, skill: Skill, options: AuditOptions, reach: Capabilities
+) -> Subject:
     """Its own files may stand in for its back end, but not choose how it is judged."""
     unheeded = {"rules", "ignore", "policy"}
-    if not (options.no_fetch or options.offline):
+    if options.may_fetch:
         unheeded.add("assets")
-    if options.via != "local":
+    if reach.live:
         unheeded.add("replies")  # they would open what the guard holds back
     own, usual = folder.config, Config()
     config = own.model_copy(update={name: getattr(usual, name) for name in unheeded})

@@ -1,0 +1,125 @@
+"""What a way of reaching skills provides. `registry` lists them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+from skillsleuth.corpora.personas import Persona
+from skillsleuth.language.engines import Engines
+from skillsleuth.listings.subject import Subject
+from skillsleuth.model.errors import InputError, SignedOutError
+from skillsleuth.model.events import Listener
+from skillsleuth.model.interaction import Resolver
+from skillsleuth.model.options import AuditOptions
+from skillsleuth.model.recording import Method, Recording
+from skillsleuth.model.skill import Platform, Skill
+from skillsleuth.model.transport import Capabilities, Transport
+from skillsleuth.net.addresses import is_on_this_machine
+from skillsleuth.net.client import HttpClient
+from skillsleuth.net.secrets import Secrets, check_url
+
+PACE = 2.0
+
+
+@dataclass(frozen=True)
+class Target:
+    """One skill to reach, and all that reaching it may take. Add a login to the `secrets`."""
+
+    skill: Skill
+    subject: Subject
+    options: AuditOptions
+    secrets: Secrets
+    client: HttpClient
+    engines: Engines
+    persona: Persona
+    listener: Listener
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        """For a transport that must tell intents by itself."""
+        from skillsleuth.emulator.nlu import LocalResolver
+
+        assert self.skill.model is not None
+        return LocalResolver(self.skill.model, self.engines)
+
+
+class OpenTransport(Transport, Protocol):
+    """These are read when the conversation is over."""
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the user should know of this way in."""
+        return ()
+
+    def amended(self, recording: Recording) -> Recording:
+        """With any doubt that the transport has of what it heard."""
+        return recording
+
+
+class Outage(Enum):
+    """No skill can be reached, for a while or until a person has seen to it."""
+
+    PASSING = auto()
+    LASTING = auto()
+
+
+class Connector(ABC):
+    """A command has one, so it may keep what is slow to start. Only `open` must be written."""
+
+    def __init__(self, options: AuditOptions, capabilities: Capabilities) -> None:
+        self.options = options
+        self.capabilities = capabilities
+
+    def check(self) -> None:
+        """Raise InputError for options that do not fit. Nothing is started or sent."""
+        options = self.options
+        check_url("--url", options.url)
+        if options.offline and self.needs_network:
+            raise InputError(f"--offline forbids the connection that --via {options.via} needs")
+        if options.api and self.capabilities.platform is not Platform.CHAT:
+            raise InputError("--via chat and --api go together")
+
+    @abstractmethod
+    def open(self, target: Target) -> AbstractContextManager[OpenTransport]:
+        """Raises UnreachableError if this skill cannot be talked to."""
+
+    def close(self) -> None:  # noqa: B027 - most keep nothing
+        """End what was kept from one skill to the next."""
+
+    def method(self, target: Target) -> Method:
+        options = target.options
+        return Method(options.via, "", options.strategy, options.black_box, options.seed)
+
+    @property
+    def needs_network(self) -> bool:
+        return not self.capabilities.runs_here
+
+    @property
+    def pace(self) -> float:
+        """The least time between two live turns."""
+        if self.options.pace is not None:
+            return self.options.pace
+        return PACE if self.needs_network and not is_on_this_machine(self.options.url) else 0
+
+    # For a crawl
+
+    def check_unattended(self) -> None:
+        """As `check`, and for whatever else would fail every skill of the night."""
+        self.check()
+
+    def accounts(self, profiles: Sequence[Path]) -> dict[str, AuditOptions]:
+        """With `one_per_account`: each one's options, by the name that other machines know."""
+        return {f"the {self.options.via.upper()} account": self.options}
+
+    def may_pass(self, cause: BaseException) -> bool:
+        """Whether a skill whose audit ended so is worth another try."""
+        return True
+
+    def outage(self, cause: BaseException) -> Outage | None:
+        """None if other skills may fare better."""
+        return Outage.LASTING if isinstance(cause, SignedOutError) else None
