@@ -17,6 +17,11 @@ class DamagedModelError(EngineMissingError):
     """The user has it, and expects its results, so nothing lesser may stand in for it."""
 
 
+def first_line(error: object) -> str:
+    """Of an error or a message, which may go on for pages."""
+    return str(error).strip().partition("\n")[0]
+
+
 def missing_extra(engine: str, extra: str) -> EngineMissingError:
     return EngineMissingError(f"{engine} is not installed; run: {install_extra_command(extra)}")
 
