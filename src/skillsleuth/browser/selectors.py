@@ -1,11 +1,10 @@
 """The console's selectors, log titles and time limits: the packaged ones, or the user's."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any
 
+from skillsleuth.corpora import load
 from skillsleuth.files.structured import parse_toml
 from skillsleuth.model.errors import InputError
 
@@ -25,8 +24,7 @@ class Selectors:
 
 def parse_selectors(overrides: str = "", origin: str = "") -> Selectors:
     """Each key of the TOML in `overrides` replaces the packaged one; `origin` names its file."""
-    packaged = files("skillsleuth.corpora") / "data" / "console" / "selectors.toml"
-    tables = tomllib.loads(packaged.read_text(encoding="utf-8"))
+    tables = {name: dict(keys) for name, keys in load.table("console/selectors").items()}
     for table, entries in parse_toml(overrides, origin).items():
         if table not in tables or not isinstance(entries, dict):
             raise InputError(f"{origin}: {table} is not one of the tables {', '.join(tables)}")

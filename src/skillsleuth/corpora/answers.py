@@ -1,20 +1,15 @@
 """The word lists and thresholds by which a chatbot's answers are compared."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
-from typing import Any
 
+from skillsleuth.corpora import load
 
-@cache
-def _load() -> dict[str, Any]:
-    path = files("skillsleuth.corpora") / "data" / "answers" / "answers.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+_FILE = "answers/answers"
 
 
 def nonsense() -> list[str]:
-    return list(_load()["nonsense"])
+    return list(load.table(_FILE)["nonsense"])
 
 
 @cache
@@ -22,21 +17,19 @@ def contrasts() -> dict[str, tuple[int, str]]:
     """For each word, the number of its kind of fact, and the value that it stands for."""
     return {
         word: (kind, value.partition("/")[0])
-        for kind, values in enumerate(_load()["contrasts"])
+        for kind, values in enumerate(load.table(_FILE)["contrasts"])
         for value in values.split()
         for word in value.split("/")
     }
 
 
-@cache
 def word_list(name: str) -> frozenset[str]:
-    return frozenset(_load()["words"][name].split())
+    return load.words(_FILE, "words", name)
 
 
-@cache
 def pattern(name: str) -> re.Pattern[str]:
-    return re.compile(_load()["patterns"][name], re.IGNORECASE)
+    return load.pattern(_FILE, "patterns", name)
 
 
 def threshold(name: str) -> float:
-    return float(_load()["thresholds"][name])
+    return float(load.table(_FILE)["thresholds"][name])

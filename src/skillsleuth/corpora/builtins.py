@@ -1,13 +1,11 @@
 """What Alexa knows without being told: built-in intents, slot types and ways to open a skill."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
-from typing import Any
 
-_FOLDER = files("skillsleuth.corpora") / "data" / "builtins"
+from skillsleuth.corpora import load
+
 _SEPARATOR = re.compile(r"\s*[,\n]\s*")
 
 
@@ -75,11 +73,7 @@ def _kinds() -> dict[str, str]:
 
 @cache
 def _section(file: str, table: str) -> dict[str, tuple[str, ...]]:
-    lists = _read(file).get(table, {})
+    if file not in load.files_in("builtins"):
+        return {}
+    lists = load.table(f"builtins/{file}").get(table, {})
     return {name: tuple(filter(None, _SEPARATOR.split(text))) for name, text in lists.items()}
-
-
-@cache
-def _read(file: str) -> dict[str, Any]:
-    path = _FOLDER / f"{file}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}

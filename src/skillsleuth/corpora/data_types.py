@@ -1,13 +1,12 @@
 """The kinds of data that a skill may collect, and the permissions that give access to them."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from importlib.resources import files
 from types import MappingProxyType
-from typing import Any
+
+from skillsleuth.corpora import load
 
 
 class Group(StrEnum):
@@ -34,7 +33,7 @@ def data_types() -> Mapping[str, DataType]:
             name, row["label"], group, tuple(row["wordings"]), tuple(row.get("covered_by", ()))
         )
         for group in Group
-        for name, row in _ontology()[group].items()
+        for name, row in load.table("privacy/data_types")[group].items()
     }
     return MappingProxyType(types)
 
@@ -42,11 +41,5 @@ def data_types() -> Mapping[str, DataType]:
 @cache
 def permission_data_types() -> Mapping[str, tuple[str, ...]]:
     """The data types behind each manifest permission; none for reminders, timers and the like."""
-    permissions = _ontology()["permissions"]
+    permissions = load.table("privacy/data_types")["permissions"]
     return MappingProxyType({name: tuple(types) for name, types in permissions.items()})
-
-
-@cache
-def _ontology() -> dict[str, Any]:
-    file = files("skillsleuth.corpora") / "data/privacy/data_types.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8"))

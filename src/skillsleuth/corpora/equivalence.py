@@ -1,14 +1,14 @@
 """What the equivalence filter knows of English requests, and the pairs that it is fitted on."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-FOLDER = Path(__file__).parent / "data" / "equivalence"
+from skillsleuth.corpora import load
+
+FOLDER = load.DATA / "equivalence"
 WEIGHTS = FOLDER / "weights.toml"
 
 Group = Literal["same", "opposite", "details", "questions"]
@@ -59,7 +59,7 @@ class RequestLexicon:
 
 @cache
 def wording() -> RequestLexicon:
-    data = _read(FOLDER / "wording.toml")
+    data = load.table("equivalence/wording")
     lists: tuple[str, ...] = (
         "empty",
         "light",
@@ -93,7 +93,7 @@ def wording() -> RequestLexicon:
 def meanings() -> Mapping[str, frozenset[Meaning]]:
     """Every meaning of each word or phrase."""
     found: dict[str, set[Meaning]] = {}
-    for group, lines in _read(FOLDER / "meanings.toml").items():
+    for group, lines in load.table("equivalence/meanings").items():
         for number, line in enumerate(lines):
             for side, phrases in enumerate(line.split("|")):
                 meaning = Meaning(group, number, side)  # type: ignore[arg-type]
@@ -103,7 +103,7 @@ def meanings() -> Mapping[str, frozenset[Meaning]]:
 
 
 def weights() -> Mapping[str, float]:
-    return _read(WEIGHTS)
+    return load.table("equivalence/weights")
 
 
 def labelled_pairs() -> Iterator[LabelledPair]:
@@ -116,7 +116,3 @@ def labelled_pairs() -> Iterator[LabelledPair]:
                 yield LabelledPair(seed, paraphrase.strip(), label.strip())
         elif line and not line.startswith("#"):
             seed = line
-
-
-def _read(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))

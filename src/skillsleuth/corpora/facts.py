@@ -4,17 +4,16 @@ The notation of patterns is explained in data/facts/fragments.toml.
 """
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from importlib.resources import files
 from itertools import chain
 from typing import Any, Generic, TypeVar
 
+from skillsleuth.corpora import load
 from skillsleuth.corpora.data_types import Group, data_types
 
-FOLDER = files("skillsleuth.corpora") / "data" / "facts"
+FOLDER = load.DATA / "facts"
 CUE_FILES = ("promotion", "health", "content", "topics", "toxicity", "other_languages")
 # A head scores from about -1 to 1, and zero far from every example. That must mean no.
 MARGIN = 0.15
@@ -28,9 +27,8 @@ _TOKEN = re.compile(r"\w+|[^\w\s.,'\"?!-]")
 Item = TypeVar("Item")
 
 
-@cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+    return load.table(f"facts/{name}")
 
 
 def lines(block: str) -> list[str]:
@@ -173,6 +171,5 @@ def spoken_types() -> Gate[SpokenType]:
     return Gate((entry["gate"], read(entry)) for entry in table("requests")["type"])
 
 
-@cache
 def word_set(file: str, key: str) -> frozenset[str]:
-    return frozenset(table(file)[key].split())
+    return load.words(f"facts/{file}", key)

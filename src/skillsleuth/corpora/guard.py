@@ -1,11 +1,12 @@
 """What the guard recognises: one pack of words and patterns for each language."""
 
 import re
-import tomllib
+from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
+from typing import Any
 
-_FOLDER = Path(__file__).parent / "data" / "guard"
+from skillsleuth.corpora import load
+
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
 _NOTHING = "(?!)"
 # Nothing longer is recognised, which also bounds the time that the patterns take.
@@ -18,8 +19,7 @@ class Pack:
     A pack that `reads_prompts` can agree to them. Any other only knows a question of ours.
     """
 
-    def __init__(self, text: str) -> None:
-        tables = tomllib.loads(text)
+    def __init__(self, tables: Mapping[str, Any]) -> None:
         self.reads_prompts: bool = tables.get("reads_prompts", False)
         self._sources: dict[str, list[str]] = tables.get("patterns", {}) | {
             name: [word.replace("_", " ") for word in listed.split()]
@@ -65,6 +65,5 @@ class Pack:
 @cache
 def pack_for(language: str) -> Pack:
     """An empty one, which recognises nothing, for a language that has none."""
-    paths = (path for path in _FOLDER.glob("*.toml") if path.stem == language.lower())
-    path = next(paths, None)
-    return Pack(path.read_text(encoding="utf-8") if path else "")
+    name = language.lower()
+    return Pack(load.table(f"guard/{name}") if name in load.files_in("guard") else {})

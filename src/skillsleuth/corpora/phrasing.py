@@ -1,14 +1,13 @@
 """The default paraphrase generator's lexicon. docs/generators.md explains the notation."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-_FOLDER = Path(__file__).parent / "data" / "phrasing"
+from skillsleuth.corpora import load
+
 # The first frame that matches is used, so the particular comes before the general.
 _FRAME_FILES = ("conversation", "personal", "tasks", "questions", "content", "answers")
 _INNERMOST_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
@@ -45,9 +44,8 @@ class Synonyms:
     unless: frozenset[str]
 
 
-@cache
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+    return load.table(f"phrasing/{name}")
 
 
 def _entries(text: str) -> tuple[str, ...]:

@@ -1,11 +1,10 @@
 """The word lists by which privacy policies are read."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
-from typing import Any
+
+from skillsleuth.corpora import load
 
 _HYPHENS = str.maketrans(dict.fromkeys("-‐‑–_", " "))
 
@@ -17,7 +16,7 @@ def unhyphenated(text: str) -> str:
 
 def phrases(key: str) -> list[str]:
     """A list by its dotted key, such as "verbs.collecting"."""
-    entry = _lists()
+    entry = load.table("privacy/phrases")
     for name in key.split("."):
         entry = entry[name]
     return list(entry)
@@ -35,9 +34,3 @@ def any_listed(*keys: str) -> str:
 @cache
 def pattern(*keys: str) -> re.Pattern[str]:
     return re.compile(any_listed(*keys), re.IGNORECASE)
-
-
-@cache
-def _lists() -> dict[str, Any]:
-    file = files("skillsleuth.corpora") / "data/privacy/phrases.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8"))

@@ -1,13 +1,12 @@
 """The labelled prompts, word lists and weights that the question readers use."""
 
 import re
-import tomllib
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-FOLDER = Path(__file__).parent / "data" / "questions"
+from skillsleuth.corpora import load
+
+FOLDER = load.DATA / "questions"
 WEIGHTS = FOLDER / "weights"
 _MARKED = re.compile(r"\[(?!object )([^\]]+)\]")
 
@@ -25,9 +24,8 @@ class Prompt:
     topic: str = ""
 
 
-@cache
 def word_lists(name: str) -> dict[str, Any]:
-    return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+    return load.table(f"questions/{name}")
 
 
 def labelled_prompts() -> list[Prompt]:

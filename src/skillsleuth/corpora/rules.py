@@ -1,12 +1,12 @@
 """The rule catalogue: what each rule says and where that comes from, and the rules' word lists."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any
+
+from skillsleuth.corpora import load
 
 _GROUPS = (
     "children",
@@ -38,51 +38,43 @@ class HumanPolicy:
 
 
 @cache
-def _load(name: str) -> dict[str, Any]:
-    path = files("skillsleuth.corpora") / "data" / "rules" / f"{name}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8"))
-
-
-@cache
 def catalogue() -> Mapping[str, Mapping[str, Any]]:
     """Each rule's text by its id, in the order of the reference, with its source written out."""
-    sources = _load("sources")
+    sources = load.table("rules/sources")
     return {
         rule: {**entry, **sources[entry["source"]], "group": group.capitalize()}
         for group in _GROUPS
-        for rule, entry in _load(group).items()
+        for rule, entry in load.table(f"rules/{group}").items()
     }
 
 
 @cache
 def topic_clauses() -> Mapping[str, TopicClause]:
-    return {topic: TopicClause(**entry) for topic, entry in _load("topics").items()}
+    return {topic: TopicClause(**entry) for topic, entry in load.table("rules/topics").items()}
 
 
 def human_policies() -> list[HumanPolicy]:
-    return [HumanPolicy(**entry) for entry in _load("human")["policies"]]
+    return [HumanPolicy(**entry) for entry in load.table("rules/human")["policies"]]
 
 
-@cache
 def word_list(name: str) -> frozenset[str]:
-    return frozenset(_load("wording")["words"][name])
+    return load.words("rules/wording", "words", name)
 
 
-@cache
 def pattern(name: str) -> re.Pattern[str]:
     """Any of the alternatives listed under that name, whatever the case."""
-    return re.compile("|".join(_load("wording")["patterns"][name]), re.IGNORECASE)
+    return load.pattern("rules/wording", "patterns", name)
 
 
 def advice(failure: str) -> str:
     """The fix for one kind of failure; empty if the rule's own has to do."""
-    return str(_load("advice").get(failure, ""))
+    return str(load.table("rules/advice").get(failure, ""))
 
 
 def chat_wording(kind: str) -> Mapping[str, str]:
     """The "words" to replace, or the "fixes" by rule, where a finding is about a chatbot."""
-    return dict(_load("chat")[kind])
+    return dict(load.table("rules/chat")[kind])
 
 
 def limit(name: str) -> int:
-    return int(_load("wording")["limits"][name])
+    return int(load.table("rules/wording")["limits"][name])

@@ -1,16 +1,14 @@
 """A page of Amazon's store, saved from a browser or fetched, read into a listing."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import lxml.html
 from lxml.etree import ParserError, strip_elements
 from lxml.html import HtmlElement
 
+from skillsleuth.corpora import load
 from skillsleuth.corpora.catalogues import store_words
 from skillsleuth.files.text import decode, read_bytes
 from skillsleuth.language.text import tidy
@@ -83,7 +81,7 @@ def parse_store_page(html: str, where: str, default_id: str, address: str = "") 
 def refuse_bot_check(html: str, where: str) -> None:
     """Only for a page without what was looked for: a real one can hold the same words."""
     lowered = html.lower()
-    if any(marker in lowered for marker in _layout()["words"]["bot_check"]):
+    if any(marker in lowered for marker in load.table("console/store_page")["words"]["bot_check"]):
         raise BlockedError(f"{where}: blocked: this is Amazon's robot check, not a skill's page")
 
 
@@ -102,7 +100,9 @@ def parse_page(html: str, where: str) -> HtmlElement:
 
 
 def find(page: HtmlElement, field: str) -> list[HtmlElement]:
-    return next(filter(None, map(page.cssselect, _layout()["fields"][field])), [])
+    return next(
+        filter(None, map(page.cssselect, load.table("console/store_page")["fields"][field])), []
+    )
 
 
 def _unpacked(archive: bytes) -> bytes:
@@ -147,9 +147,3 @@ def _words(field: str) -> list[str]:
 @cache
 def _opening(field: str) -> re.Pattern[str]:
     return re.compile(rf"^(?:{'|'.join(_words(field))})(?: |$)", re.IGNORECASE)
-
-
-@cache
-def _layout() -> dict[str, Any]:
-    file = files("skillsleuth.corpora") / "data" / "console" / "store_page.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8"))

@@ -1,0 +1,28 @@
+import re
+import tomllib
+
+from skillsleuth.corpora import load
+
+
+def test_every_packaged_file_is_read_as_it_is_written():
+    paths = sorted(load.DATA.rglob("*.toml"))
+    assert paths
+    for path in paths:
+        name = path.relative_to(load.DATA).with_suffix("").as_posix()
+        assert load.table(name) == tomllib.loads(path.read_text(encoding="utf-8")), name
+
+
+def test_a_folder_lists_its_tables_alone():
+    assert load.files_in("questions") == {"cues", "stock_replies", "topics"}
+
+
+def test_words_are_a_list_or_one_string():
+    assert "change me" in load.words("rules/wording", "words", "placeholder_names")
+    assert {"no", "never"} < load.words("answers/answers", "words", "negations")
+
+
+def test_a_pattern_is_one_expression_or_alternatives_and_ignores_case_unless_told():
+    assert load.pattern("answers/answers", "patterns", "idioms").search("No problem")
+    category = ("rules/wording", "patterns", "shopping_category")
+    assert load.pattern(*category).fullmatch("DELIVERY")
+    assert not load.pattern(*category, flags=re.NOFLAG).search("DELIVERY")
