@@ -57,6 +57,22 @@ def locked(target: Path, *, wait: bool = True) -> Iterator[None]:
         yield
 
 
+def build_folder(
+    target: Path, is_needed: Callable[[], object], build: Callable[[Path], Path]
+) -> None:
+    """Make a folder of the cache, unless another process does so first: it is waited for.
+
+    `build` is given an empty draft, and returns the finished folder, which is the draft or lies in
+    it. A damaged `target` is kept until then.
+    """
+    with locked(target), scratch_folder(target.parent) as draft:
+        if is_needed():
+            finished = build(draft)
+            write_inventory(finished)
+            _remove(target)
+            finished.rename(target)
+
+
 @contextmanager
 def draft_for(target: Path) -> Iterator[Path]:
     """An empty folder to build `target` in. A second process waits for the first."""

@@ -1,7 +1,6 @@
 """The variables in a project's .env files, which its code may load by itself."""
 
 import io
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,20 +9,16 @@ from dotenv.parser import parse_stream
 
 from skillsleuth.files.links import within
 from skillsleuth.files.text import read_text
+from skillsleuth.files.walking import walk_project
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_FOLDER_DEPTH
-
-_NOT_ITS_OWN = frozenset({"node_modules", "site-packages", ".git", ".venv", "venv"})
 
 
 def env_files(folder: Path, depth: int = MAX_FOLDER_DEPTH) -> Iterator[dict[str, str]]:
     """Each file's variables. One that cannot be read here cannot be read by the skill either."""
-    for parent, folders, names in os.walk(folder):
-        place = Path(parent).relative_to(folder)
-        folders[:] = sorted({*folders} - _NOT_ITS_OWN) if len(place.parts) < depth else []
-        for name in sorted(names):
-            is_env_file = name.startswith(".env") or name.endswith(".env")
-            if is_env_file and (path := within(folder, str(place / name))):
-                with suppress(InputError):
-                    lines = parse_stream(io.StringIO(read_text(path)))
-                    yield {line.key: line.value for line in lines if line.key and line.value}
+    for file in walk_project(folder, lambda inner: len(inner.parts) - len(folder.parts) > depth):
+        is_env_file = file.name.startswith(".env") or file.name.endswith(".env")
+        if is_env_file and (path := within(folder, str(file.relative_to(folder)))):
+            with suppress(InputError):
+                lines = parse_stream(io.StringIO(read_text(path)))
+                yield {line.key: line.value for line in lines if line.key and line.value}

@@ -10,11 +10,11 @@ from typing import Any
 
 from skillsleuth.files.links import link_outside, refuse_links_outside, within
 from skillsleuth.files.structured import read_json
+from skillsleuth.files.walking import is_hidden, walk_project
 from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
-_NOT_THE_SKILLS = {"node_modules", "__pycache__", "site-packages", "venv"}
 _PACKAGE_FILES = ("skill.json", "accountLinking.json", "isps")
 _LIST_SUFFIXES = ("", ".txt", ".csv", ".baf")
 _LANGUAGE_MODEL = re.compile(rb'"languageModel"')
@@ -127,12 +127,12 @@ def _begins_with(path: Path, sign: re.Pattern[bytes]) -> bool:
 
 def project_files(folder: Path) -> Iterator[Path]:
     """The project's own files, in a fixed order, without installed packages or links."""
-    for parent, folders, names in os.walk(folder):
-        here = Path(parent)
-        too_deep = len(here.relative_to(folder).parts) >= limits.MAX_PROJECT_DEPTH
-        folders[:] = [] if too_deep else sorted(f for f in folders if _is_own(here / f))
-        paths = (here / name for name in sorted(names))
-        yield from (path for path in paths if _is_plain_file(path))
+
+    def skips(inner: Path) -> bool:
+        too_deep = len(inner.parts) - len(folder.parts) > limits.MAX_PROJECT_DEPTH
+        return too_deep or is_hidden(inner) or os.path.exists(inner / "pyvenv.cfg")  # noqa: PTH110
+
+    return filter(_is_plain_file, walk_project(folder, skips))
 
 
 def _is_plain_file(path: Path) -> bool:
@@ -140,8 +140,3 @@ def _is_plain_file(path: Path) -> bool:
         return stat.S_ISREG(path.lstat().st_mode)
     except OSError:  # its folder can be listed, but not entered
         return False
-
-
-def _is_own(folder: Path) -> bool:
-    hidden = folder.name.startswith(".") or folder.name in _NOT_THE_SKILLS
-    return not hidden and not os.path.exists(folder / "pyvenv.cfg")  # noqa: PTH110 - never raises

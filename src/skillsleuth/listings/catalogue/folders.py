@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from skillsleuth.files.walking import SKIPPED_FOLDERS, is_hidden
 from skillsleuth.listings.folder import ALL_LOCALES, SkillFolder
 from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.listings.store_page import PAGE_SUFFIXES, BlockedError, read_store_page
@@ -12,7 +13,6 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_FOLDER_DEPTH
 
 _PROJECT_MARKS = ("skill.json", "skill-package", "ask-resources.json", "interactionModels")
-_NOT_SKILLS = ("node_modules", "__pycache__", "__MACOSX", "venv")
 
 
 def read_place(path: Path, locale: str) -> list[Entry]:
@@ -109,5 +109,5 @@ def _children(folder: Path) -> list[Path]:
     """Without hidden files, and the folder of images that a browser saves beside a page."""
     children = sorted(folder.iterdir())
     others = {f"{c.stem}_files" for c in children if c.suffix.lower() in PAGE_SUFFIXES}
-    others.update(_NOT_SKILLS)
-    return [c for c in children if c.name[0] != "." and c.name not in others]
+    others |= SKIPPED_FOLDERS
+    return [c for c in children if not is_hidden(c) and c.name not in others]

@@ -8,7 +8,8 @@ import tempfile
 
 import pytest
 
-from skillsleuth.files.drafts import draft_folder, replace_file, scratch_folder, sweep
+from skillsleuth.files.drafts import build_folder, draft_folder, replace_file, scratch_folder, sweep
+from skillsleuth.files.integrity import inventory_problem
 from skillsleuth.reports.writers import write
 from tests.support.exports import export_of
 from tests.support.results import finding, report
@@ -94,3 +95,26 @@ def test_a_folder_is_swept_once_its_process_is_dead_and_not_before(tmp_path, mon
 def test_a_scratch_folder_adds_nothing_to_a_path_that_a_url_would_escape():
     with scratch_folder() as folder:
         assert (folder.parent.name + folder.name).isalnum()
+
+
+def test_a_folder_is_built_only_while_it_is_needed_and_a_failure_keeps_the_old_one(tmp_path):
+    def build(draft):
+        (draft / "weights").write_text("new")
+        return draft
+
+    def fail(draft):
+        raise ConnectionError
+
+    (target := tmp_path / "model").mkdir()
+    (target / "old").touch()
+    build_folder(target, lambda: False, fail)
+    with pytest.raises(ConnectionError):
+        build_folder(target, lambda: True, fail)
+    assert (target / "old").exists()
+    build_folder(target, lambda: True, build)
+    assert sorted(path.name for path in tmp_path.rglob("[!.]*")) == [
+        "model",
+        "model.lock",
+        "weights",
+    ]
+    assert inventory_problem(target, thorough=True) is None
