@@ -12,6 +12,14 @@ from skillsleuth.model.stored import added_later
 from skillsleuth.model.transport import DEFAULT_TRANSPORT
 from skillsleuth.model.turn import Turn
 
+LOCAL_RESOLVER = "local"
+
+
+class RecordingKind(StrEnum):
+    AUDIT = "audit"  # an exploration, an imported log, or a listing alone
+    PARAPHRASES = "paraphrases"  # wordings given to a resolver; it has no steps
+    ANSWERS = "answers"  # the questions of `paraphrase --questions`
+
 
 class Purpose(StrEnum):
     """Why the explorer said what it said."""
@@ -101,6 +109,11 @@ class Method:
     isolation: str = ""
 
 
+def is_local_resolver(name: str) -> bool:
+    """Whether a recorded resolver only stands in for Alexa's. Its name may go on to a caveat."""
+    return name.startswith(LOCAL_RESOLVER)
+
+
 @dataclass(frozen=True, slots=True)
 class HeldBack:
     """Words that the guard kept from a live skill, and the question that they answered, if any."""
@@ -134,6 +147,13 @@ class Recording:
     held_back: tuple[HeldBack, ...] = added_later(())
     unheard: tuple[str, ...] = added_later(())
     unseen: str = added_later("")
+
+    @property
+    def kind(self) -> RecordingKind:
+        """Told by the results that it holds, so it cannot disagree with them, and is not stored."""
+        if self.paraphrases is not None:
+            return RecordingKind.PARAPHRASES
+        return RecordingKind.AUDIT if self.answers is None else RecordingKind.ANSWERS
 
     def path_to(self, step: Step, most: int | None = None) -> list[Step]:
         """The dialogue that leads to a step: from its first words, or its last `most` turns."""

@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, ignore
 from skillsleuth.model.interaction import InteractionModel, Resolver
+from skillsleuth.model.recording import LOCAL_RESOLVER
 
-RESOLVERS = ("local", "smapi")
+if TYPE_CHECKING:
+    from skillsleuth.language.engines import Engines
+
+DEFAULT_RESOLVER = LOCAL_RESOLVER
+RESOLVERS = (LOCAL_RESOLVER, "smapi")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,16 +29,21 @@ class ResolverOptions:
 
 @contextmanager
 def open_resolver(
-    name: str, model: InteractionModel, options: ResolverOptions, listener: Listener = ignore
+    name: str,
+    model: InteractionModel,
+    options: ResolverOptions,
+    listener: Listener = ignore,
+    engines: "Engines | None" = None,
 ) -> Iterator[Resolver]:
-    if name == "local":
+    """A caller that has `engines` gives them, so that no model is loaded twice."""
+    if name == LOCAL_RESOLVER:
         from skillsleuth.emulator.nlu import LocalResolver
         from skillsleuth.language.engines import Engines
         from skillsleuth.net.models import ModelCache
 
         if options.skill_id or options.url:
             raise InputError("--skill-id and --url are for the smapi resolver")
-        yield LocalResolver(model, Engines(ModelCache(options.offline, listener)))
+        yield LocalResolver(model, engines or Engines(ModelCache(options.offline, listener)))
         return
     from skillsleuth.net.client import HttpClient
     from skillsleuth.transports.smapi import Smapi, SmapiResolver

@@ -9,6 +9,7 @@ from skillsleuth.detectors.wording import clip
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.chatbot_test import AnswerGrade, BotAnswer, QuestionResult
 from skillsleuth.model.finding import Confidence, Evidence, Severity
+from skillsleuth.model.recording import is_local_resolver
 from skillsleuth.model.turn import Source
 
 
@@ -83,7 +84,7 @@ def _hit(
     message: str,
     severity: Severity | None = None,
 ) -> Hit:
-    is_emulated = case.recording.method.resolver.startswith("local")
+    is_emulated = is_local_resolver(case.recording.method.resolver)
     return Hit(
         subject_of(result),
         message,

@@ -11,6 +11,7 @@ from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
 from skillsleuth.detectors.wording import series
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.paraphrase_test import Cause, Trial, TrialResult
+from skillsleuth.model.recording import is_local_resolver
 from skillsleuth.model.turn import Location, Source
 
 EXAMPLES = 3
@@ -102,7 +103,7 @@ def _hits(case: Case, rule: str, message: Callable[[_Group], str]) -> Iterator[H
             subject,
             message(group),
             Evidence(Source.MODEL, text, span, location=location),
-            confidence=Confidence.MEDIUM if test.resolver.startswith("local") else Confidence.HIGH,
+            confidence=Confidence.MEDIUM if is_local_resolver(test.resolver) else Confidence.HIGH,
             severity=Severity.NOTE if is_rare else None,
             reproduce=(*opening, first.probe.said),
         )

@@ -22,7 +22,7 @@ from skillsleuth.phrasing.testing import probes_of
 from skillsleuth.phrasing.validation import cross_validate, repair, unlike
 from skillsleuth.storage import Store
 from skillsleuth.storage.paraphrases import ParaphraseSets
-from skillsleuth.transports.resolvers import ResolverOptions, open_resolver
+from skillsleuth.transports.resolvers import DEFAULT_RESOLVER, ResolverOptions, open_resolver
 from skillsleuth.workflows.outputs.overwriting import (
     Inputs,
     check_outputs,
@@ -48,7 +48,7 @@ class ParaphraseOptions:
     """Each is the flag of the same name."""
 
     phrasing: PhrasingOptions = field(default_factory=PhrasingOptions)
-    resolver: str = "local"
+    resolver: str = DEFAULT_RESOLVER
     smapi: ResolverOptions = field(default_factory=ResolverOptions)
     locale: str = ""
     seeds: int = SEEDS_PER_INTENT
@@ -93,7 +93,9 @@ def run_paraphrase(
     judge = new_judge(engines, settings)
     with ExitStack() as stack:
         reach = replace(options.smapi, offline=options.phrasing.offline)
-        resolver = stack.enter_context(open_resolver(options.resolver, tested.model, reach))
+        resolver = stack.enter_context(
+            open_resolver(options.resolver, tested.model, reach, engines=engines)
+        )
         store = None if db is None else stack.enter_context(Store.open(db))
         tested = tested.as_known_to(store) if store else tested
         if options.annotations:
@@ -103,8 +105,7 @@ def run_paraphrase(
         probes, spare, notices = wordings
         if target := options.export_annotations:
             write(target, files.annotation_set(probes, tested.model, target))
-        remote = None if options.resolver == "local" else resolver
-        examiner = ModelTester(tested.skill, engines, remote, listener)
+        examiner = ModelTester(tested.skill, engines, resolver, listener)
         recording = examiner.record(probes, options.phrasing.seed)
         test = recording.paraphrases or ParaphraseTest(resolver.name, ())
         test = replace(test, untested=_untested(tested, options, probes))
@@ -139,7 +140,9 @@ def evaluate_stored(
         raise InputError("there are no paraphrases of the model's intents to test")
     settings = with_configured(RuleSettings(), tested.config, tested.project)
     report = evaluate_paraphrases(tested.skill, sets, engines, settings, listener)
-    keep(store, report, settings, origin_of(tested.folder, path, "local", ResolverOptions()))
+    keep(
+        store, report, settings, origin_of(tested.folder, path, DEFAULT_RESOLVER, ResolverOptions())
+    )
     gone = sorted({entry.seed.intent for entry in entries} - {seed.intent for seed, _ in sets})
     return [f"Not tested, since the model no longer has them: {', '.join(gone)}."] if gone else []
 

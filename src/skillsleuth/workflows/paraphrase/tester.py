@@ -58,7 +58,9 @@ class ModelTester:
         self._listener = listener
         self._embedder = _embedder(skill.model, engines)
         self.likeness = Likeness(skill.model, self._embedder)
-        self.local = LocalResolver(skill.model, engines)
+        self.local = (
+            resolver if isinstance(resolver, LocalResolver) else LocalResolver(skill.model, engines)
+        )
         self.resolver = resolver or self.local
 
     def rebuild(self, model: InteractionModel) -> Resolver:
