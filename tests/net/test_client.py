@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from skillsleuth.net.client import HttpClient, NetworkError, RefusedError, TimedOutError
 from skillsleuth.net.pacing import RateLimit, retry_after
+from tests.support.waits import skip_waits
 from tests.support.web import endless, in_turn, page, serve
 
 
@@ -147,11 +148,13 @@ def test_a_live_stream_is_cut_at_the_deadline(site, client):
     assert response.body.startswith(b"x")
 
 
-def test_only_safe_requests_are_retried(site, client):
+def test_only_safe_requests_are_retried(site, client, monkeypatch):
+    waits = skip_waits(monkeypatch)
     hang_up, busy = (lambda handler: None), page(status=503)
     assert client.get(site.add("/", in_turn(hang_up, busy, page("ok")))).body == b"ok"
     assert client.request("POST", site.add("/", in_turn(busy, page()))).status == 503
     assert client.request("POST", site.add("/", in_turn(busy, page())), retries=1).status == 200
+    assert waits == [0.25, 0.5, 0.25]
 
 
 def test_a_retry_after_beyond_the_deadline_is_not_waited_for(site, client):

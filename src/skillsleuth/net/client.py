@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 from skillsleuth.model import limits
 from skillsleuth.net.addresses import Address, host_and_port, is_named, is_public, resolve
 from skillsleuth.net.errors import NetworkError, RefusedError, TimedOutError
-from skillsleuth.net.pacing import Deadline, RateLimit, Trace, retry_after
+from skillsleuth.net.pacing import Deadline, RateLimit, Trace, retry
 
 if TYPE_CHECKING:
     import httpx
@@ -133,7 +133,7 @@ class HttpClient:
         request = _Request(method, _parse(url), headers or {}, body, max_bytes, truncate, trusted)
         deadline = Deadline(timeout)
         for _ in range(limits.MAX_REDIRECTS + 1):
-            response = self._persist(request, deadline, retries)
+            response = self._send_with_retries(request, deadline, retries)
             location = response.headers.get("location")
             if not (follow_redirects and location and response.status in _REDIRECTS):
                 return response
@@ -148,21 +148,16 @@ class HttpClient:
         # was never checked for.
         return httpx.HTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
 
-    def _persist(self, request: _Request, deadline: Deadline, retries: int) -> HttpResponse:
+    def _send_with_retries(
+        self, request: _Request, deadline: Deadline, retries: int
+    ) -> HttpResponse:
         addresses = self._checked_addresses(request, deadline)
-        for attempt in range(retries):
-            wait = FIRST_BACK_OFF * 2**attempt
-            try:
-                response = self._send(request, addresses, deadline)
-            except ConnectionLostError:
-                if wait >= deadline.left:
-                    raise
-            else:
-                wait = max(wait, retry_after(response.headers))
-                if response.status not in _BUSY or wait >= deadline.left:
-                    return response
-            time.sleep(wait)
-        return self._send(request, addresses, deadline)
+        return retry(
+            lambda: self._send(request, addresses, deadline),
+            _may_pass,
+            waits=[FIRST_BACK_OFF * 2**attempt for attempt in range(retries)],
+            time_left=lambda _: deadline.left,
+        )
 
     def _checked_addresses(self, request: _Request, deadline: Deadline) -> list[Address]:
         url = request.url
@@ -231,6 +226,12 @@ class HttpClient:
             if not others or _is_tls(error):
                 raise
         return self._open(request, others, deadline, trace)
+
+
+def _may_pass(outcome: HttpResponse | BaseException) -> bool:
+    if isinstance(outcome, HttpResponse):
+        return outcome.status in _BUSY
+    return isinstance(outcome, ConnectionLostError)
 
 
 def _parse(url: str, base: "httpx.URL | None" = None) -> "httpx.URL":

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection
 
 from skillsleuth.model.errors import UnreachableError
-from skillsleuth.net import pacing
 from skillsleuth.net.client import ConnectionLostError, HttpResponse, TimedOutError
+from skillsleuth.net.pacing import retry
 
 TOO_MANY_REQUESTS, UNAVAILABLE = 429, 503
 SERVER_FAULTS = (500, 502, UNAVAILABLE, 504)
@@ -45,30 +45,24 @@ class Patience:
         `is_repeatable`. A 503 gets one more try if it asks for one with Retry-After: a proxy also
         sends that status when it has lost the answer.
         """
-        waits = iter(_NEAR_WAITS if is_near else _WAITS)
-        waited, was_unavailable = 0.0, False
-        while True:
-            wait = next(waits, _MOST_SECONDS + 1)
-            try:
-                response = request()
-            except (ConnectionLostError, TimedOutError) as error:
-                was_sent = isinstance(error, TimedOutError) or error.was_sent
-                may_go_again = is_repeatable if was_sent else self._has_answered
-                if not may_go_again or waited + wait > _MOST_SECONDS:
-                    raise
-            else:
-                self._has_answered = True
-                status, wait = response.status, max(wait, pacing.retry_after(response.headers))
-                is_too_long = waited + wait > _MOST_SECONDS
-                if status in busy:
-                    if is_too_long:
-                        raise BusyError(response)
-                elif is_too_long or status not in SERVER_FAULTS:
-                    return response
-                elif not is_repeatable:
-                    is_put_off = status == UNAVAILABLE and "retry-after" in response.headers
-                    if was_unavailable or not is_put_off:
-                        return response
-                    was_unavailable = True
-            pacing.back_off(wait)
-            waited += wait
+        was_put_off = False
+
+        def should_retry(outcome: HttpResponse | BaseException) -> bool:
+            nonlocal was_put_off
+            if isinstance(outcome, ConnectionLostError) and not outcome.was_sent:
+                return self._has_answered
+            if isinstance(outcome, BaseException):
+                return is_repeatable and isinstance(outcome, ConnectionLostError | TimedOutError)
+            self._has_answered = True
+            if outcome.status in busy or (is_repeatable and outcome.status in SERVER_FAULTS):
+                return True
+            if was_put_off:
+                return False
+            was_put_off = outcome.status == UNAVAILABLE and "retry-after" in outcome.headers
+            return was_put_off
+
+        waits = _NEAR_WAITS if is_near else _WAITS
+        response = retry(request, should_retry, waits, lambda waited: _MOST_SECONDS - waited)
+        if response.status in busy:
+            raise BusyError(response)
+        return response
