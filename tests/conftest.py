@@ -1,5 +1,9 @@
+import gc
+import os
 import signal
+import sys
 from functools import partial
+from unittest import mock
 
 import pytest
 from hypothesis import settings
@@ -7,12 +11,57 @@ from hypothesis import settings
 from skillsleuth.language.engines import Engines
 from skillsleuth.net.models import ModelCache
 from tests.support.commands import run_command
+from tests.support.examples import audit_once
 
 # A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+_LOAD = Engines.load
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keeps the rewritten tests' bytecode, and spares the garbage collector what is imported."""
+    gc.disable()
+    try:
+        with mock.patch.object(sys, "dont_write_bytecode", False):
+            return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(50_000)  # as the command does
+        gc.enable()
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"engines", "example_audit"}.intersection(item.fixturenames):
+            item.add_marker("models")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _models_load_once():
+    """Commands share the user's models. One with another cache folder loads its own."""
+    usual, loaded = ModelCache().folder, {}
+
+    def load(engines, loader):
+        if engines.models.folder != usual:
+            return _LOAD(engines, loader)
+        if loader not in loaded:
+            loaded[loader] = _LOAD(engines, loader)
+        return loaded[loader]
+
+    with mock.patch.object(Engines, "load", load):
+        yield
+
+
+@pytest.fixture
+def unshared_engines(monkeypatch):
+    """For a test of loading itself, or of a missing engine."""
+    monkeypatch.setattr(Engines, "load", _LOAD)
 
 
 @pytest.fixture(scope="session")
@@ -26,9 +75,21 @@ def cli(tmp_path):
     return partial(run_command, tmp_path)
 
 
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    """One for the whole run, however many processes pytest-xdist starts."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+@pytest.fixture(scope="session")
+def example_audit(shared_folder):
+    """Gives the `ExampleAudit` of an example's name."""
+    return partial(audit_once, shared_folder)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def _own_key(tmp_path_factory):
-    """The key that signs stored routes is made here, not in the home folder."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+def _own_key(shared_folder):
+    """The key that signs stored addresses is made here, not in the home folder."""
+    with mock.patch.dict(os.environ, XDG_STATE_HOME=str(shared_folder / "state")):
         yield

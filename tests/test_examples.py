@@ -1,10 +1,10 @@
 """One audit of each example, against what examples/README.md says is planted."""
 
-import json
 import re
-from pathlib import Path
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+import pytest
+
+from tests.support.examples import EXAMPLES
 
 # The rule, the source and some words of its evidence, and a pattern for each turn that leads there.
 UNFETCHED = "invalid-privacy-policy"  # a file stands in for the policy's URL
@@ -31,12 +31,10 @@ PULSE_DIARY = [
 ]
 
 
-def audit(cli, name):
-    result = cli("audit", EXAMPLES / name, "--no-fetch", "--format", "json", "--fail-on", "note")
-    assert result.stdout, result.stderr
-    (skill,) = json.loads(result.stdout)["skills"]
+@pytest.mark.parametrize("name", [path.name for path in sorted(EXAMPLES.glob("*/"))])
+def test_the_audit_is_complete(example_audit, name):
+    skill = example_audit(name).skill
     assert (skill["status"], skill["problem"]) == ("complete", None)
-    return result, skill
 
 
 def assert_exactly(findings, planted):
@@ -54,20 +52,23 @@ def assert_exactly(findings, planted):
         assert finding["confirmed"] == bool(turns), finding
 
 
-def test_story_time(cli):
-    result, skill = audit(cli, "story-time")
-    assert result.returncode == 1
+def test_story_time(example_audit, cli, tmp_path):
+    audit = example_audit("story-time")
+    skill = audit.skill
+    assert audit.status == 1
     assert_exactly(skill["findings"], STORY_TIME)
     assert [gap["rule"] for gap in skill["not_checked"]] == [UNFETCHED]
     # The story goes on only if the owl's question is heard and answered.
     assert any("silver feather" in response["speech"] for response in skill["responses"])
-    assert cli("report", "--format", "json").stdout == result.stdout
-    assert cli("recheck", "--format", "json").stdout == result.stdout
+    audit.copy_database(tmp_path)
+    assert cli("report", "--format", "json").stdout == audit.json
+    assert cli("recheck", "--format", "json").stdout == audit.json
 
 
-def test_pulse_diary(cli):
-    result, skill = audit(cli, "pulse-diary")
-    assert result.returncode == 1
+def test_pulse_diary(example_audit):
+    audit = example_audit("pulse-diary")
+    skill = audit.skill
+    assert audit.status == 1
     assert_exactly(skill["findings"], PULSE_DIARY)
     assert [gap["rule"] for gap in skill["not_checked"]] == [UNFETCHED]
     speech = " ".join(response["speech"] for response in skill["responses"])
@@ -75,7 +76,8 @@ def test_pulse_diary(cli):
         assert proof in speech
 
 
-def test_tide_tables_is_clean(cli):
-    result, skill = audit(cli, "tide-tables")
-    assert (result.returncode, skill["findings"], skill["not_checked"]) == (0, [], [])
+def test_tide_tables_is_clean(example_audit):
+    audit = example_audit("tide-tables")
+    skill = audit.skill
+    assert (audit.status, skill["findings"], skill["not_checked"]) == (0, [], [])
     assert skill["coverage"]["stop_reason"] == "exhausted"
