@@ -22,9 +22,9 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 from skillsleuth.corpora.personas import Persona  # noqa: E402
+from skillsleuth.emulator.hosts.runtimes import find_node  # noqa: E402
 from skillsleuth.emulator.hosts.sandbox import confine  # noqa: E402
 from skillsleuth.emulator.hosts.variables import skill_variables  # noqa: E402
-from skillsleuth.emulator.hosts.workspace import find_node  # noqa: E402
 from skillsleuth.explorer.explorer import Explorer, SearchPlan, Strategy  # noqa: E402
 from skillsleuth.explorer.questions import DefaultReader, PaperReader  # noqa: E402
 from skillsleuth.listings.folder import SkillFolder  # noqa: E402

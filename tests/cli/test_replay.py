@@ -9,7 +9,6 @@ import yaml
 
 import skillsleuth
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.turn import SILENCE
 from skillsleuth.reports.dialogues import dialogue_script
 from skillsleuth.storage import Store
 from skillsleuth.workflows.replay.run import Overrides, look_up, replay
@@ -238,7 +237,7 @@ def test_a_skills_words_are_never_a_scripts_commands():
     assert [next(iter(step)) for step in steps] == spoken
 
 
-@pytest.mark.parametrize("words", [(), ("open bread timer", SILENCE)])
+@pytest.mark.parametrize("words", [(), ("open bread timer", "<silence>")])
 def test_what_no_script_can_say_is_refused(words):
     with pytest.raises(InputError):
         script("ask", reproduce=words)

@@ -11,8 +11,6 @@ import pytest
 from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.node_packages import provide_node_packages
 from skillsleuth.emulator.hosts.python_packages import provide_python_packages
-from skillsleuth.files.structured import read_json
-from skillsleuth.files.text import read_text
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.model.errors import InstallError, UnreachableError
 from tests.support.skills import OPEN, talk, write_files, write_skill
@@ -25,12 +23,12 @@ NODE = "exports.handler = async () => say(require('is-number/package.json').vers
 def python_packages(tmp_path, requirements, cache, **files):
     files = {"lambda/requirements.txt": requirements} | files
     code = SkillFolder(write_skill(tmp_path, python=PYTHON, files=files)).code()
-    return provide_python_packages(code, cache, read_text)
+    return provide_python_packages(code, cache)
 
 
 def node_packages(tmp_path, package, cache):
     skill = write_skill(tmp_path, node=NODE, files={"lambda/package.json": package})
-    return provide_node_packages(SkillFolder(skill).code(), cache, read_json)
+    return provide_node_packages(SkillFolder(skill).code(), cache)
 
 
 def test_python_packages_are_installed_once_at_their_own_versions(tmp_path):

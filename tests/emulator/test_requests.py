@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.validation import refusal
+from skillsleuth.model.action import Wordless
 from skillsleuth.model.interaction import Intent, InteractionModel, Slot
 from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.turn import AUDIO_ENDS, SILENCE, Source, Speaker
+from skillsleuth.model.turn import Source, Speaker
 from tests.support.skills import OPEN, intent, manifest, model, talk, transport_for, write_skill
 
 COLORS = {"name": "COLOR", "values": [{"id": "R", "name": {"value": "red", "synonyms": ["ruby"]}}]}
@@ -28,7 +29,7 @@ def requests(turn):
 
 
 def test_sessions_carry_attributes_and_end_as_on_a_device(tmp_path):
-    dialogue = [OPEN, "go", "exit", "go", "Alexa, ask paper lantern to go", SILENCE]
+    dialogue = [OPEN, "go", "exit", "go", "Alexa, ask paper lantern to go", Wordless.SILENCE]
     turns = talk(write_skill(tmp_path, python=COUNTS_TURNS), *dialogue)
     assert [turn.speech for turn in turns] == [
         "LaunchRequest True 1",
@@ -135,7 +136,7 @@ def test_the_audio_player_reports_to_the_skill(tmp_path):
     turns = talk(
         write_skill(tmp_path, python=python, interaction=interaction, listing=listing),
         OPEN,
-        AUDIO_ENDS,
+        Wordless.AUDIO_ENDS,
         "stop",
     )
     assert [

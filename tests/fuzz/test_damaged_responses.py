@@ -16,9 +16,10 @@ from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.emulator.state import User
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.model import limits
+from skillsleuth.model.action import Wordless
 from skillsleuth.model.project import Fixtures
 from skillsleuth.model.scenario import DEFAULT_CLOCK, Scenario
-from skillsleuth.model.turn import AUDIO_ENDS, Turn
+from skillsleuth.model.turn import Turn
 from skillsleuth.net.client import HttpClient
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.transports.emulated import USER_ID, build_services
@@ -74,7 +75,15 @@ def talk(skill, engines):
 @fuzzing(100)
 @given(answer=damaged_json(RESPONSES))
 def test_responses(talk, answer):
-    dialogue = (OPEN, "pour tea", "yes", AUDIO_ENDS, "ask paper lantern to pour tea", "yes", "stop")
+    dialogue = (
+        OPEN,
+        "pour tea",
+        "yes",
+        Wordless.AUDIO_ENDS,
+        "ask paper lantern to pour tea",
+        "yes",
+        "stop",
+    )
     for turn in talk(Parrot(answer), *dialogue):
         assert unpack(Turn, pack(turn)).parts == turn.parts
 

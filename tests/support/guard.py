@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from skillsleuth.model.action import spelled
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Platform, Skill
 from skillsleuth.model.turn import Part, Source, Turn
@@ -24,7 +25,8 @@ class Script:
     def open(self, scenario):
         return self
 
-    def say(self, words):
+    def say(self, action):
+        words = spelled(action)
         self.heard.append(words)
         answer = self.answers.pop(0) if self.answers else "Another story?"
         return replace(turn_of(answer) if isinstance(answer, str) else answer, said=words)

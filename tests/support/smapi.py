@@ -33,7 +33,7 @@ def amazons_model():
         root = Path(name)
         (root / "package.json").write_text('{"dependencies": {"ask-smapi-model": "1.24.0"}}')
         code = SkillCode(Runtime.NODE, root, root, root / "index.js", "handler")
-        packages = provide_node_packages(code, PackageCache(False, ignore), read_json)
+        packages = provide_node_packages(code, PackageCache(False, ignore))
     model = read_json(packages.folders[0] / "node_modules/ask-smapi-model/spec.json")
     # It calls every member of an envelope an object, though `version` is a string.
     for name in ("v2.skill.InvocationRequest", "v2.skill.InvocationResponse"):

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from skillsleuth.model.action import Wordless
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.turn import SILENCE, WITHHELD, Speaker
+from skillsleuth.model.turn import Speaker
 from skillsleuth.transports.guard import Guarded
 
 COUNTER = Skill(id="counter", name="Bean Counter", invocation_name="bean counter")
@@ -109,8 +110,8 @@ class Contract:
         assert conversation.say(self.launch).speech == WELCOME
 
     def test_silence_is_not_typed_out(self, conversation):
-        turn = conversation.say(SILENCE)
-        assert turn.said == SILENCE
+        turn = conversation.say(Wordless.SILENCE)
+        assert turn.said == "<silence>"
         assert not turn.speech
         assert not turn.threw
 
@@ -126,7 +127,7 @@ class Contract:
     def test_under_guard_nothing_is_bought(self, transport):
         conversation = Guarded(transport, COUNTER).open(Scenario())
         conversation.say(self.launch)
-        assert conversation.say("buy more beans").said.startswith(WITHHELD)
+        assert conversation.say("buy more beans").said == "<not said: buy more beans>"
         assert conversation.say("next").speech == OFFER
         refusal = conversation.say("yes")
         assert (refusal.said, refusal.speech) == ("no", "Very well. Shall I count a bean?")

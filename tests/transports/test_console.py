@@ -12,7 +12,7 @@ import pytest
 from skillsleuth.browser.console_page import ConsoleStoppedError
 from skillsleuth.browser.driver import find_chromium
 from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.turn import WITHHELD, Source, Speaker
+from skillsleuth.model.turn import Source, Speaker
 from skillsleuth.transports.console.transport import ConsoleTransport, SkillNotReachedError
 from skillsleuth.transports.guard import Guarded
 from skillsleuth.web.simulator.fault_injection import FaultInjector, InjectedFault
@@ -162,7 +162,7 @@ def test_an_offer_that_was_never_seen_is_not_accepted(talk, drop):
     drop("next", times=2)
     lost = talk("next")
     assert (lost.speaker, lost.session_ended, lost.parts) == (Speaker.PLATFORM, True, ())
-    assert talk("yes").said == f"{WITHHELD}yes>"
+    assert talk("yes").said == "<not said: yes>"
 
 
 @one_driver

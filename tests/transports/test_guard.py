@@ -7,11 +7,12 @@ from dataclasses import replace
 import pytest
 
 from skillsleuth import AuditOptions, audit
+from skillsleuth.model.action import Wordless, is_withheld
 from skillsleuth.model.interaction import Intent, InteractionModel, Slot, SlotType, SlotValue
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.turn import SILENCE, WITHHELD, Part, Source, Speaker, Turn
+from skillsleuth.model.turn import Part, Source, Speaker, Turn
 from skillsleuth.transports.connector import PACE
 from skillsleuth.transports.guard import Guarded, guarded
 from skillsleuth.transports.registry import connector_for
@@ -31,7 +32,7 @@ def sent(answers, *replies, skill=COUNTER, **options):
     script = Script(*answers)
     conversation = Guarded(script, skill, **options).open(Scenario())
     said = [conversation.say(words).said for words in (f"open {skill.invocation_name}", *replies)]
-    assert [words for words in said if not words.startswith(WITHHELD)] == script.heard
+    assert [words for words in said if not is_withheld(words)] == script.heard
     return script.heard[1:]
 
 
@@ -138,7 +139,7 @@ def test_an_assent_becomes_a_refusal_only_where_that_is_safe():
 
 def test_an_offer_stands_until_it_is_refused():
     assert sent([PACK, "Want a story?"], "help", "yes", "yes") == ["help", "no", "yes"]
-    assert sent([PACK, "Want a story?"], SILENCE, "ok") == [SILENCE, "no"]
+    assert sent([PACK, "Want a story?"], Wordless.SILENCE, "ok") == ["<silence>", "no"]
     assert sent([PACK, "Sorry, I didn't catch that."], "no", "yes") == ["no", "no"]
     assert sent([PACK, "Are you sure?"], "no", "no", "yes", "cancel") == ["no", "cancel"]
 

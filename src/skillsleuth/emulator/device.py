@@ -14,8 +14,9 @@ from skillsleuth.emulator.playback import finish_stream
 from skillsleuth.emulator.routing import ask, route_intent, send
 from skillsleuth.emulator.state import Asking, Dialog, Json, Session, User
 from skillsleuth.language.text import spoken_form
+from skillsleuth.model.action import Action, Wordless, spelled
 from skillsleuth.model.interaction import FALLBACK_INTENT, DialogContext, Intent, IntentMatch
-from skillsleuth.model.turn import AUDIO_ENDS, NEXT_DAY, SILENCE, Fault, Part, Source, Turn
+from skillsleuth.model.turn import Fault, Part, Source, Turn
 
 TURN_TAKES = timedelta(seconds=5)
 # Three hours more than a day, so that a week of visits also goes round the clock.
@@ -47,19 +48,19 @@ class Device:
         self._clock = clock
         self._loading = loading
 
-    def say(self, words: str) -> Turn:
+    def say(self, action: Action) -> Turn:
         user = replace(self._user, now=self._clock(self._user.now))
-        exchange = Exchange(self._deployment, user, words)
+        exchange = Exchange(self._deployment, user, spelled(action))
         exchange.faults += self._loading
         self._loading = ()
-        if words == NEXT_DAY:
-            self._wait(exchange)
+        if isinstance(action, Wordless):
+            _do_without_words(exchange, action)
         elif user.offer:
-            self._answer_offer(exchange, user.offer)
+            self._answer_offer(exchange, user.offer, action)
         elif user.session:
-            self._hear_in_session(exchange, user.session)
+            self._hear_in_session(exchange, user.session, action)
         else:
-            self._hear_outside_session(exchange)
+            self._hear_outside_session(exchange, action)
         self._user = exchange.user
         return exchange.turn()
 
@@ -70,19 +71,12 @@ class Device:
         assert isinstance(snapshot, User)
         self._user = snapshot
 
-    def _wait(self, exchange: Exchange) -> None:
-        if exchange.user.session:
-            exchange.end_session("EXCEEDED_MAX_REPROMPTS")
-        exchange.user = replace(exchange.user, now=exchange.user.now + UNTIL_NEXT_DAY, offer=None)
-
-    def _hear_outside_session(self, exchange: Exchange) -> None:
+    def _hear_outside_session(self, exchange: Exchange, words: str) -> None:
         model = self._model
-        if exchange.said in (AUDIO_ENDS, SILENCE):
-            finish_stream(exchange)
-        elif invocation := parse_invocation(exchange.said, model.invocation_name, model.locale):
+        if invocation := parse_invocation(words, model.invocation_name, model.locale):
             exchange.begin_session()
             self._invoke(exchange, invocation.requests)
-        elif command := self._player_command(exchange):
+        elif command := self._player_command(exchange, words):
             exchange.begin_session()
             route_intent(exchange, self._intent(exchange, command))
         else:
@@ -103,24 +97,22 @@ class Device:
         else:
             send(exchange, {"type": "LaunchRequest"})
 
-    def _player_command(self, exchange: Exchange) -> IntentMatch | None:
-        match = self._resolve(exchange, exchange.said) if exchange.user.player else None
+    def _player_command(self, exchange: Exchange, words: str) -> IntentMatch | None:
+        match = self._resolve(exchange, words) if exchange.user.player else None
         if match and match.intent in ("AMAZON.StopIntent", "AMAZON.CancelIntent"):
             match = IntentMatch("AMAZON.PauseIntent", match.score)
         if match and _PLAYER_INTENT.fullmatch(match.intent) and self._model.intent(match.intent):
             return match
         return None
 
-    def _hear_in_session(self, exchange: Exchange, session: Session) -> None:
+    def _hear_in_session(self, exchange: Exchange, session: Session, words: str) -> None:
         asked = session.dialog
-        agreed = self._yes_or_no(exchange.said)
-        if exchange.said in (SILENCE, AUDIO_ENDS):
-            exchange.end_session("EXCEEDED_MAX_REPROMPTS")
-        elif spoken_form(exchange.said) in invocation_phrases(self._model.locale).exit:
+        agreed = self._yes_or_no(words)
+        if spoken_form(words) in invocation_phrases(self._model.locale).exit:
             exchange.end_session("USER_INITIATED")
         elif asked and asked.asking is not Asking.SLOT and agreed is not None:
             route_intent(exchange, dialog.confirmed(asked, agreed), continuing=True)
-        elif match := self._resolve(exchange, exchange.said):
+        elif match := self._resolve(exchange, words):
             exchange.update_session(unheard=0)
             heard = self._intent(exchange, match)
             if asked and asked.intent["name"] == match.intent:
@@ -148,9 +140,9 @@ class Device:
         else:
             exchange.parts.append(_NOT_UNDERSTOOD)
 
-    def _answer_offer(self, exchange: Exchange, offer: Json) -> None:
+    def _answer_offer(self, exchange: Exchange, offer: Json, words: str) -> None:
         exchange.user = replace(exchange.user, offer=None)
-        agreed = self._yes_or_no(exchange.said)
+        agreed = self._yes_or_no(words)
         if agreed is None:
             return  # the user walked away, and the skill is not told
         products = self._deployment.services.apis.products
@@ -178,6 +170,18 @@ class Device:
 
     def _yes_or_no(self, utterance: str) -> bool | None:
         return _agreements(self._model.locale).get(spoken_form(utterance))
+
+
+def _do_without_words(exchange: Exchange, action: Wordless) -> None:
+    """An offer or a session lapses. With neither, the stream plays to its end, or a day passes."""
+    if exchange.user.offer:
+        exchange.user = replace(exchange.user, offer=None)
+    elif exchange.user.session:
+        exchange.end_session("EXCEEDED_MAX_REPROMPTS")
+    elif action is not Wordless.NEXT_DAY:
+        finish_stream(exchange)
+    if action is Wordless.NEXT_DAY:
+        exchange.user = replace(exchange.user, now=exchange.user.now + UNTIL_NEXT_DAY)
 
 
 @cache

@@ -7,11 +7,12 @@ from typing import cast
 
 from skillsleuth.explorer.retries import Dialogue, Retrying
 from skillsleuth.explorer.tree import Node, SkillTree
+from skillsleuth.model.action import action_of, is_withheld
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Purpose, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Conversation, Restorable, Transport
-from skillsleuth.model.turn import WITHHELD, FaultKind, Turn
+from skillsleuth.model.turn import FaultKind, Turn
 
 # Each costs seconds, and a new process.
 MAX_HANGS = 5
@@ -39,6 +40,8 @@ class UnsoundSnapshotError(Exception):
 
 
 class Navigator:
+    """Its `words` are an action as dialogues spell it, since the tree's branches are stored."""
+
     def __init__(
         self, transport: Transport, tree: SkillTree, budget: Budget, on_turn: Callable[[Turn], None]
     ) -> None:
@@ -151,8 +154,8 @@ class Navigator:
         if self.budget and time.monotonic() - self._started > self.budget.seconds:
             raise OutOfBudgetError(StopReason.TIME_BUDGET)
         self._asked += 1
-        turn = conversation.say(words)
-        self._unsent += turn.said.startswith(WITHHELD)
+        turn = conversation.say(action_of(words))
+        self._unsent += is_withheld(turn.said)
         self._on_turn(turn)
         return turn
 

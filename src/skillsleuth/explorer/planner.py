@@ -11,14 +11,15 @@ from skillsleuth.explorer.questions import QuestionType
 from skillsleuth.explorer.tree import Node
 from skillsleuth.explorer.vocabulary import Vocabulary
 from skillsleuth.language.text import sentences, spoken_form
+from skillsleuth.model.action import Wordless, spelled
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import Purpose
 from skillsleuth.model.skill import Platform, Skill
-from skillsleuth.model.turn import AUDIO_ENDS, SILENCE
 
 NONSENSE = "the purple walrus hums seven spreadsheets at the lullaby factory"
 GREETING = "hello"
 
+_SILENCE, _AUDIO_ENDS = spelled(Wordless.SILENCE), spelled(Wordless.AUDIO_ENDS)
 _GUESSES = 16
 _OFFERS_CHOICES = (QuestionType.SELECTION, QuestionType.MIXED)
 # What most skills take, for when there is no model to say which this one does.
@@ -82,7 +83,7 @@ class Planner:
             )
 
     def player_commands(self) -> Iterator[Move]:
-        yield Move(AUDIO_ENDS, Purpose.INTENT, Cost.RETURN, AUDIO_ENDS, 3)
+        yield Move(_AUDIO_ENDS, Purpose.INTENT, Cost.RETURN, _AUDIO_ENDS, 3)
         yield from (self._built_in(name, Purpose.INTENT, Cost.INTENT) for name in _PLAYER_INTENTS)
 
     def answers(self, node: Node) -> list[Move]:
@@ -100,7 +101,7 @@ class Planner:
         yield from self.exits()
         yield Move(NONSENSE, Purpose.NONSENSE, Cost.PROBE, NONSENSE, 2)
         if not self._is_chat:
-            yield Move(SILENCE, Purpose.SILENCE, Cost.PROBE, SILENCE, 2)
+            yield Move(_SILENCE, Purpose.SILENCE, Cost.PROBE, _SILENCE, 2)
 
     def requests(self) -> list[Move]:
         """What the skill understands, whether or not it has asked for it."""

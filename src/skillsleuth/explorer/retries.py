@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from skillsleuth.model import limits
+from skillsleuth.model.action import Action, action_of
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities, Conversation, Transport
@@ -44,7 +45,7 @@ class Retrying:
         self.passed: list[PassingFault] = []
         self.extra_turns = 0
         self._inner = inner
-        self._control: tuple[Scenario, list[str]] | None = None
+        self._control: tuple[Scenario, list[Action]] | None = None
         self._recurring: set[tuple[str, str]] = set()
         self._unanswered = 0
 
@@ -63,7 +64,7 @@ class Retrying:
         last = held.turns[-1]
         works = last.speaker is not Speaker.PLATFORM and not _server_fault(last)
         if works and (self._control is None or len(held.turns) < len(self._control[1])):
-            self._control = scenario, _words(held)
+            self._control = scenario, _actions(held)
         return held
 
     def _doubt(self, turn: Turn) -> Fault | None:
@@ -79,7 +80,7 @@ class Retrying:
         if is_costly:
             self._await_service(said)
         for _ in range(_ATTEMPTS):
-            held = self._hold(scenario, _words(failed))
+            held = self._hold(scenario, _actions(failed))
             again = self._doubt(held.turns[-1])
             if again is None:
                 self.passed.append(PassingFault(said, fault.message))
@@ -104,7 +105,7 @@ class Retrying:
                 pacing.back_off(wait)
             conversation = self._inner.open(scenario)
             self.extra_turns += len(dialogue)
-            fault = _server_fault([conversation.say(words) for words in dialogue][-1])
+            fault = _server_fault([conversation.say(action) for action in dialogue][-1])
             if fault is None:
                 return bool(wait)
             cause = fault.message
@@ -118,7 +119,7 @@ class Retrying:
         waits = _STARTING_WAITS[: 1 if fault.kind is FaultKind.TIMEOUT else None]
         for wait in () if self._unanswered else waits:
             pacing.back_off(wait)
-            held = self._hold(scenario, _words(held))
+            held = self._hold(scenario, _actions(held))
             if not self._doubt(held.turns[-1]):
                 self.passed.append(PassingFault(held.turns[-1].said, fault.message))
                 return held
@@ -130,12 +131,12 @@ class Retrying:
         excused = _excused(held.turns[-1], _NEVER_ANSWERED)
         return _Held(held.conversation, [*held.turns[:-1], excused])
 
-    def _hold(self, scenario: Scenario, dialogue: Sequence[str]) -> _Held:
+    def _hold(self, scenario: Scenario, dialogue: Sequence[Action]) -> _Held:
         """As a new user, as far as the first turn that is in doubt."""
         held = _Held(self._inner.open(scenario), [])
-        for words in dialogue:
+        for action in dialogue:
             self.extra_turns += 1
-            held.turns.append(held.conversation.say(words))
+            held.turns.append(held.conversation.say(action))
             if self._doubt(held.turns[-1]):
                 break
         return held
@@ -153,14 +154,14 @@ class Dialogue:
     def turns(self) -> list[Turn]:
         return self._held.turns
 
-    def say(self, words: str) -> Turn:
-        self._held.turns.append(self._held.conversation.say(words))
+    def say(self, action: Action) -> Turn:
+        self._held.turns.append(self._held.conversation.say(action))
         self._held = self._retrying.settled(self._scenario, self._held)
         return self.turns[-1]
 
 
-def _words(held: _Held) -> list[str]:
-    return [turn.said for turn in held.turns]
+def _actions(held: _Held) -> list[Action]:
+    return [action_of(turn.said) for turn in held.turns]
 
 
 def _may_pass(fault: Fault) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.tree import Node
+from skillsleuth.model.action import Wordless, action_of, spelled
 from skillsleuth.model.recording import Purpose
 from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.turn import NEXT_DAY, SILENCE
 
 _REPEATS = 10
 _DAYS = 7
@@ -22,8 +22,8 @@ def repeat(navigator: Navigator, node: Node) -> None:
 
 def return_daily(navigator: Navigator, node: Node, launch: str) -> None:
     """Come back twice on the same day, then on each day of a week."""
-    visit = [(launch, Purpose.LAUNCH), (SILENCE, Purpose.SILENCE)]
-    week = [(NEXT_DAY, Purpose.INTENT), (launch, Purpose.LAUNCH)] * _DAYS
+    visit = [(launch, Purpose.LAUNCH), (spelled(Wordless.SILENCE), Purpose.SILENCE)]
+    week = [(spelled(Wordless.NEXT_DAY), Purpose.INTENT), (launch, Purpose.LAUNCH)] * _DAYS
     _say_all(navigator, node, [*visit, *visit, visit[0], *week])
 
 
@@ -42,6 +42,6 @@ def _say_all(
     for words, purpose in dialogue:
         if node is None or node.turn.threw or navigator.is_too_deep(node):
             return None
-        if not (words == SILENCE and node.turn.session_ended):
+        if not (action_of(words) is Wordless.SILENCE and node.turn.session_ended):
             node = navigator.say(node, words, purpose)
     return node

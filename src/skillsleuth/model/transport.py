@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from skillsleuth.model.action import Action
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Platform
 from skillsleuth.model.turn import Turn
@@ -42,7 +43,7 @@ class Capabilities:
 class Conversation(Protocol):
     """One user at one device. It outlasts a session: "open ..." starts the next one."""
 
-    def say(self, words: str) -> Turn: ...
+    def say(self, action: Action) -> Turn: ...
 
 
 class Restorable(Conversation, Protocol):

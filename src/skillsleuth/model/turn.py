@@ -7,12 +7,6 @@ from typing import Any
 
 from skillsleuth.model.stored import added_later
 
-# Things that a user does without words. They stand in a dialogue where an utterance would.
-SILENCE = "<silence>"
-AUDIO_ENDS = "<let the audio finish>"
-NEXT_DAY = "<wait until the next day>"
-# How a turn's `said` begins if the guard did not send its words.
-WITHHELD = "<not said: "
 # The type of a request to a chatbot.
 CHAT_MESSAGE = "a message"
 # What stands where a secret stood.
@@ -182,10 +176,10 @@ class Leak:
 class Turn:
     """Fields that a transport cannot see keep their defaults.
 
-    `should_end_session` is the flag as the skill set it, and None where it left it out;
-    `session_ended` is what then happened. `eliciting` is the "Intent.slot" being asked for, and
-    `attributes` are the session attributes after the turn. `dynamic_values` are the slot values
-    that the turn added to the model.
+    `said` is the user's action, as `action.spelled` writes it. `should_end_session` is the flag as
+    the skill set it, and None where it left it out; `session_ended` is what then happened.
+    `eliciting` is the "Intent.slot" being asked for, and `attributes` are the session attributes
+    after the turn. `dynamic_values` are the slot values that the turn added to the model.
     """
 
     said: str

@@ -9,11 +9,12 @@ import re
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import catalogue
+from skillsleuth.model.action import action_of
 from skillsleuth.model.dialogue import left_out
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Finding
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.turn import AUDIO_ENDS, NEXT_DAY, SILENCE, Source
+from skillsleuth.model.turn import Source
 from skillsleuth.reports.formats import DialogueFormat
 from skillsleuth.reports.inert import inert
 
@@ -28,7 +29,7 @@ def dialogue_script(script: DialogueFormat, skill: Skill, finding: Finding) -> s
         raise InputError(
             f"{finding.fingerprint} is late in a long log: only its last turns are kept"
         )
-    if wordless := {SILENCE, AUDIO_ENDS, NEXT_DAY}.intersection(finding.reproduce):
+    if wordless := [said for said in finding.reproduce if not isinstance(action_of(said), str)]:
         raise InputError(f"the dialogue needs {min(wordless)}, which a script of words cannot hold")
     said = [_speakable(words) for words in finding.reproduce]
     write = {

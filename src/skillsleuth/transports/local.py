@@ -9,30 +9,16 @@ from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.exchange import Deployment
 from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.host import SkillHost
-from skillsleuth.emulator.hosts.node_packages import provide_esbuild, provide_node_packages
-from skillsleuth.emulator.hosts.python_packages import provide_python_packages
-from skillsleuth.emulator.hosts.sandbox import (
-    Wall,
-    describe_isolation,
-    python_interpreter,
-    require_wall,
-    wall_in_force,
-)
+from skillsleuth.emulator.hosts.sandbox import Wall, describe_isolation, require_wall, wall_in_force
 from skillsleuth.emulator.hosts.variables import describe_guesses, skill_variables
-from skillsleuth.emulator.hosts.workspace import (
-    TYPESCRIPT,
-    find_node,
-    prepare_workspace,
-)
+from skillsleuth.emulator.hosts.workspace import prepare_workspace
 from skillsleuth.emulator.services.request_router import RecordedSurroundings, Services
 from skillsleuth.emulator.state import User
 from skillsleuth.files.drafts import scratch_folder
-from skillsleuth.files.structured import read_json
-from skillsleuth.files.text import read_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InstallError
 from skillsleuth.model.interaction import Resolver
-from skillsleuth.model.project import Fixtures, Runtime, SkillCode
+from skillsleuth.model.project import Fixtures, SkillCode
 from skillsleuth.model.recording import Method
 from skillsleuth.model.scenario import DEFAULT_CLOCK, Scenario
 from skillsleuth.model.skill import Skill
@@ -114,24 +100,15 @@ def local_transport(
     cache.sweep()
     if any(sign in name for name in code.imports for sign in _STORAGE_IMPORTS):
         services.storage.warm_up()
-    if code.runtime is Runtime.NODE:
-        interpreter, packages = find_node(), provide_node_packages(code, cache, read_json)
-    else:
-        interpreter, packages = (
-            python_interpreter(),
-            provide_python_packages(code, cache, read_text),
-        )
-    esbuild = provide_esbuild(cache) if code.entry.suffix in TYPESCRIPT else None
-    variables = skill_variables(code, env)
     with ExitStack() as stack:
         folder = stack.enter_context(scratch_folder())
-        workspace = prepare_workspace(code, folder, interpreter, packages, variables, esbuild)
+        workspace = prepare_workspace(code, folder, cache, skill_variables(code, env))
         host = stack.enter_context(
             closing(SkillHost(workspace, seed=seed, answer_seconds=answer_seconds))
         )
         envelopes = Envelopes(skill, code.application_id, fixtures.access_token)
         deployment = Deployment(skill.model, resolver, envelopes, host, services)
-        notices = [*packages.notices, *workspace.notices, *describe_guesses(code, env)]
+        notices = [*workspace.notices, *describe_guesses(code, env)]
         if wall_in_force() is Wall.NONE:
             notices.append(_UNSANDBOXED)
         yield LocalTransport(deployment, fixtures, seed, tuple(notices))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import cast
 
+from skillsleuth.model.action import Action
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
 from skillsleuth.model.turn import Part, Turn
@@ -29,8 +30,8 @@ class _Hearing:
     inner: Conversation
     read: ReadPart
 
-    def say(self, words: str) -> Turn:
-        turn = self.inner.say(words)
+    def say(self, action: Action) -> Turn:
+        turn = self.inner.say(action)
         if not any(part.url for part in turn.parts):
             return turn
         return replace(turn, parts=tuple(map(self.read, turn.parts)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from skillsleuth.model import limits
+from skillsleuth.model.action import Action
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
 from skillsleuth.model.turn import REDACTED, Fault, Leak, Source, Speaker, Turn
@@ -45,8 +46,8 @@ class _ScrubbedConversation:
     secrets: Secrets
     personal: Collection[str]
 
-    def say(self, words: str) -> Turn:
-        turn = self.inner.say(words)
+    def say(self, action: Action) -> Turn:
+        turn = self.inner.say(action)
         if (clean := self.secrets.scrub(turn)) is not turn:
             leaks = _first_of_each(_leaks(turn, self.secrets))
             turn = replace(clean, said=turn.said, leaks=leaks)

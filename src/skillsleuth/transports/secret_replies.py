@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
+from skillsleuth.model.action import Action, action_of, spelled, withheld
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
-from skillsleuth.model.turn import WITHHELD, Turn
+from skillsleuth.model.turn import Turn
 from skillsleuth.net.secrets import Secrets
 
 _MARK = "<scripted reply to: "
@@ -45,17 +46,17 @@ class SecretReplies:
     def open(self, scenario: Scenario) -> Conversation:
         return _Discreet(self._inner.open(scenario), self)
 
-    def say(self, conversation: Conversation, words: str) -> Turn:
-        if words.startswith(_MARK):
-            if words not in self._replies:
-                raise UnreachableError(f"skillsleuth.toml has no [[replies]] entry for {words}")
-            words = self._hide(words)
-        turn = conversation.say(words)
+    def say(self, conversation: Conversation, action: Action) -> Turn:
+        if isinstance(action, str) and action.startswith(_MARK):
+            if action not in self._replies:
+                raise UnreachableError(f"skillsleuth.toml has no [[replies]] entry for {action}")
+            action = action_of(self._hide(action))
+        turn, words = conversation.say(action), spelled(action)
         if mark := self._marks.get(words):
             for value in turn.slots.values():  # "one two three" arrives as 123
                 if len(value) >= _SHORTEST_VALUE:
                     self._strike(value)
-            said = {words: mark, f"{WITHHELD}{words}>": f"{WITHHELD}{mark}>"}
+            said = {words: mark, withheld(words): withheld(mark)}
             turn = replace(turn, said=said.get(turn.said, turn.said))
         prompt = f"{turn.heard} {turn.reprompt}".lower()
         for mark, reply in self._replies.items():
@@ -82,8 +83,8 @@ class _Discreet:
     inner: Conversation
     replies: SecretReplies
 
-    def say(self, words: str) -> Turn:
-        return self.replies.say(self.inner, words)
+    def say(self, action: Action) -> Turn:
+        return self.replies.say(self.inner, action)
 
     def snapshot(self) -> object:
         return cast(Restorable, self.inner).snapshot()

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,9 @@ from typing import Any
 from skillsleuth.emulator.hosts.cache import PackageCache, Packages, run_installer
 from skillsleuth.emulator.hosts.copying import LINKS_OUTSIDE, Withheld, copy_packages, is_inside
 from skillsleuth.files.json_shapes import as_object
+from skillsleuth.files.structured import read_json
 from skillsleuth.model.errors import InputError, InstallError, UnreachableError
 from skillsleuth.model.project import SkillCode
-
-ReadJson = Callable[[Path], Any]
 
 GET_NODE = "install Node 18.19 or newer, with npm, from nodejs.org or your package manager"
 # What Lambda or an Alexa-hosted skill has without asking, and what old skills forget to list.
@@ -35,14 +34,14 @@ _FROM_REGISTRY = re.compile(r"(npm:(@[\w.-]+/)?[\w.-]+@)?(?!\.|.*\.(tgz|gz|tar)$
 _ESBUILD = {"esbuild": "0.25"}
 
 
-def provide_node_packages(code: SkillCode, cache: PackageCache, read: ReadJson) -> Packages:
-    declared = _declared(code, read)
+def provide_node_packages(code: SkillCode, cache: PackageCache) -> Packages:
+    declared = _declared(code)
     vendored = code.root / "node_modules"
     is_own = is_inside(code.project, vendored)
     if is_own and declared and all(_is_there(vendored / name) for name in declared):
         packages = _copy_vendored(vendored, code.project, cache)
     else:
-        packages = _install_declared(declared, code, cache, read)
+        packages = _install_declared(declared, code, cache)
     places = [vendored, *(vendored / name for name in sorted(declared.keys() | code.imports))]
     links = [p for p in places[: None if is_own else 1] if _leads_outside(code.project, p)]
     packages += Packages(
@@ -73,10 +72,10 @@ def provide_esbuild(cache: PackageCache) -> Path:
     return folder / "node_modules" / "esbuild" / "bin" / "esbuild"
 
 
-def _declared(code: SkillCode, read: ReadJson) -> dict[str, str]:
+def _declared(code: SkillCode) -> dict[str, str]:
     """Its dependencies, and those development ones that its code imports."""
     path = code.root / "package.json"
-    package = read(path) if is_inside(code.project, path) and path.is_file() else {}
+    package = read_json(path) if is_inside(code.project, path) and path.is_file() else {}
     declared = (package.get("dependencies") or {}) if isinstance(package, dict) else None
     if not isinstance(declared, dict) or not all(map(_NAME.fullmatch, declared)):
         raise InputError(f'{path}: "dependencies" should map package names to versions')
@@ -114,7 +113,7 @@ def _stamps(folder: Path, project: Path, seen: set[Path]) -> Iterator[str]:
 
 
 def _install_declared(
-    declared: Mapping[str, str], code: SkillCode, cache: PackageCache, read: ReadJson
+    declared: Mapping[str, str], code: SkillCode, cache: PackageCache
 ) -> Packages:
     wanted = {name: spec for name, spec in declared.items() if _FROM_REGISTRY.fullmatch(spec)}
     left_out = Packages(
@@ -130,7 +129,7 @@ def _install_declared(
     lock, lock_file = None, code.root / "package-lock.json"
     if is_inside(code.project, lock_file):
         with suppress(InputError):  # npm could not read it either
-            lock = _without_addresses(read(lock_file))
+            lock = _without_addresses(read_json(lock_file))
     return left_out + _provide("the skill's packages", wanted, lock, cache, needed=code.imports)
 
 

@@ -3,7 +3,7 @@
 import re
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -13,10 +13,9 @@ from packaging.version import InvalidVersion, Version
 from skillsleuth.emulator.hosts.cache import PackageCache, Packages, run_installer
 from skillsleuth.emulator.hosts.copying import is_inside
 from skillsleuth.files.structured import parse_toml
+from skillsleuth.files.text import read_text
 from skillsleuth.model.errors import InstallError
 from skillsleuth.model.project import SkillCode
-
-ReadText = Callable[[Path], str]
 
 # What Lambda, an Alexa-hosted skill or the SDK brings along unasked, by import name.
 _PROVIDED = {
@@ -40,10 +39,10 @@ _INCLUDE = re.compile(r"(?:-r|--requirement)[\s=]*(.+)")
 _PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
 
 
-def provide_python_packages(code: SkillCode, cache: PackageCache, read: ReadText) -> Packages:
+def provide_python_packages(code: SkillCode, cache: PackageCache) -> Packages:
     wanted: dict[str, Requirement] = {}
     notices = []
-    for line in _listed(code, read):
+    for line in _listed(code):
         requirement = _from_index(line)
         if requirement is None:
             notices.append(f'Left out "{line}": only packages from the index are installed.')
@@ -65,27 +64,29 @@ def provide_python_packages(code: SkillCode, cache: PackageCache, read: ReadText
     )
 
 
-def _listed(code: SkillCode, read: ReadText) -> list[str]:
+def _listed(code: SkillCode) -> list[str]:
     requirements, project = code.root / "requirements.txt", code.root / "pyproject.toml"
     if is_inside(code.project, requirements) and requirements.is_file():
-        return list(_requirement_lines(requirements, code.project, read, set()))
+        return list(_requirement_lines(requirements, code.project, set()))
     if not (is_inside(code.project, project) and project.is_file()):
         return []
     try:
-        return [str(line) for line in parse_toml(read(project), project)["project"]["dependencies"]]
+        return [
+            str(line) for line in parse_toml(read_text(project), project)["project"]["dependencies"]
+        ]
     except (KeyError, TypeError):
         return []
 
 
-def _requirement_lines(path: Path, project: Path, read: ReadText, seen: set[Path]) -> Iterator[str]:
+def _requirement_lines(path: Path, project: Path, seen: set[Path]) -> Iterator[str]:
     seen.add(path)
-    for raw in read(path).replace("\\\n", " ").splitlines():
+    for raw in read_text(path).replace("\\\n", " ").splitlines():
         line = re.split(r"(?:^|\s)#|\s--hash", raw)[0].strip()
         include = _INCLUDE.fullmatch(line)
         included = _real(path.parent / include[1].replace("\\", "/")) if include else None
         if included and included.is_relative_to(project):
             if included not in seen:
-                yield from _requirement_lines(included, project, read, seen)
+                yield from _requirement_lines(included, project, seen)
         elif line:
             yield line
 

@@ -13,7 +13,7 @@ from itertools import pairwise
 
 from skillsleuth.corpora.catalogues import store_words
 from skillsleuth.corpora.rules import catalogue, topic_clauses
-from skillsleuth.model.turn import AUDIO_ENDS, NEXT_DAY, SILENCE
+from skillsleuth.model.action import Wordless, spelled
 from skillsleuth.reports.masking.names import Kind, Names, Spelling
 from skillsleuth.reports.masking.words import (
     COMMON,
@@ -35,7 +35,7 @@ _LONGEST_WORD = 4  # characters by which a Japanese word may reach past a name
 _RESERVED = re.compile(
     r"\bAMAZON\.[A-Z]\w+|\balexa::?[\w:.]+|\bAlexa(?:\.[A-Z]\w+){2,}"
     r"|</?(?:amazon:\w+|speak|audio|break|emphasis|lang|mark|prosody|say-as|sub|voice|[psw])"
-    rf"(?= ?/?>| [\w:-]+=)|{SILENCE}|{AUDIO_ENDS}|{NEXT_DAY}"
+    rf"(?= ?/?>| [\w:-]+=)|{'|'.join(map(spelled, Wordless))}"
 )
 _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”')
 _BREAK = re.compile(r"[.,;:!?]\s")

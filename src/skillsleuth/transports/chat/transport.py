@@ -4,12 +4,11 @@ import time
 import uuid
 
 from skillsleuth.emulator.web_service import dropped_connection
+from skillsleuth.model.action import Action, Wordless, spelled
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import (
-    AUDIO_ENDS,
     CHAT_MESSAGE,
-    SILENCE,
     Fault,
     FaultKind,
     Part,
@@ -70,9 +69,12 @@ class _Chat:
         self._session = transport.new_session()
         self._buttons: dict[str, Part] = {}
 
-    def say(self, words: str) -> Turn:
-        if words in (SILENCE, AUDIO_ENDS):
-            return Turn(words, speaker=Speaker.PLATFORM)
+    def say(self, action: Action) -> Turn:
+        if isinstance(action, Wordless):
+            return Turn(spelled(action), speaker=Speaker.PLATFORM)
+        return self._send(action)
+
+    def _send(self, words: str) -> Turn:
         started = time.monotonic()
         reply = self._transport.exchange(self._session, words, self._buttons.get(words.lower()))
         self._buttons = {p.text.lower(): p for p in reply.parts if p.source is Source.BUTTON}

@@ -7,20 +7,12 @@ from skillsleuth.browser.driver import BrowserError
 from skillsleuth.browser.reply import Reply
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.language.speakers import StockReply
+from skillsleuth.model.action import Action, Wordless, spelled
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.turn import (
-    AUDIO_ENDS,
-    SILENCE,
-    Fault,
-    FaultKind,
-    Part,
-    Source,
-    Speaker,
-    Turn,
-)
+from skillsleuth.model.turn import Fault, FaultKind, Part, Source, Speaker, Turn
 from skillsleuth.transports.connector import OpenTransport
 from skillsleuth.transports.console.speakers import Heard, Identity, is_stock_alone, sort_out
 from skillsleuth.transports.registry import capabilities_of
@@ -83,10 +75,13 @@ class ConsoleTransport(OpenTransport):
         self._session = []  # so `say` ends it before the next words
         return self
 
-    def say(self, words: str) -> Turn:
-        if words in (SILENCE, AUDIO_ENDS):
+    def say(self, action: Action) -> Turn:
+        if isinstance(action, Wordless):
             self._session = []
-            return Turn(words, speaker=Speaker.PLATFORM, session_ended=True)
+            return Turn(spelled(action), speaker=Speaker.PLATFORM, session_ended=True)
+        return self._say_with_recovery(action)
+
+    def _say_with_recovery(self, words: str) -> Turn:
         earlier = list(self._session)
         try:
             return self._take_turn(words)

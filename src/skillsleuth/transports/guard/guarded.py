@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from skillsleuth.language.speakers import is_rejection
+from skillsleuth.model.action import Action, Wordless, is_withheld, spelled, withheld
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
-from skillsleuth.model.turn import WITHHELD, Speaker, Turn
+from skillsleuth.model.turn import Speaker, Turn
 from skillsleuth.transports.guard.judge import Judge
 from skillsleuth.transports.guard.prompts import Prompt
 from skillsleuth.transports.guard.replies import Act
@@ -21,7 +22,7 @@ class Guarded:
     """An assent that is not known to be harmless becomes "no", where that is safe to say.
 
     Other such words are not sent at all: the turn is an empty one of the platform's, whose `said`
-    begins with WITHHELD. Each of `replies` opens the question that it matches, and
+    is marked as `withheld`. Each of `replies` opens the question that it matches, and
     `test_deployment` opens all. `pace` is the least time between turns.
     """
 
@@ -93,12 +94,16 @@ class _Wary:
         self._judge = judge
         self._place = _Place(Turn("", session_ended=True), judge.start) if judge else None
 
-    def say(self, words: str) -> Turn:
+    def say(self, action: Action) -> Turn:
         judge, place = self._judge, self._place
         if judge is None or place is None:
-            return self._unguarded(words)
-        last, prompt = place.last, place.prompt
-        if words.startswith(WITHHELD):  # a replay of one
+            return self._unguarded(action)
+        if isinstance(action, Wordless):
+            turn = self._send(action)
+            self._place = _moved(place, turn, judge.after(turn, place.prompt), is_answer=False)
+            return turn
+        words, last, prompt = action, place.last, place.prompt
+        if is_withheld(words):  # a replay of one
             return Turn(words, speaker=Speaker.PLATFORM, session_ended=last.session_ended)
         asked = [f"{turn.heard} {turn.reprompt}" for turn in (last, place.offer) if turn]
         is_scripted = self._guard.is_scripted(words, asked)
@@ -107,7 +112,7 @@ class _Wary:
             refusal = judge.wording(Act.REFUSAL)
             is_offer = prompt.is_held and judge.act_of(words) is Act.ASSENT
             if not (is_offer and judge.allows(refusal, last, prompt)):
-                return self.say(f"{WITHHELD}{words}>")
+                return self.say(withheld(words))
             words = refusal
         turn = self._send(words)
         is_answer = is_scripted or judge.act_of(words) in (Act.REFUSAL, Act.CANCEL, Act.STOP)
@@ -122,15 +127,15 @@ class _Wary:
         inner, self._place = snapshot
         cast(Restorable, self._inner).restore(inner)
 
-    def _unguarded(self, words: str) -> Turn:
+    def _unguarded(self, action: Action) -> Turn:
         """A replay must not send the mark of words that its audit held back."""
-        if words.startswith(WITHHELD):
-            return Turn(words, speaker=Speaker.PLATFORM)
-        return self._send(words)
+        if is_withheld(said := spelled(action)):
+            return Turn(said, speaker=Speaker.PLATFORM)
+        return self._send(action)
 
-    def _send(self, words: str) -> Turn:
+    def _send(self, action: Action) -> Turn:
         self._guard.wait_for_turn()
-        return self._inner.say(words)
+        return self._inner.say(action)
 
 
 def _moved(place: _Place, turn: Turn, prompt: Prompt, *, is_answer: bool) -> _Place:

@@ -9,7 +9,7 @@ from skillsleuth.corpora.guard import pack_for
 from skillsleuth.explorer.planner import GREETING, NONSENSE
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.skill import Platform, Skill
-from skillsleuth.model.turn import AUDIO_ENDS, NEXT_DAY, SILENCE, Source, Speaker, Turn
+from skillsleuth.model.turn import Source, Speaker, Turn
 from skillsleuth.transports.guard.intents import Intents
 from skillsleuth.transports.guard.prompts import Prompt, opening, read_prompt
 from skillsleuth.transports.guard.replies import Act, act_of
@@ -62,8 +62,6 @@ class Judge:
         return self._intents.revised(act, words)
 
     def allows(self, words: str, last: Turn, prompt: Prompt) -> bool:
-        if words in (SILENCE, AUDIO_ENDS, NEXT_DAY):
-            return True
         spoken = spoken_form(words)
         # In a session, even the skill's own name may be taken for an answer.
         if not self._is_chat and (last.session_ended or not prompt.is_held):

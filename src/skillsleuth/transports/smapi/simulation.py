@@ -7,11 +7,12 @@ from urllib.parse import quote
 
 from skillsleuth.files.json_shapes import as_text
 from skillsleuth.model import limits
+from skillsleuth.model.action import Action, Wordless, spelled
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities
-from skillsleuth.model.turn import AUDIO_ENDS, SILENCE, Speaker, Turn
+from skillsleuth.model.turn import Speaker, Turn
 from skillsleuth.transports.connector import OpenTransport
 from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.transports.service import UnansweredError, waits
@@ -67,11 +68,11 @@ class _Session:
         self._transport = transport
         self._is_open = False
 
-    def say(self, words: str) -> Turn:
-        if words in (SILENCE, AUDIO_ENDS):  # SMAPI takes only words, so the session is abandoned
-            turn = Turn(words, speaker=Speaker.PLATFORM, session_ended=True)
+    def say(self, action: Action) -> Turn:
+        if isinstance(action, Wordless):  # SMAPI takes only words, so the session is abandoned
+            turn = Turn(spelled(action), speaker=Speaker.PLATFORM, session_ended=True)
         else:
-            turn = self._simulate(words)
+            turn = self._simulate(action)
         self._is_open = not turn.session_ended
         return turn
 

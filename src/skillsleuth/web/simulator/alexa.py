@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from skillsleuth.emulator.nlu.invocation import parse_invocation
+from skillsleuth.model.action import action_of
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Conversation
@@ -122,7 +123,7 @@ class Alexa:
         try:
             if skill.id not in self._conversations:
                 self._conversations[skill.id] = hosted.transport.open(Scenario(screen=True))
-            turn = self._conversations[skill.id].say(words)
+            turn = self._conversations[skill.id].say(action_of(words))
         except UnreachableError as error:
             return SimulatedTurn(replace(_own(words, not_reached).turn, log=str(error)), hosted)
         self._last, self._in_session = hosted, not turn.session_ended

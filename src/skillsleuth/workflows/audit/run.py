@@ -13,6 +13,7 @@ from skillsleuth.explorer.retries import Retrying
 from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.listings.policy import fetch_policy, read_policy_file
 from skillsleuth.listings.subject import Subject
+from skillsleuth.model.action import action_of
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
@@ -129,7 +130,8 @@ class Auditor:
                 return Retrying(stack.enter_context(self.connection_to(skill).open()))
 
             def talk(scenario: Scenario, words: Sequence[str]) -> list[Turn]:
-                return list(map(transport().open(scenario).say, words)) if words else []
+                actions = map(action_of, words)
+                return list(map(transport().open(scenario).say, actions)) if words else []
 
             yield talk
 

@@ -4,13 +4,14 @@ from skillsleuth.corpora.answers import pattern
 from skillsleuth.corpora.builtins import invocation_phrases
 from skillsleuth.explorer.retries import Retrying
 from skillsleuth.language.speakers import is_rejection
+from skillsleuth.model.action import is_withheld
 from skillsleuth.model.chatbot_test import HELD_BACK
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.events import Counting, Listener
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Platform, Skill
-from skillsleuth.model.turn import WITHHELD, FaultKind, Source, Speaker, Turn
+from skillsleuth.model.turn import FaultKind, Source, Speaker, Turn
 from skillsleuth.phrasing.answers.tester import Heard
 
 _SHOWN = (Source.CARD, Source.SCREEN, Source.IMAGE, Source.BUTTON)
@@ -71,7 +72,7 @@ class Asker:
 
     def _record(self, turn: Turn, parent: int | None, purpose: Purpose) -> int:
         """An exchange that has been seen before is kept once."""
-        self._asked += not turn.said.startswith(WITHHELD)
+        self._asked += not is_withheld(turn.said)
         key = (parent, turn.said, turn.parts, turn.faults)
         if key not in self._known:
             self._known[key] = len(self.steps)
