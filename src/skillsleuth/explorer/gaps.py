@@ -4,16 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
 
 from skillsleuth.corpora.builtins import intent_wordings
 from skillsleuth.corpora.reach import hint
+from skillsleuth.files.json_shapes import dig
 from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.recording import Purpose, Recording, Step
 from skillsleuth.model.turn import Fault, FaultKind, Source, Turn
 
 QUESTION_MARKS = ("?", "？", "؟")
-_OURS = (FaultKind.BLOCKED, FaultKind.UNSUPPORTED)
 # It costs the screen, but none of the speech.
 _COSMETIC = "linked-document"
 
@@ -54,12 +53,7 @@ def refusals(locale: str) -> set[str]:
 
 
 def asks_for_account(turn: Turn) -> bool:
-    cards = (_member(_member(payload.response, "response"), "card") for payload in turn.payloads)
-    return any(_member(card, "type") == "LinkAccount" for card in cards)
-
-
-def _member(value: Any, name: str) -> Any:
-    return value.get(name) if isinstance(value, dict) else None
+    return any(dig(each.response, "response.card.type") == "LinkAccount" for each in turn.payloads)
 
 
 def _gaps_in(turn: Turn) -> Iterator[Gap]:
@@ -91,7 +85,7 @@ def _needed_targets(turn: Turn, host: str) -> list[str]:
 def _is_excused(fault: Fault, turn: Turn) -> bool:
     """A refused permission that the skill explains is an answer, to a user who refused it."""
     was_refused = any(call.permission and call.status in (401, 403) for call in turn.calls)
-    return bool(fault.excuse) and fault.kind not in _OURS and not (fault.handled and was_refused)
+    return bool(fault.excuse) and not fault.is_gap and not (fault.handled and was_refused)
 
 
 def held_choices(recording: Recording) -> list[str]:

@@ -122,6 +122,11 @@ class Fault:
         """Whether the skill's code threw, hung or died."""
         return self.kind in (FaultKind.EXCEPTION, FaultKind.TIMEOUT, FaultKind.CRASH)
 
+    @property
+    def is_gap(self) -> bool:
+        """Whether the sandbox or the emulator did not give the skill what it asked for."""
+        return self.kind in (FaultKind.BLOCKED, FaultKind.UNSUPPORTED)
+
 
 class Service(StrEnum):
     PROFILE = "profile"
@@ -225,6 +230,11 @@ class Turn:
     @property
     def is_chat(self) -> bool:
         return any(payload.request.get("type") == CHAT_MESSAGE for payload in self.payloads)
+
+    @property
+    def is_spoiled(self) -> bool:
+        """Whether something went wrong that is not the skill's doing."""
+        return any(fault.excuse or fault.is_gap for fault in self.faults)
 
     @property
     def threw(self) -> bool:
