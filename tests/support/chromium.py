@@ -1,11 +1,14 @@
 """A real browser for the reports' pages, and a skill whose every word tries to get out of them."""
 
-import shutil
+import asyncio
+import atexit
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 
 from playwright.sync_api import expect, sync_playwright
 
+from skillsleuth.browser.driver import Launch, find_chromium
 from skillsleuth.model.finding import (
     DataUse,
     Disclosure,
@@ -20,8 +23,6 @@ from skillsleuth.model.turn import Location, Part, Source, Turn
 from tests.support.results import dialogue, finding
 
 PATIENCE_MS = 120_000
-FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync""".split()
 
 MARKUP = "\"'></title></script><img src=x id=loose onerror=alert(1)>{{7*7}}"
 HOSTILE = f"{MARKUP}\x1b[2J\u202e\0"
@@ -50,11 +51,38 @@ def hostile_report(skill_id="hostile", fingerprint="bad0bad0"):
 
 @contextmanager
 def chromium():
-    program = shutil.which("chromium")
-    assert program, "the tests need chromium on PATH; scripts/test installs it"
+    """The one browser of this process. Close the contexts that you open in it, and not itself."""
+    browser, loop = _start()
+    with _running(loop):
+        yield browser
+
+
+@cache
+def _start():
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+    playwright = sync_playwright().start()
+    loop = asyncio.get_running_loop()
+    asyncio._set_running_loop(None)
+
+    @atexit.register
+    def stop():
+        with _running(loop):
+            playwright.stop()
+
+    with _running(loop):
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=Launch().flags())
+    return browser, loop
+
+
+@contextmanager
+def _running(loop):
+    """Playwright leaves its loop marked as running, which would break others' `asyncio.run`."""
+    earlier = asyncio._get_running_loop()
+    asyncio._set_running_loop(loop)
+    try:
+        yield
+    finally:
+        asyncio._set_running_loop(earlier)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from skillsleuth.model.errors import EngineMissingError, InputError, UnreachableError
+from skillsleuth.model.errors import EngineMissingError, InputError, UnreachableError, first_line
 
 WIDTH, HEIGHT = 1280, 900
 # Amazon's Agent Terms ask an automated client to name itself like this.
@@ -23,7 +23,18 @@ _PROGRAMS = (
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 )
+_DISABLED_FEATURES = (
+    # Pages of the address bar, and a spare process, which nobody sees: a third of a start's work.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess",
+    # Chromium reads only the last such flag, so Playwright's own must be repeated: what
+    # calls other hosts, and what gets in the way of automation.
+    "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints",
+    "PreconnectToSearch,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding",
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose",
+    "ThirdPartyStoragePartitioning",
+)
 _FLAGS = (
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -41,8 +52,8 @@ class BrowserError(UnreachableError):
     @classmethod
     def caused_by(cls, error: BaseException) -> "BrowserError":
         """Both libraries follow their first line with a page of logs."""
-        lines = str(error).removeprefix("Message: ").strip().splitlines()
-        return cls(lines[0][:300] if lines else "the browser did not answer in time")
+        cause = first_line(str(error).removeprefix("Message: "))
+        return cls(cause[:300] or "the browser did not answer in time")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
