@@ -56,18 +56,16 @@ class CrossEncoderJudge(Judge):
         ]
 
     def _agreement(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
-        from scipy.special import expit, softmax
-
         # Pairs of like length share a batch, to waste little on padding.
         distinct = sorted(set(pairs), key=lambda pair: (len(pair[0] + pair[1]), pair))
         known: dict[tuple[str, str], float] = {}
         for start in range(0, len(distinct), BATCH):
             batch = distinct[start : start + BATCH]
             logits = self._run(self._inputs(batch))
-            is_similarity = logits.shape[1] == 1
-            chances = (
-                expit(logits[:, 0]) if is_similarity else softmax(logits, 1)[:, self._agreeing]
-            )
+            if logits.shape[1] == 1:  # a similarity: the sigmoid, else the softmax
+                chances = np.exp(-np.logaddexp(0, -logits[:, 0]))
+            else:
+                chances = np.exp(logits[:, self._agreeing] - np.logaddexp.reduce(logits, axis=1))
             known.update(zip(batch, chances.tolist(), strict=True))
         return np.array([known[pair] for pair in pairs])
 
