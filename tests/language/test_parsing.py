@@ -1,3 +1,4 @@
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
@@ -38,24 +39,31 @@ def test_a_failed_download_leaves_no_model(not_installed, monkeypatch, tmp_path)
     assert not parsing.has_parser(models)
 
 
-@pytest.fixture
-def blank_download(not_installed, monkeypatch):
+@pytest.fixture(scope="module")
+def blank_pipeline(tmp_path_factory):
+    """The language-neutral one, which has few special cases to load."""
     import spacy
 
-    async def unpack(name, scratch):
+    folder = tmp_path_factory.mktemp("blank")
+    spacy.blank("xx").to_disk(folder)
+    return folder
+
+
+@pytest.fixture
+def blank_download(not_installed, blank_pipeline, monkeypatch):
+    def extract(channel, package, scratch):
         folder = scratch / "package/en_core_web_sm-3.8.0"
-        folder.parent.mkdir()
-        spacy.blank("en").to_disk(folder)
+        shutil.copytree(blank_pipeline, folder)
         return 7
 
-    monkeypatch.setattr(parsing, "_unpack_package", unpack)
+    monkeypatch.setattr("skillsleuth.net.conda.extract_package", extract)
 
 
 def test_two_loaders_download_once(blank_download, tmp_path):
     events = []
     models = ModelCache(listener=events.append, folder=tmp_path)
     with ThreadPoolExecutor(2) as pool:
-        assert [parser.lang for parser in pool.map(parsing.load_parser, [models] * 2)] == ["en"] * 2
+        assert [parser.lang for parser in pool.map(parsing.load_parser, [models] * 2)] == ["xx"] * 2
     assert [event.done_bytes for event in events] == [0, 7]
 
 
@@ -68,7 +76,7 @@ def test_a_damaged_copy_is_named_or_mended(blank_download, tmp_path, has_invento
         (folder / ".inventory.json").unlink()
     with pytest.raises(EngineMissingError, match=r"en_core_web_sm is damaged.*without --offline"):
         parsing.load_parser(ModelCache(offline=True, folder=tmp_path))
-    assert parsing.load_parser(ModelCache(folder=tmp_path)).lang == "en"
+    assert parsing.load_parser(ModelCache(folder=tmp_path)).lang == "xx"
 
 
 def test_stanza_says_what_it_lacks(tmp_path):
@@ -77,6 +85,6 @@ def test_stanza_says_what_it_lacks(tmp_path):
         load_tagger("stanza", Engines(ModelCache(offline=True, folder=tmp_path)))
 
 
-def test_an_unknown_tagger_is_bad_input(engines):
+def test_an_unknown_tagger_is_bad_input():
     with pytest.raises(InputError, match="spacy or stanza"):
-        load_tagger("corenlp", engines)
+        load_tagger("corenlp", Engines(ModelCache()))

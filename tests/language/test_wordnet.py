@@ -1,17 +1,13 @@
-import functools
-import io
-import json
 import shutil
-import tarfile
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
-from skillsleuth.language import wordnet, wordnet_download
+from skillsleuth.language import wordnet
 from skillsleuth.language.wordnet import WordNet, find_wordnet, load_wordnet
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.net.models import ModelCache
+from tests.support.web import page, serve
 from tests.support.wordnet import write_wordnet
 
 
@@ -22,24 +18,11 @@ def not_installed(monkeypatch):
 
 
 @pytest.fixture
-def served(tmp_path, monkeypatch):
-    """A folder that stands in for both sources, neither of which has anything yet."""
-    folder = tmp_path / "served"
-    (folder / "linux-64").mkdir(parents=True)
-    (folder / "linux-64/repodata.json").write_text('{"packages": {}}')
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setattr(wordnet_download, "ARCHIVE_URL", f"{url}/wordnet.zip")
-        monkeypatch.setattr(wordnet_download, "CHANNEL", url)
-        yield folder
-        server.shutdown()
-
-
-def zipped_wordnet(folder):
-    write_wordnet(folder / "source/wordnet")
-    return shutil.make_archive(folder / "source/wordnet", "zip", folder / "source", "wordnet")
+def site(monkeypatch):
+    """Where the archive is asked for. It has none yet."""
+    with serve() as site:
+        monkeypatch.setattr(wordnet, "ARCHIVE_URL", f"http://{site.host}/wordnet.zip")
+        yield site
 
 
 def test_synonyms_come_from_every_sense_of_one_part_of_speech(tmp_path):
@@ -63,8 +46,12 @@ def test_offline_forbids_the_download(tmp_path):
         load_wordnet(ModelCache(offline=True, folder=tmp_path))
 
 
-def test_the_archive_is_downloaded_once(served, tmp_path):
-    shutil.copy(zipped_wordnet(tmp_path), served)
+def test_the_archive_is_downloaded_once(site, tmp_path):
+    source = write_wordnet(tmp_path / "wordnet")
+    site.add(
+        "/wordnet.zip",
+        page(Path(shutil.make_archive(source, "zip", tmp_path, "wordnet")).read_bytes()),
+    )
     events = []
     models = ModelCache(listener=events.append, folder=tmp_path / "models")
     for _ in range(2):
@@ -76,23 +63,11 @@ def test_the_archive_is_downloaded_once(served, tmp_path):
     assert load_wordnet(models).synonyms("buy", "verb") == ["purchase"]
 
 
-@pytest.mark.parametrize("member", ["wordnet", "wordnet.zip"])
-def test_a_conda_channel_is_the_second_source(served, tmp_path, member):
-    zipped_wordnet(tmp_path)
-    package = io.BytesIO()
-    with tarfile.open(fileobj=package, mode="w:bz2") as archive:
-        archive.add(tmp_path / "source" / member, f"nltk_data/corpora/{member}")
-    name = "nltk_data-2022.1-0.tar.bz2"
-    record = {"name": "nltk_data", "version": "2022.1", "build": "0", "build_number": 0}
-    (served / "linux-64" / name).write_bytes(package.getvalue())
-    (served / "linux-64/repodata.json").write_text(json.dumps({"packages": {name: record}}))
-    words = load_wordnet(ModelCache(folder=tmp_path / "models"))
-    assert words.synonyms("quickly", "adv") == ["rapidly"]
-
-
-def test_a_failed_download_says_what_to_do_and_leaves_nothing(served, tmp_path):
+@pytest.mark.parametrize(("status", "cause"), [(404, "HTTP 404"), (200, "not a zip file")])
+def test_a_failed_download_says_what_to_do_and_leaves_nothing(site, tmp_path, status, cause):
+    site.add("/wordnet.zip", page("Sign in", status))
     models = ModelCache(folder=tmp_path / "models")
-    with pytest.raises(EngineMissingError, match=r"no package matches.*wordnet-base"):
+    with pytest.raises(EngineMissingError, match=rf"{cause}.*wordnet-base.*WNSEARCHDIR"):
         load_wordnet(models)
     assert find_wordnet(models) is None
 

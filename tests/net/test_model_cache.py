@@ -1,18 +1,22 @@
 """Damaged models, and what a killed download leaves."""
 
+import json
 import shutil
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillsleuth.files.drafts import draft_for, locked
+from skillsleuth.files.drafts import locked, scratch_folder
 from skillsleuth.files.integrity import is_whole
 from skillsleuth.language.embeddings import MINILM, Embedder
 from skillsleuth.media.speech import Whisper
 from skillsleuth.media.whisper_model import WHISPER, converted_folder, whisper_folder
 from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.net.models import ModelCache
+from skillsleuth.workflows.results.provenance import audit_versions
 from skillsleuth.workflows.setup.doctor import examine
 from tests.support.skills import write_skill
 
@@ -59,10 +63,53 @@ def test_a_damaged_whisper_is_named(engines, tmp_path, monkeypatch):
     models = ModelCache(offline=True)
     shutil.copytree(whisper_folder(engines.models), converted_folder(models))
     cut(converted_folder(models) / "model.bin")
-    (models.folder / WHISPER.repository / "model.safetensors").write_bytes(b"cut")
     with pytest.raises(EngineMissingError, match=r"whisper-base is damaged.*without --offline"):
         Whisper(models)
     assert doctors_check("Whisper").damaged
+
+
+def write_tiny_whisper(folder):
+    """As the hub's client leaves it: one layer each way, whose weights are all ones."""
+    shapes = {
+        "decoder.embed_tokens": (4, 4),
+        "encoder.conv1": (4, 4, 3),
+        "encoder.conv2": (4, 4, 3),
+    }
+    for side, attentions in ("encoder", ["self_attn"]), ("decoder", ["self_attn", "encoder_attn"]):
+        matrices = [f"{name}.{x}_proj" for name in attentions for x in ("q", "k", "v", "out")]
+        shapes |= {f"{side}.layers.0.{name}": (4, 4) for name in (*matrices, "fc1", "fc2")}
+        shapes |= {f"{side}.layers.0.{name}_layer_norm": (4,) for name in (*attentions, "final")}
+        shapes |= {f"{side}.embed_positions": (4, 4), f"{side}.layer_norm": (4,)}
+    table, data = {}, b""
+    for name, shape in shapes.items():
+        for part, array in ("weight", np.ones(shape, "<f4")), ("bias", np.ones(4, "<f4")):
+            offsets = [len(data), len(data := data + array.tobytes())]
+            table[f"model.{name}.{part}"] = {"shape": array.shape, "data_offsets": offsets}
+    sizes = [f"{s}_{n}" for s in ("encoder", "decoder") for n in ("layers", "attention_heads")]
+    lists = ("suppress_tokens", "begin_suppress_tokens", "alignment_heads")
+    settings = {
+        "config.json": dict.fromkeys(sizes, 1) | {"vocab_size": 4},
+        "generation_config.json": {name: [] for name in lists} | {"lang_to_id": {}},
+        "tokenizer.json": {"model": {"vocab": {"a": 0}}, "added_tokens": []},
+    }
+    (notes := folder / ".cache/huggingface/download").mkdir(parents=True)
+    for name, content in settings.items():
+        (folder / name).write_text(json.dumps(content))
+        (notes / f"{name}.metadata").write_text("0123456789abcdef\n")
+    header = json.dumps(table).encode()
+    (folder / "model.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + data)
+
+
+def test_whispers_weights_go_once_converted_and_are_not_missed(tmp_path, monkeypatch):
+    monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path))
+    models = ModelCache(offline=True)
+    write_tiny_whisper(source := models.folder / WHISPER.repository)
+    assert (whisper_folder(models) / "model.bin").is_file()
+    assert not (source / "model.safetensors").exists()
+    assert whisper_folder(models, thorough=True) == converted_folder(models)
+    check = doctors_check("Whisper")
+    assert (check.present, check.damaged) == (True, False)
+    assert audit_versions(AuditOptions())[WHISPER.repository] == "0123456789ab"
 
 
 TABLE = b'{"w": {"data_offsets": [0, 4]}}'
@@ -88,7 +135,7 @@ def test_leftovers_are_swept_and_live_work_is_not(tmp_path):
     for file in (*parts, *(draft / "half" for draft in drafts)):
         file.parent.mkdir(parents=True)
         file.touch()
-    with locked(live), draft_for(tmp_path / "other") as live_draft:
+    with locked(live), scratch_folder(tmp_path) as live_draft:
         models.sweep()
         assert [path.exists() for path in (*parts, live_draft)] == [False, True, True]
     assert not any(draft.exists() for draft in drafts)

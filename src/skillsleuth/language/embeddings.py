@@ -1,17 +1,19 @@
 """Sentence vectors from MiniLM on onnxruntime."""
 
 import os
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from skillsleuth.net.models import HubModel, ModelCache
 
 # The fp32 build: a quantised one's vectors depend on what else is in the batch.
-MINILM = HubModel("Xenova/all-MiniLM-L6-v2", ("tokenizer.json", "onnx/model.onnx"), megabytes=90)
+MINILM = HubModel("Xenova/all-MiniLM-L6-v2", ("tokenizer.json", "onnx/model.onnx"))
 DIMENSIONS = 384
 MAX_TOKENS = 128
 BATCH = 32
@@ -25,6 +27,8 @@ def _read(folder: Path) -> tuple[Any, Any]:
     from tokenizers import Tokenizer
 
     options = onnxruntime.SessionOptions()
+    # The last level changes only convolutions, and looking for them takes a fifth of the loading.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     # Idle threads would spin while the skill's process needs the core.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # onnxruntime ignores this variable, by which a crawl gives each worker one core.
@@ -43,17 +47,19 @@ class Embedder:
         self._session, self._tokenizer = models.load(
             MINILM.repository, lambda thorough: models.fetch(MINILM, thorough=thorough), _read
         )
-        self._known: dict[str, Vectors] = {}
+        self._known: LRUCache[str, Vectors] = LRUCache(REMEMBERED)
+        self._lock = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        if len(self._known) > REMEMBERED:
-            self._known.clear()
-        # Texts of like length share a batch, to waste little on padding.
-        new = sorted({text for text in texts if text not in self._known}, key=lambda t: (len(t), t))
-        for start in range(0, len(new), BATCH):
-            batch = new[start : start + BATCH]
-            self._known.update(zip(batch, self._run(batch), strict=True))
-        vectors = [self._known[text] for text in texts]
+        with self._lock:
+            found = {text: self._known[text] for text in texts if text in self._known}
+            # Texts of like length share a batch, to waste little on padding.
+            new = sorted(set(texts) - found.keys(), key=lambda text: (len(text), text))
+            for start in range(0, len(new), BATCH):
+                batch = new[start : start + BATCH]
+                for text, vector in zip(batch, self._run(batch), strict=True):
+                    found[text] = self._known[text] = vector
+        vectors = [found[text] for text in texts]
         return np.array(vectors, dtype=np.float32).reshape(len(texts), DIMENSIONS)
 
     def is_common_word(self, word: str) -> bool:

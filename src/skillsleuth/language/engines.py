@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 Engine = TypeVar("Engine")
 
+# What the embedder and the parser read.
+LANGUAGES = frozenset({"en"})
+
 
 class Engines:
     """An engine that cannot be had raises EngineMissingError, and is not tried again."""

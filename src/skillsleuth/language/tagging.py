@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError, InputError, missing_extra
-from skillsleuth.net.models import ModelCache
+from skillsleuth.net.models import ModelCache, cause_of
 
 # Split as in the Treebank: "do", "n't".
 _TOKEN = re.compile(r"\w+?(?=n't\b)|n't|'(?:s|re|ll|d|ve|m)\b|\w+|\S")
@@ -50,9 +50,9 @@ def _load_stanza(models: ModelCache) -> Any:
             verbose=False,
         )
     except Exception as error:  # from the network, the disk or PyTorch
-        cause = str(error).strip().partition("\n")[0]
         raise EngineMissingError(
-            f"could not load Stanza's English model ({cause}); try again, or put it in {folder}"
+            f"could not load Stanza's English model ({cause_of(error)}); "
+            f"try again, or put it in {folder}"
         ) from error
 
 

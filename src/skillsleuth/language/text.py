@@ -41,6 +41,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(tidy(text).lower())
 
 
+@lru_cache(maxsize=4096)
 def spoken_form(text: str) -> str:
     """Its words alone, so that two ways of writing one utterance compare equal."""
     return " ".join(words(text))

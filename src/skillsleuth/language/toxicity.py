@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 
 from skillsleuth.corpora.facts import table, wording
 from skillsleuth.model.errors import EngineMissingError, missing_extra
-from skillsleuth.net.models import ModelCache
+from skillsleuth.net.models import ModelCache, cause_of
 
 _TOKEN = re.compile(r"[\w*#@$%!]*[\w*#@$%]")
 _MASK = re.compile(r"[*#@$%!_]")
@@ -90,9 +90,9 @@ class Detoxify:
                 "unbiased", checkpoint=str(checkpoint) if checkpoint.is_file() else None
             )
         except Exception as error:  # torch, transformers and urllib each raise their own
-            cause = str(error).strip().partition("\n")[0]
             raise EngineMissingError(
-                f"could not load Detoxify ({cause}); try again, or save it as {checkpoint}"
+                f"could not load Detoxify ({cause_of(error)}); "
+                f"try again, or save it as {checkpoint}"
             ) from error
 
     def categories(self, sentences: Sequence[str]) -> list[str | None]:

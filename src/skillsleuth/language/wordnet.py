@@ -4,16 +4,22 @@ The files are read directly. nltk's reader takes seconds to start, and refuses D
 lacks `lexnames`.
 """
 
+import io
 import os
 import re
+import zipfile
 from bisect import bisect_left
 from dataclasses import dataclass
 from pathlib import Path
 
+from skillsleuth.files.drafts import build_folder
 from skillsleuth.files.integrity import has_inventory, inventory_problem
 from skillsleuth.language.toxicity import bad_words
+from skillsleuth.model import limits
 from skillsleuth.model.errors import EngineMissingError
-from skillsleuth.net.models import ModelCache
+from skillsleuth.model.events import Downloading, Listener
+from skillsleuth.net.client import HttpClient, NetworkError
+from skillsleuth.net.models import ModelCache, cause_of
 
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 FILES = tuple(f"{kind}.{part}" for kind in ("index", "data") for part in PARTS_OF_SPEECH)
@@ -22,6 +28,10 @@ SYSTEM_FOLDERS = (
     "/usr/share/wordnet-3.0/dict",
     "~/nltk_data/corpora/wordnet",
 )
+ARCHIVE_URL = (
+    "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
+)
+DOWNLOAD_SECONDS = 120
 
 # How a definition says that its words offend. Not every such sense has a usage label.
 _OFFENSIVE = re.compile(
@@ -90,7 +100,7 @@ def _sense(line: str) -> Sense:
     return Sense(tuple(dict.fromkeys(words)), gloss.strip())
 
 
-def is_whole_wordnet(folder: Path) -> bool:
+def _is_whole(folder: Path) -> bool:
     """Each file of it ends with a whole line."""
     try:
         for name in FILES:
@@ -107,18 +117,36 @@ def find_wordnet(models: ModelCache) -> Path | None:
     """Where `load_wordnet` would read it without a download. WNSEARCHDIR is WordNet's own."""
     chosen = os.environ.get("WNSEARCHDIR")
     folders = [*([chosen] if chosen else []), *SYSTEM_FOLDERS, str(models.folder / "wordnet")]
-    for folder in (Path(folder).expanduser() for folder in folders):
-        if is_whole_wordnet(folder):
-            return folder
-    return None
+    return next(filter(_is_whole, (Path(folder).expanduser() for folder in folders)), None)
 
 
 def load_wordnet(models: ModelCache) -> WordNet:
-    folder = find_wordnet(models)
-    if folder is None:
-        from skillsleuth.language.wordnet_download import download_wordnet
-
-        folder = models.folder / "wordnet"
-        models.require_online("WordNet", "a file is cut or missing" if folder.exists() else "")
-        download_wordnet(models, folder)
+    if found := find_wordnet(models):
+        return WordNet(found)
+    folder = models.folder / "wordnet"
+    models.require_online("WordNet", "a file is cut or missing" if folder.exists() else "")
+    try:
+        build_folder(
+            folder, lambda: not _is_whole(folder), lambda draft: _download(draft, models.listener)
+        )
+    except Exception as error:  # from the network, the disk or a damaged archive
+        raise EngineMissingError(
+            f"could not download WordNet ({cause_of(error)}); try again, or install it: "
+            f"apt install wordnet-base, or unzip {ARCHIVE_URL} and set WNSEARCHDIR to the folder "
+            "that holds index.noun"
+        ) from error
     return WordNet(folder)
+
+
+def _download(draft: Path, listener: Listener) -> Path:
+    listener(Downloading("WordNet", 0, None))
+    with HttpClient() as client:
+        response = client.get(
+            ARCHIVE_URL, max_bytes=limits.MAX_WORDNET_BYTES, timeout=DOWNLOAD_SECONDS, trusted=True
+        )
+    if response.status != 200:
+        raise NetworkError(f"the server answered HTTP {response.status}")
+    with zipfile.ZipFile(io.BytesIO(response.body)) as archive:
+        size = sum((draft / name).write_bytes(archive.read(f"wordnet/{name}")) for name in FILES)
+    listener(Downloading("WordNet", size, size))
+    return draft

@@ -1,6 +1,7 @@
 """The OCR engines. Each is loaded through `Engines.load`, and turns a picture into lines."""
 
 import shutil
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from skillsleuth.media.content import UnreadableMediaError
@@ -87,3 +88,9 @@ class Tesseract:
             if confidence >= TESSERACT_MIN_CONFIDENCE:
                 lines.setdefault((block, line), []).append(str(word))
         return [" ".join(words) for words in lines.values()]
+
+
+OCR_ENGINES: Mapping[str, Callable[[ModelCache], RapidOcr | Tesseract]] = {
+    "rapidocr": RapidOcr,
+    "tesseract": Tesseract,
+}

@@ -8,7 +8,6 @@ from pathlib import Path
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import tidy
 from skillsleuth.media.cache import ReadingCache
-from skillsleuth.media.catalogue import OCR_ENGINES, SPEECH_ENGINES
 from skillsleuth.media.content import Download, MediaText, UnreadableMediaError
 from skillsleuth.media.decoding import (
     SAMPLE_RATE,
@@ -18,8 +17,9 @@ from skillsleuth.media.decoding import (
     is_animated,
 )
 from skillsleuth.media.evidence_media import exhibit
+from skillsleuth.media.ocr import OCR_ENGINES
 from skillsleuth.media.sources import MediaSource
-from skillsleuth.media.speech import has_words, voiced
+from skillsleuth.media.speech import SPEECH_ENGINES, has_words, voiced
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.finding import Evidence, Exhibit

@@ -1,5 +1,7 @@
 """The speech engines. Each is loaded through `Engines.load`, and turns samples into words."""
 
+from collections.abc import Callable, Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -55,6 +57,8 @@ class Whisper:
 
 
 class Sphinx:
+    LANGUAGES = frozenset({"en"})
+
     def __init__(self, _: ModelCache) -> None:
         try:
             import pocketsphinx  # noqa: F401 - SpeechRecognition would miss it only later
@@ -64,13 +68,19 @@ class Sphinx:
         self._library = speech_recognition
 
     def transcribe(self, samples: Samples, language: str) -> str:
-        if language != "en":
+        if language not in self.LANGUAGES:
             raise UnreadableMediaError("PocketSphinx understands English only")
         audio = self._library.AudioData(samples.tobytes(), SAMPLE_RATE, samples.itemsize)
         try:
             return str(self._library.Recognizer().recognize_sphinx(audio))
         except self._library.UnknownValueError:
             return ""
+
+
+SPEECH_ENGINES: Mapping[str, Callable[[ModelCache], Whisper | Sphinx]] = {
+    "whisper": Whisper,
+    "sphinx": Sphinx,
+}
 
 
 def _scaled(samples: Samples) -> NDArray[np.float32]:

@@ -9,34 +9,42 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from skillsleuth.files.drafts import draft_for, publish
+from skillsleuth.files.drafts import build_folder
 from skillsleuth.model.errors import EngineMissingError
-from skillsleuth.net.models import HubModel, ModelCache, first_line, folder_problem
+from skillsleuth.net.models import HubModel, ModelCache, cause_of, folder_problem
 
+# The settings stay, and with them the hub's note of their commit. The weights, 290 MB, do not.
 WHISPER = HubModel(
-    "openai/whisper-base",
-    ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors"),
-    megabytes=290,
+    "openai/whisper-base", ("config.json", "generation_config.json", "tokenizer.json")
 )
+_WEIGHTS = "model.safetensors"
+WHISPER_SOURCE = HubModel(WHISPER.repository, (*WHISPER.files, _WEIGHTS))
 
 Weights = Mapping[str, NDArray[np.float32]]
 
 
 def whisper_folder(models: ModelCache, thorough: bool = False) -> Path:
-    """The converted model. A damaged one is converted again, which needs no download."""
+    """The converted model. A damaged one is made again."""
     models.sweep()
     target = converted_folder(models)
-    if not _is_faulty(target, thorough):
+    if not (problem := _problem(target, thorough)):
         return target
-    source = models.fetch(WHISPER, thorough=True)
+    if not models.has(WHISPER_SOURCE):
+        models.require_online(WHISPER.repository, problem if target.exists() else "")
+
+    def build(draft: Path) -> Path:
+        # Under the lock, or this would download again what another process has just converted.
+        return _convert(models.fetch(WHISPER_SOURCE, thorough=True), draft)
+
     try:
-        with draft_for(target) as draft:
-            if _is_faulty(target, thorough):
-                publish(_convert(source, draft / "model"), target)
-    except (OSError, KeyError, ValueError) as error:
+        build_folder(target, lambda: _problem(target, thorough), build)
+        (target.parent / _WEIGHTS).unlink(missing_ok=True)
+    except OSError as error:
+        raise EngineMissingError(f"could not save {WHISPER.repository} ({error})") from error
+    except (KeyError, ValueError) as error:
         raise EngineMissingError(
-            f"could not convert {WHISPER.repository} ({first_line(error)}); "
-            f"remove {source} and run again"
+            f"could not convert {WHISPER.repository} ({cause_of(error)}); "
+            f"remove {target.parent} and run again"
         ) from error
     return target
 
@@ -45,17 +53,18 @@ def converted_folder(models: ModelCache) -> Path:
     return models.folder / WHISPER.repository / "ctranslate2-int8"
 
 
-def _is_faulty(folder: Path, thorough: bool) -> bool:
+def _problem(folder: Path, thorough: bool) -> str | None:
     # Without its tokenizer, faster-whisper would download one, even under --offline.
-    lacks_tokenizer = not (folder / "tokenizer.json").is_file()
-    return lacks_tokenizer or bool(folder_problem(folder, thorough=thorough))
+    if not (folder / "tokenizer.json").is_file():
+        return "tokenizer.json is missing"
+    return folder_problem(folder, thorough=thorough)
 
 
 def _convert(source: Path, target: Path) -> Path:
     from ctranslate2.specs import WhisperSpec
 
     shape, generation, tokenizer = (
-        json.loads((source / name).read_bytes()) for name in WHISPER.files[:3]
+        json.loads((source / name).read_bytes()) for name in WHISPER.files
     )
     spec = WhisperSpec(
         shape["encoder_layers"],
@@ -63,7 +72,7 @@ def _convert(source: Path, target: Path) -> Path:
         shape["decoder_layers"],
         shape["decoder_attention_heads"],
     )
-    _fill(spec, _read_safetensors(source / "model.safetensors"))
+    _fill(spec, _read_safetensors(source / _WEIGHTS))
     ids = tokenizer["model"]["vocab"] | {t["content"]: t["id"] for t in tokenizer["added_tokens"]}
     tokens = sorted(ids, key=ids.__getitem__)
     timestamps = [f"<|{step * 0.02:.2f}|>" for step in range(shape["vocab_size"] - len(tokens))]
@@ -74,7 +83,6 @@ def _convert(source: Path, target: Path) -> Path:
     spec.config.lang_ids = sorted(generation["lang_to_id"].values())
     spec.validate()
     spec.optimize(quantization="int8")
-    target.mkdir()
     spec.save(str(target))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
     return target

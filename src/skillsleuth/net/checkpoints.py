@@ -7,7 +7,7 @@ from fnmatch import filter as matching
 from pathlib import Path
 
 from skillsleuth.model.errors import EngineMissingError, InputError, SkillSleuthError
-from skillsleuth.net.models import HubModel, ModelCache, first_line
+from skillsleuth.net.models import HubModel, ModelCache, cause_of
 
 _REPOSITORY = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
 _CONFIG = "config.json"
@@ -25,7 +25,7 @@ def checkpoint_folder(name: str, models: ModelCache, *, prefer_onnx: bool = Fals
     if not _REPOSITORY.fullmatch(name):
         raise InputError(f"{name} is neither a folder nor the name of a Hugging Face model")
     if (models.folder / name / _CONFIG).is_file():
-        return models.fetch(HubModel(name, _cached_files(models.folder / name), megabytes=0))
+        return models.fetch(HubModel(name, _cached_files(models.folder / name)))
     models.require_online(name)
     files = _files_of(name)
     choices = (*_ONNX, *_WEIGHTS) if prefer_onnx else _WEIGHTS
@@ -34,7 +34,7 @@ def checkpoint_folder(name: str, models: ModelCache, *, prefer_onnx: bool = Fals
         raise InputError(f"{name} has no weights in a format that SkillSleuth can run")
     settings = [f for f in files if "/" not in f and f.endswith(_SETTINGS) and f != _CONFIG]
     # The configuration comes last, so that a folder which has it is whole.
-    return models.fetch(HubModel(name, (*settings, *weights, _CONFIG), megabytes=0))
+    return models.fetch(HubModel(name, (*settings, *weights, _CONFIG)))
 
 
 def _cached_files(folder: Path) -> tuple[str, ...]:
@@ -54,7 +54,7 @@ def loading(name: str) -> Iterator[None]:
     except SkillSleuthError:
         raise
     except Exception as error:
-        raise InputError(f"cannot load the model {name}: {first_line(error)}") from error
+        raise InputError(f"cannot load the model {name}: {cause_of(error)}") from error
 
 
 def _files_of(repository: str) -> Sequence[str]:
@@ -64,6 +64,6 @@ def _files_of(repository: str) -> Sequence[str]:
         return list_repo_files(repository)
     except Exception as error:  # the hub client raises a dozen unrelated classes
         raise EngineMissingError(
-            f"could not get the model {repository} ({first_line(error)}); "
+            f"could not get the model {repository} ({cause_of(error)}); "
             "check its name, or give the folder of a copy"
         ) from error

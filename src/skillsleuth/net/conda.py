@@ -1,25 +1,32 @@
-"""Finds a data package in a conda channel."""
+"""Fetches a data package from a conda channel."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
 
-if TYPE_CHECKING:
-    from rattler import Client, RepoDataRecord
+from rattler import Client, Gateway
+from rattler.package_streaming import download_and_extract
+
+TIMEOUT_SECONDS = 120
 
 
-async def newest_build(
-    client: "Client",
-    channel: str,
-    platform: Literal["noarch", "linux-64"],
-    package: str,
-    index_folder: Path,
-) -> "RepoDataRecord":
-    """`package` is a name with its versions, and the channel's index is kept in `index_folder`."""
-    from rattler import Gateway
+def extract_package(channel: str, package: str, folder: Path) -> int:
+    """Put its newest build in folder/package, and return the size of the download.
 
-    gateway = Gateway(cache_dir=index_folder, client=client)
-    found = await gateway.query([channel], [platform], [package], recursive=False)
+    `package` is a name with its versions.
+    """
+    # A thread of its own, since the caller's may already be running an event loop.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, _extract(channel, package, folder)).result()
+
+
+async def _extract(channel: str, package: str, folder: Path) -> int:
+    client = Client(timeout=TIMEOUT_SECONDS)
+    gateway = Gateway(cache_dir=folder / "index", client=client)
+    found = await gateway.query([channel], ["noarch"], [package], recursive=False)
     builds = [build for its_builds in found for build in its_builds]
     if not builds:
         raise LookupError(f"no package matches {package}")
-    return max(builds, key=lambda build: (build.version, build.build_number))
+    newest = max(builds, key=lambda build: (build.version, build.build_number))
+    await download_and_extract(client, newest.url, folder / "package", newest.sha256)
+    return newest.size or 0

@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 
 from skillsleuth.files.drafts import locked, sweep
 from skillsleuth.files.integrity import has_inventory, inventory_problem, is_whole
-from skillsleuth.model.errors import DamagedModelError, EngineMissingError
+from skillsleuth.model.errors import DamagedModelError, EngineMissingError, first_line
 from skillsleuth.model.events import Downloading, Listener, ignore
 
 Loaded = TypeVar("Loaded")
@@ -32,7 +32,6 @@ class HubModel:
 
     repository: str
     files: tuple[str, ...]
-    megabytes: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +90,7 @@ class ModelCache:
             return read(folder)
         except Exception as error:
             raise DamagedModelError(
-                f"could not load the model {name} ({first_line(error)}); "
+                f"could not load the model {name} ({cause_of(error)}); "
                 f"remove {folder} and run once without --offline"
             ) from error
 
@@ -136,7 +135,7 @@ class ModelCache:
             hf_hub_download(repository, name, local_dir=folder, tqdm_class=Progress)
         except Exception as error:  # the hub client raises a dozen unrelated classes
             raise EngineMissingError(
-                f"could not download {repository}/{name} ({first_line(error)}); "
+                f"could not download {repository}/{name} ({cause_of(error)}); "
                 f"try again, or put the file in {folder}"
             ) from error
 
@@ -151,8 +150,9 @@ def folder_problem(folder: Path, *, thorough: bool) -> str | None:
     return "it does not load" if thorough or not folder.is_dir() else None
 
 
-def first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0][:300] or type(error).__name__
+def cause_of(error: Exception) -> str:
+    """A library's message may be empty, or one endless line."""
+    return first_line(error)[:300] or type(error).__name__
 
 
 def _has_changed(folder: Path, name: str) -> bool:

@@ -15,7 +15,8 @@ from skillsleuth.language.parsing import (
     load_parser,
     parser_folder,
 )
-from skillsleuth.media.whisper_model import WHISPER, converted_folder, whisper_folder
+from skillsleuth.media.speech import Whisper
+from skillsleuth.media.whisper_model import WHISPER_SOURCE, converted_folder, whisper_folder
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.events import Listener
 from skillsleuth.net.models import HubModel, ModelCache
@@ -84,13 +85,10 @@ def _pipeline(name: str, source: str, needed_for: str) -> Model:
 
 
 def _whisper_damage(models: ModelCache) -> str | None:
-    def load() -> object:
-        from skillsleuth.media.speech import Whisper
-
-        return Whisper(models)
-
     folder = converted_folder(models)
-    return _folder_damage(folder, load) if folder.is_dir() else _hub_damage(WHISPER, models)
+    if folder.is_dir():
+        return _folder_damage(folder, lambda: Whisper(models))
+    return _hub_damage(WHISPER_SOURCE, models)
 
 
 MODELS = (
@@ -105,9 +103,9 @@ MODELS = (
     _pipeline("spaCy", PIPELINE, "reading privacy policies"),
     Model(
         "Whisper",
-        WHISPER.repository,
+        WHISPER_SOURCE.repository,
         "transcribing a skill's audio",
-        lambda models: converted_folder(models).is_dir() or models.has(WHISPER),
+        lambda models: converted_folder(models).is_dir() or models.has(WHISPER_SOURCE),
         _whisper_damage,
         partial(whisper_folder, thorough=True),
     ),
