@@ -6,6 +6,7 @@ from functools import cache
 
 from skillsleuth.corpora import load
 
+_DEFAULT_LANGUAGE = "en"
 _SEPARATOR = re.compile(r"\s*[,\n]\s*")
 
 
@@ -51,7 +52,9 @@ def slot_examples(type_name: str, locale: str) -> tuple[str, ...]:
 
 def invocation_phrases(locale: str) -> InvocationPhrases:
     """English ones, for a language that Alexa does not speak."""
-    phrases = _section(language_of(locale), "invocation") or _section("en", "invocation")
+    phrases = _section(language_of(locale), "invocation") or _section(
+        _DEFAULT_LANGUAGE, "invocation"
+    )
     return InvocationPhrases(**phrases)
 
 

@@ -50,10 +50,10 @@ class SlotQuestion:
 
     def _unlisted(self, phrase: Phrase, context: DialogContext) -> Parse | None:
         *_, words = self._wordings.trimmings(phrase, self._wordings.lead_ins)
-        reading = self._types.read(self._slot, words, context)
-        if reading is None or len(words) > MAX_UNLISTED_WORDS:
+        value = self._types.read(self._slot, words, context)
+        if value is None or len(words) > MAX_UNLISTED_WORDS:
             return None
-        return Parse(self.intent, (Filled(self._slot, words, reading),))
+        return Parse(self.intent, (Filled(self._slot, words, value),))
 
     def _known_values(self, phrase: Phrase, context: DialogContext) -> tuple[Parse, int]:
         """The longest value at each place, and how many words are neither value nor filler."""
@@ -66,7 +66,7 @@ class SlotQuestion:
                 for slot in empty
                 if (found := self._types.longest_known(slot, phrase, start, context))
             ]
-            best = max(options, key=lambda f: (len(f.words), f.reading.fit), default=None)
+            best = max(options, key=lambda f: (len(f.words), f.value.fit), default=None)
             if best is None or self._wordings.function_words.issuperset(best.words.keys):
                 others += phrase.keys[start] not in self._filler
                 start += 1

@@ -39,6 +39,7 @@ _SEASONS = {
     "autumn": ("FA", 11),
 }
 _FURTHEST_OFFSET = 1000
+_MONTH_FIRST = frozenset({"en-US"})
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _SLASHED = re.compile(r"(\d\d?)/(\d\d?)(?:/(\d{4}))?")
 _OFFSET = re.compile(r"(in )?(.+) (day|week|month|year)s?(?: (ago|from now|from today))?")
@@ -51,7 +52,7 @@ def parse_date(text: str, today: date, locale: str) -> str | None:
             return date.fromisoformat(text).isoformat()
         if slashed := _SLASHED.fullmatch(text):
             first, second = int(slashed[1]), int(slashed[2])
-            month, day = (first, second) if locale == "en-US" else (second, first)
+            month, day = (first, second) if locale in _MONTH_FIRST else (second, first)
             return _day(month, day, parse_number(slashed[3] or ""), today)
         words = re.sub(r"[-,.]", " ", text.replace("'", "")).split()
         text = " ".join(word for word in words if word not in ("the", "of", "de", "on"))

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from skillsleuth.corpora.builtins import invocation_phrases, word_list
 from skillsleuth.emulator.nlu.phrases import Keys, Phrase, keys_of
+from skillsleuth.emulator.nlu.wordings import PhraseList
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,13 +18,13 @@ class Invocation:
 
 @dataclass(frozen=True, slots=True)
 class _Frames:
-    """The words that a locale's templates put around the name and the request, longest first."""
+    """The words that a locale's templates put around the name and the request."""
 
-    padding: tuple[Keys, ...]
-    before_name: tuple[Keys, ...]
-    after_name: tuple[Keys, ...]
-    before_request: tuple[Keys, ...]
-    after_request: tuple[Keys, ...]
+    padding: PhraseList
+    before_name: PhraseList
+    after_name: PhraseList
+    before_request: PhraseList
+    after_request: PhraseList
 
 
 @lru_cache(maxsize=4096)
@@ -35,21 +36,21 @@ def parse_invocation(text: str, invocation_name: str, locale: str) -> Invocation
         return None
     # A name can be a launch word or recur in the request, so prefer the place after a launch word.
     start, end = next(
-        (place for place in places if _ending(phrase.keys[: place[0]], frames.before_name)),
+        (place for place in places if frames.before_name.ending(phrase.keys[: place[0]])),
         places[0],
     )
     before = _unpadded(phrase.part(0, start), frames)
     after = phrase.part(end, len(phrase))
     if not _unpadded(after, frames) or _unpadded(after, frames).keys in frames.after_name:
-        if not before or _ending(before.keys, frames.before_name):
+        if not before or frames.before_name.ending(before.keys):
             return Invocation()
-        connector = _ending(before.keys, frames.after_request)
+        connector = frames.after_request.ending(before.keys)
         readings = [before.part(0, len(before) - connector), before]
         if not connector:  # "give me today's <name>": the name is part of the request
             readings.insert(0, _unpadded(phrase, frames))
     else:
-        request = after.part(_opening(after.keys, frames.before_request), len(after))
-        closing = _ending(request.keys, frames.after_request) if request.keys != after.keys else 0
+        request = after.part(frames.before_request.opening(after.keys), len(after))
+        closing = frames.after_request.ending(request.keys) if request.keys != after.keys else 0
         readings = [request, request.part(0, len(request) - closing), after]
     heard = (reading.heard for reading in readings)
     return Invocation(tuple(dict.fromkeys(filter(None, heard))))
@@ -68,19 +69,11 @@ def _places(keys: Keys, name: str) -> Iterator[tuple[int, int]]:
                 break
 
 
-def _opening(keys: Keys, choices: tuple[Keys, ...]) -> int:
-    return next((len(choice) for choice in choices if keys[: len(choice)] == choice), 0)
-
-
-def _ending(keys: Keys, choices: tuple[Keys, ...]) -> int:
-    return next((len(choice) for choice in choices if keys[-len(choice) :] == choice), 0)
-
-
 def _unpadded(phrase: Phrase, frames: _Frames) -> Phrase:
     start, end = 0, len(phrase)
-    while length := _opening(phrase.keys[start:end], frames.padding):
+    while length := frames.padding.opening(phrase.keys[start:end]):
         start += length
-    while length := _ending(phrase.keys[start:end], frames.padding):
+    while length := frames.padding.ending(phrase.keys[start:end]):
         end -= length
     return phrase.part(start, end)
 
@@ -106,8 +99,4 @@ def _frames(locale: str) -> _Frames:
     after_name += word_list("skill_nouns", locale)
     padding = [*phrases.wake_words, *word_list("courtesies", locale)]
     lists = padding, before_name, after_name, before_request, after_request
-    return _Frames(*map(_longest_first, lists))
-
-
-def _longest_first(texts: list[str]) -> tuple[Keys, ...]:
-    return tuple(sorted(dict.fromkeys(filter(None, map(keys_of, texts))), key=len, reverse=True))
+    return _Frames(*map(PhraseList, lists))

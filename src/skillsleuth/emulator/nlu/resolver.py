@@ -9,7 +9,7 @@ from skillsleuth.emulator.nlu.phrases import Phrase
 from skillsleuth.emulator.nlu.samples import Parse, Samples, ranked
 from skillsleuth.emulator.nlu.slot_types import Fit, SlotTypes
 from skillsleuth.emulator.nlu.wordings import ALWAYS_UNDERSTOOD, STOP_INTENT, YES_OR_NO, wordings_of
-from skillsleuth.language.engines import Engines
+from skillsleuth.language.engines import LANGUAGES, Engines
 from skillsleuth.language.numbers import parse_number
 from skillsleuth.model.errors import DamagedModelError, EngineMissingError
 from skillsleuth.model.interaction import (
@@ -39,7 +39,7 @@ class LocalResolver:
         self._engines = engines
         self._wordings = wordings_of(model.locale)
         self._types = SlotTypes(model, self._wordings.conjunctions)
-        self._lexical_because = "" if language_of(model.locale) == "en" else "not English"
+        self._lexical_because = "" if language_of(model.locale) in LANGUAGES else "not English"
         self._remembered = lru_cache(REMEMBERED)(self._resolve)
         self._question = lru_cache(None)(self._new_question)
 
@@ -120,7 +120,7 @@ class LocalResolver:
     def _swallows_request(self, parse: Parse) -> bool:
         """Whether a guessed value has the intent's own words, as "save my address" for a {city}."""
         patterns = self._samples.patterns[parse.intent]
-        guessed = (f for f in parse.guesses if f.reading.fit is not Fit.FREE_TEXT)
+        guessed = (f for f in parse.guesses if f.value.fit is not Fit.FREE_TEXT)
         topical = {key for f in guessed for key in f.words.keys} - self._wordings.function_words
         return any(unit in topical for p in patterns for unit in p if isinstance(unit, str))
 
@@ -170,7 +170,7 @@ class LocalResolver:
         if any(other.rank == best.rank and other.intent != best.intent for other in parses):
             return False
         return _is_short(best) and all(
-            filled.reading.fit is Fit.FREE_TEXT or self._samples.words.isdisjoint(filled.words.keys)
+            filled.value.fit is Fit.FREE_TEXT or self._samples.words.isdisjoint(filled.words.keys)
             for filled in best.guesses
         )
 
@@ -227,8 +227,8 @@ class LocalResolver:
 
 def _is_short(parse: Parse) -> bool:
     return all(
-        filled.reading.fit is Fit.FREE_TEXT
-        or len(filled.words) <= SHORT_PHRASE * len(filled.reading.fills)
+        filled.value.fit is Fit.FREE_TEXT
+        or len(filled.words) <= SHORT_PHRASE * len(filled.value.fills)
         for filled in parse.guesses
     )
 

@@ -38,7 +38,7 @@ class Filled:
 
     slot: Slot
     words: Phrase
-    reading: HeardValue
+    value: HeardValue
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Parse:
     @property
     def guesses(self) -> list[Filled]:
         """The slots whose words are no known value."""
-        return [filled for filled in self.filled if not filled.reading.is_known]
+        return [filled for filled in self.filled if not filled.value.is_known]
 
     @property
     def slot_words(self) -> int:
@@ -59,11 +59,11 @@ class Parse:
     def rank(self) -> tuple[int, int, int]:
         """Lower is better: fewer words guessed, then fewer left to slots, then surer values."""
         guessed = sum(len(filled.words) for filled in self.guesses)
-        doubt = sum(Fit.LISTED - filled.reading.fit for filled in self.filled)
+        doubt = sum(Fit.LISTED - filled.value.fit for filled in self.filled)
         return guessed, self.slot_words, doubt
 
     def scored(self, score: float) -> IntentMatch:
-        fills = tuple(fill for filled in self.filled for fill in filled.reading.fills)
+        fills = tuple(fill for filled in self.filled for fill in filled.value.fills)
         return IntentMatch(self.intent, score, fills)
 
 
@@ -115,9 +115,9 @@ class SampleTree:
                     ends_here = end == len(keys)
                     if child.intents if ends_here else child.slots or keys[end] in child.words:
                         words = phrase.part(position, end)
-                        reading = self._types.read(slot, words, context)
-                        if reading and (guess or reading.is_known):
-                            stack.append((child, end, (*filled, Filled(slot, words, reading))))
+                        value = self._types.read(slot, words, context)
+                        if value and (guess or value.is_known):
+                            stack.append((child, end, (*filled, Filled(slot, words, value))))
             if following := node.words.get(keys[position]):
                 stack.append((following, position + 1, filled))
 

@@ -120,9 +120,9 @@ class SlotTypes:
         """The longest single value that begins at `start`."""
         for end in range(min(len(phrase), start + MAX_VALUE_WORDS), start, -1):
             words = phrase.part(start, end)
-            reading = self._read_one(slot, words, context)
-            if reading and reading.is_known:
-                return words, reading
+            value = self._read_one(slot, words, context)
+            if value and value.is_known:
+                return words, value
         return None
 
     def listed_words(
@@ -156,42 +156,42 @@ class SlotTypes:
         listed, built_in = self._catalogues_of(type_name)
         dynamic = self._dynamic.get(type_name, {})
 
-        def reading(fit: Fit, value: str, key: str = key) -> HeardValue:
+        def heard_as(fit: Fit, value: str, key: str = key) -> HeardValue:
             entities = (catalogue.get(key, _Entry("")).values for catalogue in (listed, dynamic))
             return HeardValue(fit, (SlotFill(slot_name, heard, value, *entities),))
 
         if entry := listed.get(key) or dynamic.get(key):
-            return reading(Fit.LISTED, entry.spelling)
+            return heard_as(Fit.LISTED, entry.spelling)
         if kind in FORMATTED_KINDS:
             value = formatted(kind, heard, today, self._model.locale)
-            return None if value is None else reading(_formatted_fit(kind, key), value)
+            return None if value is None else heard_as(_formatted_fit(kind, key), value)
         if kind == "searchquery":
-            return reading(Fit.FREE_TEXT, heard)
+            return heard_as(Fit.FREE_TEXT, heard)
         if key in built_in:
-            return reading(Fit.BUILT_IN, built_in[key].spelling)
+            return heard_as(Fit.BUILT_IN, built_in[key].spelling)
         for inflected in _inflections(key):
             if inflected in listed or inflected in dynamic or inflected in built_in:
-                return reading(Fit.LOOSE, heard, inflected)
+                return heard_as(Fit.LOOSE, heard, inflected)
         if kind in CLOSED_KINDS:
             return None
         # Alexa writes numbers in digits, whatever the slot's type.
-        return reading(Fit.UNLISTED, key if key.isdecimal() else heard)
+        return heard_as(Fit.UNLISTED, key if key.isdecimal() else heard)
 
     def _read_several(self, slot: Slot, words: Phrase, context: DialogContext) -> HeardValue | None:
         """The longest known values from left to right; what lies between them is unlisted."""
-        readings: list[HeardValue | None] = []
+        values: list[HeardValue | None] = []
         position = unread = 0
         while position <= len(words):
             known = self.longest_known(slot, words, position, context)
             end = position + (len(known[0]) if known else 1)
             if known or position == len(words) or words.keys[position] in self._conjunctions:
                 if unread < position:
-                    readings.append(self._read_one(slot, words.part(unread, position), context))
-                readings += [known[1]] if known else []
+                    values.append(self._read_one(slot, words.part(unread, position), context))
+                values += [known[1]] if known else []
                 unread = end
             position = end
-        found = [reading for reading in readings if reading]
-        if not found or len(found) < len(readings):
+        found = [value for value in values if value]
+        if not found or len(found) < len(values):
             return None
         return HeardValue(min(r.fit for r in found), tuple(f for r in found for f in r.fills))
 

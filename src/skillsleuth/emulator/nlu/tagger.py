@@ -100,8 +100,8 @@ class SlotTagger:
         for slot in self._samples.slots[intent]:
             for end in range(start + 1, min(len(phrase), start + MAX_VALUE_WORDS) + 1):
                 words = phrase.part(start, end)
-                if reading := self._types.read(slot, words, context):
-                    filled = Filled(slot, words, reading)
+                if value := self._types.read(slot, words, context):
+                    filled = Filled(slot, words, value)
                     yield _Step(end, _unit(slot), math.log(self._value_chance(filled)), filled)
 
     def _best_ending(self, intent: str, paths: dict[_State, _Path]) -> _Path:
@@ -119,15 +119,15 @@ class SlotTagger:
         return paths[max(paths, key=score)]
 
     def _value_chance(self, filled: Filled) -> float:
-        if filled.reading.fit is Fit.BUILT_IN:
+        if filled.value.fit is Fit.BUILT_IN:
             return BUILT_IN_VALUE
         values = self._value_words(filled.slot.type)
         # A type with many uses and few values has probably listed them all.
         variety = min(1.0, values.size / self._uses[filled.slot.type]) if values.size else 1.0
         openness = MAX_OPENNESS * variety**3
         chance = openness * values.chance_of_all(filled.words.keys)
-        if filled.reading.is_known:
-            weight = LOOSE_VALUE if filled.reading.fit is Fit.LOOSE else 1.0
+        if filled.value.is_known:
+            weight = LOOSE_VALUE if filled.value.fit is Fit.LOOSE else 1.0
             chance += weight * (1 - openness) / max(values.size, 1)
         return chance
 

@@ -40,10 +40,9 @@ def parse_time(text: str) -> str | None:
         if not minutes or not 0 < minutes < 60:
             return None
         shift, clock = minutes if around[2] in ("past", "after") else -minutes, around[3]
-    reading = _clock(clock)
-    if reading is None:
+    if (time := _clock(clock)) is None:
         return None
-    hour, minute = reading
+    hour, minute = time
     if half and 1 <= hour <= 12:
         small_hours = half[2] == "night" and hour % 12 < 5
         hour = hour % 12 + (0 if small_hours or half[1] == "a" or half[2] == "morning" else 12)

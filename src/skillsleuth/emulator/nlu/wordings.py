@@ -17,6 +17,9 @@ class PhraseList:
         self._firsts = {keys[0] for keys in self._phrases}
         self._longest = max(map(len, self._phrases), default=0)
 
+    def __contains__(self, keys: Keys) -> bool:
+        return keys in self._phrases
+
     def opening(self, keys: Keys) -> int:
         """The length of the longest phrase that the keys begin with, or 0."""
         lengths = range(min(self._longest, len(keys)), 0, -1)
