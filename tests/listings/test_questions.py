@@ -57,3 +57,9 @@ def test_bad_input_names_the_file_and_the_cause(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=f"{name}.*{cause}"):
         read_questions(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_form_is_read_in_the_encoding_that_is_named(tmp_path, name):
+    (tmp_path / name).write_bytes(FILES[name].encode("cp850"))
+    assert read_questions(tmp_path / name, "cp850") == BOTH

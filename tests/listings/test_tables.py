@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skillsleuth.files.text import TextFile
 from skillsleuth.listings.tables import read_table
 from skillsleuth.model.errors import InputError
 from tests.support.catalogues import saved
@@ -28,7 +29,7 @@ def as_text(rows, delimiter=",", ending="\n"):
 
 
 def cells(path, knows=is_column):
-    return [row.problem or row.cells for row in read_table(path, knows)]
+    return [row.problem or row.cells for row in read_table(TextFile(path), knows)]
 
 
 @pytest.mark.parametrize("delimiter", ",;\t|")
@@ -45,15 +46,9 @@ def test_japanese_from_excel(tmp_path):
     assert cells(saved(tmp_path, "t.csv", as_text([HEADER, *rows]), "cp932")) == rows
 
 
-def test_one_stray_byte_spoils_nothing_else(tmp_path):
-    path = saved(tmp_path, "t.csv", as_text([HEADER, *ROWS]))
-    path.write_bytes(path.read_bytes() + "Piñata,,\n".encode("cp1252"))
-    assert cells(path) == [*ROWS, ("Piñata", "", "")]
-
-
 def test_titles_blank_rows_and_repeated_headers_are_passed_over(tmp_path):
     rows = [["sep=;"], ["Skills, by name", "", ""], [], HEADER, ROWS[0], ["", ""], HEADER, ROWS[1]]
-    table = read_table(saved(tmp_path, "t.csv", as_text(rows, ";")), is_column)
+    table = read_table(TextFile(saved(tmp_path, "t.csv", as_text(rows, ";"))), is_column)
     assert [(row.line, row.cells) for row in table] == [(5, ROWS[0]), (9, ROWS[1])]
 
 
@@ -67,7 +62,7 @@ def test_titles_blank_rows_and_repeated_headers_are_passed_over(tmp_path):
 )
 def test_a_bad_row_costs_only_itself(tmp_path, line, cause):
     path = saved(tmp_path, "t.csv", f"name,maker,about\n{line}\na,b,c\n{as_text(ROWS)}")
-    bad, *rest = read_table(path, is_column)
+    bad, *rest = read_table(TextFile(path), is_column)
     assert (bad.line, cause in bad.problem) == (2, True)
     assert [(row.line, row.cells) for row in rest] == [
         (3, tuple("abc")),
@@ -108,7 +103,7 @@ def test_the_sheet_with_the_header_is_read(tmp_path):
 def test_other_files_are_refused(tmp_path, content, cause):
     (tmp_path / "t.csv").write_bytes(content)
     with pytest.raises(InputError, match=cause):
-        read_table(tmp_path / "t.csv")
+        read_table(TextFile(tmp_path / "t.csv"))
 
 
 cell = st.text('ab ,;|\t"\né', max_size=8).map(lambda text: f"x{text}x")

@@ -7,6 +7,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skillsleuth.files.text import TextFile
 from skillsleuth.listings import workbook as reading
 from skillsleuth.listings.questions import read_questions
 from skillsleuth.listings.tables import read_table
@@ -44,7 +45,7 @@ def test_a_long_row_is_the_same_bad_row_as_in_csv(tmp_path, long, shared):
 
 def test_a_long_row_of_many_lines_is_a_bad_row(tmp_path):
     path = saved(tmp_path, "a.csv", f'name,description\nElk,"{HALF}\n{HALF}"\nOwl,Hoots.\n')
-    assert [row.problem for row in read_table(path, {"name"}.__contains__)] == [
+    assert [row.problem for row in read_table(TextFile(path), {"name"}.__contains__)] == [
         "longer than 4,000,000 characters",
         "",
     ]
@@ -121,6 +122,6 @@ def test_values_are_read_as_openpyxl_reads_them(tmp_path_factory, rows):
         book.active.append(row)
     book.save(path)
     _, *expected = openpyxl.load_workbook(path).active.values
-    assert [row.cells for row in read_table(path, {"name"}.__contains__)] == [
+    assert [row.cells for row in read_table(TextFile(path), {"name"}.__contains__)] == [
         tuple("" if value is None else str(value) for value in row) for row in expected
     ]

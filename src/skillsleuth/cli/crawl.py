@@ -33,6 +33,7 @@ def crawl(
     *,
     mapped: source_flags.Map = None,
     locale: source_flags.Locale = "",
+    encoding: source_flags.Encoding = "",
     live: source_flags.Live = False,
     page_delay: source_flags.Delay = PAGE_DELAY,
     category: crawl_flags.Categories = None,
@@ -70,8 +71,9 @@ def crawl(
 
     selection = Selection(
         source=source,
-        columns=source_flags.source_options(mapped).columns,
+        columns=source_flags.mapped_columns(mapped),
         locale=locale,
+        encoding=encoding,
         live=live,
         page_delay=page_delay,
         categories=category or (),
@@ -80,7 +82,7 @@ def crawl(
     )
     places = [("the catalogue", Path(os.path.expanduser(source)))]  # noqa: PTH111 - never raises
     places += [("the profile", folder) for folder in profile or ()]
-    inputs = Inputs(places, options=options, far=listed_in(source, selection.columns))
+    inputs = Inputs(places, options=options, far=listed_in(source, selection.columns, encoding))
     display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
     machine = crawl_flags.machine(workers, profile, until, stuck_after, max_memory)
     resuming = commands.Resuming(fresh, retry_failed, dead_after)

@@ -14,6 +14,7 @@ from skillsleuth.cli.options import (
     SkillIdOption,
     SmapiUrlOption,
     StageOption,
+    encoding_option,
     seed_option,
 )
 from skillsleuth.cli.output import ExitStatus, write_result
@@ -95,6 +96,7 @@ def grammar(
             help="Send the set to the local resolver, to Alexa's, or to your function or Resolver.",
         ),
     ] = None,
+    encoding: Annotated[str, encoding_option(None, "a BNF, JSGF or SRGS file")] = "",
     skill_id: SkillIdOption = "",
     stage: StageOption = "development",
     url: SmapiUrlOption = "",
@@ -130,7 +132,7 @@ def grammar(
             check_outputs({"--output": output}, Inputs(places))
 
     options = CoverOptions(method, top, share, at_least, seed, max_seconds)
-    covered = cover_file(file, options, start or (), spare)
+    covered = cover_file(file, options, start or (), spare, encoding)
     if result_format is GrammarFormat.ANNOTATIONS and covered.cover.tests[0].translation is None:
         raise InputError(f"{file}: an annotation set needs intents or translations; it has none")
     results = None

@@ -1,5 +1,6 @@
 """Options that mean the same in every command that has them."""
 
+import codecs
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
@@ -80,6 +81,20 @@ PseudonymiseOption = Annotated[
         rich_help_panel=RESULTS,
     ),
 ]
+
+
+def encoding_option(panel: str | None, what: str) -> Any:
+    def checked(name: str) -> str:
+        try:
+            b"\xff".decode(name or "utf-8", "replace")  # not every codec is for text
+        except (LookupError, ValueError):
+            raise typer.BadParameter(f"{name} is not a known encoding, such as cp1252") from None
+        return name and codecs.lookup(name).name
+
+    text = f"The encoding of {what}, if it is not UTF-8."
+    return option(
+        panel, "--encoding", text, metavar="NAME", show_default="detected", callback=checked
+    )
 
 
 def seed_option(panel: str) -> Any:

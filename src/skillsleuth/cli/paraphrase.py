@@ -43,6 +43,7 @@ Intents = Annotated[
 Annotations = Annotated[
     Path | None, _file("--annotations", "Test this annotation set instead: Amazon's JSON or CSV.")
 ]
+Encoding = Annotated[str, shared.encoding_option("Testing", "--annotations or --questions")]
 Export = Annotated[
     Path | None,
     _file("--export-annotations", "Save the wordings as an annotation set: .json or .csv."),
@@ -80,6 +81,7 @@ def paraphrase(
     seeds: Seeds = 3,
     intent: Intents = None,
     annotations: Annotations = None,
+    encoding: Encoding = "",
     export_annotations: Export = None,
     fix: Fix = False,
     fewest: Fewest = False,
@@ -108,7 +110,7 @@ def paraphrase(
             annotations=annotations,
             export_annotations=export_annotations,
         )
-        ask_questions(subject, questions, reach, phrasing, db, display)
+        ask_questions(subject, questions, encoding, reach, phrasing, db, display)
     _refuse(
         "needs --questions FILE",
         via=reach.via != "local",
@@ -129,6 +131,7 @@ def paraphrase(
         seeds=seeds,
         intents=intent or (),
         annotations=annotations,
+        encoding=encoding,
         export_annotations=export_annotations,
         fix=fix,
         fewest=fewest,

@@ -31,6 +31,7 @@ Questions = Annotated[
 def ask_questions(
     bot: Path,
     questions: Path,
+    encoding: str,
     route: "AuditOptions",
     phrasing: "PhrasingOptions",
     db: str,
@@ -45,7 +46,7 @@ def ask_questions(
     from skillsleuth.workflows.chatbot.target import ChatbotTarget
     from skillsleuth.workflows.results.export import stored_export
 
-    asked, way = read_questions(questions), ChatbotTarget(bot, route)
+    asked, way = read_questions(questions, encoding), ChatbotTarget(bot, route)
     way.read()  # so that a mistake makes no database
     with Store.open(db) as store:
         with show_progress() as listener:

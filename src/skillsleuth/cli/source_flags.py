@@ -1,16 +1,11 @@
 """The flags that say how `skillsleuth crawl` reads its catalogue."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from skillsleuth.cli import options as shared
 from skillsleuth.cli.flag_groups import option
-from skillsleuth.model.catalogue import PAGE_DELAY
-
-if TYPE_CHECKING:
-    from skillsleuth.listings.source import SourceOptions
-
 
 _CATALOGUE = "The catalogue"
 
@@ -32,6 +27,7 @@ Map = Annotated[
     ),
 ]
 Locale = Annotated[str, shared.locale_option(_CATALOGUE, "detected", "; for projects, also all")]
+Encoding = Annotated[str, shared.encoding_option(_CATALOGUE, "the catalogue")]
 Live = Annotated[
     bool, option(_CATALOGUE, "--live", "Fetch a store's pages, as far as its robots.txt allows.")
 ]
@@ -47,15 +43,11 @@ Delay = Annotated[
 ]
 
 
-def source_options(
-    mapped: list[str] | None, locale: str = "", live: bool = False, delay: float = PAGE_DELAY
-) -> "SourceOptions":
-    from skillsleuth.listings.source import SourceOptions
-
+def mapped_columns(mapped: list[str] | None) -> dict[str, str]:
     columns = {}
     for assignment in mapped or ():
         field, equals, column = assignment.partition("=")
         if not (field.strip() and equals):
             raise typer.BadParameter(f"{assignment} is not FIELD=COLUMN", param_hint="--map")
         columns[field.strip()] = column.strip()
-    return SourceOptions(columns, locale, live, delay)
+    return columns

@@ -21,8 +21,8 @@ _NO_BREAK_SPACE = "there is a non-breaking space; type an ordinary one"
 _HUGE_NUMBER = "a number has thousands of digits"
 
 
-def read_json(path: Path, most_values: int = limits.MAX_JSON_VALUES) -> Any:
-    text = read_text(path)
+def read_json(path: Path, most_values: int = limits.MAX_JSON_VALUES, encoding: str = "") -> Any:
+    text = read_text(path, encoding)
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     return parse_json(text, path, most_values)

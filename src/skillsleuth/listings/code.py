@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from skillsleuth.files.links import refuse_links_outside, within
-from skillsleuth.files.text import read_text
+from skillsleuth.files.text import decode, read_bytes
 from skillsleuth.listings.layout import project_files
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
@@ -82,6 +82,7 @@ def find_code(project: Path, *, handler: str, folders: Sequence[str], hint: str)
     root = _root(entry, runtime, project)
     own = [path for path in sources if path.is_relative_to(root) and _runtime(path) is runtime]
     text = _joined(_source_text(path) for path in own if path == entry or not _is_test(path, root))
+    entry_text = _COMMENT.sub("", decode(read_bytes(entry)))
     variables, required = _variables(text)
     return SkillCode(
         runtime=runtime,
@@ -94,7 +95,7 @@ def find_code(project: Path, *, handler: str, folders: Sequence[str], hint: str)
         ),
         variables=variables,
         required_variables=required,
-        application_id=_checked_id(f"{_COMMENT.sub('', read_text(entry))}\n{text}", root, project),
+        application_id=_checked_id(f"{entry_text}\n{text}", root, project),
     )
 
 
@@ -162,7 +163,7 @@ def _source_text(path: Path) -> str:
 def _text_if_readable(path: Path) -> str:
     """The skill may not use the file. Whoever copies the folder says that it was left out."""
     try:
-        return read_text(path)
+        return decode(read_bytes(path))
     except InputError:
         return ""
 
@@ -229,7 +230,7 @@ def _explain_no_handler(project: Path, folders: Sequence[str], sources: list[Pat
     )
     refuse_links_outside(project, *places, *_existing(project, files))
     for path in sources:
-        read_text(path)  # one that cannot be read may be the handler's
+        read_bytes(path)  # one that cannot be read may be the handler's
     raise InputError(
         f"{project}: no Python or Node handler found. Name it with --handler FILE.FUNCTION, or "
         "run the skill as a web service and pass --via endpoint --url URL"

@@ -8,7 +8,7 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from skillsleuth.files.links import within
-from skillsleuth.files.text import read_text
+from skillsleuth.files.text import decode, read_bytes
 from skillsleuth.files.walking import walk_project
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_FOLDER_DEPTH
@@ -20,5 +20,5 @@ def env_files(folder: Path, depth: int = MAX_FOLDER_DEPTH) -> Iterator[dict[str,
         is_env_file = file.name.startswith(".env") or file.name.endswith(".env")
         if is_env_file and (path := within(folder, str(file.relative_to(folder)))):
             with suppress(InputError):
-                lines = parse_stream(io.StringIO(read_text(path)))
+                lines = parse_stream(io.StringIO(decode(read_bytes(path))))
                 yield {line.key: line.value for line in lines if line.key and line.value}

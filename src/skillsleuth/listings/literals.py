@@ -5,7 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from skillsleuth.files.text import read_text
+from skillsleuth.files.text import decode, read_bytes
 from skillsleuth.listings.layout import project_files
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
@@ -31,7 +31,7 @@ def named_literals(folder: Path) -> list[tuple[str, str]]:
         if size > limits.MAX_SOURCE_BYTES or (room := room - size) < 0:
             break
         with suppress(InputError):
-            for name, value in _PATTERNS[path.suffix].findall(read_text(path)):
+            for name, value in _PATTERNS[path.suffix].findall(decode(read_bytes(path))):
                 values[name].add(value)
     few = (name for name in values if len(values[name]) <= _MOST_VALUES)
     return sorted((name, value) for name in few for value in values[name])

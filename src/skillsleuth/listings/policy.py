@@ -58,7 +58,7 @@ def read_policy_file(path: Path, url: str = "") -> PrivacyPolicy:
     content = read_bytes(path)
     policy = PrivacyPolicy(PolicyStatus.UNREACHABLE, url, file=path.name)  # undated: not fetched
     try:
-        return _snapshot(policy, read_page(content))
+        return _snapshot(policy, read_page(content, file=path))
     except UnreadablePageError as error:
         return replace(policy, reason=f"{path.name}: {error}")
 

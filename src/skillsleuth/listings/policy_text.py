@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
-from skillsleuth.files.text import decode
+from skillsleuth.files.text import believable, decode, without_mojibake
 from skillsleuth.language.text import normalised
 from skillsleuth.listings.pdf import UnreadablePdfError, pdf_text
 from skillsleuth.model import limits
@@ -26,8 +27,6 @@ _REFRESH = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _HIDDEN = frozenset({"head", "script", "style", "template", "svg", "select", "nav"})
-# Declared by mistake, or not a page's encoding at all and very slow to decode.
-_NOT_TRUSTED = ("utf", "iso-8859-1", "punycode", "idna")
 _BLOCKS = frozenset({
     "address", "article", "blockquote", "br", "dd", "details", "div", "dt", "h1", "h2", "h3", "h4",
     "h5", "h6", "header", "hr", "li", "main", "ol", "p", "pre", "section", "summary", "table", "tr",
@@ -49,13 +48,17 @@ class Page:
     forwards_to: str = ""
 
 
-def read_page(content: bytes, content_type: str = "", url: str = "") -> Page:
+def read_page(
+    content: bytes, content_type: str = "", url: str = "", file: Path | None = None
+) -> Page:
     """The format is told from the bytes: servers and file names are often wrong about it."""
     if b"%PDF-" in content[:1024]:
         return Page(_pdf_text(content))
     if _WEB_ARCHIVE.search(content[:2048]):
         content, content_type = _archived_page(content)
-    text = _COLOUR_CODE.sub("", _decoded(content, content_type))
+    declared = _CHARSET.search(f"{content_type} {content[:2048].decode('latin-1')}")
+    encoding = believable(declared[1], content) if declared else ""
+    text = _COLOUR_CODE.sub("", decode(content, encoding, file))
     if text.startswith("{\\rtf") or len(_CONTROLS.findall(text[:2000])) > len(text[:2000]) / 50 + 1:
         raise UnreadablePageError("the policy is not HTML, PDF or plain text")
     text = _CONTROLS.sub("", text)
@@ -72,20 +75,9 @@ def _archived_page(content: bytes) -> tuple[bytes, str]:
     raise UnreadablePageError("the web archive holds no page")
 
 
-def _decoded(content: bytes, content_type: str) -> str:
-    """Valid UTF-8 is UTF-8, whatever is declared."""
-    declared = _CHARSET.search(f"{content_type} {content[:2048].decode('latin-1')}")
-    with suppress(UnicodeDecodeError):
-        if b"\0" not in content[:4]:
-            return content.decode("utf-8-sig")
-    if declared and not declared[1].lower().startswith(_NOT_TRUSTED):
-        with suppress(LookupError, ValueError):
-            return content.decode(declared[1])
-    return decode(content)
-
-
 def _tidied(text: str) -> str:
     if len(text) <= 4 * limits.MAX_POLICY_CHARACTERS:  # no more than that is spacing
+        text = "\n".join(map(without_mojibake, text.split("\n")))
         text = normalised("NFC", _CONTROLS.sub("", text))
         lines = (" ".join(line.split()) for line in text.splitlines())
         text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()

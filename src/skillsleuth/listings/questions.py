@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from skillsleuth.files.structured import parse_json
-from skillsleuth.files.text import decode, read_bytes
+from skillsleuth.files.text import TextFile, decode, read_bytes
 from skillsleuth.listings.tables import Row, read_table
 from skillsleuth.model import limits
 from skillsleuth.model.chatbot_test import OR, Question
@@ -23,11 +23,11 @@ _DEBRIS = re.compile(r"\x1b\[[\d;]*m|\x00")  # a terminal's colours, a fixed-wid
 Found = tuple[str, str, str]
 
 
-def read_questions(path: Path) -> list[Question]:
+def read_questions(path: Path, encoding: str = "") -> list[Question]:
     content, suffix = read_bytes(path), path.suffix.lower()
     if suffix in _TABLES or content.startswith(b"PK\x03\x04"):
-        return _checked(_from_table(path), path)
-    text = decode(content).rstrip("\x1a")
+        return _checked(_from_table(path, encoding), path)
+    text = decode(content, encoding, path).rstrip("\x1a")
     if "\0" in text:
         raise InputError(f"{path}: expected text, CSV, TSV, XLSX, JSON or JSON Lines")
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\{\s*"|\[\s*["{])', text):
@@ -85,8 +85,10 @@ def _column(kind: re.Pattern[str], names: Iterable[str]) -> int | None:
     return next(plainest, known[0][1] if known else None)
 
 
-def _from_table(path: Path) -> Iterator[Found]:
-    table = read_table(path, lambda name: _names(_QUESTION, name) or _names(_ANSWER, name))
+def _from_table(path: Path, encoding: str) -> Iterator[Found]:
+    table = read_table(
+        TextFile(path, encoding), lambda name: _names(_QUESTION, name) or _names(_ANSWER, name)
+    )
     asks, expects = _column(_QUESTION, table.columns), _column(_ANSWER, table.columns)
     rows: Iterable[Row] = table
     if asks is None:

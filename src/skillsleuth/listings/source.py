@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from skillsleuth.files.earlier_results import is_earlier_result
+from skillsleuth.files.text import TextFile
 from skillsleuth.listings.catalogue.columns import Columns, field_of, listed_columns, match_columns
 from skillsleuth.listings.catalogue.exported import is_export, read_export
 from skillsleuth.listings.catalogue.folders import read_folder, read_place
@@ -29,7 +30,7 @@ class SourceOptions:
     """`columns` is --map, from field to column. `locale` overrides a listing's own, and chooses
     among a project's. `delay` is the seconds between a live store's pages, and `known` the ids
     whose pages an earlier try has already fetched. `listings_only` means that a skill without code
-    will not be talked to."""
+    will not be talked to. `encoding` is that of a file which is not UTF-8."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
     locale: str = ""
@@ -37,6 +38,7 @@ class SourceOptions:
     delay: float = PAGE_DELAY
     known: Collection[str] = ()
     listings_only: bool = False
+    encoding: str = ""
 
 
 def read_source(
@@ -52,14 +54,15 @@ def read_source(
     return _at_least_one(without_repeats(found), source)
 
 
-def places_listed(source: str, mapped: Mapping[str, str]) -> Iterator[Path]:
+def places_listed(source: str, mapped: Mapping[str, str], encoding: str = "") -> Iterator[Path]:
     """The projects and saved pages that a catalogue's rows name, readable or not."""
     with suppress(InputError, OSError, RuntimeError):
-        if (path := Path(source).expanduser()).is_file() and not is_export(path):
-            records, columns = _table(path, mapped)
+        file = TextFile(Path(source).expanduser(), encoding)
+        if file.path.is_file() and not is_export(file):
+            records, columns = _table(file, mapped)
             reader = row_reader(records, columns)
             places = (reader.place(row) for row in records.read() if isinstance(row, Record))
-            yield from (path.parent / place for place in places if place)
+            yield from (file.path.parent / place for place in places if place)
 
 
 def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
@@ -75,9 +78,10 @@ def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
         raise InputError(f"{path}: {cause}")
     if path.suffix.lower() in PAGE_SUFFIXES:
         return read_place(path, options.locale)
-    if is_export(path):
-        return read_export(path)
-    records, columns = _table(path, options.columns)
+    file = TextFile(path, options.encoding)
+    if is_export(file):
+        return read_export(file)
+    records, columns = _table(file, options.columns)
     if log := find_log(records, columns, options.columns):
         from skillsleuth.listings.logs.reader import read_conversations
 
@@ -87,9 +91,9 @@ def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
     return read_listings(records, columns, options.locale)
 
 
-def _table(path: Path, mapped: Mapping[str, str]) -> tuple[Records, Columns]:
+def _table(file: TextFile, mapped: Mapping[str, str]) -> tuple[Records, Columns]:
     named = {folded(name) for value in mapped.values() for name in value.split("+")}
-    records = read_records(path, lambda name: field_of(name) or folded(name) in named - {""})
+    records = read_records(file, lambda name: field_of(name) or folded(name) in named - {""})
     return records, match_columns(records, mapped)
 
 

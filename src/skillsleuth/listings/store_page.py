@@ -30,7 +30,8 @@ def read_store_page(path: Path) -> Skill:
     content = read_bytes(path)
     if path.suffix.lower().startswith(".mht"):
         content = _unpacked(content)
-    return parse_store_page(decode(content), str(path), labels.asin_in(path.stem) or path.stem)
+    html = decode(content, origin=path)
+    return parse_store_page(html, str(path), labels.asin_in(path.stem) or path.stem)
 
 
 def parse_store_page(html: str, where: str, default_id: str, address: str = "") -> Skill:

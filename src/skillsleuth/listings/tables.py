@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from skillsleuth.files.encodings import open_text, read_line
+from skillsleuth.files.text import TextFile, read_line
 from skillsleuth.listings.workbook import Workbook, open_workbook
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_ROW_CHARACTERS, MAX_TITLE_ROWS
@@ -53,16 +53,17 @@ class Table:
                 yield row
 
 
-def read_table(path: Path, is_column: Callable[[str], object] = lambda name: False) -> Table:
+def read_table(source: TextFile, is_column: Callable[[str], object] = lambda name: False) -> Table:
     """The header is the row with the most names that `is_column` knows, on whichever sheet and
     with whichever delimiter gives the most. If it knows none, it is the first row of the usual
     width; a caller whose header is optional takes `table.header` as a row.
     """
-    with open_text(path) as file:
+    path = source.path
+    with source.open() as file:
         magic = file.buffer.read(len(_ZIP))
     if magic == _OLD_EXCEL:
         raise InputError(f"{path}: an old or password-protected workbook; save it as XLSX or CSV")
-    ranked = _sheets(path, is_column) if magic == _ZIP else _splittings(path, is_column)
+    ranked = _sheets(path, is_column) if magic == _ZIP else _splittings(source, is_column)
     best = max(ranked, key=lambda candidate: candidate[0], default=None)
     if best is None:
         raise InputError(f"{path}: the file is empty")
@@ -87,17 +88,19 @@ def _header(rows: Iterable[Row], is_column: Callable[[str], object]) -> tuple[Ra
     return (known(header), widths[width] if width > 1 else 0), header
 
 
-def _splittings(path: Path, is_column: Callable[[str], object]) -> Iterator[tuple[Rank, Table]]:
-    with open_text(path) as file:
+def _splittings(
+    source: TextFile, is_column: Callable[[str], object]
+) -> Iterator[tuple[Rank, Table]]:
+    with source.open() as file:
         sample = file.read(_SAMPLE_CHARACTERS)
     if sample.count("\0") > 1:
-        raise InputError(f"{path}: not a table: expected CSV, TSV or XLSX")
+        raise InputError(f"{source.path}: not a table: expected CSV, TSV or XLSX")
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_ROW_CHARACTERS))
     lines = [f"{line}\n" for line in sample.split("\n")]
     for delimiter in _DELIMITERS:
         rows = (Row(n, _split(line, delimiter)) for n, line in enumerate(lines, start=1))
         if found := _header(rows, is_column):
-            yield found[0], Table(found[1], partial(_text_rows, path, delimiter, found[1]))
+            yield found[0], Table(found[1], partial(_text_rows, source, delimiter, found[1]))
 
 
 def _split(line: str, delimiter: str) -> tuple[str, ...]:
@@ -143,9 +146,9 @@ class _Lines:
         self.number -= len(self.taken) - 1
 
 
-def _text_rows(path: Path, delimiter: str, header: Row) -> Iterator[Row]:
+def _text_rows(source: TextFile, delimiter: str, header: Row) -> Iterator[Row]:
     width = len(header.cells)
-    with open_text(path) as file:
+    with source.open() as file:
         lines = _Lines(file)
         deque(islice(lines, header.line), maxlen=0)
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)

@@ -3,12 +3,12 @@
 import re
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
 from skillsleuth.corpora.builtins import slot_examples
-from skillsleuth.files.text import decode, read_bytes
+from skillsleuth.files.text import believable, decode, read_bytes
 from skillsleuth.files.user_code import load_named
 from skillsleuth.grammar.cover import cover_grammar, start_at
 from skillsleuth.grammar.formats.alexa import model_grammar
@@ -42,15 +42,16 @@ def cover_file(
     options: CoverOptions,
     starts: Sequence[str] = (),
     on_read: Callable[[Path], None] = lambda _: None,
+    encoding: str = "",
 ) -> CoveredFile:
     """`on_read` hears of the file and of each that it imports, before the work begins."""
 
     def read(file: Path) -> str:
         on_read(file)
-        return normalised("NFC", _read_text(file))
+        return normalised("NFC", _read_text(file, encoding))
 
     model = None
-    if path.suffix.lower() == ".json" or _read_text(path).lstrip().startswith("{"):
+    if path.suffix.lower() == ".json" or _read_text(path, encoding).lstrip().startswith("{"):
         on_read(path)
         model = read_interaction_model(path)
         used = dict.fromkeys(slot.type for intent in model.intents for slot in intent.slots)
@@ -86,13 +87,9 @@ def run_tests(
         return run_on_callable(tests, found, target)
 
 
-def _read_text(path: Path) -> str:
+def _read_text(path: Path, encoding: str) -> str:
     """In the encoding that the header declares, unless an editor has since saved it as UTF-8."""
     content = read_bytes(path)
-    if declared := _DECLARED_ENCODING.match(content):
-        for encoding in ("utf-8", (declared[1] or declared[2]).decode()):
-            with suppress(LookupError, UnicodeError):
-                # Decoding alone would take any even number of bytes for UTF-16.
-                if "#<".encode(encoding) == b"#<":
-                    return decode(content.decode(encoding).encode())
-    return decode(content)
+    if not encoding and (declared := _DECLARED_ENCODING.match(content)):
+        encoding = believable((declared[1] or declared[2]).decode(), content)
+    return decode(content, encoding, path)

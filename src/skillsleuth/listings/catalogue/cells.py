@@ -11,10 +11,9 @@ from functools import cache
 from warnings import catch_warnings
 
 from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.files.text import without_mojibake
 from skillsleuth.language.text import tidy
 
-# UTF-8 that was once read as Windows-1252 or as Mac Roman.
-_MISREAD = (("cp1252", re.compile("â€|Ã[¡-¿]")), ("mac_roman", re.compile("‚Ä|√[^\x00-\x7f]")))
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});")
 _BREAK = re.compile(r"<br ?/?>|(?:\\r)?\\n|\r\n?", re.IGNORECASE)
 _BETWEEN_PHRASES = re.compile(
@@ -34,7 +33,7 @@ def text(value: object) -> str:
             return str(value.get("name") or "")
         return "" if value is None else str(value)
     if not value.isascii():
-        value = unicodedata.normalize("NFC", _repaired(value)).replace("\xa0", " ")
+        value = unicodedata.normalize("NFC", without_mojibake(value)).replace("\xa0", " ")
     if "&" in value:
         value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
     if "\\" in value or "<" in value or "\r" in value:
@@ -113,14 +112,6 @@ def _literal(cell: str) -> object:
         ):
             return parse(cell)
     return cell.strip("[]")
-
-
-def _repaired(cell: str) -> str:
-    for encoding, sign in _MISREAD:
-        if sign.search(cell):
-            with suppress(UnicodeError):
-                return cell.encode(encoding).decode()
-    return cell
 
 
 @cache

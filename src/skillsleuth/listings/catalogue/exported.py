@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import SchemaValidator
 
-from skillsleuth.files.encodings import open_text
+from skillsleuth.files.text import TextFile
 from skillsleuth.listings.catalogue.records import json_lines
 from skillsleuth.model.catalogue import RECORDING_VERSION, BadRow, Entry
 from skillsleuth.model.limits import MAX_IMPORTED_TURNS, MAX_RECORDING_CHARACTERS
@@ -18,14 +17,14 @@ TOO_MANY_TURNS = f"more than {MAX_IMPORTED_TURNS:,} turns of one skill"
 _OPENING = re.compile(r'^\s*\{\s*"(?:recording_version"\s*:|recording"\s*:\s*\{)', re.MULTILINE)
 
 
-def is_export(path: Path) -> bool:
-    with open_text(path) as file:
+def is_export(source: TextFile) -> bool:
+    with source.open() as file:
         return bool(_OPENING.search(file.read(1 << 16)))
 
 
-def read_export(path: Path) -> Iterator[Entry | BadRow]:
+def read_export(source: TextFile) -> Iterator[Entry | BadRow]:
     validator = SchemaValidator(_failing_fast(TypeAdapter(Recording).core_schema))
-    for item in json_lines(path, MAX_RECORDING_CHARACTERS):
+    for item in json_lines(source, MAX_RECORDING_CHARACTERS):
         yield item if isinstance(item, BadRow) else _entry(validator, *item)
 
 

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
-from skillsleuth.files.encodings import open_text, read_line
 from skillsleuth.files.structured import has_more_values, read_json
+from skillsleuth.files.text import TextFile, read_line
 from skillsleuth.listings.tables import Table, read_table
 from skillsleuth.model.catalogue import BadRow
 from skillsleuth.model.errors import InputError
@@ -39,20 +39,21 @@ class Records:
     read: Callable[[], Iterator[Record | BadRow]]
 
 
-def read_records(path: Path, is_column: Callable[[str], object]) -> Records:
+def read_records(source: TextFile, is_column: Callable[[str], object]) -> Records:
     """The content tells the format, and the file's ending only where that fails."""
-    with open_text(path) as file:
+    with source.open() as file:
         start = file.read(_CHUNK)
+    path = source.path
     is_lines = path.suffix.lower() in (".jsonl", ".ndjson")
     if not (_JSON.match(start) or (start.strip() and (is_lines or path.suffix.lower() == ".json"))):
-        table = read_table(path, is_column)
+        table = read_table(source, is_column)
         columns = _distinct(table.columns)
         return Records(path, columns, partial(_table_records, path, table, columns))
     values: Callable[[], Values]
     if re.match(r"\s*\{.*\}[ \t,]*\n\s*\{", start) or (is_lines and not _ARRAY.match(start)):
-        values = partial(json_lines, path)
+        values = partial(json_lines, source)
     else:
-        values = partial(_array_items if _ARRAY.match(start) else _document_items, path)
+        values = partial(_array_items if _ARRAY.match(start) else _document_items, source)
     # A key that some rows leave out is still a column, and empty in those rows.
     keys: dict[str, None] = {}
     for record in _json_records(values, {}):
@@ -61,11 +62,11 @@ def read_records(path: Path, is_column: Callable[[str], object]) -> Records:
     return Records(path, tuple(keys), partial(_json_records, values, keys))
 
 
-def json_lines(path: Path, limit: int = MAX_ROW_CHARACTERS) -> Values:
+def json_lines(source: TextFile, limit: int = MAX_ROW_CHARACTERS) -> Values:
     """Each value with its place."""
-    with open_text(path) as file:
+    with source.open() as file:
         for number, line in enumerate(iter(partial(read_line, file, limit), ""), start=1):
-            where = f"{path}, line {number}"
+            where = f"{source.path}, line {number}"
             if line is None:
                 yield BadRow(where, f"longer than {limit:,} characters")
             elif has_more_values(line, MAX_BULK_JSON_VALUES):
@@ -117,9 +118,9 @@ def _flattened(record: dict[str, Any]) -> dict[str, Any]:
     return flat
 
 
-def _array_items(path: Path) -> Values:
+def _array_items(source: TextFile) -> Values:
     """One item at a time, since the array may be larger than memory."""
-    with open_text(path) as file:
+    with source.open() as file:
         text = file.read(_CHUNK)
         start = opening.end() if (opening := _ARRAY.match(text)) else 0
         line = 1 + text.count("\n", 0, start)
@@ -129,7 +130,7 @@ def _array_items(path: Path) -> Values:
             try:
                 found = _next_item(file, text)
             except (ValueError, RecursionError) as error:
-                where = f"{path}, line {line + getattr(error, 'lineno', 1) - 1}"
+                where = f"{source.path}, line {line + getattr(error, 'lineno', 1) - 1}"
                 if number == 1:
                     raise InputError(f"{where}: {_not_json(error)}") from error
                 yield BadRow(where, f"{_not_json(error)}; nothing after it could be read")
@@ -138,7 +139,7 @@ def _array_items(path: Path) -> Values:
                 return
             value, text, start, end = found
             begins = line + text.count("\n", 0, start)
-            yield f"{path}, line {begins} (item {number})", value
+            yield f"{source.path}, line {begins} (item {number})", value
             line, text = line + text.count("\n", 0, end), text[end:]
 
 
@@ -158,9 +159,9 @@ def _next_item(file: TextIO, text: str) -> tuple[Any, str, int, int] | None:
             return value, text, start, end
 
 
-def _document_items(path: Path) -> Values:
+def _document_items(source: TextFile) -> Values:
     """The longest list of objects in a document, objects keyed by id, or a single listing."""
-    document = read_json(path, MAX_BULK_JSON_VALUES)
+    document = read_json(source.path, MAX_BULK_JSON_VALUES, source.encoding)
     members = list(document.values()) if isinstance(document, dict) else [document]
     lists = [m for m in members if isinstance(m, list) and m and isinstance(m[0], dict)]
     if lists:
@@ -169,7 +170,7 @@ def _document_items(path: Path) -> Values:
         items = [{"id": key, **member} for key, member in document.items()]
     else:
         items = [document]
-    return ((f"{path}, item {number}", item) for number, item in enumerate(items, start=1))
+    return ((f"{source.path}, item {n}", item) for n, item in enumerate(items, start=1))
 
 
 def _not_json(error: Exception) -> str:

@@ -15,14 +15,16 @@ from skillsleuth.net.client import HttpClient
 from skillsleuth.workflows.crawl.options import Selection
 from skillsleuth.workflows.results.origins import origin_of, signed
 
-_COLUMNS, _IMPORTED = "columns", "imported"
+_COLUMNS, _IMPORTED, _ENCODING = "columns", "imported", "encoding"
 
 
 def origin_of_entry(entry: Entry, selection: Selection, options: AuditOptions) -> Origin:
     """A skill with no folder of its own has the catalogue for one."""
     if entry.folder and not entry.recording:
         return origin_of(Path(entry.folder), options)
-    marks = {_COLUMNS: selection.columns, _IMPORTED: entry.recording is not None}
+    marks: dict[str, object] = {_COLUMNS: selection.columns, _IMPORTED: entry.recording is not None}
+    if selection.encoding:
+        marks[_ENCODING] = selection.encoding
     return signed(selection.source, {**origin_of(Path(), options).options, **marks})
 
 
@@ -43,7 +45,8 @@ def listed_subject(
         if finding.step is None:
             raise UnreachableError("its listing came from a live store; crawl that again")
         return Subject(Path(), (old,), Config())
-    reading = SourceOptions(origin.options[_COLUMNS], old.locale)
+    encoding = origin.options.get(_ENCODING, "")
+    reading = SourceOptions(origin.options[_COLUMNS], old.locale, encoding=encoding)
     for entry in read_source(source, reading, HttpClient(offline=True)):
         if isinstance(entry, Entry) and entry.skill.id == old.id:
             return Subject(Path(), (replace(entry.skill, platform=old.platform),), Config())

@@ -15,6 +15,7 @@ from skillsleuth.model.catalogue import PAGE_DELAY
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import SHARED, AuditOptions, marked
 from skillsleuth.model.rules import RuleSettings
+from skillsleuth.model.stored import added_later
 from skillsleuth.transports.registry import capabilities_of, connector_for
 
 _MOST_BY_DEFAULT = 8
@@ -27,6 +28,7 @@ class Selection:
     source: str
     columns: Mapping[str, str] = field(default_factory=dict)
     locale: str = ""
+    encoding: str = added_later("")
     live: bool = False
     page_delay: float = PAGE_DELAY
     categories: Sequence[str] = ()
@@ -71,6 +73,8 @@ class Plan:
         }
         if self.test_deployment:  # only then, so that an earlier release's crawls resume
             parts["test_deployment"] = True
+        if selection.encoding:
+            parts["encoding"] = selection.encoding
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
     def followed_with(self, own: AuditOptions) -> AuditOptions:

@@ -53,7 +53,7 @@ class SourceScan:
         listings_only = options.static or capabilities_of(options.via).needs_folder
         with HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline) as client:
             how = selection.columns, selection.locale, selection.live, selection.page_delay
-            reading = SourceOptions(*how, known_ids, listings_only)
+            reading = SourceOptions(*how, known_ids, listings_only, selection.encoding)
             items = read_source(selection.source, reading, client)
             while len(self.seen) < room and (item := next(items, None)):
                 if isinstance(item, BadRow):

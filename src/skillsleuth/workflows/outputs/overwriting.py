@@ -86,14 +86,15 @@ def sources_of_run(db: str, run: int | None) -> Iterator[Named]:
     yield from ((f"what run {number} was read from", Path(place)) for place in places)
     if selection:
         yield f"what run {number} was read from", Path(selection.source)
-        yield from listed_in(selection.source, selection.columns)
+        yield from listed_in(selection.source, selection.columns, selection.encoding)
 
 
-def listed_in(source: str, columns: Mapping[str, str]) -> Iterator[Named]:
+def listed_in(source: str, columns: Mapping[str, str], encoding: str) -> Iterator[Named]:
     """A catalogue's rows may name projects and saved pages, wherever those lie."""
     from skillsleuth.listings.source import places_listed
 
-    yield from (("a skill that the catalogue lists", p) for p in places_listed(source, columns))
+    for place in places_listed(source, columns, encoding):
+        yield "a skill that the catalogue lists", place
 
 
 def code_named(what: str, target: str) -> Iterator[Named]:

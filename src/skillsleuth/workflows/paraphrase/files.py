@@ -10,7 +10,7 @@ from pathlib import Path
 from skillsleuth.emulator.nlu.phrases import Phrase
 from skillsleuth.emulator.nlu.slot_types import SlotTypes
 from skillsleuth.files.structured import read_json
-from skillsleuth.files.text import decode, read_bytes, read_text
+from skillsleuth.files.text import TextFile, decode, read_bytes
 from skillsleuth.listings.config import Config
 from skillsleuth.listings.folder import SkillFolder, id_from_name
 from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
@@ -72,12 +72,12 @@ def read_tested(path: Path, locale: str = "") -> Tested:
     return Tested(skill, model, path, path.parent, Config())
 
 
-def read_annotations(path: Path, model: InteractionModel) -> list[Probe]:
+def read_annotations(path: Path, model: InteractionModel, encoding: str = "") -> list[Probe]:
     """JSON, or any table: CSV as Amazon exports it, or as a spreadsheet saves it again."""
-    if path.suffix.lower() == ".json" or read_text(path).lstrip().startswith("{"):
-        parse = partial(annotations.from_json, read_json(path))
+    if path.suffix.lower() == ".json" or decode(read_bytes(path)).lstrip().startswith("{"):
+        parse = partial(annotations.from_json, read_json(path, encoding=encoding))
     else:
-        table = read_table(path, annotations.is_column)
+        table = read_table(TextFile(path, encoding), annotations.is_column)
         rows = list(islice(table, MAX_ANNOTATIONS + 1))
         if faulty := next((row for row in rows if row.problem), None):
             raise InputError(f"{path}: line {faulty.line}: {faulty.problem}")

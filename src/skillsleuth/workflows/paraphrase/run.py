@@ -54,6 +54,7 @@ class ParaphraseOptions:
     seeds: int = SEEDS_PER_INTENT
     intents: Sequence[str] = ()
     annotations: Path | None = None
+    encoding: str = ""
     export_annotations: Path | None = None
     fix: bool = False
     fix_output: Path | None = None
@@ -99,7 +100,7 @@ def run_paraphrase(
         store = None if db is None else stack.enter_context(Store.open(db))
         tested = tested.as_known_to(store) if store else tested
         if options.annotations:
-            wordings = _Wordings(_annotated(tested, options.annotations, options.intents))
+            wordings = _Wordings(_annotated(tested, options.annotations, options))
         else:
             wordings = _generated(tested, options, engines, store, listener)
         probes, spare, notices = wordings
@@ -189,9 +190,9 @@ def _check_targets(
     check_outputs(written, Inputs(read, [db]))
 
 
-def _annotated(tested: files.Tested, path: Path, intents: Sequence[str]) -> list[Probe]:
-    probes = files.read_annotations(path, tested.model)
-    return [probe for probe in probes if not intents or probe.intent in intents]
+def _annotated(tested: files.Tested, path: Path, options: ParaphraseOptions) -> list[Probe]:
+    probes = files.read_annotations(path, tested.model, options.encoding)
+    return [probe for probe in probes if not options.intents or probe.intent in options.intents]
 
 
 def _generated(
