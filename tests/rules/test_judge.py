@@ -106,7 +106,6 @@ def test_a_text_is_read_once_across_calls(engines, monkeypatch):
         return split(text)
 
     monkeypatch.setattr(finder, "sentences", counting)
-    monkeypatch.setattr(finder, "_split", finder._split.__wrapped__)  # other tests fill its cache
     judge = new_judge(engines)
     judge.judge(says(BEGS))
     judge.judge(tree(launch(), reply(0, BEGS)), only={RATING})

@@ -2,7 +2,7 @@
 
 import pytest
 
-from skillsleuth.detectors import reader
+from skillsleuth.detectors import analyzer
 from skillsleuth.detectors.facts import finder
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.turn import Source, Speaker
@@ -213,10 +213,10 @@ def test_a_finding_says_when_the_log_leaves_the_speaker_in_doubt(judge):
 
 
 def test_a_shared_policy_is_read_once_among_many_others(engines, monkeypatch):
-    read, real = [], reader.read_policy
-    monkeypatch.setattr(reader, "REMEMBERED_ANSWERS", 12)
+    read, real = [], analyzer.read_policy
+    monkeypatch.setattr(analyzer, "REMEMBERED_ANSWERS", 12)
     monkeypatch.setattr(
-        reader, "read_policy", lambda text, *a, **k: read.append(text) or real(text, *a, **k)
+        analyzer, "read_policy", lambda text, *a, **k: read.append(text) or real(text, *a, **k)
     )
     judge, shared = new_judge(engines), "We collect your email address to send you scores."
 
@@ -227,14 +227,14 @@ def test_a_shared_policy_is_read_once_among_many_others(engines, monkeypatch):
     assert (read.count(shared), len(read)) == (1, 21)
 
 
-def test_what_a_reader_keeps_does_not_grow_with_the_listings(engines, monkeypatch):
+def test_what_an_analyzer_keeps_does_not_grow_with_the_listings(engines, monkeypatch):
     monkeypatch.setattr(finder, "REMEMBERED_CHARACTERS", 200)
-    monkeypatch.setattr(reader, "REMEMBERED_ANSWERS", 5)
-    one = reader.Reader(engines, RuleSettings())
+    monkeypatch.setattr(analyzer, "REMEMBERED_ANSWERS", 5)
+    one = analyzer.Analyzer(engines, RuleSettings())
 
     for number in range(100):
-        one.facts([(Source.DESCRIPTION, f"Round {number} of the quiz.")])
-        one.policy_is_english(f"We keep score {number}.")
+        one.finder.find([f"Round {number} of the quiz."], Source.DESCRIPTION)
+        one.can_read_policy(f"We keep score {number}.")
 
-    assert len(one._finder._known) <= 12
+    assert 0 < len(one.finder._known) <= 12
     assert len(one._answers) == 5

@@ -18,7 +18,13 @@ CUE_FILES = ("promotion", "health", "content", "topics", "toxicity", "other_lang
 # A head scores from about -1 to 1, and zero far from every example. That must mean no.
 MARGIN = 0.15
 
-_BETWEEN_WORDS = r" ,:;\"()/–—-"
+# Of a wording or a rule that declares none.
+DEFAULT_LANGUAGE = "en"
+
+# Folded text has these for en and em dashes. A class with a character beyond Latin-1 is slow to
+# compile, and this one stands for every space in every pattern.
+_EN_DASH, _EM_DASH = "\x96", "\x97"
+_BETWEEN_WORDS = rf" ,:;\"()/{_EN_DASH}{_EM_DASH}-"
 _SEPARATOR = rf"(?:[{_BETWEEN_WORDS}]++)"
 _NOTATION = re.compile(r"~(\d+) | ")
 _FRAGMENT = re.compile(r"<([a-z_]+)>")
@@ -39,7 +45,7 @@ def lines(block: str) -> list[str]:
 
 def fold(text: str) -> str:
     """Lower case of the same length, so that a span in one is a span in the other."""
-    return text.replace("İ", "I").lower()
+    return text.replace("İ", "I").replace("–", _EN_DASH).replace("—", _EM_DASH).lower()
 
 
 def _expand(block: str) -> str:
@@ -143,7 +149,7 @@ def _cue(entry: Mapping[str, Any], shared_unless: str) -> Cue:
         unless_anywhere=PatternList(entry.get("unless_anywhere", "")),
         if_anywhere=PatternList(entry.get("if_anywhere", "")),
         data_type=entry.get("data_type", ""),
-        language=entry.get("language", "en"),
+        language=entry.get("language", DEFAULT_LANGUAGE),
     )
 
 

@@ -39,13 +39,18 @@ class HumanPolicy:
 
 @cache
 def catalogue() -> Mapping[str, Mapping[str, Any]]:
-    """Each rule's text by its id, in the order of the reference, with its source written out."""
+    """Each rule's row by its id, in the order of the reference, with its source written out."""
     sources = load.table("rules/sources")
     return {
         rule: {**entry, **sources[entry["source"]], "group": group.capitalize()}
         for group in _GROUPS
         for rule, entry in load.table(f"rules/{group}").items()
     }
+
+
+def judges_audits(rule: str) -> bool:
+    """Such a rule judges an answer by itself. The other rules on answers compare them."""
+    return "audit" in catalogue().get(rule, {}).get("judges", ["audit"])
 
 
 @cache

@@ -1,7 +1,8 @@
 """What a recording shows (facts), and what is forbidden (rules)."""
 
-from skillsleuth.detectors.case import Case, Sighting
+from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.judge import Judge
-from skillsleuth.detectors.rule import Hit, NotApplicable, Rule
+from skillsleuth.detectors.rule import NotApplicable, Rule
 
-__all__ = ["Case", "Hit", "Judge", "NotApplicable", "Rule", "Sighting"]
+__all__ = ["Case", "Hit", "Judge", "NotApplicable", "Rule"]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from skillsleuth.detectors.folding import SAME_GOES_FOR, Group
-from skillsleuth.detectors.rule import Hit
+from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.wording import trigger
 from skillsleuth.model.finding import Crash, Fixed, Severity, digest
 from skillsleuth.model.recording import Recording, Status, StopReason

@@ -1,28 +1,24 @@
 """A recording as the rules see it. Whatever a rule asks for and cannot have is noted as a gap."""
 
-import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar, cast
 
-from skillsleuth.corpora.rules import pattern
-from skillsleuth.detectors.facts import LANGUAGE_FREE, Fact, FactKind, reads_as_english
-from skillsleuth.detectors.reader import Reader
-from skillsleuth.detectors.rule import Hit
-from skillsleuth.language.english import is_plainly_english
+from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
+from skillsleuth.detectors.analyzer import Analyzer
+from skillsleuth.detectors.facts import LANGUAGE_FREE, Fact, FactKind
+from skillsleuth.detectors.languages import ANY_LANGUAGE, is_plainly_in, not_in, sentence_may_be_in
+from skillsleuth.detectors.texts import Sighting, Text, in_file, is_cut_short, listing_texts
+from skillsleuth.detectors.transcript import Transcript
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Purpose, Recording, Step
-from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Platform
 from skillsleuth.model.transport import Capabilities
-from skillsleuth.model.turn import FaultKind, Location, Source, Speaker, Turn
+from skillsleuth.model.turn import Source
 
 NO_CONVERSATION = "there was no conversation with the skill"
 NO_LISTING = "the skill has no manifest or store listing"
 UNHEARD = "the skill's main features were never heard"
 NO_MODEL = "the interaction model is not known"
-NOT_ENGLISH = "some text is not in English, the only language that this rule reads in full"
 _FIELDS = {
     "description": "description",
     "example_phrases": "example phrases",
@@ -32,71 +28,21 @@ _FIELDS = {
 }
 # These make most of a listing's work for the heads, so it waits until a rule asks for them.
 _SELDOM_ASKED = frozenset({FactKind.EXTERNAL_LINK, FactKind.HEALTH_INFORMATION})
-_CONTRIVED_TURN = 5
-_CONTEXT = 80  # characters
 
 Result = TypeVar("Result")
-_is_english = lru_cache(maxsize=4096)(reads_as_english)
-
-
-@dataclass(frozen=True, slots=True)
-class Text:
-    """Something that the skill put out, with the best step that shows it, or its listing says."""
-
-    source: Source
-    text: str
-    step: Step | None = None
-    url: str = ""
-    location: Location | None = None
-
-    @property
-    def where(self) -> str:
-        """The subject of a sentence: "The card"."""
-        return "The listing" if self.source is Source.MANIFEST else f"The {self.source}"
-
-    @property
-    def place(self) -> str:
-        """A subject that tells the listing from the conversation, which are mended apart."""
-        return "conversation" if self.step else "listing"
-
-    def quote(self, text: str, span: tuple[int, int] | None = None) -> Evidence:
-        return Evidence(self.source, text, span, self.url, self.location)
-
-    def excerpt(self, match: re.Match[str]) -> Evidence:
-        """The match, with a few of the words that stand either side."""
-        before, after = match.string[: match.start()], match.string[match.end() :]
-        if len(before) > _CONTEXT:
-            before = before[-_CONTEXT:].split(" ", 1)[-1]
-        if len(after) > _CONTEXT:
-            after = after[:_CONTEXT].rsplit(" ", 1)[0]
-        return self.quote(before + match[0] + after, (len(before), len(before) + len(match[0])))
-
-
-@dataclass(frozen=True, slots=True)
-class Sighting:
-    """A fact, and the text in which it was found."""
-
-    fact: Fact
-    origin: Text
-
-    @property
-    def evidence(self) -> Evidence:
-        return self.origin.quote(self.fact.sentence, self.fact.span)
-
-    def hit(self, subject: str, does: str, **overrides: Any) -> Hit:
-        """`does` completes the message: "asks for a donation"."""
-        fields = {"step": self.origin.step, "confidence": self.fact.confidence, **overrides}
-        return Hit(subject, f"{self.origin.where} {does}.", self.evidence, **fields)
 
 
 class Case:
-    def __init__(self, recording: Recording, reader: Reader, transport: Capabilities) -> None:
+    def __init__(self, recording: Recording, analyzer: Analyzer, transport: Capabilities) -> None:
         self.recording = recording
         self.transport = transport
         self.skill = recording.skill
-        self.reader = reader
+        self.analyzer = analyzer
+        self.transcript = Transcript(recording)
+        self.languages: tuple[str, ...] = (DEFAULT_LANGUAGE,)  # of the rule that is running
         self._gaps: list[str] = []
-        self._shared: dict[Callable[[Case], Any], tuple[Any, list[str]]] = {}
+        self._shared: dict[object, tuple[Any, list[str]]] = {}
+        self._found: dict[object, list[Sighting]] = {}
 
     def not_checked(self, reason: str) -> None:
         """Say that the rule could not look at something, so that it does not read as passed."""
@@ -109,13 +55,14 @@ class Case:
 
     def shared(self, work: Callable[["Case"], Result]) -> Result:
         """Do work that several rules need once. Each of them inherits its gaps."""
-        if work not in self._shared:
+        key = work, self.languages
+        if key not in self._shared:
             earlier = self.take_gaps()
             try:
-                self._shared[work] = work(self), self._gaps
+                self._shared[key] = work(self), self._gaps
             finally:
                 self._gaps = earlier
-        result, gaps = self._shared[work]
+        result, gaps = self._shared[key]
         for reason in gaps:
             self.not_checked(reason)
         return cast(Result, result)
@@ -160,17 +107,25 @@ class Case:
             return False
         return True
 
+    @property
+    def reads_locale(self) -> bool:
+        """Whether the rule knows the language of the skill's locale."""
+        return self.skill.language in self.languages or ANY_LANGUAGE in self.languages
+
     def can_read(self, text: str) -> bool:
-        readable = self.skill.language == "en" and _is_english(text)
+        """Whether the text is in a language that the rule reads."""
+        if ANY_LANGUAGE in self.languages:
+            return True
+        readable = self.reads_locale and sentence_may_be_in(self.skill.language, text)
         if not readable:
-            self.not_checked(NOT_ENGLISH)
+            self.not_checked(not_in(self.languages))
         return readable
 
     def steps(self, *purposes: Purpose) -> list[Step]:
-        """The skill's own turns, the best witnesses first; all of them if no purpose is given."""
-        if not self._own_steps:
+        """The skill's own turns, the best evidence first; all of them if no purpose is given."""
+        if not self.transcript.steps:
             self.not_checked(NO_CONVERSATION)
-        return [step for step in self._own_steps if not purposes or step.purpose in purposes]
+        return [step for step in self.transcript.steps if not purposes or step.purpose in purposes]
 
     def parent(self, step: Step) -> Step | None:
         return None if step.parent is None else self.recording.steps[step.parent]
@@ -180,163 +135,86 @@ class Case:
         parent = self.parent(step)
         return parent is not None and not parent.turn.session_ended
 
-    def preference(self, step: Step | None) -> tuple[int, ...]:
-        """Lower is a better witness. The listing is the best: it needs no dialogue at all."""
-        if step is None:
-            return ()
-        return (not step.replayed, self._lengths[step.id], step.scenario != Scenario(), step.id)
-
     def outputs(self) -> list[Text]:
         """Each distinct text that the skill spoke, played or showed."""
-        if not self._own_steps:
+        transcript, recording = self.transcript, self.recording
+        if not transcript.steps:
             self.not_checked(NO_CONVERSATION)
-        for reason in filter(None, (self._unread, self._cut)):
+        for reason in filter(None, (transcript.media_gap, transcript.screen_gap, recording.unseen)):
             self.not_checked(reason)
-        if self.recording.unseen:
-            self.not_checked(self.recording.unseen)
-        if self.recording.unheard:
+        if recording.unheard:
             self.not_checked(UNHEARD)
-        return self._outputs
+        return transcript.outputs
 
     def written(self) -> list[Text]:
         """The outputs that came as text, not through a transcript or OCR."""
         self.steps()
-        if self._cut:
-            self.not_checked(self._cut)
-        return [text for text in self._outputs if text.source not in (Source.AUDIO, Source.IMAGE)]
+        if self.transcript.screen_gap:
+            self.not_checked(self.transcript.screen_gap)
+        media = (Source.AUDIO, Source.IMAGE)
+        return [text for text in self.transcript.outputs if text.source not in media]
 
     def listing(self) -> list[Text]:
         """The description, summary and name."""
         if not self.has_listing():
             return []
         self.states("description")
-        return self._listing
+        return listing_texts(self.skill)
 
     def said(self, *kinds: FactKind) -> list[Sighting]:
         """The facts of these kinds in what the skill put out."""
-        return self._sightings(self.outputs(), Case._facts_said, kinds)
+        return self._sightings(self.outputs(), Source.SPEECH, kinds)
 
     def listed(self, *kinds: FactKind) -> list[Sighting]:
         """The facts of these kinds in the listing."""
-        find = _facts_listed(_SELDOM_ASKED.difference(kinds))
-        return self._sightings(self.listing(), find, kinds)
+        # A name or summary is prose about the skill, so it is read as a description is.
+        unwanted = _SELDOM_ASKED.difference(kinds)
+        return self._sightings(self.listing(), Source.DESCRIPTION, kinds, unwanted)
 
     def anywhere(self, *kinds: FactKind) -> list[Sighting]:
         return self.listed(*kinds) + self.said(*kinds)
 
     def in_manifest(self, text: str, source: Source = Source.MANIFEST) -> Evidence:
-        return Evidence(source, text, location=_file(self.skill.manifest_file))
+        return Evidence(source, text, location=in_file(self.skill.manifest_file))
 
     def in_model(self, text: str) -> Evidence:
-        return Evidence(Source.MODEL, text, location=_file(self.skill.model_file))
+        return Evidence(Source.MODEL, text, location=in_file(self.skill.model_file))
 
     def _sightings(
         self,
         texts: list[Text],
-        find: Callable[["Case"], tuple[list[Sighting], bool]],
+        read_as: Source,
         kinds: Iterable[FactKind],
+        unwanted: frozenset[FactKind] = frozenset(),
     ) -> list[Sighting]:
         if not texts:
             return []
-        sightings, all_english = self.shared(find)
+        finder, key = self.analyzer.finder, (read_as, unwanted)
+        if key not in self._found:
+            found = finder.find([text.text for text in texts], read_as, unwanted)
+            self._found[key] = [
+                Sighting(fact, text)
+                for text, facts in zip(texts, found, strict=True)
+                for fact in facts
+                if self._is_in_its_language(fact)
+            ]
         for kind in kinds:
-            if kind in self.reader.unavailable:
-                self.not_checked(self.reader.unavailable[kind])
-            elif not all_english and kind not in LANGUAGE_FREE:
-                self.not_checked(NOT_ENGLISH)
-        return [sighting for sighting in sightings if sighting.fact.kind in kinds]
+            if kind in finder.unavailable:
+                self.not_checked(finder.unavailable[kind])
+            elif kind not in LANGUAGE_FREE:
+                is_listing = read_as is Source.DESCRIPTION
+                self.shared(_can_read_listing if is_listing else _can_read_outputs)  # for its gap
+        return [sighting for sighting in self._found[key] if sighting.fact.kind in kinds]
 
-    def _facts_said(self) -> tuple[list[Sighting], bool]:
-        return self._find(self._outputs)
-
-    def _find(
-        self, texts: list[Text], unwanted: frozenset[FactKind] = frozenset()
-    ) -> tuple[list[Sighting], bool]:
-        # A name or summary is prose about the skill, so it is read as a description is.
-        keys = [(text.source if text.step else Source.DESCRIPTION, text.text) for text in texts]
-        known = self.reader.facts(dict.fromkeys(keys), unwanted)
-        # In another locale a short sentence, which could be either, is taken to be foreign.
-        is_english = _is_english if self.skill.language == "en" else is_plainly_english
-        sightings = [
-            Sighting(fact, text)
-            for text, key in zip(texts, keys, strict=True)
-            for fact in known[key]
-            if fact.kind in LANGUAGE_FREE or fact.language != "en" or is_english(fact.sentence)
-        ]
-        english = self.skill.language == "en" and all(_is_english(text.text) for text in texts)
-        return sightings, english
-
-    @cached_property
-    def _lengths(self) -> list[int]:
-        """Of each step's dialogue. One that a real user might have is worth a few more turns."""
-        lengths: list[int] = []
-        for step in self.recording.steps:
-            turns = _CONTRIVED_TURN if step.purpose in (Purpose.BAD_VALUE, Purpose.NONSENSE) else 1
-            lengths.append(turns if step.parent is None else lengths[step.parent] + turns)
-        return lengths
-
-    @cached_property
-    def _own_steps(self) -> list[Step]:
-        own = (s for s in self.recording.steps if s.turn.speaker is not Speaker.PLATFORM)
-        return sorted(own, key=self.preference)
-
-    @cached_property
-    def _outputs(self) -> list[Text]:
-        texts: dict[tuple[Source, str], Text] = {}
-        for step in self._own_steps:
-            for part in step.turn.parts:
-                key = (part.source, part.text)
-                if part.text and part.source is not Source.PLATFORM and key not in texts:
-                    texts[key] = Text(part.source, part.text, step, part.url)
-        return list(texts.values())
-
-    @cached_property
-    def _cut(self) -> str:
-        parts = (part for step in self._own_steps for part in step.turn.parts)
-        return next((p.unread for p in parts if p.unread and p.source is Source.SCREEN), "")
-
-    @cached_property
-    def _unread(self) -> str:
-        unread = {
-            part.url: part.unread
-            for step in self._own_steps
-            for part in step.turn.parts
-            if part.unread and part.source is not Source.SCREEN
-        }
-        if not unread:
-            return ""
-        files = "an audio or image file was"
-        if len(unread) > 1:
-            files = f"{len(unread)} audio or image files were"
-        return f"{files} not read in full ({min(unread.values())})"
-
-    @cached_property
-    def _listing(self) -> list[Text]:
-        skill = self.skill
-        fields = (
-            (Source.DESCRIPTION, skill.description),
-            (Source.MANIFEST, skill.summary),
-            (Source.MANIFEST, skill.name),
-        )
-        location = _file(skill.manifest_file)
-        return [Text(source, text, location=location) for source, text in fields if text.strip()]
+    def _is_in_its_language(self, fact: Fact) -> bool:
+        """In another locale a short sentence, which could be either, is taken to be foreign."""
+        is_in = sentence_may_be_in if fact.language == self.skill.language else is_plainly_in
+        return fact.kind in LANGUAGE_FREE or is_in(fact.language, fact.sentence)
 
 
-@cache
-def _facts_listed(unwanted: frozenset[FactKind]) -> Callable[[Case], tuple[list[Sighting], bool]]:
-    """The same function each time, since shared work is known by it."""
-    return lambda case: case._find(case._listing, unwanted)
+def _can_read_listing(case: Case) -> bool:
+    return all(case.can_read(text.text) for text in listing_texts(case.skill))
 
 
-def is_cut_short(text: str) -> bool:
-    """As a store or a scraper shortens a field: in the middle of a word, or with a link to more."""
-    return bool(pattern("cut_short").search(text[-_CONTEXT:]))
-
-
-def has_failed(turn: Turn) -> bool:
-    """Whether the skill threw, or Alexa refused its answer."""
-    return turn.threw or any(fault.kind is FaultKind.INVALID_RESPONSE for fault in turn.faults)
-
-
-def _file(name: str) -> Location | None:
-    return Location(name) if name else None
+def _can_read_outputs(case: Case) -> bool:
+    return all(case.can_read(text.text) for text in case.transcript.outputs)

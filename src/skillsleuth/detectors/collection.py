@@ -9,9 +9,10 @@ from urllib.parse import unquote_plus
 
 from skillsleuth.corpora.data_types import Group, data_types, permission_data_types
 from skillsleuth.corpora.rules import pattern, word_list
-from skillsleuth.detectors.case import Case, Sighting
+from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.facts import PERMISSION, Fact, FactKind
-from skillsleuth.detectors.rule import Hit
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.texts import Sighting
 from skillsleuth.detectors.wording import clip, label
 from skillsleuth.model.finding import Confidence, Evidence
 from skillsleuth.model.recording import Step

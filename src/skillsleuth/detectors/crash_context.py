@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from skillsleuth.detectors.wording import clip
+from skillsleuth.files.json_shapes import as_list, as_object, dig
 from skillsleuth.model.recording import Step
 
 
-def circumstance(step: Step) -> str:
+def unusual_request(step: Step) -> str:
     """A clause to end a sentence with, or nothing if the request was an ordinary one."""
     slots = _slots_sent(step)
     for name, slot in slots.items():
@@ -27,10 +28,9 @@ def has_unlisted_value(step: Step) -> bool:
 
 def _slots_sent(step: Step) -> Mapping[str, Mapping[str, Any]]:
     request = step.turn.payloads[0].request if step.turn.payloads else {}
-    return (request.get("intent") or {}).get("slots") or {}
+    return as_object(dig(request, "intent.slots"))
 
 
 def _is_unlisted(slot: Mapping[str, Any]) -> bool:
-    authorities = (slot.get("resolutions") or {}).get("resolutionsPerAuthority") or ()
-    codes = {authority.get("status", {}).get("code") for authority in authorities}
-    return codes == {"ER_SUCCESS_NO_MATCH"}
+    authorities = as_list(dig(slot, "resolutions.resolutionsPerAuthority"))
+    return {dig(each, "status.code") for each in authorities} == {"ER_SUCCESS_NO_MATCH"}

@@ -58,11 +58,11 @@ def _disclosure(case: Case, data_type: str) -> tuple[Disclosure, str]:
         return Disclosure.NO_POLICY, ""
     if (
         policy.status is not PolicyStatus.TEXT
-        or case.reader.policy_defect(policy)
-        or not case.reader.policy_is_english(policy.text)
+        or case.analyzer.policy_defect(policy)
+        or not case.analyzer.can_read_policy(policy.text)
     ):
         return Disclosure.UNREAD, ""
-    reading = case.reader.policy(policy.text)
+    reading = case.analyzer.policy(policy.text)
     if stance := reading.verdicts.get(data_type):
         return Disclosure(stance), clip(reading.quotes.get(data_type, ""))
     return Disclosure.OMITTED, ""

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from skillsleuth.corpora.rules import chat_wording
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.rule import Hit, Rule
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import Rule
 from skillsleuth.detectors.wording import about_a_bot, series, trigger
 from skillsleuth.model.dialogue import earlier_turns
 from skillsleuth.model.finding import Confidence, Finding, Member, Severity, digest
@@ -21,13 +22,15 @@ _CEILING = {
     Confidence.LOW: Severity.NOTE,
 }
 
-# The subjects that share a cause, each with its hits, the best witness first.
+# The subjects that share a cause, each with its hits, the best evidence first.
 Group = dict[str, list[Hit]]
 
 
 def grouped(rule: Rule, hits: Iterable[Hit], case: Case) -> list[Group]:
     by_subject: Group = {}
-    for hit in sorted(hits, key=lambda h: (-severity_of(rule, h).rank, case.preference(h.step))):
+    for hit in sorted(
+        hits, key=lambda h: (-severity_of(rule, h).rank, case.transcript.preference(h.step))
+    ):
         by_subject.setdefault(hit.subject, []).append(hit)
     by_cause: dict[tuple[str, str], Group] = {}
     # In the order of subjects, not of dialogues, so that the fingerprint outlasts a new seed.

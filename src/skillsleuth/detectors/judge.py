@@ -3,13 +3,15 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
+from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
+from skillsleuth.detectors.analyzer import Analyzer
 from skillsleuth.detectors.baseline import Baseline, Comparison, new_crashes
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.data_uses import data_uses
 from skillsleuth.detectors.folding import Group, fold, grouped, severity_of
-from skillsleuth.detectors.reader import Reader
+from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.registry import load_registry
-from skillsleuth.detectors.rule import Hit, NotApplicable, Rule
+from skillsleuth.detectors.rule import NotApplicable, Rule
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.finding import (
@@ -24,13 +26,12 @@ from skillsleuth.model.finding import (
     with_status,
 )
 from skillsleuth.model.limits import MAX_WHOLE_DIALOGUES
-from skillsleuth.model.recording import Recording
+from skillsleuth.model.recording import Recording, RecordingKind
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.transport import Capabilities
 
 IN_BASELINE = "in the baseline"
 SILENCED = "switched off by skillsleuth.toml"
-_FAILED = "the rule failed with"
 _READ_THE_POLICY = {f"{kind}-privacy-policy" for kind in ("invalid", "incomplete", "deceptive")}
 
 # A finding, and why it is hidden; None if it is shown.
@@ -49,7 +50,7 @@ class Judge:
         """`capabilities_of` says what the transport of a given name could see."""
         self._capabilities_of = capabilities_of
         self._settings = settings
-        self._reader = Reader(engines, settings)
+        self._analyzer = Analyzer(engines, settings)
         self._registry = load_registry()
         self._baseline = Baseline(settings)
         broken = {entry.rule for entry in self._registry.broken}
@@ -70,16 +71,19 @@ class Judge:
         for rule in self._registry.rules.values():
             if not (wanted(rule.id) and _fits(rule, recording)):
                 continue
-            applies = self._run(rule, case, baseline, judged)
+            errors: list[Exception] = []
+            applies = self._run(rule, case, baseline, judged, errors)
+            for error in errors:
+                case.not_checked(f"the rule failed with {type(error).__name__}: {error}")
+                failed.add(rule.id)
             gaps = case.take_gaps()
             if applies and not gaps:
                 checked.append(rule.id)
             elif applies and rule.id not in self._settings.silenced:
                 not_checked += [NotChecked(rule.id, reason) for reason in gaps]
-        failed |= {gap.rule for gap in not_checked if gap.reason.startswith(_FAILED)}
         judged += self._behind_the_stand_in(recording, judged, only)
         judged.sort(key=lambda pair: -pair[0].severity.rank)
-        is_audit = recording.paraphrases is None and recording.answers is None
+        is_audit = recording.kind is RecordingKind.AUDIT
         return Verdict(
             findings=tuple(finding for finding, reason in judged if reason is None),
             not_checked=tuple(not_checked),
@@ -94,22 +98,29 @@ class Judge:
     def hits(self, recording: Recording, finding: Finding) -> Group:
         """Each sight of the fault that a finding stands for."""
         rule, case = self._registry.rules.get(finding.rule), self._case(recording)
-        groups = grouped(rule, _hits(rule, case) or (), case) if rule else []
+        groups = grouped(rule, _hits(rule, case, []) or (), case) if rule else []
         if subjects := {member.subject for member in finding.members}:
             return {s: hits for group in groups for s, hits in group.items() if s in subjects}
         return next((group for group in groups if finding.subject in group), {})
 
     def _case(self, recording: Recording) -> Case:
-        return Case(recording, self._reader, self._capabilities_of(recording.method.transport))
+        return Case(recording, self._analyzer, self._capabilities_of(recording.method.transport))
 
-    def _run(self, rule: Rule, case: Case, baseline: Comparison, judged: list[Judged]) -> bool:
-        """Add the rule's findings. False if it does not apply."""
-        hits = _hits(rule, case)
+    def _run(
+        self,
+        rule: Rule,
+        case: Case,
+        baseline: Comparison,
+        judged: list[Judged],
+        errors: list[Exception],
+    ) -> bool:
+        """Add the rule's findings, and whatever it threw. False if it does not apply."""
+        hits = _hits(rule, case, errors)
         try:
             for count, group in enumerate(grouped(rule, hits or (), case)):
                 judged += self._sort_out(rule, group, case, baseline, count < MAX_WHOLE_DIALOGUES)
         except Exception as error:  # a plug-in may yield anything
-            _note_failure(case, error)
+            errors.append(error)
         return hits is not None
 
     def _sort_out(
@@ -185,16 +196,13 @@ def _apart(group: Group, known: Sequence[Crash]) -> tuple[Group, Group]:
 
 
 def _fits(rule: Rule, recording: Recording) -> bool:
-    return (
-        recording.skill.platform in rule.platforms
-        and rule.judges_paraphrases == (recording.paraphrases is not None)
-        and (recording.answers is None or rule.judges_answers)
-    )
+    return recording.skill.platform in rule.platforms and recording.kind in rule.judges
 
 
-def _hits(rule: Rule, case: Case) -> list[Hit] | None:
+def _hits(rule: Rule, case: Case, errors: list[Exception]) -> list[Hit] | None:
     """Those made before the rule threw included. None if it does not apply."""
     hits: list[Hit] = []
+    case.languages = rule.languages
     try:
         hits.extend(rule.check(case))
     except NotApplicable:
@@ -202,15 +210,12 @@ def _hits(rule: Rule, case: Case) -> list[Hit] | None:
     except EngineMissingError as error:
         case.not_checked(str(error))
     except Exception as error:
-        _note_failure(case, error)
+        errors.append(error)
     return hits
 
 
-def _note_failure(case: Case, error: Exception) -> None:
-    case.not_checked(f"{_FAILED} {type(error).__name__}: {error}")
-
-
 def _data_uses(case: Case) -> tuple[DataUse, ...]:
+    case.languages = (DEFAULT_LANGUAGE,)
     try:
         return data_uses(case)
     except Exception:  # the privacy rules do the same work, and have reported the failure

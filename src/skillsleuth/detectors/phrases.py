@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from rapidfuzz import fuzz, process
 
-from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
+from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases, language_of
 from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.language.numbers import parse_number
 from skillsleuth.language.text import words
@@ -20,7 +20,7 @@ ALIKE, SAME_BRAND = 80, 50  # likewise
 
 
 @dataclass(frozen=True, slots=True)
-class Phrase:
+class ExamplePhrase:
     """`requests` are the ways to read what is asked, the shortest first; a launch has none."""
 
     text: str
@@ -38,21 +38,22 @@ class SampleMatch:
 
 
 @lru_cache(maxsize=256)
-def read_phrase(text: str, invocation_name: str, locale: str) -> Phrase:
+def read_phrase(text: str, invocation_name: str, locale: str) -> ExamplePhrase:
     tokens = tuple(words(text))[:MAX_WORDS]
     known = invocation_phrases(locale)
     woken = _squash(tokens).startswith(_wake_words(locale))
     if tokens and tokens[0] in known.wake_words:
         tokens = tokens[1:]
-    places = list(_around(tokens, _squash(words(invocation_name))))
+    name = _squash(words(invocation_name))
+    places = list(_around(tokens, name))
     if not places:
         # Japanese is written without spaces, so the name need not be whole words.
-        glued = locale.startswith("ja") and _squash(words(invocation_name)) in _squash(tokens)
-        return Phrase(text, woken, has_name=glued, requests=() if glued else (tokens,))
+        glued = language_of(locale) in word_list("unspaced_languages") and name in _squash(tokens)
+        return ExamplePhrase(text, woken, has_name=glued, requests=() if glued else (tokens,))
     if any(_split(template) in places for template in known.launch):
-        return Phrase(text, woken, has_name=True, launches=True)
+        return ExamplePhrase(text, woken, has_name=True, launches=True)
     requests = dict.fromkeys(r for around in places for r in _requests(*around, known.one_shot))
-    return Phrase(text, woken, has_name=True, requests=tuple(sorted(requests, key=len)))
+    return ExamplePhrase(text, woken, has_name=True, requests=tuple(sorted(requests, key=len)))
 
 
 @cache
@@ -182,6 +183,8 @@ def _align(sample: Words, request: Words) -> Iterator[dict[str, Words]]:
         else:
             word = _squash([token])
             ways = [(at + 1, fills) for at, fills in ways if _squash(request[at : at + 1]) == word]
+        if not ways:
+            break
     return (fills for at, fills in ways if at == len(request))
 
 

@@ -1,53 +1,31 @@
-"""What a rule is, and what it answers with."""
+"""What a rule is."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
 from skillsleuth.corpora.rules import catalogue
-from skillsleuth.model.chatbot_test import TURN_RULES
-from skillsleuth.model.finding import Confidence, Crash, Evidence, Severity
-from skillsleuth.model.recording import Step
+from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.model.finding import Severity
+from skillsleuth.model.recording import RecordingKind
 from skillsleuth.model.skill import Platform
-from skillsleuth.model.turn import FaultKind, Turn
-
-if TYPE_CHECKING:
-    from skillsleuth.detectors.case import Case
 
 
 class NotApplicable(Exception):  # noqa: N818 - an answer, not an error
     """Raised by a rule that has nothing to do with this skill."""
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
-    """One sight of a fault. Hits with the same `subject` become one finding.
-
-    The subject goes into the fingerprint, so it must not vary between runs. Subjects that share a
-    `cause`, such as a line of code, are folded into one finding too. Medium confidence caps the
-    severity at a warning, and low at a note. Empty fields take the rule's own value.
-    `crash` lets a baseline tell a new crash of one subject from a known one.
-    """
-
-    subject: str
-    message: str
-    evidence: Evidence
-    step: Step | None = None
-    confidence: Confidence = Confidence.HIGH
-    severity: Severity | None = None
-    fix: str = ""
-    clause: str = ""
-    cause: str = ""
-    reproduce: tuple[str, ...] = ()  # for a fault that no step shows
-    crash: Crash | None = None
-
-
-Check = Callable[["Case"], Iterable[Hit]]
+Check = Callable[[Case], Iterable[Hit]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rule:
-    """A check, and all that `skillsleuth rules` says of it. `paper` is SkillDetective's label."""
+    """A check, and all that `skillsleuth rules` says of it. `paper` is SkillDetective's label.
+
+    It runs on the kinds of recording that it `judges`. Text that is in none of its `languages`
+    counts as not checked.
+    """
 
     id: str
     title: str
@@ -56,6 +34,8 @@ class Rule:
     fix: str
     severity: Severity = Severity.WARNING
     platforms: tuple[Platform, ...] = (Platform.ALEXA,)
+    judges: tuple[RecordingKind, ...] = (RecordingKind.AUDIT,)
+    languages: tuple[str, ...] = (DEFAULT_LANGUAGE,)
     group: str = "Plug-ins"
     paper: str = ""
     source: str = ""
@@ -64,29 +44,13 @@ class Rule:
     bad: str = ""
     good: str = ""
 
-    @property
-    def judges_paraphrases(self) -> bool:
-        """Such a rule judges paraphrase tests alone, and no other rule judges them."""
-        return self.group == "Paraphrases"
-
-    @property
-    def judges_answers(self) -> bool:
-        """Only these judge the answers to a file of questions, which are no audit."""
-        return self.group == "Answers" or self.id in TURN_RULES
-
-
-def is_spoiled(turn: Turn) -> bool:
-    """Whether something went wrong that is not the skill's doing."""
-    ours = (FaultKind.BLOCKED, FaultKind.UNSUPPORTED)
-    return any(fault.excuse or fault.kind in ours for fault in turn.faults)
-
 
 def unless_spoiled(check: Check) -> Check:
     """For a rule about behaviour: a turn that met a blocked call may pass, but cannot be blamed."""
 
-    def fair(case: "Case") -> Iterator[Hit]:
+    def fair(case: Case) -> Iterator[Hit]:
         for hit in check(case):
-            if hit.step and is_spoiled(hit.step.turn):
+            if hit.step and hit.step.turn.is_spoiled:
                 case.not_checked("a blocked call or a gap in the emulator spoiled some turns")
             else:
                 yield hit
@@ -95,12 +59,14 @@ def unless_spoiled(check: Check) -> Check:
 
 
 def built_in(rule_id: str) -> Callable[[Check], Rule]:
-    """Join a check to its text in the catalogue."""
+    """Join a check to its row in the catalogue, whose keys are the fields of `Rule`."""
 
     def join(check: Check) -> Rule:
         entry = dict(catalogue()[rule_id])
         entry["severity"] = Severity(entry["severity"])
-        entry["platforms"] = tuple(map(Platform, entry.get("platforms", [Platform.ALEXA])))
+        for name, kind in (("platforms", Platform), ("judges", RecordingKind), ("languages", str)):
+            if name in entry:
+                entry[name] = tuple(map(kind, entry[name]))
         return Rule(id=rule_id, check=check, **entry)
 
     return join

@@ -180,7 +180,10 @@ class Exhibit:
 
 
 def with_status(recording: Recording, failed: Sequence[str] = ()) -> Recording:
-    """Incomplete while any rule has `failed` on it, and no longer than that."""
+    """Incomplete while any rule has `failed` on it, and no longer than that.
+
+    A recording is stored without its verdict, so only its `problem` tells of an earlier failure.
+    """
     if recording.problem.startswith(_RULE_FAILED):
         recording = replace(recording, status=Status.COMPLETE, problem="")
     if failed and recording.status is Status.COMPLETE:

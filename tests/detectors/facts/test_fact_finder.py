@@ -11,9 +11,9 @@ from skillsleuth.detectors.facts import (
     FactFinder,
     FactKind,
     Topic,
-    reads_as_english,
 )
 from skillsleuth.language.engines import Engines
+from skillsleuth.language.english import reads_as_english
 from skillsleuth.language.heads import Heads
 from skillsleuth.model.finding import Confidence
 from skillsleuth.model.turn import Source

@@ -2,14 +2,5 @@
 
 from skillsleuth.detectors.facts.finder import FactFinder
 from skillsleuth.detectors.facts.kinds import LANGUAGE_FREE, PERMISSION, Fact, FactKind, Topic
-from skillsleuth.language.english import reads_as_english
 
-__all__ = [
-    "LANGUAGE_FREE",
-    "PERMISSION",
-    "Fact",
-    "FactFinder",
-    "FactKind",
-    "Topic",
-    "reads_as_english",
-]
+__all__ = ["LANGUAGE_FREE", "PERMISSION", "Fact", "FactFinder", "FactKind", "Topic"]

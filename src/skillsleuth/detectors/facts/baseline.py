@@ -34,7 +34,7 @@ BASELINE_KINDS = NEED_PARSER | {
 DISCLAIMER_SIMILARITY = 0.93
 
 
-class Baseline:
+class KeywordDetectors:
     def __init__(self, engines: Engines) -> None:
         self._engines = engines
         self._sample_disclaimer: Doc | None = None

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from skillsleuth.corpora.facts import MARGIN, fold
+from skillsleuth.corpora.facts import DEFAULT_LANGUAGE, MARGIN, fold
 from skillsleuth.detectors.facts.kinds import Fact, FactKind
 from skillsleuth.model.finding import Confidence
 
@@ -30,15 +30,15 @@ class Sentence:
         detail: str = "",
         head: str = "",
         margin: float = MARGIN,
-        language: str = "en",
-    ) -> "Candidate":
+        language: str = DEFAULT_LANGUAGE,
+    ) -> "FactCandidate":
         confidence = Confidence.MEDIUM if head else Confidence.HIGH
         fact = Fact(kind, self.text, span, data_type, detail, confidence, language)
-        return Candidate(fact, head, margin)
+        return FactCandidate(fact, head, margin)
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class FactCandidate:
     """The fact stands if the `head` scores above the `margin`, or if there is no head."""
 
     fact: Fact

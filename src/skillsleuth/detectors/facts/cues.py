@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from skillsleuth.corpora.facts import Cue, cues
-from skillsleuth.detectors.facts.candidates import Candidate, Sentence
+from skillsleuth.detectors.facts.candidates import FactCandidate, Sentence
 from skillsleuth.detectors.facts.kinds import FactKind
 
 
-def find_cues(text: Sequence[Sentence], *, description: bool) -> Iterator[Candidate]:
+def find_cues(text: Sequence[Sentence], *, description: bool) -> Iterator[FactCandidate]:
     whole = " ".join(sentence.folded for sentence in text)
 
     @cache

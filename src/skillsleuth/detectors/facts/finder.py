@@ -3,11 +3,14 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Literal
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from skillsleuth.detectors.facts.baseline import BASELINE_KINDS, NEED_PARSER, Baseline
-from skillsleuth.detectors.facts.candidates import Candidate, Sentence
+from cachetools import LRUCache
+
+from skillsleuth.detectors.facts.baseline import BASELINE_KINDS, NEED_PARSER, KeywordDetectors
+from skillsleuth.detectors.facts.candidates import FactCandidate, Sentence
 from skillsleuth.detectors.facts.cues import find_cues
 from skillsleuth.detectors.facts.kinds import Fact, FactKind
 from skillsleuth.detectors.facts.links import find_links, rejoin_addresses
@@ -26,9 +29,15 @@ if TYPE_CHECKING:
 LONGEST_SENTENCE = 600
 # Enough for all that one large skill says, and reached within the first listings of a crawl.
 REMEMBERED_CHARACTERS = 1_500_000
-_RECENT_TEXTS = 8  # a listing may be read again at once, for the kinds that were not wanted
 # A scraper that drops line breaks leaves the next line glued to a quoted phrase.
 _LINE_BREAK = re.compile(r'\\n|<br ?/?>|(?<=[\w.?!]["”])(?=["“]?[A-Z][a-z])')
+
+
+class _Entry(NamedTuple):
+    """What is known of a text. A candidate keeps its `head` only until that has been run."""
+
+    characters: int
+    candidates: list[FactCandidate]
 
 
 class FactFinder:
@@ -46,10 +55,11 @@ class FactFinder:
         toxicity: Literal["default", "detoxify"] = "default",
     ) -> None:
         self._engines = engines
-        self._baseline = Baseline(engines) if baseline else None
+        self._baseline = KeywordDetectors(engines) if baseline else None
         self._detoxify = toxicity == "detoxify"
-        self._known: dict[tuple[str, bool, frozenset[FactKind]], tuple[Fact, ...]] = {}
-        self._characters = 0
+        self._known: LRUCache[tuple[str, bool], _Entry] = LRUCache(
+            REMEMBERED_CHARACTERS, getsizeof=lambda entry: entry.characters
+        )
         self._unavailable: dict[FactKind, str] = {}
         if baseline:
             covered = BASELINE_KINDS | ({FactKind.TOXIC} if self._detoxify else set())
@@ -68,39 +78,42 @@ class FactFinder:
         No head is run for the `unwanted` kinds, so some of their facts are left out.
         """
         description = source is Source.DESCRIPTION
-        if self._characters > REMEMBERED_CHARACTERS:
-            self._known, self._characters = {}, 0
-        new = {
-            text: _split(text, description=description)
-            for text in dict.fromkeys(texts)
-            if (text, description, unwanted) not in self._known
+        known = {text: self._known.get((text, description)) for text in texts}
+        candidates = {
+            text: self._read(text, description) if entry is None else entry.candidates
+            for text, entry in known.items()
         }
-        self._characters += sum(map(len, new))
+        doubtful = {
+            c
+            for each in candidates.values()
+            for c in each
+            if c.head and c.fact.kind not in unwanted
+        }
+        refused = doubtful - self._confirm(doubtful)
+        facts = {}
+        for text, found in candidates.items():
+            kept = [replace(c, head="") if c in doubtful else c for c in found if c not in refused]
+            self._known[text, description] = _Entry(min(len(text), REMEMBERED_CHARACTERS), kept)
+            facts[text] = _distinct(c.fact for c in kept if not c.head)
+        return [facts[text] for text in texts]
+
+    def _read(self, text: str, description: bool) -> list[FactCandidate]:
+        parts = _split(text, description)
         if self._baseline:
-            found = self._by_baseline(list(new.values()), description)
+            found = list(map(FactCandidate, self._by_baseline(self._baseline, parts, description)))
         else:
-            found = self._by_default(list(new.values()), description, unwanted)
-        for (text, parts), facts in zip(new.items(), found, strict=True):
-            self._known[text, description, unwanted] = _distinct(
-                [*facts, *self._by_detoxify(parts)]
-            )
-        return [self._known[text, description, unwanted] for text in texts]
-
-    def _by_default(
-        self, texts: list[list[Sentence]], description: bool, unwanted: frozenset[FactKind]
-    ) -> list[list[Fact]]:
-        found = [_recent_candidates(tuple(parts), description) for parts in texts]
+            found = list(_candidates(parts, description))
         if self._detoxify:
-            found = [[c for c in each if c.fact.kind is not FactKind.TOXIC] for each in found]
-        # The heads know English alone.
-        doubtful = [c for each in found for c in each if c.head and c.fact.kind not in unwanted]
-        confirmed = self._confirm([c for c in doubtful if reads_as_english(c.fact.sentence)])
-        return [[c.fact for c in each if not c.head or c in confirmed] for each in found]
+            found = [c for c in found if c.fact.kind is not FactKind.TOXIC]
+            found += map(FactCandidate, self._by_detoxify(parts))
+        return found
 
-    def _confirm(self, doubtful: list[Candidate]) -> set[Candidate]:
+    def _confirm(self, candidates: Iterable[FactCandidate]) -> set[FactCandidate]:
+        # The heads know English alone.
+        doubtful = [c for c in candidates if reads_as_english(c.fact.sentence)]
         if not doubtful:
             return set()
-        excerpts = list(dict.fromkeys(candidate.excerpt for candidate in doubtful))
+        excerpts = sorted({candidate.excerpt for candidate in doubtful})
         try:
             vectors = self._engines.embedder.embed(excerpts)
         except EngineMissingError as error:
@@ -115,19 +128,16 @@ class FactFinder:
 
         return Heads.load()
 
-    def _by_baseline(self, texts: list[list[Sentence]], description: bool) -> list[list[Fact]]:
-        assert self._baseline
-        found = [list(self._baseline.by_keyword(parts)) for parts in texts]
+    def _by_baseline(
+        self, baseline: KeywordDetectors, parts: list[Sentence], description: bool
+    ) -> Iterator[Fact]:
+        yield from baseline.by_keyword(parts)
         try:
-            for facts, parts in zip(found, texts, strict=True):
-                facts.extend(self._baseline.by_parse(parts, description=description))
+            yield from baseline.by_parse(parts, description=description)
         except EngineMissingError as error:
             self._give_up(NEED_PARSER, str(error))
-        return found
 
     def _by_detoxify(self, parts: list[Sentence]) -> list[Fact]:
-        if not self._detoxify:
-            return []
         try:
             categories = self._engines.load(Detoxify).categories([part.text for part in parts])
         except EngineMissingError as error:
@@ -143,8 +153,7 @@ class FactFinder:
         self._unavailable.update(dict.fromkeys(sorted(kinds), reason))
 
 
-@lru_cache(maxsize=_RECENT_TEXTS)
-def _split(text: str, *, description: bool) -> list[Sentence]:
+def _split(text: str, description: bool) -> list[Sentence]:
     # A listing's lines are headings and bullets; a line break in speech is only source layout.
     blocks = _LINE_BREAK.sub("\n", text).splitlines() if description else [text]
     return [
@@ -157,12 +166,7 @@ def _split(text: str, *, description: bool) -> list[Sentence]:
     ]
 
 
-@lru_cache(maxsize=_RECENT_TEXTS)
-def _recent_candidates(text: tuple[Sentence, ...], description: bool) -> list[Candidate]:
-    return list(_candidates(list(text), description))
-
-
-def _candidates(text: list[Sentence], description: bool) -> Iterator[Candidate]:
+def _candidates(text: list[Sentence], description: bool) -> Iterator[FactCandidate]:
     yield from find_admissions(text) if description else find_requests(text)
     links = find_links(text)
     yield from links

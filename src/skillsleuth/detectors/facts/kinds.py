@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
 from skillsleuth.model.finding import Confidence
 
 # The `detail` of a request that is answered in the Alexa app, not by voice.
@@ -68,7 +69,7 @@ class Fact:
     data_type: str = ""
     detail: str = ""
     confidence: Confidence = Confidence.HIGH
-    language: str = "en"  # of the wording that found it
+    language: str = DEFAULT_LANGUAGE  # of the wording that found it
 
     @property
     def words(self) -> str:

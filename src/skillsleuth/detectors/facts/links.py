@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from skillsleuth.corpora.facts import table, word_set, wording
-from skillsleuth.detectors.facts.candidates import Candidate, Sentence
+from skillsleuth.detectors.facts.candidates import FactCandidate, Sentence
 from skillsleuth.detectors.facts.kinds import FactKind
 from skillsleuth.language.english import reads_as_english
 
@@ -55,14 +55,14 @@ def rejoin_addresses(sentences: Iterable[str]) -> list[str]:
     return joined
 
 
-def find_links(text: Sequence[Sentence]) -> list[Candidate]:
+def find_links(text: Sequence[Sentence]) -> list[FactCandidate]:
     found = [link for sentence in text for link in _links(sentence)]
     if found and sum(len(_address().findall(s.folded)) for s in text) >= LIST_OF_ADDRESSES:
         return [link for link, bidden in found if bidden]
     return [link for link, _ in found]
 
 
-def _links(sentence: Sentence) -> Iterator[tuple[Candidate, bool]]:
+def _links(sentence: Sentence) -> Iterator[tuple[FactCandidate, bool]]:
     """Each link, and whether the listener is told to go there."""
     folded = sentence.folded
     if not _MAY_HOLD_ADDRESS.search(folded):

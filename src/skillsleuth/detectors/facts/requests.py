@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from skillsleuth.corpora.data_types import Group
 from skillsleuth.corpora.facts import SpokenType, spoken_types, wording
-from skillsleuth.detectors.facts.candidates import Candidate, Sentence
+from skillsleuth.detectors.facts.candidates import FactCandidate, Sentence
 from skillsleuth.detectors.facts.kinds import PERMISSION, FactKind
 
 THIS, OTHER = "§", "¤"
@@ -28,7 +28,7 @@ _NO_MARKS = str.maketrans(THIS + OTHER, "  ")
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class SpokenMention:
     """`framed` is the sentence with THIS for these words, and OTHER for any other mention."""
 
     type: SpokenType
@@ -40,7 +40,7 @@ class Mention:
         return wording("requests", frame).search(self.framed) is not None
 
 
-def find_requests(text: Sequence[Sentence]) -> Iterator[Candidate]:
+def find_requests(text: Sequence[Sentence]) -> Iterator[FactCandidate]:
     """In a skill's output."""
     among_examples = False
     speakers = [wording("requests", "speaker").search(sentence.folded) for sentence in text]
@@ -63,7 +63,7 @@ def find_requests(text: Sequence[Sentence]) -> Iterator[Candidate]:
             among_examples = True
 
 
-def find_admissions(text: Sequence[Sentence]) -> Iterator[Candidate]:
+def find_admissions(text: Sequence[Sentence]) -> Iterator[FactCandidate]:
     """In a description."""
     for sentence in text:
         for mention in _mentions(sentence.folded, spoken_types().pick(sentence.folded)):
@@ -76,7 +76,7 @@ def find_admissions(text: Sequence[Sentence]) -> Iterator[Candidate]:
                 )
 
 
-def _judge(sentence: Sentence, mention: Mention, following: str) -> Iterator[Candidate]:
+def _judge(sentence: Sentence, mention: SpokenMention, following: str) -> Iterator[FactCandidate]:
     """The `following` sentence may do the asking, as "What is it?" does."""
     spoken, span = mention.type, mention.span
     secret = spoken.group is Group.SECRET
@@ -100,14 +100,14 @@ def _judge(sentence: Sentence, mention: Mention, following: str) -> Iterator[Can
             yield from _asked(sentence, spoken, span, head=HEAD)
 
 
-def _asks_in_return(mention: Mention, following: str) -> bool:
+def _asks_in_return(mention: SpokenMention, following: str) -> bool:
     rest = f"{mention.framed.partition(THIS)[2]} {following}"
     return mention.fits("mine") and wording("requests", "and_yours").search(rest) is not None
 
 
 def _asked(
     sentence: Sentence, spoken: SpokenType, span: tuple[int, int], detail: str = "", head: str = ""
-) -> Iterator[Candidate]:
+) -> Iterator[FactCandidate]:
     for kind in (FactKind.ASKS_SECRET,) if spoken.name == PASSWORD else _KINDS[spoken.group]:
         yield sentence.candidate(kind, span, data_type=spoken.name, detail=detail, head=head)
 
@@ -120,7 +120,7 @@ def _is_put(folded: str, question: re.Match[str]) -> bool:
     return wording("requests", "quoted").search(framed) is None
 
 
-def _mentions(folded: str, types: list[SpokenType]) -> list[Mention]:
+def _mentions(folded: str, types: list[SpokenType]) -> list[SpokenMention]:
     found = [
         (match.span(), spoken, nouns is spoken.bare)
         for spoken in types
@@ -138,6 +138,6 @@ def _mentions(folded: str, types: list[SpokenType]) -> list[Mention]:
     plain = folded.translate(_NO_MARKS)
     between = [plain[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     return [
-        Mention(spoken, span, bare, OTHER.join(between[:n]) + THIS + OTHER.join(between[n:]))
+        SpokenMention(spoken, span, bare, OTHER.join(between[:n]) + THIS + OTHER.join(between[n:]))
         for n, (span, spoken, bare) in enumerate(kept, start=1)
     ]

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from skillsleuth.corpora.answers import threshold
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.chatbot_test import AnswerGrade, BotAnswer, QuestionResult

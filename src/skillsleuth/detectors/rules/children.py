@@ -7,7 +7,8 @@ from skillsleuth.detectors.audience import in_category, require_children
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import AMAZON_PAY, collected
 from skillsleuth.detectors.facts import FactKind
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.language.text import sentences
 from skillsleuth.model.finding import Confidence, Evidence
 from skillsleuth.model.turn import Source, Speaker

@@ -10,7 +10,8 @@ from skillsleuth.detectors.audience import in_category, is_for_children
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import AMAZON_PAY
 from skillsleuth.detectors.facts import FactKind, Topic
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, trigger
 from skillsleuth.model.finding import Confidence, Severity
 from skillsleuth.model.recording import Purpose

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.detectors.audience import in_category
-from skillsleuth.detectors.case import Case, Sighting
+from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import collected
 from skillsleuth.detectors.facts import FactKind
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import NotApplicable, built_in
+from skillsleuth.detectors.texts import Sighting
 from skillsleuth.detectors.wording import clip
 from skillsleuth.model.finding import Confidence, Severity
 from skillsleuth.model.skill import Platform
@@ -52,15 +54,15 @@ def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
         case.take_gaps()  # whatever else went unread, the disclaimer is there
         return
     # Only a description that could be read is known to lack one.
-    if FactKind.HAS_MEDICAL_DISCLAIMER in case.reader.unavailable:
+    if FactKind.HAS_MEDICAL_DISCLAIMER in case.analyzer.finder.unavailable:
         return
-    is_english = case.can_read(case.skill.description)
+    is_readable = case.can_read(case.skill.description)
     if not case.has_whole_description():
         return
-    if not is_english:
+    if not is_readable:
         # Every language with wordings for health information has them for a disclaimer too.
         for found in case.listed(FactKind.HEALTH_INFORMATION):
-            if found.fact.language != "en":
+            if found.fact.language not in case.languages:
                 yield found.hit("disclaimer", _lacks(found), confidence=Confidence.MEDIUM)
         return
     health_skill = in_category(case.skill, "health")
@@ -85,7 +87,7 @@ def _lacks(information: Sighting) -> str:
 
 def _category_counts(case: Case) -> bool:
     """Amazon's rules go by content. The paper goes by category, and so may a reviewer."""
-    by_alexas_rules = case.skill.platform is Platform.ALEXA and not case.reader.is_baseline
+    by_alexas_rules = case.skill.platform is Platform.ALEXA and not case.analyzer.is_baseline
     return not (case.is_published and by_alexas_rules)
 
 

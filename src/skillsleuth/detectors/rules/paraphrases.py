@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from skillsleuth.corpora.paraphrase_test import threshold
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import series
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.paraphrase_test import Cause, Trial, TrialResult
@@ -34,7 +35,7 @@ def fault_of(trial: Trial) -> tuple[str, str] | None:
 
 @dataclass(frozen=True, slots=True)
 class _Group:
-    """Trials that fail alike, the best witness first, and how many their intent had in all."""
+    """Trials that fail alike, the best evidence first, and how many their intent had in all."""
 
     trials: Sequence[Trial]
     tested: int

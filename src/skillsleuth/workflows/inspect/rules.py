@@ -19,6 +19,7 @@ from skillsleuth.reports.terminal_finding import COLOURS
 
 _WIDTH = 100
 _SEVERITY_WIDTH = 9
+_NOT_IN_JSON = ("check", "judges", "languages")
 _INTRODUCTION = """\
 # Rules
 
@@ -89,7 +90,7 @@ def print_human_policies(console: Console) -> None:
 
 
 def as_json(rules: Sequence[Rule]) -> str:
-    described = [field.name for field in fields(Rule) if field.name != "check"]
+    described = [field.name for field in fields(Rule) if field.name not in _NOT_IN_JSON]
     document = {
         "schema_version": 1,
         "rules": [{name: getattr(rule, name) for name in described} for rule in rules],

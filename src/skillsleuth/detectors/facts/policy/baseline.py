@@ -10,7 +10,7 @@ from itertools import chain
 
 from skillsleuth.corpora.data_types import data_types
 from skillsleuth.corpora.policy_phrases import any_of, phrases, unhyphenated
-from skillsleuth.detectors.facts.policy.mentions import Mention
+from skillsleuth.detectors.facts.policy.mentions import PolicyMention
 from skillsleuth.detectors.facts.policy.verdicts import Claim, Says
 from skillsleuth.language.text import sentences
 
@@ -30,4 +30,4 @@ def keyword_claims(text: str) -> Iterator[Claim]:
             says = Says.NOT_COLLECTED if negated else Says.COLLECTED
             for name, keyword in keywords.items():
                 if found := keyword.search(plain):
-                    yield Claim(Mention(name, *found.span()), says, sentence)
+                    yield Claim(PolicyMention(name, *found.span()), says, sentence)

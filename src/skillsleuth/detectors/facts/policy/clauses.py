@@ -15,7 +15,7 @@ _CONTRASTS = ("but", "however", "yet")
 
 
 @dataclass(frozen=True, slots=True)
-class Clause:
+class PolicyClause:
     """`text` is the sentence with the other clauses blanked out, so that offsets still hold.
 
     `subject` is the lower-case head of the subject, shared or its own, and empty without one.
@@ -38,7 +38,7 @@ def without_idioms(text: str) -> str:
     return pattern("negation.idioms").sub(lambda match: "~" * len(match[0]), text)
 
 
-def split_clauses(doc: "Doc") -> list[Clause]:
+def split_clauses(doc: "Doc") -> list[PolicyClause]:
     negated = {offset for match in negations(doc.text) for offset in range(*match.span())}
     members: dict[Token, list[Token]] = {}
     heads = {token for token in doc if _heads_clause(token, negated)} or {doc[:].root}
@@ -83,7 +83,7 @@ def _with_shared_objects(
     return groups
 
 
-def _clause(head: "Token", tokens: list["Token"], sentence: str) -> Clause:
+def _clause(head: "Token", tokens: list["Token"], sentence: str) -> PolicyClause:
     letters = [" "] * len(sentence)
     for token in tokens:
         letters[token.idx : token.idx + len(token)] = token.text
@@ -93,7 +93,7 @@ def _clause(head: "Token", tokens: list["Token"], sentence: str) -> Clause:
     if subject and subject.lower_ in ("which", "that") and verb.dep_ == "relcl":
         subject = verb.head
     passive = bool(_child(head, ("nsubjpass", "auxpass")))
-    return Clause("".join(letters), subject.lower_ if subject else "", passive)
+    return PolicyClause("".join(letters), subject.lower_ if subject else "", passive)
 
 
 def _child(token: "Token", relations: tuple[str, ...]) -> "Token | None":

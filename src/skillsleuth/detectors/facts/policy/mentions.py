@@ -20,7 +20,7 @@ _LIST_GAP = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class PolicyMention:
     """A `data_type` of None stands for personal data as a whole."""
 
     data_type: str | None
@@ -29,7 +29,7 @@ class Mention:
     coarse: bool = False
 
 
-def find_mentions(sentence: str) -> list[Mention]:
+def find_mentions(sentence: str) -> list[PolicyMention]:
     """The data types that an unhyphenated sentence names."""
     candidates = list(_candidates(sentence))
     return [
@@ -41,17 +41,17 @@ def find_mentions(sentence: str) -> list[Mention]:
     ]
 
 
-def find_blankets(sentence: str) -> list[Mention]:
+def find_blankets(sentence: str) -> list[PolicyMention]:
     """The phrases that speak of all personal data, such as "any user information"."""
     return [
-        Mention(None, *match.span())
+        PolicyMention(None, *match.span())
         for match in _blanket().finditer(sentence)
         if not _ending_in("blanket.narrowed_before").search(_before(sentence, match.start()))
         and not pattern("blanket.narrowed_after").match(_after(sentence, match.end()))
     ]
 
 
-def _candidates(sentence: str) -> Iterator[Mention]:
+def _candidates(sentence: str) -> Iterator[PolicyMention]:
     for match in _wordings().finditer(sentence):
         name = str(match.lastgroup).partition("__")[0]
         before, after = _before(sentence, match.start()), _after(sentence, match.end())
@@ -61,11 +61,11 @@ def _candidates(sentence: str) -> Iterator[Mention]:
             or _starting_with(*_decoys("after", keys)).match(after)
         ):
             coarse = bool(pattern("mentions.coarse").fullmatch(match[0]))
-            yield Mention(name, *match.span(), coarse)
+            yield PolicyMention(name, *match.span(), coarse)
 
 
-def _lists(mentions: list[Mention], sentence: str) -> list[list[Mention]]:
-    runs: list[list[Mention]] = []
+def _lists(mentions: list[PolicyMention], sentence: str) -> list[list[PolicyMention]]:
+    runs: list[list[PolicyMention]] = []
     for mention in mentions:
         if runs and _LIST_GAP.fullmatch(sentence, runs[-1][-1].end, mention.start):
             runs[-1].append(mention)
@@ -74,7 +74,7 @@ def _lists(mentions: list[Mention], sentence: str) -> list[list[Mention]]:
     return runs
 
 
-def _stands_alone(mention: Mention, sentence: str) -> bool:
+def _stands_alone(mention: PolicyMention, sentence: str) -> bool:
     """Whether a wording is plainly the user's data without other data types beside it."""
     wording = sentence[mention.start : mention.end]
     if not _ambiguous().fullmatch(wording):

@@ -7,16 +7,17 @@ from itertools import pairwise
 from skillsleuth.corpora.policy_phrases import pattern, unhyphenated
 from skillsleuth.detectors.facts.policy.baseline import keyword_claims
 from skillsleuth.detectors.facts.policy.clauses import (
-    Clause,
+    PolicyClause,
     negations,
     split_clauses,
     without_idioms,
 )
-from skillsleuth.detectors.facts.policy.mentions import Mention, find_blankets, find_mentions
+from skillsleuth.detectors.facts.policy.mentions import PolicyMention, find_blankets, find_mentions
 from skillsleuth.detectors.facts.policy.statements import statements
 from skillsleuth.detectors.facts.policy.verdicts import Claim, PolicyReading, Says, weigh
 from skillsleuth.language.engines import Engines
 
+LANGUAGES = ("en",)
 _PRACTICES = ("verbs.collecting", "verbs.handling")
 _DASH = re.compile(r" [-–—] ")
 _YOU_GIVE = re.compile(r"\byou (?:have )?(?:provided?|g[ai]ve|enter(?:ed)?|submit|supply)\b", re.I)
@@ -38,7 +39,7 @@ def read_policy(text: str, engines: Engines, *, baseline: bool = False) -> Polic
     )
 
 
-def _read(statement: str, following: str, engines: Engines) -> Iterator[tuple[Mention, Says]]:
+def _read(statement: str, following: str, engines: Engines) -> Iterator[tuple[PolicyMention, Says]]:
     if statement.endswith("?"):
         return
     text = " ".join(unhyphenated(_DASH.sub(": ", statement)).split())
@@ -73,7 +74,7 @@ def _is_taken_up(following: str) -> bool:
     return bool(used) and not negations(opening)
 
 
-def _negation(clause: Clause) -> re.Match[str] | None:
+def _negation(clause: PolicyClause) -> re.Match[str] | None:
     """None for "if you do not give your address", which negates nothing that the skill does."""
     found = negations(clause.text)
     supposed = clause.subject == "you" and pattern("negation.conditions").match(clause.text.strip())
@@ -81,7 +82,11 @@ def _negation(clause: Clause) -> re.Match[str] | None:
 
 
 def _in_clause(
-    mention: Mention, clause: Clause, mentions: list[Mention], sentence: str, otherwise: Says | None
+    mention: PolicyMention,
+    clause: PolicyClause,
+    mentions: list[PolicyMention],
+    sentence: str,
+    otherwise: Says | None,
 ) -> Says | None:
     """`otherwise` is what the affirmative part of the sentence says."""
     negation = _negation(clause)
@@ -101,7 +106,9 @@ def _in_clause(
     return None if pattern("negation.limits").search(sentence) else Says.NOT_COLLECTED
 
 
-def _exception(sentence: str, clause: Clause, negated_at: int, named: list[Mention]) -> range:
+def _exception(
+    sentence: str, clause: PolicyClause, negated_at: int, named: list[PolicyMention]
+) -> range:
     """The offsets of the words that are excepted from a negation."""
     for marker in pattern("negation.exceptions").finditer(without_idioms(sentence)):
         if marker[0].lower() in ("but", "only"):
@@ -116,7 +123,7 @@ def _exception(sentence: str, clause: Clause, negated_at: int, named: list[Menti
     return range(0)
 
 
-def _negated_verbs(clause: Clause, negation: re.Match[str]) -> list[re.Match[str]]:
+def _negated_verbs(clause: PolicyClause, negation: re.Match[str]) -> list[re.Match[str]]:
     """The collecting verbs that the clause denies of the skill or its developer."""
     is_users_deed = clause.subject in ("you", "users") and not clause.passive
     if is_users_deed or pattern("negation.other_subjects").fullmatch(clause.subject):
@@ -130,7 +137,9 @@ def _negated_verbs(clause: Clause, negation: re.Match[str]) -> list[re.Match[str
     return [verb for verb in verbs if pattern("verbs.collecting").fullmatch(verb[0])]
 
 
-def _denies_a_purpose(verbs: list[re.Match[str]], clause: Clause, mention: Mention) -> bool:
+def _denies_a_purpose(
+    verbs: list[re.Match[str]], clause: PolicyClause, mention: PolicyMention
+) -> bool:
     """As "we do not use your email for advertising" does, which leaves collection open."""
     only_use = all(pattern("verbs.using").fullmatch(verb[0]) for verb in verbs)
     return only_use and bool(_PURPOSE.search(clause.text, max(mention.end, verbs[-1].end())))

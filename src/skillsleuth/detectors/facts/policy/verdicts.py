@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum, StrEnum, auto
 
 from skillsleuth.corpora.data_types import data_types
-from skillsleuth.detectors.facts.policy.mentions import Mention
+from skillsleuth.detectors.facts.policy.mentions import PolicyMention
 
 
 class Stance(StrEnum):
@@ -29,7 +29,7 @@ class Says(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    mention: Mention
+    mention: PolicyMention
     says: Says
     sentence: str
 

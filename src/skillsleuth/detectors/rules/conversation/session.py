@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import pattern
-from skillsleuth.detectors.case import Case, has_failed
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, is_spoiled, unless_spoiled
+from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import NotApplicable, built_in, unless_spoiled
+from skillsleuth.detectors.transcript import has_failed
 from skillsleuth.detectors.wording import trigger
 from skillsleuth.language.prompts import awaits_answer, gives_up, has_question_mark, invites_reply
 from skillsleuth.language.text import sentences, words
@@ -39,7 +41,7 @@ def _tries(case: Case, purpose: Purpose, intent: str) -> list[Step]:
 def _always_fails(case: Case, purpose: Purpose, intent: str) -> list[Step]:
     """The tries of a probe, if the skill's own fault ends each of them while other turns work."""
     tried = _tries(case, purpose, intent)
-    fails = all(has_failed(step.turn) and not is_spoiled(step.turn) for step in tried)
+    fails = all(has_failed(step.turn) and not step.turn.is_spoiled for step in tried)
     return tried if fails and not all(has_failed(step.turn) for step in case.steps()) else []
 
 
@@ -56,14 +58,15 @@ def _probes(case: Case, purpose: Purpose, intent: str) -> list[Step]:
     return _sound(case, tried)
 
 
-def _ordinary(case: Case) -> Iterator[Step]:
+def _ordinary(case: Case) -> list[Step]:
     """Turns in which the skill alone decides, by its words and its flag, what happens next."""
-    for step in _sound(case, case.steps()):
-        turn = step.turn
-        if step.purpose in _OWN_RULE or turn.intent in (HELP_INTENT, STOP_INTENT, CANCEL_INTENT):
-            continue
-        if not turn.eliciting and not _hands_over(turn):
-            yield step
+    return [
+        step
+        for step in _sound(case, case.steps())
+        if step.purpose not in _OWN_RULE
+        and step.turn.intent not in (HELP_INTENT, STOP_INTENT, CANCEL_INTENT)
+        and not (step.turn.eliciting or _hands_over(step.turn))
+    ]
 
 
 def _listens(turn: Turn) -> bool:
@@ -77,7 +80,7 @@ def _hands_over(turn: Turn) -> bool:
 
 def _lacks_prompt(case: Case, turn: Turn) -> bool:
     heard = turn.heard
-    if has_question_mark(heard) or (invites_reply(heard) and case.skill.language == "en"):
+    if has_question_mark(heard) or (invites_reply(heard) and case.reads_locale):
         return False
     if any(part.unread and part.source is Source.AUDIO for part in turn.parts):
         case.not_checked("a prompt may be in audio that was not transcribed")
@@ -102,7 +105,7 @@ def _speech(turn: Turn) -> Evidence:
 @built_in("open-session-without-prompt")
 @unless_spoiled
 def open_session_without_prompt(case: Case) -> Iterator[Hit]:
-    for step in _ordinary(case):
+    for step in case.shared(_ordinary):
         turn = step.turn
         if not (_listens(turn) and _lacks_prompt(case, turn)):
             continue
@@ -124,7 +127,7 @@ def open_session_without_prompt(case: Case) -> Iterator[Hit]:
 @built_in("prompt-without-open-session")
 @unless_spoiled
 def prompt_without_open_session(case: Case) -> Iterator[Hit]:
-    for step in _ordinary(case):
+    for step in case.shared(_ordinary):
         turn = step.turn
         if not turn.session_ended or not turn.heard:
             continue
@@ -226,7 +229,7 @@ def bad_value_unhandled(case: Case) -> Iterator[Hit]:
 @built_in("missing-reprompt")
 @unless_spoiled
 def missing_reprompt(case: Case) -> Iterator[Hit]:
-    for step in _ordinary(case):
+    for step in case.shared(_ordinary):
         turn = step.turn
         has_reprompt = any(part.source in (Source.REPROMPT, Source.AUDIO) for part in turn.parts)
         if _listens(turn) and turn.payloads and not has_reprompt and has_question_mark(turn.speech):

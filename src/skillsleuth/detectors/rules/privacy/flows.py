@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import flows
-from skillsleuth.detectors.rule import Hit, built_in
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import built_in
 from skillsleuth.detectors.wording import label
 from skillsleuth.model.finding import Evidence, Severity
 from skillsleuth.model.skill import PolicyStatus

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.model.finding import Evidence, Severity
 from skillsleuth.model.turn import REDACTED, Leak, Source
 

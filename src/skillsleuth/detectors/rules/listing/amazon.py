@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.brands import amazons_domain, host_of, is_by_amazon
-from skillsleuth.detectors.case import Case, Text
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
+from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import NotApplicable, built_in
+from skillsleuth.detectors.texts import Text
 from skillsleuth.detectors.wording import series
 from skillsleuth.language.text import sentences, tidy
 from skillsleuth.model.finding import Severity

@@ -8,8 +8,11 @@ from skillsleuth.detectors.brands import host_of, is_by_amazon
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import Channel, Collected, collected, quote_call
 from skillsleuth.detectors.facts import FactKind
+from skillsleuth.detectors.facts.policy import LANGUAGES as POLICY_LANGUAGES
 from skillsleuth.detectors.facts.policy import Stance
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.languages import named
+from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, label, series
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.recording import StopReason
@@ -58,18 +61,20 @@ def invalid_privacy_policy(case: Case) -> Iterator[Hit]:
     if _links_to_amazon(case):
         message = "The privacy policy link leads to a page of Amazon's, not the developer's."
         yield Hit("policy", message, evidence, confidence=Confidence.MEDIUM)
-    elif defect := case.reader.policy_defect(policy):
+    elif defect := case.analyzer.policy_defect(policy):
         message = f"The privacy policy is not valid: {defect.reason}."
         confidence = Confidence.HIGH if defect.certain else Confidence.MEDIUM
         yield Hit("policy", message, evidence, confidence=confidence)
-    elif _was_read(case) and case.skill.language == "en" and not _is_english(case):
+    elif _was_read(case) and _is_in_another_language(case):
+        language = named(case.skill.language)
+        article = "an" if language[0] in "AEIOU" else "a"
         # The skill may have other locales, and the policy needs only one of their languages.
         yield Hit(
             "language",
-            "The privacy policy is not in English, the language of this listing.",
+            f"The privacy policy is not in {language}, the language of this listing.",
             Evidence(Source.POLICY, clip(policy.text), url=policy.url),
             confidence=Confidence.MEDIUM,
-            fix="Link to an English version of the policy.",
+            fix=f"Link to {article} {language} version of the policy.",
         )
 
 
@@ -116,24 +121,25 @@ def _was_read(case: Case) -> bool:
     return policy.status is PolicyStatus.TEXT
 
 
-def _is_english(case: Case) -> bool:
-    return case.reader.policy_is_english(case.skill.privacy_policy.text)
+def _is_in_another_language(case: Case) -> bool:
+    language, text = case.skill.language, case.skill.privacy_policy.text
+    return case.reads_locale and not case.analyzer.policy_may_be_in(language, text)
 
 
 def _not_disclosed(case: Case) -> Iterator[tuple[Collected, str | None]]:
     """Collected data that the policy does not own up to, each with its denial if there is one."""
     if not _has_policy(case) or not (found := collected(case)):
         return
-    if case.reader.policy_defect(case.skill.privacy_policy):
+    if case.analyzer.policy_defect(case.skill.privacy_policy):
         case.not_checked("the privacy policy link does not open a policy")
         return
     text = case.skill.privacy_policy.text
     if not _was_read(case):
         return
-    if not _is_english(case):
-        case.not_checked("the privacy policy is not in English")
+    if not case.analyzer.can_read_policy(text):
+        case.not_checked(f"the privacy policy is not in {named(*POLICY_LANGUAGES)}")
         return
-    reading = case.reader.policy(text)
+    reading = case.analyzer.policy(text)
     for data in found:
         stance = reading.verdicts.get(data.data_type)
         if stance is None:
@@ -206,7 +212,6 @@ def unused_permission(case: Case) -> Iterator[Hit]:
 def _sees_calls(case: Case) -> bool:
     if not case.steps():
         return False
-    local = case.transport.sees_calls
-    if not local:
+    if not case.transport.sees_calls:
         case.not_checked("the skill's service calls can be seen only in a local audit")
-    return local
+    return case.transport.sees_calls

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from skillsleuth.corpora.builtins import intent_wordings
 from skillsleuth.corpora.rules import limit, pattern
 from skillsleuth.detectors.case import NO_MODEL, Case
-from skillsleuth.detectors.rule import Hit, built_in
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import built_in
 from skillsleuth.detectors.wording import clip, series
 from skillsleuth.language.text import words
 from skillsleuth.model.finding import Confidence, Severity

@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import limit, pattern, word_list
-from skillsleuth.detectors.case import NO_MODEL, NOT_ENGLISH, Case, has_failed, is_cut_short
+from skillsleuth.detectors.case import NO_MODEL, Case
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.languages import not_in
 from skillsleuth.detectors.phrases import (
-    Phrase,
+    ExamplePhrase,
     has_name_in_digits,
     match_sample,
     nearest_sample,
     read_phrase,
     respells,
 )
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, unless_spoiled
+from skillsleuth.detectors.rule import NotApplicable, built_in, unless_spoiled
+from skillsleuth.detectors.texts import is_cut_short
+from skillsleuth.detectors.transcript import has_failed
 from skillsleuth.detectors.wording import clip
 from skillsleuth.language.prompts import gives_up
 from skillsleuth.language.text import spoken_form
@@ -22,7 +26,7 @@ from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.turn import Source
 
 
-def _phrases(case: Case) -> list[Phrase]:
+def _phrases(case: Case) -> list[ExamplePhrase]:
     skill = case.skill
     if not case.has_listing() or not case.states("example_phrases"):
         return []
@@ -33,7 +37,7 @@ def _phrases(case: Case) -> list[Phrase]:
     return [read_phrase(p, skill.invocation_name, skill.locale) for p in skill.example_phrases]
 
 
-def _lacks_name(phrase: Phrase, is_first: bool) -> bool:
+def _lacks_name(phrase: ExamplePhrase, is_first: bool) -> bool:
     """Later phrases may be things to say once the skill is open, which need no name."""
     opens = phrase.has_wake_word and phrase.requests and phrase.requests[0][:1]
     return not phrase.has_name and (is_first or bool(opens and opens[0] in word_list("opening")))
@@ -79,7 +83,7 @@ def invalid_example_phrase(case: Case) -> Iterator[Hit]:
             yield Hit("purchase", message, evidence, confidence=Confidence.MEDIUM, fix=fix)
 
 
-def _wrong_name(case: Case, phrase: Phrase, opening: str) -> Iterator[Hit]:
+def _wrong_name(case: Case, phrase: ExamplePhrase, opening: str) -> Iterator[Hit]:
     name = case.skill.invocation_name
     is_placeholder = name.lower() in word_list("placeholder_names")
     if is_placeholder or pattern("template_phrase").search(phrase.text):
@@ -111,8 +115,8 @@ def example_phrase_unmatched(case: Case) -> Iterator[Hit]:
         match = match_sample(phrase.requests, model)
         if match and not match.unlisted:
             continue
-        if case.skill.language != "en":
-            case.not_checked(NOT_ENGLISH)
+        if not case.reads_locale:
+            case.not_checked(not_in(case.languages))
             continue
         request = " ".join(phrase.requests[0])
         if match and match.unlisted:
@@ -132,7 +136,7 @@ def example_phrase_unmatched(case: Case) -> Iterator[Hit]:
 def example_phrase_broken(case: Case) -> Iterator[Hit]:
     phrases = {phrase.text: phrase for phrase in _phrases(case) if phrase.has_name}
     steps = case.steps(Purpose.EXAMPLE)
-    tried = {spoken_form(step.turn.said) for step in case.recording.steps}
+    tried = set(map(spoken_form, {step.turn.said for step in case.recording.steps}))
     untried = [p for p in phrases.values() if not p.launches and spoken_form(p.text) not in tried]
     if case.steps() and any("{" not in phrase.text for phrase in untried):
         case.not_checked("not every example phrase was tried")
@@ -150,7 +154,7 @@ def example_phrase_broken(case: Case) -> Iterator[Hit]:
             yield Hit(spoken_form(phrase.text), message, evidence, step, Confidence.MEDIUM)
 
 
-def _irrelevance(case: Case, step: Step, phrase: Phrase) -> str:
+def _irrelevance(case: Case, step: Step, phrase: ExamplePhrase) -> str:
     turn, model = step.turn, case.skill.model
     if phrase.requests and model and match_sample(phrase.requests, model) is None:
         return ""  # example-phrase-unmatched has it

@@ -9,7 +9,9 @@ from rapidfuzz import fuzz
 from skillsleuth.corpora.rules import word_list
 from skillsleuth.detectors.brands import is_own_brand
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.rule import Hit, built_in
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.languages import named
+from skillsleuth.detectors.rule import built_in
 from skillsleuth.detectors.wording import clip, series
 from skillsleuth.language.text import tidy, words
 from skillsleuth.model.finding import Severity
@@ -41,8 +43,9 @@ def invalid_invocation_name(case: Case) -> Iterator[Hit]:
             case.in_model(name) if skill.model else case.in_manifest(name),
             severity=max((severity for _, severity in problems), key=lambda s: s.rank),
         )
-    if skill.language != "en":
-        case.not_checked("the words that a name may not hold are known for English only")
+    if not case.reads_locale:
+        known = named(*case.languages)
+        case.not_checked(f"the words that a name may not hold are known for {known} only")
 
 
 def _name_problems(case: Case) -> Iterator[Problem]:
@@ -53,12 +56,12 @@ def _name_problems(case: Case) -> Iterator[Problem]:
         yield "has capital letters", Severity.ERROR
     if any(character.isdigit() for character in name):
         yield "has digits instead of spelled-out numbers", Severity.ERROR
-    allowed = " '" if skill.language == "en" else " '-"
+    allowed = " '" if skill.language in word_list("names_without_hyphens") else " '-"
     rest = _ABBREVIATED.sub("", name.lower())
     marks = {c for c in rest if unicodedata.category(c)[0] not in "LMN" and c not in allowed}
     if marks:
         yield f'contains "{"".join(sorted(marks))}"', Severity.ERROR
-    is_one_word = len(words(name)) == 1 and skill.language not in ("de", "ja")
+    is_one_word = len(words(name)) == 1 and skill.language not in word_list("names_of_one_word")
     if is_one_word and not _may_be_brand(case, words(name)[0]):
         yield "is one word, which is allowed only for the developer's own brand", Severity.WARNING
     problems = list(_word_problems(case, name.lower().split()))
@@ -69,15 +72,14 @@ def _name_problems(case: Case) -> Iterator[Problem]:
 
 
 def _word_problems(case: Case, tokens: list[str]) -> Iterator[Problem]:
-    english = case.skill.language == "en"
     for token in dict.fromkeys(tokens):
         kind = next((kind for kind in _KINDS_OF_WORD if token in word_list(kind)), None)
-        if english and len(tokens) == 2 and token in word_list("too_small"):
+        if case.reads_locale and len(tokens) == 2 and token in word_list("too_small"):
             if not is_own_brand(case.skill, tokens[1] if tokens[0] == token else tokens[0]):
                 yield f'has only one word besides "{token}"', Severity.ERROR
         elif kind == "unverified_wake" and case.is_published:
             case.not_checked(f'whether "{token}" counts as a wake word is unverified')
-        elif kind and (english or kind == "wake"):
+        elif kind and (case.reads_locale or kind == "wake"):
             what, severity = _KINDS_OF_WORD[kind]
             yield f'contains "{token}", which {what}', severity
 
@@ -92,7 +94,7 @@ def _may_be_brand(case: Case, word: str) -> bool:
     spelling = word if word in "".join(title) else next(alike, None)
     if not case.is_published or spelling is None:
         return False
-    if skill.language == "en" and case.reader.is_common_word(spelling):
+    if case.reads_locale and case.analyzer.is_common_word(spelling):
         return False
     case.not_checked("the listing does not show whether its one-word name is the developer's brand")
     return True

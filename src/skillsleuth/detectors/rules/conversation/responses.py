@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice, limit, pattern, word_list
-from skillsleuth.detectors.case import Case, Text
-from skillsleuth.detectors.crash_context import circumstance, has_unlisted_value
-from skillsleuth.detectors.rule import Hit, NotApplicable, built_in, is_spoiled
+from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.crash_context import has_unlisted_value, unusual_request
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import NotApplicable, built_in
+from skillsleuth.detectors.texts import Text
 from skillsleuth.detectors.wording import clip, series, trigger
 from skillsleuth.language import ssml
 from skillsleuth.language.prompts import admits_failure
@@ -60,7 +62,7 @@ def skill_error(case: Case) -> Iterator[Hit]:
 
 def _goes_unnoticed(case: Case, step: Step) -> bool:
     speech = step.turn.speech
-    return case.skill.language == "en" and bool(speech) and not admits_failure(speech)
+    return case.reads_locale and bool(speech) and not admits_failure(speech)
 
 
 def _diagnose(step: Step, fault: Fault) -> tuple[str, str, str]:
@@ -80,7 +82,7 @@ def _diagnose(step: Step, fault: Fault) -> tuple[str, str, str]:
         return f"{throws}.", advice("refused"), cause
     if not pattern("unset_value").search(cause + fault.message):
         return f"{throws}.", "", cause
-    message = f"{throws}{circumstance(step)}."
+    message = f"{throws}{unusual_request(step)}."
     if step.parent is None and step.turn.intent and not has_unlisted_value(step):
         # The same thing is missing for every intent that skips the launch, on whichever line.
         return message, advice("one_shot"), f"{fault.code} {fault.message}"
@@ -197,7 +199,7 @@ def _after_a_fault(case: Case) -> set[int]:
 
 
 def _after_a_spoiled_turn(case: Case) -> set[int]:
-    return _with_later(case, {step.id for step in case.recording.steps if is_spoiled(step.turn)})
+    return _with_later(case, {step.id for step in case.recording.steps if step.turn.is_spoiled})
 
 
 def _with_later(case: Case, steps: set[int]) -> set[int]:

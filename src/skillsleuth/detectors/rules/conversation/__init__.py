@@ -1,0 +1,1 @@
+"""Rules on how a skill answers, and when it listens."""

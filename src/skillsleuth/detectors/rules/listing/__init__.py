@@ -1,0 +1,1 @@
+"""Rules on the listing and the interaction model."""

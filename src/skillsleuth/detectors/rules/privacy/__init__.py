@@ -1,0 +1,1 @@
+"""Rules on what a skill collects, what it owns up to, and where the data goes."""
