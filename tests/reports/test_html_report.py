@@ -10,7 +10,7 @@ from skillsleuth.model.finding import Evidence, Exhibit, NotChecked, Severity, V
 from skillsleuth.model.recording import Status
 from skillsleuth.model.turn import Source
 from skillsleuth.reports.export import Citation, Export
-from skillsleuth.reports.html import write_html, writer
+from skillsleuth.reports.html import writer
 from skillsleuth.reports.html.branches import MAX_DEPTH
 from skillsleuth.reports.html.summary import MAX_BARS, chart
 from tests.support.results import dialogue, finding, hostile_reports, report, turn
@@ -18,7 +18,7 @@ from tests.support.results import dialogue, finding, hostile_reports, report, tu
 
 def rendered(*reports, **citation):
     out = io.BytesIO()
-    write_html(Export(Citation("1.2.3", **citation), reports), out)
+    writer.write_html(Export(Citation("1.2.3", **citation), reports), out)
     return lxml.html.fromstring(out.getvalue().decode())
 
 

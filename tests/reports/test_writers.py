@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from skillsleuth.files.earlier_results import is_earlier_result
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Evidence, NotChecked, Severity, SkillReport, Verdict
 from skillsleuth.model.recording import Branch, Coverage, Recording, Status
@@ -74,6 +75,16 @@ def test_reviews_are_shown(export, name):
 @pytest.mark.parametrize("name", Format)
 def test_a_selection_of_nothing_is_written_too(name):
     assert "bread" not in as_text(name, export_of(BREAD, chosen=Filter(text="absent"))).lower()
+
+
+@pytest.mark.parametrize("name", Format)
+def test_every_format_is_known_as_an_earlier_result(export, name, tmp_path):
+    (file := tmp_path / f"report{name.suffix}").write_bytes(written(name, export))
+    assert is_earlier_result(file)
+
+
+def test_no_two_formats_share_a_suffix():
+    assert len({each.suffix for each in Format}) == len(Format)
 
 
 def test_json_follows_its_schema(export):

@@ -1,28 +1,35 @@
-"""The names of the report formats. `--help` imports this, so it imports no writer."""
+"""The report formats, one row each. `--help` imports this, so it imports no writer."""
 
 from enum import StrEnum
+from typing import Self
+
+_SPREADSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 class Format(StrEnum):
-    TEXT = "text"
-    HTML = "html"
-    JSON = "json"
-    JSONL = "jsonl"
-    CSV = "csv"
-    XLSX = "xlsx"
-    MARKDOWN = "markdown"
-    JUNIT = "junit"
-    SARIF = "sarif"
-    DOT = "dot"
-    MERMAID = "mermaid"
+    """A new one also needs a pattern in files/earlier_results.py, or it is never overwritten."""
 
-    @property
-    def suffix(self) -> str:
-        return _FILES[self][0]
+    TEXT = "text", ".txt", "text/plain", "terminal:write_text"
+    HTML = "html", ".html", "text/html", "html.writer:write_html"
+    JSON = "json", ".json", "application/json", "json_report:write_json"
+    JSONL = "jsonl", ".jsonl", "application/jsonl", "jsonl:write_jsonl"
+    CSV = "csv", ".csv", "text/csv", "tables:write_csv"
+    XLSX = "xlsx", ".xlsx", _SPREADSHEET, "tables:write_xlsx"
+    MARKDOWN = "markdown", ".md", "text/markdown", "markdown:write_markdown"
+    JUNIT = "junit", ".xml", "application/xml", "junit:write_junit"
+    SARIF = "sarif", ".sarif", "application/sarif+json", "sarif:write_sarif"
+    DOT = "dot", ".dot", "text/vnd.graphviz", "graphs:write_dot"
+    MERMAID = "mermaid", ".mmd", "text/plain", "graphs:write_mermaid"
 
-    @property
-    def media_type(self) -> str:
-        return _FILES[self][1]
+    suffix: str
+    media_type: str
+    writer: str  # "module:function", in this package
+
+    def __new__(cls, name: str, *row: str) -> Self:
+        member = str.__new__(cls, name)
+        member._value_ = name
+        member.suffix, member.media_type, member.writer = row
+        return member
 
 
 class DialogueFormat(StrEnum):
@@ -31,18 +38,3 @@ class DialogueFormat(StrEnum):
     ASK = "ask"
     BOTIUM = "botium"
     BESPOKEN = "bespoken"
-
-
-_FILES = {
-    Format.TEXT: (".txt", "text/plain"),
-    Format.HTML: (".html", "text/html"),
-    Format.JSON: (".json", "application/json"),
-    Format.JSONL: (".jsonl", "application/jsonl"),
-    Format.CSV: (".csv", "text/csv"),
-    Format.XLSX: (".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-    Format.MARKDOWN: (".md", "text/markdown"),
-    Format.JUNIT: (".xml", "application/xml"),
-    Format.SARIF: (".sarif", "application/sarif+json"),
-    Format.DOT: (".dot", "text/vnd.graphviz"),
-    Format.MERMAID: (".mmd", "text/plain"),
-}
