@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from typer.testing import CliRunner
 
 from skillsleuth.cli.main import app
-from skillsleuth.model.difference import Change, Fate
+from skillsleuth.model.difference import BehaviourChange, FindingStatus
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import NotChecked, Severity, Suppressed, Verdict
 from skillsleuth.model.recording import Coverage, Status, StopReason
@@ -46,29 +46,33 @@ def listed(**fields):
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "fates"),
+    ("before", "after", "statuses"),
     [
-        (report(), report(PLEA), [Fate.NEW]),
+        (report(), report(PLEA), [FindingStatus.NEW]),
         (report(PLEA), report(PLEA), []),
-        (report(finding(Severity.NOTE)), report(PLEA), [Fate.WORSE]),
-        (report(PLEA), report(), [Fate.FIXED]),
-        (report(PLEA), report(coverage=CUT), [Fate.FIXED]),
+        (report(finding(Severity.NOTE)), report(PLEA), [FindingStatus.WORSE]),
+        (report(PLEA), report(), [FindingStatus.FIXED]),
+        (report(PLEA), report(coverage=CUT), [FindingStatus.FIXED]),
         (report(PLEA), report(verdict=Verdict(suppressed=(Suppressed(PLEA, "ours"),))), []),
-        (report(PLEA), report(status=Status.FAILED), [Fate.UNVERIFIED]),
-        (report(PLEA), report(status=Status.PARTIAL), [Fate.UNVERIFIED]),
-        (report(PLEA), report(verdict=Verdict(not_checked=SILENT)), [Fate.UNVERIFIED]),
-        (report(PLEA), report(steps=dialogue(turn("x", "y")), coverage=CUT), [Fate.UNVERIFIED]),
-        (report(finding(rule="our-own")), report(), [Fate.UNVERIFIED]),
-        (report(LISTED), listed(unstated=("description",)), [Fate.UNVERIFIED]),
+        (report(PLEA), report(status=Status.FAILED), [FindingStatus.UNVERIFIED]),
+        (report(PLEA), report(status=Status.PARTIAL), [FindingStatus.UNVERIFIED]),
+        (report(PLEA), report(verdict=Verdict(not_checked=SILENT)), [FindingStatus.UNVERIFIED]),
+        (
+            report(PLEA),
+            report(steps=dialogue(turn("x", "y")), coverage=CUT),
+            [FindingStatus.UNVERIFIED],
+        ),
+        (report(finding(rule="our-own")), report(), [FindingStatus.UNVERIFIED]),
+        (report(LISTED), listed(unstated=("description",)), [FindingStatus.UNVERIFIED]),
         (
             report(verdict=Verdict((LISTED,), SILENT)),
             report(verdict=Verdict((), SILENT)),
-            [Fate.FIXED],
+            [FindingStatus.FIXED],
         ),
     ],
 )
-def test_a_finding_is_fixed_only_if_it_was_looked_for(before, after, fates):
-    assert [change.fate for change in compare(before, after, frozenset).findings] == fates
+def test_a_finding_is_fixed_only_if_it_was_looked_for(before, after, statuses):
+    assert [change.status for change in compare(before, after, frozenset).findings] == statuses
 
 
 def test_switching_a_rule_off_or_dismissing_a_finding_fixes_nothing(tmp_path):
@@ -92,9 +96,9 @@ def test_changes_of_the_listing():
         description="Bake. Eat.", permissions=("c", "b", "a"), privacy_policy=policy("Hi. We sell.")
     )
     assert compare(before, after, frozenset).changes == (
-        Change("description", "Rest.", "Eat."),
-        Change("permissions", "", "c"),
-        Change("policy_text", "", "We sell."),
+        BehaviourChange("description", "Rest.", "Eat."),
+        BehaviourChange("permissions", "", "c"),
+        BehaviourChange("policy_text", "", "We sell."),
     )
     unknown = listed(unstated=("description", "permissions"))  # and its policy was not read
     assert not compare(before, unknown, frozenset).changes
@@ -107,7 +111,7 @@ def test_words_change_only_where_both_runs_went():
     other = report(steps=dialogue(hello, turn("yes", "Spelt.")), coverage=CUT)
     assert not compare(before, further, frozenset).changes
     assert compare(before, other, frozenset).changes == (
-        Change("speech", "Rye.", "Spelt.", ("open", "yes")),
+        BehaviourChange("speech", "Rye.", "Spelt.", ("open", "yes")),
     )
 
 
@@ -164,8 +168,8 @@ def test_two_crawls_of_a_catalogue(cli, diff, tmp_path):
         (tmp_path / f"{name}.csv").write_text(f"id,name,about\nowl,Owl,{owl}\nelk,Elk,{elk}\n")
         cli("crawl", f"{name}.csv", "--static", "--offline", "--workers", 1)
     changed = json.loads(diff("--format", "json").stdout)["skills"]
-    fates = [(skill["id"], found["change"]) for skill in changed for found in skill["findings"]]
-    assert fates == [("elk", "new"), ("owl", "fixed")]
+    statuses = [(skill["id"], found["change"]) for skill in changed for found in skill["findings"]]
+    assert statuses == [("elk", "new"), ("owl", "fixed")]
 
 
 def test_a_policy_without_an_address_can_go_but_cannot_move():

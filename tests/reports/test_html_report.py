@@ -11,7 +11,7 @@ from skillsleuth.model.recording import Status
 from skillsleuth.model.turn import Source
 from skillsleuth.reports.export import Citation, Export
 from skillsleuth.reports.html import writer
-from skillsleuth.reports.html.branches import MAX_DEPTH
+from skillsleuth.reports.html.nested_tree import MAX_DEPTH
 from skillsleuth.reports.html.summary import MAX_BARS, chart
 from tests.support.results import dialogue, finding, hostile_reports, report, turn
 

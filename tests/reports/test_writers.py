@@ -22,7 +22,7 @@ from skillsleuth.model.turn import Location, Source
 from skillsleuth.reports import tables
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert
-from skillsleuth.workflows.results.source_lines import anchor_at
+from skillsleuth.workflows.results.source_lines import region_of_origin
 from tests.support.exports import csv_rows, export_of, valid_json, valid_sarif, with_skill, written
 from tests.support.results import any_text, dialogue, finding, report, turn
 
@@ -122,8 +122,8 @@ def test_sarif_names_no_file_that_a_skill_lacks(tmp_path):
     (tmp_path / ".git").mkdir()
     (tmp_path / "saved").mkdir()
     (tmp_path / "saved/page.html").touch()
-    assert anchor_at(tmp_path / "saved/page.html").file == "saved/page.html"
-    assert anchor_at(tmp_path / "saved") is None
+    assert region_of_origin(tmp_path / "saved/page.html").file == "saved/page.html"
+    assert region_of_origin(tmp_path / "saved") is None
 
 
 def test_a_full_sheet_goes_on_in_another(export, monkeypatch):

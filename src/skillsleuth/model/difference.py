@@ -10,7 +10,7 @@ from skillsleuth.model.run import Run
 from skillsleuth.model.skill import Skill
 
 
-class Fate(StrEnum):
+class FindingStatus(StrEnum):
     NEW = "new"
     WORSE = "worse"  # the same fault, at a higher severity
     FIXED = "fixed"
@@ -25,15 +25,19 @@ class Presence(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class FindingChange:
-    """`finding` is as the later run has it, if it does. `note` qualifies the fate."""
+    """`finding` is as the later run has it, if it does. `note` qualifies the status."""
 
-    fate: Fate
+    status: FindingStatus
     finding: Finding
     note: str = ""
 
+    @property
+    def is_regression(self) -> bool:
+        return self.status in (FindingStatus.NEW, FindingStatus.WORSE)
+
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class BehaviourChange:
     """In behaviour. `what` is a field of the listing, "status", or the source of some words.
 
     One side is empty for something that came or went. `reproduce` leads to the words.
@@ -52,16 +56,16 @@ class SkillDifference:
     skill: Skill
     presence: Presence
     findings: tuple[FindingChange, ...] = ()
-    changes: tuple[Change, ...] = ()
+    changes: tuple[BehaviourChange, ...] = ()
     broke: bool = False
 
     @property
     def regressions(self) -> list[Severity]:
-        return [c.finding.severity for c in self.findings if c.fate in (Fate.NEW, Fate.WORSE)]
+        return [change.finding.severity for change in self.findings if change.is_regression]
 
 
 @dataclass(frozen=True, slots=True)
-class Side:
+class ComparedRun:
     database: str
     run: Run
     skills: int
@@ -70,13 +74,13 @@ class Side:
 @dataclass(slots=True)
 class Totals:
     skills: Counter[Presence] = field(default_factory=Counter)
-    rules: dict[str, Counter[Fate]] = field(default_factory=dict)
+    rules: dict[str, Counter[FindingStatus]] = field(default_factory=dict)
     regressions: Counter[Severity] = field(default_factory=Counter)
     changed_behaviour: int = 0
     broke: int = 0
 
-    def findings(self, fate: Fate) -> int:
-        return sum(fates[fate] for fates in self.rules.values())
+    def findings(self, status: FindingStatus) -> int:
+        return sum(statuses[status] for statuses in self.rules.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +90,8 @@ class Comparison:
     `notices` say what makes the two runs hard to compare.
     """
 
-    before: Side
-    after: Side
+    before: ComparedRun
+    after: ComparedRun
     notices: tuple[str, ...]
     differences: Iterable[SkillDifference]
     totals: Totals = field(default_factory=Totals)
@@ -100,7 +104,7 @@ class Comparison:
             totals.changed_behaviour += bool(difference.changes)
             totals.broke += difference.broke
             for change in difference.findings:
-                totals.rules.setdefault(change.finding.rule, Counter())[change.fate] += 1
+                totals.rules.setdefault(change.finding.rule, Counter())[change.status] += 1
             yield difference
 
     @property

@@ -5,7 +5,7 @@ import codecs
 import csv
 import json
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from skillsleuth.model.chatbot_test import (
     AnswerGrade,
@@ -18,11 +18,18 @@ from skillsleuth.model.chatbot_test import (
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.reports.inert import inert_cell
 from skillsleuth.reports.page import counted
+from skillsleuth.reports.streaming import Json
 
 SCHEMA_VERSION = 1
 NOTHING = "n/a"
-_COLUMNS = ("question", "expected", "set", "said", "answer", "outcome", "reason", "correct")
-_MEASURES = ("similarity", "milliseconds", "generator")
+_WORST_FIRST = (
+    *(AnswerGrade.CHANGED, AnswerGrade.FALLBACK, AnswerGrade.FAILED),
+    *(AnswerGrade.UNDECIDED, AnswerGrade.SAME),
+)
+_COLUMNS = (
+    *("question", "expected", "set", "said", "answer", "outcome", "reason", "correct"),
+    *("similarity", "milliseconds", "generator"),
+)
 
 
 def percent(share: float | None) -> str:
@@ -52,14 +59,7 @@ def remainder(tally: Tally) -> list[str]:
 
 
 def worst_first(result: QuestionResult) -> list[BotAnswer]:
-    order = (
-        AnswerGrade.CHANGED,
-        AnswerGrade.FALLBACK,
-        AnswerGrade.FAILED,
-        AnswerGrade.UNDECIDED,
-        AnswerGrade.SAME,
-    )
-    return sorted(result.paraphrases, key=lambda answer: order.index(answer.outcome))
+    return sorted(result.paraphrases, key=lambda answer: _WORST_FIRST.index(answer.outcome))
 
 
 def findings_on(report: SkillReport, result: QuestionResult) -> list[Finding]:
@@ -68,7 +68,7 @@ def findings_on(report: SkillReport, result: QuestionResult) -> list[Finding]:
 
 
 def write_answers_json(report: SkillReport, out: BinaryIO) -> None:
-    recording, evaluation = report.recording, _evaluation(report)
+    recording, evaluation = report.recording, report.recording.answers or Evaluation()
     document = {
         "schema_version": SCHEMA_VERSION,
         "id": recording.skill.id,
@@ -109,16 +109,12 @@ def write_answers_json(report: SkillReport, out: BinaryIO) -> None:
 def write_answers_csv(report: SkillReport, out: BinaryIO) -> None:
     """A row for each wording that was asked."""
     writer = csv.writer(codecs.getwriter("utf-8")(out), quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([*_COLUMNS, *_MEASURES])
-    for row in _rows(_evaluation(report)):
-        writer.writerow([_cell(row[name]) for name in (*_COLUMNS, *_MEASURES)])
+    writer.writerow(_COLUMNS)
+    for row in _rows(report.recording.answers or Evaluation()):
+        writer.writerow([_cell(row[name]) for name in _COLUMNS])
 
 
-def _evaluation(report: SkillReport) -> Evaluation:
-    return report.recording.answers or Evaluation()
-
-
-def _rows(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
+def _rows(evaluation: Evaluation) -> Iterator[Json]:
     for result in evaluation.results:
         asked = {"question": result.question.text, "expected": result.question.expected}
         yield asked | {"set": "original"} | _answer(result.original)
@@ -131,7 +127,7 @@ def _cell(value: object) -> object:
     return inert_cell(value) if isinstance(value, str) else value
 
 
-def _answer(answer: BotAnswer) -> dict[str, Any]:
+def _answer(answer: BotAnswer) -> Json:
     return {
         "said": answer.said,
         "answer": answer.text,
@@ -144,7 +140,7 @@ def _answer(answer: BotAnswer) -> dict[str, Any]:
     }
 
 
-def _figures(figures: Figures) -> dict[str, Any]:
+def _figures(figures: Figures) -> Json:
     return {
         "asked": figures.asked,
         "answered": figures.answered,
@@ -156,7 +152,7 @@ def _figures(figures: Figures) -> dict[str, Any]:
     }
 
 
-def _tally(tally: Tally) -> dict[str, Any]:
+def _tally(tally: Tally) -> Json:
     return {
         "same": tally.same,
         "changed": tally.changed,

@@ -16,11 +16,11 @@ from skillsleuth.model.chatbot_test import (
 )
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.recording import Status
-from skillsleuth.reports import answers as words
-from skillsleuth.reports.locales import Locales
+from skillsleuth.reports import answers
+from skillsleuth.reports.locales import LocaleReports
 from skillsleuth.reports.page import INDENT, Page, counted, head
 from skillsleuth.reports.terminal_finding import COLOURS, print_findings
-from skillsleuth.reports.wording import tally
+from skillsleuth.reports.wording import RESOLVER_CAVEAT, tally, worst
 
 # Unless the report is verbose: for each outcome of each question.
 WORDINGS_SHOWN = 3
@@ -31,13 +31,15 @@ _LABEL, _CELL = 22, 14
 
 def print_answers(report: SkillReport, console: Console, *, verbose: bool = False) -> None:
     page, recording = Page(console), report.recording
-    evaluation, skill = recording.answers or Evaluation(), recording.skill
-    page.paragraph((skill.name or skill.id, "bold"), (f"  ({skill.id}, {skill.locale})", "dim"))
+    evaluation = recording.answers or Evaluation()
+    page.title(recording.skill)
     if evaluation.results:
         page.heading(counted(len(evaluation.results), "question"))
     for result in evaluation.results:
         _print_question(page, report, result, verbose)
-    if errors := [each for each in Locales([report]).findings if each.finding.rule in TURN_RULES]:
+    if errors := [
+        each for each in LocaleReports([report]).findings if each.finding.rule in TURN_RULES
+    ]:
         page.heading("Failures", "red")
         print_findings(page, errors, {}, verbose=verbose)
     if evaluation.originals.answered:
@@ -65,11 +67,11 @@ def _print_question(page: Page, report: SkillReport, result: QuestionResult, ver
     if original.correct is False or (verbose and result.question.expected):
         page.row("Expected", shown(result.question.expected))
     if verbose or original.outcome is AnswerGrade.ANSWERED:
-        for outcome in dict.fromkeys(answer.outcome for answer in words.worst_first(result)):
+        for outcome in dict.fromkeys(answer.outcome for answer in answers.worst_first(result)):
             if verbose or outcome is not AnswerGrade.SAME:
                 group = [answer for answer in result.paraphrases if answer.outcome is outcome]
                 _print_group(page, group, None if verbose else WORDINGS_SHOWN, shown)
-    for finding in words.findings_on(report, result):
+    for finding in answers.findings_on(report, result):
         colour, title = COLOURS[finding.severity], finding.severity.capitalize()
         page.row(title, finding.rule, (f"  [{finding.fingerprint}]", "dim"), label_style=colour)
 
@@ -93,9 +95,9 @@ def _print_sets(page: Page, evaluation: Evaluation) -> None:
     rows: dict[str, Callable[[Figures], str]] = {
         "Answered": lambda f: f"{f.answered:,} of {f.asked:,}",
         "As expected": lambda f: f"{f.correct:,} of {f.expected:,}",
-        "Similarity": lambda f: words.percent(f.similarity),
-        "Response time, mean": lambda f: words.milliseconds(f.mean_milliseconds),
-        "Response time, median": lambda f: words.milliseconds(f.median_milliseconds),
+        "Similarity": lambda f: answers.percent(f.similarity),
+        "Response time, mean": lambda f: answers.milliseconds(f.mean_milliseconds),
+        "Response time, median": lambda f: answers.milliseconds(f.median_milliseconds),
     }
     if not any(figures.expected for figures in sets):
         del rows["As expected"]
@@ -114,9 +116,8 @@ def _print_method(page: Page, report: SkillReport) -> None:
     if recording.steps:
         page.row("Method", f"via {method.transport}, {counted(recording.coverage.turns, 'turn')}")
     if method.resolver:
-        page.row("Resolver", method.resolver, (" (Alexa's own matching may differ)", "dim"))
-    for notice in recording.notices:
-        page.row("Notice", notice, label_style="yellow")
+        page.row("Resolver", method.resolver, (RESOLVER_CAVEAT, "dim"))
+    page.notices(recording.notices)
     if report.verdict.findings:
         page.row("Next", "`skillsleuth serve` shows the charts, and lets you reject a paraphrase.")
     for line in recording.problem.splitlines():
@@ -126,18 +127,15 @@ def _print_method(page: Page, report: SkillReport) -> None:
 def _print_verdict(page: Page, report: SkillReport, evaluation: Evaluation) -> None:
     count, verdict = evaluation.tally, report.verdict
     severities = Counter(finding.severity for finding in verdict.findings)
-    rest = words.remainder(count)
+    rest = answers.remainder(count)
     if evaluation.unasked:
         rest.append(f"{counted(evaluation.unasked, 'question')} not asked")
-    page.paragraph((words.sentence(count), "bold"), f"; {', '.join(rest)}." if rest else ".")
+    page.paragraph((answers.sentence(count), "bold"), f"; {', '.join(rest)}." if rest else ".")
     suppressed = f" {len(verdict.suppressed):,} suppressed." if verdict.suppressed else ""
     if report.recording.status is not Status.COMPLETE:
         found, colour = f"Incomplete, with {tally(severities)}.", "red"
-    elif severities:
-        found, colour = (
-            f"Found {tally(severities)}.",
-            COLOURS[max(severities, key=lambda s: s.rank)],
-        )
+    elif level := worst(severities):
+        found, colour = f"Found {tally(severities)}.", COLOURS[level]
     else:
         found, colour = "No findings.", "yellow" if verdict.not_checked else "green"
     page.paragraph((found, f"bold {colour}"), suppressed)

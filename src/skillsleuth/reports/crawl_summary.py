@@ -16,7 +16,7 @@ from skillsleuth.model.run import RuleCount
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.page import ELLIPSIS, INDENT, Page, Piece, counted, head
 from skillsleuth.reports.terminal_finding import COLOURS
-from skillsleuth.reports.wording import tally
+from skillsleuth.reports.wording import tally, worst
 
 ROWS_SHOWN = 10
 _PROBLEM_LENGTH = 200
@@ -71,7 +71,7 @@ def progress_line(progress: Progress) -> str:
 def print_status(status: CrawlStatus, console: Console, *, verbose: bool = False) -> None:
     page = Page(console)
     _print_state(page, status)
-    _print_troubles(page, status, verbose)
+    _print_problems(page, status, verbose)
     if status.state in (CrawlState.STOPPED, CrawlState.KILLED):
         page.gap()
         page.paragraph("Nothing that is done is lost. The same `crawl` command goes on from here.")
@@ -88,12 +88,12 @@ def print_summary(summary: Summary, console: Console, *, verbose: bool = False) 
         if any(group.name for group in groups):
             _print_groups(page, title, groups, None if verbose else ROWS_SHOWN)
     _print_gaps(page, summary.coverage, verbose)
-    _print_troubles(page, status, verbose)
+    _print_problems(page, status, verbose)
     page.gap()
     progress, found = status.progress, Counter(status.progress.findings)
-    worst = next((COLOURS[level] for level in Severity if found[level]), "yellow")
+    colour = COLOURS[level] if (level := worst(found)) else "yellow"
     sentence = f"Found {tally(found)}" if found else "No findings"
-    page.paragraph((f"{sentence} in {counted(progress.done, 'skill')}.", f"bold {worst}"))
+    page.paragraph((f"{sentence} in {counted(progress.done, 'skill')}.", f"bold {colour}"))
     if status.state is not CrawlState.FINISHED:
         page.paragraph(f"{progress.left:,} left to do: the same command goes on from here.")
     if progress.done:
@@ -180,7 +180,7 @@ def _print_groups(page: Page, title: str, groups: Sequence[Group], most: int | N
             name = set_cell_size(name, width - len(ELLIPSIS)) + ELLIPSIS
         counts = [_number(group.findings[level], COLOURS[level]) for level in Severity]
         page.line(set_cell_size(name, width), _number(group.skills, ""), *counts)
-    _print_more(page, len(groups) - len(names))
+    page.more(len(groups) - len(names))
 
 
 def _number(count: int, style: str) -> Piece:
@@ -203,7 +203,7 @@ def _print_gaps(page: Page, coverage: Mapping[str, RuleCount], verbose: bool) ->
             page.row(label, ", ".join(shown), (more, "dim"))
 
 
-def _print_troubles(page: Page, status: CrawlStatus, verbose: bool) -> None:
+def _print_problems(page: Page, status: CrawlStatus, verbose: bool) -> None:
     lists = {
         "Failed or partial": [(trouble.name, trouble.problem) for trouble in status.troubles],
         "Bad rows": [(row.where, row.cause) for row in status.bad_rows],
@@ -215,12 +215,7 @@ def _print_troubles(page: Page, status: CrawlStatus, verbose: bool) -> None:
         for what, why in shown:
             why = why if verbose else head(why, _PROBLEM_LENGTH)
             page.paragraph((what, "bold"), f": {why}", indent=INDENT)
-        _print_more(page, len(rows) - len(shown))
-
-
-def _print_more(page: Page, hidden: int) -> None:
-    if hidden:
-        page.paragraph((f"and {hidden:,} more (see --verbose)", "dim"), indent=INDENT)
+        page.more(len(rows) - len(shown))
 
 
 def _stamp(moment: datetime) -> str:

@@ -5,21 +5,21 @@ import csv
 import shutil
 import tempfile
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from skillsleuth.model.difference import (
-    Change,
+    BehaviourChange,
+    ComparedRun,
     Comparison,
-    Fate,
     FindingChange,
+    FindingStatus,
     Presence,
-    Side,
     SkillDifference,
 )
 from skillsleuth.reports.inert import inert_cell
 from skillsleuth.reports.markdown import as_code, as_text
 from skillsleuth.reports.page import counted, head
-from skillsleuth.reports.streams import write_document, write_lines
+from skillsleuth.reports.streaming import Json, write_document, write_lines
 from skillsleuth.reports.tables import MAX_CELL
 from skillsleuth.reports.wording import tally
 
@@ -31,7 +31,7 @@ _COLUMNS = (
 )
 
 
-def describe_side(side: Side) -> str:
+def describe_side(side: ComparedRun) -> str:
     run = side.run
     started = f"{run.started_at:%Y-%m-%d %H:%M} UTC"
     return f"run {run.id} of {side.database}, {started}, {counted(side.skills, 'skill')}"
@@ -40,7 +40,11 @@ def describe_side(side: Side) -> str:
 def summary(comparison: Comparison) -> list[tuple[str, str]]:
     """Labels and values, once the comparison has been gone through."""
     totals = comparison.totals
-    findings = [f"{totals.findings(fate):,} {fate}" for fate in Fate if totals.findings(fate)]
+    findings = [
+        f"{totals.findings(status):,} {status}"
+        for status in FindingStatus
+        if totals.findings(status)
+    ]
     skills = [f"{totals.skills[kind]:,} {kind}" for kind in Presence if totals.skills[kind]]
     rows = [
         ("Skills", ", ".join([*skills, f"{comparison.unchanged:,} unchanged"])),
@@ -51,9 +55,10 @@ def summary(comparison: Comparison) -> list[tuple[str, str]]:
 
 
 def rule_rows(comparison: Comparison) -> list[tuple[str, list[int]]]:
-    """Each rule's count of every fate, those with the most new findings first."""
+    """Each rule's count of every status, those with the most new findings first."""
     rows = [
-        (rule, [n[fate] for fate in Fate]) for rule, n in sorted(comparison.totals.rules.items())
+        (rule, [n[status] for status in FindingStatus])
+        for rule, n in sorted(comparison.totals.rules.items())
     ]
     return sorted(rows, key=lambda row: row[1], reverse=True)
 
@@ -63,16 +68,16 @@ def dialogue(words: tuple[str, ...]) -> str:
 
 
 def write_json(comparison: Comparison, out: BinaryIO) -> None:
-    totals: dict[str, Any] = {}
+    totals: Json = {}
 
-    def skills() -> Iterator[dict[str, Any]]:
+    def skills() -> Iterator[Json]:
         yield from map(_skill_json, comparison)
         counts = comparison.totals
         totals["skills"] = {kind: counts.skills[kind] for kind in Presence}
         totals["skills"]["unchanged"] = comparison.unchanged
-        totals["findings"] = {fate: counts.findings(fate) for fate in Fate}
+        totals["findings"] = {status: counts.findings(status) for status in FindingStatus}
         totals["rules"] = {
-            rule: dict(zip(Fate, n, strict=True)) for rule, n in rule_rows(comparison)
+            rule: dict(zip(FindingStatus, n, strict=True)) for rule, n in rule_rows(comparison)
         }
 
     document = {
@@ -86,7 +91,7 @@ def write_json(comparison: Comparison, out: BinaryIO) -> None:
     write_document(document, out)
 
 
-def _side_json(side: Side) -> dict[str, Any]:
+def _side_json(side: ComparedRun) -> Json:
     return {
         "database": side.database,
         "run": side.run.id,
@@ -97,7 +102,7 @@ def _side_json(side: Side) -> dict[str, Any]:
     }
 
 
-def _skill_json(difference: SkillDifference) -> dict[str, Any]:
+def _skill_json(difference: SkillDifference) -> Json:
     skill = difference.skill
     return {
         "id": skill.id,
@@ -114,10 +119,10 @@ def _skill_json(difference: SkillDifference) -> dict[str, Any]:
     }
 
 
-def _finding_json(change: FindingChange) -> dict[str, Any]:
+def _finding_json(change: FindingChange) -> Json:
     finding = change.finding
     return {
-        "change": change.fate,
+        "change": change.status,
         "rule": finding.rule,
         "severity": finding.severity,
         "message": finding.message,
@@ -147,22 +152,18 @@ def _rows(difference: SkillDifference) -> Iterator[dict[str, str]]:
     for change in difference.findings:
         finding = change.finding
         yield {
-            "change": change.fate,
+            "change": change.status,
             "what": finding.rule,
             "severity": finding.severity,
             "message": finding.message,
-            "after" if change.fate in (Fate.NEW, Fate.WORSE) else "before": finding.evidence.text,
+            "after" if change.is_regression else "before": finding.evidence.text,
             "reproduce": dialogue(finding.reproduce),
             "note": change.note,
             "fingerprint": finding.fingerprint,
         }
     for edit in difference.changes:
-        sides = {"before": edit.before, "after": edit.after}
-        yield {
-            "change": "changed",
-            "what": edit.what,
-            "reproduce": dialogue(edit.reproduce),
-        } | sides
+        row = {"change": "changed", "what": edit.what, "reproduce": dialogue(edit.reproduce)}
+        yield row | {"before": edit.before, "after": edit.after}
 
 
 def write_markdown(comparison: Comparison, out: BinaryIO) -> None:
@@ -186,8 +187,8 @@ def _top_markdown(comparison: Comparison) -> Iterator[str]:
     for notice in comparison.notices:
         yield from (f"> {as_text(notice)}", "")
     if rows := rule_rows(comparison):
-        yield f"| Rule | {' | '.join(fate.capitalize() for fate in Fate)} |"
-        yield f"|---|{'--:|' * len(Fate)}"
+        yield f"| Rule | {' | '.join(status.capitalize() for status in FindingStatus)} |"
+        yield f"|---|{'--:|' * len(FindingStatus)}"
         yield from (f"| {as_text(r)} | {' | '.join(f'{n:,}' for n in ns)} |" for r, ns in rows)
         yield ""
 
@@ -198,7 +199,7 @@ def _skill_markdown(difference: SkillDifference) -> Iterator[str]:
     yield from (f"{as_code(skill.id)}, {as_text(skill.locale)}: {difference.presence}.", "")
     for change in difference.findings:
         finding = change.finding
-        title = f"**{change.fate.capitalize()} {finding.severity}** {as_code(finding.rule)}"
+        title = f"**{change.status.capitalize()} {finding.severity}** {as_code(finding.rule)}"
         yield f"- {title}: {as_text(finding.message)} ({as_code(finding.fingerprint)})"
         quote, words = finding.evidence.text, dialogue(finding.reproduce)
         yield from _details(("Evidence", quote), ("Say", words), ("Note", change.note))
@@ -210,7 +211,7 @@ def _skill_markdown(difference: SkillDifference) -> Iterator[str]:
         yield ""
 
 
-def label(change: Change) -> str:
+def label(change: BehaviourChange) -> str:
     return change.what.replace("_", " ")
 
 

@@ -1,30 +1,27 @@
 """The difference between two runs, for people: the skills that matter most, then the totals."""
 
-import codecs
 import heapq
 from collections.abc import Iterable
-from typing import BinaryIO, TextIO, cast
+from typing import BinaryIO
 
 from rich.console import Console
 
-from skillsleuth.model.difference import Comparison, Fate, Presence, SkillDifference
+from skillsleuth.model.difference import Comparison, FindingStatus, Presence, SkillDifference
 from skillsleuth.model.finding import Severity
 from skillsleuth.reports.diff import describe_side, dialogue, label, rule_rows, summary
 from skillsleuth.reports.page import INDENT, Page, counted, head
-from skillsleuth.reports.terminal import FILE_WIDTH
+from skillsleuth.reports.terminal import console_on
 from skillsleuth.reports.terminal_finding import COLOURS
 
 SKILLS_SHOWN, CHANGES_SHOWN, QUOTE_LIMIT = 20, 5, 200
-_COLOURS = {Fate.FIXED: "green", Fate.UNVERIFIED: "dim"}
+_COLOURS = {FindingStatus.FIXED: "green", FindingStatus.UNVERIFIED: "dim"}
 
 
 def write_text(
     comparison: Comparison, out: BinaryIO, *, like: Console | None = None, verbose: bool = False
 ) -> None:
     """`verbose` shows every skill, in the order of their ids, and shortens nothing."""
-    file = cast(TextIO, codecs.getwriter("utf-8")(out))
-    width, colour = (like.width, like.is_terminal) if like else (FILE_WIDTH, False)
-    page = Page(Console(file=file, width=width, force_terminal=colour))
+    page = Page(console_on(out, like))
     page.row("Before", describe_side(comparison.before))
     page.row("After", describe_side(comparison.after))
     shown: Iterable[SkillDifference] = comparison
@@ -55,20 +52,16 @@ def _print_skill(page: Page, difference: SkillDifference, verbose: bool) -> None
             quote = text if verbose else head(text, QUOTE_LIMIT)
             page.row("", (f"{name} ", style or "dim"), (quote, style))
 
-    skill, presence = difference.skill, difference.presence
+    presence = difference.presence
     page.gap()
-    page.paragraph(
-        (skill.name or skill.id, "bold"),
-        (f"  ({skill.id}, {skill.locale})", "dim"),
-        ("" if presence is Presence.CHANGED else f"  {presence}", "cyan"),
-    )
+    page.title(difference.skill, ("" if presence is Presence.CHANGED else f"  {presence}", "cyan"))
     for change in difference.findings:
         finding = change.finding
-        colour = _COLOURS.get(change.fate) or COLOURS[finding.severity]
+        colour = _COLOURS.get(change.status) or COLOURS[finding.severity]
         title = (f"{finding.severity} {finding.rule}", "bold"), (f" [{finding.fingerprint}]", "dim")
-        page.row(change.fate.capitalize(), *title, label_style=colour)
+        page.row(change.status.capitalize(), *title, label_style=colour)
         page.row("", finding.message)
-        if verbose or change.fate in (Fate.NEW, Fate.WORSE):
+        if verbose or change.is_regression:
             detail("Evidence:", finding.evidence.text)
             detail("Say:", dialogue(finding.reproduce))
         detail("Note:", change.note)
@@ -88,10 +81,13 @@ def _print_rules(page: Page, comparison: Comparison) -> None:
     width = max(len(rule) for rule, _ in rows)
 
     def line(name: str, cells: Iterable[str]) -> str:
-        columns = (cell.rjust(max(len(fate), 6)) for fate, cell in zip(Fate, cells, strict=True))
+        columns = (
+            cell.rjust(max(len(status), 6))
+            for status, cell in zip(FindingStatus, cells, strict=True)
+        )
         return "  ".join([name.ljust(width), *columns])
 
     page.heading("By rule")
-    page.paragraph((line("", Fate), "dim"), indent=INDENT)
+    page.paragraph((line("", FindingStatus), "dim"), indent=INDENT)
     for rule, counts in rows:
         page.paragraph(line(rule, (f"{n:,}" if n else "-" for n in counts)), indent=INDENT)

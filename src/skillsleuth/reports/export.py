@@ -56,9 +56,13 @@ class Citation:
         ]
         return [(label, value) for label, value in facts if value]
 
+    def rule_facts(self) -> Iterator[tuple[str, str]]:
+        for rule, count in self.rules.items():
+            yield rule, f"{count.checked} checked, {count.not_checked} not checked"
+
 
 @dataclass(frozen=True, slots=True)
-class Anchor:
+class SourceRegion:
     """Where a finding's words stand. `file` is relative to the repository; all count from 1."""
 
     file: str
@@ -67,7 +71,7 @@ class Anchor:
     end_column: int = 1
 
 
-Locator = Callable[[SkillReport, Finding], Anchor | None]
+Locator = Callable[[SkillReport, Finding], SourceRegion | None]
 
 
 @dataclass(frozen=True, slots=True)

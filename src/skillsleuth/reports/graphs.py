@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from skillsleuth.model.finding import Severity, SkillReport
-from skillsleuth.model.recording import Status
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.page import counted, head, tail
-from skillsleuth.reports.streams import write_lines
+from skillsleuth.reports.streaming import write_lines
 from skillsleuth.reports.tree import Node, Tree, skill_tree
+from skillsleuth.reports.wording import incompleteness
 
 TEXT_LIMIT, WORDS_LIMIT, LINE_WIDTH = 110, 30, 36
 WORDS_SHOWN = 3
@@ -92,8 +92,8 @@ def _mermaid(export: Export, report: SkillReport, box: str) -> Iterator[str]:
 def _title(report: SkillReport, tree: Tree) -> list[str]:
     skill = report.recording.skill
     title = [head(f"{skill.name or skill.id} ({skill.locale})", TEXT_LIMIT)]
-    if (status := report.recording.status) is not Status.COMPLETE:
-        title.append(head(f"audit {status}: {report.recording.problem}", TEXT_LIMIT))
+    if problem := incompleteness(report.recording):
+        title.append(head(problem, TEXT_LIMIT))
     if unplaced := sum(finding.step is None for finding in report.verdict.findings):
         title.append(f"{counted(unplaced, 'finding')} outside the conversation")
     if tree.omitted:
@@ -121,10 +121,9 @@ def _some(words: Sequence[str]) -> list[str]:
     return [*(head(said, WORDS_LIMIT) for said in words[:WORDS_SHOWN]), *more]
 
 
-def _cited(citation: Citation) -> Iterator[str]:
-    yield from (inert(f"{label}: {value}") for label, value in citation.facts())
-    for rule, count in citation.rules.items():
-        yield inert(f"{rule}: {count.checked} checked, {count.not_checked} not checked")
+def _cited(citation: Citation) -> list[str]:
+    facts = (*citation.facts(), *citation.rule_facts())
+    return [inert(f"{label}: {value}") for label, value in facts]
 
 
 def _cited_policy(report: SkillReport) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import astuple
 from importlib.resources import files
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from skillsleuth.model.finding import DataUse, Evidence, Finding, Member, SkillReport, digest
 from skillsleuth.model.recording import Recording
@@ -12,11 +12,9 @@ from skillsleuth.model.skill import PrivacyPolicy
 from skillsleuth.model.turn import Speaker
 from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import Citation, Export, policy_date
-from skillsleuth.reports.streams import write_document
+from skillsleuth.reports.streaming import Json, write_document
 
 SCHEMA_VERSION = 1
-
-Json = dict[str, Any]
 
 
 def json_schema() -> str:

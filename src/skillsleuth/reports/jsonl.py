@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 from skillsleuth.model.catalogue import RECORDING_VERSION
 from skillsleuth.reports.export import Export
-from skillsleuth.reports.streams import write_lines
+from skillsleuth.reports.streaming import write_lines
 
 
 def write_jsonl(export: Export, out: BinaryIO) -> None:

@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from skillsleuth.model.finding import Finding, Severity, SkillReport
 from skillsleuth.model.recording import Recording, Status
-from skillsleuth.reports.export import Citation, Export, policy_facts
+from skillsleuth.reports.export import Export, policy_facts
 from skillsleuth.reports.inert import inert
-from skillsleuth.reports.streams import write_lines
+from skillsleuth.reports.streaming import write_lines
 from skillsleuth.reports.wording import transcript
 
 
@@ -21,19 +21,13 @@ def _lines(export: Export) -> Iterator[str]:
     yield '<testsuites name="SkillSleuth">'
     citation = export.citation
     run = [_case("run", "error", citation.unseen_shortfall)] if citation.unseen_shortfall else []
-    yield _suite("SkillSleuth citation", _cited(citation), run)
+    yield _suite("SkillSleuth citation", [*citation.facts(), *citation.rule_facts()], run)
     for report in export.reports:
         skill = report.recording.skill
         facts = [("name", skill.name), *policy_facts(skill.privacy_policy)]
         facts += (("notice", notice) for notice in report.notices)
         yield _suite(f"{skill.id} ({skill.locale})", facts, list(_cases(export, report)))
     yield "</testsuites>"
-
-
-def _cited(citation: Citation) -> Iterator[tuple[str, str]]:
-    yield from citation.facts()
-    for rule, count in citation.rules.items():
-        yield rule, f"{count.checked} checked, {count.not_checked} not checked"
 
 
 def _suite(name: str, facts: Iterable[tuple[str, str]], cases: list[Element]) -> str:

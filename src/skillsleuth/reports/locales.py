@@ -23,7 +23,7 @@ class SharedFinding:
 
 
 @dataclass(frozen=True)
-class Locales:
+class LocaleReports:
     """The main locale's report comes first."""
 
     reports: Sequence[SkillReport]
@@ -117,10 +117,10 @@ class Locales:
         }
 
 
-def by_skill(reports: Iterable[SkillReport]) -> Iterator[Locales]:
+def by_skill(reports: Iterable[SkillReport]) -> Iterator[LocaleReports]:
     """An export has each skill's reports next to each other."""
     for _, group in groupby(reports, key=lambda report: report.recording.skill.id):
-        yield Locales(tuple(group))
+        yield LocaleReports(tuple(group))
 
 
 def locale_summary(report: SkillReport) -> str:

@@ -10,9 +10,9 @@ from skillsleuth.model.recording import Recording, Status, StopReason
 from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.inert import inert
-from skillsleuth.reports.locales import Locales, by_skill, locale_summary
+from skillsleuth.reports.locales import LocaleReports, by_skill, locale_summary
 from skillsleuth.reports.page import counted, head, tail
-from skillsleuth.reports.streams import write_lines
+from skillsleuth.reports.streaming import write_lines
 from skillsleuth.reports.wording import tally, transcript
 
 QUOTE_LIMIT, CONTEXT_LIMIT = 600, 200
@@ -44,7 +44,7 @@ def _lines(export: Export) -> Iterator[str]:
     yield from _citation(citation)
 
 
-def _skill(export: Export, locales: Locales) -> Iterator[str]:
+def _skill(export: Export, locales: LocaleReports) -> Iterator[str]:
     recording = locales.main.recording
     skill, coverage = recording.skill, recording.coverage
     found = tally(locales.severities).capitalize()
@@ -63,6 +63,7 @@ def _skill(export: Export, locales: Locales) -> Iterator[str]:
         explored = " No conversation took place."
     yield f"**{found}.**{'' if test else explored}"
     yield ""
+    repair = paraphrases.repair_facts(test.repair) if test and test.repair else ()
     about = [
         ("id", skill.id),
         ("locale", skill.locale),
@@ -70,12 +71,7 @@ def _skill(export: Export, locales: Locales) -> Iterator[str]:
         ("category", skill.category),
         *policy_facts(skill.privacy_policy),
         *(paraphrases.facts(test) if test else ()),
-        *(
-            (f"repair, {label}", text)
-            for label, text in (
-                paraphrases.repair_facts(test.repair) if test and test.repair else ()
-            )
-        ),
+        *((f"repair, {label}", text) for label, text in repair),
         *(("also", f"{r.recording.skill.locale}: {locale_summary(r)}") for r in locales.others),
         *(("notice", notice) for notice in locales.notices),
     ]

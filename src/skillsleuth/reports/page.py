@@ -1,11 +1,12 @@
 """Wrapped, labelled lines for a terminal. Whatever is given as a string is made inert."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from skillsleuth.model.skill import Skill
 from skillsleuth.reports.inert import inert
 
 MIN_WIDTH, MAX_WIDTH = 40, 110
@@ -26,6 +27,10 @@ class Page:
     def gap(self) -> None:
         self._console.line()
 
+    def title(self, skill: Skill, *more: Piece, locales: str = "") -> None:
+        known_as = f"  ({skill.id}, {locales or skill.locale})"
+        self.paragraph((skill.name or skill.id, "bold"), (known_as, "dim"), *more)
+
     def heading(self, title: str, style: str = "") -> None:
         self.gap()
         rule = "-" * (self.width - cell_len(title) - 1)
@@ -38,6 +43,15 @@ class Page:
     def row(self, label: str, *pieces: Piece, label_style: str = "dim", indent: str = "") -> None:
         for number, line in enumerate(self._wrap(_text(*pieces), self.room - len(indent))):
             self._print(_margin("" if number else label, label_style) + indent + line)
+
+    def notices(self, notices: Iterable[str]) -> None:
+        for notice in notices:
+            self.row("Notice", notice, label_style="yellow")
+
+    def more(self, hidden: int) -> None:
+        """Ends a list that may have been cut short."""
+        if hidden:
+            self.paragraph((f"and {hidden:,} more (see --verbose)", "dim"), indent=INDENT)
 
     def verbatim(self, *pieces: Piece) -> None:
         """Neither indented nor broken: a line of a diff."""

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from skillsleuth.model.paraphrase_test import (
     Addition,
@@ -14,13 +13,14 @@ from skillsleuth.model.paraphrase_test import (
     TrialResult,
 )
 from skillsleuth.reports.page import counted
+from skillsleuth.reports.streaming import Json
+from skillsleuth.reports.wording import RESOLVER_CAVEAT
 
-Json = dict[str, Any]
 FAILURES = tuple(result for result in TrialResult if result.is_failure)
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ConfusionRow:
     """An intent's line of the confusion matrix. `strays` are keyed by the other intent's number.
 
     `own` counts the wordings that reached it, with the right slots or not.
@@ -34,7 +34,7 @@ class Row:
     strays: dict[int, int]
 
 
-def confusion_rows(test: ParaphraseTest) -> list[Row]:
+def confusion_rows(test: ParaphraseTest) -> list[ConfusionRow]:
     """An intent that was only ever reached has a row too, which gives its column a name."""
     confusion = test.confusion
     reached = (name for row in confusion.values() for name in row if name)
@@ -43,11 +43,11 @@ def confusion_rows(test: ParaphraseTest) -> list[Row]:
     for name, number in numbers.items():
         row = confusion.get(name, Counter())
         strays = {numbers[other]: n for other, n in row.items() if other and other != name}
-        rows.append(Row(number, name, row.total(), row[name], row[None], strays))
+        rows.append(ConfusionRow(number, name, row.total(), row[name], row[None], strays))
     return rows
 
 
-def stray_columns(rows: list[Row]) -> list[int]:
+def stray_columns(rows: list[ConfusionRow]) -> list[int]:
     return sorted({number for row in rows for number in row.strays})
 
 
@@ -77,7 +77,7 @@ def facts(test: ParaphraseTest) -> Iterator[tuple[str, str]]:
         by_reason.setdefault(reason, []).append(intent)
     for reason, intents in by_reason.items():
         yield "Not tested", f"{', '.join(intents)}: {reason}"
-    caveat = " (Alexa's own matching may differ)" if test.resolver.startswith("local") else ""
+    caveat = RESOLVER_CAVEAT if test.resolver.startswith("local") else ""
     yield "Resolver", test.resolver + caveat
 
 
@@ -171,16 +171,8 @@ def _meaning(meaning: Meaning) -> Json:
 
 def _repair(repair: Repair) -> Json:
     before, after = repair.unseen
-    folds = [
-        {
-            "tested": f.tested,
-            "added": f.added,
-            "before": f.before,
-            "after": f.after,
-            "broken": f.broken,
-        }
-        for f in repair.folds
-    ]
+    figures = ("tested", "added", "before", "after", "broken")
+    folds = [{name: getattr(fold, name) for name in figures} for fold in repair.folds]
     return {
         "resolver": repair.resolver,
         "file": repair.file,

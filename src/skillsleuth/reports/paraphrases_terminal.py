@@ -6,10 +6,10 @@ from rich.cells import cell_len, set_cell_size
 
 from skillsleuth.model.paraphrase_test import ParaphraseTest, Repair, TrialResult
 from skillsleuth.model.recording import Recording
-from skillsleuth.reports import paraphrases as wording
+from skillsleuth.reports import paraphrases
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.page import INDENT, LABEL_WIDTH, Page, Piece, counted, head
-from skillsleuth.reports.paraphrases import Row
+from skillsleuth.reports.paraphrases import ConfusionRow
 
 OVERLAPS_SHOWN = 6
 LONGEST_NAME = 28
@@ -22,14 +22,13 @@ def print_test(page: Page, recording: Recording, test: ParaphraseTest, verbose: 
     if verbose:
         _print_wordings(page, test)
     if test.failures:
-        _print_confusion(page, wording.confusion_rows(test))
+        _print_confusion(page, paraphrases.confusion_rows(test))
     if test.overlaps:
         _print_overlaps(page, test, verbose)
     page.heading("Paraphrases")
-    for label, text in wording.facts(test):
+    for label, text in paraphrases.facts(test):
         page.row(label, text)
-    for notice in recording.notices:
-        page.row("Notice", notice, label_style="yellow")
+    page.notices(recording.notices)
     if test.repair:
         _print_repair(page, test.repair, verbose)
 
@@ -46,13 +45,15 @@ def _print_wordings(page: Page, test: ParaphraseTest) -> None:
         else:
             style = "red" if trial.result.is_failure else "yellow"
             label = "failed" if trial.result.is_failure else "set aside"
-            page.row(label, probe.said, (f"  {wording.happened(trial)}", "dim"), label_style=style)
+            page.row(
+                label, probe.said, (f"  {paraphrases.happened(trial)}", "dim"), label_style=style
+            )
 
 
-def _print_confusion(page: Page, rows: list[Row]) -> None:
+def _print_confusion(page: Page, rows: list[ConfusionRow]) -> None:
     """Only intents that drew strays get a column. Those that do not fit go in further blocks."""
     page.heading("Confusion")
-    columns = wording.stray_columns(rows)
+    columns = paraphrases.stray_columns(rows)
     legend = ", or the intent of that number" if columns else ""
     page.paragraph(
         (f"How many of each intent's wordings reached it, none{legend}.", "dim"), indent=INDENT
@@ -76,11 +77,11 @@ def _print_confusion(page: Page, rows: list[Row]) -> None:
         is_first = False
 
 
-def _totals(row: Row) -> list[Piece]:
+def _totals(row: ConfusionRow) -> list[Piece]:
     return [_cell(row.tested, 6, ""), _cell(row.own, 6, "green"), _cell(row.none, 6, "yellow")]
 
 
-def _strays(row: Row, block: Sequence[int], width: int) -> list[Piece]:
+def _strays(row: ConfusionRow, block: Sequence[int], width: int) -> list[Piece]:
     return [_cell(row.strays.get(number, 0), width, "bold red") for number in block]
 
 
@@ -104,8 +105,7 @@ def _print_overlaps(page: Page, test: ParaphraseTest, verbose: bool) -> None:
         page.paragraph((" and ".join(overlap.intents), "bold"), strays, indent=INDENT)
         samples = " and ".join(f'"{sample}"' for sample in overlap.samples)
         page.paragraph(samples, (f" are {overlap.likeness:.2f} alike", "dim"), indent=INDENT * 2)
-    if left := len(test.overlaps) - len(shown):
-        page.paragraph((f"and {left:,} more (see --verbose)", "dim"), indent=INDENT)
+    page.more(len(test.overlaps) - len(shown))
 
 
 def _print_repair(page: Page, repair: Repair, verbose: bool) -> None:
@@ -114,7 +114,7 @@ def _print_repair(page: Page, repair: Repair, verbose: bool) -> None:
         page.verbatim(
             (line if verbose else head(line, DIFF_LINE_LIMIT), _DIFF_STYLES.get(line[:1], ""))
         )
-    for label, text in wording.repair_facts(repair):
+    for label, text in paraphrases.repair_facts(repair):
         page.row(label, text)
         if label == "Added" and len(repair.added) > 2 * repair.before:
             page.row("", (_MORE_THAN_NEEDED, "dim"))

@@ -13,13 +13,13 @@ from skillsleuth.model.errors import InputError
 _READER_LEFT = (errno.EPIPE, errno.ECONNRESET, errno.ENOTCONN)
 
 
-class _Outlet(io.RawIOBase):
+class _TolerantWriter(io.RawIOBase):
     """After a failure, all that is written goes nowhere. Only the loss of a result is an error."""
 
     def __init__(self, descriptor: int, *, holds_result: bool) -> None:
         self._descriptor, self._holds_result = descriptor, holds_result
         self._was_terminal = os.isatty(descriptor)
-        self.is_deserted = False
+        self.has_no_reader = False
 
     def fileno(self) -> int:
         return self._descriptor
@@ -37,8 +37,8 @@ class _Outlet(io.RawIOBase):
             except BlockingIOError:  # whoever shares the pipe has made it non-blocking
                 select.select([], [self._descriptor], [])
             except OSError as error:
-                _lead_nowhere(self._descriptor)
-                self.is_deserted = True
+                _redirect_to_null(self._descriptor)
+                self.has_no_reader = True
                 has_left = error.errno in _READER_LEFT or self._was_terminal
                 if self._holds_result and not has_left:
                     cause = error.strerror
@@ -51,19 +51,19 @@ def outlast_readers(*, has_result: bool = True) -> None:
         try:
             os.fstat(descriptor)
         except OSError:  # closed by the caller; the next file to be opened would take its number
-            _lead_nowhere(descriptor)
+            _redirect_to_null(descriptor)
     sys.stdin = sys.stdin or open(0, closefd=False)  # noqa: SIM115
-    sys.stdout = _outlasting(sys.stdout, 1, has_result)
-    sys.stderr = _outlasting(sys.stderr, 2, False)
+    sys.stdout = _tolerant(sys.stdout, 1, has_result)
+    sys.stderr = _tolerant(sys.stderr, 2, False)
 
 
 def is_unread(stream: TextIO) -> bool:
     """Whether writing to it has shown that its reader is gone."""
-    outlet = getattr(stream.buffer, "raw", None)
-    return isinstance(outlet, _Outlet) and outlet.is_deserted
+    writer = getattr(stream.buffer, "raw", None)
+    return isinstance(writer, _TolerantWriter) and writer.has_no_reader
 
 
-def _outlasting(stream: TextIO | None, descriptor: int, holds_result: bool) -> TextIO:
+def _tolerant(stream: TextIO | None, descriptor: int, holds_result: bool) -> TextIO:
     if stream is not None:
         with suppress(OSError):
             stream.flush()
@@ -71,13 +71,13 @@ def _outlasting(stream: TextIO | None, descriptor: int, holds_result: bool) -> T
             descriptor = stream.fileno()
         except OSError:  # it is in memory
             return stream
-    buffer = io.BufferedWriter(_Outlet(descriptor, holds_result=holds_result))
+    buffer = io.BufferedWriter(_TolerantWriter(descriptor, holds_result=holds_result))
     encoding = stream.encoding if stream else "utf-8"
     # A skill may speak a script that this terminal's encoding lacks.
     return io.TextIOWrapper(buffer, encoding, "backslashreplace", line_buffering=True)
 
 
-def _lead_nowhere(descriptor: int) -> None:
+def _redirect_to_null(descriptor: int) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     if nowhere == descriptor:
         os.set_inheritable(descriptor, True)

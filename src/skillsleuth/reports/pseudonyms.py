@@ -24,7 +24,7 @@ from skillsleuth.model.turn import Part, ServiceCall, Turn
 from skillsleuth.reports.export import Citation
 from skillsleuth.reports.masking.addresses import addresses
 from skillsleuth.reports.masking.mentions import mentions
-from skillsleuth.reports.masking.names import Kind, Names
+from skillsleuth.reports.masking.names import NameKind, Names
 
 Record = TypeVar("Record")
 Replacement = tuple[int, int, str]
@@ -129,7 +129,7 @@ class Mask:
         ]
         for mention in mentions(text, self._own, pseudonyms.names, self._language, is_ours):
             name = mention.name
-            alias = pseudonyms.skill if name.kind is Kind.SKILL else pseudonyms.developer
+            alias = pseudonyms.skill if name.kind is NameKind.SKILL else pseudonyms.developer
             found.append((mention.start, mention.end, alias(name.owner)))
         apart: list[Replacement] = []
         for start, end, pseudonym in sorted(found, key=lambda each: (each[0], -each[1])):
@@ -142,7 +142,7 @@ class Mask:
         kind: type = type(record)
         if kind is Turn:  # no export shows these, and they are most of a recording
             record = replace(record, payloads=(), attributes={}, log="")
-        changes = {name: self.masked(getattr(record, name), name) for name in _theirs(kind)}
+        changes = {name: self.masked(getattr(record, name), name) for name in _masked_fields(kind)}
         masked = replace(record, **changes)
         return _SPECIAL[kind](self, record, masked) if kind in _SPECIAL else masked
 
@@ -198,7 +198,7 @@ _SPECIAL: Mapping[type, Callable[[Mask, Any, Any], Any]] = {
 
 
 @cache
-def _theirs(kind: type) -> list[str]:
+def _masked_fields(kind: type) -> list[str]:
     ours = (*_TERMS.get(kind, ()), *_TERMS_ANYWHERE)
     return [
         field.name

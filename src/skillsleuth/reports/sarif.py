@@ -8,12 +8,13 @@ from urllib.parse import quote
 from skillsleuth.corpora.rules import catalogue
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.recording import Status
-from skillsleuth.reports.export import Anchor, Export
+from skillsleuth.reports.export import Export, SourceRegion
 from skillsleuth.reports.inert import inert
-from skillsleuth.reports.json_report import Json, citation_json, policy_json, review_json
+from skillsleuth.reports.json_report import citation_json, policy_json, review_json
 from skillsleuth.reports.locales import by_skill
 from skillsleuth.reports.page import head
-from skillsleuth.reports.streams import write_document
+from skillsleuth.reports.streaming import Json, write_document
+from skillsleuth.reports.wording import incompleteness
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 NO_FILE = "no-file"
@@ -65,18 +66,18 @@ def _rule(rule: str, title: str, clause: str, fix: str) -> Json:
 
 
 def _results(export: Export) -> Iterator[Json]:
-    """Locales that share a fault and its line share an alert."""
+    """LocaleReports that share a fault and its line share an alert."""
     for locales in by_skill(export.reports):
         seen = set()
         for report in locales.reports:
             for finding in report.verdict.findings:
-                anchor = export.locate(report, finding) or _recorded_anchor(report, finding)
-                if (key := (finding.fingerprint, anchor)) not in seen:
+                region = export.locate(report, finding) or _recorded_region(report, finding)
+                if (key := (finding.fingerprint, region)) not in seen:
                     seen.add(key)
-                    yield _result(export, report, finding, anchor)
+                    yield _result(export, report, finding, region)
 
 
-def _result(export: Export, report: SkillReport, finding: Finding, anchor: Anchor) -> Json:
+def _result(export: Export, report: SkillReport, finding: Finding, region: SourceRegion) -> Json:
     skill, evidence = report.recording.skill, finding.evidence
     scenario = finding.scenario.describe()
     lines = [
@@ -87,12 +88,12 @@ def _result(export: Export, report: SkillReport, finding: Finding, anchor: Ancho
         finding.fix and f"Fix: {finding.fix}",
     ]
     place = {
-        "artifactLocation": {"uri": quote(anchor.file, errors="backslashreplace")},
+        "artifactLocation": {"uri": quote(region.file, errors="backslashreplace")},
         "region": {
-            "startLine": anchor.line,
-            "startColumn": anchor.column,
-            "endLine": anchor.line,
-            "endColumn": anchor.end_column,
+            "startLine": region.line,
+            "startColumn": region.column,
+            "endLine": region.line,
+            "endColumn": region.end_column,
         },
     }
     return {
@@ -110,29 +111,29 @@ def _result(export: Export, report: SkillReport, finding: Finding, anchor: Ancho
     }
 
 
-def _recorded_anchor(report: SkillReport, finding: Finding) -> Anchor:
+def _recorded_region(report: SkillReport, finding: Finding) -> SourceRegion:
     """For a skill whose folder is not here."""
     skill, location = report.recording.skill, finding.evidence.location
     if location and location.file:
-        return Anchor(location.file, location.line or 1)
+        return SourceRegion(location.file, location.line or 1)
     # GitHub refuses the whole upload if one result lacks a path, so a name stands in for one.
-    return Anchor(skill.manifest_file or skill.model_file or f"{NO_FILE}/{skill.id}")
+    return SourceRegion(skill.manifest_file or skill.model_file or f"{NO_FILE}/{skill.id}")
 
 
 def _notifications(export: Export) -> Iterator[Json]:
+    def notification(level: str, text: str) -> Json:
+        return {"level": level, "message": {"text": _plain(text)}}
+
     if shortfall := export.citation.unseen_shortfall:
-        yield {"level": "error", "message": {"text": _plain(f"Incomplete: {shortfall}")}}
+        yield notification("error", f"Incomplete: {shortfall}")
     for report in export.reports:
-        recording = report.recording
-        name = f"{recording.skill.id} ({recording.skill.locale})"
-        if recording.status is not Status.COMPLETE:
-            text = f"{name}: audit {recording.status}: {recording.problem}"
-            yield {"level": "error", "message": {"text": _plain(text)}}
+        name = f"{report.recording.skill.id} ({report.recording.skill.locale})"
+        if problem := incompleteness(report.recording):
+            yield notification("error", f"{name}: {problem}")
         for notice in report.verdict.notices:
-            yield {"level": "note", "message": {"text": _plain(f"{name}: {notice}")}}
+            yield notification("note", f"{name}: {notice}")
         for gap in report.verdict.not_checked:
-            text = f"{name}: {gap.rule} was not checked: {gap.reason}"
-            yield {"level": "note", "message": {"text": _plain(text)}}
+            yield notification("note", f"{name}: {gap.rule} was not checked: {gap.reason}")
 
 
 def _skill(report: SkillReport) -> Json:

@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 from skillsleuth.files.drafts import draft_folder
 from skillsleuth.model.dialogue import depth
 from skillsleuth.model.finding import Finding, SkillReport
-from skillsleuth.model.recording import Status
 from skillsleuth.model.run import RuleCount
 from skillsleuth.reports.export import Export, policy_date
 from skillsleuth.reports.inert import inert, inert_cell
+from skillsleuth.reports.wording import incompleteness, split_quote
 
 Cell = str | int
 
@@ -42,7 +42,7 @@ def write_csv(export: Export, out: BinaryIO) -> None:
     for report in export.reports:
         skill, audit = _as_text(_skill(report)), _as_text(_audit(report))
         gaps = " ".join(dict.fromkeys(gap.rule for gap in report.verdict.not_checked))
-        if problem := _problem(report):
+        if problem := incompleteness(report.recording):
             cited: list[Cell] = [citation.product_version, versions, "", "", gaps]
             writer.writerow([*skill, *_as_text(_incomplete(problem)), *audit, *_as_text(cited)])
         for finding, cells in _findings(export, report):
@@ -67,7 +67,7 @@ def write_xlsx(export: Export, out: BinaryIO) -> None:
             findings.add([*_NO_SKILL, *_incomplete(shortfall)])
         for report in export.reports:
             skill, verdict = _skill(report), report.verdict
-            if problem := _problem(report):
+            if problem := incompleteness(report.recording):
                 findings.add([*skill, *_incomplete(problem)])
             skills.add([*skill, len(verdict.findings), *_audit(report), report.recording.problem])
             for _, cells in _findings(export, report):
@@ -140,12 +140,6 @@ def _audit(report: SkillReport) -> list[Cell]:
     return [recording.status.value, recording.method.seed, policy_date(policy), policy.sha256]
 
 
-def _problem(report: SkillReport) -> str:
-    recording = report.recording
-    is_complete = recording.status is Status.COMPLETE
-    return "" if is_complete else f"audit {recording.status}: {recording.problem}"
-
-
 def _incomplete(why: str) -> list[Cell]:
     """A row that is no finding, so that a table without findings does not read as a pass."""
     return [{"status": "incomplete", "message": why}.get(column, "") for column in _FINDING]
@@ -162,7 +156,7 @@ def _findings(export: Export, report: SkillReport) -> Iterator[tuple[Finding, li
 
 def _finding(finding: Finding, status: str, note: str) -> list[Cell]:
     evidence = finding.evidence
-    start, end = evidence.span or (0, 0)
+    _, marked, _ = split_quote(evidence)
     return [
         status,
         finding.severity.value,
@@ -171,7 +165,7 @@ def _finding(finding: Finding, status: str, note: str) -> list[Cell]:
         finding.message,
         evidence.source.value,
         evidence.text,
-        evidence.text[start:end],
+        marked,
         evidence.url,
         str(evidence.location or ""),
         " > ".join(finding.reproduce),

@@ -2,7 +2,7 @@
 
 import codecs
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import BinaryIO, TextIO, cast
 
 from rich.console import Console
@@ -12,11 +12,11 @@ from skillsleuth.model.recording import Method, Recording, Status
 from skillsleuth.model.review import Review
 from skillsleuth.reports import answers
 from skillsleuth.reports.export import Citation, Export, policy_facts
-from skillsleuth.reports.locales import Locales, by_skill, locale_summary
+from skillsleuth.reports.locales import LocaleReports, by_skill, locale_summary
 from skillsleuth.reports.page import INDENT, LABEL_WIDTH, Page, counted
 from skillsleuth.reports.paraphrases_terminal import print_test
 from skillsleuth.reports.terminal_finding import COLOURS, print_findings
-from skillsleuth.reports.wording import STOPPED, tally
+from skillsleuth.reports.wording import RESOLVER_CAVEAT, STOPPED, tally, worst
 
 NAMES_SHOWN = 6
 HELD_SHOWN = 10
@@ -87,12 +87,11 @@ def print_report(
 
 
 def _print_skill(
-    page: Page, locales: Locales, verbose: bool, reviews: Mapping[str, Review]
+    page: Page, locales: LocaleReports, verbose: bool, reviews: Mapping[str, Review]
 ) -> None:
     recording = locales.main.recording
-    skill = recording.skill
     names = ", ".join(report.recording.skill.locale for report in locales.reports)
-    page.paragraph((skill.name or skill.id, "bold"), (f"  ({skill.id}, {names})", "dim"))
+    page.title(recording.skill, locales=names)
     for severity in Severity:
         if group := [each for each in locales.findings if each.finding.severity is severity]:
             page.heading(counted(len(group), severity), COLOURS[severity])
@@ -110,8 +109,7 @@ def _print_skill(
         notices = locales.notices
     for report in locales.others:
         page.row(report.recording.skill.locale[: LABEL_WIDTH - 1], locale_summary(report))
-    for notice in notices:
-        page.row("Notice", notice, label_style="yellow")
+    page.notices(notices)
     _print_left_out(page, locales, verbose)
     if problems := locales.problems:
         page.heading("Problem", "red")
@@ -155,24 +153,23 @@ def _print_method(page: Page, method: Method) -> None:
         choices.append("black box")
     page.row("Method", ", ".join(choices))
     if method.resolver:
-        page.row("Resolver", method.resolver, (" (Alexa's own matching may differ)", "dim"))
+        page.row("Resolver", method.resolver, (RESOLVER_CAVEAT, "dim"))
     if method.isolation:
         page.row("Isolation", method.isolation)
 
 
-def _print_left_out(page: Page, locales: Locales, verbose: bool) -> None:
+def _print_left_out(page: Page, locales: LocaleReports, verbose: bool) -> None:
     if held := locales.held_back:
         page.heading("Held back", "yellow")
         shown = held if verbose else held[:HELD_SHOWN]
         for line in shown:
             page.paragraph(line, indent=INDENT)
-        if more := len(held) - len(shown):
-            page.paragraph((f"and {more} more (see --verbose)", "dim"), indent=INDENT)
+        page.more(len(held) - len(shown))
     if locales.gaps:
         page.heading("Not checked", "yellow")
     for reason, rules in locales.gaps.items():
         page.paragraph(reason, indent=INDENT)
-        page.paragraph((_names(tuple(rules), verbose), "dim"), indent=INDENT * 2)
+        page.paragraph((_names(rules, verbose), "dim"), indent=INDENT * 2)
     if locales.suppressed:
         page.heading("Suppressed")
     by_reason = defaultdict(list)
@@ -187,7 +184,7 @@ def _print_left_out(page: Page, locales: Locales, verbose: bool) -> None:
         page.paragraph(f"{len(rules):,}: {reason}", (f" ({names})", "dim"), indent=INDENT)
 
 
-def _print_verdict(page: Page, locales: Locales) -> None:
+def _print_verdict(page: Page, locales: LocaleReports) -> None:
     severities, status = locales.severities, locales.status
     found = tally(severities)
     if locales.main.recording.paraphrases and status is not Status.COMPLETE:
@@ -197,8 +194,8 @@ def _print_verdict(page: Page, locales: Locales) -> None:
         colour = "red"
     elif status is Status.PARTIAL:
         sentence, colour = f"Audit incomplete: {found} in what was heard.", "red"
-    elif severities:
-        sentence, colour = f"Found {found}.", COLOURS[max(severities, key=lambda s: s.rank)]
+    elif level := worst(severities):
+        sentence, colour = f"Found {found}.", COLOURS[level]
     else:
         is_doubtful = locales.gaps or locales.suppressed or locales.held_back
         sentence, colour = "No findings.", "yellow" if is_doubtful else "green"
@@ -206,7 +203,7 @@ def _print_verdict(page: Page, locales: Locales) -> None:
     page.paragraph((sentence, f"bold {colour}"), f" {', '.join(asides)}." if asides else "")
 
 
-def _names(names: tuple[str, ...], verbose: bool) -> str:
+def _names(names: Sequence[str], verbose: bool) -> str:
     if verbose or len(names) <= NAMES_SHOWN + 1:
         return ", ".join(names)
     return f"{', '.join(names[:NAMES_SHOWN])} and {len(names) - NAMES_SHOWN} more (see --verbose)"

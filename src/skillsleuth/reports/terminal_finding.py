@@ -78,10 +78,9 @@ def _print_advice(page: Page, finding: Finding, above: Finding | None, verbose: 
 
 
 def _print_evidence(page: Page, evidence: Evidence, colour: str, verbose: bool) -> None:
-    if text := evidence.text:
-        start, end = evidence.span or (0, 0)
-        before, marked, after = text[:start], text[start:end], text[end:]
-        if not verbose and len(text) > QUOTE_LIMIT:
+    if evidence.text:
+        before, marked, after = wording.split_quote(evidence)
+        if not verbose and len(evidence.text) > QUOTE_LIMIT:
             before, marked = tail(before, CONTEXT_LIMIT), head(marked, QUOTE_LIMIT)
             after = head(after, CONTEXT_LIMIT if marked else QUOTE_LIMIT)
         page.quote(evidence.source.replace("_", " ").capitalize(), before, marked, after, colour)

@@ -75,10 +75,10 @@ def skill_tree(report: SkillReport, *, max_nodes: int = MAX_NODES) -> Tree:
     """
     recording, findings = report.recording, report.verdict.findings
     faulty = {f.step for f in findings if f.step is not None}
-    guilty = _on_the_way(recording, faulty)
+    on_the_way = _steps_to(recording, faulty)
     places = _places(recording, faulty)
     first = _first_visits(recording, places)
-    kept = _choose(places, first, guilty, max_nodes)
+    kept = _choose(places, first, on_the_way, max_nodes)
     numbers = {place: number for number, place in enumerate(kept, start=1)}
 
     def node_of(step: int | None) -> int | None:
@@ -111,18 +111,18 @@ def skill_tree(report: SkillReport, *, max_nodes: int = MAX_NODES) -> Tree:
     words: dict[tuple[int, int], dict[str, None]] = defaultdict(dict)
     violating = set()
     # A finding's own words first, so that a shortened label still shows them.
-    for step in sorted(recording.steps, key=lambda step: step.id not in guilty):
+    for step in sorted(recording.steps, key=lambda step: step.id not in on_the_way):
         source, target = node_of(step.parent), node_of(step.id)
-        is_news = first[places[step.id]] is step or step.id in guilty
+        is_news = first[places[step.id]] is step or step.id in on_the_way
         if source is not None and target is not None and (is_news or not _is_aside(step, source)):
             words[source, target][step.turn.said] = None
-            if step.id in guilty:
+            if step.id in on_the_way:
                 violating.add((source, target))
     edges = (Edge(*ends, tuple(words[ends]), ends in violating) for ends in sorted(words))
     return Tree(tuple(nodes), tuple(edges), len(first) - len(kept))
 
 
-def _on_the_way(recording: Recording, faulty: Collection[int]) -> set[int]:
+def _steps_to(recording: Recording, faulty: Collection[int]) -> set[int]:
     """Those steps, and all that lead to them."""
     leading = set(faulty)
     for step in reversed(recording.steps):
@@ -173,10 +173,7 @@ def _first_visits(recording: Recording, places: Sequence[Hashable]) -> dict[Hash
 
 
 def _choose(
-    places: Sequence[Hashable],
-    first: dict[Hashable, Step],
-    guilty: set[int],
-    max_nodes: int,
+    places: Sequence[Hashable], first: dict[Hashable, Step], on_the_way: set[int], max_nodes: int
 ) -> list[Hashable]:
     kept: set[Hashable] = set()
 
@@ -185,7 +182,7 @@ def _choose(
             kept.add(places[step])
             step = first[places[step]].parent
 
-    for step in guilty:
+    for step in on_the_way:
         keep(step)
     for visit in first.values():
         if len(kept) + 1 < max_nodes:

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from skillsleuth.model.dialogue import quoted_turns
-from skillsleuth.model.finding import Finding, Severity
-from skillsleuth.model.recording import Recording, StopReason
+from skillsleuth.model.finding import Evidence, Finding, Severity
+from skillsleuth.model.recording import Recording, Status, StopReason
 from skillsleuth.model.turn import Fault, FaultKind, Source, Speaker, Turn
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.page import counted, tail
 
 ANSWER_LIMIT = 320
+RESOLVER_CAVEAT = " (Alexa's own matching may differ)"
 
 STOPPED = {
     StopReason.EXHAUSTED: "nothing new was left to try",
@@ -26,6 +27,22 @@ STOPPED = {
 def tally(severities: Counter[Severity]) -> str:
     counts = [counted(severities[level], level) for level in Severity if severities[level]]
     return ", ".join(counts) or "no findings"
+
+
+def worst(severities: Counter[Severity]) -> Severity | None:
+    return next((level for level in Severity if severities[level]), None)
+
+
+def incompleteness(recording: Recording) -> str:
+    """Empty for an audit that is complete."""
+    is_complete = recording.status is Status.COMPLETE
+    return "" if is_complete else f"audit {recording.status}: {recording.problem}"
+
+
+def split_quote(evidence: Evidence) -> tuple[str, str, str]:
+    """The words before the marked ones, those, and the rest."""
+    text, (start, end) = evidence.text, evidence.span or (0, 0)
+    return text[:start], text[start:end], text[end:]
 
 
 def answer(turn: Turn) -> str:

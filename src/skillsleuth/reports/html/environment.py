@@ -12,11 +12,11 @@ from skillsleuth.model.dialogue import quoted_turns
 from skillsleuth.model.finding import Exhibit
 from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import policy_facts
-from skillsleuth.reports.html.branches import branches
+from skillsleuth.reports.html.nested_tree import nested_tree
 from skillsleuth.reports.html.summary import skill_headline
 from skillsleuth.reports.html.transcript import quoted, transcript
 from skillsleuth.reports.inert import inert
-from skillsleuth.reports.locales import Locales, locale_summary
+from skillsleuth.reports.locales import LocaleReports, locale_summary
 from skillsleuth.reports.page import counted, ending, head, tail
 from skillsleuth.reports.wording import STOPPED
 
@@ -38,11 +38,11 @@ def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False
         tail=tail,
     )
     jinja.globals.update(
-        policy=content_policy(served=served),
+        policy=_content_policy(served),
         style=_style(served),
         script=_script(served),
-        branches=branches,
-        Locales=Locales,
+        nested_tree=nested_tree,
+        LocaleReports=LocaleReports,
         locale_summary=locale_summary,
         paraphrases=paraphrases,
         policy_facts=policy_facts,
@@ -54,7 +54,7 @@ def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False
     )
 
 
-def content_policy(*, served: bool) -> str:
+def _content_policy(served: bool) -> str:
     """Only our own style and script run, and nothing is fetched but a served page itself."""
     own = "'self'" if served else "'none'"
     return (

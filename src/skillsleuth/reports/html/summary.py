@@ -8,9 +8,9 @@ from typing import Literal, get_args
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import Status
 from skillsleuth.model.run import RuleCount
-from skillsleuth.reports.locales import Locales
+from skillsleuth.reports.locales import LocaleReports
 from skillsleuth.reports.page import counted
-from skillsleuth.reports.wording import tally
+from skillsleuth.reports.wording import tally, worst
 
 Axis = Literal["rule", "category", "developer", "depth"]
 AXES: tuple[Axis, ...] = get_args(Axis)
@@ -61,7 +61,7 @@ def chart(axis: Axis, counts: Mapping[str | int, Counter[Severity]]) -> Chart:
     return Chart(axis, bars, is_cut=len(keys) > MAX_BARS)
 
 
-def skill_headline(locales: Locales, unfinished: str = "") -> Headline:
+def skill_headline(locales: LocaleReports, unfinished: str = "") -> Headline:
     severities, caveats = locales.severities, [unfinished] * bool(unfinished) + locales.caveats
     if locales.status is Status.COMPLETE and not unfinished:
         return _headline(severities, caveats)
@@ -82,7 +82,8 @@ def run_headline(
         for status, words in ((Status.FAILED, "failed"), (Status.PARTIAL, "partial"))
         if statuses.get(status)
     ]
-    caveats = faults + _caveats(suppressed, unchecked)
+    counts = (suppressed, "finding", "suppressed"), (unchecked, "rule", "not fully checked")
+    caveats = faults + [f"{counted(count, noun)} {words}" for count, noun, words in counts if count]
     if faults and not severities:
         if {status for status, count in statuses.items() if count} == {Status.FAILED}:
             return Headline("error", "Failed", caveats)
@@ -90,12 +91,7 @@ def run_headline(
     return _headline(severities, caveats) if statuses else Headline("plain", "No skills", [])
 
 
-def _caveats(suppressed: int, unchecked: int) -> list[str]:
-    caveats = [f"{counted(suppressed, 'finding')} suppressed"] if suppressed else []
-    return caveats + ([f"{counted(unchecked, 'rule')} not fully checked"] if unchecked else [])
-
-
 def _headline(severities: Counter[Severity], caveats: list[str]) -> Headline:
-    if worst := next((level for level in Severity if severities[level]), None):
-        return Headline(worst, f"Found {tally(severities)}", caveats)
+    if level := worst(severities):
+        return Headline(level, f"Found {tally(severities)}", caveats)
     return Headline("warning" if caveats else "good", "No findings", caveats)

@@ -6,7 +6,7 @@ from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.turn import Part, Source, Speaker, Turn
 from skillsleuth.reports.page import head, tail
-from skillsleuth.reports.wording import outcome
+from skillsleuth.reports.wording import outcome, split_quote
 
 # In characters, either side of marked words and for them.
 QUOTE_LIMIT = 1200
@@ -22,24 +22,27 @@ class Quote:
 
 
 @dataclass(frozen=True, slots=True)
-class Exchange:
+class ShownTurn:
     step: int
     said: str
     answer: list[Quote]
     outcome: str
 
 
-def quoted(evidence: Evidence) -> Quote:
-    return _split(evidence.text, evidence.span)
+def quoted(evidence: Evidence, label: str = "") -> Quote:
+    before, marked, after = split_quote(evidence)
+    return Quote(
+        tail(before, QUOTE_LIMIT), head(marked, QUOTE_LIMIT), head(after, QUOTE_LIMIT), label
+    )
 
 
 def transcript(
     recording: Recording, step: int, evidence: Evidence | None = None, most: int | None = None
-) -> list[Exchange]:
+) -> list[ShownTurn]:
     """The last turn is given in full, and of those before it the end of what was heard."""
     *earlier, last = recording.path_to(recording.steps[step], most)
-    exchanges = [
-        Exchange(
+    shown = [
+        ShownTurn(
             each.id,
             each.turn.said,
             [Quote(tail(each.turn.heard, EARLIER_LIMIT))] if each.turn.heard else [],
@@ -49,7 +52,7 @@ def transcript(
     ]
     turn = last.turn
     answer = [_part(part, turn, evidence) for part in turn.parts if part.text or part.url]
-    return [*exchanges, Exchange(last.id, turn.said, answer, outcome(turn))]
+    return [*shown, ShownTurn(last.id, turn.said, answer, outcome(turn))]
 
 
 def _part(part: Part, turn: Turn, evidence: Evidence | None) -> Quote:
@@ -62,12 +65,4 @@ def _part(part: Part, turn: Turn, evidence: Evidence | None) -> Quote:
     if evidence and evidence.span and evidence.source is part.source:
         at = part.text.find(evidence.text)
         span = (at + evidence.span[0], at + evidence.span[1]) if at >= 0 else None
-    return _split(part.text, span, label)
-
-
-def _split(text: str, span: tuple[int, int] | None, label: str = "") -> Quote:
-    start, end = span or (0, 0)
-    before, marked, after = text[:start], text[start:end], text[end:]
-    return Quote(
-        tail(before, QUOTE_LIMIT), head(marked, QUOTE_LIMIT), head(after, QUOTE_LIMIT), label
-    )
+    return quoted(Evidence(part.source, part.text, span), label)

@@ -15,7 +15,7 @@ from skillsleuth.model.recording import Status
 from skillsleuth.reports.export import Export
 from skillsleuth.reports.html.environment import set_up
 from skillsleuth.reports.html.summary import AXES, Axis, Chart, chart, run_headline
-from skillsleuth.reports.locales import Locales, by_skill
+from skillsleuth.reports.locales import LocaleReports, by_skill
 from skillsleuth.reports.page import head
 
 MAX_ROWS = 3000
@@ -27,7 +27,7 @@ Rank = tuple[int, ...]  # lower is worse
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class FindingRow:
     """A finding in the table. `number` is its skill's place in the export."""
 
     number: int
@@ -44,9 +44,9 @@ class Row:
 def write_html(export: Export, out: BinaryIO) -> None:
     jinja, citation = _environment(), export.citation
 
-    def skill_page(locales: Locales, number: int, *, nested: bool = True) -> Markup:
+    def skill_page(locales: LocaleReports, number: int, *, nested: bool = True) -> Markup:
         if citation.pseudonymised:  # a name in a picture or a clip cannot be masked
-            locales = Locales([replace(report, exhibits=()) for report in locales.reports])
+            locales = LocaleReports([replace(report, exhibits=()) for report in locales.reports])
         page = jinja.get_template("skill.html").render(
             locales=locales,
             reviews=export.reviews,
@@ -56,18 +56,18 @@ def write_html(export: Export, out: BinaryIO) -> None:
         )
         return Markup(page)
 
-    survey, last = _Survey(skill_page), None
+    contents, last = _RunContents(skill_page), None
     for last in by_skill(export.reports):
-        survey.add(last)
-    if last and survey.statuses.total() == 1:
+        contents.add(last)
+    if last and contents.statuses.total() == 1:
         page = jinja.get_template("one.html").generate(
             citation=citation, locales=last, content=skill_page(last, 0, nested=False)
         )
     else:
-        counts = survey.severities, survey.statuses, survey.suppressed
+        counts = contents.severities, contents.statuses, contents.suppressed
         headline = run_headline(*counts, citation.rules, citation.unfinished)
         page = jinja.get_template("many.html").generate(
-            citation=citation, survey=survey, headline=headline
+            citation=citation, contents=contents, headline=headline
         )
     for piece in page:
         out.write(piece.encode())
@@ -80,10 +80,10 @@ def _environment() -> Environment:
     return jinja
 
 
-class _Survey:
+class _RunContents:
     """All that the page needs of a run, gathered in one pass and in bounded memory."""
 
-    def __init__(self, skill_page: Callable[[Locales, int], Markup]) -> None:
+    def __init__(self, skill_page: Callable[[LocaleReports, int], Markup]) -> None:
         self.statuses: Counter[Status] = Counter()
         self.severities: Counter[Severity] = Counter()
         self.with_findings = 0
@@ -92,11 +92,11 @@ class _Survey:
         self._counts: dict[Axis, dict[str | int, Counter[Severity]]] = {
             axis: defaultdict(Counter) for axis in AXES
         }
-        self._rows: dict[Severity, list[Row]] = {severity: [] for severity in Severity}
+        self._rows: dict[Severity, list[FindingRow]] = {severity: [] for severity in Severity}
         self._pages: list[tuple[Rank, int, Markup]] = []  # sorted
         self._no_room_from: Rank | None = None
 
-    def add(self, locales: Locales) -> None:
+    def add(self, locales: LocaleReports) -> None:
         number = self.statuses.total()
         self.statuses[locales.status] += 1
         self.with_findings += bool(locales.findings)
@@ -107,13 +107,13 @@ class _Survey:
     def charts(self) -> list[Chart]:
         return [chart(axis, counts) for axis, counts in self._counts.items() if counts]
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[FindingRow]:
         return [row for rows in self._rows.values() for row in rows][:MAX_ROWS]
 
     def pages(self) -> dict[int, Markup]:
         return {number: page for _, number, page in self._pages}
 
-    def _count(self, locales: Locales, number: int) -> None:
+    def _count(self, locales: LocaleReports, number: int) -> None:
         skill = locales.main.recording.skill
         category, developer = skill.category or "", skill.developer
         for finding in (each.finding for each in locales.findings):
@@ -126,10 +126,10 @@ class _Survey:
                 texts = (finding.message, skill.name or skill.id, skill.id, developer, category)
                 cells = (head(text, _CELL) for text in texts)
                 self._rows[severity].append(
-                    Row(number, severity, rule, finding.fingerprint, *cells)
+                    FindingRow(number, severity, rule, finding.fingerprint, *cells)
                 )
 
-    def _keep_page(self, locales: Locales, number: int) -> None:
+    def _keep_page(self, locales: LocaleReports, number: int) -> None:
         """A worse skill pushes a milder one out."""
         severities = locales.severities
         rank = tuple(-severities[level] for level in Severity)

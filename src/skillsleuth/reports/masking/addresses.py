@@ -122,8 +122,8 @@ def _is_mailbox(owner: re.Match[str], host: str, language: str) -> bool:
     frequency = commonness(owner["name"], language)
     if owner["at"].strip().lower() != "at" or not frequency:
         return True
-    is_bidden = _MAILING.search(owner.string, max(owner.start() - 20, 0), owner.start())
-    return frequency < _PRONOUN and bool(is_bidden or host.lower() in word_set("hosts", "mail"))
+    has_cue = _MAILING.search(owner.string, max(owner.start() - 20, 0), owner.start())
+    return frequency < _PRONOUN and bool(has_cue or host.lower() in word_set("hosts", "mail"))
 
 
 @cache
@@ -150,19 +150,19 @@ def _numbers(text: str) -> Iterator[Span]:
         if _is_ip(match[0]) and (rest := _AFTER_HOST.match(text, match.end())):
             yield match.start(), rest.end()
     for match in _NUMBER.finditer(text):
-        is_bidden = _CALLING.search(text, max(match.start() - 35, 0), match.start())
-        if _is_phone(match[0], bool(is_bidden)):
+        has_cue = _CALLING.search(text, max(match.start() - 35, 0), match.start())
+        if _is_phone(match[0], bool(has_cue)):
             yield match.span()
 
 
-def _is_phone(number: str, is_bidden: bool) -> bool:
+def _is_phone(number: str, has_cue: bool) -> bool:
     groups = re.findall(r"\d+", number)
     digits = sum(map(len, groups))
-    if digits < 7 or (number[0] not in "+＋" and _NO_PHONE.fullmatch(number) and not is_bidden):
+    if digits < 7 or (number[0] not in "+＋" and _NO_PHONE.fullmatch(number) and not has_cue):
         return False
     if len(groups) > 4 and _is_counting(list(map(int, groups))):
         return False
-    return is_bidden or digits > 8 or len(groups) > 1 or number[0] in "+＋0"
+    return has_cue or digits > 8 or len(groups) > 1 or number[0] in "+＋0"
 
 
 def _is_counting(values: list[int]) -> bool:

@@ -14,7 +14,7 @@ from itertools import pairwise
 from skillsleuth.corpora.catalogues import store_words
 from skillsleuth.corpora.rules import catalogue, topic_clauses
 from skillsleuth.model.action import Wordless, spelled
-from skillsleuth.reports.masking.names import Kind, Names, Spelling
+from skillsleuth.reports.masking.names import NameKind, Names, Spelling
 from skillsleuth.reports.masking.words import (
     COMMON,
     FAMILIAR,
@@ -157,8 +157,8 @@ def _is_meant(
         return True
     if is_unspaced(place.written):
         is_marked = bool(_cues()["unspaced_after"].match(place.after))
-        return is_marked or (is_own and kind is not Kind.PIECE)
-    if kind is Kind.PIECE:
+        return is_marked or (is_own and kind is not NameKind.PIECE)
+    if kind is NameKind.PIECE:
         is_proper = not is_english(place.written.lower()) and place.levels[0] < FUNCTION_WORD
         return is_own and is_proper and place.is_capitalised
     if in_message:
@@ -166,7 +166,7 @@ def _is_meant(
             return is_own or (place.is_capitalised and len(place.content) > 1)
         return is_own and place.is_capitalised and not place.begins_sentence
     is_called = place.follows("launch") or place.follows("naming")
-    if kind is Kind.SKILL and is_called and (place.content or _ITEM_ENDS.match(place.after)):
+    if kind is NameKind.SKILL and is_called and (place.content or _ITEM_ENDS.match(place.after)):
         return True
     if is_own:
         return _is_own_name(place, kind)
@@ -190,10 +190,10 @@ def _is_phrase_name(place: _Place, language: str, is_house: bool) -> bool:
     return bool(is_identifier or is_introduced or has_proper or min(place.levels) < FAMILIAR)
 
 
-def _is_own_name(place: _Place, kind: Kind) -> bool:
+def _is_own_name(place: _Place, kind: NameKind) -> bool:
     if len(place.words) > 1 or place.follows("verb") or _cues()["after"].match(place.after):
         return not place.written.isdecimal()
-    is_noun = kind is Kind.SURNAME and is_english(place.written.lower())  # as Baker
+    is_noun = kind is NameKind.SURNAME and is_english(place.written.lower())  # as Baker
     if place.levels[0] < COMMON and not is_noun:
         return True
     is_in_path = place.before[-1:] in ("/", "_") or re.match(r"[/_]|\.[a-z]", place.after)
@@ -202,7 +202,7 @@ def _is_own_name(place: _Place, kind: Kind) -> bool:
     return place.is_capitalised and not _SAYING.search(place.before)
 
 
-def _is_single_name(place: _Place, kind: Kind, language: str) -> bool:
+def _is_single_name(place: _Place, kind: NameKind, language: str) -> bool:
     """Another skill's name or surname that is one ordinary word, with or without an article."""
     word, level = place.written, place.levels[0]
     is_proper = language == "en" and level < COMMON and not is_english(word.lower())
@@ -216,9 +216,9 @@ def _is_single_name(place: _Place, kind: Kind, language: str) -> bool:
         return False
     if len(place.words) > 1:
         return all(word[0].isupper() for word in place.words)
-    if level >= (FAMILIAR if kind is Kind.SKILL else _COMMONEST_NAME):
+    if level >= (FAMILIAR if kind is NameKind.SKILL else _COMMONEST_NAME):
         return False
-    if kind is not Kind.SKILL:
+    if kind is not NameKind.SKILL:
         if not is_english(word.lower()) or place.after[:2] in ("'s", "’s"):
             return True
     elif language in word_set("capitalised_nouns"):

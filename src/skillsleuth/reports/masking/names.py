@@ -24,7 +24,7 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _HAN_NAME = re.compile("[\u3400-\u9fff]{3,5}")  # a family name, then a given one
 
 
-class Kind(IntEnum):
+class NameKind(IntEnum):
     """Of two that are spelt alike, the first wins."""
 
     SKILL = 0
@@ -37,7 +37,7 @@ class Kind(IntEnum):
 class Name:
     """`owner` is the skill's id or the developer's whole name."""
 
-    kind: Kind
+    kind: NameKind
     owner: str
     has_punctuation: bool = False
 
@@ -108,7 +108,9 @@ def _names_of(skill: Skill) -> Iterator[tuple[str, Name]]:
     spoken = skill.model.invocation_name if skill.model else ""
     short = _TAGLINE.split(skill.name, maxsplit=1)[0]
     titles = {skill.id, skill.name, skill.invocation_name, spoken, short}
-    written = [(title, Kind.SKILL) for title in titles] + list(_developer_names(skill.developer))
+    written = [(title, NameKind.SKILL) for title in titles] + list(
+        _developer_names(skill.developer)
+    )
     written += [
         (plain, kind) for text, kind in written if (plain := text.translate(_UMLAUTS)) != text
     ]
@@ -116,19 +118,19 @@ def _names_of(skill: Skill) -> Iterator[tuple[str, Name]]:
         keys = [word.key for word in tokens(text[:1000])[:_MAX_TOKENS]]
         key = "".join(keys[:1] + [key for key in keys[1:] if key != "and"])
         if key and key not in word_set("wake_words"):
-            owner = skill.id if kind is Kind.SKILL else skill.developer
+            owner = skill.id if kind is NameKind.SKILL else skill.developer
             yield key, Name(kind, owner, any(mark in text for mark in ".,;:!?"))
 
 
-def _developer_names(developer: str) -> Iterator[tuple[str, Kind]]:
-    yield developer, Kind.DEVELOPER
+def _developer_names(developer: str) -> Iterator[tuple[str, NameKind]]:
+    yield developer, NameKind.DEVELOPER
     words = re.findall(r"[^\s,.;:/|()&・]+", developer[:1000])
     forms = word_set("legal_forms")
     while len(words) > 1 and (words[-1].lower() in forms or len(words[-1]) == 1):
         words.pop()
-    yield (bare := re.sub("株式会社|合同会社|有限会社", "", " ".join(words))), Kind.DEVELOPER
+    yield (bare := re.sub("株式会社|合同会社|有限会社", "", " ".join(words))), NameKind.DEVELOPER
     if _HAN_NAME.fullmatch(developer):
-        yield bare[:2], Kind.SURNAME
+        yield bare[:2], NameKind.SURNAME
     general = word_set("trades") | forms
     is_person = 1 < len(words) <= 4 and not general & {word.lower() for word in words}
     for position, word in enumerate(words):
@@ -136,4 +138,4 @@ def _developer_names(developer: str) -> Iterator[tuple[str, Kind]]:
         is_surname = is_person and (position == 0 if is_unspaced(word) else is_last)
         if word.lower() not in general and (len(word) >= _SHORTEST_SURNAME or is_unspaced(word)):
             for piece in {word, *(half for half in word.split("-") if len(half) > _AFFIX)}:
-                yield piece, Kind.SURNAME if is_surname else Kind.PIECE
+                yield piece, NameKind.SURNAME if is_surname else NameKind.PIECE

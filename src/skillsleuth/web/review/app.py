@@ -20,7 +20,7 @@ from skillsleuth.storage import Store
 from skillsleuth.storage.database import files_of
 from skillsleuth.web.review import paraphrases
 from skillsleuth.web.review.drafts import keep_drafts
-from skillsleuth.web.review.jobs import Jobs
+from skillsleuth.web.review.jobs import JobRunner
 from skillsleuth.web.review.pages import pages
 from skillsleuth.web.security import Access, protect, protect_forms
 from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
@@ -34,15 +34,15 @@ MAX_FORM_BYTES = 16 * 1024 * 1024
 
 
 def create_app(
-    store: Store, access: Access | None = None, desk: ParaphraseEditor | None = None
+    store: Store, access: Access | None = None, editor: ParaphraseEditor | None = None
 ) -> Flask:
     app = Flask(__name__, static_folder=None)
     set_up(app.jinja_env, PackageLoader(__package__), served=True)
-    keep_drafts(app, _place(store))
+    keep_drafts(app, _database_name(store))
     protect(app, policy=str(app.jinja_env.globals["policy"]), access=access)
     app.config.update(MAX_CONTENT_LENGTH=MAX_FORM_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES)
     protect_forms(app, access)
-    app.extensions.update(store=store, desk=desk or ParaphraseEditor(store), jobs=Jobs())
+    app.extensions.update(store=store, editor=editor or ParaphraseEditor(store), jobs=JobRunner())
     app.register_blueprint(pages)
     app.register_blueprint(paraphrases.pages)
     app.register_error_handler(HTTPException, _error_page)
@@ -68,10 +68,10 @@ def review_server(
     """A server that is listening, and the address to open, which holds its token."""
     host = host.strip("[]")
     with _listen(host, port) as listener, Store.open(db) as store:
-        desk = ParaphraseEditor(store, bot, phrasing or PhrasingOptions())
+        editor = ParaphraseEditor(store, bot, phrasing or PhrasingOptions())
         access = _access(store, token)
-        app = create_app(store, access, desk)
-        first_page = f"paraphrases/{desk.named_set}" if bot else ""
+        app = create_app(store, access, editor)
+        first_page = f"paraphrases/{editor.named_set}" if bot else ""
         server = make_server(
             host, port, app, threaded=True, request_handler=_Quiet, fd=listener.fileno()
         )
@@ -85,11 +85,11 @@ def review_server(
 def _access(store: Store, token: str) -> Access:
     """A random token ends with its server, so one in a log or a history is soon worthless. The
     tabs that it let in outlast a restart, until another token is chosen."""
-    secret = sign("review app", ascii((_place(store), token)).encode())
+    secret = sign("review app", ascii((_database_name(store), token)).encode())
     return Access(token or secrets.token_urlsafe(), secret)
 
 
-def _place(store: Store) -> str:
+def _database_name(store: Store) -> str:
     """The same from whichever folder the database is named."""
     name = store.database.name
     return str(next(iter(files_of(name)), name))

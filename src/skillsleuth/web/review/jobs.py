@@ -17,7 +17,7 @@ Work = Callable[[Listener], Sequence[str] | None]
 
 
 @dataclass(slots=True)
-class Job:
+class BackgroundJob:
     """`subject` is the key of what it works on. It ends with `notices`, or with an `error`."""
 
     subject: int
@@ -61,12 +61,12 @@ class Job:
             raise KeyboardInterrupt  # which a workflow takes as it takes Ctrl-C
 
 
-class Jobs:
+class JobRunner:
     """One at a time: two would skew each other's response times, and double a live bot's pace."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._latest: Job | None = None
+        self._latest: BackgroundJob | None = None
 
     def start(self, subject: int, kind: str, work: Work) -> None:
         with self._lock:
@@ -74,11 +74,11 @@ class Jobs:
                 if (busy.subject, busy.kind) == (subject, kind):
                     return  # a double click
                 raise InputError("Other work is still going on. Wait for it, or stop it.")
-            self._latest = job = Job(subject, kind)
+            self._latest = job = BackgroundJob(subject, kind)
         threading.Thread(target=job.run, args=[work], daemon=True).start()
         job.ended.wait(QUICK_SECONDS)
 
-    def latest(self, subject: int) -> Job | None:
+    def latest(self, subject: int) -> BackgroundJob | None:
         job = self._latest
         return job if job and job.subject == subject else None
 

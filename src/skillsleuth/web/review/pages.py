@@ -3,15 +3,7 @@
 from enum import StrEnum
 from typing import Any, TypeVar, get_args
 
-from flask import (
-    Blueprint,
-    abort,
-    current_app,
-    render_template,
-    request,
-    send_file,
-    url_for,
-)
+from flask import Blueprint, abort, current_app, render_template, request, send_file, url_for
 from werkzeug import Response
 
 from skillsleuth.model import limits
@@ -114,7 +106,7 @@ def export(number: int) -> Response:
 
 @pages.get("/audits/<int:key>")
 def audit(key: int) -> str:
-    return _about(key, "audit.html", _audit(key), stale={})
+    return _audit_page(key, "audit.html", _audit(key), stale={})
 
 
 @pages.get("/audits/<int:key>/steps")
@@ -123,7 +115,7 @@ def walk(key: int, step: int | None = None) -> str:
     found = _audit(key)
     if step is not None and step >= len(found.report.recording.steps):
         abort(404, "This audit has no such turn.")
-    return _about(key, "walk.html", found, step=step)
+    return _audit_page(key, "walk.html", found, step=step)
 
 
 @pages.post("/audits/<int:key>/reviews/<fingerprint>")
@@ -144,23 +136,16 @@ def review(key: int, fingerprint: str) -> Response | tuple[str, int]:
                 abort(400, "Confirm, dismiss or undo.")
     except reviews.StaleReviewError:
         stale, address = {fingerprint: note}, url_for(".audit", key=key)
-        return _about(key, "audit.html", _audit(key), stale=stale, received=address), 409
+        return _audit_page(key, "audit.html", _audit(key), stale=stale, received=address), 409
     return drafts.saved(".audit", key=key, _anchor=fingerprint)
 
 
-def _about(key: int, template: str, found: Audit, **more: Any) -> str:
-    return render_template(
-        template,
-        key=key,
-        number=found.run,
-        report=found.report,
-        reviews=found.reviews,
-        earlier=found.earlier,
-        locales=found.locales,
-        also_found_in=found.also_found_in,
-        step_url=lambda step: url_for(".walk", key=key, step=step),
-        **more,
-    )
+def _audit_page(key: int, template: str, found: Audit, **more: Any) -> str:
+    def step_url(step: int | None) -> str:
+        return url_for(".walk", key=key, step=step)
+
+    shown = {"number": found.run, "report": found.report, "reviews": found.reviews}
+    return render_template(template, key=key, audit=found, step_url=step_url, **shown, **more)
 
 
 def _filter(number: int, listing: str | None) -> Filter:

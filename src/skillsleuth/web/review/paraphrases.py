@@ -24,9 +24,9 @@ from skillsleuth.reports import answers
 from skillsleuth.reports.formats import Format
 from skillsleuth.storage.evaluations import StoredEvaluation, evaluations_of
 from skillsleuth.web.review import drafts
-from skillsleuth.web.review.jobs import QUICK_SECONDS, Job, Jobs
+from skillsleuth.web.review.jobs import QUICK_SECONDS, BackgroundJob, JobRunner
 from skillsleuth.web.review.paging import offset, pager
-from skillsleuth.web.review.set_form import Problem, SetForm
+from skillsleuth.web.review.set_form import FormError, SetForm
 from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
 
 SEEDS_A_PAGE = 20
@@ -39,22 +39,24 @@ pages = Blueprint("paraphrases", __name__, url_prefix="/paraphrases")
 
 @pages.context_processor
 def _for_templates() -> dict[str, Any]:
-    return {"limits": limits, "words": answers}
+    return {"limits": limits, "answers": answers}
 
 
 @pages.get("")
 def sets() -> str:
-    desk = _desk()
-    return render_template("sets.html", sets=desk.book.sets(), bots=desk.bots_without_questions())
+    editor = _editor()
+    return render_template(
+        "sets.html", sets=editor.book.sets(), bots=editor.bots_without_questions()
+    )
 
 
 @pages.post("")
 def begin() -> Response:
     """The form only chooses among the bots that the database already knows."""
-    known = {f"{bot.locale} {bot.skill_id}": bot for bot in _desk().bots_without_questions()}
+    known = {f"{bot.locale} {bot.skill_id}": bot for bot in _editor().bots_without_questions()}
     if (owner := known.get(request.form.get("bot", ""))) is None:
         abort(400, "That bot already has its questions, or no stored run has talked to it.")
-    return redirect(url_for(".edit", key=_desk().book.open_set(owner)), 303)
+    return redirect(url_for(".edit", key=_editor().book.open_set(owner)), 303)
 
 
 @pages.get(f"/<{_KEY}:key>")
@@ -62,25 +64,25 @@ def edit(key: int) -> str:
     return _set_page(key, request.args.getlist("seed", type=int), [])
 
 
-def _set_page(key: int, opened: list[int], problems: list[Problem], **more: str) -> str:
+def _set_page(key: int, opened: list[int], errors: list[FormError], **more: str) -> str:
     job, running = _job(key)
     chosen = _set(key)
     try:
-        route, no_route = _desk().describe(chosen), ""
+        target, why_no_target = _editor().describe(chosen), ""
     except InputError as error:
-        route, no_route = "", str(error)
+        target, why_no_target = "", str(error)
     return render_template(
         "set.html",
         job=job,
         running=running,
         chosen=chosen,
-        entries=_desk().book.entries(key, offset(SEEDS_A_PAGE), SEEDS_A_PAGE),
+        entries=_editor().book.entries(key, offset(SEEDS_A_PAGE), SEEDS_A_PAGE),
         pager=pager(chosen.seeds, SEEDS_A_PAGE),
         opened=opened,
-        route=route,
-        no_route=no_route,
-        problems=problems,
-        refused={problem.field: problem for problem in problems},
+        target=target,
+        why_no_target=why_no_target,
+        errors=errors,
+        refused={error.field: error for error in errors},
         has_results=bool(_evaluations(chosen)),
         page_size=SEEDS_A_PAGE,
         **more,
@@ -94,25 +96,25 @@ def change(key: int) -> Response | tuple[str, int]:
     verb, _, beside = request.form.get("do", "").partition(" ")
     if verb not in _VERBS:
         abort(400, "The form asks for something that this page cannot do.")
-    target, form = _number(beside or "0"), SetForm(_desk(), chosen, request.form)
+    item, form = _number(beside or "0"), SetForm(_editor(), chosen, request.form)
     _jobs().forget(key)
     if verb == "clear":
-        form.editor.clear()
+        form.edits.clear()
     else:
-        form.save_edits(rejected=target if verb == "reject" else 0)
+        form.save_edits(rejected=item if verb == "reject" else 0)
     form.save_questions()
-    with form.noting():
-        _carry_out(form, chosen, verb, target)
+    with form.catching():
+        _carry_out(form, chosen, verb, item)
     page = None if verb == "clear" else request.args.get("page", type=int)
     opened = list(dict.fromkeys(form.touched))[:SEEDS_A_PAGE]
-    if form.problems:
+    if form.errors:
         address = url_for(".edit", key=key, page=page)
-        return _set_page(key, opened, form.problems, received=address), 400
+        return _set_page(key, opened, form.errors, received=address), 400
     if verb == "evaluate":
         return drafts.saved(".results", key=key)
     anchor = None
     if verb in ("reject", "restore"):
-        anchor = f"wording-{target}"
+        anchor = f"wording-{item}"
     elif verb == "save" and opened:
         anchor = f"seed-{opened[0]}"
     return drafts.saved(".edit", key=key, page=page, seed=opened, _anchor=anchor)
@@ -158,21 +160,21 @@ def download(key: int, ending: str) -> Response:
     return send_file(file, chosen.media_type, as_attachment=True, download_name=name)
 
 
-def _carry_out(form: SetForm, chosen: SeedSet, verb: str, target: int) -> None:
-    desk = _desk()
+def _carry_out(form: SetForm, chosen: SeedSet, verb: str, item: int) -> None:
+    editor = _editor()
     match verb:
         case "reject" | "restore":
-            form.touched.insert(0, form.editor.reject(target, verb == "reject"))
+            form.touched.insert(0, form.edits.reject(item, verb == "reject"))
         case "remove":
-            form.editor.remove(target)
-        case "save" if target:
-            form.touched.insert(0, target)
-        case "generate" | "evaluate" if form.problems:
+            form.edits.remove(item)
+        case "save" if item:
+            form.touched.insert(0, item)
+        case "generate" | "evaluate" if form.errors:
             raise InputError(f"Nothing was {verb}d. Mend what is marked, and try again.")
         case "generate":
-            _jobs().start(chosen.key, verb, partial(desk.generate, chosen))
+            _jobs().start(chosen.key, verb, partial(editor.generate, chosen))
         case "evaluate":
-            _jobs().start(chosen.key, verb, partial(desk.evaluate, chosen))
+            _jobs().start(chosen.key, verb, partial(editor.evaluate, chosen))
 
 
 def _number(text: str) -> int:
@@ -181,28 +183,28 @@ def _number(text: str) -> int:
     return int(text)
 
 
-def _desk() -> ParaphraseEditor:
-    desk: ParaphraseEditor = current_app.extensions["desk"]
-    return desk
+def _editor() -> ParaphraseEditor:
+    editor: ParaphraseEditor = current_app.extensions["editor"]
+    return editor
 
 
-def _jobs() -> Jobs:
-    jobs: Jobs = current_app.extensions["jobs"]
+def _jobs() -> JobRunner:
+    jobs: JobRunner = current_app.extensions["jobs"]
     return jobs
 
 
-def _job(key: int) -> tuple[Job | None, bool]:
+def _job(key: int) -> tuple[BackgroundJob | None, bool]:
     """And whether it runs. Ask before reading the database, or its last work could be missed."""
     job = _jobs().latest(key)
     return job, bool(job and job.is_running)
 
 
 def _set(key: int) -> SeedSet:
-    return _desk().book.seed_set(key) or abort(404, "This database has no such set of questions.")
+    return _editor().book.seed_set(key) or abort(404, "This database has no such set of questions.")
 
 
 def _evaluations(chosen: SeedSet) -> list[StoredEvaluation]:
-    return evaluations_of(_desk().store.database, chosen.owner)
+    return evaluations_of(_editor().store.database, chosen.owner)
 
 
 def _shown(history: list[StoredEvaluation]) -> StoredEvaluation | None:
@@ -213,4 +215,4 @@ def _shown(history: list[StoredEvaluation]) -> StoredEvaluation | None:
 
 
 def _report(stored: StoredEvaluation) -> SkillReport:
-    return _desk().store.report(stored.audit) or abort(404, "That run is no longer stored.")
+    return _editor().store.report(stored.audit) or abort(404, "That run is no longer stored.")

@@ -17,7 +17,7 @@ _FIELD = re.compile(r"(new|expected|text)-([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class FormError:
     """`typed` is what could not be saved from the `field`. `place` counts the seeds before the
     field's, and is None if no page has that field."""
 
@@ -30,11 +30,13 @@ class Problem:
 class SetForm:
     """`touched` holds the keys of the seeds in which something was typed."""
 
-    def __init__(self, desk: ParaphraseEditor, chosen: SeedSet, fields: Mapping[str, str]) -> None:
-        self.editor = Editor(desk.store.database, chosen.key)
-        self.problems: list[Problem] = []
+    def __init__(
+        self, editor: ParaphraseEditor, chosen: SeedSet, fields: Mapping[str, str]
+    ) -> None:
+        self.edits = Editor(editor.store.database, chosen.key)
+        self.errors: list[FormError] = []
         self.touched: list[int] = []
-        self._desk, self._set, self._fields = desk, chosen, fields
+        self._editor, self._set, self._fields = editor, chosen, fields
 
     def save_edits(self, rejected: int = 0) -> None:
         """A field counts only if it differs from what the page first showed, so that an old page
@@ -45,21 +47,23 @@ class SetForm:
                 continue
             kind, seed, row = named[1], int(named[2]), int(named[3] or 0)
             self.touched.append(seed)
-            with suppress(InputError) if 0 < row == rejected else self.noting(name):
+            with suppress(InputError) if 0 < row == rejected else self.catching(name):
                 self._save(kind, seed, row, text, was)
 
     def save_questions(self) -> None:
         if (text := self._fields.get("questions", "")).strip():
-            with self.noting("questions"):
-                self._desk.add_questions(self._desk.book.seed_set(self._set.key) or self._set, text)
+            with self.catching("questions"):
+                self._editor.add_questions(
+                    self._editor.book.seed_set(self._set.key) or self._set, text
+                )
 
     @contextmanager
-    def noting(self, field: str = "") -> Iterator[None]:
+    def catching(self, field: str = "") -> Iterator[None]:
         try:
             yield
         except InputError as error:
             typed = self._fields.get(field, "")
-            self.problems.append(Problem(str(error), field, typed, self._place(field)))
+            self.errors.append(FormError(str(error), field, typed, self._place(field)))
 
     def _place(self, field: str) -> int | None:
         if not (named := _FIELD.fullmatch(field)) or (seed := int(named[2])) not in self._entries:
@@ -74,17 +78,17 @@ class SetForm:
         wordings = {each.key: each.paraphrase.text for each in entry.wordings} if entry else {}
         if kind == "expected":
             _check_unchanged(entry.expected if entry else was, was, text)
-            self.editor.expect(seed, text)
+            self.edits.expect(seed, text)
         elif row in wordings:
             _check_unchanged(wordings[row], was, text)
-            self.editor.edit(row, text)
+            self.edits.edit(row, text)
         elif text.split() not in map(str.split, wordings.values()):
             # New, or the edit of one that has since been generated away.
-            self.editor.add(seed, text)
+            self.edits.add(seed, text)
 
     @cached_property
     def _entries(self) -> dict[int, StoredSeed]:
-        return {entry.key: entry for entry in self._desk.book.entries(self._set.key)}
+        return {entry.key: entry for entry in self._editor.book.entries(self._set.key)}
 
 
 def _check_unchanged(stored: str, was: str, typed: str) -> None:

@@ -9,11 +9,13 @@ from itertools import chain, count
 from pathlib import Path
 
 from skillsleuth.files.earlier_results import is_earlier_result
+from skillsleuth.files.walking import SKIPPED_FOLDERS
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import AuditOptions
 
-_NOT_SEARCHED = (".git", "node_modules", ".venv", "venv")
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d{1,6})")
+# Written by the run that it gates, a baseline would take in every new finding unseen.
+_ADVICE = {"the baseline": ". To renew it, leave out --baseline"}
 
 Named = tuple[str, Path | None]
 
@@ -126,15 +128,10 @@ def _clash(flag: str, target: Path, taken: Iterable[Named], inputs: Inputs) -> s
             continue
         if not os.path.isdir(place):  # noqa: PTH112 - never raises
             if is_same_file(target, place):
-                return f"{what}, which is never overwritten{_cure(what)}"
+                return f"{what}, which is never overwritten{_ADVICE.get(what, '')}"
         elif is_precious and _is_in(place, target):
             return f"part of {what}, and no earlier result. Choose another name, or delete it first"
     return ""
-
-
-def _cure(what: str) -> str:
-    """Written by the run that it gates, a baseline would take in every new finding unseen."""
-    return ". To renew it, leave out --baseline" if what == "the baseline" else ""
 
 
 def _databases(targets: Iterable[str | Path | None]) -> Iterator[Named]:
@@ -177,7 +174,7 @@ def _is_in(folder: Path, file: Path) -> bool:
     if any(is_same_file(folder, parent) for parent in around):
         return True
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in _NOT_SEARCHED]
+        folders[:] = [name for name in folders if name not in SKIPPED_FOLDERS]
         links = (Path(parent, name) for name in folders if Path(parent, name).is_symlink())
         if any(Path(os.path.realpath(link)) in around for link in links):
             return True

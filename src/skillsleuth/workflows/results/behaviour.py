@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from skillsleuth.language.text import sentences, spoken_form
-from skillsleuth.model.difference import Change
+from skillsleuth.model.difference import BehaviourChange
+from skillsleuth.model.errors import first_line
 from skillsleuth.model.limits import MAX_QUOTED_TURNS, MAX_WHOLE_DIALOGUES
 from skillsleuth.model.recording import Recording, Status, StopReason
 from skillsleuth.model.scenario import Scenario
@@ -24,10 +25,10 @@ _SETTINGS = (
 )
 
 
-def changes(before: Recording, after: Recording) -> tuple[Change, ...]:
+def changes(before: Recording, after: Recording) -> tuple[BehaviourChange, ...]:
     found = [*_listing(before.skill, after.skill), *_words(before, after)]
     if before.status is not after.status:
-        found.insert(0, Change("status", _status(before), _status(after)))
+        found.insert(0, BehaviourChange("status", _status(before), _status(after)))
     return tuple(found)
 
 
@@ -45,11 +46,11 @@ def _is_whole(recording: Recording) -> bool:
 
 
 def _status(recording: Recording) -> str:
-    cause = recording.problem.partition("\n")[0]
+    cause = first_line(recording.problem)
     return f"{recording.status}: {cause}" if cause else recording.status.value
 
 
-def _listing(before: Skill, after: Skill) -> Iterator[Change]:
+def _listing(before: Skill, after: Skill) -> Iterator[BehaviourChange]:
     unknown = {*before.unstated, *after.unstated}
     is_listed = before.has_listing and after.has_listing
     for field in (*_NAMES, *((*_TEXTS, *_LISTS, *_SETTINGS) if is_listed else ())):
@@ -61,16 +62,16 @@ def _listing(before: Skill, after: Skill) -> Iterator[Change]:
         elif field in _LISTS:
             yield from _edit(field, old, new, "; ")
         elif field in _SETTINGS or (old and new):
-            yield Change(field, _shown(old), _shown(new))
+            yield BehaviourChange(field, _shown(old), _shown(new))
     if is_listed and "privacy_policy" not in unknown:
         yield from _policy(before.privacy_policy, after.privacy_policy)
 
 
-def _policy(before: PrivacyPolicy, after: PrivacyPolicy) -> Iterator[Change]:
+def _policy(before: PrivacyPolicy, after: PrivacyPolicy) -> Iterator[BehaviourChange]:
     old, new = _address(before), _address(after)
     # A catalogue may say that there is a policy and not where, which is no change of address.
     if old != new and not (old and new and _SOMEWHERE in (old, new)):
-        yield Change("privacy_policy", old, new)
+        yield BehaviourChange("privacy_policy", old, new)
     if before.status is after.status is PolicyStatus.TEXT and before.text != after.text:
         yield from _edit("policy_text", sentences(before.text), sentences(after.text), " ")
 
@@ -79,19 +80,21 @@ def _address(policy: PrivacyPolicy) -> str:
     return policy.url or ("" if policy.status is PolicyStatus.NOT_DECLARED else _SOMEWHERE)
 
 
-def _edit(what: str, old: Sequence[str], new: Sequence[str], joint: str) -> Iterator[Change]:
+def _edit(
+    what: str, old: Sequence[str], new: Sequence[str], joint: str
+) -> Iterator[BehaviourChange]:
     """Only what went and what came. A new order is no change."""
     kept = set(old) & set(new)
     gone, come = (joint.join(item for item in side if item not in kept) for side in (old, new))
     if gone or come:
-        yield Change(what, gone, come)
+        yield BehaviourChange(what, gone, come)
 
 
 def _shown(value: str | bool) -> str:
     return value if isinstance(value, str) else "yes" if value else "no"
 
 
-def _words(before: Recording, after: Recording) -> Iterator[Change]:
+def _words(before: Recording, after: Recording) -> Iterator[BehaviourChange]:
     """Words that the other run heard nowhere, though it went the same way or everywhere."""
     paths = Paths()
     old, new = _outputs(before, paths), _outputs(after, paths)
@@ -101,7 +104,9 @@ def _words(before: Recording, after: Recording) -> Iterator[Change]:
     for count, place in enumerate(changed):
         path, source = place
         most = paths.depth(path) if count < MAX_WHOLE_DIALOGUES else MAX_QUOTED_TURNS
-        yield Change(source, old.get(place, ""), new.get(place, ""), paths.words(path, most))
+        yield BehaviourChange(
+            source, old.get(place, ""), new.get(place, ""), paths.words(path, most)
+        )
 
 
 Outputs = dict[tuple[int, Source], str]

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from skillsleuth.corpora.rules import catalogue
 from skillsleuth.model.difference import (
+    ComparedRun,
     Comparison,
-    Fate,
     FindingChange,
+    FindingStatus,
     Presence,
-    Side,
     SkillDifference,
 )
 from skillsleuth.model.errors import InputError
@@ -37,7 +37,7 @@ def split_run(name: str, db: str) -> tuple[str, int | None]:
 def compared(db: str, before: str = "", after: str = "") -> Iterator[Comparison]:
     """With no `after`, the latest run of the same database; with no run named at all, the
     latest against the one before it."""
-    old_db, old_run = split_run(before or db, db) if before else (db, None)
+    old_db, old_run = split_run(before, db) if before else (db, None)
     new_db, new_run = split_run(after, db) if after else (old_db, None)
     with suppress(OSError, ValueError):  # a URL, or a file whose absence the store will explain
         new_db = old_db if Path(old_db).samefile(new_db) else new_db
@@ -52,10 +52,8 @@ def compared(db: str, before: str = "", after: str = "") -> Iterator[Comparison]
         old = StoredRun(stores[old_db], old_run)
         if old_db == new_db and old.run.id == new.run.id:
             raise InputError(f"{new.store.database.name}: both are run {new.run.id}; name another")
-        sides = (Side(run.store.database.name, run.run, len(run.keys)) for run in (old, new))
-        yield Comparison(
-            next(sides), next(sides), tuple(_notices(old, new)), _differences(old, new)
-        )
+        first, second = (ComparedRun(r.store.database.name, r.run, len(r.keys)) for r in (old, new))
+        yield Comparison(first, second, tuple(_notices(old, new)), _differences(old, new))
 
 
 def _run_before(latest: StoredRun) -> int:
@@ -99,7 +97,9 @@ def _differences(old: StoredRun, new: StoredRun) -> Iterator[SkillDifference]:
             if difference.findings or difference.changes:
                 yield difference
         elif after:
-            found = tuple(FindingChange(Fate.NEW, finding) for finding in after.verdict.findings)
+            found = tuple(
+                FindingChange(FindingStatus.NEW, finding) for finding in after.verdict.findings
+            )
             yield SkillDifference(after.recording.skill, Presence.ADDED, found)
         elif before:
             yield SkillDifference(before.recording.skill, Presence.REMOVED)
@@ -116,14 +116,20 @@ def compare(
         if (earlier := old.get(finding.fingerprint)) is None:
             unseen = _why_unseen(finding, after, before, reached_before)
             note = unseen and f"it may have been there before, when {unseen}"
-            found.append(FindingChange(Fate.NEW, finding, note))
+            found.append(FindingChange(FindingStatus.NEW, finding, note))
         elif finding.severity.rank > earlier.severity.rank:
-            found.append(FindingChange(Fate.WORSE, finding, f"it was a {earlier.severity}"))
+            found.append(
+                FindingChange(FindingStatus.WORSE, finding, f"it was a {earlier.severity}")
+            )
     for finding in before.verdict.findings:
         if finding.fingerprint not in new:
             unseen = _why_unseen(finding, before, after, reached_after)
             unseen = unseen or _why_not_run(finding, after, disabled)
-            found.append(FindingChange(Fate.UNVERIFIED if unseen else Fate.FIXED, finding, unseen))
+            found.append(
+                FindingChange(
+                    FindingStatus.UNVERIFIED if unseen else FindingStatus.FIXED, finding, unseen
+                )
+            )
     was, now = before.recording, after.recording
     broke = was.status is Status.COMPLETE and now.status is not Status.COMPLETE
     return SkillDifference(now.skill, Presence.CHANGED, tuple(found), changes(was, now), broke)
@@ -131,8 +137,7 @@ def compare(
 
 def _by_fingerprint(report: SkillReport) -> dict[str, Finding]:
     """Hiding a finding does not fix it, nor is it new when it is shown again."""
-    hidden = (suppressed.finding for suppressed in report.verdict.suppressed)
-    return {finding.fingerprint: finding for finding in (*report.verdict.findings, *hidden)}
+    return {finding.fingerprint: finding for finding in report.verdict.all_findings}
 
 
 def _why_unseen(finding: Finding, finder: SkillReport, other: SkillReport, reaches: Reach) -> str:

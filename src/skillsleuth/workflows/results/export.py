@@ -2,10 +2,9 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,17 +13,16 @@ from skillsleuth.corpora.rules import catalogue
 from skillsleuth.listings.labels import english_category
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.filter import Filter
-from skillsleuth.model.finding import Finding, SkillReport
+from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Status
 from skillsleuth.model.review import Review, reviewed
 from skillsleuth.model.run import Checklist, count_rules
-from skillsleuth.model.skill import Skill
-from skillsleuth.reports.export import Anchor, Citation, Export, Locator, Stream
+from skillsleuth.reports.export import Citation, Export, Stream
 from skillsleuth.workflows.results.pseudonymise import pseudonymised
-from skillsleuth.workflows.results.source_lines import SkillFiles, anchor_at
+from skillsleuth.workflows.results.source_lines import locator
 
 if TYPE_CHECKING:
-    from skillsleuth.model.options import AuditOptions
     from skillsleuth.storage import Store
 
 EVERYTHING = Filter()
@@ -68,7 +66,7 @@ def stored_export(
             incomplete=_incomplete(store.tally(Filter(run.id), "status")),
         )
         reviews = store.reviews()
-        locate = _locator(lambda skill: store.origin(run.id, skill).folder)
+        locate = locator(lambda skill: store.origin(run.id, skill).folder)
         export = Export(citation, _selected(Stream(judged), chosen, reviews), reviews, locate)
         if pseudonymise:
             skills = run_skills(store.database, run.id)
@@ -76,10 +74,24 @@ def stored_export(
         yield export
 
 
+@contextmanager
+def stored_run(db: str | Path, typed: Filter, pseudonymise: bool) -> Iterator[Export]:
+    """As `stored_export`, for a filter that was typed and so may be misspelt."""
+    from skillsleuth.storage import Store
+
+    with Store.open(db, create=False) as store:
+        whole = Filter(store.run(typed.run).id)
+        if typed.rules:
+            check_rules(typed, [str(total.key) for total in store.totals(whole, "rule")])
+        names = store.tally(whole, "category"), store.tally(whole, "developer")
+        with stored_export(store, _spelt_as_stored(typed, *names), pseudonymise) as export:
+            yield export
+
+
 def audit_export(
     reports: Sequence[SkillReport],
     folder: Path,
-    options: "AuditOptions",
+    options: AuditOptions,
     db: str | Path | None,
     chosen: Filter = EVERYTHING,
     pseudonymise: bool = False,
@@ -95,7 +107,7 @@ def audit_export(
             reviews = store.reviews()
             key = store.pseudonym_key() if pseudonymise else key
     skills = [report.recording.skill for report in reports]
-    chosen = spelt_as_stored(chosen, {s.category for s in skills}, {s.developer for s in skills})
+    chosen = _spelt_as_stored(chosen, {s.category for s in skills}, {s.developer for s in skills})
     selected = list(_selected(reports, chosen, reviews))
     citation = Citation(
         version("skillsleuth"),
@@ -106,7 +118,7 @@ def audit_export(
         chosen.describe(),
         incomplete=_incomplete(Counter(report.recording.status for report in reports)),
     )
-    export = Export(citation, selected, reviews, _locator(lambda _: str(folder.resolve())))
+    export = Export(citation, selected, reviews, locator(lambda _: str(folder.resolve())))
     return pseudonymised(export, chosen, key, skills) if pseudonymise else export
 
 
@@ -122,7 +134,7 @@ def check_rules(chosen: Filter, stored: Collection[str] = ()) -> None:
         load_registry().find(rule)
 
 
-def spelt_as_stored(
+def _spelt_as_stored(
     chosen: Filter, categories: Iterable[str | None], developers: Iterable[str]
 ) -> Filter:
     """The filter with its names as they are stored. One that no skill has is bad input."""
@@ -156,37 +168,3 @@ def _selected(
     judged: Iterable[SkillReport], chosen: Filter, reviews: Mapping[str, Review]
 ) -> Stream:
     return Stream(lambda: filter(None, (chosen.apply(reviewed(r, reviews)) for r in judged)))
-
-
-def _locator(folder_of: Callable[[Skill], str]) -> Locator:
-    @lru_cache(maxsize=1)
-    def files(folder: str) -> SkillFiles | None:
-        with suppress(OSError):
-            if folder and Path(folder).is_dir():
-                return SkillFiles(Path(folder))
-        return None
-
-    def locate(report: SkillReport, finding: Finding) -> Anchor | None:
-        skill = report.recording.skill
-        if not (skill.manifest_file or skill.model_file):
-            with suppress(OSError):
-                return anchor_at(Path(folder_of(skill)))
-            return None
-        found = files(folder_of(skill))
-        return found.locate(report, finding) if found else None
-
-    return locate
-
-
-@contextmanager
-def stored_run(db: str | Path, typed: Filter, pseudonymise: bool) -> Iterator[Export]:
-    """As `stored_export`, for a filter that was typed and so may be misspelt."""
-    from skillsleuth.storage import Store
-
-    with Store.open(db, create=False) as store:
-        whole = Filter(store.run(typed.run).id)
-        if typed.rules:
-            check_rules(typed, [str(total.key) for total in store.totals(whole, "rule")])
-        names = store.tally(whole, "category"), store.tally(whole, "developer")
-        with stored_export(store, spelt_as_stored(typed, *names), pseudonymise) as export:
-            yield export

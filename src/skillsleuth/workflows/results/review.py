@@ -21,7 +21,7 @@ from skillsleuth.storage.reviews import earlier_reviews
 from skillsleuth.workflows.results.export import stored_export
 
 LATEST_SHOWN = 5
-TROUBLES_SHOWN = 10
+INCOMPLETE_SHOWN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class RunRow:
 
 @dataclass(frozen=True, slots=True)
 class Overview:
-    """`troubles` are the first audits that are not complete, each with the reason."""
+    """`incomplete` are the first audits that are not complete, each with the reason."""
 
     headline: Headline
     skills: int
@@ -45,7 +45,7 @@ class Overview:
     charts: list[Chart]
     rules: Mapping[str, RuleCount]
     latest: list[browsing.Stored]
-    troubles: list[tuple[browsing.Stored, str]]
+    incomplete: list[tuple[browsing.Stored, str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,15 +105,15 @@ def overview(store: Store, run: Run) -> Overview:
         charts,
         rules,
         browsing.stored(store.database, whole, LATEST_SHOWN, latest=True),
-        _troubles(store, run.id),
+        _incomplete(store, run.id),
     )
 
 
-def _troubles(store: Store, run: int) -> list[tuple[browsing.Stored, str]]:
-    incomplete = Filter(run, statuses=(Status.FAILED, Status.PARTIAL))
+def _incomplete(store: Store, run: int) -> list[tuple[browsing.Stored, str]]:
+    chosen = Filter(run, statuses=(Status.FAILED, Status.PARTIAL))
     return [
         (audit, report.recording.problem)
-        for audit in browsing.stored(store.database, incomplete, TROUBLES_SHOWN)
+        for audit in browsing.stored(store.database, chosen, INCOMPLETE_SHOWN)
         for report in store.judged([audit.audit])
     ]
 
@@ -122,9 +122,7 @@ def find_audit(store: Store, key: int) -> Audit | None:
     run, report = browsing.run_of(store.database, key), store.report(key)
     if run is None or report is None:
         return None
-    verdict = report.verdict
-    findings = verdict.all_findings
-    fingerprints = {finding.fingerprint for finding in findings}
+    fingerprints = {finding.fingerprint for finding in report.verdict.all_findings}
     return Audit(
         run,
         report,

@@ -1,27 +1,29 @@
 """Finding the line of a skill's manifest, model or source that holds a finding's words."""
 
-import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from skillsleuth.files.text import read_text
+from skillsleuth.files.walking import is_hidden, walk_project
 from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Finding, SkillReport
+from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Source
-from skillsleuth.reports.export import Anchor
+from skillsleuth.reports.export import Locator, SourceRegion
 
 SHORTEST_RUN = 3  # words in a row that are taken for the quote, and not for chance
 _PIVOTS, _MAX_PLACES, _REACH = 16, 500, 40
 
 _CODE = (".ts", ".js", ".mjs", ".cjs", ".py")
 _DATA = (".json", ".yml", ".yaml", ".txt", ".csv", ".ssml")
-_SKIPPED = frozenset("node_modules venv site-packages __pycache__ test tests __tests__".split())
+_TEST_FOLDERS = ("test", "tests", "__tests__")
 _BUILT = frozenset(("dist", "build"))
 _WORD = re.compile(r"\\[nrt]|</?[a-z][\w:-]*>|(\w+)")  # escapes and bare tags are not heard
 
@@ -61,8 +63,8 @@ class _File:
         return is_inside and quote[index] == self.words[index + shift].text
 
 
-class SkillFiles:
-    """A skill's folder as it is now. Anchors are relative to the repository that holds it."""
+class _SkillFiles:
+    """A skill's folder as it is now. Paths are relative to the repository that holds it."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -70,12 +72,12 @@ class SkillFiles:
         self._names = list(_searchable(folder))
         self._files: dict[str, _File] = {}
 
-    def locate(self, report: SkillReport, finding: Finding) -> Anchor:
+    def locate(self, report: SkillReport, finding: Finding) -> SourceRegion:
         """Failing the words, the line that names the intent that answered, or else the manifest."""
         skill, evidence = report.recording.skill, finding.evidence
         location = evidence.location
         if location and location.line:
-            return Anchor(self._path(location.file), location.line)
+            return SourceRegion(self._path(location.file), location.line)
         home = location.file if location else skill.manifest_file or skill.model_file
         # Other locales' models repeat the words, and the manifest repeats the skill's.
         own = [n for n in self._names if n != home and "interactionModels" not in n]
@@ -93,10 +95,12 @@ class SkillFiles:
                 (handled, None, [name for name in own if name.endswith(_CODE)]),
                 (handled, None, [skill.model_file]),
             ]
-        anchors = (self._search(*search) for search in searches)
-        return next(filter(None, anchors), Anchor(self._path(home)))
+        regions = (self._search(*search) for search in searches)
+        return next(filter(None, regions), SourceRegion(self._path(home)))
 
-    def _search(self, text: str, span: tuple[int, int] | None, names: list[str]) -> Anchor | None:
+    def _search(
+        self, text: str, span: tuple[int, int] | None, names: list[str]
+    ) -> SourceRegion | None:
         """The run that holds most of the marked words, then the longest, then the first."""
         matches = [match for match in _WORD.finditer(text) if match[1]]
         quote = [match[1].casefold() for match in matches]
@@ -106,7 +110,7 @@ class SkillFiles:
         ]
         marked = marked or list(range(len(quote)))
         pivots = marked[:: max(1, len(marked) // _PIVOTS)]
-        best, anchor = (0, 0), None
+        best, region = (0, 0), None
         for name in filter(self._names.__contains__, names):
             file = self._read(name)
             for first, last, shift in file.runs(quote, pivots):
@@ -116,8 +120,8 @@ class SkillFiles:
                     words = file.words[low + shift : high + shift + 1]
                     line, column = words[0].line, words[0].start + 1
                     end_column = max(word.end for word in words if word.line == line) + 1
-                    best, anchor = score, Anchor(self._path(name), line, column, end_column)
-        return anchor
+                    best, region = score, SourceRegion(self._path(name), line, column, end_column)
+        return region
 
     def _read(self, name: str) -> _File:
         if name not in self._files:
@@ -131,12 +135,34 @@ class SkillFiles:
         return (self._prefix / name).as_posix()
 
 
-def anchor_at(origin: Path) -> Anchor | None:
+def locator(folder_of: Callable[[Skill], str]) -> Locator:
+    """Only one skill's files are held at a time."""
+
+    @lru_cache(maxsize=1)
+    def files(folder: str) -> _SkillFiles | None:
+        with suppress(OSError):
+            if folder and Path(folder).is_dir():
+                return _SkillFiles(Path(folder))
+        return None
+
+    def locate(report: SkillReport, finding: Finding) -> SourceRegion | None:
+        skill = report.recording.skill
+        if not (skill.manifest_file or skill.model_file):
+            with suppress(OSError):
+                return region_of_origin(Path(folder_of(skill)))
+            return None
+        found = files(folder_of(skill))
+        return found.locate(report, finding) if found else None
+
+    return locate
+
+
+def region_of_origin(origin: Path) -> SourceRegion | None:
     """For a skill that is no project: the file that it was read from, or a bot's settings."""
     file = origin / CONFIG_NAME if origin.is_dir() else origin
     if not (file.is_absolute() and file.is_file()):
         return None
-    return Anchor((_in_repository(file.parent) / file.name).as_posix())
+    return SourceRegion((_in_repository(file.parent) / file.name).as_posix())
 
 
 def _in_repository(folder: Path) -> Path:
@@ -149,12 +175,11 @@ def _in_repository(folder: Path) -> Path:
 def _searchable(folder: Path) -> Iterator[str]:
     """Source first, then data, then what was built from them. Links are not followed."""
     sizes = {}
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name not in _SKIPPED and name[0] != "."]
-        for path in (Path(parent, name) for name in files if name.endswith(_CODE + _DATA)):
-            with suppress(OSError):
-                if path.is_file() and not path.is_symlink() and "lock" not in path.stem.split("-"):
-                    sizes[path.relative_to(folder)] = path.stat().st_size
+    for path in walk_project(folder, lambda inner: is_hidden(inner) or inner.name in _TEST_FOLDERS):
+        is_wanted = path.name.endswith(_CODE + _DATA) and "lock" not in path.stem.split("-")
+        with suppress(OSError):
+            if is_wanted and path.is_file() and not path.is_symlink():
+                sizes[path.relative_to(folder)] = path.stat().st_size
 
     def order(path: Path) -> tuple[object, ...]:
         return not _BUILT.isdisjoint(path.parts), path.suffix not in _CODE, len(path.parts), path

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
+
+Json = dict[str, Any]
 
 
 def write_lines(lines: Iterable[str], out: BinaryIO) -> None:

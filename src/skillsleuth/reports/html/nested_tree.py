@@ -10,28 +10,28 @@ MAX_DEPTH = 24
 
 
 @dataclass(frozen=True, slots=True)
-class Twig:
+class TreeItem:
     """`words` lead here from the parent. `jumps` lead from here to nodes drawn elsewhere."""
 
     node: Node
     words: list[str] = field(default_factory=list)
-    children: list["Twig"] = field(default_factory=list)
+    children: list["TreeItem"] = field(default_factory=list)
     jumps: list[tuple[str, Node]] = field(default_factory=list)
 
 
-def branches(report: SkillReport) -> tuple[list[Twig], int]:
-    """The twigs that stand at the margin, and how many nodes did not fit."""
+def nested_tree(report: SkillReport) -> tuple[list[TreeItem], int]:
+    """The items that stand at the margin, and how many nodes did not fit."""
     tree = skill_tree(report)
-    twigs = [Twig(node) for node in tree.nodes]
+    items = [TreeItem(node) for node in tree.nodes]
     for edge in tree.edges:
-        target = twigs[edge.target]
+        target = items[edge.target]
         if target.node.parent == edge.source:
             target.words.extend(edge.words)
         elif edge.target != edge.source and edge.source != START:
-            twigs[edge.source].jumps.append((edge.words[0], target.node))
-    margin: list[Twig] = []
-    for twig in twigs[1:]:
-        parent = twig.node.parent
-        starts_over = not parent or twig.node.depth % MAX_DEPTH == 0
-        (margin if starts_over else twigs[parent or START].children).append(twig)
-    return [twigs[START], *margin] if twigs[START].node.unexplored else margin, tree.omitted
+            items[edge.source].jumps.append((edge.words[0], target.node))
+    margin: list[TreeItem] = []
+    for item in items[1:]:
+        parent = item.node.parent
+        starts_over = not parent or item.node.depth % MAX_DEPTH == 0
+        (margin if starts_over else items[parent or START].children).append(item)
+    return [items[START], *margin] if items[START].node.unexplored else margin, tree.omitted
