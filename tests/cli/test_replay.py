@@ -9,13 +9,17 @@ import yaml
 
 import skillsleuth
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.run import Origin
 from skillsleuth.reports.dialogues import dialogue_script
 from skillsleuth.storage import Store
-from skillsleuth.workflows.replay.run import Overrides, look_up, replay
-from skillsleuth.workflows.results.origins import RouteNeededError, options_of, origin_of
+from skillsleuth.workflows.replay.records import Overrides
+from skillsleuth.workflows.replay.run import look_up, replay
+from skillsleuth.workflows.results.origins import RouteNeededError, options_of, origin_of, signed
 from tests.support import results
 from tests.support.exports import valid_json, valid_sarif
 from tests.support.skills import intent, manifest, model, write_skill
+
+pytestmark = pytest.mark.models
 
 ENV = {"API_KEY": "hunter2-secret"}
 GIVEN = skillsleuth.AuditOptions(env=ENV)
@@ -163,6 +167,30 @@ def test_an_address_that_may_hold_a_secret_is_not_stored(tmp_path, end):
     assert options_of(origin, skillsleuth.AuditOptions(url=options.url)) == options
     with pytest.raises(RouteNeededError, match="--url URL"):
         options_of(origin, skillsleuth.AuditOptions())
+
+
+@pytest.mark.parametrize(
+    ("stored", "given", "asked"),
+    [
+        ({"allow_hosts": ["a.example"]}, {}, "--allow-host a.example"),
+        ({}, {"allow_unsandboxed": True}, "the folder, tales"),
+        ({"via": "endpoint", "url": "https://a.example"}, {}, "--url https://a.example"),
+        ({"via": "chat", "url": "", "handler": "bot:reply"}, {}, "--handler bot:reply"),
+        ({"via": "smapi", "url": ""}, {}, "--skill-id ID"),
+        ({"resolver": "smapi", "url": "", "skill_id": "theirs"}, {}, "--skill-id theirs"),
+    ],
+)
+def test_what_another_users_run_names_is_not_used_unasked(stored, given, asked):
+    options = skillsleuth.AuditOptions(**given)
+    with pytest.raises(RouteNeededError, match=f"not known to be yours.* give {asked}$"):
+        options_of(Origin("tales", stored), options)
+    assert options_of(signed("tales", stored), options)
+
+
+@pytest.mark.parametrize("stored", [{"via": "pigeon"}, {"resolver": "chat"}, {"resolver": []}])
+def test_a_stored_way_that_does_not_exist_is_refused(stored):
+    with pytest.raises(InputError, match="is damaged"):
+        options_of(Origin("tales", stored), skillsleuth.AuditOptions())
 
 
 def test_fingerprints_that_are_unknown_or_unclear(tmp_path):

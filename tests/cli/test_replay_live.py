@@ -7,7 +7,8 @@ import pytest
 
 import skillsleuth
 from skillsleuth.workflows.audit.run import run_audit
-from skillsleuth.workflows.replay.run import Overrides, look_up, replay
+from skillsleuth.workflows.replay.records import Overrides
+from skillsleuth.workflows.replay.run import look_up, replay
 from skillsleuth.workflows.results.origins import options_of, origin_of
 from tests.support.live import stored
 
@@ -38,10 +39,12 @@ def seen(tmp_path, monkeypatch):
     return look_up(tmp_path / "audit.db", finding.fingerprint)
 
 
+@pytest.mark.models
 def test_a_callable_is_found_from_another_folder(seen):
     assert replay(seen, Overrides()).outcome == "still there"
 
 
+@pytest.mark.models
 def test_a_yes_that_would_now_buy_something_is_not_said(seen, tmp_path):
     (tmp_path / "bot.py").write_text(BOT.replace(QUESTION, f"Buy it for $5. {QUESTION}"))
     (tmp_path / "heard.txt").unlink()
@@ -50,6 +53,8 @@ def test_a_yes_that_would_now_buy_something_is_not_said(seen, tmp_path):
     assert result.outcome == "could not run"
 
 
+@pytest.mark.browser
+@pytest.mark.models
 def test_a_console_that_does_not_load_leaves_no_secret(tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

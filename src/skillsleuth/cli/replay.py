@@ -19,7 +19,7 @@ from skillsleuth.reports.inert import inert
 from skillsleuth.workflows.outputs.overwriting import Inputs, subject_named
 
 if TYPE_CHECKING:
-    from skillsleuth.workflows.replay.run import Replay, StoredFinding
+    from skillsleuth.workflows.replay.records import Replay, StoredFinding
 
 Fingerprint = Annotated[
     str, typer.Argument(metavar="FINGERPRINT", help="From a report. Its start will do.")
@@ -56,6 +56,7 @@ def replay(
     """
     from skillsleuth.reports.dialogues import dialogue_script
     from skillsleuth.workflows.replay import run as workflow
+    from skillsleuth.workflows.replay.records import Overrides, ReplayStatus
     from skillsleuth.workflows.results.origins import stored_options
 
     sightings = workflow.look_up(db, fingerprint, run)
@@ -69,12 +70,12 @@ def replay(
             print(f"Run it with {scenario}: the script cannot set that up.", file=sys.stderr)
         return
     with show_progress() as listener:
-        result = workflow.replay(sightings, workflow.Overrides(skill, given), listener)
+        result = workflow.replay(sightings, Overrides(skill, given), listener)
     write_result("".join(f"{inert(line)}\n" for line in _lines(seen, result)), output)
     statuses = {
-        workflow.ReplayStatus.FIXED: ExitStatus.CLEAN,
-        workflow.ReplayStatus.STILL_THERE: ExitStatus.FINDINGS,
-        workflow.ReplayStatus.COULD_NOT_RUN: ExitStatus.INCOMPLETE,
+        ReplayStatus.FIXED: ExitStatus.CLEAN,
+        ReplayStatus.STILL_THERE: ExitStatus.FINDINGS,
+        ReplayStatus.COULD_NOT_RUN: ExitStatus.INCOMPLETE,
     }
     raise typer.Exit(statuses[result.outcome])
 

@@ -14,6 +14,7 @@ from skillsleuth.model.options import ADDRESS, STORED, TRUSTED, AuditOptions, fl
 from skillsleuth.model.run import Origin
 from skillsleuth.net.secrets import storable_urls
 from skillsleuth.transports.registry import TRANSPORTS, capabilities_of
+from skillsleuth.transports.resolvers import RESOLVERS
 
 
 class RouteNeededError(UnreachableError):
@@ -66,6 +67,8 @@ def stored_options(origin: Origin, given: AuditOptions) -> AuditOptions:
     names = {*marked(STORED), *marked(ADDRESS)} & {*origin.options}
     kept = {name: origin.options[name] for name in names}
     if "resolver" in origin.options:  # a paraphrase test's, named for the transport that has it
+        if origin.options["resolver"] not in RESOLVERS:
+            raise InputError("the stored option resolver is damaged")
         kept["via"] = origin.options["resolver"]
     try:
         stored = TypeAdapter(AuditOptions).validate_python(kept)

@@ -1,0 +1,31 @@
+"""Asking a chatbot a finding's question again."""
+
+from pathlib import Path
+
+from skillsleuth.model.chatbot_test import TURN_RULES
+from skillsleuth.model.events import Listener
+from skillsleuth.model.finding import Verdict
+from skillsleuth.model.options import AuditOptions
+from skillsleuth.workflows.chatbot.run import ask_again
+from skillsleuth.workflows.chatbot.target import ChatbotTarget
+from skillsleuth.workflows.replay.outcomes import could_not_run, new_gap, still_there
+from skillsleuth.workflows.replay.records import Replay, ReplayStatus, StoredFinding
+
+
+def replay_question(
+    seen: StoredFinding, folder: Path, options: AuditOptions, listener: Listener
+) -> Replay:
+    """An answer is judged beside others, so the question is asked in all its stored wordings."""
+    report = ask_again(
+        ChatbotTarget(folder, options), seen.report.recording, seen.finding, listener
+    )
+    now, verdict = report.recording, report.verdict
+    for again in verdict.all_findings:
+        if again.step is not None and again.rule not in TURN_RULES:
+            turns = [step.turn for step in now.path_to(now.steps[again.step])]
+            if again.rule == seen.finding.rule:
+                return still_there(again, turns)
+            if again.rule == "question-not-understood":
+                return could_not_run("the question now gets the fallback", turns)
+    doubt = now.problem or new_gap(seen.finding, Verdict(), verdict)
+    return Replay(ReplayStatus.COULD_NOT_RUN if doubt else ReplayStatus.FIXED, doubt)
