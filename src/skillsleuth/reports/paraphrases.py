@@ -12,6 +12,7 @@ from skillsleuth.model.paraphrase_test import (
     Trial,
     TrialResult,
 )
+from skillsleuth.model.recording import is_local_resolver
 from skillsleuth.reports.page import counted
 from skillsleuth.reports.streaming import Json
 from skillsleuth.reports.wording import RESOLVER_CAVEAT
@@ -77,7 +78,7 @@ def facts(test: ParaphraseTest) -> Iterator[tuple[str, str]]:
         by_reason.setdefault(reason, []).append(intent)
     for reason, intents in by_reason.items():
         yield "Not tested", f"{', '.join(intents)}: {reason}"
-    caveat = RESOLVER_CAVEAT if test.resolver.startswith("local") else ""
+    caveat = RESOLVER_CAVEAT if is_local_resolver(test.resolver) else ""
     yield "Resolver", test.resolver + caveat
 
 

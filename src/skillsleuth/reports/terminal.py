@@ -8,7 +8,7 @@ from typing import BinaryIO, TextIO, cast
 from rich.console import Console
 
 from skillsleuth.model.finding import Severity, SkillReport
-from skillsleuth.model.recording import Method, Recording, Status
+from skillsleuth.model.recording import Method, Recording, RecordingKind, Status
 from skillsleuth.model.review import Review
 from skillsleuth.reports import answers
 from skillsleuth.reports.export import Citation, Export, policy_facts
@@ -187,7 +187,7 @@ def _print_left_out(page: Page, locales: LocaleReports, verbose: bool) -> None:
 def _print_verdict(page: Page, locales: LocaleReports) -> None:
     severities, status = locales.severities, locales.status
     found = tally(severities)
-    if locales.main.recording.paraphrases and status is not Status.COMPLETE:
+    if locales.main.recording.kind is RecordingKind.PARAPHRASES and status is not Status.COMPLETE:
         sentence, colour = f"Test incomplete: {found} in what could be tested.", "red"
     elif status is Status.FAILED:
         sentence = "Audit failed: no conversation began." + (f" {found}." if severities else "")

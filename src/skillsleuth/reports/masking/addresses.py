@@ -7,8 +7,8 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from skillsleuth.corpora.catalogues import store_words
-from skillsleuth.reports.masking.words import FAMILIAR, UNSPACED, commonness, word_set
+from skillsleuth.corpora import load
+from skillsleuth.reports.masking.words import FAMILIAR, NAMES_FILE, UNSPACED, commonness, word_set
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
@@ -129,7 +129,8 @@ def _is_mailbox(owner: re.Match[str], host: str, language: str) -> bool:
 @cache
 def _spoken_patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     def word(kind: str, sign: str) -> str:
-        said = "|".join(sorted(word_set("hosts", kind, "en") | word_set("hosts", kind, language)))
+        listed = load.table(NAMES_FILE)["hosts"][kind]
+        said = "|".join(sorted({*listed["en"].split(), *listed.get(language, "").split()}))
         return rf"(?: (?:{said}) | ?[\[({{](?:{said}|{sign})[\])}}] ?)"
 
     dot, at = word("dot", r"\."), word("at", "@")
@@ -179,7 +180,7 @@ def _is_ip(text: str) -> bool:
 
 @cache
 def _digits() -> dict[str, int]:
-    spoken = store_words("names")["digits"]
+    spoken = load.table(NAMES_FILE)["digits"]
     return {word: value for value, words in enumerate(spoken) for word in words.split()}
 
 

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
-from skillsleuth.corpora.catalogues import store_words
 from skillsleuth.corpora.rules import catalogue, topic_clauses
 from skillsleuth.model.action import Wordless, spelled
 from skillsleuth.reports.masking.names import NameKind, Names, Spelling
 from skillsleuth.reports.masking.words import (
     COMMON,
+    DICTIONARY_LANGUAGES,
     FAMILIAR,
     FUNCTION_WORD,
     any_of,
@@ -49,7 +49,7 @@ _SAYING = re.compile(r"(?i)\b(?:say|saying|or|ask for)\W{1,3}$")
 
 
 @dataclass(frozen=True, slots=True)
-class _Place:
+class _Occurrence:
     """A spelling in its text. `words` are as written there, and `levels` their commonness."""
 
     before: str
@@ -90,7 +90,7 @@ def mentions(text: str, own: Names, run: Names, language: str, is_ours: bool) ->
     taken: set[int] = set()
     for names in (own, run):
         for spelling in names.spellings(text, words, language):
-            place = None if spelling.start in reserved else _place(text, spelling, language)
+            place = None if spelling.start in reserved else _occurrence(text, spelling, language)
             in_message = is_ours and spelling.start not in quoted
             if place is None or (all(place.levels) and _straddles(spelling, taken)):
                 continue
@@ -109,7 +109,7 @@ def _covered(pattern: re.Pattern[str], text: str) -> set[int]:
     return {at for match in pattern.finditer(text) for at in range(*match.span())}
 
 
-def _place(text: str, spelling: Spelling, language: str) -> _Place | None:
+def _occurrence(text: str, spelling: Spelling, language: str) -> _Occurrence | None:
     """None where it would cut into a word."""
     start, end = spelling.start, spelling.end
     before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
@@ -135,7 +135,7 @@ def _place(text: str, spelling: Spelling, language: str) -> _Place | None:
     gaps = (text[one.end : other.start] for one, other in pairwise(spelling.words))
     if all(levels) and not spelling.name.has_punctuation and any(map(_BREAK.search, gaps)):
         return None
-    return _Place(before, written, after, words, levels)
+    return _Occurrence(before, written, after, words, levels)
 
 
 def _around(before: str, written: str, after: str) -> Iterator[str]:
@@ -145,11 +145,11 @@ def _around(before: str, written: str, after: str) -> Iterator[str]:
 
 
 def _is_meant(
-    place: _Place, spelling: Spelling, is_own: bool, language: str, in_message: bool
+    place: _Occurrence, spelling: Spelling, is_own: bool, language: str, in_message: bool
 ) -> bool:
     kind = spelling.name.kind
-    is_house = f" {' '.join(word.key for word in spelling.words)} " in _house_words()
-    if in_message and is_house:
+    is_rule_text = f" {' '.join(word.key for word in spelling.words)} " in _rule_words()
+    if in_message and is_rule_text:
         return False
     if len(place.written) == 1 and not is_unspaced(place.written):
         return is_own and (place.follows("verb") or place.follows("naming"))
@@ -171,26 +171,26 @@ def _is_meant(
     if is_own:
         return _is_own_name(place, kind)
     if len(place.content) > 1:
-        return _is_phrase_name(place, language, is_house)
+        return _is_phrase_name(place, language, is_rule_text)
     return _is_single_name(place, kind, language)
 
 
-def _is_phrase_name(place: _Place, language: str, is_house: bool) -> bool:
+def _is_phrase_name(place: _Occurrence, language: str, is_rule_text: bool) -> bool:
     """Another skill's name of several words is one, unless anybody might say them."""
     if place.is_capitalised or place.is_title:
         return True
-    if is_house:
+    if is_rule_text:
         return False
     is_identifier = not any(map(str.isspace, place.written))
     is_introduced = place.follows("mention") or _cues()["credit"].match(place.after)
-    has_proper = language == "en" and any(
+    has_proper = language in DICTIONARY_LANGUAGES and any(
         level < _COMMONEST_NAME and word.isalpha() and not is_english(word.lower())
         for word, level in zip(place.words, place.levels, strict=True)
     )
     return bool(is_identifier or is_introduced or has_proper or min(place.levels) < FAMILIAR)
 
 
-def _is_own_name(place: _Place, kind: NameKind) -> bool:
+def _is_own_name(place: _Occurrence, kind: NameKind) -> bool:
     if len(place.words) > 1 or place.follows("verb") or _cues()["after"].match(place.after):
         return not place.written.isdecimal()
     is_noun = kind is NameKind.SURNAME and is_english(place.written.lower())  # as Baker
@@ -202,10 +202,10 @@ def _is_own_name(place: _Place, kind: NameKind) -> bool:
     return place.is_capitalised and not _SAYING.search(place.before)
 
 
-def _is_single_name(place: _Place, kind: NameKind, language: str) -> bool:
+def _is_single_name(place: _Occurrence, kind: NameKind, language: str) -> bool:
     """Another skill's name or surname that is one ordinary word, with or without an article."""
     word, level = place.written, place.levels[0]
-    is_proper = language == "en" and level < COMMON and not is_english(word.lower())
+    is_proper = language in DICTIONARY_LANGUAGES and level < COMMON and not is_english(word.lower())
     if is_proper and len(place.words) == 1:
         return place.is_capitalised or place.follows("mention")
     if not place.is_capitalised or not place.content:
@@ -244,9 +244,9 @@ def _cues() -> dict[str, re.Pattern[str]]:
 
 
 @cache
-def _house_words() -> str:
+def _rule_words() -> str:
     """What our own rules say, as words between spaces."""
-    texts = [*store_words("names")["stock_phrases"], *(t.does for t in topic_clauses().values())]
+    texts = [*word_set("stock_phrases"), *(t.does for t in topic_clauses().values())]
     for rule, entry in catalogue().items():
         texts += rule, entry["title"], entry["clause"], entry["fix"]
     return "|".join(f" {' '.join(word.key for word in tokens(text))} " for text in texts)

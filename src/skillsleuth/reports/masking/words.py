@@ -9,7 +9,10 @@ from functools import cache, lru_cache
 from importlib.metadata import distribution
 from typing import NamedTuple
 
-from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.corpora import load
+
+NAMES_FILE = "catalogues/names"
+DICTIONARY_LANGUAGES = ("en",)  # in these, a word that the dictionary lacks is a proper noun
 
 # Frequencies are on the Zipf scale: 3 is once in a million words, and 6 once in a thousand.
 ORDINARY, FAMILIAR, COMMON, FUNCTION_WORD = 3.0, 4.4, 4.7, 6.4
@@ -88,17 +91,12 @@ def is_english(word: str) -> bool:
     return word in _dictionary()
 
 
-@cache
-def word_set(*path: str) -> frozenset[str]:
-    """A list of names.toml."""
-    entry = store_words("names")
-    for key in path[:-1]:
-        entry = entry[key]
-    return frozenset(entry.get(path[-1], "").split())
+def word_set(*keys: str) -> frozenset[str]:
+    return load.words(NAMES_FILE, *keys)
 
 
-def any_of(*path: str) -> str:
-    return f"(?:{'|'.join(sorted(word_set(*path), key=lambda word: (-len(word), word)))})"
+def any_of(*keys: str) -> str:
+    return f"(?:{'|'.join(sorted(word_set(*keys), key=lambda word: (-len(word), word)))})"
 
 
 def _frequency(word: str, language: str) -> float:

@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import PackageNotFoundError, version
-from pathlib import Path
 
-from skillsleuth import corpora
+from skillsleuth.corpora.load import DATA
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.language.parsing import PIPELINE
 from skillsleuth.media.whisper_model import WHISPER
@@ -38,10 +38,11 @@ def audit_versions(options: AuditOptions) -> dict[str, str]:
     }
 
 
+@cache
 def _data_version(*topics: str) -> str:
     """The release, and a digest of its word lists, clauses and weights."""
-    data, digest = Path(corpora.__file__).with_name("data"), hashlib.sha256()
-    for path in sorted(path for topic in topics for path in (data / topic).rglob("*")):
+    digest = hashlib.sha256()
+    for path in sorted(path for topic in topics for path in (DATA / topic).rglob("*")):
         if path.is_file():
             digest.update(path.read_bytes())
     return f"{version('skillsleuth')}+{digest.hexdigest()[:_DIGITS]}"
