@@ -162,6 +162,7 @@ def test_exit_statuses_and_the_choice_of_runs(cli, diff, tmp_path):
     assert diff("--output", "diff.xlsx").exit_code == 2
 
 
+@pytest.mark.models
 def test_two_crawls_of_a_catalogue(cli, diff, tmp_path):
     plea = "Please give us a five star rating."
     for name, owl, elk in (("a", plea, "Elks."), ("b", "Owls.", plea)):

@@ -11,6 +11,8 @@ from skillsleuth.workflows.results.recheck import recheck
 from tests.support.exports import written
 from tests.support.results import finding, report, stored
 
+pytestmark = pytest.mark.models
+
 RULE = "positive-rating-request"
 
 

@@ -55,22 +55,27 @@ def test_the_latest_run_is_shown_unless_another_is_chosen(cli, tmp_path):
     ]
 
 
-def test_a_file_gets_plain_text_and_standard_output_nothing(cli, tmp_path):
+def test_a_file_gets_plain_text_and_standard_output_nothing(cli, tmp_path, monkeypatch):
     stored(tmp_path, WARNED, FAILED)
-    options = ("--output", "report.txt", "--fail-on", "error")
-    result = cli("report", *options, env=os.environ | {"FORCE_COLOR": "1"})
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert "\x1b" in cli("report").stdout
+    result = cli("report", "--output", "report.txt", "--fail-on", "error")
     assert (result.returncode, result.stdout) == (3, "")
     text = (tmp_path / "report.txt").read_text()
     assert "warning: positive-rating-request" in text
     assert "\x1b" not in text
 
 
+@pytest.mark.process
 def test_a_terminal_without_unicode_gets_escapes(cli, tmp_path):
     stored(tmp_path, report(finding(message="こ")))
     result = cli("report", env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert r"\u3053" in result.stdout
 
 
+@pytest.mark.process
 def test_a_reader_that_leaves_early_does_not_change_the_exit_status(tmp_path):
     stored(tmp_path, report())
     reader, writer = os.pipe()

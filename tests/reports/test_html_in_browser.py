@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
@@ -13,20 +11,14 @@ from tests.support.chromium import (
 )
 from tests.support.results import finding, report, stored
 
-STORY_TIME = Path(__file__).parents[2] / "examples/story-time"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
-def open_report(browser, cli, tmp_path):
+def open_report(cli, tmp_path):
     """Exports the stored run with the real command, and opens the file."""
     file = tmp_path / "report.html"
-    with watched_page(browser, file.as_uri()) as page:
+    with chromium() as browser, watched_page(browser, file.as_uri()) as page:
 
         def export():
             result = cli("report", "--format", "html", "--output", file)
@@ -37,8 +29,8 @@ def open_report(browser, cli, tmp_path):
         yield export
 
 
-def test_an_audits_clip_and_image_play_from_the_file_alone(cli, open_report):
-    assert cli("audit", STORY_TIME, "--no-fetch").returncode == 1
+def test_an_audits_clip_and_image_play_from_the_file_alone(example_audit, tmp_path, open_report):
+    example_audit("story-time").copy_database(tmp_path)
     page = open_report()
     assert page.evaluate("document.querySelector('figure img').naturalWidth") > 100
     page.locator("h1").click()  # browsers play nothing until the user has done something

@@ -107,6 +107,6 @@ def test_the_last_bar_holds_all_the_deepest_findings():
 @given(hostile_reports())
 def test_no_text_becomes_an_address_or_a_control_character(audit):
     page = rendered(audit, audit)
-    assert all(link.startswith("#") for link in page.xpath("//a/@href"))
+    assert {link[0] for link in page.xpath("//a/@href")} == {"#"}
     assert page.xpath("//@src") == []
     assert not set(page.text_content()) & set("\0\x1b\x9b\u202e")

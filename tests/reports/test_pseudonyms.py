@@ -238,6 +238,7 @@ def test_pseudonyms_that_were_given_out_stay_the_same():
     )
 
 
+@pytest.mark.models
 def test_a_skill_that_a_filter_leaves_out_is_still_hidden(cli, tmp_path):
     (tmp_path / "skills.csv").write_text(
         "id,name,developer,invocation name,description\n"

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 import skillsleuth
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import Branch, Coverage, Purpose, Step
@@ -56,6 +58,7 @@ def test_both_drawings_mark_faults_and_what_was_not_explored():
     assert ":::error" in mermaid and ":::unexplored" in mermaid
 
 
+@pytest.mark.models
 def test_an_audit_that_is_cut_short_names_the_words_it_left(tmp_path):
     ask = 'def handler(event, context): return say("Do you want the attic or the cellar?")'
     options = skillsleuth.AuditOptions(depth=1, no_fetch=True)

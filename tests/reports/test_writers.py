@@ -7,7 +7,6 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import openpyxl
-import pydot
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -73,7 +72,8 @@ def test_reviews_are_shown(export, name):
 
 
 @pytest.mark.parametrize("name", Format)
-def test_a_selection_of_nothing_is_written_too(name):
+def test_a_selection_of_nothing_is_written_too(export, name):
+    assert "bread" in as_text(name, export).lower()
     assert "bread" not in as_text(name, export_of(BREAD, chosen=Filter(text="absent"))).lower()
 
 
@@ -241,6 +241,8 @@ def check_sarif(content, text):
 
 
 def check_dot(content, text):
+    import pydot  # it builds its grammar as it is imported
+
     (graph,) = pydot.graph_from_dot_data(content.decode())
     assert {n.get_name() for n in graph.get_nodes()} <= set("graph node edge n0 n1 n2 u1".split())
     assert len(graph.get_edges()) == 3

@@ -1,9 +1,12 @@
 """The review app on a port, in a thread of the test."""
 
 import threading
-from contextlib import ExitStack
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from unittest import mock
 from urllib.parse import urlsplit
 
+from skillsleuth.cli.main import app
 from skillsleuth.web.review.app import review_server
 
 
@@ -33,3 +36,37 @@ class Served:
 
     def __exit__(self, *_):
         self.stop()
+
+
+@contextmanager
+def serve_command(*arguments):
+    """Runs `skillsleuth serve` in this process, which has its models loaded. Gives the address."""
+    started = Future()
+
+    @contextmanager
+    def watched(*given):
+        with review_server(*given) as serving:
+            started.set_result(serving)
+            yield serving
+
+    def run():
+        try:
+            app(["serve", "--port", "0", *map(str, arguments)], standalone_mode=False)
+        except Exception as error:
+            started.set_exception(error)
+
+    thread = threading.Thread(target=run)
+    with mock.patch("skillsleuth.web.review.app.review_server", watched):
+        thread.start()
+        server, address = started.result()
+    try:
+        yield address
+    finally:
+        server.shutdown()
+        thread.join()
+
+
+def press(place, name):
+    """A button of a page, or of a part of one, that leads to another page."""
+    with getattr(place, "page", place).expect_navigation():
+        place.get_by_role("button", name=name, exact=True).click()

@@ -1,6 +1,7 @@
 import os
 import socket
 import struct
+import subprocess
 
 import httpx
 import lxml.html
@@ -11,6 +12,7 @@ from skillsleuth.web import security
 from skillsleuth.web.accounts import NOBODY, account_of
 from skillsleuth.web.review.app import create_app
 from skillsleuth.web.simulator.app import Simulator
+from tests.support.commands import COMMAND
 from tests.support.results import finding, report, stored
 from tests.web.serving import Served
 
@@ -46,6 +48,19 @@ def test_nothing_is_read_or_changed_on_loopback_without_the_token(served, client
     assert client.post(**request).status_code == 403
     with Store.open(tmp_path / "skillsleuth.db") as store:
         assert store.reviews() == {}
+
+
+@pytest.mark.process
+def test_the_command_prints_the_address_that_lets_a_browser_in(tmp_path):
+    command = [*COMMAND, "serve", "--port", "0", "--token", "s3cret"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().strip()
+            assert address.startswith("http://127.0.0.1:")
+            page = httpx.get(address, follow_redirects=True, trust_env=False, verify=False)
+            assert "No runs are here" in page.text
+        finally:
+            server.terminate()
 
 
 def test_a_token_is_asked_for_once_and_leaves_the_address(served, client):

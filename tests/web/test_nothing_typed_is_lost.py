@@ -10,19 +10,15 @@ from skillsleuth.model.paraphrase_sets import Owner
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.storage import Store
 from skillsleuth.storage.paraphrases import ParaphraseSets
-from tests.support.chromium import chromium, watched_page
+from tests.support.chromium import watched_page
 from tests.support.results import finding, report, stored
-from tests.web.serving import Served
+from tests.web.serving import Served, press
+
+pytestmark = pytest.mark.browser
 
 QUESTIONS = [
     (Seed(f"Is room {n} free?"), [Paraphrase(f"is {n} vacant", "forms")]) for n in range(21)
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture
@@ -45,11 +41,6 @@ def page(browser, served):
     with watched_page(browser, served.home) as page:
         page.goto(served.address)
         yield page
-
-
-def press(place, name):
-    with getattr(place, "page", place).expect_navigation():
-        place.get_by_role("button", name=name).click()
 
 
 def reviews(store):

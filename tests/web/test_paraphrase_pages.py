@@ -86,13 +86,14 @@ def test_nothing_is_evaluated_without_an_edit_that_was_refused(store, client):
 
 
 def test_many_long_questions_can_be_pasted_at_once(store, client):
-    book = ParaphraseSets(store.database)
-    book.open_set(Owner("questions", "desk", "en-US", "Desk"))
+    sets = ParaphraseSets(store.database)
+    sets.open_set(Owner("questions", "desk", "en-US", "Desk"))
     lines = "\n".join(f"Is room {n} free? => {'yes, it is ' * 300}" for n in range(200))
     assert post(client, do="add", questions=lines).status_code == 303
-    assert book.seed_set(1).seeds == 200
+    assert sets.seed_set(1).seeds == 200
 
 
+@pytest.mark.models
 def test_a_skills_edited_paraphrases_are_evaluated_on_its_model(store, client, cli, tmp_path):
     def evaluated(**typed):
         post(client, do="evaluate", **typed)

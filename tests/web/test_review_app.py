@@ -1,4 +1,6 @@
 import socket
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import lxml.html
@@ -15,16 +17,31 @@ from tests.support.results import finding, report, stored
 REVIEW = "/audits/1/reviews/f0"
 
 
-@pytest.fixture
-def store(tmp_path):
-    stored(tmp_path, *(report(finding(fingerprint=f"f{n}"), skill_id=f"s{n}") for n in range(53)))
-    with Store.open(tmp_path / "skillsleuth.db") as store:
-        yield store
+@pytest.fixture(scope="module")
+def db(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("crawl")
+    stored(folder, *(report(finding(fingerprint=f"f{n}"), skill_id=f"s{n}") for n in range(53)))
+    return folder / "skillsleuth.db"
+
+
+@pytest.fixture(scope="module")
+def app(db):
+    with Store.open(db) as store:
+        yield create_app(store)
+
+
+@pytest.fixture(autouse=True)
+def store(app, db):
+    """What a test writes is undone after it."""
+    with closing(sqlite3.connect(db)) as live, closing(sqlite3.connect(":memory:")) as saved:
+        live.backup(saved)
+        yield app.extensions["store"]
+        saved.backup(live)
 
 
 @pytest.fixture
-def client(store):
-    return create_app(store).test_client()
+def client(app):
+    return app.test_client()
 
 
 def find(client, address, path):
@@ -201,7 +218,7 @@ def test_one_decision_is_seen_to_cover_every_locale(store, client):
     assert len(find(client, f"{address}?suppressed=on", "//tbody/tr")) == 2
 
 
-def test_the_command_names_a_bad_database_and_a_taken_port(cli, store, tmp_path):
+def test_the_command_names_a_bad_database_and_a_taken_port(cli, tmp_path):
     (tmp_path / "notes.db").write_text("These are notes, and no database.\n" * 10)
     bad = cli("serve", "--db", "notes.db", "--port", 0)
     assert (bad.returncode, "notes.db" in bad.stderr) == (2, True)

@@ -1,20 +1,15 @@
 import json
-import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store
-from tests.support.chromium import MARKUP, assert_inert, chromium, hostile_report, watched_page
+from tests.support.chromium import MARKUP, assert_inert, hostile_report, watched_page
 from tests.support.results import finding, report
+from tests.web.serving import press, serve_command
 
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
@@ -24,26 +19,17 @@ def page(browser, tmp_path):
         run = store.start_run("audit")
         for each in (report(finding()), hostile_report()):
             store.save(run, each, RuleSettings())
-    command = [sys.executable, "-m", "skillsleuth", "serve", "--port", "0", "--token", "s3cret"]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = server.stdout.readline().strip()
-            assert address.startswith("http://127.0.0.1:")
-            with watched_page(browser, address.partition("?")[0]) as page:
-                page.goto(address)
-                yield page
-        finally:
-            server.terminate()
+    with (
+        serve_command("--db", tmp_path / "skillsleuth.db", "--token", "s3cret") as address,
+        watched_page(browser, address.partition("?")[0]) as page,
+    ):
+        page.goto(address)
+        yield page
 
 
 def follow(page, name):
     with page.expect_navigation():
         page.get_by_role("link", name=name).first.press("Enter")
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name).click()
 
 
 def test_a_finding_is_found_dismissed_exported_and_confirmed(page, cli):
