@@ -2,7 +2,7 @@
 
 import pytest
 
-from skillsleuth.listings.catalogue import visitor
+from skillsleuth.listings.catalogue import store_client
 from skillsleuth.model.errors import InputError
 from skillsleuth.net.client import HttpClient
 from tests.support.catalogues import bad_rows, read, skills
@@ -82,7 +82,7 @@ def test_the_longer_delay_is_kept(store, monkeypatch, ours, asked, wait):
         waits = []  # noqa: RUF012
         sleep, monotonic = waits.append, float
 
-    monkeypatch.setattr(visitor, "time", Clock)
+    monkeypatch.setattr(store_client, "time", Clock)
     store.add("/robots.txt", page(f"User-agent: *\nCrawl-delay: {asked}\n"))
     crawl(store, delay=ours)
     assert Clock.waits == [0, *[wait] * 5]

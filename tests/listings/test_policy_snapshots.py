@@ -8,8 +8,9 @@ from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from skillsleuth.detectors.facts.policy import read_policy
+from skillsleuth.listings.pdf import UnreadablePolicyError
 from skillsleuth.listings.policy import fetch_policy, read_policy_file
-from skillsleuth.listings.policy_text import UnreadablePageError, read_page
+from skillsleuth.listings.policy_text import read_page
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import PolicyStatus
 from skillsleuth.net.client import HttpClient
@@ -160,5 +161,5 @@ def test_a_file_is_read_like_a_page(tmp_path):
 def test_any_bytes_give_storable_text_or_a_reason(opening, rest):
     try:
         assert b"\0" not in read_page(opening + rest).text.encode()
-    except UnreadablePageError as error:
+    except UnreadablePolicyError as error:
         assert str(error).startswith("the ")

@@ -1,6 +1,6 @@
 """Whether the detectors can read a text."""
 
-from skillsleuth.corpora.facts import word_set
+from skillsleuth.corpora import load
 from skillsleuth.language.text import words
 
 # Fewer signs than this could be a name, a title or a phrase that is being taught.
@@ -28,4 +28,4 @@ def is_plainly_english(text: str) -> bool:
 
 
 def _count(tokens: list[str], language: str) -> int:
-    return sum(map(word_set("languages", language).__contains__, tokens))
+    return sum(map(load.words("facts/languages", language).__contains__, tokens))

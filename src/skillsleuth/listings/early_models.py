@@ -4,6 +4,7 @@ The first console took an intent schema, a text file of sample utterances, and a
 each slot type. The beta of the Skill Builder had one file, with `intents` at the top.
 """
 
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from skillsleuth.model.errors import InputError
 
 _LITERAL = re.compile(r"\{([^{}|]*)\|\s*([^{}|\s]*)\s*\}")  # {words|Slot}
 _LITERAL_TYPES = ("AMAZON.LITERAL", "LITERAL")
-_LIST_SUFFIXES = ("", ".txt", ".csv")
+_LIST_SUFFIXES = ("", ".txt", ".csv", ".baf")
 
 
 class _Slot(AlexaJson):
@@ -44,7 +45,7 @@ def modernised(data: dict[str, Any], path: Path) -> dict[str, Any]:
 
 
 def _from_schema(schema: _Schema, path: Path) -> dict[str, Any]:
-    files = _text_files(path.parent)
+    files = {_plain(file.stem): file for file in text_files(path.parent)}
     samples = _samples(schema, files, path)
     values: dict[str, list[str]] = {}
     intents = []
@@ -72,14 +73,10 @@ def _from_schema(schema: _Schema, path: Path) -> dict[str, Any]:
     return {"intents": intents, "types": types}
 
 
-def _text_files(folder: Path) -> dict[str, Path]:
-    """Those beside the schema or one folder down, by their names without case or punctuation."""
+def text_files(folder: Path) -> list[Path]:
+    """Those that may hold a schema's samples and values: beside it, or one folder down."""
     paths = (*sorted(folder.glob("*/*")), *sorted(folder.glob("*")))
-    return {
-        _plain(path.stem): path
-        for path in paths
-        if path.suffix.lower() in (*_LIST_SUFFIXES, ".baf") and path.is_file()
-    }
+    return [p for p in paths if p.suffix.lower() in _LIST_SUFFIXES and os.path.isfile(p)]  # noqa: PTH113
 
 
 def _plain(name: str) -> str:

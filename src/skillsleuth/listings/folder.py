@@ -13,12 +13,7 @@ from skillsleuth.listings.config import read_config
 from skillsleuth.listings.early_models import is_early
 from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
 from skillsleuth.listings.layout import find_models, package_folders, read_deployment
-from skillsleuth.listings.manifest import (
-    Listing,
-    read_account_linking_url,
-    read_manifest,
-    read_product,
-)
+from skillsleuth.listings.manifest import Listing, read_linking_url, read_manifest, read_product
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import InteractionModel
 from skillsleuth.model.project import DEFAULT_APPLICATION_ID, Fixtures, SkillCode
@@ -51,7 +46,7 @@ class SkillFolder:
         name = ""
         with suppress(InputError):
             name = self._invocation_name(self._model(self.main_locale))
-        listing = self._listings().get(self.main_locale)
+        listing = self._listings.get(self.main_locale)
         made_up = id_from_name(name or (listing.name if listing else ""))
         return tuple(
             dict.fromkeys(filter(None, (self.store_id, made_up, self.path.resolve().name)))
@@ -79,7 +74,7 @@ class SkillFolder:
         """
         if wanted and wanted.lower() != ALL_LOCALES:
             return [self.skill(*self.locales(wanted))]
-        listed = {name for name in self._listings() if locale_of(name) == name}
+        listed = {name for name in self._listings if locale_of(name) == name}
         others = listed | set(self._models if wanted or not listed else ())
         skills = [self.skill(self.main_locale)]
         for locale in sorted(others - {self.main_locale}, key=locale_order):
@@ -91,7 +86,7 @@ class SkillFolder:
 
     def left_out(self, audited: Collection[str]) -> list[str]:
         """The locales that have a model or a listing, and are not among these."""
-        return sorted({*self._models, *self._listings()}.difference(audited), key=locale_order)
+        return sorted({*self._models, *self._listings}.difference(audited), key=locale_order)
 
     def skill(self, locale: str) -> Skill:
         model = self._model(locale)
@@ -129,12 +124,13 @@ class SkillFolder:
 
     @cached_property
     def main_locale(self) -> str:
-        listed = self._listings()
-        return min(
-            self._models,
-            key=lambda name: (name[:2] != "en", name not in listed, locale_order(name)),
-        )
+        def order(locale: str) -> tuple[bool | str, ...]:
+            is_other_language, *rest = locale_order(locale)
+            return is_other_language, locale not in self._listings, *rest
 
+        return min(self._models, key=order)
+
+    @property
     def _listings(self) -> Mapping[str, Listing]:
         return self._manifest.publishing_information.locales if self._manifest else {}
 
@@ -157,7 +153,7 @@ class SkillFolder:
             skill,
             has_listing=False,
             account_linking=True if linking or self.config.access_token else None,
-            account_linking_url=read_account_linking_url(linking) if linking else "",
+            account_linking_url=read_linking_url(linking) if linking else "",
             manifest_file=self._relative(self._manifest_file),
         )
         return self._manifest.describe(skill) if self._manifest else skill

@@ -18,8 +18,9 @@ from skillsleuth.model.interaction import (
     SlotValue,
     Validation,
 )
+from skillsleuth.model.skill import DEFAULT_LOCALE
 
-LOCALE = re.compile(r"([a-z]{2})[-_]([a-z]{2})", re.IGNORECASE)
+_LOCALE = re.compile(r"([a-z]{2})[-_]([a-z]{2})", re.IGNORECASE)
 
 
 class _Name(AlexaJson):
@@ -124,21 +125,28 @@ class _Model(AlexaJson):
         return {intent.name: intent for intent in reversed(self.dialog.intents)}
 
     @cached_property
-    def wordings(self) -> dict[str, tuple[str, ...]]:
+    def prompts_by_id(self) -> dict[str, tuple[str, ...]]:
         return {p.id: tuple(v.value for v in p.variations) for p in self.prompts}
 
     def variations(self, prompt_id: str) -> tuple[str, ...]:
-        return self.wordings.get(prompt_id, ())
+        return self.prompts_by_id.get(prompt_id, ())
 
 
 def locale_of(name: str) -> str | None:
     """The locale that a name spells, in its usual form: en-US for en_us."""
-    match = LOCALE.fullmatch(name)
+    match = _LOCALE.fullmatch(name)
     return f"{match[1].lower()}-{match[2].upper()}" if match else None
 
 
+def checked_locale(wanted: str) -> str:
+    """What --locale was given, in its usual form."""
+    if locale := locale_of(wanted):
+        return locale
+    raise InputError(f"--locale {wanted}: expected a language and a region, such as en-GB")
+
+
 def read_interaction_model(path: Path, locale: str | None = None) -> InteractionModel:
-    """The locale defaults to the one in the file's name, then to en-US."""
+    """The locale defaults to the one in the file's name, then to DEFAULT_LOCALE."""
     data = read_json(path)
     if isinstance(data, dict):
         data = data.get("interactionModel", data)
@@ -153,7 +161,7 @@ def read_interaction_model(path: Path, locale: str | None = None) -> Interaction
         invocation_name=language.invocation_name,
         intents=tuple(_intent(intent, model) for intent in language.intents),
         types=tuple(_slot_type(kind) for kind in language.types),
-        locale=locale or locale_of(path.stem) or "en-US",
+        locale=locale or locale_of(path.stem) or DEFAULT_LOCALE,
         fallback_sensitivity=(configuration.fallback_intent_sensitivity or _Sensitivity()).level,
     )
 

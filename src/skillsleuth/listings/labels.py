@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.corpora import load
 
 _ASIN = re.compile(r"(?<![0-9A-Z])B0[0-9A-Z]{8}(?![0-9A-Z])")
 _LEVELS = re.compile(r"\s*(?:[>›»|;]|\s/\s)\s*")
@@ -33,7 +33,7 @@ def permission_scope(label: str, *, whole: bool = False) -> str | None:
     if _SCOPE.fullmatch(label):
         return label
     key = folded(label)
-    endings = store_words("labels")["words"]["permission_endings"]
+    endings = load.table("catalogues/labels")["words"]["permission_endings"]
     for start, scope in _permissions():
         if key.startswith(start) and (not whole or key.removeprefix(start) in ("", *endings)):
             return scope
@@ -47,7 +47,7 @@ def english_category(name: str) -> str:
 
 def category_levels(crumbs: Iterable[str]) -> tuple[str | None, str]:
     """The category and subcategory, from breadcrumbs or from a path such as "Kids > Games"."""
-    words = store_words("labels")["words"]
+    words = load.table("catalogues/labels")["words"]
     parts = (part for crumb in crumbs for part in _LEVELS.split(crumb.lstrip("‹ ")))
     names = (name for part in parts for name in _listed(part))
     real = (name for name in names if name and name.lower() not in words["not_a_category"])
@@ -69,12 +69,12 @@ def _listed(name: str) -> list[str]:
 
 @cache
 def _permissions() -> list[tuple[str, str]]:
-    known = store_words("labels")["permissions"]
+    known = load.table("catalogues/labels")["permissions"]
     starts = [(folded(label), scope) for scope, labels in known.items() for label in labels]
     return sorted(starts, key=lambda start: -len(start[0]))
 
 
 @cache
 def _categories() -> dict[str, str]:
-    known = store_words("labels")["categories"]
+    known = load.table("catalogues/labels")["categories"]
     return {folded(name): english for english, names in known.items() for name in (english, *names)}

@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from skillsleuth.files.json_shapes import as_list, as_object, dig
 from skillsleuth.files.links import link_outside, refuse_links_outside, within
 from skillsleuth.files.structured import read_json
 from skillsleuth.files.walking import is_hidden, walk_project
+from skillsleuth.listings.early_models import text_files
 from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.skill import DEFAULT_LOCALE
 
 _PACKAGE_FILES = ("skill.json", "accountLinking.json", "isps")
-_LIST_SUFFIXES = ("", ".txt", ".csv", ".baf")
 _LANGUAGE_MODEL = re.compile(rb'"languageModel"')
 _EARLY_MODEL = re.compile(rb'(?s)"intents"\s*:\s*\[.*"(?:intent|samples)"\s*:')
 
@@ -35,12 +37,15 @@ def read_deployment(folder: Path) -> Deployment:
     resources = _profile(folder, "ask-resources.json", "profiles")
     states = _profile(folder, ".ask/ask-states.json", "profiles")
     legacy = _profile(folder, ".ask/config", "deploy_settings")
+    function = next(iter(as_list(dig(legacy, "resources.lambda"))), None)
     return Deployment(
-        skill_id=_dig(states, "skillId") or _dig(resources, "skillId") or _dig(legacy, "skill_id"),
-        package=_dig(resources, "skillMetadata", "src"),
-        code=_dig(resources, "code", "default", "src"),
-        handler=_dig(resources, "skillInfrastructure", "userConfig", "handler")
-        or _dig(legacy, "resources", "lambda", 0, "handler"),
+        skill_id=_text(states, "skillId")
+        or _text(resources, "skillId")
+        or _text(legacy, "skill_id"),
+        package=_text(resources, "skillMetadata.src"),
+        code=_text(resources, "code.default.src"),
+        handler=_text(resources, "skillInfrastructure.userConfig.handler")
+        or _text(function, "handler"),
     )
 
 
@@ -49,19 +54,13 @@ def _profile(folder: Path, name: str, key: str) -> Any:
         data = None if link_outside(folder, folder / name) else read_json(folder / name)
     except InputError:  # these files are only hints
         return None
-    profiles = data.get(key) if isinstance(data, dict) else None
-    if not isinstance(profiles, dict):
-        return None
+    profiles = as_object(dig(data, key))
     return profiles.get("default") or next(iter(profiles.values()), None)
 
 
-def _dig(data: Any, *keys: str | int) -> str:
-    try:
-        for key in keys:
-            data = data[key]
-    except (LookupError, TypeError):
-        return ""
-    return data.replace("\\", "/") if isinstance(data, str) else ""
+def _text(data: Any, path: str) -> str:
+    found = dig(data, path)
+    return found.replace("\\", "/") if isinstance(found, str) else ""
 
 
 def package_folders(folder: Path, deployment: Deployment) -> list[Path]:
@@ -83,10 +82,7 @@ def find_models(folder: Path, packages: list[Path]) -> dict[str, Path]:
         refuse_links_outside(folder, model)
         is_early = model.is_file() and _begins_with(model, _EARLY_MODEL)
         if is_early and not _begins_with(model, _LANGUAGE_MODEL):
-            # Its samples and values lie in text files around it.
-            around = (*model.parent.glob("*"), *model.parent.glob("*/*"))
-            lists = (path for path in around if path.suffix.lower() in _LIST_SUFFIXES)
-            refuse_links_outside(folder, *filter(os.path.isfile, lists))
+            refuse_links_outside(folder, *text_files(model.parent))
     return models
 
 
@@ -110,7 +106,7 @@ def _locate_models(folder: Path, packages: list[Path]) -> dict[str, Path]:
             "skill-package/interactionModels/custom/ or models/; the JSON Editor of the "
             "developer console exports it"
         )
-    return _models_among(elsewhere) or {"en-US": elsewhere[0]}
+    return _models_among(elsewhere) or {DEFAULT_LOCALE: elsewhere[0]}
 
 
 def _models_among(files: list[Path]) -> dict[str, Path]:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.corpora import load
 from skillsleuth.listings.labels import folded
+from skillsleuth.model.skill import DEFAULT_LOCALE
 
-DEFAULT_LOCALE = "en-US"
 _HOST = re.compile(r"(?:https?://)?(?:www\.|smile\.)?([^/]*)")
 _WORD = re.compile(r"[^\W\d_]+(?:'s)?")
 _TAG = re.compile(r"([^-_ (]+)(?:[-_ (]+([a-z]{2})\b)?")
@@ -17,7 +17,7 @@ _ENOUGH_TEXT = 400  # characters
 
 def store_locales(place: str) -> Sequence[str]:
     """The locales of the store at an address or in a country, such as MX. The usual one first."""
-    stores: dict[str, list[str]] = store_words("languages")["stores"]
+    stores: dict[str, list[str]] = load.table("catalogues/languages")["stores"]
     host = match[1] if (match := _HOST.match(place.lower())) else ""
     region = "-GB" if host == "uk" else f"-{host.upper()}"
     return stores.get(host) or next((s for s in stores.values() if s[0].endswith(region)), ())
@@ -40,7 +40,7 @@ def language_of(examples: Sequence[str], description: str) -> str:
         words = _WORD.findall(phrase.lower())
         if words[:1] == ["alexa"] and (language := _by_word("launch").get("".join(words[1:2]))):
             return language
-    data = store_words("languages")
+    data = load.table("catalogues/languages")
     text = f"{' '.join(examples)} {description[:_ENOUGH_TEXT]}".lower()
     if not text.isascii():
         for code, signs in data["languages"].items():
@@ -56,27 +56,14 @@ def language_of(examples: Sequence[str], description: str) -> str:
 
 def choose_locale(language: str, offered: Sequence[str], usual: str = DEFAULT_LOCALE) -> str:
     """The store's locale for the language. With no store, the `usual` one if it fits."""
-    everywhere = (locales[0] for locales in store_words("languages")["stores"].values())
+    everywhere = (locales[0] for locales in load.table("catalogues/languages")["stores"].values())
     candidates = offered or (usual, *everywhere)
     return next((c for c in candidates if c.startswith(f"{language}-")), candidates[0])
 
 
-def guess_invocation_name(examples: Sequence[str]) -> str:
-    """From a phrase that does nothing but open the skill."""
-    launches = (match[1] for phrase in examples if (match := _launch().fullmatch(phrase)))
-    return next(launches, "").rstrip(". ").lower()
-
-
-@cache
-def _launch() -> re.Pattern[str]:
-    words = store_words("languages")["opening"]
-    verbs, joints = "|".join(words["verbs"]), "|".join(words["joints"])
-    return re.compile(rf"(?i)alexa,? (?:{verbs}) ((?:(?! (?:{joints}) )[^?!]){{1,80}})")
-
-
 @cache
 def _by_word(kind: str) -> dict[str, str]:
-    languages = store_words("languages")["languages"]
+    languages = load.table("catalogues/languages")["languages"]
     if kind == "names":
         return {folded(n): code for code, signs in languages.items() for n in (code, *signs[kind])}
     return {word: code for code, signs in languages.items() for word in signs.get(kind, "").split()}

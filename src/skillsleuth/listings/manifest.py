@@ -9,7 +9,7 @@ from skillsleuth.files.structured import read_json
 from skillsleuth.files.validation import AlexaJson, parse
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Product
-from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
+from skillsleuth.model.skill import PrivacyPolicy, Skill
 
 
 class Listing(AlexaJson):
@@ -94,7 +94,7 @@ class Manifest(AlexaJson):
             allows_purchases=privacy.allows_purchases,
             contains_ads=privacy.contains_ads,
             terms_url=links.terms_of_use_url.strip(),
-            privacy_policy=_declared_policy(links.privacy_policy_url.strip()),
+            privacy_policy=PrivacyPolicy.declared(links.privacy_policy_url.strip()),
         )
         if listing is None:
             return skill
@@ -105,12 +105,6 @@ class Manifest(AlexaJson):
             description=listing.description,
             example_phrases=tuple(filter(None, listing.example_phrases)),
         )
-
-
-def _declared_policy(url: str) -> PrivacyPolicy:
-    if not url:
-        return PrivacyPolicy()
-    return PrivacyPolicy(PolicyStatus.UNREACHABLE, url, reason="it was not fetched")
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -129,7 +123,7 @@ class _LinkingFile(_Linking):
     account_linking_request: _Linking | None = None
 
 
-def read_account_linking_url(path: Path) -> str:
+def read_linking_url(path: Path) -> str:
     linking = parse(_LinkingFile, read_json(path), path)
     return (linking.account_linking_request or linking).authorization_url
 

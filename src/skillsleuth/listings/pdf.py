@@ -12,8 +12,8 @@ _REFUSED = 3
 _TOO_INTRICATE = "the PDF is too intricate to read within the limits on time and memory"
 
 
-class UnreadablePdfError(SkillSleuthError):
-    """The message is a plain clause."""
+class UnreadablePolicyError(SkillSleuthError):
+    """The bytes hold no text that can be extracted. The message is a plain clause."""
 
 
 def pdf_text(content: bytes) -> str:
@@ -28,10 +28,10 @@ def pdf_text(content: bytes) -> str:
             timeout=limits.PDF_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise UnreadablePdfError(_TOO_INTRICATE) from None
+        raise UnreadablePolicyError(_TOO_INTRICATE) from None
     text = done.stdout.decode(errors="replace")
     if done.returncode:
-        raise UnreadablePdfError(text if done.returncode == _REFUSED else _TOO_INTRICATE)
+        raise UnreadablePolicyError(text if done.returncode == _REFUSED else _TOO_INTRICATE)
     return text
 
 
@@ -44,13 +44,13 @@ def _extract(content: bytes) -> str:
         too_long = len(pages) > limits.MAX_PDF_PAGES
         text = "" if too_long else "\n".join(page.extract_text() for page in pages)
     except (LimitReachedError, MemoryError) as error:
-        raise UnreadablePdfError(_TOO_INTRICATE) from error
+        raise UnreadablePolicyError(_TOO_INTRICATE) from error
     except Exception as error:  # a damaged file raises anything from KeyError to zlib.error
-        raise UnreadablePdfError("the PDF is damaged or needs a password") from error
+        raise UnreadablePolicyError("the PDF is damaged or needs a password") from error
     if too_long:
-        raise UnreadablePdfError(f"the PDF has more than {limits.MAX_PDF_PAGES} pages")
+        raise UnreadablePolicyError(f"the PDF has more than {limits.MAX_PDF_PAGES} pages")
     if not text.strip():
-        raise UnreadablePdfError("the PDF has no text; it may be a scan")
+        raise UnreadablePolicyError("the PDF has no text; it may be a scan")
     return text[: 4 * limits.MAX_POLICY_CHARACTERS]
 
 
@@ -67,7 +67,7 @@ def _main() -> int:
             resource.setrlimit(kind, (most, most))
     try:
         text, status = _extract(sys.stdin.buffer.read()), 0
-    except UnreadablePdfError as error:
+    except UnreadablePolicyError as error:
         text, status = str(error), _REFUSED
     sys.stdout.buffer.write(text.encode(errors="replace"))
     return status

@@ -8,7 +8,8 @@ from pathlib import Path
 from skillsleuth.corpora.policy_phrases import pattern, unhyphenated
 from skillsleuth.files.text import read_bytes
 from skillsleuth.language.text import tidy
-from skillsleuth.listings.policy_text import Page, UnreadablePageError, read_page
+from skillsleuth.listings.pdf import UnreadablePolicyError
+from skillsleuth.listings.policy_text import Page, read_page
 from skillsleuth.model import limits
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy
 from skillsleuth.net.client import HttpClient, NetworkError
@@ -35,13 +36,13 @@ def fetch_policy(url: str, client: HttpClient) -> PrivacyPolicy:
             response = client.get(target, headers={"Accept": _ACCEPT})
         except NetworkError as error:
             return replace(policy, reason=str(error))
-        status = response.status
-        policy = replace(policy, final_url=response.url, http_status=status, fetched_at=_now())
+        status, now = response.status, datetime.now(UTC).replace(microsecond=0)
+        policy = replace(policy, final_url=response.url, http_status=status, fetched_at=now)
         if status >= 300 and status not in _GONE:
             return replace(policy, reason=f"the site answered HTTP {status}")
         try:
             page = read_page(response.body, response.headers.get("content-type", ""), response.url)
-        except UnreadablePageError as error:
+        except UnreadablePolicyError as error:
             if status not in _GONE:
                 return replace(policy, reason=str(error))
             page = Page("")
@@ -59,7 +60,7 @@ def read_policy_file(path: Path, url: str = "") -> PrivacyPolicy:
     policy = PrivacyPolicy(PolicyStatus.UNREACHABLE, url, file=path.name)  # undated: not fetched
     try:
         return _snapshot(policy, read_page(content, file=path))
-    except UnreadablePageError as error:
+    except UnreadablePolicyError as error:
         return replace(policy, reason=f"{path.name}: {error}")
 
 
@@ -91,7 +92,3 @@ def _with_text(policy: PrivacyPolicy, text: str) -> PrivacyPolicy:
     """The hash is of the words, so it outlasts a new layout or a session token in the markup."""
     digest = hashlib.sha256(" ".join(text.split()).encode()).hexdigest()
     return replace(policy, status=PolicyStatus.TEXT, text=text, sha256=digest)
-
-
-def _now() -> datetime:
-    return datetime.now(UTC).replace(microsecond=0)

@@ -1,6 +1,5 @@
 """The text of a policy in HTML, PDF or plain text, a line for each paragraph or list item."""
 
-import email
 import re
 from collections import Counter
 from contextlib import suppress
@@ -10,10 +9,10 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from skillsleuth.files.text import believable, decode, without_mojibake
+from skillsleuth.files.web_archive import archived_page
 from skillsleuth.language.text import normalised
-from skillsleuth.listings.pdf import UnreadablePdfError, pdf_text
+from skillsleuth.listings.pdf import UnreadablePolicyError, pdf_text
 from skillsleuth.model import limits
-from skillsleuth.model.errors import SkillSleuthError
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
@@ -34,10 +33,6 @@ _BLOCKS = frozenset({
 })  # fmt: skip
 
 
-class UnreadablePageError(SkillSleuthError):
-    """The bytes hold no text that can be extracted."""
-
-
 @dataclass(frozen=True, slots=True)
 class Page:
     """A shell has few words, and scripts or a frame. `forwards_to` is its frame or refresh URL."""
@@ -53,26 +48,18 @@ def read_page(
 ) -> Page:
     """The format is told from the bytes: servers and file names are often wrong about it."""
     if b"%PDF-" in content[:1024]:
-        return Page(_pdf_text(content))
+        return Page(_tidied(pdf_text(content)))
     if _WEB_ARCHIVE.search(content[:2048]):
-        content, content_type = _archived_page(content)
+        if not (page := archived_page(content[: limits.MAX_DOWNLOAD_BYTES])):
+            raise UnreadablePolicyError("the web archive holds no page")
+        content, content_type = page
     declared = _CHARSET.search(f"{content_type} {content[:2048].decode('latin-1')}")
     encoding = believable(declared[1], content) if declared else ""
     text = _COLOUR_CODE.sub("", decode(content, encoding, file))
     if text.startswith("{\\rtf") or len(_CONTROLS.findall(text[:2000])) > len(text[:2000]) / 50 + 1:
-        raise UnreadablePageError("the policy is not HTML, PDF or plain text")
+        raise UnreadablePolicyError("the policy is not HTML, PDF or plain text")
     text = _CONTROLS.sub("", text)
     return _html_page(text, url) if _HTML.search(text) else Page(_tidied(text))
-
-
-def _archived_page(content: bytes) -> tuple[bytes, str]:
-    """The page in an MHTML file, which is how a browser saves one as a single file."""
-    with suppress(RecursionError):
-        for part in email.message_from_bytes(content[: limits.MAX_DOWNLOAD_BYTES]).walk():
-            body = part.get_payload(decode=True)
-            if part.get_content_type() == "text/html" and isinstance(body, bytes):
-                return body, str(part["content-type"])
-    raise UnreadablePageError("the web archive holds no page")
 
 
 def _tidied(text: str) -> str:
@@ -82,17 +69,10 @@ def _tidied(text: str) -> str:
         lines = (" ".join(line.split()) for line in text.splitlines())
         text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
     if len(text) > limits.MAX_POLICY_CHARACTERS:
-        raise UnreadablePageError(
+        raise UnreadablePolicyError(
             f"the policy is longer than {limits.MAX_POLICY_CHARACTERS:,} characters"
         )
     return text
-
-
-def _pdf_text(content: bytes) -> str:
-    try:
-        return _tidied(pdf_text(content))
-    except UnreadablePdfError as error:
-        raise UnreadablePageError(str(error)) from error
 
 
 def _html_page(markup: str, url: str) -> Page:
@@ -100,7 +80,7 @@ def _html_page(markup: str, url: str) -> Page:
     from lxml import etree, html
 
     if markup.count("<") > limits.MAX_HTML_TAGS:
-        raise UnreadablePageError(f"the page has more than {limits.MAX_HTML_TAGS:,} tags")
+        raise UnreadablePolicyError(f"the page has more than {limits.MAX_HTML_TAGS:,} tags")
     parser = html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from skillsleuth.files.earlier_results import is_earlier_result
 from skillsleuth.files.text import TextFile
 from skillsleuth.listings.catalogue.columns import Columns, field_of, listed_columns, match_columns
 from skillsleuth.listings.catalogue.exported import is_export, read_export
@@ -16,7 +15,7 @@ from skillsleuth.listings.catalogue.listing_file import read_listings, row_reade
 from skillsleuth.listings.catalogue.records import Record, Records, read_records
 from skillsleuth.listings.catalogue.repeats import without_repeats
 from skillsleuth.listings.folder import ALL_LOCALES
-from skillsleuth.listings.interaction_model import locale_of
+from skillsleuth.listings.interaction_model import checked_locale
 from skillsleuth.listings.labels import folded
 from skillsleuth.listings.logs.table import find_log, unread_prose
 from skillsleuth.listings.store_page import PAGE_SUFFIXES
@@ -48,13 +47,16 @@ def read_source(
 
     InputError is raised, by the time of the first item, for a source that is of no use at all.
     """
-    options = replace(options, locale=_locale(options.locale))
+    locale = options.locale.lower()
+    if locale not in ("", ALL_LOCALES):
+        locale = checked_locale(options.locale)
+    options = replace(options, locale=locale)
     is_address = source.lower().startswith(("http://", "https://"))
     found = _live(source, options, client) if is_address else _local(Path(source), options)
     return _at_least_one(without_repeats(found), source)
 
 
-def places_listed(source: str, mapped: Mapping[str, str], encoding: str = "") -> Iterator[Path]:
+def places_listed(source: str, mapped: Mapping[str, str], encoding: str) -> Iterator[Path]:
     """The projects and saved pages that a catalogue's rows name, readable or not."""
     with suppress(InputError, OSError, RuntimeError):
         file = TextFile(Path(source).expanduser(), encoding)
@@ -72,7 +74,7 @@ def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
     except (OSError, RuntimeError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from error
     if is_folder:
-        return read_folder(path, options.locale, is_earlier_result)
+        return read_folder(path, options.locale)
     if not is_file:
         cause = "a pipe cannot be read twice; save it first" if exists else "no such file or folder"
         raise InputError(f"{path}: {cause}")
@@ -147,11 +149,3 @@ def _at_least_one(found: Iterator[Entry | BadRow], source: str) -> Iterator[Entr
     elif "://" not in source:  # a store's skills may all be known already
         kinds = "projects or saved store pages" if Path(source).is_dir() else "rows"
         raise InputError(f"{source}: no skills there: it has no {kinds}")
-
-
-def _locale(wanted: str) -> str:
-    if wanted.lower() in ("", ALL_LOCALES):
-        return wanted.lower()
-    if locale := locale_of(wanted):
-        return locale
-    raise InputError(f"--locale {wanted}: expected a language and a region, such as es-MX")

@@ -9,16 +9,17 @@ from lxml.etree import ParserError, strip_elements
 from lxml.html import HtmlElement
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.catalogues import store_words
 from skillsleuth.files.text import decode, read_bytes
+from skillsleuth.files.web_archive import archived_page
 from skillsleuth.language.text import tidy
 from skillsleuth.listings import labels, locales
-from skillsleuth.listings.catalogue.cells import phrases
+from skillsleuth.listings.example_phrases import guess_invocation_name, whole_phrases
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_HTML_TAGS
-from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
+from skillsleuth.model.skill import PrivacyPolicy, Skill
 
 PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht")
+_LAYOUT = "console/store_page"
 
 
 class BlockedError(InputError):
@@ -28,8 +29,8 @@ class BlockedError(InputError):
 def read_store_page(path: Path) -> Skill:
     """The id is the ASIN, or else the file's name."""
     content = read_bytes(path)
-    if path.suffix.lower().startswith(".mht"):
-        content = _unpacked(content)
+    if path.suffix.lower().startswith(".mht") and (page := archived_page(content)):
+        content = page[0]
     html = decode(content, origin=path)
     return parse_store_page(html, str(path), labels.asin_in(path.stem) or path.stem)
 
@@ -45,11 +46,10 @@ def parse_store_page(html: str, where: str, default_id: str, address: str = "") 
     if not find(page, "details"):
         raise InputError(f"{where}: the page has no Skill Details; was it saved whole?")
     address = next((link.get("href", "") for link in find(page, "canonical")), address)
-    examples = phrases(_texts(page, "examples"))
+    examples = whole_phrases(_texts(page, "examples"))
     description = _opening("description").sub("", " ".join(_texts(page, "description")))
     category, subcategory = labels.category_levels(_texts(page, "category"))
     invocation_name = _invocation_name(page)
-    policy = _link(page, "privacy_policy")
     ratings = (text for text in _texts(page, "rating") if text.startswith("Rated"))
     stated = {"description": description, "invocation_name": invocation_name}
     return Skill(
@@ -63,18 +63,14 @@ def parse_store_page(html: str, where: str, default_id: str, address: str = "") 
         subcategory=subcategory,
         content_rating=labels.content_rating(next(ratings, "")),
         description=description,
-        invocation_name=invocation_name or locales.guess_invocation_name(examples),
+        invocation_name=invocation_name or guess_invocation_name(examples),
         example_phrases=examples,
         permissions=tuple(
             dict.fromkeys(labels.permission_scope(p) or p for p in _texts(page, "permissions"))
         ),
         account_linking=bool(_texts(page, "linking")),
         terms_url=_link(page, "terms_url"),
-        privacy_policy=(
-            PrivacyPolicy(PolicyStatus.UNREACHABLE, policy, reason="it was not fetched")
-            if policy
-            else PrivacyPolicy()
-        ),
+        privacy_policy=PrivacyPolicy.declared(_link(page, "privacy_policy")),
         unstated=tuple(field for field, text in stated.items() if not text),
     )
 
@@ -82,7 +78,7 @@ def parse_store_page(html: str, where: str, default_id: str, address: str = "") 
 def refuse_bot_check(html: str, where: str) -> None:
     """Only for a page without what was looked for: a real one can hold the same words."""
     lowered = html.lower()
-    if any(marker in lowered for marker in load.table("console/store_page")["words"]["bot_check"]):
+    if any(marker in lowered for marker in load.words(_LAYOUT, "words", "bot_check")):
         raise BlockedError(f"{where}: blocked: this is Amazon's robot check, not a skill's page")
 
 
@@ -101,18 +97,7 @@ def parse_page(html: str, where: str) -> HtmlElement:
 
 
 def find(page: HtmlElement, field: str) -> list[HtmlElement]:
-    return next(
-        filter(None, map(page.cssselect, load.table("console/store_page")["fields"][field])), []
-    )
-
-
-def _unpacked(archive: bytes) -> bytes:
-    """The page in what a browser saves as a single file."""
-    from email import message_from_bytes
-
-    parts = message_from_bytes(archive).walk()
-    html = next((p.get_payload(decode=True) for p in parts if p.get_content_subtype() == "html"), 0)
-    return html if isinstance(html, bytes) else archive
+    return next(filter(None, map(page.cssselect, load.table(_LAYOUT)["fields"][field])), [])
 
 
 def _texts(page: HtmlElement, field: str) -> list[str]:
@@ -142,7 +127,7 @@ def _invocation_name(page: HtmlElement) -> str:
 
 
 def _words(field: str) -> list[str]:
-    return list(store_words("columns")["boilerplate"][field])
+    return list(load.table("catalogues/columns")["boilerplate"][field])
 
 
 @cache

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from skillsleuth.listings.config import CONFIG_NAME, Config, inside, read_config
 from skillsleuth.listings.folder import SkillFolder
-from skillsleuth.listings.interaction_model import locale_of
+from skillsleuth.listings.interaction_model import checked_locale
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.model.skill import Platform, Skill
+from skillsleuth.model.skill import DEFAULT_LOCALE, Platform, Skill
 from skillsleuth.model.transport import Capabilities
 
 _LIKE_A_PATH = re.compile(r"[/\\]|\.(?:html?|json|toml|py)$", re.IGNORECASE)
@@ -35,14 +35,11 @@ class Subject:
         return inside(self.path, name) if name else None
 
 
-def read_subject(path: Path, options: AuditOptions, reach: Capabilities) -> Subject:
-    """`reach` is what the transport needs, and can set."""
-    if reach.platform is Platform.CHAT:
+def read_subject(path: Path, options: AuditOptions, transport: Capabilities) -> Subject:
+    if transport.platform is Platform.CHAT:
         return _read_bot(path, options)
-    subject, platform = (
-        _read_skill(path, options, reach),
-        reach.platform or Platform(options.platform),
-    )
+    subject = _read_skill(path, options, transport)
+    platform = transport.platform or Platform(options.platform)
     skills = (replace(s, id=options.skill_id or s.id, platform=platform) for s in subject.skills)
     return replace(subject, skills=tuple(skills))
 
@@ -51,34 +48,32 @@ def _read_bot(path: Path, options: AuditOptions) -> Subject:
     """A chatbot's folder is read for its skillsleuth.toml alone."""
     config = read_config(path) if path.is_dir() else Config()
     name = path.resolve().name if path.is_dir() else _name(path)
-    bot = Skill(
-        name, name, Platform.CHAT, _locale(options.locale or config.locale), has_listing=False
-    )
+    locale = checked_locale(options.locale or config.locale or DEFAULT_LOCALE)
+    bot = Skill(name, name, Platform.CHAT, locale, has_listing=False)
     return Subject(path, (bot,), config)
 
 
-def _read_skill(path: Path, options: AuditOptions, reach: Capabilities) -> Subject:
-    if reach.needs_folder or path.is_dir():
-        return _read_project(SkillFolder(path), options, reach)
+def _read_skill(path: Path, options: AuditOptions, transport: Capabilities) -> Subject:
+    if transport.needs_folder or path.is_dir():
+        return _read_project(SkillFolder(path), options, transport)
     if path.is_file():
         from skillsleuth.listings.store_page import read_store_page
 
         page = read_store_page(path)
-        return Subject(
-            path, (replace(page, locale=_locale(options.locale or page.locale)),), Config()
-        )
-    name, locale = _name(path), _locale(options.locale)
+        locale = checked_locale(options.locale or page.locale)
+        return Subject(path, (replace(page, locale=locale),), Config())
+    name, locale = _name(path), checked_locale(options.locale or DEFAULT_LOCALE)
     skill = Skill(name, name, locale=locale, has_listing=False, invocation_name=name.lower())
     return Subject(path, (skill,), Config())
 
 
-def _read_project(folder: SkillFolder, options: AuditOptions, reach: Capabilities) -> Subject:
+def _read_project(folder: SkillFolder, options: AuditOptions, transport: Capabilities) -> Subject:
     wanted = options.locale or folder.config.locale
     skills = folder.skills(wanted)
     why = f"{'--locale' if options.locale else CONFIG_NAME} chose {wanted}"
     if not wanted:
         why = "the manifest does not list them"
-        if not reach.sets_locale:
+        if not transport.sets_locale:
             skills, why = skills[:1], f"the {options.via} is set to one locale"
     locales = [skill.locale for skill in skills]
     left_out = ", ".join(folder.left_out(locales))
@@ -88,17 +83,17 @@ def _read_project(folder: SkillFolder, options: AuditOptions, reach: Capabilitie
 
 
 def crawled_project(
-    folder: SkillFolder, skill: Skill, options: AuditOptions, reach: Capabilities
+    folder: SkillFolder, skill: Skill, options: AuditOptions, transport: Capabilities
 ) -> Subject:
     """Its own files may stand in for its back end, but not choose how it is judged."""
-    unheeded = {"rules", "ignore", "policy"}
+    ignored = {"rules", "ignore", "policy"}
     if options.may_fetch:
-        unheeded.add("assets")
-    if reach.live:
-        unheeded.add("replies")  # they would open what the guard holds back
+        ignored.add("assets")
+    if transport.live:
+        ignored.add("replies")  # they would open what the guard holds back
     own, usual = folder.config, Config()
-    config = own.model_copy(update={name: getattr(usual, name) for name in unheeded})
-    names = ", ".join(sorted(unheeded & own.model_fields_set))
+    config = own.model_copy(update={name: getattr(usual, name) for name in ignored})
+    names = ", ".join(sorted(ignored & own.model_fields_set))
     notices = (f"A crawl leaves these out of the project's {CONFIG_NAME}: {names}.",)
     minor = {skill.locale} - {folder.main_locale} if not options.locale else ()
     told = notices if names else ()
@@ -112,9 +107,3 @@ def _name(path: Path) -> str:
         cause = "not a folder" if path.exists() else "no such file or folder"
         raise InputError(f"{path}: {cause}. A name alone will do too")
     return name
-
-
-def _locale(wanted: str) -> str:
-    if locale := locale_of(wanted or "en-US"):
-        return locale
-    raise InputError(f"--locale {wanted}: expected a language and a region, such as en-GB")

@@ -193,9 +193,9 @@ def _fitted(line: int, cells: tuple[str, ...], width: int, after_problem: bool) 
 
 
 def _sheets(path: Path, is_column: Callable[[str], object]) -> Iterator[tuple[Rank, Table]]:
-    with open_workbook(path) as book:
-        for sheet in book.sheets:
-            if found := _header(_top(_cells(book, sheet)), is_column):
+    with open_workbook(path) as workbook:
+        for sheet in workbook.sheets:
+            if found := _header(_top(_cells(workbook, sheet)), is_column):
                 read = partial(_sheet_rows, path, sheet, len(found[1].cells))
                 yield found[0], Table(found[1], read)
 
@@ -210,11 +210,11 @@ def _top(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _sheet_rows(path: Path, sheet: str, width: int) -> Iterator[Row]:
-    with open_workbook(path) as book:
-        for row in _cells(book, sheet):
+    with open_workbook(path) as workbook:
+        for row in _cells(workbook, sheet):
             yield row if row.problem else Row(row.line, (row.cells + ("",) * width)[:width])
 
 
-def _cells(book: Workbook, sheet: str) -> Iterator[Row]:
-    for line, cells in book.rows(sheet):
+def _cells(workbook: Workbook, sheet: str) -> Iterator[Row]:
+    for line, cells in workbook.rows(sheet):
         yield Row(line, (), _TOO_LONG) if cells is None else Row(line, _stripped(cells))

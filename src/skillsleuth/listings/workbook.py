@@ -61,7 +61,7 @@ class _Text:
         self._pieces: list[str] = []
         self._is_open = self._is_phonetic = False
 
-    def hear(self, kind: str, value: str) -> None:
+    def feed(self, kind: str, value: str) -> None:
         if kind != "text":
             self._is_open = kind == "start" and value in ("t", "v")
             self._is_phonetic = kind == "start" if value == "rPh" else self._is_phonetic
@@ -107,7 +107,7 @@ class Workbook:
         text, cells, cell = _Text(), list[str](), dict[str, str]()
         line = column = length = total = 0
         for kind, name, attributes in self._events(sheet):
-            text.hear(kind, name)
+            text.feed(kind, name)
             if (kind, name) == ("start", "row"):
                 line = int(float(attributes.get("r", line + 1)))
                 cells, column, length = [], 0, 0
@@ -165,7 +165,7 @@ class Workbook:
 
         text = _Text()
         for kind, name, _ in self._events(part):
-            text.hear(kind, name)
+            text.feed(kind, name)
             if (kind, name) == ("end", "si"):
                 if len(self._offsets) > MAX_SHARED_STRINGS:
                     self._refuse(f"over {MAX_SHARED_STRINGS:,} different texts")

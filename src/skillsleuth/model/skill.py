@@ -7,6 +7,7 @@ from enum import StrEnum
 from skillsleuth.model.interaction import InteractionModel
 from skillsleuth.model.stored import added_later
 
+DEFAULT_LOCALE = "en-US"
 STORE_ID_PREFIX = "amzn1."
 CONVERSATIONS = "AMAZON.Conversations"  # among `interfaces`: Amazon's own model leads the dialogue
 
@@ -40,6 +41,11 @@ class PrivacyPolicy:
     sha256: str = ""
     file: str = added_later("")
 
+    @classmethod
+    def declared(cls, url: str) -> "PrivacyPolicy":
+        """As a listing has it, before it is fetched."""
+        return cls(PolicyStatus.UNREACHABLE, url, reason="it was not fetched") if url else cls()
+
 
 @dataclass(frozen=True, slots=True)
 class Skill:
@@ -61,7 +67,7 @@ class Skill:
     id: str
     name: str
     platform: Platform = Platform.ALEXA
-    locale: str = "en-US"
+    locale: str = DEFAULT_LOCALE
     has_listing: bool = True
     developer: str = ""
     category: str | None = None
@@ -95,5 +101,5 @@ class Skill:
 
 
 def locale_order(locale: str) -> tuple[bool, bool, str]:
-    """A skill's main locale sorts first: English, and American if there is a choice."""
-    return not locale.startswith("en"), locale != "en-US", locale
+    """A skill's main locale sorts first: the default one, or else one in its language."""
+    return locale[:2] != DEFAULT_LOCALE[:2], locale != DEFAULT_LOCALE, locale

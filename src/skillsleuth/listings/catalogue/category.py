@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from skillsleuth.listings import store_page
 from skillsleuth.listings.catalogue.folders import bad_row
-from skillsleuth.listings.catalogue.visitor import Visitor, joined
+from skillsleuth.listings.catalogue.store_client import StoreClient, joined
 from skillsleuth.listings.labels import asin_in
 from skillsleuth.listings.store_page import BlockedError
 from skillsleuth.model.catalogue import BadRow, Entry
@@ -29,12 +29,12 @@ def read_category(
     The first sign of a block ends it, with a BadRow that says so.
     """
     try:
-        visitor = Visitor(address, client, delay)
+        store = StoreClient(address, client, delay)
         failures = 0
-        for found in _asins(address, visitor):
+        for found in _asins(address, store):
             if found in known:
                 continue
-            item = found if isinstance(found, BadRow) else _listing(address, found, visitor)
+            item = found if isinstance(found, BadRow) else _listing(address, found, store)
             yield item
             failures = failures + 1 if isinstance(item, BadRow) else 0
             if failures == _FAILURES_IN_A_ROW:
@@ -45,17 +45,17 @@ def read_category(
         yield BadRow(where, f"{cause}. Nothing more was fetched", blocked=True)
 
 
-def _listing(address: str, asin: str, visitor: Visitor) -> Entry | BadRow:
+def _listing(address: str, asin: str, store: StoreClient) -> Entry | BadRow:
     where = urljoin(address, f"/dp/{asin}")  # without the link's tracking
     try:
-        return Entry(store_page.parse_store_page(visitor.page(where), where, asin, where), where)
+        return Entry(store_page.parse_store_page(store.page(where), where, asin, where), where)
     except BlockedError:
         raise
     except InputError as error:
         return bad_row(where, error)
 
 
-def _asins(start: str, visitor: Visitor) -> Iterator[str | BadRow]:
+def _asins(start: str, store: StoreClient) -> Iterator[str | BadRow]:
     """Subcategories are walked where a category shows no results, or more than the store pages."""
     queue = deque([(start, 1)])
     visited = {start}
@@ -63,11 +63,11 @@ def _asins(start: str, visitor: Visitor) -> Iterator[str | BadRow]:
     while queue:
         address, number = queue.popleft()
         try:
-            html = visitor.page(address)
+            html = store.page(address)
             page = store_page.parse_page(html, address)
-            links = {f: _links(page, f, address, visitor) for f in ("results", "next_page")}
+            links = {f: _links(page, f, address, store) for f in ("results", "next_page")}
             results = dict.fromkeys(filter(None, map(asin_in, links["results"])))
-            narrower = _subcategories(page, address, visitor)
+            narrower = _subcategories(page, address, store)
             if not results:
                 store_page.refuse_bot_check(html, address)
             if not (results or narrower):
@@ -87,13 +87,13 @@ def _asins(start: str, visitor: Visitor) -> Iterator[str | BadRow]:
         visited.update(link for link, _ in onward)
 
 
-def _links(page: HtmlElement, field: str, address: str, visitor: Visitor) -> list[str]:
+def _links(page: HtmlElement, field: str, address: str, store: StoreClient) -> list[str]:
     links = (joined(address, link.get("href", "")) for link in store_page.find(page, field))
-    return list(dict.fromkeys(filter(visitor.is_on_site, links)))
+    return list(dict.fromkeys(filter(store.is_on_site, links)))
 
 
-def _subcategories(page: HtmlElement, address: str, visitor: Visitor) -> list[str]:
+def _subcategories(page: HtmlElement, address: str, store: StoreClient) -> list[str]:
     """The same menu also leads up, and to filters. Only a link down adds a node to ours."""
     own = set(_NODE.findall(unquote(address)))
-    links = _links(page, "subcategories", address, visitor)
+    links = _links(page, "subcategories", address, store)
     return [link for link in links if set(_NODE.findall(unquote(link))) > own]

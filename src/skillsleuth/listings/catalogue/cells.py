@@ -5,21 +5,18 @@ import html
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 from warnings import catch_warnings
 
-from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.corpora import load
 from skillsleuth.files.text import without_mojibake
-from skillsleuth.language.text import tidy
 
+_COLUMNS = "catalogues/columns"
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});")
 _BREAK = re.compile(r"<br ?/?>|(?:\\r)?\\n|\r\n?", re.IGNORECASE)
 _BETWEEN_PHRASES = re.compile(
     r'\s*(?:[\n|;]|(?<=[”"]),? ?(?=[“"])|,(?= ?alexa\b))\s*', re.IGNORECASE
 )
-_CUT_AT = 70  # the store shortens longer phrases, and ends them with dots
 _LONGEST_WORD = 20
 _MAX_LIST_CHARACTERS = 20_000
 
@@ -43,7 +40,7 @@ def text(value: object) -> str:
 
 def is_word(cell: str, kind: str) -> bool:
     """`kind` is yes, no, nothing, unknown or total."""
-    return len(cell) < _LONGEST_WORD and cell.lower() in _words(kind)
+    return len(cell) < _LONGEST_WORD and cell.lower() in load.words(_COLUMNS, "cells", kind)
 
 
 def flag(cell: str) -> bool | None:
@@ -54,7 +51,11 @@ def items(value: object, separator: re.Pattern[str]) -> list[str]:
     """A list, however it was written: as JSON, as Python prints it, or with separators."""
     if isinstance(value, str) and value.startswith("[") and len(value) < _MAX_LIST_CHARACTERS:
         value = _literal(value)
-    found = map(text, value) if isinstance(value, list) else _split(text(value), separator)
+    found = (
+        map(text, value)
+        if isinstance(value, list)
+        else map(str.strip, separator.split(text(value)))
+    )
     return [item for item in found if item and not is_word(item, "nothing")]
 
 
@@ -64,44 +65,20 @@ def phrase_items(value: object) -> list[str]:
     return items(value, _BETWEEN_PHRASES)
 
 
-def phrases(found: Iterable[str]) -> tuple[str, ...]:
-    """Without their quotes, and without those that the store cut short, which cannot be said."""
-    whole: list[str] = []
-    lost_first = False
-    for phrase in map(_unquoted, found):
-        if not phrase or (len(phrase) >= _CUT_AT and phrase.endswith("...")):
-            lost_first |= not whole
-        # Only the first phrase needs the wake word, so another must not take its place.
-        elif whole or not lost_first or phrase.lower().startswith("alexa"):
-            whole.append(phrase)
-    return tuple(dict.fromkeys(whole))
-
-
 def description(cell: str) -> str:
     heading, _, rest = cell.partition("\n")
-    is_heading = heading.strip(" :").lower() in store_words("columns")["boilerplate"]["description"]
+    is_heading = heading.strip(" :").lower() in load.words(_COLUMNS, "boilerplate", "description")
     return rest.strip() if is_heading else cell
 
 
 def credit(developer: str) -> str:
     """The word before a name in "by Ada", if there is one."""
     word, space, _ = developer.partition(" ")
-    return word if space and word.lower() in store_words("columns")["boilerplate"]["by"] else ""
+    return word if space and word.lower() in load.words(_COLUMNS, "boilerplate", "by") else ""
 
 
 def one_line(cell: str) -> str:
     return " ".join(cell.split())
-
-
-def _unquoted(phrase: str) -> str:
-    phrase = phrase.replace("“", '"').replace("”", '"')
-    phrase = one_line(phrase) if phrase.isascii() else tidy(phrase)
-    inner = phrase.strip('"„«»「」 ')
-    return f'{inner}"' if inner.count('"') % 2 and phrase.endswith('"') else inner
-
-
-def _split(cell: str, separator: re.Pattern[str]) -> list[str]:
-    return [item.strip() for item in separator.split(cell)]
 
 
 def _literal(cell: str) -> object:
@@ -112,8 +89,3 @@ def _literal(cell: str) -> object:
         ):
             return parse(cell)
     return cell.strip("[]")
-
-
-@cache
-def _words(kind: str) -> frozenset[str]:
-    return frozenset(store_words("columns")["cells"][kind])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.corpora import load
 from skillsleuth.listings.catalogue.records import Records
 from skillsleuth.listings.labels import folded, permission_scope
 from skillsleuth.model.errors import InputError
@@ -23,11 +23,6 @@ class Columns:
 
     fields: Mapping[str, Sequence[str]]
     flags: Mapping[str, str]
-
-
-def field_names() -> list[str]:
-    names = store_words("columns")
-    return [*names["listing"], *names["conversation"]]
 
 
 def field_of(column: str) -> tuple[str, int] | None:
@@ -75,7 +70,7 @@ def _flag_scope(column: str) -> str | None:
 def _field(name: str) -> str:
     if found := field_of(name):
         return found[0]
-    raise InputError(f"--map {name}: no such field. The fields: {', '.join(field_names())}")
+    raise InputError(f"--map {name}: no such field. The fields: {', '.join(_fields())}")
 
 
 def _named(records: Records, field: str, value: str) -> list[str]:
@@ -97,11 +92,16 @@ def listed_columns(records: Records) -> str:
     return f"the columns are {', '.join(names[:_SHOWN])}{more}" if names else "there are no columns"
 
 
+def _fields() -> dict[str, list[str]]:
+    """Each with the other names of its column."""
+    names = load.table("catalogues/columns")
+    return {**names["listing"], **names["conversation"]}
+
+
 @cache
 def _aliases() -> dict[str, tuple[str, int]]:
-    names = store_words("columns")
     return {
         folded(alias): (field, rank)
-        for field, aliases in (names["listing"] | names["conversation"]).items()
+        for field, aliases in _fields().items()
         for rank, alias in enumerate(aliases if field in aliases else [field, *aliases])
     }

@@ -1,9 +1,10 @@
 """A folder of skill projects and saved store pages."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from skillsleuth.files.earlier_results import is_earlier_result
 from skillsleuth.files.walking import SKIPPED_FOLDERS, is_hidden
 from skillsleuth.listings.folder import ALL_LOCALES, SkillFolder
 from skillsleuth.listings.interaction_model import locale_of
@@ -31,19 +32,14 @@ def read_place(path: Path, locale: str) -> list[Entry]:
         raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from error
 
 
-def read_folder(
-    root: Path, locale: str, is_report: Callable[[Path], bool]
-) -> Iterator[Entry | BadRow]:
-    """In the order of their names. A folder that is itself a project is that one skill.
-
-    `is_report` tells the HTML report of an earlier run from a saved page.
-    """
+def read_folder(root: Path, locale: str) -> Iterator[Entry | BadRow]:
+    """In the order of their names. A folder that is itself a project is that one skill."""
     try:
         places = [root] if _is_project(root) else _places(root)
     except OSError as error:
         raise InputError(f"{root}: {error.strerror}") from error
     for place in places:
-        if place.is_file() and is_report(place):
+        if place.is_file() and is_earlier_result(place):  # an HTML report is no saved page
             continue
         try:
             entries = read_place(place, locale)

@@ -21,15 +21,11 @@ def without_repeats(found: Iterable[Entry | BadRow]) -> Iterator[Entry | BadRow]
             continue
         skill = item.skill
         content = hash(item.folder or skill) if item.recording is None else 0
-        for skill_id in _ids(item):
+        for at, skill_id in enumerate(_ids(item)):
             key = f"{skill.locale} {skill_id}"
             if key not in seen:
                 seen[key] = content
-                yield (
-                    item
-                    if skill_id == skill.id
-                    else replace(item, skill=replace(skill, id=skill_id))
-                )
+                yield replace(item, skill=replace(skill, id=skill_id)) if at else item
                 break
             if content and seen[key] == content:
                 break

@@ -11,8 +11,9 @@ from skillsleuth.listings import labels, locales
 from skillsleuth.listings.catalogue import cells
 from skillsleuth.listings.catalogue.columns import Columns
 from skillsleuth.listings.catalogue.records import Record
+from skillsleuth.listings.example_phrases import guess_invocation_name, whole_phrases
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.skill import Platform, PolicyStatus, PrivacyPolicy, Skill
+from skillsleuth.model.skill import DEFAULT_LOCALE, Platform, PolicyStatus, PrivacyPolicy, Skill
 
 MADE_UP_ID = "listing-"
 NO_POLICY_COLUMN = "the catalogue does not say whether there is one"
@@ -32,7 +33,7 @@ class RowReader:
 
     def __init__(self, columns: Columns, sample: Iterable[Record]) -> None:
         self._columns = columns
-        self._usual_locale = locales.DEFAULT_LOCALE
+        self._usual_locale = DEFAULT_LOCALE
         rows = list(sample)
         developers = [name for row in rows if (name := self.text(row, "developer"))]
         credits_ = Counter(map(cells.credit, developers))
@@ -82,7 +83,7 @@ class RowReader:
             and (field in ("description", "invocation_name") or not self._has(row, field))
         )
         if "invocation_name" not in given:
-            given["invocation_name"] = locales.guess_invocation_name(examples)
+            given["invocation_name"] = guess_invocation_name(examples)
         locale = self._locale(row, locales.language_of(examples, description))
         skill = Skill(skill_id, locale=locale, **given)
         return skill if skill_id else replace(skill, id=_made_up_id(skill))
@@ -158,9 +159,9 @@ class RowReader:
     def _examples(self, row: Record) -> tuple[str, ...]:
         columns = self._columns.fields.get("example_phrases", ())
         if len(columns) == 1:
-            return cells.phrases(cells.phrase_items(row.cells.get(columns[0])))
+            return whole_phrases(cells.phrase_items(row.cells.get(columns[0])))
         each = (cells.text(row.cells.get(column)) for column in columns)
-        return cells.phrases("" if cells.is_word(phrase, "nothing") else phrase for phrase in each)
+        return whole_phrases("" if cells.is_word(phrase, "nothing") else phrase for phrase in each)
 
     def _language(self, row: Record) -> str:
         return locales.language_of(self._examples(row), self.text(row, "description"))
@@ -229,7 +230,7 @@ def _address(cell: str) -> str:
 
 def _policy(cell: str) -> PrivacyPolicy | None:
     if address := _address(cell):
-        return PrivacyPolicy(PolicyStatus.UNREACHABLE, address, reason="it was not fetched")
+        return PrivacyPolicy.declared(address)
     if _says_so(cell):
         return PrivacyPolicy(PolicyStatus.UNREACHABLE, reason="the catalogue gives no address")
     return None

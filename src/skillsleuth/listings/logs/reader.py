@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.corpora import load
 from skillsleuth.language.text import spoken_form
 from skillsleuth.listings.catalogue.columns import Columns
 from skillsleuth.listings.catalogue.exported import TOO_MANY_TURNS
@@ -110,9 +110,9 @@ def read_conversations(
         skill = replace(visit.skill, locale=locale or visit.skill.locale)
         other = previous if previous and previous.skill.id != skill.id else None
         before, unanswered = ({*other.texts}, other.unanswered) if other else (set(), "")
-        witness = SpeakerAttributor(skill, before, unanswered, lambda text: hash(text) in shared)
+        attributor = SpeakerAttributor(skill, before, unanswered, lambda text: hash(text) in shared)
         imported, previous = waiting.setdefault(skill.id, _Import(visit.where, skill)), visit
-        imported.add(visit, stated_turns if log.names_speakers else witness.turns)
+        imported.add(visit, stated_turns if log.names_speakers else attributor.turns)
         visits_left[skill.id] -= 1
         if not visits_left[skill.id]:
             yield waiting.pop(skill.id).finished()
@@ -166,6 +166,6 @@ def _launches(skill: Skill) -> set[str]:
     return {
         folded(f"{wake_word} {verb} {name}")
         for wake_word in ("", "alexa")
-        for verb in store_words("languages")["opening"]["verbs"]
+        for verb in load.table("catalogues/languages")["opening"]["verbs"]
         for name in filter(None, (skill.name, skill.invocation_name))
     }

@@ -7,9 +7,9 @@ a skill has ended she answers in its place. None of that may be held against the
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import partial
 
-from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.corpora import load
 from skillsleuth.language.prompts import invites_reply
 from skillsleuth.language.speakers import AUDIO_MARKER, StockReply, attribute_speech, is_rejection
 from skillsleuth.language.text import spoken_form, tidy, words
@@ -19,6 +19,8 @@ from skillsleuth.model.turn import Part, Source, Speaker, Turn
 _NAMING = (StockReply.LAUNCH_NOTICE, StockReply.MATURE_GATE, StockReply.CHOOSING_SKILL)
 _UNCONFIRMED = "Nothing in the log shows that it was this skill that answered."
 _SHORTEST_TOPIC = 5  # letters
+_pattern = partial(load.pattern, "catalogues/conversations")
+_words = partial(load.words, "catalogues/conversations")
 
 
 @dataclass(slots=True)
@@ -44,7 +46,7 @@ class SpeakerAttributor:
         spoken: list[str] = []
         is_confirmed = False
         for exchange in dialogue:
-            alexa, speech, stock, named = _sorted_out(exchange.bubbles, bool(spoken))
+            alexa, speech, stock, named = _split_speakers(exchange.bubbles, bool(spoken))
             if named and not self._is_called(named):
                 return [], f'Alexa took its name for another skill\'s, "{named}".'
             is_confirmed |= bool(named)
@@ -52,7 +54,7 @@ class SpeakerAttributor:
                 if not is_confirmed and _echoes(speech, dialogue[0].said):
                     return [], "Another skill answered: it took the launch for a request."
                 is_confirmed |= self._is_named_in(speech)
-                if not is_confirmed and (doubt := self._stranger(exchange.bubbles, speech)):
+                if not is_confirmed and (doubt := self._why_not_its_own(exchange.bubbles, speech)):
                     return [], f"Another skill seems to have answered: {doubt}."
             elif speech and _has_ended(spoken) and not self._goes_on(speech):
                 break
@@ -82,7 +84,7 @@ class SpeakerAttributor:
             yield replace(turn, speaker=Speaker.SKILL) if is_own else turn
             is_listening = is_own and invites_reply(turn.speech)
 
-    def _stranger(self, bubbles: Sequence[str], speech: str) -> str:
+    def _why_not_its_own(self, bubbles: Sequence[str], speech: str) -> str:
         """Why first words that do not name the skill cannot be its own; empty if they can."""
         spoken = [bubble for bubble in bubbles if not AUDIO_MARKER.fullmatch(bubble)]
         if any(bubble in self.before for bubble in spoken) or self._carries_on(speech):
@@ -91,7 +93,7 @@ class SpeakerAttributor:
             return "its first words belong to the middle of a conversation"
         greeting = _pattern("greeting").search(speech)
         called = "".join(filter(None, greeting.groups())).strip() if greeting else ""
-        if called and not _telling(called) & _telling(self.skill.name):
+        if called and not _keywords(called) & _keywords(self.skill.name):
             return f'it calls itself "{called}"'
         if any(map(self.is_shared, spoken)):
             return "the same words open listings with other names"
@@ -99,10 +101,10 @@ class SpeakerAttributor:
 
     def _carries_on(self, speech: str) -> bool:
         """Whether it keeps to the subject that the last skill left open, and to none of its own."""
-        heard = _telling(speech)
-        if heard & _telling(self.skill.name) or not invites_reply(self.unanswered):
+        heard = _keywords(speech)
+        if heard & _keywords(self.skill.name) or not invites_reply(self.unanswered):
             return False
-        shared = heard & _telling(self.unanswered) - set(store_words("conversations")["small_talk"])
+        shared = heard & _keywords(self.unanswered) - _words("small_talk")
         return any(len(word) >= _SHORTEST_TOPIC for word in shared)
 
     def _is_called(self, name: str) -> bool:
@@ -113,8 +115,8 @@ class SpeakerAttributor:
         return heard in ("".join(words(known)) for known in own)
 
     def _is_named_in(self, speech: str) -> bool:
-        """By most of its name's telling words, however they are spaced."""
-        own, spoken = _telling(self.skill.name), "".join(words(speech))
+        """By most of its name's keywords, however they are spaced."""
+        own, spoken = _keywords(self.skill.name), "".join(words(speech))
         return 2 * sum(word in spoken for word in own) > len(own)
 
 
@@ -122,7 +124,7 @@ def stated_turns(dialogue: Sequence[Exchange]) -> tuple[list[Turn], str]:
     """Of a log that says who spoke. Only Alexa's stock sentences are not the skill's."""
     turns = []
     for position, exchange in enumerate(dialogue):
-        alexa, speech, _, _ = _sorted_out(exchange.bubbles, position > 0)
+        alexa, speech, _, _ = _split_speakers(exchange.bubbles, position > 0)
         turn = _turn(exchange, alexa, speech)
         turns.append(replace(turn, speaker=Speaker.SKILL) if speech else turn)
     return turns, ""
@@ -153,7 +155,9 @@ def _has_ended(spoken: Sequence[str]) -> bool:
     )
 
 
-def _sorted_out(bubbles: Sequence[str], is_open: bool) -> tuple[str, str, StockReply | None, str]:
+def _split_speakers(
+    bubbles: Sequence[str], is_open: bool
+) -> tuple[str, str, StockReply | None, str]:
     """Alexa's words, the skill's, her last kind of stock reply, and the skill that she named."""
     alexa: list[str] = []
     speech: list[str] = []
@@ -187,12 +191,7 @@ def _is_bare_sound(exchange: Exchange) -> bool:
     return not exchange.is_launch and all("only" in bubble.lower() for bubble in exchange.bubbles)
 
 
-def _telling(name: str) -> set[str]:
+def _keywords(name: str) -> set[str]:
     """Its words without their plurals, and without those that any skill's name might have."""
     every = {word.removesuffix("'s").removesuffix("s") for word in words(name)} - {""}
-    return every - set(store_words("conversations")["filler"]) or every
-
-
-@cache
-def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile("|".join(store_words("conversations")[name]), re.IGNORECASE)
+    return every - _words("filler") or every

@@ -7,9 +7,10 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, pairwise
 
-from skillsleuth.corpora.catalogues import store_words
+from skillsleuth.corpora import load
 from skillsleuth.listings.catalogue import cells
 from skillsleuth.listings.catalogue.columns import Columns, field_of, listed_columns
 from skillsleuth.listings.catalogue.records import Record, Records
@@ -19,6 +20,7 @@ from skillsleuth.model.errors import InputError
 _SAMPLE = 200  # rows
 _PROSE = re.compile(r"[^\W\d]+[\s,]+[^\W\d]+[\s,]+[^\W\d]|[\u3040-\u9fff]{6}")
 _LOOKED_AT = 300  # characters of a cell
+_words = partial(load.words, "catalogues/columns", "logs")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ def find_log(records: Records, columns: Columns, mapped: Mapping[str, str]) -> L
     if speaker and text and any(_is_user(_cell(row, speaker)) for row in rows):
         return Log(text, speaker=speaker)
     if "speaker" in given:
-        users = ", ".join(store_words("columns")["logs"]["users"])
+        users = ", ".join(load.table("catalogues/columns")["logs"]["users"])
         cause = f"no row of {speaker} names the user, as {users} would"
         raise InputError(f"{records.path}: {cause if text else 'add --map output=COLUMN'}")
     if "output" in given:
@@ -126,7 +128,7 @@ def _how_to_map(records: Records, suspects: Sequence[str], rows: Sequence[Record
 
 
 def _unread(records: Records, columns: Columns) -> list[str]:
-    talk = store_words("columns")["conversation"]
+    talk = load.table("catalogues/columns")["conversation"]
     read = {c for field, names in columns.fields.items() if field not in talk for c in names}
     return [column for column in records.columns if column not in read]
 
@@ -159,7 +161,7 @@ def _has_words(rows: Sequence[Record], column: str) -> bool:
 
 
 def _is_talk(column: str) -> bool:
-    is_field = (field_of(column) or ("",))[0] in store_words("columns")["conversation"]
+    is_field = (field_of(column) or ("",))[0] in load.table("catalogues/columns")["conversation"]
     return is_field or bool(_stems(column) & _words("talk"))
 
 
@@ -170,7 +172,3 @@ def _stems(column: str) -> set[str]:
 
 def _is_user(speaker: str) -> bool:
     return folded(speaker) in _words("users")
-
-
-def _words(kind: str) -> set[str]:
-    return set(store_words("columns")["logs"][kind])

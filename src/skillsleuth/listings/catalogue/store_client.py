@@ -1,4 +1,4 @@
-"""Fetching a store's pages as a guest: slowly, by our own name, and where robots.txt allows."""
+"""Fetching a store's pages politely: slowly, by our own name, and where robots.txt allows."""
 
 import time
 from urllib.parse import urljoin, urlsplit
@@ -18,7 +18,7 @@ _LONGEST_DELAY = 3600.0
 _REFUSALS = (202, 401, 403, 429, 503)
 
 
-class Visitor:
+class StoreClient:
     """Keeps to the site that the user named. A refusal is a BlockedError and is never retried."""
 
     def __init__(self, address: str, client: HttpClient, delay: float) -> None:
