@@ -3,7 +3,6 @@
 import json
 import re
 import tomllib
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from skillsleuth.files.text import read_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
-_UP_TO_MARK = re.compile(r'(?:[^",\[{]++|"(?:[^"\\]++|\\.?)*+"?)*+(?:[,\[{]|\Z)', re.DOTALL)
+_UP_TO_MARK = r'(?:[^",\[{]++|"(?:[^"\\]++|\\.?)*+"?)*+[,\[{]'
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{limits.MAX_NESTING}}}")
@@ -71,7 +70,7 @@ def has_more_values(text: str, most: int) -> bool:
     """Each JSON value costs up to thirty times its size in memory, so they are counted first."""
     if sum(map(text.count, ",[{")) <= most:
         return False
-    return any(islice(_UP_TO_MARK.finditer(text), most + 1, None))
+    return bool(re.match(f"(?:{_UP_TO_MARK}){{{most + 1}}}+", text, re.DOTALL))
 
 
 def _is_too_deep(data: Any) -> bool:

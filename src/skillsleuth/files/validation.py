@@ -1,14 +1,17 @@
 """Checking a file's contents against the shape that it should have."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, FailFast, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
 from skillsleuth.model.errors import InputError
 
 Shape = TypeVar("Shape", bound=BaseModel)
+_Item = TypeVar("_Item")
+# Only the first error is told, and those of a long list would take seconds to gather.
+Items = Annotated[tuple[_Item, ...], FailFast()]
 
 
 class AlexaJson(BaseModel):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from skillsleuth.files.text import read_text
-from skillsleuth.files.validation import AlexaJson, parse
+from skillsleuth.files.validation import AlexaJson, Items, parse
 from skillsleuth.model.errors import InputError
 
 _LITERAL = re.compile(r"\{([^{}|]*)\|\s*([^{}|\s]*)\s*\}")  # {words|Slot}
@@ -25,11 +25,11 @@ class _Slot(AlexaJson):
 
 class _Intent(AlexaJson):
     intent: str
-    slots: tuple[_Slot, ...] = ()
+    slots: Items[_Slot] = ()
 
 
 class _Schema(AlexaJson):
-    intents: tuple[_Intent, ...]
+    intents: Items[_Intent]
 
 
 def is_early(data: dict[str, Any]) -> bool:

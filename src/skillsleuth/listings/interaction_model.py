@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import AliasChoices, Field
 
 from skillsleuth.files.structured import read_json
-from skillsleuth.files.validation import AlexaJson, parse
+from skillsleuth.files.validation import AlexaJson, Items, parse
 from skillsleuth.listings.early_models import is_early, modernised
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import (
@@ -25,7 +25,7 @@ _LOCALE = re.compile(r"([a-z]{2})[-_]([a-z]{2})", re.IGNORECASE)
 
 class _Name(AlexaJson):
     value: str
-    synonyms: tuple[str, ...] = ()
+    synonyms: Items[str] = ()
 
 
 class _Value(AlexaJson):
@@ -35,7 +35,7 @@ class _Value(AlexaJson):
 
 class _Type(AlexaJson):
     name: str
-    values: tuple[_Value, ...] = ()
+    values: Items[_Value] = ()
 
 
 class _Switch(AlexaJson):
@@ -45,14 +45,14 @@ class _Switch(AlexaJson):
 class _Slot(AlexaJson):
     name: str
     type: str = ""
-    samples: tuple[str, ...] = ()
+    samples: Items[str] = ()
     multiple_values: _Switch | None = None
 
 
 class _Intent(AlexaJson):
     name: str
-    samples: tuple[str, ...] = ()
-    slots: tuple[_Slot, ...] = ()
+    samples: Items[str] = ()
+    slots: Items[_Slot] = ()
 
 
 class _Sensitivity(AlexaJson):
@@ -65,15 +65,15 @@ class _Configuration(AlexaJson):
 
 class _LanguageModel(AlexaJson):
     invocation_name: str = ""
-    intents: tuple[_Intent, ...]
-    types: tuple[_Type, ...] = ()
+    intents: Items[_Intent]
+    types: Items[_Type] = ()
     model_configuration: _Configuration | None = None
 
 
 class _Validation(AlexaJson):
     type: str
     prompt: str = ""
-    values: tuple[str, ...] = ()
+    values: Items[str] = ()
     value: str | None = None
     start: str = ""
     end: str = ""
@@ -90,7 +90,7 @@ class _DialogSlot(AlexaJson):
     elicitation_required: bool = False
     confirmation_required: bool = False
     prompts: _PromptIds = _PromptIds()
-    validations: tuple[_Validation, ...] = ()
+    validations: Items[_Validation] = ()
 
 
 class _DialogIntent(AlexaJson):
@@ -98,12 +98,12 @@ class _DialogIntent(AlexaJson):
     delegation_strategy: str = ""
     confirmation_required: bool = False
     prompts: _PromptIds = _PromptIds()
-    slots: tuple[_DialogSlot, ...] = ()
+    slots: Items[_DialogSlot] = ()
 
 
 class _Dialog(AlexaJson):
     delegation_strategy: str = "SKILL_RESPONSE"
-    intents: tuple[_DialogIntent, ...] = ()
+    intents: Items[_DialogIntent] = ()
 
 
 class _Variation(AlexaJson):
@@ -112,13 +112,13 @@ class _Variation(AlexaJson):
 
 class _Prompt(AlexaJson):
     id: str
-    variations: tuple[_Variation, ...] = ()
+    variations: Items[_Variation] = ()
 
 
 class _Model(AlexaJson):
     language_model: _LanguageModel
     dialog: _Dialog = _Dialog()
-    prompts: tuple[_Prompt, ...] = ()
+    prompts: Items[_Prompt] = ()
 
     @cached_property
     def dialogs(self) -> dict[str, _DialogIntent]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field
 
 from skillsleuth.files.structured import read_json
-from skillsleuth.files.validation import AlexaJson, parse
+from skillsleuth.files.validation import AlexaJson, Items, parse
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Product
 from skillsleuth.model.skill import PrivacyPolicy, Skill
@@ -16,7 +16,7 @@ class Listing(AlexaJson):
     name: str = ""
     summary: str = ""
     description: str = ""
-    example_phrases: tuple[str | None, ...] = ()
+    example_phrases: Items[str | None] = ()
 
 
 class _Publishing(AlexaJson):
@@ -44,7 +44,7 @@ class _Typed(AlexaJson):
 
 
 class _DialogManagement(AlexaJson):
-    dialog_managers: tuple[_Typed, ...] = ()
+    dialog_managers: Items[_Typed] = ()
 
 
 class _Endpoint(AlexaJson):
@@ -53,7 +53,7 @@ class _Endpoint(AlexaJson):
 
 class _Custom(AlexaJson):
     endpoint: _Endpoint = _Endpoint()
-    interfaces: tuple[_Typed, ...] = ()
+    interfaces: Items[_Typed] = ()
     dialog_management: _DialogManagement = _DialogManagement()
 
 
@@ -69,7 +69,7 @@ class Manifest(AlexaJson):
     publishing_information: _Publishing = _Publishing()
     privacy_and_compliance: _Privacy = _Privacy()
     apis: _Apis = _Apis()
-    permissions: tuple[_Permission, ...] = ()
+    permissions: Items[_Permission] = ()
 
     def describe(self, skill: Skill) -> Skill:
         """The skill with its listing filled in, for its own locale."""
