@@ -50,11 +50,37 @@ def holding(path, text):
     before = path.read_bytes() if path.exists() else None
     path.write_bytes(text.encode(errors="surrogatepass"))
     try:
-        yield path
-    except InputError as refusal:
-        assert str(path.parent).partition("/skill-package")[0] in str(refusal)
+        yield
     finally:
         path.unlink() if before is None else path.write_bytes(before)
+
+
+def fuzz(path, check, samples, texts, examples, awkward=()):
+    """`check` must pass on each sample, and on some damaged texts. Returns the refusals."""
+    passed, refusals = [], []
+
+    def attempt(text):
+        try:
+            with holding(path, text):
+                check()
+            passed.append(text)
+        except InputError as refusal:
+            assert str(path.parent).partition("/skill-package")[0] in str(refusal)
+            refusals.append(str(refusal))
+
+    for sample in samples:
+        attempt(sample)
+    assert (passed, refusals) == (samples, [])
+    for text in awkward:
+        attempt(text)
+    fuzzing(examples)(given(texts)(attempt))()
+    assert set(passed) - set(samples)
+    return refusals
+
+
+def fuzz_json(path, check, samples, examples):
+    texts = damaged_json(samples).map(json.dumps)
+    return fuzz(path, check, list(map(json.dumps, samples)), texts, examples)
 
 
 def read_whole(path):
@@ -73,39 +99,30 @@ def assert_covered(path):
         assert len({test.sentence.casefold() for test in cover.tests}) <= cover.sentences
 
 
-@fuzzing(30)
-@given(text=damaged_text(GRAMMARS))
-def test_grammars(folder, text):
-    with holding(folder / "main.gram", text) as path:
-        assert_covered(path)
+def test_grammars(folder):
+    path = folder / "main.gram"
+    assert fuzz(path, lambda: assert_covered(path), GRAMMARS, damaged_text(GRAMMARS), 30)
 
 
-@fuzzing(40)
-@given(data=damaged_json(MODELS))
-def test_interaction_models_as_grammars(folder, data):
-    with holding(folder / "model.json", json.dumps(data)) as path:
-        assert_covered(path)
+def test_interaction_models_as_grammars(folder):
+    path = folder / "model.json"
+    assert fuzz_json(path, lambda: assert_covered(path), MODELS, 40)
 
 
 @pytest.mark.parametrize("name", PROJECT_FILES)
 def test_a_projects_json_files(folder, name):
-    @fuzzing(50)
-    @given(damaged_json(PROJECT_FILES[name]))
-    def check(data):
-        with holding(folder / name, json.dumps(data)):
-            read_whole(folder)
-
-    check()
+    refusals = fuzz_json(folder / name, lambda: read_whole(folder), PROJECT_FILES[name], 50)
+    assert refusals or name == "ask-resources.json"  # which holds only hints
 
 
-@fuzzing(100)
-@given(text=damaged_text([CONFIG]))
-@example(text="locale = " + "9" * 5000)
-@example(text='handler = "a\\u0000.b"')
-@example(text=f'[[http]]\nurl = "*"\nfile = "{"x" * 300}"')
-def test_configuration(folder, text):
-    with holding(folder / "skillsleuth.toml", text):
-        read_whole(folder)
+def test_configuration(folder):
+    awkward = [
+        "locale = " + "9" * 5000,
+        'handler = "a\\u0000.b"',
+        f'[[http]]\nurl = "*"\nfile = "{"x" * 300}"',
+    ]
+    path, texts = folder / "skillsleuth.toml", damaged_text([CONFIG])
+    assert fuzz(path, lambda: read_whole(folder), [CONFIG], texts, 100, awkward)
 
 
 @fuzzing(50)
@@ -117,12 +134,16 @@ def test_selectors(text):
         assert str(refusal).startswith("mine.toml: ")
 
 
-@fuzzing(100)
-@given(text=damaged_text([POLICY]))
-def test_policies(folder, text):
-    with holding(folder / "policy.html", text) as path:
+def test_policies(folder):
+    path, statuses = folder / "policy.html", set()
+
+    def check():
         policy = read_policy_file(path)
+        statuses.add(policy.status)
         assert policy.status is PolicyStatus.TEXT or policy.reason
+
+    assert not fuzz(path, check, [POLICY], damaged_text([POLICY]), 100)
+    assert PolicyStatus.TEXT in statuses
 
 
 @fuzzing(300)

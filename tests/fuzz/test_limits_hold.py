@@ -3,67 +3,72 @@
 import gzip
 import io
 import json
+import multiprocessing
 import os
 import resource
 import struct
-import subprocess
-import sys
-import textwrap
 import zipfile
 import zlib
-from pathlib import Path
 
+import psutil
 import pytest
-from pypdf import PdfWriter
-from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
+from skillsleuth.listings.folder import SkillFolder
+from skillsleuth.listings.policy import read_policy_file
 from skillsleuth.model import limits
+from skillsleuth.model.errors import SkillSleuthError
+from skillsleuth.model.grammar import CoverOptions
 from skillsleuth.model.limits import MB
+from skillsleuth.model.scenario import Scenario
+from skillsleuth.net.client import HttpClient
+from skillsleuth.net.secrets import Secrets
+from skillsleuth.workflows.grammar import cover_file
 from tests.fuzz.samples import PARTS, workbook
-from tests.support.skills import intent, model, write_skill
+from tests.support.catalogues import read
+from tests.support.pdfs import compressed_pdf
+from tests.support.skills import intent, model, transport_for, write_skill
 from tests.support.web import page, serve
 
-MEMORY_BYTES, CPU_SECONDS = 768 * MB, 40
+MEMORY_BYTES, CPU_SECONDS = 700 * MB, 40
 MODEL_FILE = "skill-package/interactionModels/custom/en-US.json"
 HANDLER = "def handler(event, context): return say('Hello')"
 
 
-def capped(*arguments, stdin=subprocess.DEVNULL):
-    """What Python prints when it is run with these arguments. It must not crash."""
+def capped(work, cpu_seconds=CPU_SECONDS):
+    """What `work` returns in a fork, which has its imports done. It must not crash."""
+    context = multiprocessing.get_context("fork")
+    results, sent = context.Pipe(duplex=False)
 
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, resource.RLIM_INFINITY))
-        resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+    def run():
+        memory = psutil.Process().memory_info().data + MEMORY_BYTES
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, resource.RLIM_INFINITY))
+        resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
+        sent.send(work())
 
-    done = subprocess.run(
-        [sys.executable, *map(str, arguments)],
-        stdin=stdin,
-        capture_output=True,
-        text=True,
-        preexec_fn=cap,
-        cwd=Path(__file__).parents[2],
-        env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
-        timeout=600,
-    )
-    assert done.returncode in (0, 2) and "Traceback" not in done.stderr, done.stderr[-2000:]
-    return done.stdout + done.stderr
+    with results, sent:
+        (child := context.Process(target=run)).start()
+        sent.close()
+        try:
+            assert results.poll(600), "it hangs"
+            return results.recv()
+        except EOFError:
+            child.join()
+            pytest.fail(f"it ended with status {child.exitcode}")
+        finally:
+            child.kill()
+            child.join()
 
 
-def assert_outcomes(setup, expression, cases):
-    """For each `path`, the expression's value or its error holds the words given with the path."""
-    program = textwrap.dedent(setup) + textwrap.dedent(f"""
-        import sys
-        from pathlib import Path
-        from skillsleuth.model.errors import SkillSleuthError
-        for name in sys.argv[1:]:
-            path = Path(name)
-            try:
-                print(ascii({expression})[:2000])
-            except SkillSleuthError as error:
-                print(ascii(str(error))[:2000])
-        """)
-    outcomes = capped("-c", program, *cases).splitlines()
-    pairs = zip(cases.values(), outcomes, strict=True)
+def assert_outcomes(work, cases):
+    """For each case, what `work` returns or its error holds the words given with the case."""
+
+    def outcome(case):
+        try:
+            return ascii(work(case))[:2000]
+        except SkillSleuthError as error:
+            return ascii(str(error))[:2000]
+
+    pairs = zip(cases.values(), capped(lambda: list(map(outcome, cases))), strict=True)
     assert [(words, outcome) for words, outcome in pairs if words not in outcome] == []
 
 
@@ -117,9 +122,9 @@ def test_a_skills_folder(tmp_path):
         (folder / name).unlink(missing_ok=True)
         content(folder / name) if callable(content) else (folder / name).write_text(content)
         folders[folder] = words
-    setup = "from skillsleuth.listings.folder import SkillFolder"
-    read = "(f := SkillFolder(path)).skill('en-US') and f.code().function"
-    assert_outcomes(setup, read, folders)
+    assert_outcomes(
+        lambda path: (f := SkillFolder(path)).skill("en-US") and f.code().function, folders
+    )
 
 
 def test_grammars(tmp_path):
@@ -142,19 +147,18 @@ def test_grammars(tmp_path):
         (f"{jsgf}public <{long}> = {names};", "3000 tests"),
         (f"<a> = <b> -> {'{1}' * 100_000} .\n<b> = b -> {long} .", "translations would"),
     ]
-    setup = """
-        from skillsleuth.model.grammar import CoverOptions
-        from skillsleuth.workflows.grammar import cover_file
-        """
-    count = "f'{len(cover_file(path, CoverOptions()).cover.tests)} tests'"
-    assert_outcomes(setup, count, saved(tmp_path, cases))
+
+    def count(path):
+        return f"{len(cover_file(path, CoverOptions()).cover.tests)} tests"
+
+    assert_outcomes(count, saved(tmp_path, cases))
 
 
 def test_catalogues(tmp_path):
     sheet = "xl/worksheets/sheet1.xml"
     cases = [
         (workbook(**{sheet: PARTS[sheet].replace("Owl", "o" * 40 * MB)}), "bytes unzipped"),
-        (workbook(**{sheet: PARTS[sheet].replace("Owl", "o" * 30 * MB)}), "4,000,000 characters"),
+        (workbook(**{sheet: PARTS[sheet].replace("Owl", "o" * 5 * MB)}), "4,000,000 characters"),
         ('{"recording": {"steps": [' + "{}," * 3_000_000 + "{}]}}", "too many JSON values"),
         ('{"recording": {"steps": [' + "{}," * 1_900_000 + "{}]}}", "recording.skill: field"),
         (workbook(**{sheet: PARTS[sheet].replace('r="2"', 'r="9999999999"')}), "no skill"),
@@ -165,9 +169,7 @@ def test_catalogues(tmp_path):
     paths = saved(tmp_path, cases)
     *_, last = paths
     paths[last.rename(tmp_path / "page.html")] = paths.pop(last)
-    setup = "from tests.support.catalogues import read"
-    shown = "[getattr(each, 'cause', 'skill') for each in read(path)]"
-    assert_outcomes(setup, shown, paths)
+    assert_outcomes(lambda path: [getattr(each, "cause", "skill") for each in read(path)], paths)
 
 
 def deflated(piece, times, *, wbits=zlib.MAX_WBITS):
@@ -175,18 +177,6 @@ def deflated(piece, times, *, wbits=zlib.MAX_WBITS):
     packer = zlib.compressobj(wbits=wbits)
     first, again = (packer.compress(piece) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
     return first + again * (times - 1)
-
-
-def pdf(compressed_content, pages=1):
-    writer, stream, file = PdfWriter(), StreamObject(), io.BytesIO()
-    stream.set_data(compressed_content)
-    stream[NameObject("/Filter")] = NameObject("/FlateDecode")
-    for _ in range(pages):
-        sheet = writer.add_blank_page(600, 800)
-    sheet[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): DictionaryObject()})
-    sheet[NameObject("/Contents")] = writer._add_object(stream)
-    writer.write(file)
-    return file.getvalue()
 
 
 def test_policies(tmp_path):
@@ -199,18 +189,16 @@ def test_policies(tmp_path):
         ("<p>We collect it." + "<nav></nav><svg></svg>     " * 45_000, "We collect it."),
         ("a\n" * 10 * MB, "longer than 500,000 characters"),
         (archive.getvalue(), "not HTML, PDF or plain text"),
-        (pdf(deflated(b" " * MB, 4000)), "too intricate"),
-        (pdf(deflated(b"q Q " * (MB // 4), 60)), "too intricate"),
-        (pdf(b"", pages=limits.MAX_PDF_PAGES + 1), "more than 200 pages"),
+        (compressed_pdf(deflated(b" " * MB, 4000)), "too intricate"),
+        (compressed_pdf(deflated(b"q Q " * (MB // 4), 60)), "too intricate"),
+        (compressed_pdf(b"", pages=limits.MAX_PDF_PAGES + 1), "more than 200 pages"),
     ]
-    setup = """
-        from skillsleuth.listings.policy import read_policy_file
-        from skillsleuth.model import limits
-        """
-    # The one that takes longest is not waited for.
-    seconds = "0.2 if name[-1] == '6' else 60"
-    read = f"setattr(limits, 'PDF_SECONDS', {seconds}) or read_policy_file(path)"
-    assert_outcomes(setup, read, saved(tmp_path, cases))
+
+    def policy(path):
+        limits.PDF_SECONDS = 0.2 if path.name == "6" else 60  # the slowest is not waited for
+        return read_policy_file(path)
+
+    assert_outcomes(policy, saved(tmp_path, cases))
 
 
 def png(width, height):
@@ -224,6 +212,9 @@ def png(width, height):
 
 
 def test_images_and_audio(tmp_path):
+    from skillsleuth.media.decoding import decode_audio, decode_image
+    from skillsleuth.media.ocr import _padded
+
     # At one sample a second, a small file is months long.
     fields = (b"RIFF", MB + 36, b"WAVEfmt ", 16, 1, 1, 1, 1, 1, 8, b"data", MB)
     slow = struct.pack("<4sI8sIHHIIHH4sI", *fields) + bytes(MB)
@@ -234,16 +225,14 @@ def test_images_and_audio(tmp_path):
         (png(2_000, 1), "(2000, 500)"),
         (slow, "not audio in a known format"),
     ]
-    setup = """
-        from skillsleuth.media.decoding import decode_audio, decode_image
-        from skillsleuth.media.ocr import _padded
 
-        def read(content):
-            if content.startswith(b"RIFF"):
-                return len(decode_audio(content)[0])
-            return _padded(decode_image(content)).size
-        """
-    assert_outcomes(setup, "read(path.read_bytes())", saved(tmp_path, cases))
+    def size(path):
+        content = path.read_bytes()
+        if content.startswith(b"RIFF"):
+            return len(decode_audio(content)[0])
+        return _padded(decode_image(content)).size
+
+    assert_outcomes(size, saved(tmp_path, cases))
 
 
 def test_compressed_downloads():
@@ -253,36 +242,35 @@ def test_compressed_downloads():
         "bare": ("deflate", deflated(bytes(MB), 4000, wbits=-15), "sent more than"),
         "small": ("gzip", gzip.compress(b"words"), "words"),
     }
-    setup = "from skillsleuth.net.client import HttpClient"
     with serve() as site:
         cases = {
             site.add(f"/{name}", page(body, **{"Content-Encoding": encoding})): words
             for name, (encoding, body, words) in bodies.items()
         }
-        assert_outcomes(setup, "HttpClient().get(name, trusted=True).body", cases)
+        assert_outcomes(lambda url: HttpClient().get(url, trusted=True).body, cases)
 
 
 def test_long_text_costs_no_more_than_its_length():
-    program = """
-        from skillsleuth.browser.reply import _field
-        from skillsleuth.language import numbers, ssml, text
-        from skillsleuth.reports import inert, markdown
-        from skillsleuth.net.secrets import Secrets
-        from skillsleuth.transports.scrubbed import _by_name
+    from skillsleuth.browser.reply import _field
+    from skillsleuth.language import numbers, ssml, text
+    from skillsleuth.reports import inert, markdown
+    from skillsleuth.transports.scrubbed import _by_name
 
-        readers = [ssml.to_text, ssml.clips, ssml.find_problem, text.sentences, text.words]
-        readers += [_by_name, Secrets().scrub]
-        readers += [numbers.parse_number, inert.inert_cell, markdown.as_text]
-        readers += [lambda row: _field(row, "a")]
-        pieces = [" ", "a", "a'", "A.", "<", "<p ", "<s>", "<!--", "<![CDATA[", "&#1", "1"]
-        pieces += [":a", ", ", "<sub alias='a'", "<audio src ", "key=", "://a:", "?a=", "://a/1"]
-        pieces += ["<a b='", "a='", "\\u0301\\u0323"]
+    readers = [ssml.to_text, ssml.clips, ssml.find_problem, text.sentences, text.words]
+    readers += [_by_name, Secrets().scrub]
+    readers += [numbers.parse_number, inert.inert_cell, markdown.as_text]
+    readers += [lambda row: _field(row, "a")]
+    pieces = [" ", "a", "a'", "A.", "<", "<p ", "<s>", "<!--", "<![CDATA[", "&#1", "1"]
+    pieces += [":a", ", ", "<sub alias='a'", "<audio src ", "key=", "://a:", "?a=", "://a/1"]
+    pieces += ["<a b='", "a='", "\u0301\u0323"]
+
+    def read_all():
         for piece in pieces:
-            for read in readers:
-                read("<speak>" + piece * (150_000 // len(piece)))
-        print("done")
-        """
-    assert capped("-c", textwrap.dedent(program)) == "done\n"
+            for reader in readers:
+                reader("<speak>" + piece * (60_000 // len(piece)))
+        return "done"
+
+    assert capped(read_all, cpu_seconds=10) == "done"
 
 
 FLOODS = """
@@ -311,6 +299,8 @@ def handler(event, context):
 
 
 def test_a_skill_that_floods(tmp_path):
+    from skillsleuth.transports.scrubbed import Scrubbed
+
     cases = {
         "Wide": "response-too-large",
         "Large": "response-too-large",
@@ -323,34 +313,31 @@ def test_a_skill_that_floods(tmp_path):
         "Calls": "flood",
     }
     folder = write_skill(tmp_path, python=FLOODS, interaction=model(*map(intent, cases)))
-    setup = f"""
-        from pathlib import Path
-        from skillsleuth.model.scenario import Scenario
-        from skillsleuth.net.secrets import Secrets
-        from skillsleuth.transports.scrubbed import Scrubbed
-        from tests.support.skills import transport_for
 
-        running = transport_for(Path({str(folder)!r}), answer_seconds=120)
-        transport = Scrubbed(running.__enter__(), Secrets())
+    def outcome(transport, name):
+        turn = transport.open(Scenario(screen=True)).say("ask paper lantern " + name.lower())
+        size = len(repr([turn.parts, turn.payloads, turn.attributes, turn.log]))
+        return f"{[f.code for f in turn.faults[-1:]]} {'small' if size < 500_000 else size}"
 
-        def outcome(name):
-            turn = transport.open(Scenario(screen=True)).say("ask paper lantern " + name.lower())
-            size = len(repr([turn.parts, turn.payloads, turn.attributes, turn.log]))
-            return f"{{[f.code for f in turn.faults[-1:]]}} {{'small' if size < 500_000 else size}}"
-        """
-    expected = {name: w if "[" in w else f"['{w}'] small" for name, w in cases.items()}
-    assert_outcomes(setup, "outcome(name)", expected)
+    def outcomes():
+        with transport_for(folder, answer_seconds=120) as running:
+            transport = Scrubbed(running, Secrets())
+            return {name: outcome(transport, name) for name in cases}
+
+    assert capped(outcomes) == {n: w if "[" in w else f"['{w}'] small" for n, w in cases.items()}
 
 
-@pytest.mark.parametrize("content", [bytes(20 * MB), b"[" * 500_000], ids=["endless", "deep"])
-def test_lines_on_standard_input(tmp_path, content):
-    folder = write_skill(tmp_path)
-    (tmp_path / "lines").write_bytes(content)
-    with (tmp_path / "lines").open("rb") as lines:
-        said = capped("-m", "skillsleuth", "match", folder / MODEL_FILE, "--jsonl", stdin=lines)
-    assert said.startswith("skillsleuth: standard input, line 1: ")
+@pytest.mark.parametrize(
+    ("piece", "times"), [("\0", 20 * MB), ("[", 500_000)], ids=["endless", "deep"]
+)
+def test_lines_on_standard_input(tmp_path, cli, piece, times):
+    model_file = write_skill(tmp_path) / MODEL_FILE
+    done = capped(lambda: cli("match", model_file, "--jsonl", stdin=piece * times))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.startswith("skillsleuth: standard input, line 1: ")
 
 
-def test_a_database_that_is_a_pipe(tmp_path):
+def test_a_database_that_is_a_pipe(tmp_path, cli):
     os.mkfifo(tmp_path / "pipe.db")
-    assert "not a database" in capped("-m", "skillsleuth", "report", "--db", tmp_path / "pipe.db")
+    done = capped(lambda: cli("report", "--db", "pipe.db"))
+    assert (done.returncode, "not a database" in done.stderr) == (2, True)

@@ -1,19 +1,15 @@
-import io
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
-from pypdf import PdfWriter
-from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from skillsleuth.detectors.facts.policy import read_policy
-from skillsleuth.listings.pdf import UnreadablePolicyError
+from skillsleuth.listings.pdf import UnreadablePolicyError, _extract
 from skillsleuth.listings.policy import fetch_policy, read_policy_file
 from skillsleuth.listings.policy_text import read_page
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import PolicyStatus
 from skillsleuth.net.client import HttpClient
+from tests.support.pdfs import scanned_pdf, text_pdf
 from tests.support.web import page, serve
 
 SENTENCE = "We collect your email address."
@@ -39,28 +35,6 @@ def fetch(site):
         yield lambda respond: fetch_policy(site.add("/privacy", respond), client)
 
 
-def pdf(text, password=None):
-    def entries(**values):
-        return DictionaryObject({NameObject(f"/{key}"): value for key, value in values.items()})
-
-    writer, content, file = PdfWriter(), StreamObject(), io.BytesIO()
-    sheet = writer.add_blank_page(600, 800)
-    font = entries(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
-    sheet[NameObject("/Resources")] = entries(Font=entries(F=font))
-    content.set_data(f"BT /F 12 Tf 50 700 Td ({text}) Tj ET".encode())
-    sheet.replace_contents(content)
-    if password:
-        writer.encrypt(password)
-    writer.write(file)
-    return file.getvalue()
-
-
-def scan():
-    file = io.BytesIO()
-    Image.new("RGB", (60, 80), "white").save(file, "PDF")
-    return file.getvalue()
-
-
 def test_html_keeps_its_lists_and_loses_its_furniture(fetch, engines):
     policy = fetch(page(HTML))
     assert (policy.status, policy.http_status) == (PolicyStatus.TEXT, 200)
@@ -71,7 +45,12 @@ def test_html_keeps_its_lists_and_loses_its_furniture(fetch, engines):
 
 
 def test_one_policy_has_one_hash_in_any_format(fetch):
-    forms = [SENTENCE, f"<p>{SENTENCE}<!-- token 17 -->", pdf(SENTENCE), SENTENCE.encode("utf-16")]
+    forms = [
+        SENTENCE,
+        f"<p>{SENTENCE}<!-- token 17 -->",
+        text_pdf(SENTENCE),
+        SENTENCE.encode("utf-16"),
+    ]
     policies = [fetch(page(form, Content_Type="application/octet-stream")) for form in forms]
     assert {policy.text for policy in policies} == {SENTENCE}
     assert len({policy.sha256 for policy in policies}) == 1
@@ -104,8 +83,8 @@ OBSTACLES = {
     "empty without": page("<h1>Our privacy policy for all skills</h1><script src=widget.js>"),
     "longer than": page("word " * 101_000),
     "sign-in": page("<h1>Sign in to continue</h1>"),
-    "scan": page(scan()),
-    "password": page(pdf(SENTENCE, password="x")),
+    "scan": lambda request: page(scanned_pdf())(request),
+    "password": lambda request: page(text_pdf(SENTENCE, password="x"))(request),
     "damaged": page(b"%PDF-1.4 and no more"),
     "not HTML, PDF or plain text": page(b"PK\3\4" + bytes(range(256))),
     "forwards": page('<meta http-equiv="refresh" content="0; url=/privacy">'),
@@ -150,16 +129,23 @@ def test_a_file_is_read_like_a_page(tmp_path):
     file = tmp_path / "policy.pdf"
     with pytest.raises(InputError, match=r"policy\.pdf"):
         read_policy_file(file)
-    file.write_bytes(pdf(SENTENCE))
+    file.write_bytes(text_pdf(SENTENCE))
     policy = read_policy_file(file, "https://example.com/privacy")
     assert (policy.text, policy.url) == (SENTENCE, "https://example.com/privacy")
-    file.write_bytes(scan())
+    file.write_bytes(scanned_pdf())
     assert read_policy_file(file).reason.startswith("policy.pdf: ")
 
 
-@given(st.sampled_from([b"", b"<html>", b"%PDF-", b"<p>charset=idna", b"\xff\xfe"]), st.binary())
+@given(st.sampled_from([b"", b"<html>", b"<p>charset=idna", b"\xff\xfe"]), st.binary())
 def test_any_bytes_give_storable_text_or_a_reason(opening, rest):
     try:
         assert b"\0" not in read_page(opening + rest).text.encode()
     except UnreadablePolicyError as error:
         assert str(error).startswith("the ")
+
+
+@given(st.binary())
+def test_any_bytes_after_a_pdfs_opening_give_a_reason(rest):
+    """In this process: the damaged PDF among the obstacles goes through one of its own."""
+    with pytest.raises(UnreadablePolicyError, match=r"^the PDF "):
+        _extract(b"%PDF-" + rest)

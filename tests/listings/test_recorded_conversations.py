@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +11,6 @@ from skillsleuth.workflows.results.settings import new_judge
 from tests.support.catalogues import bad_rows, read, saved
 from tests.support.results import report, stored
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 PLEA = "If you enjoyed this, please give us a five star rating."
 WELCOME = "Welcome to Owl Facts. Do you want a fact?"
 
@@ -114,8 +112,9 @@ def test_a_skill_is_known_by_its_name(tmp_path):
     assert recordings["Elk Jokes"].notices
 
 
-def test_an_export_is_judged_as_its_audit_was(cli, tmp_path, engines):
-    assert cli("audit", EXAMPLES / "story-time", "--no-fetch", "--max-turns", 120).returncode == 1
+def test_an_export_is_judged_as_its_audit_was(cli, tmp_path, engines, example_audit):
+    assert example_audit("story-time").status == 1
+    example_audit("story-time").copy_database(tmp_path)
     cli("report", "--output", "talks.jsonl")
     (entry,) = read(tmp_path / "talks.jsonl")
     with Store.open(tmp_path / "skillsleuth.db") as store:

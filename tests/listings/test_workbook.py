@@ -78,15 +78,15 @@ def test_a_shared_text_cannot_be_used_without_end(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "xml",
     [
-        '<!DOCTYPE a [<!ENTITY e "o">]><a>&e;</a>',
-        "<a>" * 1000,
-        f'<a b="{"o" * 5 * MB}"/>',
-        "<a>" + "".join(f"<n{number}/>" for number in range(20_000)) + "</a>",
+        lambda: '<!DOCTYPE a [<!ENTITY e "o">]><a>&e;</a>',
+        lambda: "<a>" * 1000,
+        lambda: f'<a b="{"o" * 5 * MB}"/>',
+        lambda: "<a>" + "".join(f"<n{number}/>" for number in range(20_000)) + "</a>",
     ],
     ids=["entities", "deep", "attribute", "names"],
 )
 def test_xml_that_the_parser_would_hoard_is_refused(tmp_path, xml):
-    (tmp_path / "a.xlsx").write_bytes(workbook(**{SHEET: xml}))
+    (tmp_path / "a.xlsx").write_bytes(workbook(**{SHEET: xml()}))
     with pytest.raises(InputError, match=r"a\.xlsx: .*save (it )?as CSV"):
         read(tmp_path / "a.xlsx")
 
