@@ -1,12 +1,14 @@
 """What stood between a request and its real answer, through no fault of the skill's."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
+from skillsleuth.corpora import load
 from skillsleuth.corpora.builtins import intent_wordings
-from skillsleuth.corpora.reach import hint
 from skillsleuth.files.json_shapes import dig
 from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.recording import Purpose, Recording, Step
@@ -46,6 +48,12 @@ def gaps_by_step(recording: Recording) -> list[list[Gap]]:
     return found
 
 
+@lru_cache(maxsize=4096)
+def hints_at(subject: str, text: str) -> bool:
+    """Whether lower-case text has one of the wordings that are listed for the subject."""
+    return bool(load.pattern("reach/wording", subject, flags=re.NOFLAG).search(text))
+
+
 def refusals(locale: str) -> set[str]:
     """What the guard says in place of the words that it holds back."""
     names = ("AMAZON.NoIntent", "AMAZON.CancelIntent", "AMAZON.StopIntent")
@@ -61,7 +69,7 @@ def _gaps_in(turn: Turn) -> Iterator[Gap]:
     for fault in turn.faults:
         if fault.kind is FaultKind.BLOCKED:
             for target in _needed_targets(turn, fault.code):
-                if has_failed or not hint("reporting").search(target):
+                if has_failed or not hints_at("reporting", target):
                     yield Gap(GapKind.BLOCKED, fault.message, target)
         elif fault.kind is FaultKind.UNSUPPORTED and fault.code != _COSMETIC:
             yield Gap(GapKind.EMULATOR, fault.message, fault.message)
@@ -71,7 +79,7 @@ def _gaps_in(turn: Turn) -> Iterator[Gap]:
             yield Gap(GapKind.EXCUSED, what, fault.code)
     if asks_for_account(turn):
         yield ACCOUNT_WALL
-    elif hint("account").search(turn.heard.lower()):
+    elif hints_at("account", turn.heard.lower()):
         yield ACCOUNT_WORDS
 
 

@@ -12,7 +12,6 @@ from functools import lru_cache
 from itertools import islice, pairwise
 
 from skillsleuth.corpora.builtins import intent_wordings
-from skillsleuth.corpora.reach import hint
 from skillsleuth.explorer.gaps import (
     ACCOUNT_WALL,
     ACCOUNT_WORDS,
@@ -22,6 +21,7 @@ from skillsleuth.explorer.gaps import (
     GapKind,
     gaps_by_step,
     held_choices,
+    hints_at,
     refusals,
 )
 from skillsleuth.language.text import sentences
@@ -139,7 +139,7 @@ class _Hearing:
             for step in asides
             if step.purpose in _NEEDS_NO_BACK_END and step.parent is not None
             for gap in self._gaps[step.id]
-            if not _has_failed(step.turn) and not any(map(_is_trouble, _lines(step.turn)))
+            if not _has_failed(step.turn) and not any(map(_is_apology, _lines(step.turn)))
         }
         survived = Counter(target for name in features for target in self._survived(name))
         self._extras |= {target for target, count in survived.items() if count > 1}
@@ -178,11 +178,11 @@ class _Hearing:
         if gaps == [GUARD]:  # it may have answered, and then made an offer
             return name != LAUNCH and bool(own) and not own[-1].endswith(QUESTION_MARKS)
         if gaps == [ACCOUNT_WORDS]:  # or answered, and then suggested an account
-            return bool(own) and not _is_trouble(next(_lines(step.turn)))
+            return bool(own) and not _is_apology(next(_lines(step.turn)))
         if ACCOUNT_WALL in gaps:
             return False
         are_extras = all(gap == GUARD or gap.target in self._extras for gap in gaps)
-        is_long = sum(map(len, own)) >= _LONG and not _is_trouble(next(_lines(step.turn)))
+        is_long = sum(map(len, own)) >= _LONG and not _is_apology(next(_lines(step.turn)))
         return bool(own) and (are_extras or is_long)
 
     def _survived(self, name: str) -> set[str]:
@@ -254,13 +254,12 @@ def _slot_values(turn: Turn) -> list[str]:
 def _content(turn: Turn) -> tuple[str, ...]:
     """The lines that are no apology."""
     lines = list(_lines(turn))
-    shortest = _PHRASE if any(map(_is_trouble, lines)) else 0
-    return tuple(line for line in lines if len(line) >= shortest and not _is_trouble(line))
+    shortest = _PHRASE if any(map(_is_apology, lines)) else 0
+    return tuple(line for line in lines if len(line) >= shortest and not _is_apology(line))
 
 
-@lru_cache(maxsize=4096)
-def _is_trouble(line: str) -> bool:
-    return bool(hint("trouble").search(line) or hint("account").search(line))
+def _is_apology(line: str) -> bool:
+    return hints_at("trouble", line) or hints_at("account", line)
 
 
 def _are_alike(one: str, other: str) -> bool:

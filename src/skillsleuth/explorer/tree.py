@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from skillsleuth.explorer.questions import QuestionType, Reader, Reply, Understanding
 from skillsleuth.explorer.states import State, States, outcome
@@ -14,7 +15,7 @@ from skillsleuth.model.turn import Service, Source, Speaker, Turn
 _NOTHING_ASKED = Understanding(QuestionType.STATEMENT)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Node:
     """A root stands for a new user who has said nothing yet, and has no id.
 
@@ -47,7 +48,7 @@ class Node:
         """Whether a server failed here, and it is not known that these words were the cause."""
         return any(fault.may_pass and fault.excuse for fault in self.turn.faults)
 
-    @property
+    @cached_property
     def was_refused(self) -> bool:
         """Whether the words that led here were not understood, or broke the skill."""
         turn, before = self.seen, self.parent.seen if self.parent else None

@@ -4,6 +4,7 @@ moto keeps its data in globals, which two audits must not share, and takes over 
 import, which here overlaps with starting the skill.
 """
 
+import gc
 import pickle
 import subprocess
 import sys
@@ -62,6 +63,7 @@ class Moto:
 
 
 def serve() -> None:
+    gc.disable()  # moto's import leaves no garbage, and looking for some takes a fifth of its time
     from botocore.awsrequest import AWSRequest
     from moto.backends import get_backend
     from moto.core.botocore_stubber import BotocoreStubber
@@ -82,6 +84,8 @@ def serve() -> None:
     perform(AwsCall("GET", S3))  # loads the rest of moto while nobody is waiting
     dynamodb = get_backend("dynamodb")[DEFAULT_ACCOUNT_ID]["us-east-1"]
     s3 = get_backend("s3")[DEFAULT_ACCOUNT_ID]["aws"]
+    gc.freeze()
+    gc.enable()
     while True:  # until the pipe closes, and the read raises
         wipe, calls = pickle.load(sys.stdin.buffer)
         if wipe:

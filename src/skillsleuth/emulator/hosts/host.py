@@ -176,7 +176,7 @@ class SkillHost:
 
     def _without_scratch(self, text: str) -> str:
         project = self._workspace.project
-        return text.replace(f"{project}/", "").replace(f"{project.parent / ROOT}/", "/")
+        return text and text.replace(f"{project}/", "").replace(f"{project.parent}/{ROOT}/", "/")
 
 
 class _LoadWatcher:

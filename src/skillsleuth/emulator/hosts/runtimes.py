@@ -1,5 +1,6 @@
 """What differs between the languages that a skill is written in: one row of RUNTIMES for each."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -66,7 +67,8 @@ def find_node() -> Path:
 def _real_node(program: str) -> Path:
     """Asking Node itself sees through version managers' shims, which the sandbox would break."""
     command = [program, "-p", "process.version + ' ' + process.execPath"]
-    answer = subprocess.run(command, capture_output=True, text=True, cwd="/").stdout
+    env = os.environ | {"NODE_EXTRA_CA_CERTS": ""}  # reading them would treble the time
+    answer = subprocess.run(command, capture_output=True, text=True, cwd="/", env=env).stdout
     found = re.match(r"v(\d+)\.(\d+)\S* (.+)", answer)
     if not found or (int(found[1]), int(found[2])) < _OLDEST_NODE:
         raise UnreachableError(f"{program} is too old or does not run; {GET_NODE}")

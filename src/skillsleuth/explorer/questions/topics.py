@@ -18,13 +18,13 @@ def find_topic(question: str) -> str:
 
 
 def topic_replies(topic: str, persona: Persona) -> list[Reply]:
-    table = word_lists("topics")
+    table, details = word_lists("topics"), persona.spoken()
     if not topic:
         wordings = table["otherwise"]["replies"]
-        return [Reply(text.format_map(persona.spoken()), "a guess") for text in wordings]
+        return [Reply(text.format_map(details), "a guess") for text in wordings]
     subject = topic.replace("_", " ")
     return [
-        Reply(text.format_map(persona.spoken()), f"the persona's {subject}")
+        Reply(text.format_map(details), f"the persona's {subject}")
         if "{" in text
         else Reply(text, f"a plausible reply ({subject})")
         for text in table["topics"][topic]["replies"]
