@@ -223,6 +223,21 @@ def test_alexa_refuses_what_her_documentation_forbids(response, code):
     assert (problem and problem.code) == code
 
 
+@pytest.mark.parametrize(
+    ("kind", "spoken", "missing"),
+    [
+        ("LaunchRequest", None, "no-response"),
+        ("Some.FutureRequest", None, "no-response"),
+        ("SessionEndedRequest", None, None),
+        ("AudioPlayer.PlaybackFailed", "speech-during-playback", None),
+    ],
+)
+def test_the_kind_of_request_decides_whether_speech_is_wanted(kind, spoken, missing):
+    bodies = json.dumps({"response": ssml("<speak>Hello</speak>")}), None
+    problems = [refusal(Response.parse(body), {"type": kind}, MODEL) for body in bodies]
+    assert [problem and problem.code for problem in problems] == [spoken, missing]
+
+
 KEYS = st.sampled_from(
     """response outputSpeech reprompt card directives type ssml text image updatedIntent name slots
     slotToElicit types values audioItem stream url document datasources content shouldEndSession""".split()

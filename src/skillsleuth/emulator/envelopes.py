@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hashlib import md5
 from typing import Any
 
+from skillsleuth.emulator.request_kinds import kind_of
 from skillsleuth.emulator.state import Json, User
 from skillsleuth.model.interaction import Intent, SlotFill, SlotValue
 from skillsleuth.model.scenario import Consent
@@ -32,7 +33,6 @@ _VIEWPORT = {
     "video": {"codecs": ["H_264_42", "H_264_41"]},
 }
 _COORDINATE = {"latitudeInDegrees": 46.0646, "longitudeInDegrees": -118.343, "accuracyInMeters": 50}
-_SESSIONLESS = ("AudioPlayer.", "System.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,7 @@ class Envelopes:
                 **request,
             },
         }
-        if user.session and not request["type"].startswith(_SESSIONLESS):
+        if user.session and kind_of(request).has_session:
             envelope["session"] = {
                 "new": user.session.is_new,
                 "sessionId": f"amzn1.echo-api.session.{user.id[-8:]}-{user.session.number:06d}",

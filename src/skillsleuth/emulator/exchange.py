@@ -8,6 +8,7 @@ from typing import Any
 from skillsleuth.emulator.backend import Backend
 from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.hosts.variables import STAND_IN
+from skillsleuth.emulator.request_kinds import kind_of
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import is_linked
 from skillsleuth.emulator.services.request_router import RecordedSurroundings, Services
@@ -98,10 +99,7 @@ class Exchange:
         if any(map(is_linked, response.directives)):
             gap = "an APL document that is stored in the developer console"
             self.faults.append(Fault(FaultKind.UNSUPPORTED, "linked-document", gap, excuse=gap))
-        if request["type"].startswith("AudioPlayer."):
-            if problem:
-                self.faults.append(Fault(FaultKind.INVALID_RESPONSE, *problem))
-        else:
+        if kind_of(request).has_session:
             self.should_end_session = response.should_end_session
             self._remember(response, surroundings.gap)
             if problem:
@@ -109,6 +107,8 @@ class Exchange:
                 self.refuse(problem, surroundings.gap or stand_in)
             elif failed:
                 self._fail("An exception occurred in the skill.")
+        elif problem:
+            self.faults.append(Fault(FaultKind.INVALID_RESPONSE, *problem))
         return None if failed or problem else response
 
     def refuse(self, problem: Problem, gap: str = "") -> None:

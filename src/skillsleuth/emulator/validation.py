@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from skillsleuth.emulator.request_kinds import kind_of
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.state import Json
 from skillsleuth.files.json_shapes import as_object, as_text
@@ -26,13 +27,13 @@ def refusal(response: Response, request: Json, model: InteractionModel) -> Probl
 
 
 def _problems(response: Response, request: Json, model: InteractionModel) -> Iterator[Problem]:
-    body = response.body
-    if request["type"] == "SessionEndedRequest":
-        return  # Alexa is no longer listening
+    body, kind = response.body, kind_of(request)
+    if not kind.is_answered:
+        return
     yield from _over_limit(
         "response-too-large", "a response", response.size, limits.ALEXA_RESPONSE_BYTES, "bytes"
     )
-    if request["type"].startswith("AudioPlayer."):
+    if not kind.may_speak:
         if any(body.get(member) for member in ("outputSpeech", "reprompt", "card")):
             yield Problem(
                 "speech-during-playback", f"speech or a card in answer to {request['type']}"
@@ -42,9 +43,9 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
     elif not isinstance(as_object(response.raw).get("response"), dict):
         start = f"{response.raw!r:.60}"
         yield Problem("not-a-response", f'the answer has no "response" object: {start}')
-    for member, kind in _MEMBERS.items():
-        if body.get(member) is not None and not isinstance(body[member], kind):
-            expected = "a list" if kind is list else "an object"
+    for member, shape in _MEMBERS.items():
+        if body.get(member) is not None and not isinstance(body[member], shape):
+            expected = "a list" if shape is list else "an object"
             yield Problem("wrong-shape", f"{member} should be {expected}")
     yield from _speech(body.get("outputSpeech"), "outputSpeech")
     # A reprompt that cannot be played is not looked at.

@@ -1,0 +1,35 @@
+"""How Alexa treats each type of request that she sends to a skill."""
+
+from dataclasses import dataclass
+
+from skillsleuth.emulator.state import Json
+
+
+@dataclass(frozen=True, slots=True)
+class RequestKind:
+    """The defaults are those of a request that the user's words set off."""
+
+    has_session: bool = True  # it carries the session, and its response can change or end it
+    may_speak: bool = True  # if not, no response is as good as an empty one
+    is_answered: bool = True  # Alexa reads the response
+
+
+_IN_SESSION = RequestKind()
+_PLAYBACK = RequestKind(has_session=False, may_speak=False)
+
+REQUEST_KINDS = {
+    "LaunchRequest": _IN_SESSION,
+    "IntentRequest": _IN_SESSION,
+    "Connections.Response": _IN_SESSION,
+    "SessionEndedRequest": RequestKind(is_answered=False),
+    "AudioPlayer.PlaybackStarted": _PLAYBACK,
+    "AudioPlayer.PlaybackNearlyFinished": _PLAYBACK,
+    "AudioPlayer.PlaybackFinished": _PLAYBACK,
+    "AudioPlayer.PlaybackStopped": _PLAYBACK,
+    "AudioPlayer.PlaybackFailed": _PLAYBACK,
+}
+
+
+def kind_of(request: Json) -> RequestKind:
+    """Amazon's own simulator may send a type that is not listed."""
+    return REQUEST_KINDS.get(request["type"], _IN_SESSION)
