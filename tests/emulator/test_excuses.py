@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from skillsleuth.emulator.hosts.unheeded import is_unheeded_in_node, is_unheeded_in_python
+from skillsleuth.emulator.hosts.fire_and_forget import is_forgotten_in_node, is_forgotten_in_python
 from skillsleuth.model.scenario import Scenario
 from tests.support.skills import OPEN, talk, transport_for, write_skill
 
@@ -131,7 +131,7 @@ def test_only_a_call_that_is_heeded_excuses_a_crash(tmp_path, runtime, keeping, 
 
 
 @pytest.mark.parametrize(
-    ("code", "is_unheeded"),
+    ("code", "is_forgotten"),
     [
         ("try {\n await axios.post(url, { n: 1 }); } catch (e) { console.log(e.message); }", True),
         ("count()\n void fetch(`${url}/a)`).catch(console.error)", True),
@@ -145,12 +145,12 @@ def test_only_a_call_that_is_heeded_excuses_a_crash(tmp_path, runtime, keeping, 
         (";\n await fetch(url);", False),
     ],
 )
-def test_which_node_calls_are_unheeded(code, is_unheeded):
-    assert is_unheeded_in_node(code, 2) == is_unheeded
+def test_which_node_calls_are_fired_and_forgotten(code, is_forgotten):
+    assert is_forgotten_in_node(code, 2) == is_forgotten
 
 
 @pytest.mark.parametrize(
-    ("code", "is_unheeded"),
+    ("code", "is_forgotten"),
     [
         ("with suppress(OSError):\n requests.post(url)", True),
         ("try:\n requests.post(url)\n print('sent')\nexcept:\n pass", True),
@@ -160,5 +160,5 @@ def test_which_node_calls_are_unheeded(code, is_unheeded):
         ("try:\n urlretrieve(url, file)\nexcept Exception:\n pass", False),
     ],
 )
-def test_which_python_calls_are_unheeded(code, is_unheeded):
-    assert is_unheeded_in_python(code, 2) == is_unheeded
+def test_which_python_calls_are_fired_and_forgotten(code, is_forgotten):
+    assert is_forgotten_in_python(code, 2) == is_forgotten

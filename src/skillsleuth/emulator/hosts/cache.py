@@ -11,7 +11,7 @@ from pathlib import Path
 
 from skillsleuth.emulator.hosts.copying import Withheld
 from skillsleuth.emulator.hosts.sandbox import with_lifeline
-from skillsleuth.files.drafts import draft_for, publish, scratch_folder, sweep
+from skillsleuth.files.drafts import build_folder, scratch_folder, sweep
 from skillsleuth.files.integrity import has_inventory, inventory_problem
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InstallError, UnreachableError
@@ -71,10 +71,12 @@ class PackageCache:
     def _install(self, what: str, target: Path, install: Callable[[Path], Sequence[str]]) -> None:
         # An installer says nothing until it is done, and may be run several times.
         self.listener(Working(f"Installing {what} (once)", 3 * limits.INSTALL_SECONDS))
-        with draft_for(target) as draft:
-            if _problem(target):  # another process may have got there first
-                (draft / _NOTICES).write_text("\n".join(install(draft)), encoding="utf-8")
-                publish(draft, target)
+
+        def fill(draft: Path) -> Path:
+            (draft / _NOTICES).write_text("\n".join(install(draft)), encoding="utf-8")
+            return draft
+
+        build_folder(target, lambda: _problem(target), fill)
 
 
 def _problem(installed: Path) -> str | None:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from skillsleuth.emulator.hosts.cache import PackageCache, Packages
 from skillsleuth.emulator.hosts.copying import Withheld
+from skillsleuth.emulator.hosts.excuses import ExcuseFinder, NodeExcuses, PythonExcuses
 from skillsleuth.emulator.hosts.node_packages import (
     GET_NODE,
     provide_esbuild,
@@ -54,6 +55,7 @@ class RuntimeSupport:
     interpreter: Callable[[], Path]
     packages: Callable[[SkillCode, PackageCache], Packages]
     host_command: Callable[[SkillCopy, PackageCache], HostCommand]
+    excuses: type[ExcuseFinder]
 
 
 def find_node() -> Path:
@@ -125,6 +127,8 @@ def _python_host(copy: SkillCopy, cache: PackageCache) -> HostCommand:
 
 
 RUNTIMES = {
-    Runtime.NODE: RuntimeSupport(find_node, provide_node_packages, _node_host),
-    Runtime.PYTHON: RuntimeSupport(python_interpreter, provide_python_packages, _python_host),
+    Runtime.NODE: RuntimeSupport(find_node, provide_node_packages, _node_host, NodeExcuses),
+    Runtime.PYTHON: RuntimeSupport(
+        python_interpreter, provide_python_packages, _python_host, PythonExcuses
+    ),
 }

@@ -7,14 +7,15 @@ from typing import Any
 
 from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.copying import Withheld, copy_project
-from skillsleuth.emulator.hosts.excuses import Excuses
+from skillsleuth.emulator.hosts.excuses import ExcuseFinder
 from skillsleuth.emulator.hosts.runtimes import RUNTIMES, SkillCopy
 from skillsleuth.emulator.hosts.sandbox import HOSTS, Wall, confine, wall_in_force
 from skillsleuth.emulator.hosts.view import lay_out_view
+from skillsleuth.files.walking import SKIPPED_FOLDERS
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.project import SkillCode
 
-_NOT_COPIED = {".git", ".venv", "venv", "node_modules", "__pycache__"}
+_NOT_COPIED = SKIPPED_FOLDERS - {"site-packages"}  # a skill may import from one of its own
 _NAMED_IN_NOTICES = 8
 
 
@@ -29,7 +30,7 @@ class Workspace:
     project: Path
     folder: Path
     handler: Mapping[str, Any]
-    excuses: Excuses
+    excuses: ExcuseFinder
     notices: tuple[str, ...]
 
 
@@ -65,7 +66,7 @@ def prepare_workspace(
     }
     command = [str(interpreter), *host.arguments]
     command = confine(command, readable=readable, writable=scratch, task=root)
-    excuses = Excuses(code, project, packages.folders, withheld)
+    excuses = runtime.excuses(code, project, packages.folders, withheld)
     notices = (*packages.notices, *_describe(withheld))
     return Workspace(command, {**env, **host.env}, project, root, handler, excuses, notices)
 

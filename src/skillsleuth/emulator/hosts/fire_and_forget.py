@@ -42,7 +42,7 @@ _LINES_AROUND = 30
 _MOST_CHARACTERS = 5_000  # the patterns are slow on a stranger's endless line
 
 
-def is_unheeded_in_node(source: str, line: int) -> bool:
+def is_forgotten_in_node(source: str, line: int) -> bool:
     skipped = max(line - _LINES_AROUND, 0)
     near = source.split("\n")[skipped : line + _LINES_AROUND]
     line -= skipped
@@ -65,7 +65,7 @@ def _blanked(noise: re.Match[str]) -> str:
     return ("" if noise[0].startswith("/") else "0") + "\n" * noise[0].count("\n")
 
 
-def is_unheeded_in_python(source: str, line: int) -> bool:
+def is_forgotten_in_python(source: str, line: int) -> bool:
     try:
         blocks = (n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Try | ast.With))
         return any(_forgets(block.body, line) and _swallows(block) for block in blocks)
