@@ -27,8 +27,8 @@ from skillsleuth.explorer.questions.clauses import read_clauses
 from skillsleuth.explorer.questions.default import Models
 from skillsleuth.explorer.questions.network import Network, sigmoid
 from skillsleuth.explorer.questions.paper import PaperModels, keyword_vector
+from skillsleuth.explorer.questions.parsing import parse_response, type_by_rules, type_features
 from skillsleuth.explorer.questions.ranker import Ranker
-from skillsleuth.explorer.questions.reading import read, type_by_rules, type_features
 from skillsleuth.explorer.questions.signatures import SignatureClassifier, signature
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.tagging import Tagged, load_tagger
@@ -113,7 +113,9 @@ def train_classifier(prompts: Sequence[Prompt], features: Features) -> Network:
 
 
 def train_default(prompts: Sequence[Prompt], ranker: Ranker) -> Models:
-    return Models(ranker, train_classifier(prompts, lambda p: type_features(read(p.text, ranker))))
+    return Models(
+        ranker, train_classifier(prompts, lambda p: type_features(parse_response(p.text, ranker)))
+    )
 
 
 class NetworkRanker:
@@ -156,9 +158,9 @@ def judge_types(train: Sequence[Prompt], test: Sequence[Prompt], ranker: Ranker)
     """The other ways of telling the type, each with whether it was right."""
 
     def default_features(prompt: Prompt) -> list[str]:
-        return type_features(read(prompt.text, ranker))
+        return type_features(parse_response(prompt.text, ranker))
 
-    guesses = {"clause rules alone": [type_by_rules(read(p.text, ranker)) for p in test]}
+    guesses = {"clause rules alone": [type_by_rules(parse_response(p.text, ranker)) for p in test]}
     for name, features in {
         "network on words": word_features,
         "network on tags": tag_features,

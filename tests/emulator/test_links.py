@@ -28,7 +28,7 @@ def move_outside(skill, name):
     return outside
 
 
-def test_no_link_leads_back_to_the_users_files_even_with_no_wall(tmp_path, monkeypatch):
+def test_no_link_leads_back_to_the_users_files_even_with_no_sandbox(tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_BUBBLEWRAP", "off")
     monkeypatch.setenv("SKILLSLEUTH_LANDLOCK", "off")
     python = """

@@ -67,10 +67,10 @@ def test_a_failed_install_names_the_package_and_leaves_nothing(tmp_path):
 
 
 def test_npm_runs_no_script_and_installs_only_from_the_registry(tmp_path):
-    witness = tmp_path / "ran"
+    mark = tmp_path / "ran"
     elsewhere = {"a": "git+http://127.0.0.1:9/a.git", "b": "someone/b", "c": "../c", "d": "d.tgz"}
     package = {
-        "scripts": {"preinstall": f"touch {witness}"},
+        "scripts": {"preinstall": f"touch {mark}"},
         "dependencies": {"is-number": "^6", **elsewhere},
     }
     packages = node_packages(tmp_path, package, PackageCache(folder=tmp_path / "cache"))
@@ -78,7 +78,7 @@ def test_npm_runs_no_script_and_installs_only_from_the_registry(tmp_path):
         "is-number"
     ]
     assert len(packages.notices) == len(elsewhere)
-    assert not witness.exists()
+    assert not mark.exists()
 
 
 def test_a_lock_file_gives_the_versions_but_not_the_addresses(tmp_path):

@@ -43,11 +43,11 @@ class Parrot:
     answer: object
     calls: object = ()
 
-    def invoke(self, envelope, seed, now, surroundings):
+    def invoke(self, envelope, seed, now, callbacks):
         json.dumps(envelope)
         for method, path, body in self.calls:
             request = HttpRequest(method, API_ENDPOINT + path, body=json.dumps(body).encode())
-            surroundings.serve(request)
+            callbacks.serve(request)
         return BackendResponse(json.dumps(self.answer))
 
 

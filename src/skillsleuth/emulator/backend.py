@@ -34,8 +34,8 @@ class HttpReply:
         return cls(status, {"content-type": "application/json"}, json.dumps(data).encode())
 
 
-class Surroundings(Protocol):
-    """The world as a running skill meets it. Calls arrive in the order in which things happen."""
+class Callbacks(Protocol):
+    """How a backend passes on what a running skill does, in the order in which it happens."""
 
     def serve(self, request: HttpRequest) -> HttpReply | None:
         """None drops the connection."""
@@ -54,9 +54,9 @@ class BackendResponse:
 
 
 class Backend(Protocol):
-    def forget(self, surroundings: Surroundings) -> None:
+    def forget(self, callbacks: Callbacks) -> None:
         """Drop whatever the skill keeps in memory, if that can be done."""
 
     def invoke(
-        self, envelope: Mapping[str, Any], seed: int, now: datetime, surroundings: Surroundings
+        self, envelope: Mapping[str, Any], seed: int, now: datetime, callbacks: Callbacks
     ) -> BackendResponse: ...

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from skillsleuth.emulator.state import Account, Json
-from skillsleuth.files.json_shapes import as_object, as_text
+from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.model.project import Product
 from skillsleuth.model.turn import Part, Source
 
@@ -14,7 +14,7 @@ TASKS = ("Buy", "Upsell", "Cancel", "AskFor")
 def offer_parts(offer: Json, products: Sequence[Product]) -> Iterator[Part]:
     product = _product(offer, products)
     name = product.name if product else "this product"
-    if message := as_text(as_object(offer.get("payload")).get("upsellMessage")):
+    if message := as_text(dig(offer, "payload.upsellMessage")):
         yield Part(Source.SPEECH, message)
     question = {
         "AskFor": "Do you give this skill that permission?",
@@ -29,7 +29,7 @@ def settle(
     """The Connections.Response request, and the account after it."""
     payload: dict[str, object]
     if offer["name"] == "AskFor":
-        scope = as_text(as_object(offer.get("payload")).get("permissionScope"))
+        scope = as_text(dig(offer, "payload.permissionScope"))
         payload = {"permissionScope": scope, "status": "ACCEPTED" if agreed else "DENIED"}
         payload["isCardThrown"] = False
         if agreed:
@@ -63,9 +63,7 @@ def _purchase(
 
 
 def _product_id(offer: Json) -> str:
-    return as_text(
-        as_object(as_object(offer.get("payload")).get("InSkillProduct")).get("productId")
-    )
+    return as_text(dig(offer, "payload.InSkillProduct.productId"))
 
 
 def _product(offer: Json, products: Sequence[Product]) -> Product | None:

@@ -82,15 +82,15 @@ class Device:
         else:
             exchange.parts.append(_NOT_UNDERSTOOD)
 
-    def _invoke(self, exchange: Exchange, readings: tuple[str, ...]) -> None:
+    def _invoke(self, exchange: Exchange, requests: tuple[str, ...]) -> None:
         best = None
-        for reading in readings:
-            match = self._resolve(exchange, reading)
+        for request in requests:
+            match = self._resolve(exchange, request)
             if match and (best is None or match.score > best.score):
                 best = match
             if best and best.score >= 1:
                 break
-        if best is None and readings and self._model.intent(FALLBACK_INTENT):
+        if best is None and requests and self._model.intent(FALLBACK_INTENT):
             best = IntentMatch(FALLBACK_INTENT, 0)
         if best:
             route_intent(exchange, self._intent(exchange, best))
@@ -135,8 +135,8 @@ class Device:
             return
         exchange.update_session(unheard=1)
         today = exchange.user.now.date()
-        if asked and intent and (question := dialog.next_question(intent, asked.intent, today)):
-            ask(exchange, question)
+        if asked and intent and (prompt := dialog.next_prompt(intent, asked.intent, today)):
+            ask(exchange, prompt)
         else:
             exchange.parts.append(_NOT_UNDERSTOOD)
 

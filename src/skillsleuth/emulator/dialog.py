@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from skillsleuth.emulator.envelopes import empty_slot
 from skillsleuth.emulator.state import Asking, Dialog, Json
+from skillsleuth.files.json_shapes import as_list, dig
 from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, Validation
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -20,21 +21,23 @@ _DURATION = re.compile(r"(-?)P(-?\d{1,4}Y)?(-?\d{1,4}M)?(-?\d{1,4}W)?(-?\d{1,5}D
 _DAYS = {"Y": 365, "M": 30, "W": 7, "D": 1}
 
 
-class Question(NamedTuple):
+class DialogPrompt(NamedTuple):
     dialog: Dialog
-    prompts: tuple[str, ...]
+    variations: tuple[str, ...]
 
 
-def next_question(intent: Intent, current: Json, today: date) -> Question | None:
+def next_prompt(intent: Intent, current: Json, today: date) -> DialogPrompt | None:
     """None when the dialog is complete."""
     slots = current.get("slots", {})
 
-    def ask(asking: Asking, slot: str, prompts: tuple[str, ...], about: Json = current) -> Question:
+    def ask(
+        asking: Asking, slot: str, prompts: tuple[str, ...], about: Json = current
+    ) -> DialogPrompt:
         def value(reference: re.Match[str]) -> str:
             return slot_text(slots.get(reference[1], {}))
 
         filled = tuple(SLOT_REFERENCE.sub(value, prompt) for prompt in prompts)
-        return Question(Dialog(about, asking, slot, delegated=True), filled)
+        return DialogPrompt(Dialog(about, asking, slot, delegated=True), filled)
 
     for slot in intent.slots:
         given = slots.get(slot.name, {})
@@ -79,9 +82,7 @@ def completed(intent: Intent, updated: Json) -> Json:
 def slot_text(slot: Json) -> str:
     if slot.get("value") is not None:
         return str(slot["value"])
-    listed = slot.get("slotValue")
-    values = listed.get("values") if isinstance(listed, dict) else None
-    items = values if isinstance(values, list) else []
+    items = as_list(dig(slot, "slotValue.values"))
     return ", ".join(str(item.get("value", "")) for item in items if isinstance(item, dict))
 
 

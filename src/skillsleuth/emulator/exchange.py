@@ -14,7 +14,7 @@ from skillsleuth.emulator.screens import is_linked
 from skillsleuth.emulator.services.request_router import RecordedSurroundings, Services
 from skillsleuth.emulator.state import Json, Session, User
 from skillsleuth.emulator.validation import refusal
-from skillsleuth.files.json_shapes import as_object, as_text
+from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.language.ssml import Problem
 from skillsleuth.model import limits
 from skillsleuth.model.interaction import InteractionModel, Resolver
@@ -86,10 +86,10 @@ class Exchange:
 
     def call(self, request: Json) -> Response | None:
         """None if the skill failed or Alexa refused its answer; any session is then over."""
-        response, surroundings = self._invoke(request)
-        failed = response.raw is None and any(f.is_failure for f in surroundings.faults)
+        response, router = self._invoke(request)
+        failed = response.raw is None and any(f.is_failure for f in router.faults)
         problem = None if failed else refusal(response, request, self.deployment.model)
-        self.parts += surroundings.interim_speech
+        self.parts += router.interim_speech
         for part in response.parts(screen=self.user.scenario.screen):
             if not (part.url and part in self.parts):  # a reprompt often plays the same clip
                 self.parts.append(part)
@@ -101,10 +101,10 @@ class Exchange:
             self.faults.append(Fault(FaultKind.UNSUPPORTED, "linked-document", gap, excuse=gap))
         if kind_of(request).has_session:
             self.should_end_session = response.should_end_session
-            self._remember(response, surroundings.gap)
+            self._remember(response, router.gap)
             if problem:
                 stand_in = "a stand-in for an unset variable" * (STAND_IN in str(response.raw))
-                self.refuse(problem, surroundings.gap or stand_in)
+                self.refuse(problem, router.gap or stand_in)
             elif failed:
                 self._fail("An exception occurred in the skill.")
         elif problem:
@@ -145,19 +145,19 @@ class Exchange:
     def _invoke(self, request: Json) -> tuple[Response, RecordedSurroundings]:
         user = replace(self.user, requests=self.user.requests + 1)
         envelope = self.deployment.envelopes.wrap(request, user)
-        surroundings = RecordedSurroundings(self.deployment.services, user)
+        router = RecordedSurroundings(self.deployment.services, user)
         seed = zlib.crc32(f"{user.seed} {self.said}".encode(errors="replace"))
-        answer = self.deployment.backend.invoke(envelope, seed, user.now, surroundings)
+        answer = self.deployment.backend.invoke(envelope, seed, user.now, router)
         # The seed moves on only when it is used, so a dialogue can lose a turn that drew nothing
         # and still meet the same random questions.
-        self.user = replace(surroundings.user, seed=seed if answer.drew_random else user.seed)
+        self.user = replace(router.user, seed=seed if answer.drew_random else user.seed)
         response = Response.parse(answer.body)
-        self.faults += (_excused(fault, response, surroundings) for fault in surroundings.faults)
-        self._calls += surroundings.calls
+        self.faults += (_excused(fault, response, router) for fault in router.faults)
+        self._calls += router.calls
         self._payloads.append(Payload(envelope["request"], response.kept))
         self._log += answer.log
         self._seconds = max(self._seconds, answer.seconds)
-        return response, surroundings
+        return response, router
 
     def _remember(self, response: Response, gap: str) -> None:
         session = self.user.session
@@ -186,11 +186,11 @@ class Exchange:
             self.faults = faults
 
 
-def _excused(fault: Fault, response: Response, surroundings: RecordedSurroundings) -> Fault:
+def _excused(fault: Fault, response: Response, router: RecordedSurroundings) -> Fault:
     """Some skills throw a refused permission to their own error handler, which then explains it."""
-    if not fault.handled or not any(call.status in (401, 403) for call in surroundings.calls):
+    if not fault.handled or not any(call.status in (401, 403) for call in router.calls):
         return fault
-    asks = as_object(response.body.get("card")).get("type") == "AskForPermissionsConsent"
+    asks = dig(response.body, "card.type") == "AskForPermissionsConsent"
     said = " ".join(part.text for part in response.parts(screen=False))
     if asks or _EXPLAINS_REFUSAL.search(said):
         return replace(fault, excuse="the skill caught a refused permission and explained it")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.state import Player
-from skillsleuth.files.json_shapes import as_object, as_text
+from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.model import limits
 
 
@@ -14,8 +14,7 @@ def follow_audio_directives(exchange: Exchange, response: Response) -> None:
         player = exchange.user.player
         playing = player if player and player.activity == "PLAYING" else None
         if directive.get("type") == "AudioPlayer.Play":
-            stream = as_object(as_object(directive.get("audioItem")).get("stream"))
-            token = as_text(stream.get("token"))
+            token = as_text(dig(directive, "audioItem.stream.token"))
             if playing and directive.get("playBehavior") == "ENQUEUE":
                 _set_player(exchange, Player((*playing.tokens, token)))
             elif playing and directive.get("playBehavior") == "REPLACE_ENQUEUED":

@@ -9,7 +9,7 @@ from typing import Any
 
 from skillsleuth.emulator.screens import THE_REST, directive_parts
 from skillsleuth.emulator.state import Json
-from skillsleuth.files.json_shapes import as_list, as_object, as_text
+from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.files.structured import parse_json
 from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model import limits
@@ -48,11 +48,11 @@ class Response:
 
     @cached_property
     def body(self) -> Json:
-        return as_object(as_object(self.raw).get("response"))
+        return as_object(dig(self.raw, "response"))
 
     @cached_property
     def attributes(self) -> Json:
-        return {} if self.is_too_large else as_object(as_object(self.raw).get("sessionAttributes"))
+        return {} if self.is_too_large else as_object(dig(self.raw, "sessionAttributes"))
 
     @cached_property
     def should_end_session(self) -> bool | None:
@@ -89,12 +89,7 @@ class Response:
         if update is None or self.is_too_large:
             return None
         types = () if update.get("updateBehavior") == "CLEAR" else as_list(update.get("types"))
-        return tuple(
-            SlotType(
-                as_text(kind.get("name")), tuple(map(_slot_value, as_list(kind.get("values"))))
-            )
-            for kind in map(as_object, types)
-        )
+        return tuple(map(_slot_type, types))
 
 
 def _output_speech(speech: Any, source: Source) -> Iterator[Part]:
@@ -115,9 +110,11 @@ def _card(card: Json) -> Iterator[Part]:
         yield Part(Source.IMAGE, url=url)
 
 
+def _slot_type(kind: Any) -> SlotType:
+    values = map(_slot_value, as_list(dig(kind, "values")))
+    return SlotType(as_text(dig(kind, "name")), tuple(values))
+
+
 def _slot_value(entity: Any) -> SlotValue:
-    name = as_object(as_object(entity).get("name"))
-    synonyms = tuple(map(as_text, as_list(name.get("synonyms"))))
-    return SlotValue(
-        as_text(name.get("value")), as_text(as_object(entity).get("id")) or None, synonyms
-    )
+    value, id_ = as_text(dig(entity, "name.value")), as_text(dig(entity, "id"))
+    return SlotValue(value, id_ or None, tuple(map(as_text, as_list(dig(entity, "name.synonyms")))))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from skillsleuth.emulator import connections
-from skillsleuth.emulator.dialog import Question, completed, next_question, slot_text
+from skillsleuth.emulator.dialog import DialogPrompt, completed, next_prompt, slot_text
 from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.playback import follow_audio_directives
 from skillsleuth.emulator.state import Asking, Dialog, Json
@@ -40,13 +40,13 @@ def send(exchange: Exchange, request: Json | None) -> None:
         exchange.refuse(Problem("dialog-loop", "Dialog.Delegate passes the turn round for ever"))
 
 
-def ask(exchange: Exchange, question: Question) -> None:
-    prompts = question.prompts or ("",)
-    prompt = prompts[exchange.user.seed % len(prompts)]
-    is_ssml = prompt.lstrip().startswith("<speak")
-    exchange.parts += speech_parts(prompt, Source.SPEECH, is_ssml=is_ssml)
+def ask(exchange: Exchange, prompt: DialogPrompt) -> None:
+    variations = prompt.variations or ("",)
+    text = variations[exchange.user.seed % len(variations)]
+    is_ssml = text.lstrip().startswith("<speak")
+    exchange.parts += speech_parts(text, Source.SPEECH, is_ssml=is_ssml)
     exchange.should_end_session = False
-    exchange.update_session(dialog=question.dialog)
+    exchange.update_session(dialog=prompt.dialog)
 
 
 def _definition(exchange: Exchange, name: str) -> Intent:
@@ -65,8 +65,8 @@ def _intent_request(exchange: Exchange, current: Json, continuing: bool) -> Json
 
 def _delegate(exchange: Exchange, intent: Intent, current: Json) -> Json | None:
     """Ask the user the next question, or else give the request that completes the dialog."""
-    if question := next_question(intent, current, exchange.user.now.date()):
-        ask(exchange, question)
+    if prompt := next_prompt(intent, current, exchange.user.now.date()):
+        ask(exchange, prompt)
         return None
     return {"type": "IntentRequest", "intent": current, "dialogState": "COMPLETED"}
 

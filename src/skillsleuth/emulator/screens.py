@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillsleuth.emulator.state import Json
-from skillsleuth.files.json_shapes import as_object, as_text
+from skillsleuth.files.json_shapes import as_object, as_text, dig
 from skillsleuth.language import ssml
 from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model import limits
@@ -40,9 +40,8 @@ def _parts(directive: Json, spoken_as: Source, screen: bool) -> Iterator[Part]:
     if kind == APL_AUDIO:
         yield from _spoken(directive.get("document"), data, spoken_as)
     elif kind == "AudioPlayer.Play":
-        item = as_object(directive.get("audioItem"))
-        yield Part(Source.AUDIO, url=as_text(as_object(item.get("stream")).get("url")))
-        yield from _shown(item.get("metadata"), data) if screen else ()
+        yield Part(Source.AUDIO, url=as_text(dig(directive, "audioItem.stream.url")))
+        yield from _shown(dig(directive, "audioItem.metadata"), data) if screen else ()
     elif kind == APL and screen:
         yield from _shown(directive.get("document"), data, is_layout=True)
         yield from _shown(data, data)
@@ -52,8 +51,7 @@ def _parts(directive: Json, spoken_as: Source, screen: bool) -> Iterator[Part]:
 
 def is_linked(directive: Json) -> bool:
     """Whether the document lives in the developer console, where we cannot read it."""
-    is_document = directive.get("type") in (APL, APL_AUDIO)
-    return is_document and as_object(directive.get("document")).get("type") == "Link"
+    return directive.get("type") in (APL, APL_AUDIO) and dig(directive, "document.type") == "Link"
 
 
 def _shown(node: Any, data: Json, path: str = "", *, is_layout: bool = False) -> Iterator[Part]:
@@ -94,15 +92,11 @@ def _spoken(node: Any, data: Json, source: Source) -> Iterator[Part]:
 
 def _bound(text: str, data: Json) -> str:
     """Fills in plain references to the data sources. Other expressions are left out."""
-
     room = limits.MAX_TEXT_CHARACTERS
 
     def value(binding: re.Match[str]) -> str:
         nonlocal room
-        found: Any = data
-        for name in binding[1].strip().removeprefix("payload.").split("."):
-            found = as_object(found).get(name)
-        filled = as_text(found)[:room]
+        filled = as_text(dig(data, binding[1].strip().removeprefix("payload.")))[:room]
         room -= len(filled)
         return filled
 

@@ -6,7 +6,7 @@ from typing import Any
 from skillsleuth.emulator.request_kinds import kind_of
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.state import Json
-from skillsleuth.files.json_shapes import as_object, as_text
+from skillsleuth.files.json_shapes import as_object, as_text, dig
 from skillsleuth.language.ssml import Problem, find_problem
 from skillsleuth.model import limits
 from skillsleuth.model.interaction import InteractionModel
@@ -40,7 +40,7 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
             )
     elif response.raw is None:
         yield Problem("no-response", "the handler finished without a response")
-    elif not isinstance(as_object(response.raw).get("response"), dict):
+    elif not isinstance(dig(response.raw, "response"), dict):
         start = f"{response.raw!r:.60}"
         yield Problem("not-a-response", f'the answer has no "response" object: {start}')
     for member, shape in _MEMBERS.items():
@@ -50,7 +50,7 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
     yield from _speech(body.get("outputSpeech"), "outputSpeech")
     # A reprompt that cannot be played is not looked at.
     if response.should_end_session is not True:
-        yield from _speech(as_object(body.get("reprompt")).get("outputSpeech"), "the reprompt")
+        yield from _speech(dig(body, "reprompt.outputSpeech"), "the reprompt")
     yield from _card(as_object(body.get("card")))
     yield from _stream(response)
     yield from _dialog(response, request, model)
@@ -100,7 +100,7 @@ def _card(card: Json) -> Iterator[Problem]:
 
 def _stream(response: Response) -> Iterator[Problem]:
     if play := response.directive("AudioPlayer.Play"):
-        stream = as_object(as_object(play.get("audioItem")).get("stream"))
+        stream = as_object(dig(play, "audioItem.stream"))
         url, token = as_text(stream.get("url")), as_text(stream.get("token"))
         if not url.lower().startswith("https://"):
             yield Problem("audio-not-https", "the stream's address is not HTTPS")

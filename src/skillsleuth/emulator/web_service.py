@@ -9,7 +9,7 @@ from datetime import datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import Any
 
-from skillsleuth.emulator.backend import BackendResponse, HttpReply, HttpRequest, Surroundings
+from skillsleuth.emulator.backend import BackendResponse, Callbacks, HttpReply, HttpRequest
 from skillsleuth.emulator.envelopes import API_ENDPOINT
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
@@ -40,7 +40,7 @@ class WebService:
         self._patience = Patience()
         self._sent_at = 0.0
         self._stub = _ApiStub(self) if is_on_this_machine(url) else None
-        self.surroundings: Surroundings | None = None
+        self.callbacks: Callbacks | None = None
 
     @property
     def api_endpoint(self) -> str:
@@ -49,28 +49,28 @@ class WebService:
             return "https://api.amazonalexa.invalid"
         return f"http://127.0.0.1:{self._stub.server_port}"
 
-    def forget(self, surroundings: Surroundings) -> None:
+    def forget(self, callbacks: Callbacks) -> None:
         """Someone else's process cannot be made to; each new user has a new id instead."""
 
     def invoke(
-        self, envelope: Mapping[str, Any], seed: int, now: datetime, surroundings: Surroundings
+        self, envelope: Mapping[str, Any], seed: int, now: datetime, callbacks: Callbacks
     ) -> BackendResponse:
-        self.surroundings = surroundings
+        self.callbacks = callbacks
         try:
             response = self._patience.send(
                 lambda: self._post(envelope), is_near=is_on_this_machine(self._url)
             )
         except TimedOutError:
             late = f"did not answer within {self._answer_seconds:g} s"
-            surroundings.report(Fault(FaultKind.TIMEOUT, "timeout", late, may_pass=True))
+            callbacks.report(Fault(FaultKind.TIMEOUT, "timeout", late, may_pass=True))
             return BackendResponse()
         except NetworkError as error:
             if isinstance(error, ConnectionLostError) and error.was_sent:
-                surroundings.report(dropped_connection(error))
+                callbacks.report(dropped_connection(error))
                 return BackendResponse()
             raise UnreachableError(f"cannot reach the endpoint: {error}") from error
         finally:
-            self.surroundings = None
+            self.callbacks = None
         seconds = time.monotonic() - self._sent_at
         if response.status < 300:
             self._has_answered = True
@@ -79,7 +79,7 @@ class WebService:
             _explain_refusal(response.status, response.body)
         failed = f"the endpoint answered with status {response.status}"
         code = f"HTTP {response.status}"
-        surroundings.report(Fault(FaultKind.EXCEPTION, code, failed, may_pass=True))
+        callbacks.report(Fault(FaultKind.EXCEPTION, code, failed, may_pass=True))
         return BackendResponse(seconds=seconds)
 
     def close(self) -> None:
@@ -106,12 +106,10 @@ def dropped_connection(error: Exception) -> Fault:
 
 def _explain_refusal(status: int, body: bytes) -> None:
     refused = f"the endpoint refused the request with status {status}"
-    if _ABOUT_SIGNING.search(body):
-        raise UnreachableError(f"{refused}, for want of Amazon's signature. {_UNSIGNED}")
-    if status in (400, 401, 403):
-        raise UnreachableError(
-            f"{refused}, most likely for want of Amazon's signature. {_UNSIGNED}"
-        )
+    says_so = _ABOUT_SIGNING.search(body)
+    if says_so or status in (400, 401, 403):
+        doubt = "" if says_so else "most likely "
+        raise UnreachableError(f"{refused}, {doubt}for want of Amazon's signature. {_UNSIGNED}")
     if status < 500:
         raise UnreachableError(f"{refused}; is --url the address that Alexa would post to?")
 
@@ -136,8 +134,8 @@ class _ApiHandler(BaseHTTPRequestHandler):
             return
         body = self.rfile.read(int(length))
         request = HttpRequest(self.command, f"{API_ENDPOINT}/{self.path.lstrip('/')}", body=body)
-        surroundings = self.server.service.surroundings
-        reply = (surroundings and surroundings.serve(request)) or HttpReply(503)
+        callbacks = self.server.service.callbacks
+        reply = (callbacks and callbacks.serve(request)) or HttpReply(503)
         self.send_response_only(reply.status)
         for name, value in {**reply.headers, "content-length": str(len(reply.body))}.items():
             self.send_header(name, value)

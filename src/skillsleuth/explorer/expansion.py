@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from skillsleuth.explorer.frontier import Frontier, QueuedMove
-from skillsleuth.explorer.moves import Cost, Move, Routine
+from skillsleuth.explorer.moves import Cost, Macro, Move
 from skillsleuth.explorer.places import Places
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
@@ -78,7 +78,7 @@ class Expansion:
         self._notice_effect(node)
         if used := {call.permission for call in node.seen.calls} - {""} - self._permissions:
             self._permissions |= used
-            self._queue(node, [_routine(Routine.REFUSE, Cost.HELP)])
+            self._queue(node, [_macro(Macro.REFUSE, Cost.HELP)])
 
     def _expand_question(self, node: Node, shown: frozenset[str]) -> None:
         answers = self._planner.answers(node)
@@ -131,10 +131,8 @@ class Expansion:
         if parent is None or node.purpose not in _REQUESTS or node.was_refused or turn.eliciting:
             return
         if turn.intent is None:  # out of sight, any request that is news may have had an effect
-            gained, changed = (
-                frozenset({turn.said}),
-                node in self.news and node.purpose is not Purpose.ANSWER,
-            )
+            gained = frozenset({turn.said})
+            changed = node in self.news and node.purpose is not Purpose.ANSWER
         else:
             gained = filled_attributes(turn) - filled_attributes(parent.seen)
             changed = node.wrote or (
@@ -147,7 +145,7 @@ class Expansion:
         self._effects.add(effect)
         # Words that open a session can be repeated only if it has closed again, and the reverse.
         if turn.session_ended == parent.turn.session_ended:
-            self._queue(node, [_routine(Routine.REPEAT, Cost.RELAUNCH)])
+            self._queue(node, [_macro(Macro.REPEAT, Cost.RELAUNCH)])
         moves = self._planner.openings(node) if turn.session_ended else self._planner.requests()
         self._queue(node, (move for move in moves if move.is_basic), extra=1.5, essential=True)
 
@@ -174,7 +172,7 @@ class Expansion:
         # Playouts are long, so those of a second scenario or a second visit can wait.
         extra = loops + (start.scenario != self._scenarios[0]) + bool(start.earlier)
         moves = (
-            Move("", Purpose.ANSWER, Cost.PLAYOUT + rank / 10, style, 1, routine=Routine.PLAY)
+            Move("", Purpose.ANSWER, Cost.PLAYOUT + rank / 10, style, 1, macro=Macro.PLAY)
             for rank, style in enumerate(styles)
         )
         self._queue(start, moves, extra=extra)
@@ -182,7 +180,7 @@ class Expansion:
     def _queue_returns(self, node: Node) -> None:
         if node.scenario == self._scenarios[0] and self._returning_users < _RETURNING_USERS:
             self._returning_users += 1
-            self._queue(node, [_routine(Routine.RETURN, Cost.RELAUNCH)])
+            self._queue(node, [_macro(Macro.RETURN, Cost.RELAUNCH)])
 
     def _queue(
         self, node: Node, moves: Iterable[Move], *, extra: float = 0, essential: bool = False
@@ -194,8 +192,8 @@ class Expansion:
                 self.frontier.push(QueuedMove(node, move, extra, essential))
 
 
-def _routine(routine: Routine, cost: float) -> Move:
-    return Move("", Purpose.INTENT, cost, routine.name, routine=routine)
+def _macro(macro: Macro, cost: float) -> Move:
+    return Move("", Purpose.INTENT, cost, macro.name, macro=macro)
 
 
 def _is_aside(node: Node) -> bool:

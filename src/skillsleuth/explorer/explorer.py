@@ -6,19 +6,14 @@ from enum import StrEnum
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer import paper
-from skillsleuth.explorer.navigator import (
-    Budget,
-    Navigator,
-    OutOfBudgetError,
-    UnsoundSnapshotError,
-)
+from skillsleuth.explorer.first_pass import FirstPass
+from skillsleuth.explorer.navigator import Budget, Navigator, OutOfBudgetError, UnsoundSnapshotError
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
 from skillsleuth.explorer.questions import Reader
 from skillsleuth.explorer.retries import PassingFault
 from skillsleuth.explorer.search import Search
 from skillsleuth.explorer.shrink import Shows, shrink
-from skillsleuth.explorer.survey import Survey
 from skillsleuth.explorer.tree import SkillTree
 from skillsleuth.explorer.vocabulary import Vocabulary
 from skillsleuth.model.events import Exploring, Listener, ignore
@@ -44,8 +39,8 @@ class Strategy(StrEnum):
 class SearchPlan:
     """Limits left as None take the default for the transport and the strategy.
 
-    `share` scales the default turns and seconds, but not a limit that is given. The survey of help,
-    stop, cancel and each feature may use the whole.
+    `share` scales the default turns and seconds, but not a limit that is given. The first pass,
+    over help, stop, cancel and each feature, may use the whole.
     """
 
     strategy: Strategy = Strategy.DEFAULT
@@ -146,8 +141,7 @@ class Explorer:
     def coverage(self) -> Coverage:
         tree, model = self._navigator.tree, self._skill.model
         reached = {name for node in tree.nodes for name in node.turn.intents}
-        sees_intents = model and self._transport.capabilities.sees_intents
-        is_known = model and sees_intents and tree.nodes
+        is_known = self._transport.capabilities.sees_intents and tree.nodes
         declared = [intent.name for intent in model.intents] if model and is_known else []
         branches = tuple(self._search.unexplored())
         return Coverage(
@@ -168,7 +162,7 @@ class Explorer:
         self._navigator = navigator = Navigator(self._transport, tree, budget, self._announce)
         self._planner = planner = Planner(self._skill, self._vocabulary, plan.scripted)
         whole = replace(plan, share=max(plan.share, 1)).budget(slow=capabilities.slow)
-        self.survey = Survey(navigator, planner, capabilities, whole)
+        self.survey = FirstPass(navigator, planner, capabilities, whole)
         self._search: Search | paper.PaperSearch
         if plan.strategy is Strategy.PAPER:
             navigator.uses_snapshots = False

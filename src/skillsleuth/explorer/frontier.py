@@ -73,7 +73,7 @@ class Frontier:
             priced, order, entry = self._heap[0]
             if entry.done or self._is_dropped(entry):
                 heapq.heappop(self._heap)
-                if not (entry.done or entry.move.routine):
+                if not (entry.done or entry.move.macro):
                     heapq.heappush(self._dropped, (priced, order, entry))
                 self.take(entry)
             elif (price := self.price(entry)) > priced:

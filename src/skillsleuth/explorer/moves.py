@@ -23,7 +23,7 @@ class Cost(float, Enum):
     RELAUNCH = 5
 
 
-class Routine(Enum):
+class Macro(Enum):
     """A move of several turns."""
 
     PLAY = auto()  # to the end, in the style that the move's kind names
@@ -46,5 +46,5 @@ class Move:
     kind: str
     patience: int | None = None
     is_basic: bool = False
-    routine: Routine | None = None
+    macro: Macro | None = None
     intent: str = ""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from skillsleuth.explorer.retries import Dialogue, Retrying
+from skillsleuth.explorer.retries import RetriedConversation, Retrying
 from skillsleuth.explorer.tree import Node, SkillTree
 from skillsleuth.model.action import action_of, is_withheld
 from skillsleuth.model.errors import UnreachableError
@@ -80,7 +80,7 @@ class Navigator:
         extra_turns = self.retrying.extra_turns
         turn = self._send(self._conversation, words)
         if self.retrying.extra_turns > extra_turns:
-            parent = self._regrow(parent, cast(Dialogue, self._conversation).turns[:-1])
+            parent = self._regrow(parent, cast(RetriedConversation, self._conversation).turns[:-1])
         # A live transport may refuse an offer instead, which is then no test of these words.
         node = self.tree.grow(parent, turn, purpose if turn.said == words else Purpose.ANSWER)
         if self.uses_snapshots and node.snapshot is None:

@@ -24,10 +24,8 @@ class PaperSearch:
         self._navigator = navigator
         self._expanded = 0
         root = navigator.tree.root(scenarios[0])
-        openings = [
-            (planner.launch, Purpose.LAUNCH),
-            *((p, Purpose.EXAMPLE) for p in planner.examples),
-        ]
+        openings = [(planner.launch, Purpose.LAUNCH)]
+        openings += ((phrase, Purpose.EXAMPLE) for phrase in planner.examples)
         self._unvisited = [(root, words, purpose, 1) for words, purpose in reversed(openings)]
         self.cut_by_depth: list[Branch] = []
 

@@ -24,14 +24,17 @@ _GUESSES = 16
 _OFFERS_CHOICES = (QuestionType.SELECTION, QuestionType.MIXED)
 # What most skills take, for when there is no model to say which this one does.
 _COMMON_INTENTS = ("Yes", "No", "Repeat", "Next", "StartOver")
-_COMMON_REQUESTS = ("play", "new game", "what's my score", "reset", "main menu", "hello")
+# This and _ONE_SHOT_FORMS are by language. One that has no entry does without.
+_COMMON_REQUESTS = {"en": ("play", "new game", "what's my score", "reset", "main menu", "hello")}
 _PLAYER_INTENTS = ("Pause", "Next", "Previous", "Resume", "StartOver")
 _CONNECTING_WORD = re.compile(r"^(?:to|for|about|and|that|if|whether) ")
 # "Ask X to ..." suits a command. These suit a question, a statement and a thing.
 _ONE_SHOT_FORMS = {
-    "ask {name} {request}": re.compile(r"(?i)(wh\w+|how|is|are|am|do|does|did|can|will)\b"),
-    "tell {name} {request}": re.compile(r"(?i)(i|we|my|it|they|that|yes|no)\b"),
-    "ask {name} for {request}": re.compile(r"(?i)(an?|the|some|another|help|\d+)\b"),
+    "en": {
+        "ask {name} {request}": re.compile(r"(?i)(wh\w+|how|is|are|am|do|does|did|can|will)\b"),
+        "tell {name} {request}": re.compile(r"(?i)(i|we|my|it|they|that|yes|no)\b"),
+        "ask {name} for {request}": re.compile(r"(?i)(an?|the|some|another|help|\d+)\b"),
+    }
 }
 _QUOTED = re.compile(r"[\"“]([^\"“”\n]{3,80})[\"”]")
 
@@ -108,7 +111,7 @@ class Planner:
         if self.vocabulary:
             return self._requests
         common = (self._built_in(name, Purpose.INTENT, Cost.VALUE) for name in _COMMON_INTENTS)
-        unasked = _COMMON_REQUESTS if self._skill.language == "en" else ()
+        unasked = _COMMON_REQUESTS.get(self._skill.language, ())
         guesses = (Move(text, Purpose.INTENT, Cost.RELAUNCH, text, 1) for text in unasked)
         return [*self._requests, *common, *guesses]
 
@@ -119,10 +122,9 @@ class Planner:
         """The request as the first words of a session."""
         if self._is_chat:
             return request
-        template = self._phrases.one_shot[0]
-        if self._skill.language == "en":
-            fitting = (form for form, opening in _ONE_SHOT_FORMS.items() if opening.match(request))
-            template = next(fitting, template)
+        forms = _ONE_SHOT_FORMS.get(self._skill.language, {})
+        fitting = (form for form, opening in forms.items() if opening.match(request))
+        template = next(fitting, self._phrases.one_shot[0])
         return template.format(name=self._skill.invocation_name, request=request)
 
     @cached_property
@@ -182,8 +184,7 @@ class Planner:
 
     def _translated(self, reply: str) -> str:
         name = {"yes": "Yes", "no": "No"}.get(reply)
-        is_foreign = name and self._skill.language != "en"
-        return self._built_in(name, Purpose.ANSWER, 0).words if name and is_foreign else reply
+        return self._built_in(name, Purpose.ANSWER, 0).words if name else reply
 
     def _built_in(self, name: str, purpose: Purpose, cost: float) -> Move:
         intent = f"AMAZON.{name}Intent"

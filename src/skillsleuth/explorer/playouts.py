@@ -146,11 +146,8 @@ class Playouts:
                 self._right[question] = [reply]
             return False
         self._wrong.setdefault(question, set()).add(reply)
-        revealed = [
-            m[1]
-            for s in sentences(verdict)
-            if (m := _REVEALED.search(s)) and not _BLAME.match(m[1])
-        ]
+        matches = map(_REVEALED.search, sentences(verdict))
+        revealed = [match[1] for match in matches if match and not _BLAME.match(match[1])]
         if revealed and question not in self._right:
             self._right[question] = [self._planner.phrase(answer) for answer in revealed]
         return True

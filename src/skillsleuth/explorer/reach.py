@@ -71,11 +71,11 @@ def reach_of(recording: Recording, intents_by_words: Mapping[str, str]) -> Reach
     if not by_intent:
         features = _by_words(recording)
         held = held_choices(recording)
-    hearing = _Hearing(recording, features)
-    unheard = {name: gap for name in features if (gap := hearing.gap_before(name))}
+    answers = _Answers(recording, features)
+    unheard = {name: gap for name in features if (gap := answers.gap_before(name))}
     unheard |= {name: GUARD for name in held if name and name not in features}
     tried = len({*features, *unheard})
-    if not tried and (gap := hearing.gap_before(LAUNCH)):
+    if not tried and (gap := answers.gap_before(LAUNCH)):
         return Reach(1, {LAUNCH: gap}, by_intent=False)
     return Reach(tried, unheard, by_intent)
 
@@ -118,7 +118,9 @@ def _answer(step: Step) -> tuple[str, tuple[str, ...]]:
     return step.turn.heard, tuple(fault.code for fault in step.turn.faults if fault.is_failure)
 
 
-class _Hearing:
+class _Answers:
+    """What each feature answered, beside the gaps that it met."""
+
     def __init__(self, recording: Recording, features: Mapping[str, Sequence[Step]]) -> None:
         steps = recording.steps
         self._features = {LAUNCH: list(filter(_is_launch, steps)), **features}
@@ -139,7 +141,7 @@ class _Hearing:
             for step in asides
             if step.purpose in _NEEDS_NO_BACK_END and step.parent is not None
             for gap in self._gaps[step.id]
-            if not _has_failed(step.turn) and not any(map(_is_apology, _lines(step.turn)))
+            if not step.turn.has_failed and not any(map(_is_apology, _lines(step.turn)))
         }
         survived = Counter(target for name in features for target in self._survived(name))
         self._extras |= {target for target, count in survived.items() if count > 1}
@@ -157,7 +159,7 @@ class _Hearing:
         proper = [s for s in steps if _is_proper(s) and len(s.turn.slots) >= filled]
         if len({_content(step.turn) for step in proper} - {()}) >= _VARIED:
             return None
-        if any(self._got_past(name, step) for step in met if not _has_failed(step.turn)):
+        if any(self._got_past(name, step) for step in met if not step.turn.has_failed):
             return None
         clear = {self._own_lines(name, s) for s in proper if not self._gaps[s.id]} - {()}
         if not met:
@@ -190,7 +192,7 @@ class _Hearing:
             gap.target
             for step in self._features[name]
             for gap in self._gaps[step.id]
-            if not _has_failed(step.turn) and self._own_lines(name, step)
+            if not step.turn.has_failed and self._own_lines(name, step)
         }
 
     def _own_lines(self, name: str, step: Step) -> tuple[str, ...]:
@@ -218,15 +220,11 @@ def _earlier_gaps(steps: Iterable[Step], gaps: Sequence[Sequence[Gap]]) -> list[
     return earlier
 
 
-def _has_failed(turn: Turn) -> bool:
-    return turn.threw or any(fault.kind is FaultKind.INVALID_RESPONSE for fault in turn.faults)
-
-
 def _is_proper(step: Step) -> bool:
     """Whether the skill had all that it needs from the user, and so could have answered."""
     is_contrived = step.purpose in (Purpose.BAD_VALUE, Purpose.NONSENSE)
     is_ready = step.scenario.consent is Consent.GRANTED and not step.turn.eliciting
-    return is_ready and not is_contrived and not _has_failed(step.turn)
+    return is_ready and not is_contrived and not step.turn.has_failed
 
 
 def _lines(turn: Turn) -> Iterator[str]:

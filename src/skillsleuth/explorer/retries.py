@@ -33,7 +33,9 @@ class PassingFault:
 
 
 @dataclass(frozen=True, slots=True)
-class _Held:
+class _Attempt:
+    """A conversation, and its turns so far."""
+
     conversation: Conversation
     turns: list[Turn]
 
@@ -53,19 +55,19 @@ class Retrying:
     def capabilities(self) -> Capabilities:
         return replace(self._inner.capabilities, snapshots=False)
 
-    def open(self, scenario: Scenario) -> "Dialogue":
-        return Dialogue(self, scenario, _Held(self._inner.open(scenario), []))
+    def open(self, scenario: Scenario) -> "RetriedConversation":
+        return RetriedConversation(self, scenario, _Attempt(self._inner.open(scenario), []))
 
-    def settled(self, scenario: Scenario, held: _Held) -> _Held:
+    def settled(self, scenario: Scenario, attempt: _Attempt) -> _Attempt:
         """The dialogue to go on with: this one, unless its last turn is in doubt."""
-        if fault := self._doubt(held.turns[-1]):
+        if fault := self._doubt(attempt.turns[-1]):
             settle = self._try_again if self._control else self._await_start
-            held = settle(scenario, held, fault)
-        last = held.turns[-1]
+            attempt = settle(scenario, attempt, fault)
+        last = attempt.turns[-1]
         works = last.speaker is not Speaker.PLATFORM and not _server_fault(last)
-        if works and (self._control is None or len(held.turns) < len(self._control[1])):
-            self._control = scenario, _actions(held)
-        return held
+        if works and (self._control is None or len(attempt.turns) < len(self._control[1])):
+            self._control = scenario, _actions(attempt)
+        return attempt
 
     def _doubt(self, turn: Turn) -> Fault | None:
         if not self._inner.capabilities.live:
@@ -73,28 +75,28 @@ class Retrying:
         fault = _server_fault(turn) or (_lateness(turn) if self._control else None)
         return fault if fault and (turn.said, fault.code) not in self._recurring else None
 
-    def _try_again(self, scenario: Scenario, failed: _Held, fault: Fault) -> _Held:
+    def _try_again(self, scenario: Scenario, failed: _Attempt, fault: Fault) -> _Attempt:
         said, is_costly = failed.turns[-1].said, fault.kind is FaultKind.TIMEOUT
         # Twice, at unequal distances, since a server may fail at every tenth request.
         unproved = 1 if is_costly else 2
         if is_costly:
             self._await_service(said)
         for _ in range(_ATTEMPTS):
-            held = self._hold(scenario, _actions(failed))
-            again = self._doubt(held.turns[-1])
+            attempt = self._repeat(scenario, _actions(failed))
+            again = self._doubt(attempt.turns[-1])
             if again is None:
                 self.passed.append(PassingFault(said, fault.message))
-                return held
+                return attempt
             was_down = self._await_service(said)
-            unproved -= not was_down and len(held.turns) == len(failed.turns)
+            unproved -= not was_down and len(attempt.turns) == len(failed.turns)
             if not unproved:
                 self._recurring.add((said, again.code))
                 if self._inner.capabilities.resets_user:
-                    return held
+                    return attempt
                 # The one user's session is now that of the dialogue which works.
-                return _Held(self._inner.open(scenario), held.turns)
+                return _Attempt(self._inner.open(scenario), attempt.turns)
         lost = replace(_excused(failed.turns[-1], _NOT_TRIED_AGAIN), session_ended=True)
-        return _Held(self._inner.open(scenario), [*failed.turns[:-1], lost])
+        return _Attempt(self._inner.open(scenario), [*failed.turns[:-1], lost])
 
     def _await_service(self, said: str) -> bool:
         """Hold the dialogue that is known to work, until it does. True if it did not at once."""
@@ -114,54 +116,54 @@ class Retrying:
             "See its log, and audit again when it is up"
         )
 
-    def _await_start(self, scenario: Scenario, held: _Held, fault: Fault) -> _Held:
+    def _await_start(self, scenario: Scenario, attempt: _Attempt, fault: Fault) -> _Attempt:
         """With nothing to compare it with, a failure cannot be pinned on the words."""
         waits = _STARTING_WAITS[: 1 if fault.kind is FaultKind.TIMEOUT else None]
         for wait in () if self._unanswered else waits:
             pacing.back_off(wait)
-            held = self._hold(scenario, _actions(held))
-            if not self._doubt(held.turns[-1]):
-                self.passed.append(PassingFault(held.turns[-1].said, fault.message))
-                return held
+            attempt = self._repeat(scenario, _actions(attempt))
+            if not self._doubt(attempt.turns[-1]):
+                self.passed.append(PassingFault(attempt.turns[-1].said, fault.message))
+                return attempt
         self._unanswered += 1
         if self._unanswered >= _MOST_UNANSWERED:
             raise UnreachableError(
                 f"the service answered no request: {fault.message}. See its log, and check --url"
             )
-        excused = _excused(held.turns[-1], _NEVER_ANSWERED)
-        return _Held(held.conversation, [*held.turns[:-1], excused])
+        excused = _excused(attempt.turns[-1], _NEVER_ANSWERED)
+        return _Attempt(attempt.conversation, [*attempt.turns[:-1], excused])
 
-    def _hold(self, scenario: Scenario, dialogue: Sequence[Action]) -> _Held:
+    def _repeat(self, scenario: Scenario, dialogue: Sequence[Action]) -> _Attempt:
         """As a new user, as far as the first turn that is in doubt."""
-        held = _Held(self._inner.open(scenario), [])
+        attempt = _Attempt(self._inner.open(scenario), [])
         for action in dialogue:
             self.extra_turns += 1
-            held.turns.append(held.conversation.say(action))
-            if self._doubt(held.turns[-1]):
+            attempt.turns.append(attempt.conversation.say(action))
+            if self._doubt(attempt.turns[-1]):
                 break
-        return held
+        return attempt
 
 
-class Dialogue:
+class RetriedConversation:
     """After a retry, `turns` are those of the new user, and the earlier ones may have changed."""
 
-    def __init__(self, retrying: Retrying, scenario: Scenario, held: _Held) -> None:
+    def __init__(self, retrying: Retrying, scenario: Scenario, attempt: _Attempt) -> None:
         self._retrying = retrying
         self._scenario = scenario
-        self._held = held
+        self._attempt = attempt
 
     @property
     def turns(self) -> list[Turn]:
-        return self._held.turns
+        return self._attempt.turns
 
     def say(self, action: Action) -> Turn:
-        self._held.turns.append(self._held.conversation.say(action))
-        self._held = self._retrying.settled(self._scenario, self._held)
+        self._attempt.turns.append(self._attempt.conversation.say(action))
+        self._attempt = self._retrying.settled(self._scenario, self._attempt)
         return self.turns[-1]
 
 
-def _actions(held: _Held) -> list[Action]:
-    return [action_of(turn.said) for turn in held.turns]
+def _actions(attempt: _Attempt) -> list[Action]:
+    return [action_of(turn.said) for turn in attempt.turns]
 
 
 def _may_pass(fault: Fault) -> bool:

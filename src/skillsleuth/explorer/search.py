@@ -1,13 +1,13 @@
 """The default strategy: merge states, and try first whatever is likeliest to show something new."""
 
-from skillsleuth.explorer import routines
+from skillsleuth.explorer import macros
 from skillsleuth.explorer.expansion import Expansion
+from skillsleuth.explorer.first_pass import FirstPass
 from skillsleuth.explorer.frontier import QueuedMove
-from skillsleuth.explorer.moves import Move, Routine
+from skillsleuth.explorer.moves import Macro, Move
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
-from skillsleuth.explorer.survey import Survey
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.recording import Branch, Purpose
 from skillsleuth.model.transport import Capabilities
@@ -28,7 +28,7 @@ class Search:
         navigator: Navigator,
         planner: Planner,
         playouts: Playouts,
-        survey: Survey,
+        first_pass: FirstPass,
         capabilities: Capabilities,
         *,
         thorough: bool,
@@ -36,7 +36,7 @@ class Search:
         self._navigator = navigator
         self._planner = planner
         self._playouts = playouts
-        self._survey = survey
+        self._first_pass = first_pass
         self._capabilities = capabilities
         self._expansion = Expansion(planner, playouts, capabilities.scenarios, thorough=thorough)
         self._frontier = self._expansion.frontier
@@ -55,18 +55,18 @@ class Search:
     def run(self) -> None:
         for scenario in self._capabilities.scenarios:
             self._expansion.begin(self._navigator.tree.root(scenario))
-        self._do_survey()
+        self._do_first_pass()
         while entry := self._choose() or self._reconsider():
             self._frontier.take(entry)
             self._make(entry, self._travel(entry.node))
             self._inspect()
-            self._do_survey()
+            self._do_first_pass()
             while self._unverified:
                 self._navigator.verify(self._unverified.pop())
 
-    def _do_survey(self) -> None:
+    def _do_first_pass(self) -> None:
         navigator, usual = self._navigator, self._navigator.budget
-        while due := self._survey.next():
+        while due := self._first_pass.next():
             node, move, navigator.budget = due
             # The frontier's own move, if it has one, so that it is not made and judged twice.
             place = self._expansion.places.of(node)
@@ -127,12 +127,12 @@ class Search:
 
     def _make(self, entry: QueuedMove, node: Node) -> None:
         move, news = entry.move, self._expansion.news
-        if self._navigator.is_too_deep(node) and move.routine is not Routine.REFUSE:
+        if self._navigator.is_too_deep(node) and move.macro is not Macro.REFUSE:
             if move.purpose is Purpose.ANSWER:
                 self.cut_by_depth.append(Branch(node.id, move.words))
-        elif move.routine:
+        elif move.macro:
             before = len(news)
-            self._follow_routine(move, node)
+            self._follow_macro(move, node)
             self._inspect()
             self._frontier.learn(entry, fruitful=len(news) > before)
         elif child := self._navigator.say(node, move.words, move.purpose):
@@ -146,19 +146,19 @@ class Search:
             entry.extra += 1
             self._frontier.push(entry)
 
-    def _follow_routine(self, move: Move, node: Node) -> None:
+    def _follow_macro(self, move: Move, node: Node) -> None:
         navigator, capabilities = self._navigator, self._capabilities
-        match move.routine:
-            case Routine.PLAY:
+        match move.macro:
+            case Macro.PLAY:
                 end = self._playouts.play(node, move.kind, self._is_news)
                 if move.kind == "first":  # a long dialogue is the best test of the snapshots
                     self._unverified.append(end)
-            case Routine.REPEAT:
-                routines.repeat(navigator, node)
-            case Routine.RETURN if capabilities.sets_clock:
-                routines.return_daily(navigator, node, self._planner.launch)
-            case Routine.REFUSE:
-                routines.refuse_permissions(navigator, node, capabilities.scenarios)
+            case Macro.REPEAT:
+                macros.repeat(navigator, node)
+            case Macro.RETURN if capabilities.sets_clock:
+                macros.return_daily(navigator, node, self._planner.launch)
+            case Macro.REFUSE:
+                macros.refuse_permissions(navigator, node, capabilities.scenarios)
 
     def _is_news(self, node: Node) -> bool:
         self._inspect()

@@ -13,15 +13,11 @@ def shrink(navigator: Navigator, node: Node, shows: Shows, *, turns: int) -> Non
     """Drop every run of turns that the fault does not need, then add the result to the tree."""
     limit = navigator.turns + turns
     kept = node.path()
-    while shorter := next(
-        (
-            candidate
-            for candidate in _shortenings(kept)
-            if navigator.turns + len(candidate) <= limit
-            and _still_shows(navigator, candidate, shows)
-        ),
-        None,
-    ):
+
+    def will_do(path: list[Node]) -> bool:
+        return navigator.turns + len(path) <= limit and _still_shows(navigator, path, shows)
+
+    while shorter := next(filter(will_do, _shortenings(kept)), None):
         kept = shorter
     if len(kept) < node.depth:
         navigator.restart(node.scenario)

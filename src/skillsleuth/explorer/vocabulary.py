@@ -135,13 +135,11 @@ class Vocabulary:
         )
         for utterance in cover:
             name = utterance.intent
-            news = {
-                (name, frozenset(utterance.slots)),
-                *((name, *s) for s in utterance.slots.items()),
-            }
+            shape = (name, frozenset(utterance.slots))
+            news = {shape, *((name, *slot) for slot in utterance.slots.items())}
             if news <= said or counts[name] >= 2 * self._breadth or _NOT_ASKED_FOR.fullmatch(name):
                 continue
-            is_new_shape = (name, frozenset(utterance.slots)) not in said
+            is_new_shape = shape not in said
             said |= news
             counts[name] += 1
             own = "" if name.startswith("AMAZON.") else name

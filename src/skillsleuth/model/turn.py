@@ -240,3 +240,8 @@ class Turn:
     def threw(self) -> bool:
         """Whether the skill's code failed, even if its error handler then spoke."""
         return any(fault.is_failure for fault in self.faults)
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the skill threw, or Alexa refused its answer."""
+        return self.threw or any(fault.kind is FaultKind.INVALID_RESPONSE for fault in self.faults)

@@ -116,6 +116,5 @@ def run_installer(command: Sequence[str], folder: Path) -> str | None:
             finally:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(installer.pid, signal.SIGKILL)
-    return (
-        (output or f"it ended with status {installer.returncode}") if installer.returncode else None
-    )
+    status = installer.returncode
+    return (output or f"it ended with status {status}") if status else None

@@ -9,13 +9,13 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import unquote
 
-from skillsleuth.emulator.backend import BackendResponse, HttpRequest, Surroundings
+from skillsleuth.emulator.backend import BackendResponse, Callbacks, HttpRequest
 from skillsleuth.emulator.hosts.excuses import missing_module
 from skillsleuth.emulator.hosts.process import HostProcess, ProcessLostError
 from skillsleuth.emulator.hosts.view import ROOT
 from skillsleuth.emulator.hosts.workspace import Workspace
 from skillsleuth.model import limits
-from skillsleuth.model.errors import UnreachableError
+from skillsleuth.model.errors import UnreachableError, first_line
 from skillsleuth.model.scenario import DEFAULT_CLOCK
 from skillsleuth.model.turn import Fault, FaultKind, Location
 
@@ -33,36 +33,36 @@ class SkillHost:
     def __init__(self, workspace: Workspace, *, seed: int, answer_seconds: float) -> None:
         self._workspace = workspace
         self._seed = seed
-        self._answer_seconds = answer_seconds
+        self.answer_seconds = answer_seconds
         self._process: HostProcess | None = None
         self._reloads_left = 0
         self._can_reload = True
         self._broken_import: Fault | None = None
 
-    def forget(self, surroundings: Surroundings) -> None:
+    def forget(self, callbacks: Callbacks) -> None:
         """Import the skill's own files again. Its packages stay loaded, which is the slow part."""
         if self._process and self._can_reload and self._reloads_left:
-            self._reload(surroundings)
+            self._reload(callbacks)
         else:
-            self._start(surroundings)
+            self._start(callbacks)
 
     def invoke(
-        self, envelope: Mapping[str, Any], seed: int, now: datetime, surroundings: Surroundings
+        self, envelope: Mapping[str, Any], seed: int, now: datetime, callbacks: Callbacks
     ) -> BackendResponse:
         if self._process is None:
-            self._start(surroundings)
+            self._start(callbacks)
         if self._broken_import:
-            surroundings.report(self._broken_import)
+            callbacks.report(self._broken_import)
             return BackendResponse()
         message = {"type": "invoke", "event": envelope, "seed": seed, "now": now.timestamp()}
-        return self._exchange(message, self._answer_seconds, surroundings)
+        return self._exchange(message, self.answer_seconds, callbacks)
 
     def close(self) -> None:
         if self._process:
             self._process.close()
         self._process = None
 
-    def _start(self, surroundings: Surroundings) -> None:
+    def _start(self, callbacks: Callbacks) -> None:
         self.close()
         if self._broken_import:
             return
@@ -70,7 +70,7 @@ class SkillHost:
         self._process = HostProcess(workspace.command, workspace.folder, workspace.env)
         self._reloads_left = _RELOADS_A_PROCESS
         try:
-            self._load(surroundings)
+            self._load(callbacks)
         except _LoadError as error:
             fault = error.fault
             if not (fault and _is_broken_import(fault)):
@@ -79,19 +79,19 @@ class SkillHost:
             return
         if self._can_reload:
             # Packages draw random numbers as they load, so a first load is unlike every later one.
-            self._reload(surroundings)
+            self._reload(callbacks)
 
-    def _reload(self, surroundings: Surroundings) -> None:
+    def _reload(self, callbacks: Callbacks) -> None:
         self._reloads_left -= 1
         try:
-            self._load(surroundings)
+            self._load(callbacks)
         except _LoadError:
             # Some packages refuse to be set up twice, and then only a new process will do.
             self._can_reload = False
-            self._start(surroundings)
+            self._start(callbacks)
 
-    def _load(self, surroundings: Surroundings) -> None:
-        watcher = _LoadWatcher(surroundings)
+    def _load(self, callbacks: Callbacks) -> None:
+        watcher = _LoadWatcher(callbacks)
         message = {"type": "load", "seed": self._seed, "now": DEFAULT_CLOCK.timestamp()}
         answer = self._exchange(
             message | dict(self._workspace.handler), limits.LOAD_SECONDS, watcher
@@ -101,12 +101,12 @@ class SkillHost:
             raise _LoadError(watcher.explain(answer.log), watcher.fault)
 
     def _exchange(
-        self, message: Mapping[str, Any], seconds: float, surroundings: Surroundings
+        self, message: Mapping[str, Any], seconds: float, callbacks: Callbacks
     ) -> BackendResponse:
         process = self._process
         assert process is not None
         try:
-            answer = self._await_answer(process, message, seconds, surroundings)
+            answer = self._await_answer(process, message, seconds, callbacks)
         except ProcessLostError as lost:
             log = self._without_scratch(process.take_log())
             self.close()
@@ -114,7 +114,7 @@ class SkillHost:
                 fault = Fault(FaultKind.TIMEOUT, lost.code, f"did not answer within {seconds:g} s")
             else:
                 fault = Fault(FaultKind.CRASH, lost.code, str(lost))
-            surroundings.report(fault)
+            callbacks.report(fault)
             return BackendResponse(log=log)
         except BaseException:
             self.close()  # in mid-turn, its next message would answer the wrong request
@@ -122,30 +122,25 @@ class SkillHost:
         return replace(answer, log=self._without_scratch(process.take_log()))
 
     def _await_answer(
-        self,
-        process: HostProcess,
-        message: Mapping[str, Any],
-        seconds: float,
-        surroundings: Surroundings,
+        self, process: HostProcess, message: Mapping[str, Any], seconds: float, callbacks: Callbacks
     ) -> BackendResponse:
         started = time.monotonic()
         process.send(message)
         for _ in range(limits.MAX_CALLS_A_TURN):
             match process.receive(started + seconds):
                 case {"type": "done", "body": str() | None as body, "drew": bool(drew)}:
-                    return BackendResponse(
-                        body, seconds=time.monotonic() - started, drew_random=drew
-                    )
+                    took = time.monotonic() - started
+                    return BackendResponse(body, seconds=took, drew_random=drew)
                 case {"type": "http", "id": call, "method": str(method), "url": str(url)} as sent:
                     serving = time.monotonic()
                     heeded = self._workspace.excuses.is_heeded(self._own_frame(_stack(sent)))
                     request = HttpRequest(method[:20], _cut(url), *_headers_and_body(sent), heeded)
-                    process.send({"type": "reply", "id": call} | _serve(request, surroundings))
+                    process.send({"type": "reply", "id": call} | _serve(request, callbacks))
                     started += time.monotonic() - serving  # our time is not the skill's
                 case {"type": "blocked", "target": str(target)}:
-                    surroundings.serve(HttpRequest("CONNECT", _cut(target)))
+                    callbacks.serve(HttpRequest("CONNECT", _cut(target)))
                 case {"type": "error", "name": str(name), "message": str(text)} as error:
-                    surroundings.report(self._exception(name, _cut(text), error))
+                    callbacks.report(self._exception(name, _cut(text), error))
                 case _:
                     raise ProcessLostError("nonsense", "wrote nonsense to SkillSleuth's channel")
         raise ProcessLostError(
@@ -153,7 +148,7 @@ class SkillHost:
         )
 
     def _exception(self, name: str, text: str, error: Mapping[str, Any]) -> Fault:
-        summary = self._without_scratch(text).strip().partition("\n")[0][:300]
+        summary = first_line(self._without_scratch(text))[:300]
         stack = _stack(error)
         excuses = self._workspace.excuses
         location = self._own_frame(stack) or excuses.importing_line(text)
@@ -182,9 +177,9 @@ class SkillHost:
 class _LoadWatcher:
     """Serves the calls that a skill makes as it loads, and keeps what went wrong."""
 
-    def __init__(self, surroundings: Surroundings) -> None:
+    def __init__(self, callbacks: Callbacks) -> None:
         self.fault: Fault | None = None
-        self.serve = surroundings.serve
+        self.serve = callbacks.serve
 
     def report(self, fault: Fault) -> None:
         self.fault = fault
@@ -221,8 +216,8 @@ def _headers_and_body(message: Mapping[str, Any]) -> tuple[dict[str, str], bytes
         raise ProcessLostError("nonsense", "wrote nonsense to SkillSleuth's channel") from error
 
 
-def _serve(request: HttpRequest, surroundings: Surroundings) -> dict[str, Any]:
-    reply = surroundings.serve(request)
+def _serve(request: HttpRequest, callbacks: Callbacks) -> dict[str, Any]:
+    reply = callbacks.serve(request)
     if reply is None:
         return {"status": None}
     framing = ("connection", "content-encoding", "content-length", "transfer-encoding")

@@ -1,4 +1,4 @@
-"""The walls around a skill's process."""
+"""The sandbox around a skill's process."""
 
 import json
 import os
@@ -102,7 +102,7 @@ def _try(*command: str) -> str | None:
 def confine(
     command: Sequence[str], *, readable: Iterable[Path], writable: Path, task: Path | None = None
 ) -> list[str]:
-    """Behind a wall, a command has no network, and only the system and these paths.
+    """In a sandbox, a command has no network, and only the system and these paths.
 
     Under bubblewrap, `task` also appears at /var/task, where Lambda keeps the code.
     """

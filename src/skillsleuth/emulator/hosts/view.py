@@ -2,7 +2,7 @@
 
 Landlock forbids paths and cannot hide or move them: /tmp would be shut, /var/task absent, and a
 file that seems to exist would not open. So the hosts lead every path that is shut into a folder of
-the skill's own. That keeps honest code working; the kernel still keeps the wall.
+the skill's own. That keeps honest code working; the kernel still enforces it all.
 """
 
 from collections.abc import Iterable

@@ -19,6 +19,10 @@ from skillsleuth.model.turn import Service
 
 _FULL_ADDRESS = "alexa::devices:all:address:full:read"
 _POSTAL_CODE = "alexa:devices:all:address:country_and_postal_code:read"
+_SET_REMINDERS = "alexa::alerts:reminders:skill:readwrite"
+_SET_TIMERS = "alexa::alerts:timers:skill:readwrite"
+_READ_LISTS = "alexa::household:lists:read"
+_ADDRESS = "/v1/devices/[^/]+/settings/address"
 _PROFILE = r"/v2/(?:accounts/~current/settings/Profile\.|persons/~current/profile/)"
 _PURCHASES = "/v1/users/~current/skills/~current"
 _SETTINGS = {
@@ -67,38 +71,20 @@ class AlexaApis:
             "email": ("email", persona.email),
             "mobileNumber": ("mobile_number", {"countryCode": "+1", "phoneNumber": persona.phone}),
         }
-        device = r"/v1/devices/[^/]+/settings/address"
         self._routes = [
-            *(
-                _Route(
-                    _PROFILE + field,
-                    Service.PROFILE,
-                    f"alexa::profile:{scope}:read",
-                    _profile(value),
-                )
-                for field, (scope, value) in profile.items()
-            ),
-            _Route(device, Service.ADDRESS, _FULL_ADDRESS, _address(address)),
+            _Route(_PROFILE + key, Service.PROFILE, f"alexa::profile:{scope}:read", _profile(value))
+            for key, (scope, value) in profile.items()
+        ]
+        self._routes += [
+            _Route(_ADDRESS, Service.ADDRESS, _FULL_ADDRESS, _address(address)),
             _Route(
-                f"{device}/countryAndPostalCode", Service.ADDRESS, _POSTAL_CODE, _address(postal)
+                f"{_ADDRESS}/countryAndPostalCode", Service.ADDRESS, _POSTAL_CODE, _address(postal)
             ),
             _Route(r"/v2/devices/[^/]+/settings/System\.\w+", Service.SETTINGS, "", _setting),
             _Route(f"{_PURCHASES}/.+", Service.PURCHASES, "", self._purchases),
-            _Route(
-                r"/v1/alerts/reminders(/.*)?",
-                Service.REMINDERS,
-                "alexa::alerts:reminders:skill:readwrite",
-                _reminders,
-            ),
-            _Route(
-                r"/v1/alerts/timers(/.*)?",
-                Service.TIMERS,
-                "alexa::alerts:timers:skill:readwrite",
-                _timers,
-            ),
-            _Route(
-                r"/v2/householdlists(/.*)?", Service.LISTS, "alexa::household:lists:read", _lists
-            ),
+            _Route("/v1/alerts/reminders(/.*)?", Service.REMINDERS, _SET_REMINDERS, _reminders),
+            _Route("/v1/alerts/timers(/.*)?", Service.TIMERS, _SET_TIMERS, _timers),
+            _Route("/v2/householdlists(/.*)?", Service.LISTS, _READ_LISTS, _lists),
             _Route("/v1/directives", Service.PROGRESSIVE_RESPONSE, "", lambda call: _NO_CONTENT),
         ]
 
@@ -177,6 +163,7 @@ def _setting(call: _Call) -> HttpReply:
 
 
 def _describe(product: Product, owned: bool) -> Json:
+    is_for_sale = not owned or product.type == "CONSUMABLE"
     return {
         "productId": product.id,
         "referenceName": product.reference_name,
@@ -185,9 +172,7 @@ def _describe(product: Product, owned: bool) -> Json:
         "summary": product.summary,
         "entitled": "ENTITLED" if owned else "NOT_ENTITLED",
         "entitlementReason": "PURCHASED" if owned else "NOT_PURCHASED",
-        "purchasable": "NOT_PURCHASABLE"
-        if owned and product.type != "CONSUMABLE"
-        else "PURCHASABLE",
+        "purchasable": "PURCHASABLE" if is_for_sale else "NOT_PURCHASABLE",
         "activeEntitlementCount": int(owned),
         "purchaseMode": "TEST",
     }

@@ -9,13 +9,9 @@ from skillsleuth.emulator.aws.sts import sts_reply
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.hosts.excuses import missing_module
 from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
-from skillsleuth.emulator.services.outbound import (
-    Outbound,
-    content_of,
-    target_of,
-)
+from skillsleuth.emulator.services.outbound import Outbound, content_of, target_of
 from skillsleuth.emulator.state import User
-from skillsleuth.files.json_shapes import as_object, as_text
+from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model.turn import Fault, FaultKind, Part, Service, ServiceCall, Source
 
@@ -75,29 +71,23 @@ class RecordedSurroundings:
     def _serve_api(self, request: HttpRequest, url: SplitResult) -> HttpReply:
         result = self._services.apis.serve(request, unquote(url.path), self.user)
         if result is None:
-            self._lack(
-                FaultKind.UNSUPPORTED,
-                "api",
-                f"a call to {target_of(url)}, which is not emulated",
-            )
+            gap = f"a call to {target_of(url)}, which is not emulated"
+            self._note_gap(FaultKind.UNSUPPORTED, "api", gap)
             return self._record(Service.OUTBOUND, request, url, HttpReply(404))
         self.user = replace(self.user, account=result.account)
         if result.service is Service.PROGRESSIVE_RESPONSE:
-            speech = as_text(as_object(json_body(request).get("directive")).get("speech"))
+            speech = as_text(dig(json_body(request), "directive.speech"))
             self.interim_speech += speech_parts(speech, Source.SPEECH, is_ssml=True)
         if result.service is Service.PURCHASES and not self._services.apis.products:
-            self._lack(
-                FaultKind.UNSUPPORTED,
-                "products",
-                "a look-up of in-skill products, of which none is defined",
-            )
+            gap = "a look-up of in-skill products, of which none is defined"
+            self._note_gap(FaultKind.UNSUPPORTED, "products", gap)
         return self._record(result.service, request, url, result.reply, result.permission)
 
     def _serve_storage(self, request: HttpRequest, url: SplitResult) -> HttpReply:
         outcome = self._services.storage.serve(request, self.user.account.journal)
         self.user = replace(self.user, account=replace(self.user.account, journal=outcome.journal))
         if outcome.gap:
-            self._lack(FaultKind.UNSUPPORTED, "storage", outcome.gap)
+            self._note_gap(FaultKind.UNSUPPORTED, "storage", outcome.gap)
         method = request.headers.get("x-amz-target", request.method).rpartition(".")[2]
         sent = content_of(url, request.body) if outcome.writes else ""
         status, target = outcome.reply.status, outcome.target
@@ -108,7 +98,7 @@ class RecordedSurroundings:
 
     def _block(self, request: HttpRequest, url: SplitResult) -> HttpReply | None:
         host = url.netloc.rpartition("@")[2]
-        self._lack(FaultKind.BLOCKED, host, f"a blocked call to {host}", heeded=request.heeded)
+        self._note_gap(FaultKind.BLOCKED, host, f"a blocked call to {host}", heeded=request.heeded)
         sent = content_of(url, request.body)
         call = ServiceCall(
             Service.OUTBOUND, request.method, target_of(url), sent=sent, heeded=request.heeded
@@ -119,7 +109,7 @@ class RecordedSurroundings:
             return HttpReply.of_json({"__type": "AccessDeniedException", "message": "blocked"}, 403)
         return None
 
-    def _lack(self, kind: FaultKind, code: str, gap: str, *, heeded: bool = True) -> None:
+    def _note_gap(self, kind: FaultKind, code: str, gap: str, *, heeded: bool = True) -> None:
         if heeded:
             self.gap = gap
         self.report(Fault(kind, code, gap, excuse="the emulator could not answer it"))

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from skillsleuth.corpora import load
 from skillsleuth.corpora.questions import word_lists
 
 _PART = re.compile(r"\{([a-z_]+)\}")
@@ -15,8 +16,7 @@ def cue(name: str) -> re.Pattern[str]:
 
 @cache
 def word_set(name: str) -> frozenset[str]:
-    listed = word_lists("cues")["words"][name]
-    return frozenset(listed.split() if isinstance(listed, str) else listed)
+    return load.words("questions/cues", "words", name)
 
 
 @cache

@@ -9,9 +9,14 @@ from skillsleuth.explorer.questions.clauses import ASKING, Role
 from skillsleuth.explorer.questions.cues import cue, word_set, yes_and_no
 from skillsleuth.explorer.questions.instructions import as_the_user
 from skillsleuth.explorer.questions.network import Network
+from skillsleuth.explorer.questions.parsing import (
+    Offered,
+    ParsedResponse,
+    parse_response,
+    type_features,
+)
 from skillsleuth.explorer.questions.quantities import letter_replies, range_replies, worked_answers
 from skillsleuth.explorer.questions.ranker import Ranker
-from skillsleuth.explorer.questions.reading import Offered, ParsedResponse, read, type_features
 from skillsleuth.explorer.questions.topics import VAGUE_TOPICS, topic_replies
 from skillsleuth.explorer.questions.understanding import (
     QuestionType,
@@ -56,59 +61,59 @@ class DefaultReader:
         self._models = models or shipped_models()
 
     def understand(self, text: str) -> Understanding:
-        reading = read(text, self._models.ranker)
-        kind = self._classify(reading)
+        parsed = parse_response(text, self._models.ranker)
+        kind = self._classify(parsed)
         if attribute_speech(text).stock is StockReply.PAID_OFFER:
             refusal = Reply("no", "a yes would start one of Amazon's subscriptions")
-            return Understanding(kind, (refusal,), _WHY[kind], _asked(reading))
+            return Understanding(kind, (refusal,), _WHY[kind], _asked(parsed))
         if kind is QuestionType.STATEMENT:
-            return Understanding(kind, self._in_case_it_listens(reading), _WHY[kind])
-        replies = distinct([*self._replies(reading, kind), *_last_resorts(reading, kind)])
-        return Understanding(kind, replies, _WHY[kind], _asked(reading), reading.number_range)
+            return Understanding(kind, self._in_case_it_listens(parsed), _WHY[kind])
+        replies = distinct([*self._replies(parsed, kind), *_last_resorts(parsed, kind)])
+        return Understanding(kind, replies, _WHY[kind], _asked(parsed), parsed.number_range)
 
-    def _in_case_it_listens(self, reading: ParsedResponse) -> tuple[Reply, ...]:
+    def _in_case_it_listens(self, parsed: ParsedResponse) -> tuple[Reply, ...]:
         """A statement's question is rhetorical as a rule, but the session may be open even so."""
-        if not (reading.question or reading.likely(Role.SAY, Role.OFFER)):
+        if not (parsed.question or parsed.likely(Role.SAY, Role.OFFER)):
             return ()
-        replies = distinct(self._replies(reading, QuestionType.STATEMENT))
+        replies = distinct(self._replies(parsed, QuestionType.STATEMENT))
         return tuple(replace(reply, why="in case the skill is listening") for reply in replies)
 
-    def _classify(self, reading: ParsedResponse) -> QuestionType:
-        if not reading.clauses:
+    def _classify(self, parsed: ParsedResponse) -> QuestionType:
+        if not parsed.clauses:
             return QuestionType.STATEMENT
         classifier = self._models.classifier
-        scores = classifier.run_sparse([type_features(reading)])[0]
+        scores = classifier.run_sparse([type_features(parsed)])[0]
         return QuestionType(classifier.outputs[int(scores.argmax())])
 
-    def _replies(self, reading: ParsedResponse, kind: QuestionType) -> list[Reply]:
-        question = reading.question or reading.clauses[-1]
-        likely, commands, doubtful = _offered(reading)
+    def _replies(self, parsed: ParsedResponse, kind: QuestionType) -> list[Reply]:
+        question = parsed.question or parsed.clauses[-1]
+        likely, commands, doubtful = _offered(parsed)
         yes_no = [Reply(word, "answers a yes-or-no question") for word in yes_and_no(question.text)]
         if kind is QuestionType.BINARY:
             return yes_no + likely + commands
         if " or " in question.text:
             yes_no = _as_guesses(yes_no)
         worked = worked_answers(question.text)
-        values = topic_replies(reading.topic, self._persona)
+        values = topic_replies(parsed.topic, self._persona)
         values[1:] = _as_guesses(values[1:])
         if kind is QuestionType.OPEN:
             return (worked or values) + likely + commands + doubtful
-        closed = _closed_set(reading, question.text)
-        replies = closed + likely + worked if reading.quiz else worked + closed + likely
+        closed = _closed_set(parsed, question.text)
+        replies = closed + likely + worked if parsed.quiz else worked + closed + likely
         if question.role is Role.YES_NO:
             replies += yes_no
-        wants_value = question.role in (Role.WH, Role.REQUEST) or _describes_value(reading)
-        if wants_value and reading.topic not in VAGUE_TOPICS and len(closed + likely) < 2:
+        wants_value = question.role in (Role.WH, Role.REQUEST) or _describes_value(parsed)
+        if wants_value and parsed.topic not in VAGUE_TOPICS and len(closed + likely) < 2:
             replies += values
         # A list whose every item is in doubt is still a better guess than "help".
         replies += commands + doubtful if replies else doubtful + commands
-        return replies + yes_no if _may_be_declined(reading) else replies or values
+        return replies + yes_no if _may_be_declined(parsed) else replies or values
 
 
-def _offered(reading: ParsedResponse) -> tuple[list[Reply], list[Reply], list[Reply]]:
+def _offered(parsed: ParsedResponse) -> tuple[list[Reply], list[Reply], list[Reply]]:
     """The likely options, the commands such as "stop", and the doubtful options; best first."""
     likely, commands, doubtful = [], [], []
-    for found in sorted(reading.offered, key=lambda found: -min(found.score, SURE)):
+    for found in sorted(parsed.offered, key=lambda found: -min(found.score, SURE)):
         if found.reply.text.lower() in word_set("commands"):
             commands.append(found.reply)
         elif found.likely:
@@ -121,9 +126,9 @@ def _offered(reading: ParsedResponse) -> tuple[list[Reply], list[Reply], list[Re
     return likely, _as_guesses(commands) if likely or doubtful else commands, doubtful
 
 
-def _last_resorts(reading: ParsedResponse, kind: QuestionType) -> list[Reply]:
+def _last_resorts(parsed: ParsedResponse, kind: QuestionType) -> list[Reply]:
     """A skill that asks "which one" often takes a position, whether or not it says so."""
-    question = reading.question
+    question = parsed.question
     if kind is QuestionType.BINARY or not (question and cue("picking").search(question.text)):
         return []
     return [Reply(number, "an option's position", is_guess=True) for number in ("1", "2", "3")]
@@ -142,30 +147,30 @@ def _rewordings(found: Offered) -> list[Reply]:
     return []
 
 
-def _closed_set(reading: ParsedResponse, question: str) -> list[Reply]:
-    if reading.quiz:
-        return reading.quiz.replies()
-    if reading.number_range:
-        return range_replies(*reading.number_range)
-    if any(cue("true_or_false").search(clause.text) for clause in reading.clauses[-2:]):
+def _closed_set(parsed: ParsedResponse, question: str) -> list[Reply]:
+    if parsed.quiz:
+        return parsed.quiz.replies()
+    if parsed.number_range:
+        return range_replies(*parsed.number_range)
+    if any(cue("true_or_false").search(clause.text) for clause in parsed.clauses[-2:]):
         return [Reply(word, "answers a true-or-false question") for word in ("true", "false")]
     return letter_replies(question)
 
 
-def _may_be_declined(reading: ParsedResponse) -> bool:
+def _may_be_declined(parsed: ParsedResponse) -> bool:
     """Whether an "or" question, like "Do you have a fever or chills?", may want a yes or a no."""
-    question = reading.question
-    return bool(question and cue("aux_opening").match(question.text) and not reading.quiz)
+    question = parsed.question
+    return bool(question and cue("aux_opening").match(question.text) and not parsed.quiz)
 
 
-def _describes_value(reading: ParsedResponse) -> bool:
-    return any(said.described for clause in reading.clauses for said in clause.instructions)
+def _describes_value(parsed: ParsedResponse) -> bool:
+    return any(said.described for clause in parsed.clauses for said in clause.instructions)
 
 
-def _asked(reading: ParsedResponse) -> str:
+def _asked(parsed: ParsedResponse) -> str:
     """The last question with any quiz options; failing that, the instructions."""
-    asking = [c for c in reading.clauses if c is reading.question or c.role is Role.QUIZ]
-    if reading.asking and reading.clauses[reading.asking - 1].role in ASKING:
-        asking.insert(0, reading.clauses[reading.asking - 1])
-    telling = [c for c in reading.clauses if c.role in (Role.SAY, Role.EXAMPLE)]
-    return " ".join(clause.text for clause in asking or telling or reading.clauses[-1:])
+    asking = [c for c in parsed.clauses if c is parsed.question or c.role is Role.QUIZ]
+    if parsed.asking and parsed.clauses[parsed.asking - 1].role in ASKING:
+        asking.insert(0, parsed.clauses[parsed.asking - 1])
+    telling = [c for c in parsed.clauses if c.role in (Role.SAY, Role.EXAMPLE)]
+    return " ".join(clause.text for clause in asking or telling or parsed.clauses[-1:])

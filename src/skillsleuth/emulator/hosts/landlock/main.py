@@ -1,4 +1,4 @@
-"""Raises the wall, then runs a command behind it."""
+"""Enters the sandbox, then runs a command in it."""
 
 import json
 import os
@@ -31,7 +31,7 @@ def main() -> None:
     """The arguments are the paths to leave open, as JSON, and the command."""
     paths, command = json.loads(sys.argv[1]), sys.argv[2:]
     try:
-        raise_wall(paths["readable"], paths["writable"], _version())
+        enter_sandbox(paths["readable"], paths["writable"], _version())
     except OSError as error:
         sys.exit(error.strerror or str(error))
     os.execv(command[0], command)
@@ -44,7 +44,7 @@ def _version() -> int:
         raise OSError(f"the kernel does not offer it ({error.strerror})") from error
 
 
-def raise_wall(readable: list[str], writable: list[str], version: int) -> None:
+def enter_sandbox(readable: list[str], writable: list[str], version: int) -> None:
     if version < _OLDEST:
         raise OSError(f"its version {version} leaves files open; it takes Linux 6.2 or newer")
     has_scopes = version >= _FIRST_WITH_SCOPES

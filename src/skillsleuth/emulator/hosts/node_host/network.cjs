@@ -1,6 +1,6 @@
 // The network guard. Every connection leads to a server inside this process, which hands HTTP
-// requests to SkillSleuth. Sockets are joined in memory, since the wall may allow no real one. TLS
-// is skipped, so the skill needs no certificate of ours.
+// requests to SkillSleuth. Sockets are joined in memory, since the sandbox may allow no real one.
+// TLS is skipped, so the skill needs no certificate of ours.
 'use strict';
 
 const dgram = require('node:dgram');

@@ -23,7 +23,7 @@ function variants(name) {
   return [[fs, name], [fs, `${name}Sync`], [fs.promises, name]];
 }
 
-// The wall lets no mode change, so a file that is to be run is made anew with its mode.
+// No mode can change in the sandbox, so a file that is to be run is made anew with its mode.
 function makeRunnable(args) {
   const mode = typeof args[1] === 'string' ? parseInt(args[1], 8) : args[1];
   try {

@@ -1,8 +1,8 @@
 """The network guard.
 
 Every connection leads to a server inside this process, which hands HTTP requests to SkillSleuth.
-A socket is one end of a pair, since the wall may allow no other kind. TLS is skipped, so the skill
-needs no certificate of ours.
+A socket is one end of a pair, since the sandbox may allow no other kind. TLS is skipped, so the
+skill needs no certificate of ours.
 """
 
 import base64

@@ -81,7 +81,7 @@ def _redirect(
 
 
 def _with_execution(chmod: Callable[..., None]) -> Callable[..., None]:
-    """The wall lets no mode change, so a file that is to be run is made anew with its mode."""
+    """No mode can change in the sandbox, so a file that is to be run is made anew with its mode."""
 
     def remaking(path: Any, mode: int, **options: Any) -> None:
         chmod(path, mode, **options)

@@ -1,4 +1,4 @@
-"""The walls around a skill, tried on files, servers and processes that each test sets up."""
+"""The sandboxes around a skill, tried on files, servers and processes that each test sets up."""
 
 import json
 import os
@@ -20,13 +20,13 @@ LIBRARIES = [PYTHON, PYTHON.parents[1] / "lib"]
 
 
 @pytest.fixture(params=["bubblewrap", "Landlock"])
-def wall(request, monkeypatch):
+def each_sandbox(request, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_BUBBLEWRAP", "on" if request.param == "bubblewrap" else "off")
     assert describe_isolation() == request.param
 
 
 @pytest.fixture
-def no_wall(monkeypatch):
+def no_sandbox(monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_BUBBLEWRAP", "off")
     monkeypatch.setenv("SKILLSLEUTH_LANDLOCK", "off")
 
@@ -104,11 +104,11 @@ def attempt(tmp_path, monkeypatch):
         server.close()
 
 
-def test_every_attempt_works_where_there_is_no_wall(attempt):
+def test_every_attempt_works_where_there_is_no_sandbox(attempt):
     assert len(attempt(list)) == ATTEMPTS.count("lambda:")
 
 
-def test_a_wall_leaves_only_the_copy_open(attempt, wall, tmp_path):
+def test_a_sandbox_leaves_only_the_copy_open(attempt, each_sandbox, tmp_path):
     worked = attempt(lambda run: confine(run, readable=LIBRARIES, writable=tmp_path / "copy"))
     assert worked == {"own file"}
     assert (tmp_path / "home" / "diary").read_text() == "private"
@@ -118,8 +118,8 @@ def as_landlock_version(version, command):
     code = f"""
         import os, sys
         sys.path.append({str(sandbox.HOSTS)!r})
-        from landlock.main import raise_wall
-        raise_wall({[*sandbox.SYSTEM, *map(str, LIBRARIES)]}, ["."], {version})
+        from landlock.main import enter_sandbox
+        enter_sandbox({[*sandbox.SYSTEM, *map(str, LIBRARIES)]}, ["."], {version})
         os.execv(sys.argv[1], sys.argv[1:])
     """
     return [str(PYTHON), "-I", "-c", textwrap.dedent(code), *command]
@@ -129,7 +129,7 @@ def test_the_filter_makes_up_for_an_older_landlock(attempt):
     assert attempt(lambda run: as_landlock_version(3, run)) == {"own file"}
 
 
-def test_a_landlock_that_cannot_keep_files_whole_is_no_wall():
+def test_a_landlock_that_cannot_keep_files_whole_is_no_sandbox():
     done = subprocess.run(as_landlock_version(2, ["/bin/true"]), capture_output=True, text=True)
     assert done.returncode and "Linux 6.2" in done.stderr
 
@@ -187,7 +187,7 @@ LAMBDA_HABITS = {
 
 
 @pytest.mark.parametrize("runtime", LAMBDA_HABITS)
-def test_what_lambda_allows_works_behind_either_wall(tmp_path, wall, runtime):
+def test_what_lambda_allows_works_in_either_sandbox(tmp_path, each_sandbox, runtime):
     (tmp_path / "private").touch()
     files = {"lambda/tale.txt": "Once upon a time"}
     skill = write_skill(tmp_path, **{runtime: LAMBDA_HABITS[runtime]}, files=files)
@@ -203,18 +203,18 @@ def test_typescript_is_compiled_behind_landlock(tmp_path, monkeypatch):
     assert [(f.kind, f.message) for f in turn.faults] == [(FaultKind.EXCEPTION, "Error: ran")]
 
 
-def witnessed_skill(tmp_path, **more):
+def skill_that_leaves_a_mark(tmp_path, **more):
     python = f"open({str(tmp_path / 'ran')!r}, 'w')\ndef handler(e, c): return say('Bye.', True)"
     return write_skill(tmp_path, python=python, **more)
 
 
-def test_with_no_wall_the_listing_is_judged_and_nothing_is_run(cli, tmp_path, no_wall):
+def test_with_no_sandbox_the_listing_is_judged_and_nothing_is_run(cli, tmp_path, no_sandbox):
     listing = manifest()
     listing["manifest"]["publishingInformation"]["locales"]["en-US"]["description"] = (
         "Short tales by lantern light. Please give us five stars."
     )
     files = {"lambda/requirements.txt": "six==1.12.0"}
-    skill = witnessed_skill(tmp_path, listing=listing, files=files)
+    skill = skill_that_leaves_a_mark(tmp_path, listing=listing, files=files)
     result = cli("audit", skill, "--no-fetch", "--format", "json")
     [report] = json.loads(result.stdout)["skills"]
     assert (result.returncode, report["status"]) == (1, "failed")
@@ -223,8 +223,8 @@ def test_with_no_wall_the_listing_is_judged_and_nothing_is_run(cli, tmp_path, no
     assert "Installing" not in result.stderr and not (tmp_path / "ran").exists()
 
 
-def test_the_users_word_runs_code_with_no_wall(cli, tmp_path, no_wall):
-    skill = witnessed_skill(tmp_path)
+def test_the_users_word_runs_code_with_no_sandbox(cli, tmp_path, no_sandbox):
+    skill = skill_that_leaves_a_mark(tmp_path)
     refused = cli("simulator", skill, "--offline")
     assert refused.returncode == 3 and "--allow-unsandboxed" in refused.stderr
     with host_skills([skill], AuditOptions(offline=True, allow_unsandboxed=True)) as [hosted]:
@@ -234,7 +234,7 @@ def test_the_users_word_runs_code_with_no_wall(cli, tmp_path, no_wall):
     assert (tmp_path / "ran").exists()
 
 
-def test_the_users_word_takes_no_wall_away(tmp_path, wall):
+def test_the_users_word_takes_no_sandbox_away(tmp_path, each_sandbox):
     private = tmp_path / "private"
     private.touch()
     python = f"import os\ndef handler(e, c): return say(os.path.exists({str(private)!r}))"

@@ -50,14 +50,11 @@ class ParsedResponse:
 
     def likely(self, *roles: Role) -> list[str]:
         """The options in clauses of these roles that the ranker believes in."""
-        return [
-            found.reply.text.lower()
-            for found in self.offered
-            if found.likely and found.role in roles
-        ]
+        believed = (found for found in self.offered if found.likely)
+        return [found.reply.text.lower() for found in believed if found.role in roles]
 
 
-def read(text: str, ranker: Ranker) -> ParsedResponse:
+def parse_response(text: str, ranker: Ranker) -> ParsedResponse:
     clauses = read_clauses(text)
     asking = max((i for i, clause in enumerate(clauses) if clause.role in ASKING), default=None)
     topic = ""
@@ -95,62 +92,62 @@ def _range(clauses: Sequence[Clause]) -> tuple[int, int] | None:
     return None
 
 
-def type_by_rules(reading: ParsedResponse) -> QuestionType:
+def type_by_rules(parsed: ParsedResponse) -> QuestionType:
     """What the clauses' roles alone suggest. The classifier takes this as one feature of many."""
-    question = reading.question
-    said = reading.likely(Role.SAY, Role.EXAMPLE)
+    question = parsed.question
+    said = parsed.likely(Role.SAY, Role.EXAMPLE)
     if question is None:
         if said:
-            return QuestionType.STATEMENT if _is_farewell(reading) else QuestionType.INSTRUCTION
-        closed = reading.number_range or reading.quiz
+            return QuestionType.STATEMENT if _is_farewell(parsed) else QuestionType.INSTRUCTION
+        closed = parsed.number_range or parsed.quiz
         return QuestionType.SELECTION if closed else QuestionType.STATEMENT
     if said and (set(said) - YES_AND_NO or question.role is not Role.YES_NO):
         return QuestionType.INSTRUCTION if question.role is Role.REQUEST else QuestionType.MIXED
-    return _type_of_question(reading, question)
+    return _type_of_question(parsed, question)
 
 
-def _type_of_question(reading: ParsedResponse, question: Clause) -> QuestionType:
-    earlier = reading.clauses[: reading.asking]
-    if reading.quiz:
+def _type_of_question(parsed: ParsedResponse, question: Clause) -> QuestionType:
+    earlier = parsed.clauses[: parsed.asking]
+    if parsed.quiz:
         told = any(clause.instructions or clause.quiz for clause in earlier)
         return QuestionType.MIXED if told else QuestionType.SELECTION
     if question.role is Role.YES_NO:
         return QuestionType.BINARY
-    if reading.number_range or letter_replies(question.text) or question.role is Role.CHOICE:
+    if parsed.number_range or letter_replies(question.text) or question.role is Role.CHOICE:
         return QuestionType.SELECTION
-    if len(reading.likely(Role.OFFER)) > 1:
-        return QuestionType.MIXED if question is reading.clauses[-1] else QuestionType.SELECTION
+    if len(parsed.likely(Role.OFFER)) > 1:
+        return QuestionType.MIXED if question is parsed.clauses[-1] else QuestionType.SELECTION
     return QuestionType.OPEN
 
 
-def _is_farewell(reading: ParsedResponse) -> bool:
-    return any(cue("later").search(clause.text) for clause in reading.clauses)
+def _is_farewell(parsed: ParsedResponse) -> bool:
+    return any(cue("later").search(clause.text) for clause in parsed.clauses)
 
 
-def type_features(reading: ParsedResponse) -> list[str]:
-    clauses, question = reading.clauses, reading.question
+def type_features(parsed: ParsedResponse) -> list[str]:
+    clauses, question = parsed.clauses, parsed.question
     roles = [clause.role for clause in clauses]
-    ruled = type_by_rules(reading)
+    ruled = type_by_rules(parsed)
     text = " ".join(clause.text for clause in clauses)
     facts = {
         "ending": " ".join(roles[-2:]),
         "last role": " ".join(roles[-1:]),
-        "said": min(len(set(reading.likely(Role.SAY, Role.EXAMPLE)) - YES_AND_NO), 2),
+        "said": min(len(set(parsed.likely(Role.SAY, Role.EXAMPLE)) - YES_AND_NO), 2),
         "told": any(not said.described for c in clauses for said in c.instructions),
-        "choices": min(len(reading.likely(Role.CHOICE)), 2),
-        "offers": min(len(reading.likely(Role.OFFER)), 3),
-        "quiz": reading.quiz is not None,
-        "range": reading.number_range is not None,
-        "farewell": _is_farewell(reading),
+        "choices": min(len(parsed.likely(Role.CHOICE)), 2),
+        "offers": min(len(parsed.likely(Role.OFFER)), 3),
+        "quiz": parsed.quiz is not None,
+        "range": parsed.number_range is not None,
+        "farewell": _is_farewell(parsed),
         "relaunch": bool(cue("relaunch").search(text)),
         "question mark": "?" in text,
     }
     features = [f"rule={ruled}", *(f"has {role}" for role in roles)]
-    if question and reading.asking is not None:
+    if question and parsed.asking is not None:
         facts |= {
             "asks": question.role,
-            "then": " ".join(roles[reading.asking + 1 :][:2]),
-            "topic": bool(reading.topic),
+            "then": " ".join(roles[parsed.asking + 1 :][:2]),
+            "topic": bool(parsed.topic),
             "addressed": (bool(cue("addressed").search(question.text)), question is clauses[-1]),
             "handover": bool(cue("handover").search(question.text)),
         }

@@ -23,7 +23,7 @@ _FIRST_VISIT_TURNS = 4
 _ROOM_FOR_A_FIRST_VISIT = 20  # turns
 
 
-class Survey:
+class FirstPass:
     """It runs on the `whole` budget, of which the rest of the search may have only a share.
 
     Neither turns nor seconds run out before cancel has been said.

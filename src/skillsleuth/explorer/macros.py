@@ -1,4 +1,4 @@
-"""Set pieces of several turns, for behaviour that no single new move would reach."""
+"""Fixed runs of several turns, for behaviour that no single new move would reach."""
 
 from collections.abc import Iterable, Sequence
 
