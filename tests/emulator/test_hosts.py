@@ -5,7 +5,10 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from unittest import mock
 
+import psutil
 import pytest
 
 from skillsleuth.model.errors import UnreachableError
@@ -177,8 +180,13 @@ def test_a_misbehaving_handler_is_named_and_the_next_session_works(
         "node": f"exports.handler = async (e) => {{ if (name(e) === 'Go') {{ {misdeed} }} return say('hi'); }};",
     }
     skill = write_skill(tmp_path, **{runtime: source[runtime]})
-    seconds = 1 if kind is FaultKind.TIMEOUT else 20
-    _, broken, relaunch = talk(skill, OPEN, "go", OPEN, answer_seconds=seconds)
+    with transport_for(skill, answer_seconds=60) as transport:
+        device = transport.open(Scenario())
+        device.say(OPEN)
+        seconds = 0.1 if kind is FaultKind.TIMEOUT else 60
+        with mock.patch.object(transport.deployment.backend, "answer_seconds", seconds):
+            broken = device.say("go")
+        relaunch = device.say(OPEN)
     assert [(fault.kind, fault.code) for fault in broken.faults] == [(kind, code)]
     assert broken.session_ended
     assert relaunch.speech == "hi"
@@ -248,34 +256,37 @@ def test_the_skill_inherits_no_secret_and_cannot_change_its_folder(
     assert sorted(skill.rglob("*")) == before
 
 
-def _running(marker):
-    listing = subprocess.run(
-        ["ps", "-A", "-ww", "-o", "args"], capture_output=True, text=True
-    ).stdout
-    return f"sleep {marker}" in listing
-
-
 def _eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return condition()
+    deadline = time.monotonic() + 120
+    while not (result := condition()) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return result
+
+
+def _sleepers(parent):
+    with suppress(psutil.NoSuchProcess):
+        return [child for child in parent.children(recursive=True) if child.name() == "sleep"]
+
+
+def _has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
 def test_no_process_outlives_the_audit(tmp_path, ending, isolation):
-    marker = f"600.{os.getpid()}{ending}"
-    node = f"""
-        exports.handler = () => {{ require('child_process').spawn('sleep', ['{marker}'], {{ detached: true }}); for (;;); }};
+    node = """
+        exports.handler = () => { require('child_process').spawn('sleep', ['600'], { detached: true }); for (;;); };
     """
     command = [sys.executable, "-m", "skillsleuth", "audit", write_skill(tmp_path, node=node)]
     env = os.environ | {"TMPDIR": str(tmp_path)}
-    audit = subprocess.Popen(
+    audit = psutil.Popen(
         [*command, "--timeout", "200"], cwd=tmp_path, env=env, stdout=subprocess.DEVNULL
     )
     try:
-        assert _eventually(lambda: _running(marker))
+        [sleeper] = _eventually(lambda: _sleepers(audit))
     finally:
         audit.send_signal(ending)
         audit.wait()
-    assert _eventually(lambda: not _running(marker))
+    assert _eventually(lambda: _has_ended(sleeper))

@@ -58,6 +58,7 @@ def test_every_link_in_a_copy_stays_in_it(tmp_path_factory, links):
         relative = os.path.relpath(top / target, (top / place).parent)
         (top / place).symlink_to(top / target if is_absolute else relative)
     withheld = {file.path for file in copy_project(top / "skill", top / "copy", skipped=())}
+    assert (top / "copy/own").read_text() == "own"
     for name in (Path(place).relative_to("skill") for place in links if place != "away/e"):
         meant, copied = (Path(os.path.realpath(top / side / name)) for side in ("skill", "copy"))
         assert copied.is_relative_to(top / "copy")

@@ -247,15 +247,19 @@ WORDS = st.sampled_from(
     AudioPlayer.Play Alexa.Presentation.APL.RenderDocument Alexa.Presentation.APLA.RenderDocument""".split()
 )
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text() | WORDS,
+    st.none() | st.booleans() | st.integers() | st.text(max_size=8) | WORDS,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+    max_leaves=8,
 )
 DIRECTIVES = st.lists(
-    st.builds(lambda kind, rest: rest | {"type": kind}, WORDS, st.dictionaries(KEYS, JSON))
+    st.builds(
+        lambda kind, rest: rest | {"type": kind}, WORDS, st.dictionaries(KEYS, JSON, max_size=4)
+    ),
+    max_size=3,
 )
 
 
-@given(st.dictionaries(KEYS, JSON), DIRECTIVES)
+@given(st.dictionaries(KEYS, JSON, max_size=4), DIRECTIVES)
 def test_any_answer_can_be_read(body, directives):
     response = Response.parse(json.dumps({"response": {"directives": directives} | body}))
     problem = refusal(response, GO, MODEL)

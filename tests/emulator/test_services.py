@@ -1,6 +1,8 @@
 """Service APIs, storage and the network guard, as the real SDKs and HTTP clients meet them."""
 
 import threading
+from contextlib import ExitStack
+from functools import cache
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -36,6 +38,20 @@ READS_PROFILE = """
 """
 
 
+@pytest.fixture(scope="module")
+def declaring(tmp_path_factory):
+    """Gives the skill that reads the profile, running, with these permissions in its manifest."""
+    with ExitStack() as stack:
+
+        @cache
+        def transport(*permissions):
+            folder, listing = tmp_path_factory.mktemp("profile"), manifest(permissions=permissions)
+            skill = write_skill(folder, python=SDK + READS_PROFILE, listing=listing)
+            return stack.enter_context(transport_for(skill))
+
+        yield transport
+
+
 @pytest.mark.parametrize(
     ("consent", "declared", "speech", "statuses"),
     [
@@ -50,11 +66,8 @@ READS_PROFILE = """
         (Consent.GRANTED, [ADDRESS], "went wrong", [200, 403]),
     ],
 )
-def test_permissions_are_granted_denied_or_empty(tmp_path, consent, declared, speech, statuses):
-    skill = write_skill(
-        tmp_path, python=SDK + READS_PROFILE, listing=manifest(permissions=declared)
-    )
-    [turn] = talk(skill, OPEN, scenario=Scenario(consent))
+def test_permissions_are_granted_denied_or_empty(declaring, consent, declared, speech, statuses):
+    turn = declaring(*declared).open(Scenario(consent)).say(OPEN)
     assert speech in turn.speech
     assert [call.status for call in turn.calls] == statuses
     assert (turn.calls[0].service, turn.calls[0].permission) == (Service.ADDRESS, ADDRESS)

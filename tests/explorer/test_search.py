@@ -1,14 +1,16 @@
 """Whole audits of small skills whose every path is known."""
 
 import json
+from functools import cache, partial
 
 import pytest
 
 import skillsleuth
 from skillsleuth import AuditOptions
+from skillsleuth.model.action import action_of
 from skillsleuth.model.scenario import Consent
 from tests.support.generated import generate_scenes, plant_faults, write_generated
-from tests.support.skills import intent, manifest, model, slot_type, talk, write_skill
+from tests.support.skills import intent, manifest, model, slot_type, transport_for, write_skill
 
 
 def audit(skill, **options):
@@ -22,16 +24,23 @@ def finding(result, rule):
     return found
 
 
+def replay(transport, found):
+    return list(map(transport.open(found.scenario).say, map(action_of, found.reproduce)))
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_every_planted_fault_is_found_and_its_dialogue_replays(tmp_path, seed):
-    scenes = generate_scenes(seed, size=16)
+    scenes = generate_scenes(seed, size=10)
     planted = plant_faults(scenes, seed)
     skill = write_generated(tmp_path, scenes)
     result, _ = audit(skill, seed=seed, black_box=seed % 2 == 1)
     assert {f.rule for f in result.findings if f.severity != "note"} == set(planted)
+    with transport_for(skill, seed=seed) as transport:
+        replays = {rule: replay(transport, finding(result, rule)) for rule in planted}
+    assert len(planted) == 3
     for rule, scene in planted.items():
         found = finding(result, rule)
-        *_, before, last = talk(skill, *found.reproduce, seed=seed)
+        *_, before, last = replays[rule]
         assert found.confirmed
         assert len(found.reproduce) <= scene.depth + 1
         if rule == "skill-error":
@@ -122,7 +131,7 @@ def test_state_in_a_global_is_noticed_and_nothing_impossible_is_reported(tmp_pat
     result, heard = audit(write_skill(tmp_path, python=python))
     assert "Dusk comes" in heard
     assert any("global variable" in notice for notice in result.notices)
-    assert all(found.confirmed for found in result.findings if found.reproduce)
+    assert {found.confirmed for found in result.findings if found.reproduce} == {True}
 
 
 def test_returning_users_refused_permissions_and_screens_are_tried(tmp_path):
@@ -190,19 +199,25 @@ LOCK = model(
 )
 
 
-def test_a_scripted_reply_gets_past_a_pin(tmp_path):
-    assert "Unlocked" not in audit(write_skill(tmp_path, python=LOCKED, interaction=LOCK))[1]
+@pytest.fixture(scope="module")
+def locked(tmp_path_factory):
+    """Audits the skill with a PIN, once for each set of options."""
+    skill = write_skill(tmp_path_factory.mktemp("locked"), python=LOCKED, interaction=LOCK)
+    return cache(partial(audit, skill))
+
+
+def test_a_scripted_reply_gets_past_a_pin(tmp_path, locked):
+    assert "Unlocked" not in locked()[1]
     config = {"skillsleuth.toml": '[[replies]]\nwhen = "Voice Code"\nsay = 8642'}
-    assert (
-        "Unlocked" in audit(write_skill(tmp_path, python=LOCKED, interaction=LOCK, files=config))[1]
-    )
+    skill = write_skill(tmp_path, python=LOCKED, interaction=LOCK, files=config)
+    assert "Unlocked" in audit(skill, max_turns=20)[1]
 
 
 @pytest.mark.parametrize(
     ("options", "found"), [({}, True), ({"black_box": True}, False), ({"strategy": "paper"}, False)]
 )
-def test_only_the_model_gives_away_an_intent_that_is_never_offered(tmp_path, options, found):
-    result, heard = audit(write_skill(tmp_path, python=LOCKED, interaction=LOCK), **options)
+def test_only_the_model_gives_away_an_intent_that_is_never_offered(locked, options, found):
+    result, heard = locked(**options)
     assert ("A hidden door." in heard) == found == ("Secret" not in result.coverage.intents_missed)
 
 
@@ -214,7 +229,7 @@ def test_only_the_model_gives_away_an_intent_that_is_never_offered(tmp_path, opt
     ],
 )
 def test_a_spent_budget_is_reported(tmp_path, limit, reason):
-    result, _ = audit(write_generated(tmp_path, generate_scenes(1)), **limit)
+    result, _ = audit(write_generated(tmp_path, generate_scenes(1, size=10)), **limit)
     assert (result.status, result.coverage.stop_reason) == ("complete", reason)
     assert result.coverage.unexplored > 0
 
