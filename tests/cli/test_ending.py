@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from skillsleuth.reports import tables
 from skillsleuth.reports.unforeseen import without_passwords
 from skillsleuth.storage import Store
-from skillsleuth.workflows import report as reading
 from skillsleuth.workflows.crawl import commands
+from skillsleuth.workflows.results import export
 from tests.support.commands import COMMAND, SHOW_BUGS, run_unchecked
 from tests.support.results import finding, report, stored
 from tests.support.skills import write_files
@@ -102,7 +102,7 @@ def test_a_signal_sent_twice_interrupts_once_and_nohup_holds(cli, tmp_path, monk
             passed.append("clean-up")
 
     passed = []
-    monkeypatch.setattr(reading, "stored_run", stored_run)
+    monkeypatch.setattr(export, "stored_run", stored_run)
     earlier = signal.signal(signal.SIGHUP, signal.SIG_IGN)
     status = cli("report").returncode
     signal.signal(signal.SIGHUP, earlier)
@@ -138,14 +138,14 @@ def failing(error):
     ],
 )
 def test_an_unforeseen_error_is_one_line_and_status_3(tmp_path, monkeypatch, error, words):
-    monkeypatch.setattr(reading, "stored_run", failing(error))
+    monkeypatch.setattr(export, "stored_run", failing(error))
     done = run_unchecked(tmp_path, "report", "--db", URL)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (3, "", 1)
     assert words in done.stderr and "sesame" not in done.stderr
 
 
 def test_the_traceback_can_be_asked_for_and_fails_a_test(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "stored_run", failing(KeyError(URL)))
+    monkeypatch.setattr(export, "stored_run", failing(KeyError(URL)))
     done = run_unchecked(tmp_path, "report", extra=SHOW_BUGS)
     assert done.returncode == 3 and "in fail" in done.stderr and "sesame" not in done.stderr
     with pytest.raises(AssertionError, match="Traceback"):
@@ -158,13 +158,13 @@ def test_an_error_in_a_thread_is_one_line(tmp_path, monkeypatch):
         thread.join()
         raise typer.Exit
 
-    monkeypatch.setattr(reading, "stored_run", stored_run)
+    monkeypatch.setattr(export, "stored_run", stored_run)
     (line,) = run_unchecked(tmp_path, "report").stderr.splitlines()
     assert "OSError: gone" in line
 
 
 def test_a_crawl_that_runs_out_of_memory_names_its_source(tmp_path, monkeypatch):
-    monkeypatch.setattr(commands, "Reading", failing(MemoryError()))
+    monkeypatch.setattr(commands, "SourceScan", failing(MemoryError()))
     done = run_unchecked(tmp_path, "crawl", "huge.jsonl", "--static", "--offline")
     assert done.returncode == 3 and done.stderr.startswith("skillsleuth: huge.jsonl: memory ran")
 

@@ -7,7 +7,8 @@ from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli import options as shared
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.progress import show_progress
-from skillsleuth.cli.report import Display, chosen_filter
+from skillsleuth.cli.report import Display
+from skillsleuth.model.filter import Filter
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.outputs.overwriting import Inputs, subject_named
 
@@ -21,10 +22,8 @@ def audit(
     db: shared.DbOption = shared.DEFAULT_DB,
     fail_on: shared.FailOnOption = shared.FailOn.WARNING,
     verbose: shared.VerboseOption = False,
-    rule: shared.RuleOption = None,
-    severity: shared.SeverityOption = None,
-    category: shared.CategoryOption = None,
-    developer: shared.DeveloperOption = None,
+    *,
+    chosen: Annotated[Filter, Flags(shared.FILTERS)],
     pseudonymise: shared.PseudonymiseOption = False,
 ) -> None:
     """Talk to a skill, and report what is wrong with the words that reproduce it."""
@@ -33,7 +32,6 @@ def audit(
 
     inputs = Inputs([subject_named(skill)], options=options)
     display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
-    chosen = chosen_filter(rule, severity, category, developer)
     check_rules(chosen)
     reports = []
     try:

@@ -13,6 +13,14 @@ from skillsleuth.transports.registry import TRANSPORTS
 _SKILL, _EXPLORING, _MEDIA = "The skill", "Exploring", "Media"
 _CONSOLE, _CHAT = "Console", "Chat"
 
+
+def _variable(assignment: str) -> tuple[str, str]:
+    name, equals, value = assignment.partition("=")
+    if not (name and equals):
+        raise typer.BadParameter(f"{assignment} is not NAME=VALUE", param_hint="--env")
+    return name, value
+
+
 Skill = Annotated[
     Path,
     typer.Argument(
@@ -35,7 +43,7 @@ Handler = Annotated[
 Env = Annotated[
     list[str] | None,
     option(_SKILL, "--env", "Set a variable for the skill. Repeatable.", metavar="NAME=VALUE"),
-    Parsed(shared.variables),
+    Parsed(lambda assignments: dict(map(_variable, assignments))),
 ]
 Via: Any = Annotated[
     Literal[tuple(TRANSPORTS)],

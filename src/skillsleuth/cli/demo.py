@@ -2,24 +2,17 @@
 
 import shlex
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from skillsleuth.cli import options as shared
 from skillsleuth.cli.audit import audit
-
-
-class Example(StrEnum):
-    STORY_TIME = "story-time"
-    PULSE_DIARY = "pulse-diary"
-    TIDE_TABLES = "tide-tables"
-
+from skillsleuth.cli.flag_groups import option
 
 Name = Annotated[
-    Example,
+    Literal["story-time", "pulse-diary", "tide-tables"],
     typer.Argument(
         metavar="EXAMPLE",
         help="story-time (Python, for children), pulse-diary (Node, health), or the clean "
@@ -28,17 +21,17 @@ Name = Annotated[
 ]
 CopyTo = Annotated[
     Path | None,
-    typer.Option(
+    option(
+        None,
         "--copy-to",
+        "Audit a copy made in this folder, which you can then mend.",
         metavar="DIR",
-        help="Audit a copy made in this folder, which you can then mend.",
-        show_default=False,
     ),
 ]
 
 
 def demo(
-    example: Name = Example.STORY_TIME,
+    example: Name = "story-time",
     copy_to: CopyTo = None,
     offline: shared.OfflineOption = False,
     report_format: shared.FormatOption = None,

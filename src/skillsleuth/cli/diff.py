@@ -1,22 +1,17 @@
 """`skillsleuth diff`."""
 
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from skillsleuth.cli import options as shared
 from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus, write_whole
-from skillsleuth.cli.report import refuse_to_overwrite
+from skillsleuth.cli.report import format_by_ending, refuse_to_overwrite
 from skillsleuth.reports.formats import Format
 from skillsleuth.workflows.outputs.overwriting import Inputs
-
-if TYPE_CHECKING:
-    from skillsleuth.model.difference import Comparison
-
-_FORMATS = (Format.TEXT, Format.JSON, Format.MARKDOWN, Format.CSV)
 
 Before = Annotated[
     str,
@@ -29,28 +24,14 @@ Before = Annotated[
 After = Annotated[
     str,
     typer.Argument(
-        metavar="AFTER",
-        help="The later run, named in the same way.",
-        show_default="the latest run",
+        metavar="AFTER", help="The later run, named in the same way.", show_default="the latest run"
     ),
 ]
 DiffFormat = Annotated[
     Literal["text", "json", "markdown", "csv"] | None,
-    typer.Option(
-        "--format",
-        help="The result's format.",
-        show_default="by --output's ending, or text",
-        rich_help_panel=shared.RESULTS,
-    ),
+    shared.format_option("The result's format.", show_default=shared.BY_ENDING),
 ]
-FailOnNew = Annotated[
-    FailOn,
-    typer.Option(
-        "--fail-on",
-        help="Exit with status 1 for a new finding this severe or worse.",
-        rich_help_panel=shared.RESULTS,
-    ),
-]
+FailOnNew = Annotated[FailOn, shared.fail_on_option("a new finding")]
 
 
 def diff(
@@ -71,30 +52,20 @@ def diff(
 
     sides = [split_run(name, db)[0] for name in (before, after) if name]
     refuse_to_overwrite(db, output, Inputs(databases=sides))
-    chosen = Format(diff_format) if diff_format else _format_of(output)
-    write = {
+    formats: dict[Format, Callable[..., None]] = {
         Format.TEXT: partial(write_text, like=None if output else Console(), verbose=verbose),
-        Format.JSON: partial(writers.write_json),
-        Format.MARKDOWN: partial(writers.write_markdown),
-        Format.CSV: partial(writers.write_csv),
-    }[chosen]
-    with compared(db, before, after) as comparison:
-        write_whole(partial(write, comparison), output, for_terminal=chosen is Format.TEXT)
-    raise typer.Exit(_exit_status(comparison, fail_on))
-
-
-def _format_of(output: Path | None) -> Format:
-    suffix = output.suffix.lower() if output else ""
-    named = next((each for each in Format if each.suffix == suffix), Format.TEXT)
-    if named not in _FORMATS:
-        endings = ", ".join(each.suffix for each in _FORMATS)
+        Format.JSON: writers.write_json,
+        Format.MARKDOWN: writers.write_markdown,
+        Format.CSV: writers.write_csv,
+    }
+    chosen = Format(diff_format or format_by_ending(output))
+    if chosen not in formats:
+        endings = ", ".join(each.suffix for each in formats)
         raise typer.BadParameter(f"a diff is written as one of {endings}", param_hint="--output")
-    return named
-
-
-def _exit_status(comparison: "Comparison", fail_on: FailOn) -> ExitStatus:
-
+    with compared(db, before, after) as comparison:
+        write = partial(formats[chosen], comparison)
+        write_whole(write, output, for_terminal=chosen is Format.TEXT)
     if fail_on.is_reached_by(comparison.totals.regressions):
-        return ExitStatus.FINDINGS
-    is_whole = comparison.after.run.finished_at and not comparison.totals.broke
-    return ExitStatus.CLEAN if is_whole else ExitStatus.INCOMPLETE
+        raise typer.Exit(ExitStatus.FINDINGS)
+    if comparison.totals.broke or not comparison.after.run.finished_at:
+        raise typer.Exit(ExitStatus.INCOMPLETE)

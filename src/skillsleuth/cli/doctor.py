@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from skillsleuth.cli import audit_flags as flags
-from skillsleuth.cli.flag_groups import Flags, with_flags
+from skillsleuth.cli.flag_groups import Flags, option, with_flags
 from skillsleuth.cli.output import ExitStatus, print_error
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.model.options import AuditOptions
@@ -16,31 +16,23 @@ if TYPE_CHECKING:
     from skillsleuth.reports.page import Page
 
 
+Download = Annotated[
+    bool, option(None, "--download", "Fetch missing or damaged models now, for --offline use.")
+]
+Install = Annotated[
+    list[str] | None,
+    option(None, "--install", "Install an extra with pip. Repeatable.", metavar="EXTRA"),
+]
+_CHECK_SELECTORS = "A console's test page: check the selectors against it instead."
+Url = Annotated[str, option(None, "--url", _CHECK_SELECTORS, metavar="URL", show_default=False)]
+
+
 @with_flags
 def doctor(
     *,
-    download: Annotated[
-        bool,
-        typer.Option("--download", help="Fetch missing or damaged models now, for --offline use."),
-    ] = False,
-    install: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--install",
-            metavar="EXTRA",
-            help="Install an extra with pip. Repeatable.",
-            show_default=False,
-        ),
-    ] = None,
-    url: Annotated[
-        str,
-        typer.Option(
-            "--url",
-            metavar="URL",
-            help="A console's test page: check the selectors against it instead.",
-            show_default=False,
-        ),
-    ] = "",
+    download: Download = False,
+    install: Install = None,
+    url: Url = "",
     console: Annotated[AuditOptions, Flags(flags.CONSOLE)],
 ) -> None:
     """Show which programs, models and extras are present, and how to get the rest."""
@@ -81,14 +73,8 @@ def _print_check(page: "Page", check: "Check") -> None:
     if check.present:
         page.row(check.name, ("ok", "green"), "  ", check.detail, label_style="bold")
         return
-    colour = "red" if check.essential else "yellow"
-    page.row(
-        check.name,
-        ("damaged" if check.damaged else "missing", colour),
-        "  ",
-        check.detail,
-        label_style="bold",
-    )
+    state = "damaged" if check.damaged else "missing", "red" if check.essential else "yellow"
+    page.row(check.name, state, "  ", check.detail, label_style="bold")
     page.row("", ("for  ", "dim"), check.needed_for)
     if check.remedy:
         page.command("get  ", check.remedy)

@@ -26,7 +26,7 @@ class _EscapedError(Exception):
     """Carries its cause past Typer, which would end with status 1 or 130, or with its code."""
 
 
-class Commands(TyperGroup):
+class ErrorCarryingGroup(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from skillsleuth.cli import options as shared
-from skillsleuth.cli.output import answer_json_batches
+from skillsleuth.cli.output import print_rows
 from skillsleuth.cli.paraphrase_flags import CrossEncoder
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.model.errors import InputError
-from skillsleuth.reports.inert import inert
 
 if TYPE_CHECKING:
     from skillsleuth.phrasing.equivalence.judgement import Judge, Judgement
@@ -32,6 +31,7 @@ def equivalent(
     offline: shared.OfflineOption = False,
 ) -> None:
     """Show whether two commands ask for the same thing."""
+    from skillsleuth.cli.json_lines import answer_json_batches
     from skillsleuth.workflows.inspect.equivalent import open_filter
 
     if [seed, paraphrase].count(None) != (2 if jsonl else 0):
@@ -42,8 +42,7 @@ def equivalent(
         answer_json_batches(partial(_records, judge), ("seed", "paraphrase"))
         return
     (judgement,) = judge.judgements([(seed, paraphrase)])
-    for label, value in _rows(judge, judgement):
-        print(f"{label:<10}{inert(value)}")
+    print_rows(_rows(judge, judgement))
 
 
 def _records(judge: "Judge", requests: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:

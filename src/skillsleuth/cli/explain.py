@@ -1,30 +1,23 @@
 """`skillsleuth explain`: how one text is understood."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import typer
 
 from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli import options as shared
-from skillsleuth.cli.output import answer_json_lines
+from skillsleuth.cli.output import print_rows
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.turn import Source
-from skillsleuth.reports.inert import inert
 
 if TYPE_CHECKING:
     from skillsleuth.workflows.inspect.explain import Explanation
 
 Row = tuple[str, str]
-
-
-class TextSource(StrEnum):
-    SPEECH = "speech"
-    DESCRIPTION = "description"
-    POLICY = "policy"
+TextSource = Literal["speech", "description", "policy"]
 
 
 def explain(
@@ -32,9 +25,7 @@ def explain(
         str | None,
         typer.Argument(metavar="TEXT", help="The text, or - to read it from standard input."),
     ] = None,
-    source: Annotated[TextSource, typer.Option(help="What kind of text it is.")] = (
-        TextSource.SPEECH
-    ),
+    source: Annotated[TextSource, typer.Option(help="What kind of text it is.")] = "speech",
     jsonl: Annotated[
         bool,
         typer.Option(
@@ -51,6 +42,7 @@ def explain(
     if tagger != "spacy" and strategy != "paper":
         raise InputError("--tagger needs --strategy paper: the default uses no tags")
 
+    from skillsleuth.cli.json_lines import answer_json_lines
     from skillsleuth.files.text import decode
     from skillsleuth.workflows.inspect.explain import Explainer
 
@@ -65,22 +57,20 @@ def explain(
             )
             return
         explanation = explainer.explain(text, Source(source))
-    for heading, line in _rows(explanation):
-        print(f"{heading:<9}{inert(line)}")
+    print_rows(_rows(explanation), label_width=9)
 
 
 def _source_of(request: Mapping[str, Any], default: TextSource) -> Source:
     source = request.get("source") or default
-    if source not in list(TextSource):
-        raise InputError(
-            f'standard input: "source" must be one of {", ".join(TextSource)}, not {source!r}'
-        )
+    if source not in get_args(TextSource):
+        choices = ", ".join(get_args(TextSource))
+        raise InputError(f'standard input: "source" must be one of {choices}, not {source!r}')
     return Source(source)
 
 
 def _rows(explanation: "Explanation") -> Iterator[Row]:
     if explanation.source is Source.POLICY:
-        verdicts = [(kind, stance) for kind, stance in sorted(explanation.policy.items())]
+        verdicts = sorted(explanation.policy.items())
         yield from _section("Policy", verdicts, "says nothing of any data type")
         return
     if explanation.source is Source.SPEECH:
@@ -105,7 +95,7 @@ def _question_rows(explanation: "Explanation") -> Iterator[Row]:
     yield from _section("Replies", [(reply.text, reply.why) for reply in understanding.replies])
 
 
-def _section(heading: str, pairs: list[Row], otherwise: str = "none") -> Iterator[Row]:
+def _section(heading: str, pairs: Sequence[Row], otherwise: str = "none") -> Iterator[Row]:
     if not pairs:
         yield heading, otherwise
     width = max((len(left) for left, _ in pairs), default=0)

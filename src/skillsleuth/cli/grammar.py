@@ -6,17 +6,9 @@ from typing import Annotated
 
 import typer
 
-from skillsleuth.cli.options import (
-    RESULTS,
-    FailOn,
-    FailOnOption,
-    OfflineOption,
-    SkillIdOption,
-    SmapiUrlOption,
-    StageOption,
-    encoding_option,
-    seed_option,
-)
+from skillsleuth.cli import options as shared
+from skillsleuth.cli.flag_groups import option
+from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus, write_result
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.model.errors import InputError
@@ -33,89 +25,74 @@ from skillsleuth.workflows.outputs.overwriting import Inputs, check_outputs, cod
 _COVER = "The test set"
 _DEFAULTS = CoverOptions()
 
+File = Annotated[
+    Path,
+    typer.Argument(
+        metavar="FILE", help="BNF, JSGF, SRGS (ABNF or XML), or an Alexa interaction model."
+    ),
+]
+Start = Annotated[
+    list[str] | None,
+    option(
+        _COVER,
+        "--start",
+        "Start at this rule or intent, not the root or the public rules. Repeatable.",
+        metavar="RULE",
+    ),
+]
+Method = Annotated[
+    CoverMethod, option(_COVER, "--method", "An integer program, or Lewis's bottom-up procedure.")
+]
+Top = Annotated[
+    int | None,
+    option(_COVER, "--top", "Cover only the N heaviest or first of each list.", metavar="N", min=1),
+]
+Share = Annotated[
+    float | None,
+    option(
+        _COVER, "--share", "Cover only a random share of each list over 20 long.", metavar="PERCENT"
+    ),
+]
+AtLeast = Annotated[
+    int,
+    option(_COVER, "--at-least", "Pad the set to N sentences.", metavar="N", min=0, max=100_000),
+]
+MaxSeconds = Annotated[
+    float,
+    option(_COVER, "--max-seconds", "How long the solver may search.", metavar="SECONDS", min=0),
+]
+Run = Annotated[
+    str | None,
+    typer.Option(
+        metavar="local|smapi|FILE.py:NAME",
+        help="Send the set to the local resolver, to Alexa's, or to your function or Resolver.",
+    ),
+]
+ResultFormat = Annotated[GrammarFormat, shared.format_option("The result's format.")]
+Output = Annotated[
+    Path | None,
+    shared.output_option("Write the result here, not to standard output. For botium, a folder."),
+]
+
 
 def grammar(
-    file: Annotated[
-        Path,
-        typer.Argument(
-            metavar="FILE", help="BNF, JSGF, SRGS (ABNF or XML), or an Alexa interaction model."
-        ),
-    ],
-    start: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="RULE",
-            help="Start at this rule or intent, not the root or the public rules. Repeatable.",
-            rich_help_panel=_COVER,
-        ),
-    ] = None,
-    method: Annotated[
-        CoverMethod,
-        typer.Option(
-            help="An integer program, or Lewis's bottom-up procedure.", rich_help_panel=_COVER
-        ),
-    ] = _DEFAULTS.method,
-    top: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N",
-            min=1,
-            help="Cover only the N heaviest or first of each list.",
-            rich_help_panel=_COVER,
-        ),
-    ] = None,
-    share: Annotated[
-        float | None,
-        typer.Option(
-            metavar="PERCENT",
-            help="Cover only a random share of each list over 20 long.",
-            rich_help_panel=_COVER,
-        ),
-    ] = None,
-    at_least: Annotated[
-        int,
-        typer.Option(
-            metavar="N",
-            min=0,
-            max=100_000,
-            help="Pad the set to N sentences.",
-            rich_help_panel=_COVER,
-        ),
-    ] = _DEFAULTS.at_least,
-    seed: Annotated[int, seed_option(_COVER)] = _DEFAULTS.seed,
-    max_seconds: Annotated[
-        float,
-        typer.Option(
-            metavar="SECONDS", min=0, help="How long the solver may search.", rich_help_panel=_COVER
-        ),
-    ] = _DEFAULTS.seconds,
-    run: Annotated[
-        str | None,
-        typer.Option(
-            metavar="local|smapi|FILE.py:NAME",
-            help="Send the set to the local resolver, to Alexa's, or to your function or Resolver.",
-        ),
-    ] = None,
-    encoding: Annotated[str, encoding_option(None, "a BNF, JSGF or SRGS file")] = "",
-    skill_id: SkillIdOption = "",
-    stage: StageOption = "development",
-    url: SmapiUrlOption = "",
-    offline: OfflineOption = False,
-    result_format: Annotated[
-        GrammarFormat,
-        typer.Option("--format", help="The result's format.", rich_help_panel=RESULTS),
-    ] = GrammarFormat.TEXT,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Write the result here, not to standard output. For botium, a folder.",
-            rich_help_panel=RESULTS,
-        ),
-    ] = None,
-    fail_on: FailOnOption = FailOn.WARNING,
+    file: File,
+    start: Start = None,
+    method: Method = _DEFAULTS.method,
+    top: Top = None,
+    share: Share = None,
+    at_least: AtLeast = _DEFAULTS.at_least,
+    seed: Annotated[int, shared.seed_option(_COVER)] = _DEFAULTS.seed,
+    max_seconds: MaxSeconds = _DEFAULTS.seconds,
+    run: Run = None,
+    encoding: Annotated[str, shared.encoding_option(None, "a BNF, JSGF or SRGS file")] = "",
+    skill_id: shared.SkillIdOption = "",
+    stage: shared.StageOption = "development",
+    url: shared.SmapiUrlOption = "",
+    offline: shared.OfflineOption = False,
+    result_format: ResultFormat = GrammarFormat.TEXT,
+    output: Output = None,
+    fail_on: shared.FailOnOption = FailOn.WARNING,
 ) -> None:
     """Find the fewest sentences that exercise a whole grammar or interaction model."""
     from skillsleuth.transports.resolvers import ResolverOptions
@@ -126,13 +103,13 @@ def grammar(
     if share is not None and not 0 < share <= 100:
         raise InputError(f"--share {share:g}: expected a percentage above 0, up to 100")
 
-    def spare(read: Path) -> None:
+    def refuse_to_overwrite(read: Path) -> None:
         if result_format is not GrammarFormat.BOTIUM:
             places = [("the grammar", read), *code_named("the code of --run", run or "")]
             check_outputs({"--output": output}, Inputs(places))
 
     options = CoverOptions(method, top, share, at_least, seed, max_seconds)
-    covered = cover_file(file, options, start or (), spare, encoding)
+    covered = cover_file(file, options, start or (), refuse_to_overwrite, encoding)
     if result_format is GrammarFormat.ANNOTATIONS and covered.cover.tests[0].translation is None:
         raise InputError(f"{file}: an annotation set needs intents or translations; it has none")
     results = None

@@ -1,10 +1,10 @@
-"""Requests on standard input, one JSON object a line."""
+"""Requests on standard input and their answers, one JSON object a line."""
 
 import codecs
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from io import IncrementalNewlineDecoder
 from itertools import chain
 from typing import Any
@@ -12,11 +12,30 @@ from typing import Any
 from skillsleuth.files.text import decode
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import KB, MAX_LINE_CHARACTERS
+from skillsleuth.reports.pipes import is_unread
+
+Record = Mapping[str, Any]
 
 _CHUNK_BYTES = 64 * KB
 
 
-def request_batches(fields: Sequence[str]) -> Iterator[list[dict[str, Any]]]:
+def answer_json_lines(answer: Callable[[Record], Record]) -> None:
+    """Print one JSON line for each line of standard input, which must have a "text" string."""
+    answer_json_batches(lambda requests: map(answer, requests), ("text",))
+
+
+def answer_json_batches(
+    answer: Callable[[Sequence[Record]], Iterable[Record]], fields: Sequence[str]
+) -> None:
+    """The same for any `fields`, where answering many lines at once is quicker."""
+    for requests in _request_batches(fields):
+        for record in answer(requests):
+            print(json.dumps(record), flush=True)
+        if is_unread(sys.stdout):  # the input may be endless
+            return
+
+
+def _request_batches(fields: Sequence[str]) -> Iterator[list[dict[str, Any]]]:
     """All that has arrived makes a batch: large from a file, and never kept waiting on a pipe.
 
     Each request has a string for each of `fields`. Those before a bad line are still given.

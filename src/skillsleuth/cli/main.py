@@ -1,50 +1,62 @@
 """The `skillsleuth` command. Commands import their workflows late, so that --help is quick."""
 
+import atexit
 import gc
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
 
-from skillsleuth.cli.audit import audit
-from skillsleuth.cli.crawl import crawl
-from skillsleuth.cli.demo import demo
-from skillsleuth.cli.diff import diff
-from skillsleuth.cli.doctor import doctor
-from skillsleuth.cli.ending import Commands, run_to_the_end
-from skillsleuth.cli.equivalent import equivalent
-from skillsleuth.cli.explain import explain
-from skillsleuth.cli.grammar import grammar
-from skillsleuth.cli.login import login
-from skillsleuth.cli.match import match
-from skillsleuth.cli.paraphrase import paraphrase
-from skillsleuth.cli.recheck import recheck
-from skillsleuth.cli.replay import replay
-from skillsleuth.cli.report import report
-from skillsleuth.cli.rules import rules
-from skillsleuth.cli.serve import serve
-from skillsleuth.cli.simulator import simulator
-from skillsleuth.cli.status import status
-from skillsleuth.cli.worker import worker
+from skillsleuth.cli.ending import ErrorCarryingGroup, run_to_the_end
+
+# Each command is the function of that name, in this package's module of that name.
+_PANELS = {
+    "Audit": ("audit", "replay", "demo"),
+    "Crawl": ("crawl", "status", "worker", "diff"),
+    "Results": ("report", "recheck", "serve"),
+    "Test wordings": ("paraphrase", "grammar"),
+    "Look inside": ("rules", "explain", "match", "equivalent"),
+    "Set up": ("simulator", "login", "doctor"),
+}
+_PANEL_OF = {name: panel for panel, names in _PANELS.items() for name in names}
+
+
+@cache
+def _command(name: str) -> Any:
+    alone = typer.Typer(add_completion=False)
+    register = alone.command(rich_help_panel=_PANEL_OF[name])
+    register(getattr(import_module(f"skillsleuth.cli.{name}"), name))
+    return typer.main.get_command(alone)
+
+
+class _LazyCommands(Mapping[str, Any]):
+    """Importing and building them all would take longer than many a command does."""
+
+    def __getitem__(self, name: str) -> Any:
+        return _command(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_PANEL_OF)
+
+    def __len__(self) -> int:
+        return len(_PANEL_OF)
+
+
+class _Group(ErrorCarryingGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings | {"commands": _LazyCommands()})
+
 
 app = typer.Typer(
-    cls=Commands,
+    cls=_Group,
     help="Explore a voice app and report what breaks store policy or would fail certification.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-for _panel, _commands in {
-    "Audit": (audit, replay, demo),
-    "Crawl": (crawl, status, worker, diff),
-    "Results": (report, recheck, serve),
-    "Test wordings": (paraphrase, grammar),
-    "Look inside": (rules, explain, match, equivalent),
-    "Set up": (simulator, login, doctor),
-}.items():
-    for _command in _commands:
-        app.command(rich_help_panel=_panel)(_command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -67,4 +79,5 @@ def _options(
 def main() -> None:
     # Imports and recordings make many objects and little garbage, so collecting often is a waste.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # and so is the last collection, which takes up to a second
     run_to_the_end(lambda: app(prog_name="skillsleuth"))

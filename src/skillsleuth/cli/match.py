@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from skillsleuth.cli import options as shared
-from skillsleuth.cli.options import SkillIdOption, SmapiUrlOption, StageOption
-from skillsleuth.cli.output import answer_json_lines
+from skillsleuth.cli.output import print_rows
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.model.errors import InputError
-from skillsleuth.reports.inert import inert
+from skillsleuth.model.interaction import FALLBACK_INTENT, SlotFill
 
 if TYPE_CHECKING:
-    from skillsleuth.model.interaction import SlotFill
     from skillsleuth.workflows.inspect.match import Matcher
 
 
@@ -33,12 +31,13 @@ def match(
         bool, typer.Option("--jsonl", help='Answer each {"text": ...} line of standard input.')
     ] = False,
     resolver: shared.ResolverOption = "local",
-    skill_id: SkillIdOption = "",
-    stage: StageOption = "development",
-    url: SmapiUrlOption = "",
+    skill_id: shared.SkillIdOption = "",
+    stage: shared.StageOption = "development",
+    url: shared.SmapiUrlOption = "",
     offline: shared.OfflineOption = False,
 ) -> None:
     """Show which intent and slots an utterance reaches."""
+    from skillsleuth.cli.json_lines import answer_json_lines
     from skillsleuth.transports.resolvers import ResolverOptions
     from skillsleuth.workflows.inspect.match import open_matcher
 
@@ -55,8 +54,7 @@ def match(
             answer_json_lines(lambda request: _record(matcher, request["text"]))
             return
         rows = _rows(matcher, text)
-    for label, value in rows:
-        print(f"{label:<10}{inert(value)}")
+    print_rows(rows)
 
 
 def _record(matcher: "Matcher", text: str) -> dict[str, Any]:
@@ -74,8 +72,6 @@ def _record(matcher: "Matcher", text: str) -> dict[str, Any]:
 
 
 def _rows(matcher: "Matcher", text: str) -> list[tuple[str, str]]:
-    from skillsleuth.model.interaction import FALLBACK_INTENT
-
     matches = matcher.match(text)
     if matches:
         best, *others = matches
@@ -89,7 +85,7 @@ def _rows(matcher: "Matcher", text: str) -> list[tuple[str, str]]:
     return [*rows, ("Resolver", matcher.resolver.name)]
 
 
-def _describe(fill: "SlotFill") -> str:
+def _describe(fill: SlotFill) -> str:
     text = f'{fill.name} = "{fill.value}"'
     if fill.heard != fill.value.lower():
         text += f', heard as "{fill.heard}"'

@@ -13,7 +13,8 @@ from skillsleuth.model.finding import Severity
 from skillsleuth.reports.formats import Format
 
 DEFAULT_DB = "skillsleuth.db"
-RESULTS, RULES, NETWORK, _FILTERS, _SMAPI = "Results", "Rules", "Network", "Filters", "SMAPI"
+BY_ENDING = "by --output's ending, or text"
+RESULTS, RULES, NETWORK, _SMAPI = "Results", "Rules", "Network", "SMAPI"
 
 
 class FailOn(StrEnum):
@@ -28,59 +29,18 @@ class FailOn(StrEnum):
         )
 
 
-FormatOption = Annotated[
-    Format | None,
-    typer.Option(
-        "--format",
-        metavar="FORMAT",
-        help=f"One of {', '.join(Format)}.",
-        show_default="by --output's ending, or text",
-        rich_help_panel=RESULTS,
-    ),
-]
-OutputOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Write the result here, not to standard output.",
-        readable=False,
-        rich_help_panel=RESULTS,
-    ),
-]
-DbOption = Annotated[
-    str,
-    typer.Option(
-        "--db", metavar="FILE_OR_URL", help="The database of results.", rich_help_panel=RESULTS
-    ),
-]
-RunOption = Annotated[
-    int | None,
-    option(RESULTS, "--run", "A stored run's number.", metavar="N", show_default="the latest"),
-]
-FailOnOption = Annotated[
-    FailOn,
-    typer.Option(
-        "--fail-on",
-        help="Exit with status 1 for a finding this severe or worse.",
-        rich_help_panel=RESULTS,
-    ),
-]
-VerboseOption = Annotated[
-    bool,
-    typer.Option(
-        "--verbose", "-v", help="Shorten nothing in the text report.", rich_help_panel=RESULTS
-    ),
-]
-PseudonymiseOption = Annotated[
-    bool,
-    typer.Option(
-        "--pseudonymise",
-        help="Hide skills' and developers' names, ids and addresses.",
-        rich_help_panel=RESULTS,
-    ),
-]
+def format_option(text: str, **more: Any) -> Any:
+    return option(RESULTS, "--format", text, **more)
+
+
+def output_option(text: str, **more: Any) -> Any:
+    return typer.Option(
+        "--output", "-o", metavar="FILE", help=text, rich_help_panel=RESULTS, **more
+    )
+
+
+def fail_on_option(finding: str) -> Any:
+    return option(RESULTS, "--fail-on", f"Exit with status 1 for {finding} this severe or worse.")
 
 
 def encoding_option(panel: str | None, what: str) -> Any:
@@ -106,96 +66,91 @@ def locale_option(panel: str | None, default: str = "English", more: str = "") -
     return option(panel, "--locale", text, metavar="LOCALE", show_default=default)
 
 
-def _only(flag: str, metavar: str, text: str) -> Any:
-    return typer.Option(
-        flag, metavar=metavar, help=f"Only {text}. Repeatable.", rich_help_panel=_FILTERS
-    )
+FormatOption = Annotated[
+    Format | None,
+    format_option(f"One of {', '.join(Format)}.", metavar="FORMAT", show_default=BY_ENDING),
+]
+OutputOption = Annotated[
+    Path | None, output_option("Write the result here, not to standard output.", readable=False)
+]
+DbOption = Annotated[
+    str, option(RESULTS, "--db", "The database of results.", metavar="FILE_OR_URL")
+]
+RunOption = Annotated[
+    int | None,
+    option(RESULTS, "--run", "A stored run's number.", metavar="N", show_default="the latest"),
+]
+FailOnOption = Annotated[FailOn, fail_on_option("a finding")]
+VerboseOption = Annotated[
+    bool,
+    typer.Option(
+        "--verbose", "-v", help="Shorten nothing in the text report.", rich_help_panel=RESULTS
+    ),
+]
+PseudonymiseOption = Annotated[
+    bool,
+    option(RESULTS, "--pseudonymise", "Hide skills' and developers' names, ids and addresses."),
+]
 
 
-RuleOption = Annotated[list[str] | None, _only("--rule", "RULE", "this rule's findings")]
-SeverityOption = Annotated[
-    list[Severity] | None, _only("--severity", "error|warning|note", "findings of this severity")
-]
-CategoryOption = Annotated[list[str] | None, _only("--category", "NAME", "skills in this category")]
-DeveloperOption = Annotated[
-    list[str] | None, _only("--developer", "NAME", "this developer's skills")
-]
+def _only(kind: type, flag: str, metavar: str, text: str) -> Any:
+    repeated = list[kind] | None  # type: ignore[valid-type]
+    return Annotated[
+        repeated, option("Filters", flag, f"Only {text}. Repeatable.", metavar=metavar)
+    ]
+
+
+FILTERS = {
+    "rules": _only(str, "--rule", "RULE", "this rule's findings"),
+    "severities": _only(Severity, "--severity", "error|warning|note", "findings of this severity"),
+    "categories": _only(str, "--category", "NAME", "skills in this category"),
+    "developers": _only(str, "--developer", "NAME", "this developer's skills"),
+}
 OfflineOption = Annotated[
     bool, option(NETWORK, "--offline", "Fetch, install and download nothing, and ask no service.")
 ]
 SkillIdOption = Annotated[
     str,
-    typer.Option(
+    option(
+        _SMAPI,
         "--skill-id",
+        "Your deployed skill: amzn1.ask.skill...",
         metavar="ID",
-        help="Your deployed skill: amzn1.ask.skill...",
         show_default=False,
-        rich_help_panel=_SMAPI,
     ),
 ]
 SmapiUrlOption = Annotated[
-    str,
-    typer.Option(
-        "--url",
-        metavar="URL",
-        help="SMAPI's address.",
-        show_default="Amazon's",
-        rich_help_panel=_SMAPI,
-    ),
+    str, option(_SMAPI, "--url", "SMAPI's address.", metavar="URL", show_default="Amazon's")
 ]
 StageOption = Annotated[
     Literal["development", "live"],
-    typer.Option("--stage", help="Which version of the deployed skill.", rich_help_panel=_SMAPI),
+    option(_SMAPI, "--stage", "Which version of the deployed skill."),
 ]
-DisableOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--disable", metavar="RULE", help="Switch a rule off. Repeatable.", rich_help_panel=RULES
-    ),
-]
-BaselineOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--baseline",
-        metavar="FILE",
-        help="An earlier JSON report: show only the findings that are new.",
-        rich_help_panel=RULES,
-    ),
-]
-DetectorsOption = Annotated[
-    Literal["default", "paper"] | None,
-    typer.Option(
-        "--detectors",
-        help="paper: the keyword detectors of the SkillDetective paper.",
-        rich_help_panel=RULES,
-    ),
-]
-ToxicityOption = Annotated[
-    Literal["default", "detoxify"] | None,
-    typer.Option(
-        "--toxicity", help="The toxicity model. detoxify is an extra.", rich_help_panel=RULES
-    ),
-]
-
-
 ResolverOption = Annotated[
     Literal["local", "smapi"],
     option(_SMAPI, "--resolver", "smapi: Alexa's own, on your deployed model."),
 ]
-PortOption = Annotated[
-    int,
-    typer.Option(
-        "--port", metavar="N", min=0, max=65535, help="Where to listen. 0 takes a free port."
+DisableOption = Annotated[
+    list[str] | None, option(RULES, "--disable", "Switch a rule off. Repeatable.", metavar="RULE")
+]
+BaselineOption = Annotated[
+    Path | None,
+    option(
+        RULES,
+        "--baseline",
+        "An earlier JSON report: show only the findings that are new.",
+        metavar="FILE",
     ),
 ]
-
-
-def variables(assignments: list[str] | None) -> dict[str, str]:
-    return dict(map(_variable, assignments or ()))
-
-
-def _variable(assignment: str) -> tuple[str, str]:
-    name, equals, value = assignment.partition("=")
-    if not (name and equals):
-        raise typer.BadParameter(f"{assignment} is not NAME=VALUE", param_hint="--env")
-    return name, value
+DetectorsOption = Annotated[
+    Literal["default", "paper"] | None,
+    option(RULES, "--detectors", "paper: the keyword detectors of the SkillDetective paper."),
+]
+ToxicityOption = Annotated[
+    Literal["default", "detoxify"] | None,
+    option(RULES, "--toxicity", "The toxicity model. detoxify is an extra."),
+]
+PortOption = Annotated[
+    int,
+    option(None, "--port", "Where to listen. 0 takes a free port.", metavar="N", min=0, max=65535),
+]

@@ -1,23 +1,19 @@
-"""What all commands share: exit statuses, errors, result files and JSON lines."""
+"""What all commands share: exit statuses, errors and result files."""
 
-import json
 import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from enum import IntEnum
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.reports.inert import inert
-from skillsleuth.reports.pipes import is_unread
 from skillsleuth.reports.unforeseen import without_passwords
 from skillsleuth.workflows.outputs.overwriting import descriptor_of
-
-Record = Mapping[str, Any]
 
 
 class ExitStatus(IntEnum):
@@ -29,6 +25,11 @@ class ExitStatus(IntEnum):
 
 def print_error(message: str) -> None:
     print(f"skillsleuth: {inert(without_passwords(message), keep_lines=True)}", file=sys.stderr)
+
+
+def print_rows(rows: Iterable[tuple[str, str]], label_width: int = 10) -> None:
+    for label, value in rows:
+        print(f"{label:<{label_width}}{inert(value)}")
 
 
 def write_result(text: str, output: Path | None, *, utf8: bool = False) -> None:
@@ -72,21 +73,3 @@ def _copy_to_stdout(draft: BinaryIO, for_terminal: bool) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.writelines(recoded if for_terminal else draft)
     sys.stdout.buffer.flush()
-
-
-def answer_json_lines(answer: Callable[[Record], Record]) -> None:
-    """Print one JSON line for each line of standard input, which must have a "text" string."""
-    answer_json_batches(lambda requests: map(answer, requests), ("text",))
-
-
-def answer_json_batches(
-    answer: Callable[[Sequence[Record]], Iterable[Record]], fields: Sequence[str]
-) -> None:
-    """The same for any `fields`, where answering many lines at once is quicker."""
-    from skillsleuth.cli.json_lines import request_batches
-
-    for requests in request_batches(fields):
-        for record in answer(requests):
-            print(json.dumps(record), flush=True)
-        if is_unread(sys.stdout):  # the input may be endless
-            return

@@ -12,9 +12,9 @@ FIRST_GAP, LONGEST_GAP = 2, 60
 
 
 @contextmanager
-def show_progress(*, quiet: bool = False) -> Iterator[Listener]:
-    if quiet or not sys.stderr.isatty():
-        yield _PlainLines(quiet)
+def show_progress() -> Iterator[Listener]:
+    if not sys.stderr.isatty():
+        yield _PlainLines()
         return
     display = _LiveDisplay()
     try:
@@ -38,13 +38,12 @@ class Seldom:
 
 
 class _PlainLines:
-    def __init__(self, quiet: bool) -> None:
-        self._quiet = quiet
+    def __init__(self) -> None:
         self._last = ""
         self._seldom = Seldom()
 
     def __call__(self, event: Event) -> None:
-        if self._quiet or isinstance(event, Exploring):
+        if isinstance(event, Exploring):
             return
         line = f"Downloading {event.name}" if isinstance(event, Downloading) else event.stage
         if line != self._last:

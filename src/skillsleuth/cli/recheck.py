@@ -2,41 +2,27 @@
 
 import sys
 
-from skillsleuth.cli.options import (
-    DEFAULT_DB,
-    BaselineOption,
-    DbOption,
-    DetectorsOption,
-    DisableOption,
-    FailOn,
-    FailOnOption,
-    FormatOption,
-    OfflineOption,
-    OutputOption,
-    RunOption,
-    ToxicityOption,
-    VerboseOption,
-)
+from skillsleuth.cli import options as shared
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display, print_run
+from skillsleuth.model.filter import Filter
 from skillsleuth.workflows.outputs.overwriting import Inputs, sources_of_run
 
 
 def recheck(
-    db: DbOption = DEFAULT_DB,
-    run: RunOption = None,
-    report_format: FormatOption = None,
-    output: OutputOption = None,
-    fail_on: FailOnOption = FailOn.WARNING,
-    verbose: VerboseOption = False,
-    disable: DisableOption = None,
-    baseline: BaselineOption = None,
-    detectors: DetectorsOption = None,
-    toxicity: ToxicityOption = None,
-    offline: OfflineOption = False,
+    db: shared.DbOption = shared.DEFAULT_DB,
+    run: shared.RunOption = None,
+    report_format: shared.FormatOption = None,
+    output: shared.OutputOption = None,
+    fail_on: shared.FailOnOption = shared.FailOn.WARNING,
+    verbose: shared.VerboseOption = False,
+    disable: shared.DisableOption = None,
+    baseline: shared.BaselineOption = None,
+    detectors: shared.DetectorsOption = None,
+    toxicity: shared.ToxicityOption = None,
+    offline: shared.OfflineOption = False,
 ) -> None:
     """Judge a stored run again with today's rules, without running its skills."""
-    from skillsleuth.model.filter import Filter
     from skillsleuth.workflows.results.export import stored_export
     from skillsleuth.workflows.results.recheck import recheck as judge_again
 

@@ -59,19 +59,19 @@ def replay(
     from skillsleuth.workflows.replay.records import Overrides, ReplayStatus
     from skillsleuth.workflows.results.origins import stored_options
 
-    sightings = workflow.look_up(db, fingerprint, run)
-    seen = sightings[0]
-    places = [subject_named(Path(each)) for each in (skill, seen.origin.folder) if each]
-    refuse_to_overwrite(db, output, Inputs(places, options=stored_options(seen.origin, given)))
+    occurrences = workflow.look_up(db, fingerprint, run)
+    stored = occurrences[0]
+    places = [subject_named(Path(each)) for each in (skill, stored.origin.folder) if each]
+    refuse_to_overwrite(db, output, Inputs(places, options=stored_options(stored.origin, given)))
     if export:
-        script = dialogue_script(export, seen.report.recording.skill, seen.finding)
+        script = dialogue_script(export, stored.report.recording.skill, stored.finding)
         write_result(script, output, utf8=True)
-        if scenario := seen.finding.scenario.describe():
+        if scenario := stored.finding.scenario.describe():
             print(f"Run it with {scenario}: the script cannot set that up.", file=sys.stderr)
         return
     with show_progress() as listener:
-        result = workflow.replay(sightings, Overrides(skill, given), listener)
-    write_result("".join(f"{inert(line)}\n" for line in _lines(seen, result)), output)
+        result = workflow.replay(occurrences, Overrides(skill, given), listener)
+    write_result("".join(f"{inert(line)}\n" for line in _lines(stored, result)), output)
     statuses = {
         ReplayStatus.FIXED: ExitStatus.CLEAN,
         ReplayStatus.STILL_THERE: ExitStatus.FINDINGS,
@@ -80,11 +80,11 @@ def replay(
     raise typer.Exit(statuses[result.outcome])
 
 
-def _lines(seen: "StoredFinding", result: "Replay") -> Iterator[str]:
+def _lines(stored: "StoredFinding", result: "Replay") -> Iterator[str]:
     from skillsleuth.reports.wording import answer, outcome
 
-    finding, skill = seen.finding, seen.report.recording.skill
-    yield f"{finding.rule}  [{finding.fingerprint}]  in {skill.name or skill.id}, run {seen.run}"
+    finding, skill = stored.finding, stored.report.recording.skill
+    yield f"{finding.rule}  [{finding.fingerprint}]  in {skill.name or skill.id}, run {stored.run}"
     yield from (f"  {finding.message}", "")
     if scenario := result.scenario.describe():
         yield f"  With {scenario}:"

@@ -10,28 +10,27 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO, NoReturn
 import typer
 
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.flag_groups import Flags, option, with_flags
 from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus, write_result, write_whole
-from skillsleuth.model.finding import Severity
+from skillsleuth.model.filter import Filter
+from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.recording import Status
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert
 from skillsleuth.workflows.outputs.overwriting import Inputs, check_outputs, sources_of_run
 
 if TYPE_CHECKING:
-    from skillsleuth.model.filter import Filter
-    from skillsleuth.model.finding import SkillReport
     from skillsleuth.reports.export import Export
 
 _NO_MORE = Inputs()
 
 Schema = Annotated[
-    bool,
-    typer.Option(
-        "--schema", help="Print the JSON report's schema instead.", rich_help_panel=shared.RESULTS
-    ),
+    bool, option(shared.RESULTS, "--schema", "Print the JSON report's schema instead.")
 ]
 
 
+@with_flags
 def report(
     db: shared.DbOption = shared.DEFAULT_DB,
     run: shared.RunOption = None,
@@ -39,10 +38,8 @@ def report(
     output: shared.OutputOption = None,
     fail_on: shared.FailOnOption = FailOn.WARNING,
     verbose: shared.VerboseOption = False,
-    rule: shared.RuleOption = None,
-    severity: shared.SeverityOption = None,
-    category: shared.CategoryOption = None,
-    developer: shared.DeveloperOption = None,
+    *,
+    chosen: Annotated[Filter, Flags(shared.FILTERS)],
     pseudonymise: shared.PseudonymiseOption = False,
     schema: Schema = False,
 ) -> None:
@@ -55,24 +52,17 @@ def report(
     if schema:
         write_result(json_schema(), output)
         return
-    chosen = replace(chosen_filter(rule, severity, category, developer), run=run)
-    with stored_run(db, chosen, pseudonymise) as export:
+    with stored_run(db, replace(chosen, run=run), pseudonymise) as export:
         print_run(export)
         display.show_and_exit(export)
 
 
-def chosen_filter(
-    rules: list[str] | None,
-    severities: list[Severity] | None,
-    categories: list[str] | None,
-    developers: list[str] | None,
-) -> "Filter":
-    from skillsleuth.model.filter import Filter
-
-    return Filter(None, rules or (), severities or (), categories or (), developers or ())
+def format_by_ending(output: Path | None) -> Format:
+    suffix = output.suffix.lower() if output else ""
+    return next((each for each in Format if each.suffix == suffix), Format.TEXT)
 
 
-def refuse_to_overwrite(db: str, output: Path | None, inputs: Inputs = _NO_MORE) -> None:
+def refuse_to_overwrite(db: str, output: Path | None, inputs: Inputs) -> None:
     check_outputs({"--output": output}, replace(inputs, databases=(db, *inputs.databases)))
 
 
@@ -105,8 +95,7 @@ class Display:
     ) -> "Display":
         """Call it before the work begins, so that a mistake costs nothing."""
         refuse_to_overwrite(db, output, inputs)
-        suffix = output.suffix.lower() if output else ""
-        report_format = named or next((f for f in Format if f.suffix == suffix), Format.TEXT)
+        report_format = named or format_by_ending(output)
         if report_format is Format.XLSX and output is None and sys.stdout.isatty():
             raise typer.BadParameter("xlsx needs --output FILE", param_hint="--format")
         return cls(report_format, output, verbose, fail_on)
@@ -125,7 +114,7 @@ class Display:
 
         statuses = {ExitStatus.INCOMPLETE if export.citation.shortfall else ExitStatus.CLEAN}
 
-        def watched() -> Iterator["SkillReport"]:
+        def watched() -> Iterator[SkillReport]:
             for result in export.reports:
                 statuses.add(exit_status([result], self.fail_on))
                 yield result
@@ -141,9 +130,7 @@ class Display:
         write_text(export, out, like=None if self.output else Console(), verbose=self.verbose)
 
 
-def exit_status(reports: Iterable["SkillReport"], fail_on: FailOn) -> ExitStatus:
-    from skillsleuth.model.recording import Status
-
+def exit_status(reports: Iterable[SkillReport], fail_on: FailOn) -> ExitStatus:
     status = ExitStatus.CLEAN
     for result in reports:
         if fail_on.is_reached_by(finding.severity for finding in result.verdict.findings):

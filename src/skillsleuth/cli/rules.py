@@ -1,7 +1,6 @@
 """`skillsleuth rules`: what is checked, and why."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -9,12 +8,6 @@ from skillsleuth.cli import options as shared
 from skillsleuth.cli.output import print_error, write_result
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import Platform
-
-
-class RulesFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    MARKDOWN = "markdown"
 
 
 def rules(
@@ -28,16 +21,12 @@ def rules(
         bool, typer.Option("--human", help="List the policies that only a person can check.")
     ] = False,
     output_format: Annotated[
-        RulesFormat,
-        typer.Option(
-            "--format",
-            help="The result's format. markdown gives the whole reference.",
-            rich_help_panel=shared.RESULTS,
-        ),
-    ] = RulesFormat.TEXT,
+        Literal["text", "json", "markdown"],
+        shared.format_option("The result's format. markdown gives the whole reference."),
+    ] = "text",
 ) -> None:
     """List the rules, or explain one: its clause, source, examples and fix."""
-    if human and (rule or platform or output_format is not RulesFormat.TEXT):
+    if human and (rule or platform or output_format != "text"):
         raise InputError("--human stands alone; the JSON and Markdown formats include its list")
 
     from rich.console import Console
@@ -47,9 +36,9 @@ def rules(
     selected, broken = rulebook.select_rules(rule, platform)
     for plug_in in broken:
         print_error(plug_in.reason)
-    if output_format is RulesFormat.JSON:
+    if output_format == "json":
         write_result(rulebook.as_json(selected), None)
-    elif output_format is RulesFormat.MARKDOWN:
+    elif output_format == "markdown":
         write_result(rulebook.as_markdown(selected), None)
     elif human:
         rulebook.print_human_policies(Console())

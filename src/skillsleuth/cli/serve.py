@@ -13,24 +13,13 @@ from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.paraphrase.generate import PhrasingOptions
 
-DEFAULT_PORT = 8740
-
 Bot = Annotated[
     Path | None,
     typer.Argument(
-        metavar="BOT",
-        help="A chatbot or skill to put questions to, named as for `audit`.",
-        show_default=False,
+        metavar="BOT", help="A chatbot or skill to put questions to, named as for `audit`."
     ),
 ]
-Host = Annotated[
-    str,
-    typer.Option(
-        "--host",
-        metavar="ADDRESS",
-        help="The address to listen at.",
-    ),
-]
+Host = Annotated[str, typer.Option("--host", metavar="ADDRESS", help="The address to listen at.")]
 Token = Annotated[
     str,
     typer.Option(
@@ -49,7 +38,7 @@ def serve(
     bot: Bot = None,
     db: shared.DbOption = shared.DEFAULT_DB,
     host: Host = "127.0.0.1",
-    port: shared.PortOption = DEFAULT_PORT,
+    port: shared.PortOption = 8740,
     token: Token = "",
     options: Annotated[
         AuditOptions,
