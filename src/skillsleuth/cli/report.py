@@ -23,8 +23,6 @@ from skillsleuth.workflows.outputs.overwriting import Inputs, check_outputs, sou
 if TYPE_CHECKING:
     from skillsleuth.reports.export import Export
 
-_NO_MORE = Inputs()
-
 Schema = Annotated[
     bool, option(shared.RESULTS, "--schema", "Print the JSON report's schema instead.")
 ]
@@ -91,7 +89,7 @@ class Display:
         output: Path | None,
         verbose: bool,
         fail_on: FailOn,
-        inputs: Inputs = _NO_MORE,
+        inputs: Inputs,
     ) -> "Display":
         """Call it before the work begins, so that a mistake costs nothing."""
         refuse_to_overwrite(db, output, inputs)
