@@ -2,6 +2,7 @@ import gc
 import os
 import signal
 import sys
+from collections import Counter
 from functools import partial
 from unittest import mock
 
@@ -20,6 +21,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 _LOAD = Engines.load
+_IS_XDIST_WORKER = "PYTEST_XDIST_WORKER" in os.environ
+_ROUGH_SECONDS = {"browser": 2, "process": 2, "postgres": 1, "node": 0.5, "models": 0.05}
 
 
 @pytest.hookimpl(wrapper=True)
@@ -37,9 +40,14 @@ def pytest_collection():
 
 @pytest.hookimpl(tryfirst=True)  # before -m chooses
 def pytest_collection_modifyitems(items):
+    cost = Counter()
     for item in items:
         if {"engines", "example_audit"}.intersection(item.fixturenames):
             item.add_marker("models")
+        cost[item.path] += sum(_ROUGH_SECONDS.get(mark.name, 0) for mark in item.iter_markers())
+    # The slowest files first, so that no process of pytest-xdist is left with one at the end.
+    if _IS_XDIST_WORKER:
+        items.sort(key=lambda item: -cost[item.path])
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -79,7 +87,7 @@ def cli(tmp_path):
 def shared_folder(tmp_path_factory):
     """One for the whole run, however many processes pytest-xdist starts."""
     own = tmp_path_factory.getbasetemp()
-    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    return own.parent if _IS_XDIST_WORKER else own
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import fields
-from pathlib import Path
 
 import pytest
 
@@ -14,10 +13,11 @@ from skillsleuth.model.recording import Coverage, Recording, Step
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Turn
 from skillsleuth.storage import Store
+from tests.docs.manual import page_named
+from tests.support.examples import EXAMPLES
 
-ROOT = Path(__file__).parent.parent
-MANUAL = (ROOT / "docs/python.md").read_text()
-STORY_TIME = ROOT / "examples/story-time"
+MANUAL = page_named("python").read_text(encoding="utf-8")
+STORY_TIME = EXAMPLES / "story-time"
 
 NAMES = """AuditOptions Finding InputError Report Severity SkillResult SkillSleuthError Status audit
     stored_results""".split()
@@ -31,7 +31,7 @@ OPTIONS = """locale handler env via url pace platform driver grid_url browser pr
 @pytest.fixture(scope="module")
 def audited(tmp_path_factory):
     db = tmp_path_factory.mktemp("api") / "results.db"
-    options = AuditOptions(no_fetch=True, assets=str(STORY_TIME / "assets"))
+    options = AuditOptions(no_fetch=True, assets=str(STORY_TIME / "assets"), max_turns=25)
     return skillsleuth.audit(str(STORY_TIME), options, db=db), db
 
 
@@ -74,7 +74,7 @@ def test_stored_results_are_those_of_the_audit_less_what_was_dismissed(audited):
     with Store.open(db) as store:
         store.review(report.findings[0].fingerprint, "dismissed")
     (reviewed,) = skillsleuth.stored_results(db, run=1)
-    assert reviewed.findings == report.findings[1:]
+    assert reviewed.findings == report.findings[1:] != ()
 
 
 def test_a_missing_database_is_bad_input_and_is_not_made(tmp_path):

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.examples import EXAMPLES
 
+pytestmark = pytest.mark.node
+
 # The rule, the source and some words of its evidence, and a pattern for each turn that leads there.
 UNFETCHED = "invalid-privacy-policy"  # a file stands in for the policy's URL
 STORY_TIME = [

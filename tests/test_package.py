@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.process
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -23,6 +25,12 @@ def installed(tmp_path_factory):
     return folder / "site"
 
 
+@pytest.fixture
+def env(installed):
+    """With bytecode kept, which an installer would have made."""
+    return os.environ | {"PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": ""}
+
+
 def files_in(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder) for path in files if "__pycache__" not in path.parts}
@@ -33,23 +41,23 @@ def test_the_wheel_holds_every_template_corpus_host_migration_and_example(instal
     assert files_in(installed / "skillsleuth") == files_in(ROOT / "src/skillsleuth") | examples
 
 
-def test_the_demo_runs_from_the_wheel_and_its_findings_can_be_replayed(installed, cli):
-    env = os.environ | {"PYTHONPATH": str(installed)}
-    result = cli("demo", "--format", "json", env=env)
+def test_the_demo_runs_from_the_wheel_and_its_findings_can_be_replayed(env, cli, example_audit):
+    example_audit("story-time")  # which gets the models and packages
+    result = cli("demo", "--offline", "--format", "json", env=env)
     assert result.returncode == 0, result.stderr
     (skill,) = json.loads(result.stdout)["skills"]
     assert (skill["status"], len(skill["findings"])) == ("complete", 7)
     crash = next(finding for finding in skill["findings"] if finding["rule"] == "skill-error")
-    assert cli("replay", crash["fingerprint"], env=env).returncode == 1
+    assert cli("replay", crash["fingerprint"]).returncode == 1
 
 
-def test_the_demo_can_leave_a_copy_to_mend_but_never_overwrites_one(installed, cli, tmp_path):
-    env = os.environ | {"PYTHONPATH": str(installed)}
+@pytest.mark.node
+def test_the_demo_can_leave_a_copy_to_mend_but_never_overwrites_one(env, cli, tmp_path):
     result = cli("demo", "tide-tables", "--copy-to", ".", env=env)
     assert result.returncode == 0, result.stderr
     assert "skillsleuth audit tide-tables" in result.stderr
     code = tmp_path / "tide-tables/lambda/index.js"
     code.write_text("mine")
-    result = cli("demo", "tide-tables", "--copy-to", ".", env=env)
+    result = cli("demo", "tide-tables", "--copy-to", ".")
     assert (result.returncode, code.read_text()) == (2, "mine")
     assert "exists already" in result.stderr

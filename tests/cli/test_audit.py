@@ -1,16 +1,17 @@
-"""`skillsleuth audit`, as a process."""
+"""`skillsleuth audit`."""
 
 import json
 import os
 import signal
 import subprocess
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.request import urlopen
 
 import pytest
 
+from skillsleuth.emulator.hosts.process import HostProcess
+from tests.support.commands import COMMAND
 from tests.support.generated import generate_scenes, plant_faults, write_generated
 from tests.support.skills import PYTHON_PRELUDE, intent, manifest, model, write_skill
 
@@ -34,15 +35,14 @@ def rules(skill):
     return {finding["rule"] for finding in skill["findings"]}
 
 
+@pytest.mark.process
 def test_one_seed_gives_one_report_and_any_seed_the_same_fingerprints(cli, tmp_path):
     scenes = generate_scenes(0, size=12)
     plant_faults(scenes, 0)
     skill = write_generated(tmp_path, scenes)
-    runs = [("1", 7), ("2", 7), ("3", 8)]
-    first, second, other = (
-        audit(cli, skill, "--seed", seed, env=os.environ | {"PYTHONHASHSEED": hashing})
-        for hashing, seed in runs
-    )
+    first, other = (audit(cli, skill, "--seed", seed) for seed in (7, 8))
+    other_hashing = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    second = audit(cli, skill, "--seed", 7, env=os.environ | {"PYTHONHASHSEED": other_hashing})
     assert first == second != other
     prints = [
         {finding["fingerprint"] for finding in run[1][0]["findings"]} for run in (first, other)
@@ -98,24 +98,41 @@ def test_bad_input_exits_2_with_the_cause(cli, tmp_path, arguments, cause):
     assert cause in done.stderr and "Traceback" not in done.stderr
 
 
-def test_without_node_the_listing_is_still_judged(cli, tmp_path):
+def test_without_node_the_listing_is_still_judged(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
     skill = write_skill(tmp_path, node="exports.handler = () => {};")
-    status, [result] = audit(cli, skill, env=os.environ | {"PATH": str(tmp_path)})
+    status, [result] = audit(cli, skill)
     assert (status, result["status"]) == (3, "failed")
     assert "node is not on PATH" in result["problem"]
     assert "help-broken" in {entry["rule"] for entry in result["not_checked"]}
     skill = write_skill(tmp_path, listing=manifest(permissions=["alexa::profile:email:read"]))
-    status, [result] = audit(cli, skill, env=os.environ | {"PATH": str(tmp_path)})
+    status, [result] = audit(cli, skill)
     assert (status, "missing-privacy-policy" in rules(result)) == (1, True)
 
 
-def test_the_audit_goes_on_past_a_handler_that_hangs(cli, tmp_path):
+@pytest.fixture
+def _only_a_hang_is_timed(monkeypatch):
+    """On a busy machine, a healthy turn could miss a short limit too."""
+    send, receive, sent = HostProcess.send, HostProcess.receive, []
+
+    def note_and_send(process, message):
+        sent.append(json.dumps(message))
+        send(process, message)
+
+    def receive_patiently(process, deadline):
+        return receive(process, deadline if '"Hang"' in sent[-1] else deadline + 300)
+
+    monkeypatch.setattr(HostProcess, "send", note_and_send)
+    monkeypatch.setattr(HostProcess, "receive", receive_patiently)
+
+
+def test_the_audit_goes_on_past_a_handler_that_hangs(cli, tmp_path, _only_a_hang_is_timed):
     python = (
         BEGS
         + "\nplain = handler\ndef handler(e, c):\n    while name(e) == 'Hang': pass\n    return plain(e, c)"
     )
     skill = write_skill(tmp_path, python=python, interaction=model(intent("Hang"), intent("Go")))
-    _, [result] = audit(cli, skill, "--timeout", 1)
+    _, [result] = audit(cli, skill, "--timeout", 0.1)
     assert result["status"] == "complete"
     assert {"skill-error", "positive-rating-request"} <= rules(result)
 
@@ -126,6 +143,7 @@ def test_a_skill_that_only_throws_has_failed(cli, tmp_path):
     assert "ZeroDivisionError" in result["problem"]
 
 
+@pytest.mark.process
 def test_ctrl_c_reports_what_was_found(cli, tmp_path):
     waiting = tmp_path / "waiting"
     os.mkfifo(waiting)
@@ -133,7 +151,7 @@ def test_ctrl_c_reports_what_was_found(cli, tmp_path):
         BEGS
         + f"\nplain = handler\ndef handler(e, c):\n    while name(e) == 'AMAZON.FallbackIntent': open({str(waiting)!r}, 'w').close()\n    return plain(e, c)"
     )
-    command = [sys.executable, "-m", "skillsleuth", "audit", write_skill(tmp_path, python=python)]
+    command = [*COMMAND, "audit", write_skill(tmp_path, python=python)]
     env = os.environ | {"SKILLSLEUTH_BUBBLEWRAP": "off", "SKILLSLEUTH_LANDLOCK": "off"}
     with subprocess.Popen(
         [*command, "--format", "json", "--timeout", "200", "--allow-unsandboxed"],
@@ -201,14 +219,3 @@ def test_a_refusal_for_want_of_a_signature_is_explained(cli, tmp_path, endpoint)
     status, [result] = audit(cli, write_skill(tmp_path), *endpoint.options)
     assert (status, result["status"], result["findings"]) == (3, "failed", [])
     assert "for want of Amazon's signature" in result["problem"]
-
-
-def test_help_imports_nothing_heavy():
-    done = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "skillsleuth", "--help"],
-        capture_output=True,
-        text=True,
-    )
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "audit" in done.stdout and "typer" in imported
-    assert not imported & {"numpy", "pydantic", "sqlalchemy", "httpx", "spacy"}

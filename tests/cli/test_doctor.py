@@ -29,6 +29,7 @@ def check(name):
     return next(one for group in examine().values() for one in group if one.name == name)
 
 
+@pytest.mark.node
 def test_the_real_node_is_found(tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path))
     assert f"v{check('Node').detail}\n" == subprocess.check_output(["node", "-v"], text=True)
@@ -81,6 +82,7 @@ def test_an_emptied_folder_of_packages_is_named(machine, tmp_path):
     assert check("Packages").damaged and check("Packages").detail.endswith("0123")
 
 
+@pytest.mark.process
 def test_a_bare_machine_gets_advice_with_nothing_loaded_or_downloaded(machine, cli, tmp_path):
     result = cli("doctor", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert result.returncode == 0
@@ -92,6 +94,7 @@ def test_a_bare_machine_gets_advice_with_nothing_loaded_or_downloaded(machine, c
     assert not (tmp_path / "cache").exists()
 
 
+@pytest.mark.process
 def test_an_unusable_cache_fails_the_check_and_the_downloads(machine, cli, tmp_path):
     (tmp_path / "cache").write_text("a file in the way")
     result = cli("doctor")
@@ -119,9 +122,13 @@ def test_every_declared_extra_is_explained_and_has_packages_of_its_own():
         ("everything", 2, "choose from postgres, selenium"),
     ],
 )
-def test_an_extra_is_installed_by_this_environments_pip(cli, tmp_path, extra, status, message):
-    no_packages = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path), "PIP_DRY_RUN": "1"}
-    ignoring = {"PIP_IGNORE_INSTALLED": "1"} if status else {}
-    result = cli("doctor", "--install", extra, env=os.environ | no_packages | ignoring)
+def test_an_extra_is_installed_by_this_environments_pip(
+    cli, tmp_path, monkeypatch, extra, status, message
+):
+    monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path))  # which is quick to measure
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    for name in ("PIP_NO_INDEX", "PIP_DRY_RUN", *["PIP_IGNORE_INSTALLED"] * bool(status)):
+        monkeypatch.setenv(name, "1")
+    result = cli("doctor", "--install", extra)
     assert result.returncode == status
     assert message in result.stderr

@@ -41,11 +41,13 @@ def status_of(folder, *words, **streams):
     ("words", "status"),
     [("--help", 0), ("rules", 0), ("nonsense", 2), ("report -o /dev/stdout --fail-on never", 0)],
 )
+@pytest.mark.process
 def test_a_closed_pipe_changes_no_status(tmp_path, closed, words, status):
     stored(tmp_path, report(finding()))
     assert status_of(tmp_path, *words.split(), stdout=closed, stderr=closed) == status
 
 
+@pytest.mark.process
 def test_a_closed_pipe_loses_no_audit(tmp_path, closed):
     write_files(tmp_path, {"bot.py": CHATTY})
     words = "audit desk --via chat --api python --handler bot.py:reply --max-turns 2 --offline"
@@ -55,6 +57,7 @@ def test_a_closed_pipe_loses_no_audit(tmp_path, closed):
         assert next(store.reports()).recording.steps
 
 
+@pytest.mark.process
 def test_json_lines_end_when_nobody_reads_them(tmp_path, closed):
     intents = [{"name": "GoIntent", "samples": ["los"]}]
     model = {"interactionModel": {"languageModel": {"invocationName": "a b", "intents": intents}}}
@@ -66,12 +69,14 @@ def test_json_lines_end_when_nobody_reads_them(tmp_path, closed):
         assert status_of(tmp_path, *words, stdin=endless, stdout=closed) == 0
 
 
+@pytest.mark.process
 def test_a_result_that_cannot_be_written_is_no_success(tmp_path):
     (tmp_path / "read-only").touch()
     with (tmp_path / "read-only").open() as unwritable:
         assert status_of(tmp_path, "--version", stdout=unwritable) == 2
 
 
+@pytest.mark.process
 def test_a_file_behind_dev_stdout_is_added_to(tmp_path):
     (log := tmp_path / "log").write_text("earlier\n")
     with log.open("a") as out:

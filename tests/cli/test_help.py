@@ -33,9 +33,9 @@ def test_every_option_and_argument_is_explained_in_a_sentence(name):
 
 
 def test_an_option_that_can_be_repeated_says_so():
-    for flag, uses in uses_of_each_flag().items():
-        for name, option in uses.items():
-            assert option.multiple == ("Repeatable." in option.help), (name, flag)
+    options = [option for uses in uses_of_each_flag().values() for option in uses.values()]
+    repeatable = [option for option in options if option.multiple]
+    assert [option for option in options if "Repeatable." in option.help] == repeatable != []
 
 
 def test_a_flag_has_one_placeholder_and_one_default_in_every_command():
@@ -58,12 +58,15 @@ def test_each_audit_option_is_a_flag():
     assert {field.name for field in fields(AuditOptions)} - flags == {"static"}  # crawl's
 
 
+@pytest.mark.process
 def test_help_imports_nothing_heavy():
-    def imported(*arguments):
+    def run(*arguments):
         command = [sys.executable, "-X", "importtime", *arguments]
-        log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-        return {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        names = (line.rpartition("|")[2].strip() for line in done.stderr.splitlines())
+        return done.stdout, {name.partition(".")[0] for name in names}
 
-    added = imported("-m", "skillsleuth", "--help") - imported("-c", "import copy")
-    assert "typer" in added
+    page, imported = run("-m", "skillsleuth", "--help")
+    added = imported - run("-c", "import copy")[1]
+    assert "audit" in page and "typer" in added
     assert {name for name in added - sys.stdlib_module_names if name[0] != "_"} <= LIGHT

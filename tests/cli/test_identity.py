@@ -70,6 +70,7 @@ def test_a_database_that_knows_it_by_its_folders_name_keeps_its_reviews(tmp_path
     assert plea(project(tmp_path / "other", "tide clock"), db)
 
 
+@pytest.mark.process
 def test_crawls_that_hold_different_skills_at_one_path_share_no_dismissal(cli, tmp_path):
     db = tmp_path / "a.db"
 
@@ -84,6 +85,7 @@ def test_crawls_that_hold_different_skills_at_one_path_share_no_dismissal(cli, t
     assert list(map(crawled, (one, other, copy))) == ["skill", "skill~2", "skill~2"]
 
 
+@pytest.mark.process
 def test_a_crawls_baseline_hides_nothing_of_a_namesake(cli, tmp_path):
     source, base = tmp_path / "all", tmp_path / "base.json"
     crawl = ("crawl", source, "--static", "--offline", "--workers", "1")

@@ -93,6 +93,7 @@ def test_a_listing_without_its_model_is_named_and_still_judged(tmp_path):
     assert "positive-rating-request" in {finding.rule for finding in missing.findings}
 
 
+@pytest.mark.process
 def test_a_crawl_names_the_locale_that_failed(cli, tmp_path):
     write_in(tmp_path / "skills", (), ("de-DE", "en-US"))
     crawled = cli("crawl", "skills", "--offline", "--workers", 1, "--max-turns", 10)

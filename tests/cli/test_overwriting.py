@@ -45,7 +45,7 @@ def contents(folder):
 
 
 @pytest.fixture
-def desk(tmp_path):
+def folder(tmp_path):
     write_skill(tmp_path, python="def handler(event, context): ...")
     write_files(tmp_path, FILES)
     write_files(tmp_path, {MODEL.replace("US", "GB"): (tmp_path / MODEL).read_text()})
@@ -97,20 +97,20 @@ def desk(tmp_path):
         f"grammar {MODEL} -o hard.json",
     ],
 )
-def test_an_output_that_is_an_input_is_refused_before_any_work(cli, desk, command):
-    before = contents(desk)
+def test_an_output_that_is_an_input_is_refused_before_any_work(cli, folder, command):
+    before = contents(folder)
     done = cli(*shlex.split(command))
     assert (done.returncode, done.stdout) == (2, "")
     assert ": that file is " in done.stderr and done.stderr.count("\n") == 1
-    assert contents(desk) == before
+    assert contents(folder) == before
 
 
 @pytest.mark.parametrize("output", ["missing/report.html", "shared"])
-def test_an_output_that_cannot_be_written_is_refused_before_any_work(cli, desk, output):
-    before = contents(desk)
+def test_an_output_that_cannot_be_written_is_refused_before_any_work(cli, folder, output):
+    before = contents(folder)
     done = cli("audit", "skill", "-o", output)
     assert done.returncode == 2 and "a file in a folder that exists" in done.stderr
-    assert contents(desk) == before
+    assert contents(folder) == before
 
 
 def earlier_results():

@@ -61,6 +61,7 @@ def test_a_policy_that_was_not_fetched_is_not_checked(folder, site):
     assert site.requests == []
 
 
+@pytest.mark.process
 def test_a_crawl_leaves_them_out(folder, site, cli):
     own = ("--static", "--workers", 1, "--allow-host", site.host, "--format", "json")
     result = cli("crawl", "skills", *own)

@@ -82,8 +82,8 @@ def test_a_function_has_the_users_variables_and_those_that_it_loads(cli, tmp_pat
     """
     write_files(tmp_path, {"bot.py": bot})
     monkeypatch.setenv("DATABASE_URL", f"mysql://bot:{PASSWORD}@db.example/chat")
-    route = ("--via", "chat", "--api", "python", "--handler", "bot.py:reply")
-    result = cli("audit", "desk", *route, "--offline", "--max-turns", 3, "--format", "json")
+    target = ("--via", "chat", "--api", "python", "--handler", "bot.py:reply")
+    result = cli("audit", "desk", *target, "--offline", "--max-turns", 3, "--format", "json")
     messages = {f["message"] for f in json.loads(result.stdout)["skills"][0]["findings"]}
     assert "The bot speaks the value of DATABASE_URL." in messages
     assert "The bot logs the value of SEARCH_TOKEN." in messages
@@ -113,11 +113,11 @@ class TestSomeoneElsesDatabase:
     def theirs(self, cli, tmp_path, monkeypatch):
         """Audits as another user, and gives a finding's fingerprint."""
 
-        def audit(*route):
+        def audit(*target):
             with monkeypatch.context() as patch:
                 patch.setenv("XDG_STATE_HOME", str(tmp_path / "their-home"))
                 done = cli(
-                    "audit", "desk", "--via", "chat", *route, "--max-turns", 3, "-o", "a.json"
+                    "audit", "desk", "--via", "chat", *target, "--max-turns", 3, "-o", "a.json"
                 )
                 assert done.returncode == 1
                 (skill,) = json.loads((tmp_path / "a.json").read_text())["skills"]

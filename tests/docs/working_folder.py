@@ -22,29 +22,29 @@ B0EXAMPLE1,Paper Lantern,Short tales. Please give us five stars!,paper lantern,
 """
 
 
-def furnish(desk):
-    shutil.copytree(ROOT / "examples", desk / "examples")
-    shutil.copytree(ROOT / "docs/examples/library-desk", desk, dirs_exist_ok=True)
+def furnish(folder):
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    shutil.copytree(ROOT / "docs/examples/library-desk", folder, dirs_exist_ok=True)
     tale = model(intent("Tale", "tell me a tale"))
-    skill = write_skill(desk / "path/to", python=TALE, interaction=tale)
-    for folder in ("my-skill", "skills/paper-lantern"):
-        shutil.copytree(skill, desk / folder)
+    skill = write_skill(folder / "path/to", python=TALE, interaction=tale)
+    for name in ("my-skill", "skills/paper-lantern"):
+        shutil.copytree(skill, folder / name)
     pulse = ROOT / "examples/pulse-diary/skill-package"
-    shutil.copy(pulse / "interactionModels/custom/en-US.json", desk)
-    shutil.copy(ROOT / "examples/pulse-diary/privacy-policy.html", desk / "privacy.html")
-    grammar = file_shown("grammars.md", "2000).").partition("\n")[2].partition("$ ")[0]
+    shutil.copy(pulse / "interactionModels/custom/en-US.json", folder)
+    shutil.copy(ROOT / "examples/pulse-diary/privacy-policy.html", folder / "privacy.html")
+    grammar = file_shown("grammars", "2000).").partition("\n")[2].partition("$ ")[0]
     files = {
         "skills.csv": LISTINGS,
         "saved-page.html": STORY_TIME,
-        "bot.py": file_shown("chat.md", "save as `bot.py`"),
+        "bot.py": file_shown("chat", "save as `bot.py`"),
         "lights.bnf": grammar,
         "commands.gram": "#JSGF V1.0;\ngrammar lamp;\npublic <command> = lamp (on | off);\n",
         "interpreter.py": "def translate(sentence):\n    return sentence\n",
     }
     for name, text in files.items():
-        (desk / name).write_text(text, encoding="utf-8")
-    (desk / "media").mkdir()
+        (folder / name).write_text(text, encoding="utf-8")
+    (folder / "media").mkdir()
     book = Workbook()
     book.active.append(["ASIN", "Bezeichnung", "Description"])
     book.active.append(["B0EXAMPLE2", "Laterne", "Kurze Geschichten."])
-    book.save(desk / "export.xlsx")
+    book.save(folder / "export.xlsx")
