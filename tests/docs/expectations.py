@@ -59,9 +59,9 @@ _EXPECTED = [
 
 def expected_of(command):
     typed = " ".join(command.arguments)
-    rows = (row for pattern, *row in _EXPECTED if re.match(pattern, typed))
-    assert (row := next(rows, None)), f"say here what `{command}` prints"
-    return row
+    rows = [row for pattern, *row in _EXPECTED if re.match(pattern, typed)]
+    assert rows, f"say here what `{command}` prints"
+    return rows[0]
 
 
 def is_as_shown(printed, shown):

@@ -44,7 +44,7 @@ def run_unchecked(folder, *arguments, stdin="", env=None, extra=()):
         )
     with ExitStack() as stack:
         files = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)]
-        files[0].write(stdin.encode())
+        files[0].write(stdin if isinstance(stdin, bytes) else stdin.encode())
         files[0].seek(0)
         with chdir(folder), fresh_process_state(words, extra), _standard_streams(files):
             try:
