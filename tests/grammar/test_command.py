@@ -59,7 +59,7 @@ resolver = Stubborn()
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    """The command in this process, which spares importing SciPy for each test."""
+    """The command alone, so that its errors arrive as exceptions."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])
     (tmp_path / "lights.bnf").write_text(LIGHTS)

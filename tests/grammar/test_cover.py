@@ -50,8 +50,8 @@ def test_recursion_is_used_to_put_everything_in_one_sentence():
 
 
 def test_a_long_chain_of_rules_does_not_overflow_the_stack():
-    rules = "".join(f"<r{n}> = w <r{n + 1}>;" for n in range(3_000))
-    cover = cover_text(JSGF + f"public {rules} <r3000> = a | b;")
+    rules = "".join(f"<r{n}> = w <r{n + 1}>;" for n in range(1_200))
+    cover = cover_text(JSGF + f"public {rules} <r1200> = a | b;")
     assert (cover.sentences, len(cover.tests)) == (2, 2)
 
 

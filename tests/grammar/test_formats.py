@@ -3,6 +3,8 @@ import os
 import pytest
 
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.grammar import CoverOptions
+from skillsleuth.workflows.grammar import cover_file
 from tests.support.grammars import ABNF, JSGF, cover_text, messages, sentences, translations, xml
 
 
@@ -195,3 +197,21 @@ def test_xml_never_loads_a_dtd_or_an_entity(tmp_path):
 def test_a_syntax_error_says_where_and_what_was_expected(text, message):
     assert refusal(text).startswith("main.gram")
     assert message in refusal(text)
+
+
+@pytest.mark.parametrize(
+    ("header", "word"),
+    [
+        ("", "here"),
+        ("base <near/>;", "near"),
+        ('meta "author" is "near/"; meta "base" is "far/"; lexicon <near/>;', "far"),
+        ('meta "base" is "far/"; base <near/>;', "near"),
+    ],
+)
+def test_an_abnf_base_declaration_comes_before_a_meta_one(tmp_path, header, word):
+    for name in ("here", "near", "far"):
+        folder = tmp_path if name == "here" else tmp_path / name
+        folder.mkdir(exist_ok=True)
+        (folder / "other.gram").write_text(f"{ABNF}root $r; $r = {name};")
+    (main := tmp_path / "main.gram").write_text(f"{ABNF}{header} public $a = $<other.gram>;")
+    assert sentences(cover_file(main, CoverOptions()).cover) == [word]

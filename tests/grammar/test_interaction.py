@@ -43,7 +43,9 @@ def test_values_come_before_synonyms():
 
 
 def test_it_needs_neither_the_solver_nor_the_parser():
-    code = "import sys, skillsleuth.grammar.interaction; print({'scipy', 'lark'} & {*sys.modules})"
+    code = (
+        "import sys, skillsleuth.grammar.interaction; print({'highspy', 'lark'} & {*sys.modules})"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

@@ -1,11 +1,7 @@
 """How many distinct sentences a grammar has, and which of them can be read in two ways."""
 
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
 from typing import Literal
-
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from skillsleuth.grammar.automata import Automata, State, TooIntricateError
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
@@ -16,7 +12,7 @@ _ROUNDS_OF_RECURSION = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Census:
+class SentenceCount:
     """`suspects` may have two translations. If `complete`, no other sentence has."""
 
     sentences: int | Literal["infinite"] | None
@@ -24,19 +20,19 @@ class Census:
     complete: bool = False
 
 
-def take_census(grammar: Productions) -> Census:
+def count_sentences(grammar: Productions) -> SentenceCount:
     groups = _recursive_groups(grammar)
     infinite = _is_infinite(grammar, groups)
     if infinite and grammar.meaning is Meaning.NONE:
-        return Census("infinite")
+        return SentenceCount("infinite")
     automata = Automata()
     try:
         start = _Builder(grammar, automata).build(groups, infinite)
     except TooIntricateError:
-        return Census("infinite" if infinite else None)
+        return SentenceCount("infinite" if infinite else None)
     doubles = automata.count_doubles(start)
     taken = min(doubles, _MAX_SUSPECTS)
-    return Census(
+    return SentenceCount(
         "infinite" if infinite else automata.count(start),
         tuple(automata.double(start, index * doubles // taken) for index in range(taken)),
         complete=not infinite and taken == doubles,
@@ -44,19 +40,37 @@ def take_census(grammar: Productions) -> Census:
 
 
 def _recursive_groups(grammar: Productions) -> list[list[Symbol]]:
-    """The symbols, with those that lead to each other together, each group after all it uses."""
-    edges = [(each.head, symbol) for each in grammar.all for symbol in each.symbols]
-    size = max(grammar.of) + 1
-    graph = coo_array(([1] * len(edges), tuple(zip(*edges, strict=True))), shape=(size, size))
-    labels = connected_components(graph, connection="strong")[1].tolist()
-    groups: dict[int, list[Symbol]] = {}
+    """The symbols, with those that lead to each other together, each group after all it uses.
+
+    This is Kosaraju's search for strongly connected components.
+    """
+    finished = _depth_first(grammar)
+    leaders: dict[Symbol, Symbol] = {}
+    for leader in reversed(finished):
+        waiting = [leader]
+        for symbol in waiting:
+            if symbol not in leaders:
+                leaders[symbol] = leader
+                waiting += grammar.users[symbol]
+    groups: dict[Symbol, list[Symbol]] = {each: [] for each in finished if leaders[each] == each}
     for symbol in sorted(grammar.of, key=grammar.size.__getitem__):
-        groups.setdefault(labels[symbol], []).append(symbol)
-    order: TopologicalSorter[int] = TopologicalSorter()
-    for head, symbol in edges:
-        if labels[head] != labels[symbol]:
-            order.add(labels[head], labels[symbol])
-    return [groups[label] for label in order.static_order()]
+        groups[leaders[symbol]].append(symbol)
+    return list(groups.values())
+
+
+def _depth_first(grammar: Productions) -> list[Symbol]:
+    """The symbols, in the order in which a search from the start is done with them."""
+    finished, seen = [], set()
+    stack = [(START, False)]
+    while stack:
+        symbol, is_done = stack.pop()
+        if is_done:
+            finished.append(symbol)
+        elif symbol not in seen:
+            seen.add(symbol)
+            stack.append((symbol, True))
+            stack += ((inner, False) for line in grammar.of[symbol] for inner in line.symbols)
+    return finished
 
 
 def _is_infinite(grammar: Productions, groups: list[list[Symbol]]) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from skillsleuth.grammar import excess
-from skillsleuth.grammar.counting import take_census
+from skillsleuth.grammar import too_large
+from skillsleuth.grammar.counting import count_sentences
 from skillsleuth.grammar.dealing import deal
 from skillsleuth.grammar.derivation import Derivation, as_tests
 from skillsleuth.grammar.flatten import Flattened
@@ -38,7 +38,7 @@ def cover_grammar(grammar: Grammar, options: CoverOptions) -> GrammarCover:
         raise InputError(f"{grammar.path}: there is no root and no public rule; give --start")
     try:
         return _cover(grammar, options)
-    except excess.TooLargeError as error:
+    except too_large.TooLargeError as error:
         raise InputError(f"{grammar.path}: {error}") from error
 
 
@@ -50,7 +50,7 @@ def _cover(grammar: Grammar, options: CoverOptions) -> GrammarCover:
         causes = "".join(f"\n  {problem.message}" for problem in problems)
         raise InputError(f"{grammar.path}: the grammar allows no sentence{causes}")
     if max(whole.size[symbol] for symbol in whole.of) > limits.MAX_SENTENCE_SIZE:
-        raise excess.TooLargeError(excess.SENTENCE_TOO_LONG)
+        raise too_large.TooLargeError(too_large.SENTENCE_TOO_LONG)
 
     wanted, shortened = shorten_lists(whole, set(flat.symbols.values()), flat.owners, options)
     cover, lower_bound = _fewest_sentences(wanted, options)
@@ -62,11 +62,11 @@ def _cover(grammar: Grammar, options: CoverOptions) -> GrammarCover:
             message = f"no more sentences were found to pad the set to {options.at_least:,}"
             problems.append(GrammarProblem("not-checked", Severity.NOTE, message))
 
-    census = take_census(whole)
-    problems += conflicts(whole, census, cover)
+    counted = count_sentences(whole)
+    problems += conflicts(whole, counted, cover)
     problems.sort(key=lambda problem: -problem.severity.rank)
     return GrammarCover(
-        census.sentences, tuple(tests), len(cover), lower_bound, tuple(problems), tuple(shortened)
+        counted.sentences, tuple(tests), len(cover), lower_bound, tuple(problems), tuple(shortened)
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from skillsleuth.grammar import excess
+from skillsleuth.grammar import too_large
 from skillsleuth.grammar.productions import Production, Symbol
 from skillsleuth.grammar.tree import JOINER, Meaning
 from skillsleuth.model import limits
@@ -52,7 +52,7 @@ class Derivation:
             values.append(node.production.translate(parts))
             held += len(values[-1])
             if held > limits.MAX_TRANSLATED_CHARACTERS:
-                raise excess.TooLargeError(excess.TRANSLATION_TOO_LONG)
+                raise too_large.TooLargeError(too_large.TRANSLATION_TOO_LONG)
         return values[0]
 
     def slots(self) -> dict[str, str]:
@@ -77,7 +77,7 @@ def grow(symbol: Symbol, choose: Callable[[Symbol], Production]) -> Derivation:
         node = Derivation(choose(symbol))
         size += node.production.own_size
         if size > limits.MAX_SENTENCE_SIZE:
-            raise excess.TooLargeError(excess.SENTENCE_TOO_LONG)
+            raise too_large.TooLargeError(too_large.SENTENCE_TOO_LONG)
         siblings.append(node)
         holes += ((node.children, inner) for inner in reversed(node.production.symbols))
     return top[0]
@@ -102,11 +102,11 @@ def as_tests(derivations: Iterable[Derivation], meaning: Meaning) -> list[Gramma
     for derivation in derivations:
         used = [node.production for node in derivation.nodes()]
         if sum(production.own_size for production in used) > limits.MAX_SENTENCE_SIZE:
-            raise excess.TooLargeError(excess.SENTENCE_TOO_LONG)
+            raise too_large.TooLargeError(too_large.SENTENCE_TOO_LONG)
         covers = tuple(new.label for new in dict.fromkeys(used) if new.label and new not in seen)
         seen.update(used)
         translation = None if meaning is Meaning.NONE else derivation.translation()
         if (translated := translated + len(translation or "")) > limits.MAX_TRANSLATED_CHARACTERS:
-            raise excess.TooLargeError(excess.TRANSLATION_TOO_LONG)
+            raise too_large.TooLargeError(too_large.TRANSLATION_TOO_LONG)
         tests.append(GrammarTest(derivation.sentence(), translation, derivation.slots(), covers))
     return tests

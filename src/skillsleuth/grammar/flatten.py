@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any
 
-from skillsleuth.grammar import excess
+from skillsleuth.grammar import too_large
 from skillsleuth.grammar.productions import START, Production, Symbol
 from skillsleuth.grammar.tree import (
     JOINER,
@@ -51,13 +51,13 @@ class Flattened:
     def _check_nesting(self, rule: Rule) -> None:
         # A bracket can add four levels: an optional part, its choice, a repeat and a tag.
         if any(depth > 4 * limits.MAX_GRAMMAR_NESTING for _, depth in walk(rule.body)):
-            raise rule.place.error(excess.TOO_DEEP)
+            raise rule.place.error(too_large.TOO_DEEP)
 
     def _choice(self, head: Symbol, choice: Choice) -> Symbol:
         self.owners[head] = self._rule.name
         self._alternatives += len(choice.alternatives)
         if self._alternatives > limits.MAX_ALTERNATIVES:
-            raise self._rule.place.error(excess.TOO_MANY_ALTERNATIVES)
+            raise self._rule.place.error(too_large.TOO_MANY_ALTERNATIVES)
         labelled = choice is self._rule.body or len(choice.alternatives) > 1
         seen = set()
         for line in choice.alternatives:
@@ -102,7 +102,7 @@ class Flattened:
 
     def _repeat(self, repeat: Repeat) -> Symbol:
         if (repeat.most or repeat.least) > limits.MAX_REPEAT:
-            raise self._rule.place.error(excess.over("too many repeats", limits.MAX_REPEAT))
+            raise self._rule.place.error(too_large.over("too many repeats", limits.MAX_REPEAT))
         head = next(self._fresh)
         if repeat.most == 0:
             self._add(head, [])
@@ -136,7 +136,7 @@ class Flattened:
     ) -> None:
         self._items += 1 + len(parts)
         if self._items > limits.MAX_EXPANDED_ITEMS:
-            cause = excess.over("too many items, counting repeats", limits.MAX_EXPANDED_ITEMS)
+            cause = too_large.over("too many items, counting repeats", limits.MAX_EXPANDED_ITEMS)
             raise self._rule.place.error(cause)
         body = tuple(part for part in parts if not isinstance(part, Tag))
         template = tuple(self._template(parts)) if translation is None else translation

@@ -6,7 +6,7 @@ through a sentence-level line that is still unused, where there is one.
 
 from collections import defaultdict, deque
 
-from skillsleuth.grammar import excess
+from skillsleuth.grammar import too_large
 from skillsleuth.grammar.derivation import Derivation, grow, wrap
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
 from skillsleuth.model import limits
@@ -104,5 +104,5 @@ class _Procedure:
         self._used.add(production)
         self._size += production.own_size
         if self._size > limits.MAX_SET_SIZE:
-            raise excess.TooLargeError(excess.SET_TOO_LARGE)
+            raise too_large.TooLargeError(too_large.SET_TOO_LARGE)
         return production

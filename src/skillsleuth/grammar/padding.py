@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import accumulate, chain, count
 from random import Random
 
-from skillsleuth.grammar import excess
+from skillsleuth.grammar import too_large
 from skillsleuth.grammar.derivation import Derivation, grow
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
 from skillsleuth.model import limits
@@ -33,7 +33,7 @@ def pad(grammar: Productions, cover: list[Derivation], size: int, seed: int) -> 
             padding.append(derivation)
             total += sum(node.production.own_size for node in derivation.nodes())
             if total > limits.MAX_SET_SIZE:
-                raise excess.TooLargeError(excess.SET_TOO_LARGE)
+                raise too_large.TooLargeError(too_large.SET_TOO_LARGE)
     return padding
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from skillsleuth.grammar.counting import Census
+from skillsleuth.grammar.counting import SentenceCount
 from skillsleuth.grammar.derivation import Derivation, spoken
-from skillsleuth.grammar.excess import TooLargeError
 from skillsleuth.grammar.flatten import Flattened
 from skillsleuth.grammar.productions import Productions, shortest_productions
+from skillsleuth.grammar.too_large import TooLargeError
 from skillsleuth.grammar.translator import OutOfStepsError, Translator
 from skillsleuth.grammar.tree import Grammar, Meaning, Reference, references
 from skillsleuth.model.finding import Severity
@@ -63,17 +63,17 @@ def _undefined_problem(reference: Reference, rule: str) -> GrammarProblem:
 
 
 def conflicts(
-    grammar: Productions, census: Census, tests: Iterable[Derivation]
+    grammar: Productions, counted: SentenceCount, tests: Iterable[Derivation]
 ) -> list[GrammarProblem]:
     """One sentence for each set of translations that share one. Each is confirmed by parsing."""
     if grammar.meaning is Meaning.NONE:
         return []
-    complete = census.complete
+    complete = counted.complete
     others = () if complete else (test.words() for test in tests)
     translator = Translator(grammar)
     found: dict[tuple[str, ...], str] = {}
     try:
-        for words in chain(sorted(census.suspects, key=len), others):
+        for words in chain(sorted(counted.suspects, key=len), others):
             if len(translations := translator.translations(words)) > 1:
                 found.setdefault(tuple(sorted(translations)), spoken(words))
             if len(found) == _MAX_CONFLICTS:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from skillsleuth.grammar import excess
+from skillsleuth.grammar import too_large
 from skillsleuth.grammar.tree import Meaning
 from skillsleuth.model import limits
 
@@ -44,7 +44,7 @@ class Production:
     def translate(self, values: Sequence[str]) -> str:
         parts = [values[part] if isinstance(part, int) else part for part in self.template]
         if sum(map(len, parts)) > limits.MAX_TRANSLATED_CHARACTERS:
-            raise excess.TooLargeError(excess.TRANSLATION_TOO_LONG)
+            raise too_large.TooLargeError(too_large.TRANSLATION_TOO_LONG)
         return "".join(parts) if self.written else " ".join(filter(None, parts))
 
 
@@ -71,6 +71,10 @@ class Productions:
         self.of = {symbol: finishing[symbol] for symbol in reached}
         useful = {production for symbol in reached for production in finishing[symbol]}
         self.all = [production for production in productions if production in useful]
+        self.users: dict[Symbol, list[Symbol]] = defaultdict(list)
+        for production in self.all:
+            for symbol in production.symbols:
+                self.users[symbol].append(production.head)
 
     def excess(self, production: Production) -> int:
         """How much longer its head's shortest sentence becomes if it must begin this way."""
@@ -79,14 +83,10 @@ class Productions:
 
     def above(self, symbols: Iterable[Symbol]) -> set[Symbol]:
         """These symbols, and all that lead to one of them."""
-        users = defaultdict(list)
-        for production in self.all:
-            for symbol in production.symbols:
-                users[symbol].append(production.head)
         found = set(symbols)
         waiting = list(found)
         while waiting:
-            heads = set(users[waiting.pop()]) - found
+            heads = set(self.users[waiting.pop()]) - found
             found |= heads
             waiting += heads
         return found

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from skillsleuth.grammar import excess
+from skillsleuth.grammar import too_large
 from skillsleuth.grammar.formats.bnf import BnfReader
 from skillsleuth.grammar.formats.jsgf import JsgfReader
 from skillsleuth.grammar.formats.srgs_abnf import AbnfReader
@@ -58,11 +58,11 @@ def _parse(text: str, path: Path) -> Document:
     if _XML.match(text, start):
         return read_xml(text, path)
     if text.startswith("#ABNF", start):
-        return AbnfReader(path).read(text)
+        return AbnfReader().read(text, path)
     if _JSGF.match(text, start):
-        return JsgfReader(path).read(text)
+        return JsgfReader().read(text, path)
     if text.startswith("<", start):
-        return BnfReader(path).read(text)
+        return BnfReader().read(text, path)
     place = Place(path, text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start))
     raise place.error(
         "not a grammar: expected '#JSGF', '#ABNF', XML or a BNF rule such as <<root>>"
@@ -114,12 +114,12 @@ class _Linker:
         if known := self._opened.get(real := os.path.realpath(path)):
             return known
         if len(self.documents) == limits.MAX_GRAMMAR_FILES:
-            raise Place(path).error(excess.over("too many files", limits.MAX_GRAMMAR_FILES))
+            raise Place(path).error(too_large.over("too many files", limits.MAX_GRAMMAR_FILES))
         text = self._read_text(path)
         self._characters += len(text)
         if self._characters > limits.MAX_GRAMMAR_CHARACTERS:
             raise Place(path).error(
-                excess.over("too many characters", limits.MAX_GRAMMAR_CHARACTERS)
+                too_large.over("too many characters", limits.MAX_GRAMMAR_CHARACTERS)
             )
         document = self._opened[real] = _parse(text, path)
         self.documents.append(document)

@@ -9,14 +9,13 @@ alone lead to every required production.
 import math
 import time
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import accumulate, compress, cycle, islice
 
-import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, OptimizeResult, milp
-from scipy.sparse import coo_array
+import highspy
 
-from skillsleuth.grammar import excess
+from skillsleuth.grammar import too_large
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
 from skillsleuth.model import limits
 
@@ -41,32 +40,19 @@ def solve(grammar: Productions, seconds: float) -> Solution:
     alike: dict[_Shape, list[Production]] = {}
     for production in grammar.all:
         alike.setdefault(_shape(production), []).append(production)
-    mentioned = _expanded_only_if_mentioned(grammar, list(alike))
-    least = np.array([sum(each.required for each in group) for group in alike.values()])
-    is_sentence = np.array([float(shape[0] == START) for shape in alike])
-
-    def minimise(cost: np.ndarray, gap: float, *more: LinearConstraint) -> OptimizeResult:
-        return milp(
-            cost,
-            integrality=np.ones(len(alike)),
-            bounds=Bounds(least, np.inf),
-            constraints=[mentioned, *more],
-            options={"mip_rel_gap": gap, "time_limit": max(deadline - time.monotonic(), 0)},
-        )
-
-    fewest = minimise(is_sentence, 0)
-    bound = int(least @ is_sentence)
-    if fewest.mip_dual_bound is not None and math.isfinite(fewest.mip_dual_bound):
-        bound = max(bound, math.ceil(fewest.mip_dual_bound - _TOLERANCE))
-    if fewest.x is None:
+    program = _program(grammar, alike)
+    is_sentence = [shape[0] == START for shape in alike]
+    fewest, proved = _minimise(program, is_sentence, 0, deadline)
+    bound = sum(each.required for each in grammar.of[START])
+    if math.isfinite(proved):
+        bound = max(bound, math.ceil(proved - _TOLERANCE))
+    if fewest is None:
         return Solution(None, bound)
     # Of the sets with that many sentences, take one that is short to say.
-    wordiness = np.array([min(map(grammar.excess, group)) for group in alike.values()], dtype=float)
-    shortest = minimise(
-        wordiness, _WORDINESS_GAP, LinearConstraint(is_sentence, 0, round(fewest.fun))
-    )
-    found = fewest.x if shortest.x is None else shortest.x
-    counts = dict(zip(alike, map(round, found.tolist()), strict=True))
+    program.row_upper_ = [sum(compress(fewest, is_sentence)), *program.row_upper_[1:]]
+    wordiness = [min(map(grammar.excess, group)) for group in alike.values()]
+    shortest, _ = _minimise(program, wordiness, _WORDINESS_GAP, deadline)
+    counts = dict(zip(alike, shortest or fewest, strict=True))
     return Solution(_uses(grammar, alike, counts), bound)
 
 
@@ -74,16 +60,40 @@ def _shape(production: Production) -> _Shape:
     return (production.head, *sorted(production.symbols))
 
 
-def _expanded_only_if_mentioned(grammar: Productions, shapes: list[_Shape]) -> LinearConstraint:
-    """A row for each symbol: its expansions less its mentions. The start's row stays empty."""
+def _program(grammar: Productions, alike: dict[_Shape, list[Production]]) -> highspy.HighsLp:
+    """A row for each symbol: its expansions less its mentions. The start's counts the sentences."""
     row = {symbol: index for index, symbol in enumerate(grammar.of)}
-    entries = []
-    for column, (head, *symbols) in enumerate(shapes):
-        entries.append((float(head != START), row[head], column))
-        entries += ((-1.0, row[symbol], column) for symbol in symbols)
-    values, rows, columns = zip(*entries, strict=True)
-    matrix = coo_array((values, (rows, columns)), shape=(len(row), len(shapes)))
-    return LinearConstraint(matrix.tocsr(), -np.inf, 0)
+    columns = [Counter([row[head]]) for head, *_ in alike]
+    for column, (_, *symbols) in zip(columns, alike, strict=True):
+        column.subtract(row[symbol] for symbol in symbols)
+    program = highspy.HighsLp()
+    program.num_row_, program.num_col_ = len(row), len(alike)
+    program.row_lower_ = [-math.inf] * len(row)
+    program.row_upper_ = [math.inf if symbol == START else 0 for symbol in row]
+    program.col_lower_ = [sum(each.required for each in group) for group in alike.values()]
+    program.col_upper_ = [math.inf] * len(alike)
+    program.integrality_ = [highspy.HighsVarType.kInteger] * len(alike)
+    program.a_matrix_.start_ = list(accumulate(map(len, columns), initial=0))
+    program.a_matrix_.index_ = [index for column in columns for index in column]
+    program.a_matrix_.value_ = [value for column in columns for value in column.values()]
+    return program
+
+
+def _minimise(
+    program: highspy.HighsLp, costs: Sequence[float], gap: float, deadline: float
+) -> tuple[list[int] | None, float]:
+    """The best counts that were found in time, and a cost that none can be below."""
+    program.col_cost_ = costs
+    solver = highspy.Highs()
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("mip_rel_gap", float(gap))
+    solver.setOptionValue("time_limit", max(deadline - time.monotonic(), 0.0))
+    solver.passModel(program)
+    solver.run()
+    info = solver.getInfo()
+    if info.primal_solution_status != highspy.kSolutionStatusFeasible:
+        return None, info.mip_dual_bound
+    return list(map(round, solver.getSolution().col_value)), info.mip_dual_bound
 
 
 def _uses(
@@ -103,10 +113,10 @@ def _uses(
         for symbol in grammar.shortest[head].symbols:
             spare[symbol] += spare[head]
     if sum(counts.values()) > limits.MAX_SET_SIZE:
-        raise excess.TooLargeError(excess.SET_TOO_LARGE)
+        raise too_large.TooLargeError(too_large.SET_TOO_LARGE)
     uses: Counter[Production] = Counter()
     for shape, group in alike.items():
         uses.update(islice(cycle(group), counts[shape]))
     if sum(each.own_size * times for each, times in uses.items()) > limits.MAX_SET_SIZE:
-        raise excess.TooLargeError(excess.SET_TOO_LARGE)
+        raise too_large.TooLargeError(too_large.SET_TOO_LARGE)
     return uses

@@ -2,29 +2,19 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from lark import Token
 
 from skillsleuth.grammar.formats.parsing import COMMENTS, Reader
-from skillsleuth.grammar.tree import (
-    Alternative,
-    Choice,
-    Document,
-    Item,
-    Reference,
-    Repeat,
-    Rule,
-    group,
-)
+from skillsleuth.grammar.tree import Alternative, Choice, Document, Item, Reference, Rule, group
 
 # A full stop ends a rule unless it is inside a word. A translation ends its alternative, so the
 # bar after one may be left out, as it is in places in the report.
 _SYNTAX = r"""
 start: rule+
 rule: RULE _DEFINES lines "."
-lines: (marked "|"? | bare "|")* (marked | bare)
+lines: (marked "|"? | bare "|")* (marked | bare) -> choice
 marked: item+ TRANSLATION -> line
 bare: item+ MARK? -> line
 choice: alternative ("|" alternative)*
@@ -53,21 +43,13 @@ class BnfReader(Reader):
     syntax = _SYNTAX + COMMENTS
     terms = {"_DEFINES": "'='", "TRANSLATION": "'->'", "MARK": "'*S*'"}  # noqa: RUF012
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        self._roots: list[str] = []
+    def start(self, definitions: list[list[Any]]) -> Document:
+        rules = [Rule(_name(token), body, self.place(token)) for token, body in definitions]
+        roots = [_name(token) for token, _ in definitions if token.startswith("<<")]
+        return Document(self.path, _read_marks(rules), tuple(roots or [rules[0].name]))
 
-    def start(self, rules: list[Rule]) -> Document:
-        return Document(self.path, _read_marks(rules), tuple(self._roots or [rules[0].name]))
-
-    def rule(self, children: list[Any]) -> Rule:
-        token, body = children
-        if token.startswith("<<"):
-            self._roots.append(_name(token))
-        return Rule(_name(token), body, self.place(token))
-
-    def lines(self, alternatives: list[Alternative]) -> Choice:
-        return self.choice(alternatives)
+    def rule(self, children: list[Any]) -> list[Any]:
+        return children
 
     def line(self, children: list[Any]) -> Alternative:
         *items, token = children
@@ -90,20 +72,11 @@ class BnfReader(Reader):
     def alternative(self, items: list[Item]) -> Alternative:
         return Alternative(tuple(items))
 
-    def word(self, tokens: list[Token]) -> str:
-        return str(tokens[0])
-
     def quoted(self, tokens: list[Token]) -> Item:
         return group(*tokens[0][1:-1].split())
 
     def reference(self, tokens: list[Token]) -> Reference:
         return Reference(_name(tokens[0]), self.place(tokens[0]))
-
-    def any_times(self, items: list[Item]) -> Repeat:
-        return Repeat(items[0], 0, None)
-
-    def some_times(self, items: list[Item]) -> Repeat:
-        return Repeat(items[0], 1, None)
 
 
 def _name(token: str) -> str:

@@ -13,7 +13,6 @@ from skillsleuth.grammar.tree import (
     Document,
     Item,
     Reference,
-    Repeat,
     Rule,
     Tag,
     group,
@@ -78,20 +77,11 @@ class JsgfReader(Reader):
         # JSGF says that an alternative of weight zero cannot be spoken.
         return Alternative(tuple(items if weight else (VOID, *items)), weight)
 
-    def word(self, tokens: list[Token]) -> str:
-        return str(tokens[0])
-
     def quoted(self, tokens: list[Token]) -> Item:
         return phrase(_ESCAPE.sub(r"\1", tokens[0][1:-1]))
 
     def reference(self, tokens: list[Token]) -> Item:
         return _SPECIAL.get(tokens[0]) or Reference(tokens[0][1:-1], self.place(tokens[0]))
-
-    def any_times(self, items: list[Item]) -> Repeat:
-        return Repeat(items[0], 0, None)
-
-    def some_times(self, items: list[Item]) -> Repeat:
-        return Repeat(items[0], 1, None)
 
     def tagged(self, children: list[Any]) -> Item:
         item, tag = children

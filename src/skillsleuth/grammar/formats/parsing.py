@@ -1,14 +1,16 @@
 """What the text formats share: running Lark, and saying what it expected."""
 
 from collections.abc import Mapping
+from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from skillsleuth.grammar import excess
-from skillsleuth.grammar.tree import Alternative, Choice, Document, Place, Repeat
+from skillsleuth.grammar import too_large
+from skillsleuth.grammar.tree import Alternative, Choice, Document, Item, Place, Repeat
 from skillsleuth.model import limits
 
 COMMENTS = r"""
@@ -26,20 +28,25 @@ _TERMS = {
 }
 _UNCLOSED = {"/*": "comment", '"': "quotation", "{": "tag", "<": "rule name"}
 _DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
+_PATH: ContextVar[Path] = ContextVar("the file being read")
 
 
 class Reader(Transformer[Token, Document]):
-    """A format is a Lark grammar, and a method for each of its rules that builds the tree."""
+    """A format is a Lark grammar, and a method for each of its rules that builds the tree.
+
+    Its parser takes longer to build than most files to read, so one reader serves them all.
+    """
 
     syntax: str
     terms: Mapping[str, str]
 
-    def __init__(self, path: Path) -> None:
-        super().__init__()
-        self.path = path
+    @property
+    def path(self) -> Path:
+        return _PATH.get()
 
-    def read(self, text: str) -> Document:
-        lark = Lark(self.syntax, parser="lalr", transformer=self)
+    def read(self, text: str, path: Path) -> Document:
+        _PATH.set(path)
+        lark = _parser(type(self))
         parser = lark.parse_interactive(text)
         depth = alternatives = 0
         try:
@@ -47,9 +54,9 @@ class Reader(Transformer[Token, Document]):
                 depth += _DEPTH.get(token, 0)
                 alternatives += token == "|"
                 if depth > limits.MAX_GRAMMAR_NESTING:
-                    raise self.place(token).error(excess.TOO_DEEP)
+                    raise self.place(token).error(too_large.TOO_DEEP)
                 if alternatives > limits.MAX_ALTERNATIVES:
-                    raise self.place(token).error(excess.TOO_MANY_ALTERNATIVES)
+                    raise self.place(token).error(too_large.TOO_MANY_ALTERNATIVES)
             return cast(Document, parser.feed_eof())  # type: ignore[no-untyped-call]
         except (UnexpectedCharacters, UnexpectedToken) as error:
             if isinstance(error, UnexpectedToken) and error.token.type == "$END":
@@ -66,8 +73,17 @@ class Reader(Transformer[Token, Document]):
     def choice(self, alternatives: list[Alternative]) -> Choice:
         return Choice(tuple(alternatives))
 
-    def optional(self, children: list[Any]) -> Repeat:
-        return Repeat(children[0], 0, 1)
+    def word(self, tokens: list[Token]) -> str:
+        return str(tokens[0])
+
+    def optional(self, items: list[Item]) -> Repeat:
+        return Repeat(items[0], 0, 1)
+
+    def any_times(self, items: list[Item]) -> Repeat:
+        return Repeat(items[0], 0, None)
+
+    def some_times(self, items: list[Item]) -> Repeat:
+        return Repeat(items[0], 1, None)
 
     def _expected(self, lark: Lark, parser: InteractiveParser) -> str:
         terms = {**_TERMS, **self.terms}
@@ -77,6 +93,11 @@ class Reader(Transformer[Token, Document]):
         }
         *others, last = sorted(names, key=lambda name: (name.startswith("'"), name))
         return f"{', '.join(others)} or {last}" if others else last
+
+
+@cache
+def _parser(reader: type[Reader]) -> Lark:
+    return Lark(reader.syntax, parser="lalr", transformer=reader())
 
 
 def _found(error: UnexpectedCharacters | UnexpectedToken, text: str) -> str:

@@ -6,21 +6,12 @@ from lark import Token
 
 from skillsleuth.grammar.formats.parsing import COMMENTS, Reader
 from skillsleuth.grammar.formats.srgs import SPECIAL_RULES, repeat, uri_reference
-from skillsleuth.grammar.tree import (
-    NULL,
-    Alternative,
-    Document,
-    Item,
-    Reference,
-    Rule,
-    Tag,
-    phrase,
-)
+from skillsleuth.grammar.tree import NULL, Alternative, Document, Item, Reference, Rule, Tag, phrase
 
 _SYNTAX = r"""
-start: HEADER (root | base | setting)* rule*
+start: _HEADER (root | base | setting)* rule*
 root: "root" RULE ";"
-base: "base" URI ";"
+?base: "base" URI ";"
 setting: ("language" | "mode") WORD ";"
        | ("tag-format" | "lexicon") URI ";"
        | "meta" STRING "is" STRING ";" -> meta
@@ -39,7 +30,7 @@ alternative: [WEIGHT] item+
      | "(" choice ")"
      | "[" choice "]" -> optional
 
-HEADER.2: /#ABNF[^;\n]*;/
+_HEADER.2: /#ABNF[^;\n]*;/
 PUBLIC: "public"
 PRIVATE: "private"
 WORD: /[^\s;=|*+?<>()\[\]{}"\/$!]+/
@@ -58,31 +49,30 @@ _LANGUAGE: /![A-Za-z][A-Za-z0-9-]*/
 class AbnfReader(Reader):
     syntax = _SYNTAX + COMMENTS
     terms = {  # noqa: RUF012
-        "HEADER": "'#ABNF 1.0;'",
+        "_HEADER": "'#ABNF 1.0;'",
         "STRING": "a quoted phrase",
         "URI": "an address in <>",
         "EXTERNAL": "a rule name",
         "REPEAT": "a repeat such as <0-3>",
         "_LANGUAGE": "a language",
     }
-    _base = ""
 
     def start(self, children: list[Any]) -> Document:
         rules = tuple(part for part in children if isinstance(part, Rule))
         roots = [part for part in children if isinstance(part, Reference)]
         if len(roots) > 1:
             raise roots[1].place.error("the root is declared twice")
-        return Document(self.path, rules, tuple(root.name for root in roots), base=self._base)
+        # A base declaration comes before a meta declaration of the base (section 4.9.1).
+        bases = [_address(part) for part in children if isinstance(part, Token)]
+        metas = [part[1] for part in children if isinstance(part, tuple) and part[0] == "base"]
+        base = next(filter(None, [*bases[-1:], *metas]), "")
+        return Document(self.path, rules, tuple(root.name for root in roots), base=base)
 
     def root(self, tokens: list[Token]) -> Reference:
         return Reference(tokens[0][1:], self.place(tokens[0]))
 
-    def base(self, tokens: list[Token]) -> None:
-        self._base = _address(tokens[0])
-
-    def meta(self, tokens: list[Token]) -> None:
-        if tokens[0][1:-1] == "base":
-            self._base = self._base or tokens[1][1:-1]
+    def meta(self, tokens: list[Token]) -> tuple[str, str]:
+        return tokens[0][1:-1], tokens[1][1:-1]
 
     def rule(self, children: list[Any]) -> Rule:
         scope, name, body = children
@@ -98,9 +88,6 @@ class AbnfReader(Reader):
         item, token = children
         times, _, _probability = token[1:-1].partition("/")
         return repeat(item, times, self.place(token))
-
-    def word(self, tokens: list[Token]) -> str:
-        return str(tokens[0])
 
     def quoted(self, tokens: list[Token]) -> Item:
         return phrase(tokens[0][1:-1])

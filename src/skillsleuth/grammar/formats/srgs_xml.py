@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
 
-from skillsleuth.grammar import excess
+from skillsleuth.grammar import too_large
 from skillsleuth.grammar.formats.srgs import SPECIAL_RULES, repeat, uri_reference
 from skillsleuth.grammar.tree import (
     Alternative,
@@ -85,7 +85,7 @@ def _parse(text: str, path: Path) -> _Element:
 
     def start(qualified: str, attributes: dict[str, str]) -> None:
         if len(open_elements) > limits.MAX_GRAMMAR_NESTING:
-            raise here().error(excess.TOO_DEEP)
+            raise here().error(too_large.TOO_DEEP)
         namespace, _, name = qualified.rpartition(" ")
         element = _Element(name if namespace in ("", _NAMESPACE) else "", attributes, here())
         open_elements[-1].content.append(element)
@@ -96,7 +96,7 @@ def _parse(text: str, path: Path) -> _Element:
 
     def check_namespace(_: object, uri: str | None) -> None:
         if len(uri or "") > _LONGEST_NAMESPACE:  # it is copied into every element's name
-            raise here().error(excess.over("a namespace is too long", _LONGEST_NAMESPACE))
+            raise here().error(too_large.over("a namespace is too long", _LONGEST_NAMESPACE))
 
     parser.StartNamespaceDeclHandler = check_namespace
     parser.StartElementHandler = start
