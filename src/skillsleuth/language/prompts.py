@@ -1,11 +1,15 @@
 """What the wording of a response does: prompt, wait for an answer, or give up."""
 
+import re
 from functools import lru_cache
 
 from skillsleuth.corpora.rules import pattern
-from skillsleuth.language.text import sentences, tidy
+from skillsleuth.language.speakers import rejection_in
+from skillsleuth.language.text import sentences
 
 _QUESTION_MARKS = "?？؟"
+_I_AT_END = re.compile(r"\bi(?:'m| am| was)? $", re.IGNORECASE)
+_I_AT_START = re.compile(r"i\b", re.IGNORECASE)
 
 
 def has_question_mark(text: str) -> bool:
@@ -30,7 +34,16 @@ def awaits_answer(text: str, has_reprompt: bool) -> bool:
 @lru_cache(maxsize=4096)
 def gives_up(text: str) -> bool:
     """Whether it opens by saying that the skill did not understand, or failed."""
-    return bool(pattern("not_understood").search(" ".join(sentences(tidy(text))[:2])))
+    opening = sentences(text)[:2]
+    return bool(pattern("has_failed").search(" ".join(opening))) or any(map(_refuses, opening))
+
+
+def _refuses(sentence: str) -> bool:
+    """Here a refusal accuses the skill, so it must be in the first person, and be meant."""
+    match = rejection_in(sentence)
+    if match is None or pattern("idle_doubt").search(sentence, match.start()):
+        return False
+    return bool(_I_AT_END.search(sentence[: match.start()]) or _I_AT_START.match(match[0]))
 
 
 def admits_failure(text: str) -> bool:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
-from skillsleuth.corpora.questions import word_lists
+from skillsleuth.corpora import load
 from skillsleuth.language.text import sentences, tidy
 from skillsleuth.model.turn import Speaker
 
+_FILE = "questions/stock_replies"
 # What the console prints in place of sound.
 AUDIO_MARKER = re.compile(r"<(?:short audio|audio only response)>\.?", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(?:if|when|whenever|in case)\b", re.IGNORECASE)
@@ -63,11 +64,12 @@ def attribute_speech(text: str) -> Attribution:
 
 def is_rejection(text: str) -> bool:
     """Whether the text says that the last reply was not understood. A wrong answer is not that."""
-    for sentence in sentences(text)[:REJECTION_SENTENCES]:
-        match = _rejections().search(sentence)
-        if match and not _CONDITION.search(sentence, 0, match.start()):
-            return True
-    return False
+    return any(map(rejection_in, sentences(text)[:REJECTION_SENTENCES]))
+
+
+def rejection_in(sentence: str) -> re.Match[str] | None:
+    match = load.pattern(_FILE, "rejections", "patterns").search(sentence)
+    return match if match and not _CONDITION.search(sentence, 0, match.start()) else None
 
 
 def _has_words(text: str) -> bool:
@@ -87,12 +89,6 @@ def _notices() -> tuple[tuple[StockReply, re.Pattern[str]], ...]:
     return tuple(
         (StockReply(kind), re.compile(f"(?:{pattern}){ending}", re.IGNORECASE))
         for table, ending in endings.items()
-        for kind, patterns in word_lists("stock_replies")[table].items()
+        for kind, patterns in load.table(_FILE)[table].items()
         for pattern in patterns
     )
-
-
-@cache
-def _rejections() -> re.Pattern[str]:
-    patterns = word_lists("stock_replies")["rejections"]["patterns"]
-    return re.compile("|".join(patterns), re.IGNORECASE)
