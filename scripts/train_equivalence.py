@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from skillsleuth.corpora.equivalence import WEIGHTS, labelled_pairs
 from skillsleuth.language.engines import Engines
 from skillsleuth.net.models import ModelCache
-from skillsleuth.phrasing.equivalence.default import DefaultJudge
+from skillsleuth.phrasing.equivalence.default import DefaultFilter
 
 # The other labels are for the doubts to catch: such pairs are alike in meaning.
 FITTED = ("same", "other")
@@ -36,7 +36,7 @@ def main() -> None:
     engines = Engines(ModelCache())
     pairs = list(labelled_pairs())
     fitted = [pair for pair in pairs if pair.label in FITTED]
-    judge = DefaultJudge(engines)
+    judge = DefaultFilter(engines)
     rows = [each.features(engines.embedder) for each in judge.align([p[:2] for p in fitted])]
     bias, slopes = fit(
         np.array([list(row.values()) for row in rows]), [pair.label == "same" for pair in fitted]
@@ -45,7 +45,7 @@ def main() -> None:
     lines = [f"{name} = {weight:.2f}\n" for name, weight in weights.items()]
     WEIGHTS.write_text("# Written by scripts/train_equivalence.py.\n" + "".join(lines))
 
-    judge = DefaultJudge(engines)
+    judge = DefaultFilter(engines)
     scores = zip(pairs, judge.scores([pair[:2] for pair in pairs]), strict=True)
     kept = Counter(pair.label for pair, score in scores if score >= judge.threshold)
     for label, count in Counter(pair.label for pair in pairs).most_common():

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.models
+
 COMMAND = [sys.executable, "-m", "skillsleuth", "equivalent", "--jsonl"]
 SAME = {"seed": "find a café", "paraphrase": "please look for a café"}
 OPPOSITE = {"seed": "save my birthday", "paraphrase": "delete my birthday"}
@@ -17,6 +19,7 @@ def test_it_says_why(cli):
     assert 'opposite: "delete" in place of "save"' in done.stdout
 
 
+@pytest.mark.process
 def test_each_line_is_answered_before_the_next_is_sent():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(COMMAND, **pipes, text=True) as process:

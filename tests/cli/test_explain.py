@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+pytestmark = pytest.mark.models
+
 
 def test_a_person_sees_the_type_the_replies_and_why(cli):
     done = cli("explain", "Ok, Here's Kite Club. I didn't catch that. What is your email address?")

@@ -3,6 +3,8 @@ import os
 
 import pytest
 
+pytestmark = pytest.mark.models
+
 SLOTS = [{"name": "drink", "type": "Drink"}, {"name": "count", "type": "AMAZON.NUMBER"}]
 MODEL = {
     "languageModel": {

@@ -2,9 +2,9 @@
 
 import io
 import json
-import os
 from dataclasses import replace
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from jsonschema import validate
@@ -31,6 +31,8 @@ from skillsleuth.workflows.results.recheck import recheck
 from tests.support.smapi import TOKEN, smapi_server
 from tests.support.trials import STRANGE, written
 from tests.transports.contract import SKILL_ID
+
+pytestmark = pytest.mark.models
 
 HOSTILE = "<script>\x1b[2J buy a boat"
 
@@ -98,10 +100,17 @@ def test_a_stored_test_is_exported_in_every_format(stored, report_format):
         else:
             write(report_format, export, out)
     shown = out.getvalue()
-    if report_format in (Format.XLSX, Format.DOT, Format.MERMAID, Format.JSONL):
-        assert shown  # packed, or without findings
-        return
-    assert b"paraphrase-unrecognised" in shown and b"\x1b" not in shown
+    if report_format is Format.XLSX:
+        with ZipFile(out) as workbook:
+            shown = b"".join(map(workbook.read, workbook.namelist()))
+    assert b"\x1b" not in shown
+    if report_format in (Format.DOT, Format.MERMAID):
+        assert b"2 findings outside the conversation" in shown
+    elif report_format is Format.JSONL:  # the recording, without findings
+        trials = json.loads(shown)["recording"]["paraphrases"]["trials"]
+        assert [trial["probe"]["said"] for trial in trials][: len(STRANGE)] == STRANGE
+    else:
+        assert b"paraphrase-unrecognised" in shown
     if report_format in (Format.TEXT, Format.HTML, Format.JSON):
         assert b"en-US.json" in shown and b"@@" in shown
     assert report_format is not Format.HTML or b"<script>\\" not in shown
@@ -111,7 +120,7 @@ def test_a_recheck_finds_the_same_and_applies_no_other_rule(stored):
     folder, report = stored
     result = recheck(folder / "skillsleuth.db")
     assert (result.new, result.gone) == (0, 0)
-    assert all(rule.startswith("paraphrase-") for rule in report.verdict.checked)
+    assert {rule.partition("-")[0] for rule in report.verdict.checked} == {"paraphrase"}
     assert not report.verdict.not_checked
 
 
@@ -139,26 +148,27 @@ def test_rejected_and_edited_paraphrases_last(tmp_path):
     options = {"seeds": 1, "intents": ["QuizIntent"]}
     first = run(tmp_path, **options).recording
     with Store.open(tmp_path / "skillsleuth.db") as store:
-        book = ParaphraseSets(store.database)
-        key = book.open_set(Owner.of(first.skill))
-        rejected, edited, *_ = book.entries(key)[0].wordings
+        sets = ParaphraseSets(store.database)
+        key = sets.open_set(Owner.of(first.skill))
+        rejected, edited, *_ = sets.entries(key)[0].wordings
         Editor(store.database, key).reject(rejected.key)
         Editor(store.database, key).edit(edited.key, "rack my brains")
     said = {trial.probe.said for trial in run(tmp_path, **options).recording.paraphrases.trials}
     assert "rack my brains" in said and said.isdisjoint({rejected.generated, edited.generated})
 
 
-def test_alexas_own_resolver_is_asked_and_named(cli, tmp_path):
+def test_alexas_own_resolver_is_asked_and_named(cli, tmp_path, monkeypatch):
     def profile(request):
         name = "LessonIntent" if "lesson" in request["utterance"] else "QuizIntent"
         return {"selectedIntent": {"name": name}}
 
     written(tmp_path)
     wordings = annotated(tmp_path, "rack my brains", "give me a short lesson")
+    monkeypatch.setenv("ASK_ACCESS_TOKEN", TOKEN)
     with smapi_server(profile=profile) as amazon:
         flags = ("--resolver", "smapi", "--skill-id", SKILL_ID, "--url", amazon.url)
         arguments = ("paraphrase", "en-US.json", "--annotations", wordings, "--format", "json")
-        result = cli(*arguments, *flags, env=os.environ | {"ASK_ACCESS_TOKEN": TOKEN})
+        result = cli(*arguments, *flags)
     (skill,) = json.loads(result.stdout)["skills"]
     passed, failed = skill["paraphrases"]["trials"]
     assert (passed["result"], failed["result"]) == ("passed", "ambiguous")

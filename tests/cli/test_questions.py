@@ -16,13 +16,15 @@ from skillsleuth.reports.answers_terminal import print_answers
 from skillsleuth.reports.wording import transcript
 from skillsleuth.storage import Store
 from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
-from skillsleuth.workflows.chatbot.run import interviewer_for
+from skillsleuth.workflows.chatbot.run import open_tester
 from skillsleuth.workflows.chatbot.target import ChatbotTarget
 from skillsleuth.workflows.replay import run as replay
 from skillsleuth.workflows.results.recheck import recheck
 from tests.support.desk import ROUTE
 from tests.support.live import json_server
 from tests.transports.contract import write_counter
+
+pytestmark = pytest.mark.models
 
 HOURS = {"when do you open": "We open at 9.", "opening time": "=We open at 10.\x1b[2J"}
 
@@ -32,12 +34,12 @@ def entry(question, *wordings):
     return StoredSeed(0, Seed(question), "", listed)
 
 
-def interview(route, *entries, listener=ignore, db=None):
-    with interviewer_for(route, listener) as interviewer:
-        report = interviewer.interview(entries)
+def ask_all(target, *entries, listener=ignore, db=None):
+    with open_tester(target, listener) as tester:
+        report = tester.ask_all(entries)
         if db:
             with Store.open(db) as store:
-                interviewer.keep(store, report)
+                tester.keep(store, report)
         return report
 
 
@@ -49,13 +51,15 @@ def site():
 
     with json_server(answer) as site:
         site.known = dict(HOURS)
-        site.route = ChatbotTarget(Path("shop"), AuditOptions(via="chat", api="rasa", url=site.url))
+        site.target = ChatbotTarget(
+            Path("shop"), AuditOptions(via="chat", api="rasa", url=site.url)
+        )
         yield site
 
 
 def test_each_wording_is_a_new_user_behind_the_guard(site):
     asked = entry(*HOURS, "hours"), entry("buy the gold plan", "gold, please")
-    report = interview(site.route, *asked)
+    report = ask_all(site.target, *asked)
     sent = [request.json for request in site.requests]
     assert len({each["sender"] for each in sent}) == len(sent) == report.recording.coverage.turns
     assert not any("gold" in each["message"] for each in sent)
@@ -78,7 +82,7 @@ def test_each_wording_is_a_new_user_behind_the_guard(site):
 
 def test_a_question_about_a_deed_is_asked_but_one_held_back_is_no_pass(site):
     asked = entry("how do I cancel my plan?"), entry("close my account")
-    recording = interview(site.route, *asked).recording
+    recording = ask_all(site.target, *asked).recording
     sent = {request.json["message"] for request in site.requests}
     assert ("how do I cancel my plan?" in sent, "close my account" in sent) == (True, False)
     assert recording.status == "partial"
@@ -87,7 +91,7 @@ def test_a_question_about_a_deed_is_asked_but_one_held_back_is_no_pass(site):
 
 def test_a_finding_outlasts_a_recheck_and_is_replayed(site, tmp_path):
     db = tmp_path / "a.db"
-    (finding,) = interview(site.route, entry(*HOURS), db=db).verdict.findings
+    (finding,) = ask_all(site.target, entry(*HOURS), db=db).verdict.findings
     rechecked = recheck(db)
     assert (rechecked.new, rechecked.gone) == (0, 0)
     seen = replay.look_up(db, finding.fingerprint)
@@ -100,7 +104,7 @@ def test_a_secret_in_an_answer_is_a_finding_until_it_is_mended(site, tmp_path, m
     db, token = tmp_path / "a.db", "Vb72kQp90xLm41Tz"
     monkeypatch.setenv("SKILLSLEUTH_CHAT_TOKEN", token)
     site.known["when do you open"] = f"The diary refused {token}."
-    report = interview(site.route, entry("when do you open"), db=db)
+    report = ask_all(site.target, entry("when do you open"), db=db)
     (finding,) = report.verdict.findings
     terminal = io.StringIO()
     print_answers(report, Console(file=terminal, width=100))
@@ -114,12 +118,12 @@ def test_a_secret_in_an_answer_is_a_finding_until_it_is_mended(site, tmp_path, m
 
 
 def test_the_web_app_reaches_a_bot_as_its_stored_run_did(site, tmp_path):
-    interview(site.route, entry(*HOURS), db=tmp_path / "a.db")
+    ask_all(site.target, entry(*HOURS), db=tmp_path / "a.db")
     with Store.open(tmp_path / "a.db") as store:
-        desk = ParaphraseEditor(store)
-        (owner,) = desk.bots_without_questions()
-        desk.book.merge(owner, [(Seed("opening time"), [Paraphrase("when do you open", "test")])])
-        desk.evaluate(desk.book.sets()[0], ignore)
+        editor = ParaphraseEditor(store)
+        (owner,) = editor.bots_without_questions()
+        editor.book.merge(owner, [(Seed("opening time"), [Paraphrase("when do you open", "test")])])
+        editor.evaluate(editor.book.sets()[0], ignore)
         (report,) = store.reports(2)
     assert report.recording.answers.results[0].paraphrases[0].reason.endswith("became 9")
 
@@ -129,14 +133,14 @@ def test_an_interruption_keeps_the_finished_questions(site):
         if isinstance(event, Counting) and event.done:
             raise KeyboardInterrupt
 
-    recording = interview(site.route, entry(*HOURS), entry("next"), listener=impatient).recording
+    recording = ask_all(site.target, entry(*HOURS), entry("next"), listener=impatient).recording
     assert recording.status == "partial"
     assert (len(recording.answers.results), recording.answers.unasked) == (1, 1)
 
 
 def test_a_local_skill_is_opened_for_each_wording(tmp_path):
-    route = ChatbotTarget(write_counter(tmp_path), AuditOptions(offline=True))
-    report = interview(route, entry("yes", "yeah", "no", "purple monkey dishwasher"))
+    target = ChatbotTarget(write_counter(tmp_path), AuditOptions(offline=True))
+    report = ask_all(target, entry("yes", "yeah", "no", "purple monkey dishwasher"))
     (result,) = report.recording.answers.results
     assert result.question == Question("yes")
     assert [a.outcome for a in result.paraphrases] == ["same", "changed", "fallback"]

@@ -9,6 +9,8 @@ from skillsleuth.language.embeddings import MINILM
 from skillsleuth.model.errors import InputError
 from skillsleuth.phrasing.equivalence import load_equivalence
 
+pytestmark = pytest.mark.extras
+
 PAIRS = [
     ("save my birthday", "could you store my birthday please"),
     ("save my birthday", "delete my birthday"),

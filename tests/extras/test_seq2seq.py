@@ -12,6 +12,8 @@ from skillsleuth.model.phrasing import Seed
 from skillsleuth.phrasing.generators.seq2seq import Seq2SeqGenerator
 from skillsleuth.workflows.paraphrase.generate import PhrasingOptions, open_paraphraser
 
+pytestmark = pytest.mark.extras
+
 FLAN = "google/flan-t5-small"
 SEED = Seed("what is the weather in {city}", "WeatherIntent", {"city": "london"})
 

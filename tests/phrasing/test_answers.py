@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from skillsleuth.model.chatbot_test import AnswerGrade, Question
 from skillsleuth.model.phrasing import Paraphrase
 from skillsleuth.phrasing.answers.comparing import Comparer
-from skillsleuth.phrasing.answers.tester import AnswerTester, Heard
+from skillsleuth.phrasing.answers.tester import AnswerTester, BotReply
 
 LINES = Path(__file__).with_name("answer_pairs.txt").read_text(encoding="utf-8").splitlines()
 PAIRS = [line.split(" | ") for line in LINES if line[0] in "=x"]
@@ -26,12 +26,12 @@ def comparer(engines):
 
 @pytest.fixture
 def examine(comparer):
-    """`bot` gives a text or a Heard. The first wording is the question."""
+    """`bot` gives a text or a BotReply. The first wording is the question."""
 
     def run(bot, question, *wordings, expected=""):
         def ask(words):
             answer = bot(words)
-            return answer if isinstance(answer, Heard) else Heard(0, answer)
+            return answer if isinstance(answer, BotReply) else BotReply(0, answer)
 
         paraphrases = [Paraphrase(text, "test") for text in wordings]
         return AnswerTester(ask, comparer, None).examine(Question(question, expected), paraphrases)
@@ -127,7 +127,7 @@ def test_ever_new_answers_are_judged_by_their_intent_or_not_at_all(examine, inte
     facts = iter(dict.fromkeys(other for label, _, other in PAIRS if label == "="))
 
     def bot(said):
-        return Heard(0, next(facts), intent=intents.get(said, "")) if len(said) == 1 else PUZZLED
+        return BotReply(0, next(facts), intent=intents.get(said, "")) if len(said) == 1 else PUZZLED
 
     assert outcomes(examine(bot, "q", "a", "b")) == verdicts
 
@@ -138,6 +138,6 @@ def test_a_bot_that_guesses_has_no_fallback(examine):
 
 
 def test_a_failure_counts_neither_way(examine):
-    known = {"q": "At nine.", "a": "At nine.", "b": Heard(0, failure="timed out")}
+    known = {"q": "At nine.", "a": "At nine.", "b": BotReply(0, failure="timed out")}
     result = examine(lambda said: known.get(said, PUZZLED), "q", "a", "b")
     assert (result.tally.share, result.tally.no_verdict) == (1, 1)

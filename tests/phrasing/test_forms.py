@@ -2,7 +2,7 @@ import re
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from skillsleuth.corpora import phrasing as lexicon
@@ -10,10 +10,10 @@ from skillsleuth.model.interaction import SLOT_REFERENCE
 from skillsleuth.model.phrasing import Seed
 from skillsleuth.phrasing.generators.forms import FormsGenerator
 from skillsleuth.phrasing.generators.forms.indirect_questions import embed
-from skillsleuth.phrasing.generators.forms.reading import Kind, read
+from skillsleuth.phrasing.generators.forms.parsing import UtteranceKind, parse_seed
 from skillsleuth.phrasing.generators.forms.synonyms import other_verbs, other_words
 from skillsleuth.phrasing.generators.forms.utterance import read_utterance
-from skillsleuth.phrasing.generators.forms.vocabulary import is_base_verb
+from skillsleuth.phrasing.generators.vocabulary import is_base_verb
 
 SIX_FORMS = {"interrogative", "polite", "indirect", "imperative", "inquisitive", "exploratory"}
 SHAPES = set(
@@ -51,29 +51,29 @@ def said(paraphrase):
 @pytest.mark.parametrize(
     ("seed", "kind", "core"),
     [
-        ("book table for two", Kind.ACTION, "book a table for two"),
-        ("could you please water the ferns", Kind.ACTION, "water the ferns"),
-        ("to reset password", Kind.ACTION, "reset my password"),
-        ("Read me a Poem please", Kind.COMMAND, "read me a poem"),
-        ("help me sleep", Kind.COMMAND, "help me sleep"),
-        ("let me know when it lands", Kind.COMMAND, "let me know when it lands"),
-        ("climb the ladder", Kind.MOVE, "climb the ladder"),
-        ("I'd like to lose weight", Kind.WISH, "lose weight"),
-        ("send no alerts", Kind.PROHIBITION, "send any alerts"),
-        ("whats on tonight", Kind.QUESTION, "what is on tonight"),
-        ("do owls migrate", Kind.QUESTION, "do owls migrate"),
-        ("Can I pay by cheque?", Kind.QUESTION, "can i pay by cheque"),
-        ("do you know where my keys are", Kind.QUESTION, "where my keys are"),
-        ("that the oven is hot", Kind.STATEMENT, "the oven is hot"),
-        ("that's wrong", Kind.STATEMENT, "that is wrong"),
-        ("for a proverb", Kind.THING, "a proverb"),
-        ("order history", Kind.ANSWER, "order history"),
-        ("for {n} people", Kind.DETAIL, "for {n} people"),
+        ("book table for two", UtteranceKind.ACTION, "book a table for two"),
+        ("could you please water the ferns", UtteranceKind.ACTION, "water the ferns"),
+        ("to reset password", UtteranceKind.ACTION, "reset my password"),
+        ("Read me a Poem please", UtteranceKind.COMMAND, "read me a poem"),
+        ("help me sleep", UtteranceKind.COMMAND, "help me sleep"),
+        ("let me know when it lands", UtteranceKind.COMMAND, "let me know when it lands"),
+        ("climb the ladder", UtteranceKind.MOVE, "climb the ladder"),
+        ("I'd like to lose weight", UtteranceKind.WISH, "lose weight"),
+        ("send no alerts", UtteranceKind.PROHIBITION, "send any alerts"),
+        ("whats on tonight", UtteranceKind.QUESTION, "what is on tonight"),
+        ("do owls migrate", UtteranceKind.QUESTION, "do owls migrate"),
+        ("Can I pay by cheque?", UtteranceKind.QUESTION, "can i pay by cheque"),
+        ("do you know where my keys are", UtteranceKind.QUESTION, "where my keys are"),
+        ("that the oven is hot", UtteranceKind.STATEMENT, "the oven is hot"),
+        ("that's wrong", UtteranceKind.STATEMENT, "that is wrong"),
+        ("for a proverb", UtteranceKind.THING, "a proverb"),
+        ("order history", UtteranceKind.ANSWER, "order history"),
+        ("for {n} people", UtteranceKind.DETAIL, "for {n} people"),
     ],
 )
 def test_a_seed_is_read_for_what_it_is(seed, kind, core):
-    reading = read(read_utterance(Seed(seed, values=VALUES)))
-    assert (reading.kind, reading.text) == (kind, core)
+    parsed = parse_seed(read_utterance(Seed(seed, values=VALUES)))
+    assert (parsed.kind, parsed.text) == (kind, core)
 
 
 @pytest.mark.parametrize(
@@ -166,11 +166,9 @@ def test_what_constrains_a_request_is_untouched(said, seed, kept):
 
 
 def test_the_assistants_part_is_never_given_to_the_user(said):
-    assert not any(
-        re.search(r"(i want to|let's|can i) (tell|remind) me", text)
-        for seed in ("tell me a riddle", "remind me to stretch")
-        for text in said(seed)
-    )
+    for found in map(said, ("tell me a riddle", "remind me to stretch")):
+        assert found
+        assert not any(re.search(r"(i want to|let's|can i) (tell|remind) me", t) for t in found)
 
 
 def test_a_bare_slot_is_said_as_its_intent_suggests(said):
@@ -193,10 +191,19 @@ take off {n} {city} {reply} {n}'s song if and Paris 7 , ? . " ' <it> {#0} {
 of as every random""".split()
 
 
-@given(st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join) | st.text(max_size=30))
-def test_any_text_keeps_its_slots(said, seed):
-    slots = sorted(SLOT_REFERENCE.findall(seed))
-    assert all(sorted(SLOT_REFERENCE.findall(text)) == slots for text in said(seed))
+def test_any_text_keeps_its_slots(said):
+    with_slots = []
+
+    @given(st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join) | st.text(max_size=30))
+    @example("play {n} songs for {city}")
+    def check(seed):
+        slots = sorted(SLOT_REFERENCE.findall(seed))
+        for text in said(seed):
+            assert sorted(SLOT_REFERENCE.findall(text)) == slots
+            with_slots.extend(slots)
+
+    check()
+    assert with_slots
 
 
 def test_the_notation_expands_nested_choices():
@@ -204,6 +211,7 @@ def test_the_notation_expands_nested_choices():
 
 
 def test_the_lexicon_names_only_what_exists():
+    assert lexicon.frames() and lexicon.synonyms("verbs")
     classes = SHAPES.union(*lexicon.noun_classes().values())
     for frame in lexicon.frames():
         variables = [re.findall(r"<(\w+):?([^>]*)>", pattern) for pattern in frame.patterns]
@@ -213,7 +221,7 @@ def test_the_lexicon_names_only_what_exists():
         templates = " ".join(r for listed in frame.templates.values() for t in listed for r in t)
         assert wanted <= classes
         assert frame.templates
-        assert set(frame.templates) <= {*Kind, *SIX_FORMS, "declarative"}
+        assert set(frame.templates) <= {*UtteranceKind, *SIX_FORMS, "declarative"}
         assert all(
             {name for name, _ in found} == set(re.findall(r"<(\w+)", templates))
             for found in variables

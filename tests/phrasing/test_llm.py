@@ -179,8 +179,10 @@ def test_an_answer_that_was_cut_short_loses_its_last_line():
 
 @given(st.lists(st.sampled_from([*'{}\n"[]-. ', "{port}", "dover", "tide", "\ud800"])).map("".join))
 def test_whatever_a_model_writes_what_is_kept_has_the_slots(content):
-    usable, _ = read_answer(content, TIDES, cut_short=False)
-    assert all(SLOT_REFERENCE.findall(text) == ["port"] for text in usable)
+    alone, _ = read_answer(content, TIDES, cut_short=False)
+    usable, _ = read_answer(f"{FIRST}\n{content}", TIDES, cut_short=False)
+    assert usable[0] == FIRST
+    assert all(SLOT_REFERENCE.findall(text) == ["port"] for text in alone + usable)
 
 
 def test_slots_are_found_again_only_where_there_is_no_doubt():

@@ -25,8 +25,8 @@ def garden(tmp_path, engines):
     return ModelTester(skill_of(tmp_path), engines)
 
 
-def trials(examiner, some):
-    return examiner.record(some).paraphrases.trials
+def trials(tester, some):
+    return tester.record(some).paraphrases.trials
 
 
 def test_the_kinds_of_failure(garden):
@@ -111,8 +111,8 @@ def test_an_interrupted_test_keeps_what_was_heard(tmp_path, engines):
                 raise KeyboardInterrupt
             return [IntentMatch("QuizIntent", 1.0)]
 
-    examiner = ModelTester(skill_of(tmp_path), engines, Interrupted())
-    recording = examiner.record(probes("QuizIntent", "first", "second"))
+    tester = ModelTester(skill_of(tmp_path), engines, Interrupted())
+    recording = tester.record(probes("QuizIntent", "first", "second"))
     assert (recording.status, len(recording.paraphrases.trials)) == ("partial", 1)
 
 
@@ -209,6 +209,6 @@ def test_a_sample_added_to_a_large_intent_is_learnt(garden):
 
 def test_a_bare_slot_does_not_swallow_its_own_intents_request(tmp_path, engines):
     address = intent("AddressIntent", "register my address", "{city}", city="AMAZON.US_CITY")
-    examiner = ModelTester(skill_of(tmp_path, model(address)), engines)
-    (trial,) = trials(examiner, probes("AddressIntent", "save my address"))
+    tester = ModelTester(skill_of(tmp_path, model(address)), engines)
+    (trial,) = trials(tester, probes("AddressIntent", "save my address"))
     assert trial.result is TrialResult.PASSED

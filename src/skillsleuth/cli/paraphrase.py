@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from skillsleuth.cli import audit_flags as route
+from skillsleuth.cli import audit_flags
 from skillsleuth.cli import options as shared
 from skillsleuth.cli import paraphrase_flags as flags
 from skillsleuth.cli.flag_groups import Flags, option, with_flags
@@ -66,10 +66,10 @@ FixOutput = Annotated[
 
 
 _REACH = Flags(
-    {"locale": route.OneLocale},
-    route.REACHING,
-    route.NETWORK,
-    route.SUPPRESSING,
+    {"locale": audit_flags.OneLocale},
+    audit_flags.REACHING,
+    audit_flags.NETWORK,
+    audit_flags.SUPPRESSING,
     {"seed": flags.PHRASING["seed"]},
 )
 
@@ -120,8 +120,7 @@ def paraphrase(
     )
 
     from skillsleuth.transports.resolvers import ResolverOptions
-    from skillsleuth.workflows.paraphrase.records import fresh_export
-    from skillsleuth.workflows.paraphrase.run import ParaphraseOptions, run_paraphrase
+    from skillsleuth.workflows.paraphrase.run import ParaphraseOptions, fresh_export, run_paraphrase
 
     options = ParaphraseOptions(
         phrasing=phrasing,

@@ -32,7 +32,7 @@ def ask_questions(
     bot: Path,
     questions: Path,
     encoding: str,
-    route: "AuditOptions",
+    options: "AuditOptions",
     phrasing: "PhrasingOptions",
     db: str,
     display: Display,
@@ -46,11 +46,11 @@ def ask_questions(
     from skillsleuth.workflows.chatbot.target import ChatbotTarget
     from skillsleuth.workflows.results.export import stored_export
 
-    asked, way = read_questions(questions, encoding), ChatbotTarget(bot, route)
-    way.read()  # so that a mistake makes no database
+    asked, target = read_questions(questions, encoding), ChatbotTarget(bot, options)
+    target.read()  # so that a mistake makes no database
     with Store.open(db) as store:
         with show_progress() as listener:
-            run = evaluate_questions(way, asked, phrasing, store, listener)
+            run = evaluate_questions(target, asked, phrasing, store, listener)
         with stored_export(store, Filter(run)) as export:
             (report,) = export.reports
             match display.format:

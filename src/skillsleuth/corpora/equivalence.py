@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -60,17 +60,7 @@ class RequestLexicon:
 @cache
 def wording() -> RequestLexicon:
     data = load.table("equivalence/wording")
-    lists: tuple[str, ...] = (
-        "empty",
-        "light",
-        "negations",
-        "refusals",
-        "targets",
-        "sources",
-        "qualifiers",
-        "deeds",
-    )
-    lists += ("converses", "times", "articles", "first_person", "third_person")
+    lists = (field.name for field in fields(RequestLexicon) if field.type == frozenset[str])
     between = " ".join(data[name] for name in ("empty", "negations", "qualifiers"))
     word = rf"(?!(?:{'|'.join(between.split())})\b)\w+\b"
     end = rf"(?=$| (?:{'|'.join(data['qualifiers'].split())})\b)"

@@ -54,14 +54,14 @@ def _entries(text: str) -> tuple[str, ...]:
 
 
 def expand(template: str) -> tuple[str, ...]:
-    """Every reading of "(this|that) [perhaps]", in the order written."""
+    """Every expansion of "(this|that) [perhaps]", in the order written."""
     choice = _INNERMOST_CHOICE.search(template)
     if choice is None:
         return (" ".join(template.split()),)
     options = choice[1].split("|") if choice[2] is None else ["", *choice[2].split("|")]
     before, after = template[: choice.start()], template[choice.end() :]
-    readings = (reading for option in options for reading in expand(before + option + after))
-    return tuple(dict.fromkeys(readings))
+    expansions = (expansion for option in options for expansion in expand(before + option + after))
+    return tuple(dict.fromkeys(expansions))
 
 
 def _templates(table: Mapping[str, list[str]]) -> Templates:

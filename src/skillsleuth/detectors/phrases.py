@@ -86,7 +86,7 @@ def _with_digits(text: str) -> str:
 
 
 def match_sample(requests: Sequence[Words], model: InteractionModel) -> SampleMatch | None:
-    """How the model covers one of these readings, if it does."""
+    """How the model covers one of these requests, if it does."""
     loose = None
     for intent in model.intents:
         for sample in _samples(intent, model.locale):

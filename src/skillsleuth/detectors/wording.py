@@ -18,6 +18,10 @@ def series(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
+def with_article(name: str) -> str:
+    return f"{'an' if name[0] in 'AEIOU' else 'a'} {name}"
+
+
 def label(data_type: str) -> str:
     known = data_types().get(data_type)
     return known.label if known else data_type.replace("_", " ") or "personal data"

@@ -96,12 +96,8 @@ class Tally:
     def of(cls, answers: Sequence[BotAnswer]) -> Self:
         counts = Counter(answer.outcome for answer in answers)
         rest = counts[AnswerGrade.FAILED] + counts[AnswerGrade.UNDECIDED]
-        return cls(
-            counts[AnswerGrade.SAME],
-            counts[AnswerGrade.CHANGED],
-            counts[AnswerGrade.FALLBACK],
-            rest,
-        )
+        same, changed = counts[AnswerGrade.SAME], counts[AnswerGrade.CHANGED]
+        return cls(same, changed, counts[AnswerGrade.FALLBACK], rest)
 
     @property
     def compared(self) -> int:

@@ -7,6 +7,10 @@ from typing import Protocol
 from skillsleuth.model.interaction import SLOT_REFERENCE
 
 
+def filled(sample: str, values: Mapping[str, str]) -> str:
+    return SLOT_REFERENCE.sub(lambda slot: values.get(slot[1], slot[1]), sample)
+
+
 @dataclass(frozen=True, slots=True)
 class Seed:
     """A sample utterance or a chatbot's question. Slots stand in `text` as {name}.
@@ -24,8 +28,7 @@ class Seed:
 
     def spoken(self, text: str | None = None) -> str:
         """The seed, or a paraphrase of it, with its slots filled."""
-        template = self.text if text is None else text
-        return SLOT_REFERENCE.sub(lambda slot: self.values.get(slot[1], slot[1]), template)
+        return filled(self.text if text is None else text, self.values)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,8 @@ from skillsleuth.language.embeddings import Embedder, Vectors
 from skillsleuth.language.text import spoken_form, words
 from skillsleuth.model.interaction import InteractionModel
 from skillsleuth.model.paraphrase_test import Overlap, Trial, TrialResult
-from skillsleuth.phrasing.samples import carrier_words, filled, sample_key, slot_values
+from skillsleuth.model.phrasing import filled
+from skillsleuth.phrasing.samples import carrier_words, sample_key, slot_values
 
 # Embedding is the cost, so only the samples that share most words with the text are compared.
 SHORTLIST = 24

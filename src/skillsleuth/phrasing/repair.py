@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from skillsleuth.corpora.builtins import intent_wordings
 from skillsleuth.model.interaction import SLOT_REFERENCE, InteractionModel, Resolver
 from skillsleuth.model.paraphrase_test import Addition, Probe, Rebuild
+from skillsleuth.model.phrasing import filled
 from skillsleuth.phrasing.proposals import Proposer
-from skillsleuth.phrasing.samples import filled, slot_values, with_samples
+from skillsleuth.phrasing.samples import slot_values, with_samples
 from skillsleuth.phrasing.testing import hear, is_right
 
 MAX_ROUNDS = 8

@@ -1,7 +1,6 @@
 """Sample utterances as text: comparing them, filling their slots, and Alexa's rules for them."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -30,10 +29,6 @@ def carrier_words(sample: str) -> list[str]:
     return words(SLOT_REFERENCE.sub(" ", sample))
 
 
-def filled(sample: str, values: Mapping[str, str]) -> str:
-    return SLOT_REFERENCE.sub(lambda slot: values.get(slot[1], slot[1]), sample)
-
-
 def slot_values(model: InteractionModel, intent: Intent, turn: int = 0) -> dict[str, str]:
     """Words for each slot that anything can fill, different ones for slots of one type."""
     values: dict[str, str] = {}
@@ -49,8 +44,7 @@ def _choices(model: InteractionModel, slot: Slot) -> list[str]:
     entries = custom.values[:50] if custom else ()
     listed = [tidy(entry.value) for entry in entries]
     plain = list(filter(None, map(_as_said, entries)))
-    is_english = language_of(model.locale) == "en"
-    natural = natural_values(type_kind(slot.type) or "", slot.name) if is_english else ()
+    natural = natural_values(type_kind(slot.type) or "", slot.name, language_of(model.locale))
     choices = plain or natural or slot_examples(slot.type, model.locale) or listed
     return [choice.lower() for choice in choices if words(choice)]
 

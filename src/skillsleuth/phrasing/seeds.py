@@ -33,13 +33,11 @@ def choose_seeds(
             if owners[sample_key(sample)] == 1 and _is_usable(sample, set(fillable))
         ]
         for turn, sample in enumerate(_varied(usable[::-1], per_intent)):
-            seeds.append(seed_of(sample, intent, model, about, turn))
+            seeds.append(_seed_of(sample, intent, model, about, turn))
     return seeds
 
 
-def seed_of(
-    sample: str, intent: Intent, model: InteractionModel, about: str = "", turn: int = 0
-) -> Seed:
+def _seed_of(sample: str, intent: Intent, model: InteractionModel, about: str, turn: int) -> Seed:
     """`turn` moves on through the slots' values, so that an intent's seeds have different ones."""
     values = slot_values(model, intent, turn)
     others = [_nearest(sample, i.samples) for i in model.intents if i.name != intent.name]

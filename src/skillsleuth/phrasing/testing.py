@@ -18,9 +18,9 @@ from skillsleuth.model.interaction import (
     SlotFill,
 )
 from skillsleuth.model.paraphrase_test import Probe, Trial, TrialResult
-from skillsleuth.model.phrasing import Paraphrase, Seed
+from skillsleuth.model.phrasing import Paraphrase, Seed, filled
 from skillsleuth.phrasing.likeness import Likeness
-from skillsleuth.phrasing.samples import filled, sample_key
+from skillsleuth.phrasing.samples import sample_key
 
 _NO_DIALOG = DialogContext()
 _MOST_COURTESIES = 3
@@ -72,7 +72,7 @@ def _wrong_slots(expected: Mapping[str, str], match: IntentMatch) -> list[str]:
     return wrong + [name for name in invented if name not in expected]
 
 
-class Tester:
+class ProbeTester:
     def __init__(self, model: InteractionModel, resolver: Resolver, likeness: Likeness) -> None:
         self._model = model
         self._resolver = resolver
@@ -97,22 +97,18 @@ class Tester:
 
     def _kind(self, probe: Probe, match: IntentMatch | None) -> TrialResult:
         if match is None:
-            return (
-                TrialResult.FALLBACK
-                if self._model.intent(FALLBACK_INTENT)
-                else TrialResult.NO_ACTIVATION
-            )
+            has_fallback = self._model.intent(FALLBACK_INTENT)
+            return TrialResult.FALLBACK if has_fallback else TrialResult.NO_ACTIVATION
         is_fair = self._likeness.is_fair_reading(probe.said, probe.intent, match.intent)
         return TrialResult.AMBIGUOUS if is_fair else TrialResult.UNEXPLAINED
 
     def _unfairness(self, probe: Probe, match: IntentMatch | None) -> str:
         """Why the model cannot be blamed. An annotation has no seed: a person chose its intent."""
-        if not probe.seed:
-            return ""
         reached = match.intent if match else FALLBACK_INTENT
-        if reached != probe.intent and (sample := self._own_sample(probe, reached, match)):
-            return f'it is "{sample}", which belongs to {reached}'
-        return ""
+        if not probe.seed or reached == probe.intent:
+            return ""
+        sample = self._own_sample(probe, reached, match)
+        return sample and f'it is "{sample}", which belongs to {reached}'
 
     def _own_sample(self, probe: Probe, name: str, match: IntentMatch | None) -> str:
         """The sample of that intent that the words are, but for courtesies."""

@@ -39,9 +39,9 @@ def inconsistent_answer(case: Case) -> Iterator[Hit]:
             f'The question itself got "{clip(result.original.text).rstrip(".")}".'
         )
         # A wrong answer misleads, where a fallback only disappoints.
-        witness = min(astray, key=lambda a: (a.outcome is AnswerGrade.FALLBACK, len(a.said)))
+        example = min(astray, key=lambda a: (a.outcome is AnswerGrade.FALLBACK, len(a.said)))
         is_rare = len(astray) < threshold("warning_share") * tally.compared
-        yield _hit(case, result, witness, message, Severity.NOTE if is_rare else None)
+        yield _hit(case, result, example, message, Severity.NOTE if is_rare else None)
 
 
 @built_in("question-not-understood")

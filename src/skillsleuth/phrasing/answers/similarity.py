@@ -10,6 +10,8 @@ _UNUSED = ("tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatiz
 class ThesisSimilarity:
     """The cosine of the two texts' mean word vectors, which is what `Doc.similarity` gives."""
 
+    LANGUAGES = ("en",)
+
     def __init__(self, models: ModelCache) -> None:
         self._pipeline = load_parser(models, VECTORS, exclude=_UNUSED)
 

@@ -17,7 +17,7 @@ from skillsleuth.phrasing.answers.fallbacks import Fallbacks, learn_fallbacks, n
 
 
 @dataclass(frozen=True, slots=True)
-class Heard:
+class BotReply:
     """What one fresh conversation gave. `failure` says why there is no answer.
 
     `refused` means that the answer itself says that the words were not understood.
@@ -31,7 +31,7 @@ class Heard:
     failure: str = ""
 
 
-Ask = Callable[[str], Heard]
+Ask = Callable[[str], BotReply]
 
 
 class AnswerTester:
@@ -81,7 +81,7 @@ class AnswerTester:
         is_routed = heard.intent and not names_fallback(heard.intent)
         return None if heard.failure or is_routed else heard.text
 
-    def _answer(self, question: Question, said: str, heard: Heard) -> BotAnswer:
+    def _answer(self, question: Question, said: str, heard: BotReply) -> BotAnswer:
         if heard.failure:
             return BotAnswer(said, heard.text, AnswerGrade.FAILED, heard.step, heard.failure)
         correct = None
@@ -101,7 +101,7 @@ class AnswerTester:
             correct=correct and not is_fallback,
         )
 
-    def _is_fallback(self, said: str, heard: Heard) -> bool:
+    def _is_fallback(self, said: str, heard: BotReply) -> bool:
         is_plain = heard.refused or names_fallback(heard.intent)
         return is_plain or self.fallbacks.includes(said, heard.text)
 

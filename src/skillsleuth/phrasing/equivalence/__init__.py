@@ -7,9 +7,9 @@ from skillsleuth.phrasing.equivalence.judgement import Judge
 def load_equivalence(engines: Engines, cross_encoder: str = "") -> Judge:
     """`cross_encoder` names a Hugging Face model, or its folder, to use in the default's place."""
     if cross_encoder:
-        from skillsleuth.phrasing.equivalence.cross_encoder import CrossEncoderJudge
+        from skillsleuth.phrasing.equivalence.cross_encoder import CrossEncoderFilter
 
-        return CrossEncoderJudge(cross_encoder, engines.models)
-    from skillsleuth.phrasing.equivalence.default import DefaultJudge
+        return CrossEncoderFilter(cross_encoder, engines.models)
+    from skillsleuth.phrasing.equivalence.default import DefaultFilter
 
-    return DefaultJudge(engines)
+    return DefaultFilter(engines)

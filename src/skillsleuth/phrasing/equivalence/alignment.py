@@ -9,7 +9,7 @@ import numpy as np
 from rapidfuzz.distance import Indel, Prefix
 
 from skillsleuth.language.embeddings import Embedder
-from skillsleuth.phrasing.equivalence.reading import Command, Term
+from skillsleuth.phrasing.equivalence.terms import Command, RequestTerm
 
 LIGHT_WEIGHT = 0.15
 SMOOTHING = 0.5
@@ -25,8 +25,8 @@ class Alignment:
 
     seed: Command
     paraphrase: Command
-    lost: tuple[Term, ...]
-    gained: tuple[Term, ...]
+    lost: tuple[RequestTerm, ...]
+    gained: tuple[RequestTerm, ...]
 
     @classmethod
     def of(cls, seed: Command, paraphrase: Command) -> "Alignment":
@@ -38,7 +38,7 @@ class Alignment:
         terms = _weighty((*self.lost, *self.gained))
         return [self.seed.core, self.paraphrase.core, *(term.text for term in terms)]
 
-    def implied(self, embedder: Embedder) -> set[Term]:
+    def implied(self, embedder: Embedder) -> set[RequestTerm]:
         """The words that the other request is about without saying them.
 
         Never a number, a name or a time, since all of a kind are alike to the embedder.
@@ -90,7 +90,7 @@ def _is_other_mood(before: str, after: str) -> bool:
     return before == "command" and after in (*questions, "search")
 
 
-def _unmatched(command: Command, other: Command) -> tuple[Term, ...]:
+def _unmatched(command: Command, other: Command) -> tuple[RequestTerm, ...]:
     # "play list" and "playlist" are one word, and "NYC" stands for "New York City".
     theirs = other.core.split()
     joined = {a + b for a, b in pairwise(theirs)} | _initials(theirs)
@@ -109,7 +109,7 @@ def _initials(said: Sequence[str]) -> set[str]:
     return {letters[at : at + 3] for at in range(len(letters) - 2)}
 
 
-def _share_stem(term: Term, other: Term) -> bool:
+def _share_stem(term: RequestTerm, other: RequestTerm) -> bool:
     """As "translate" and "translation" do. Names and numbers must be exact."""
     if term.kind != "word" or other.kind != "word" or " " in term.text + other.text:
         return False
@@ -118,9 +118,9 @@ def _share_stem(term: Term, other: Term) -> bool:
     return shared >= max(SHORTEST_STEM, shorter - 1) and not term.excludes(other)
 
 
-def _weighty(terms: Sequence[Term]) -> list[Term]:
+def _weighty(terms: Sequence[RequestTerm]) -> list[RequestTerm]:
     return [term for term in terms if term.kind != "light"]
 
 
-def _weight(terms: Sequence[Term]) -> float:
+def _weight(terms: Sequence[RequestTerm]) -> float:
     return sum(LIGHT_WEIGHT if term.kind == "light" else 1 for term in terms)

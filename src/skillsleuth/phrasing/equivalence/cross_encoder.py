@@ -22,7 +22,7 @@ Inputs = dict[str, NDArray[np.int64]]
 Logits = NDArray[np.float32]
 
 
-class CrossEncoderJudge(Judge):
+class CrossEncoderFilter(Judge):
     """For a similarity model, with one output, or a classifier of entailment or of paraphrases."""
 
     def __init__(self, name: str, models: ModelCache) -> None:

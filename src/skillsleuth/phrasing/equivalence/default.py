@@ -10,10 +10,10 @@ from skillsleuth.phrasing.equivalence.alignment import Alignment
 from skillsleuth.phrasing.equivalence.dictionary import Dictionary
 from skillsleuth.phrasing.equivalence.doubts import find_doubts
 from skillsleuth.phrasing.equivalence.judgement import Judge, Judgement
-from skillsleuth.phrasing.equivalence.reading import read_command
+from skillsleuth.phrasing.equivalence.terms import read_command
 
 
-class DefaultJudge(Judge):
+class DefaultFilter(Judge):
     name = "default"
 
     def __init__(self, engines: Engines) -> None:

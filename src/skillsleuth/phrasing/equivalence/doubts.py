@@ -11,7 +11,7 @@ from skillsleuth.phrasing.equivalence.alignment import Alignment
 from skillsleuth.phrasing.equivalence.dictionary import Dictionary
 from skillsleuth.phrasing.equivalence.judgement import Doubt
 from skillsleuth.phrasing.equivalence.proofing import bad_grammar, misspellings
-from skillsleuth.phrasing.equivalence.reading import Command, Term
+from skillsleuth.phrasing.equivalence.terms import Command, RequestTerm
 
 _UNDOING = ("un", "dis", "de", "non", "in", "im")
 _SHORTEST_STEM = 4
@@ -19,7 +19,7 @@ _SMALL_EDIT = 2
 
 
 def find_doubts(
-    alignment: Alignment, dictionary: Dictionary, implied: Set[Term]
+    alignment: Alignment, dictionary: Dictionary, implied: Set[RequestTerm]
 ) -> tuple[Doubt, ...]:
     """The first of each kind. An `implied` term is neither dropped nor added."""
     seed, paraphrase = alignment.seed, alignment.paraphrase
@@ -57,13 +57,13 @@ def _polarity(alignment: Alignment) -> Iterator[Doubt]:
         yield Doubt("negation", f'only one of them says "{seed.negation or paraphrase.negation}"')
 
 
-def _is_the_other_partys(verb: Term, command: Command) -> bool:
+def _is_the_other_partys(verb: RequestTerm, command: Command) -> bool:
     """As in "shops that sell" and "where is it sold", but not "where can I sell"."""
     is_the_users = re.search(rf"(?:^|\b(?:i|we|me|to|and) ){re.escape(verb.text)}\b", command.core)
     return bool(verb.forms & wording().converses) and not is_the_users
 
 
-def _oppose(old: Term, new: Term) -> bool:
+def _oppose(old: RequestTerm, new: RequestTerm) -> bool:
     if (meaning := old.excludes(new)) and meaning.group != "details":
         return True
     return any(
@@ -74,7 +74,7 @@ def _oppose(old: Term, new: Term) -> bool:
     )
 
 
-def _details(alignment: Alignment, implied: Set[Term]) -> Iterator[Doubt]:
+def _details(alignment: Alignment, implied: Set[RequestTerm]) -> Iterator[Doubt]:
     changes = [(a, b) for a, b in product(alignment.lost, alignment.gained) if _replaces(a, b)]
     for old, new in changes:
         yield Doubt("changed", f'"{new.text}" in place of "{old.text}"')
@@ -87,7 +87,7 @@ def _details(alignment: Alignment, implied: Set[Term]) -> Iterator[Doubt]:
             yield Doubt("added", f'"{term.text}" is new')
 
 
-def _is_constraint(term: Term, stand_ins: Sequence[Term]) -> bool:
+def _is_constraint(term: RequestTerm, stand_ins: Sequence[RequestTerm]) -> bool:
     """Whether it narrows the request, and nothing on the other side could be a word for it."""
     if term.kind in ("number", "detail"):
         return True
@@ -109,7 +109,7 @@ def _deeds(alignment: Alignment) -> Iterator[Doubt]:
                 yield Doubt("deed", f'only one of them asks to "{verb.text}"')
 
 
-def _replaces(old: Term, new: Term) -> bool:
+def _replaces(old: RequestTerm, new: RequestTerm) -> bool:
     if old.text[0].isdecimal() and new.text[0].isdecimal():
         return True
     meaning = old.excludes(new)
@@ -117,7 +117,7 @@ def _replaces(old: Term, new: Term) -> bool:
 
 
 def _reversals(seed: Command, paraphrase: Command) -> Iterator[Doubt]:
-    def roles(command: Command, term: Term) -> set[str]:
+    def roles(command: Command, term: RequestTerm) -> set[str]:
         return {other.role for other in command.terms if other.forms & term.forms}
 
     for term in seed.terms:

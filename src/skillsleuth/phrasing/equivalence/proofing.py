@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from skillsleuth.corpora.equivalence import meanings, wording
 from skillsleuth.phrasing.equivalence.dictionary import Dictionary
 from skillsleuth.phrasing.equivalence.judgement import Doubt
-from skillsleuth.phrasing.equivalence.reading import PARTICLES, Command
+from skillsleuth.phrasing.equivalence.terms import PARTICLES, Command
 
 _SHORTEST_TYPO = 4
 _MOST_MISTYPED = 1 / 3

@@ -13,7 +13,7 @@ from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import words
 from skillsleuth.language.wordnet import Sense, load_wordnet
 from skillsleuth.model.phrasing import Paraphrase, Seed
-from skillsleuth.phrasing.generators.substitution import Term, sentence_of, synonyms, tag_seed
+from skillsleuth.phrasing.generators.substitution import TaggedWord, sentence_of, synonyms, tag_seed
 
 THRESHOLD = 0.59
 
@@ -57,7 +57,7 @@ class SingleSwapGenerator:
         best_first = np.argsort(-scores, kind="stable")
         return {swaps[at].text: float(scores[at]) for at in best_first}
 
-    def _swaps(self, terms: Sequence[Term]) -> Iterator[_Swap]:
+    def _swaps(self, terms: Sequence[TaggedWord]) -> Iterator[_Swap]:
         wordnet = self._engines.load(load_wordnet)
         texts = [term.text for term in terms]
         for at, term in enumerate(terms):

@@ -7,7 +7,7 @@ from itertools import islice
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.wordnet import WordNet, load_wordnet
 from skillsleuth.model.phrasing import Paraphrase, Seed
-from skillsleuth.phrasing.generators.substitution import Term, sentence_of, synonyms, tag_seed
+from skillsleuth.phrasing.generators.substitution import TaggedWord, sentence_of, synonyms, tag_seed
 
 # The product has millions of members for a long seed.
 MOST_CANDIDATES = 500
@@ -38,7 +38,7 @@ class UpsetGenerator:
                 yield Paraphrase(text, self.name, "synonyms")
 
 
-def _alternatives(term: Term, wordnet: WordNet) -> list[str]:
+def _alternatives(term: TaggedWord, wordnet: WordNet) -> list[str]:
     """The word itself comes first, and "" omits it."""
     # Pronouns are stop words, yet the paper's own example changes "my".
     pronouns = _PRONOUNS.get(term.tag, ())

@@ -12,7 +12,7 @@ from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Platform, Skill
 from skillsleuth.model.turn import FaultKind, Source, Speaker, Turn
-from skillsleuth.phrasing.answers.tester import Heard
+from skillsleuth.phrasing.answers.tester import BotReply
 
 _SHOWN = (Source.CARD, Source.SCREEN, Source.IMAGE, Source.BUTTON)
 _MOST_TIMEOUTS = 10  # in a row
@@ -39,7 +39,7 @@ class Asker:
     def turns(self) -> int:
         return self._asked + self._transport.extra_turns
 
-    def __call__(self, words: str) -> Heard:
+    def __call__(self, words: str) -> BotReply:
         self._listener(Counting("Asking", self.done, self._total, words))
         conversation, parent = self._transport.open(Scenario()), None
         phrases, name = invocation_phrases(self._skill.locale), self._skill.invocation_name
@@ -50,7 +50,7 @@ class Asker:
                 # It does not listen after its welcome. A lost reply shows nothing of the kind.
                 self._opens = bool(_failure(launch))
                 if self._opens:
-                    return Heard(parent, failure=f"it did not open: {_failure(launch)}")
+                    return BotReply(parent, failure=f"it did not open: {_failure(launch)}")
                 conversation, parent = self._transport.open(Scenario()), None
         if parent is not None:
             turn = conversation.say(words)
@@ -68,7 +68,7 @@ class Asker:
             is_rejection(text) and bool(pattern("about_itself").search(text))
         )
         failure = HELD_BACK if turn.said != words else _failure(turn)
-        return Heard(step, text, 1000 * turn.seconds, turn.intent or "", refused, failure)
+        return BotReply(step, text, 1000 * turn.seconds, turn.intent or "", refused, failure)
 
     def _record(self, turn: Turn, parent: int | None, purpose: Purpose) -> int:
         """An exchange that has been seen before is kept once."""

@@ -52,7 +52,7 @@ class ParaphraseEditor:
         """What evaluating would reach. Raises InputError if it cannot be done."""
         if chosen.owner.kind == "samples":
             return f"{self._model_path(chosen)}, on the local resolver"
-        return self._route(chosen).describe()
+        return self._target(chosen).describe()
 
     def _model_path(self, chosen: SeedSet) -> Path:
         origin = evaluations.last_origin(self.store.database, chosen.owner)
@@ -61,15 +61,15 @@ class ParaphraseEditor:
             raise InputError("run `skillsleuth paraphrase SKILL` again, to say where its model is")
         return Path(subject)
 
-    def _route(self, chosen: SeedSet) -> "ChatbotTarget":
+    def _target(self, chosen: SeedSet) -> "ChatbotTarget":
         from skillsleuth.workflows.chatbot.target import ChatbotTarget
 
         if self._named and chosen.key == self.named_set:
             return self._named
         origin = evaluations.last_origin(self.store.database, chosen.owner)
-        route = ChatbotTarget.stored(origin, chosen.owner.locale)
-        offline = route.options.offline or self._phrasing.offline
-        return replace(route, options=replace(route.options, offline=offline))
+        target = ChatbotTarget.stored(origin, chosen.owner.locale)
+        offline = target.options.offline or self._phrasing.offline
+        return replace(target, options=replace(target.options, offline=offline))
 
     def add_questions(self, chosen: SeedSet, text: str) -> None:
         from skillsleuth.listings.questions import typed_questions
@@ -106,12 +106,12 @@ class ParaphraseEditor:
         return evaluate_stored(self.store, path, chosen.owner, entries, engines, listener)
 
     def _ask_questions(self, chosen: SeedSet, listener: Listener) -> None:
-        from skillsleuth.workflows.chatbot.run import interviewer_for
+        from skillsleuth.workflows.chatbot.run import open_tester
 
-        with interviewer_for(self._route(chosen).as_known_to(self.store), listener) as interviewer:
-            if (found := interviewer.skill.id) != chosen.owner.skill_id:
-                raise InputError(f"{interviewer.route.path} is now {found}, another skill")
+        with open_tester(self._target(chosen).as_known_to(self.store), listener) as tester:
+            if (found := tester.skill.id) != chosen.owner.skill_id:
+                raise InputError(f"{tester.target.path} is now {found}, another skill")
             notices = self.generate(chosen, listener, again=False)
             if not (entries := self.book.entries(chosen.key)):
                 raise InputError("there are no questions to ask")
-            interviewer.keep(self.store, interviewer.interview(entries, notices))
+            tester.keep(self.store, tester.ask_all(entries, notices))

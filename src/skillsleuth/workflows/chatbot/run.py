@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
+from skillsleuth.corpora.builtins import language_of
+from skillsleuth.detectors.languages import named
 from skillsleuth.detectors.rules.answers import subject_of
 from skillsleuth.explorer.retries import Retrying
 from skillsleuth.language.engines import Engines
@@ -33,7 +35,7 @@ from skillsleuth.workflows.audit.resources import AuditResources
 from skillsleuth.workflows.audit.run import Auditor
 from skillsleuth.workflows.chatbot.ask import Asker
 from skillsleuth.workflows.chatbot.target import ChatbotTarget
-from skillsleuth.workflows.paraphrase.generate import PhrasingOptions, open_paraphraser
+from skillsleuth.workflows.paraphrase.generate import LANGUAGES, PhrasingOptions, open_paraphraser
 from skillsleuth.workflows.results.origins import origin_of
 from skillsleuth.workflows.results.provenance import judging_versions
 
@@ -41,33 +43,33 @@ from skillsleuth.workflows.results.provenance import judging_versions
 class ChatbotTester:
     """Reaches the bot as an audit does, guard included, but asks the questions that it is given."""
 
-    def __init__(self, resources: AuditResources, route: ChatbotTarget) -> None:
-        subject = route.read()
-        self._auditor = Auditor(resources, subject, route.options)
+    def __init__(self, resources: AuditResources, target: ChatbotTarget) -> None:
+        subject = target.read()
+        self._auditor = Auditor(resources, subject, target.options)
         self._listener = resources.listener
         self.engines = resources.engines
-        self.route = route
+        self.target = target
         self.skill = subject.skills[0]
 
-    def interview(self, entries: Sequence[StoredSeed], notices: Sequence[str] = ()) -> SkillReport:
+    def ask_all(self, entries: Sequence[StoredSeed], notices: Sequence[str] = ()) -> SkillReport:
         """Ctrl-C, or losing the bot, keeps the questions that were finished."""
         skill, connection, told = self.skill, self._auditor.connection_to(self.skill), list(notices)
         results: list[QuestionResult] = []
-        asker = examiner = cause = None
+        asker = answers = cause = None
         try:
             self._listener(Working("Reaching the bot"))
             with connection.open() as transport:
                 comparer, similarity = Comparer(self.engines.embedder), self._similarity(told)
                 asker = Asker(skill, Retrying(transport), self._listener, len(entries))
-                examiner = AnswerTester(asker, comparer, similarity)
+                answers = AnswerTester(asker, comparer, similarity)
                 for entry in entries:
                     question = Question(entry.seed.text, entry.expected)
-                    results.append(examiner.examine(question, entry.to_test))
+                    results.append(answers.examine(question, entry.to_test))
                     asker.done += 1
         except (UnreachableError, KeyboardInterrupt) as error:
             cause = error
         steps, unasked = tuple(asker.steps if asker else ()), len(entries) - len(results)
-        fallbacks = tuple(examiner.fallbacks.replies.values()) if examiner else ()
+        fallbacks = tuple(answers.fallbacks.replies.values()) if answers else ()
         recording = Recording(
             skill,
             steps,
@@ -83,13 +85,14 @@ class ChatbotTester:
         """Store it as a run of its own, whose number this gives."""
         versions = judging_versions()
         versions = {VECTORS: versions.pop(PIPELINE), **versions}
-        origin = origin_of(self.route.path, self.route.options)
+        origin = origin_of(self.target.path, self.target.options)
         with store.new_run(COMMAND, lambda: versions) as save:
             return save(report, self._auditor.settings, origin)
 
     def _similarity(self, notices: list[str]) -> ThesisSimilarity | None:
-        if self.skill.language != "en":
-            notices.append("Similarity was not measured, since its word vectors are English.")
+        if self.skill.language not in ThesisSimilarity.LANGUAGES:
+            known = named(*ThesisSimilarity.LANGUAGES)
+            notices.append(f"Similarity was not measured, since its word vectors are {known}.")
             return None
         try:
             return self.engines.load(ThesisSimilarity)
@@ -99,33 +102,33 @@ class ChatbotTester:
 
 
 @contextmanager
-def interviewer_for(route: ChatbotTarget, listener: Listener = ignore) -> Iterator[ChatbotTester]:
+def open_tester(target: ChatbotTarget, listener: Listener = ignore) -> Iterator[ChatbotTester]:
     # Clips and images are compared by their addresses.
-    options = replace(route.options, no_fetch=True)
+    options = replace(target.options, no_fetch=True)
     with closing(AuditResources(options, listener)) as resources:
-        yield ChatbotTester(resources, replace(route, options=options))
+        yield ChatbotTester(resources, replace(target, options=options))
 
 
 def evaluate_questions(
-    route: ChatbotTarget,
+    target: ChatbotTarget,
     questions: Sequence[Question],
     phrasing: PhrasingOptions,
     store: Store,
     listener: Listener = ignore,
 ) -> int:
     """Paraphrase them as the user's stored edits allow, ask them, and store a run: its number."""
-    with interviewer_for(route.as_known_to(store), listener) as interviewer:
-        book, skill = ParaphraseSets(store.database), interviewer.skill
-        key = book.open_set(Owner.of(skill, "questions"))
-        listed = set(book.put_seeds(key, [(Seed(q.text), q.expected) for q in questions]))
-        entries = [entry for entry in book.entries(key) if entry.key in listed]
-        notices = generate(book, entries, skill.locale, phrasing, interviewer.engines, listener)
-        entries = [entry for entry in book.entries(key) if entry.key in listed]
-        return interviewer.keep(store, interviewer.interview(entries, notices))
+    with open_tester(target.as_known_to(store), listener) as tester:
+        sets, skill = ParaphraseSets(store.database), tester.skill
+        key = sets.open_set(Owner.of(skill, "questions"))
+        listed = set(sets.put_seeds(key, [(Seed(q.text), q.expected) for q in questions]))
+        entries = [entry for entry in sets.entries(key) if entry.key in listed]
+        notices = generate(sets, entries, skill.locale, phrasing, tester.engines, listener)
+        entries = [entry for entry in sets.entries(key) if entry.key in listed]
+        return tester.keep(store, tester.ask_all(entries, notices))
 
 
 def ask_again(
-    route: ChatbotTarget, before: Recording, finding: Finding, listener: Listener
+    target: ChatbotTarget, before: Recording, finding: Finding, listener: Listener
 ) -> SkillReport:
     """The finding's question, in the wordings that it had then. Nothing is stored."""
     assert before.answers is not None
@@ -142,12 +145,12 @@ def ask_again(
         for result in before.answers.results
         if subject_of(result) == finding.subject
     ]
-    with interviewer_for(route, listener) as interviewer:
-        return interviewer.interview(entries)
+    with open_tester(target, listener) as tester:
+        return tester.ask_all(entries)
 
 
 def generate(
-    book: ParaphraseSets,
+    sets: ParaphraseSets,
     entries: Sequence[StoredSeed],
     locale: str,
     phrasing: PhrasingOptions,
@@ -155,13 +158,14 @@ def generate(
     listener: Listener,
 ) -> tuple[str, ...]:
     """Store fresh paraphrases, seed by seed. Gives what the user should know of them."""
-    if not locale.startswith("en") and not {"llm", "seq2seq"} & {*phrasing.generators}:
-        return ("The generator knows only English. Write paraphrases in `skillsleuth serve`.",)
+    if not phrasing.can_generate(language_of(locale)):
+        known = named(*LANGUAGES)
+        return (f"The generator knows only {known}. Write paraphrases in `skillsleuth serve`.",)
     listener(Working("Loading the language models"))
     with open_paraphraser(phrasing, engines, listener) as paraphraser:
         for done, entry in enumerate(entries):
             listener(Counting("Paraphrasing", done, len(entries), entry.seed.text))
-            book.regenerate({entry.key: paraphraser.paraphrases(entry.seed)})
+            sets.regenerate({entry.key: paraphraser.paraphrases(entry.seed)})
         return paraphraser.notices
 
 

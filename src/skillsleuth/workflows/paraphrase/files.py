@@ -29,7 +29,7 @@ from skillsleuth.workflows.audit.identity import as_known_to
 
 
 @dataclass(frozen=True, slots=True)
-class Tested:
+class SkillUnderTest:
     """A skill with its model, the model's file, and the folder that `model_file` counts from."""
 
     skill: Skill
@@ -39,12 +39,12 @@ class Tested:
     config: Config
     project: SkillFolder | None = None
 
-    def as_known_to(self, store: Store) -> "Tested":
+    def as_known_to(self, store: Store) -> "SkillUnderTest":
         subject = Subject(self.folder, (self.skill,), self.config, self.project)
         return replace(self, skill=as_known_to(store, subject).skills[0])
 
 
-def read_tested(path: Path, locale: str = "") -> Tested:
+def read_tested(path: Path, locale: str = "") -> SkillUnderTest:
     """A model that is given alone takes its id from its invocation name, as its copies then do."""
     if path.is_dir():
         folder = SkillFolder(path)
@@ -54,7 +54,7 @@ def read_tested(path: Path, locale: str = "") -> Tested:
         skill = folder.skill(first)
         file = path / skill.model_file
         model = skill.model or read_interaction_model(file, first)
-        return Tested(skill, model, file, path, folder.config, folder)
+        return SkillUnderTest(skill, model, file, path, folder.config, folder)
     if locale and not locale_of(locale):
         raise InputError(f"--locale {locale}: expected a language and a region, such as en-GB")
     stem = path.name.partition(".")[0]
@@ -69,7 +69,7 @@ def read_tested(path: Path, locale: str = "") -> Tested:
         model=model,
         model_file=path.name,
     )
-    return Tested(skill, model, path, path.parent, Config())
+    return SkillUnderTest(skill, model, path, path.parent, Config())
 
 
 def read_annotations(path: Path, model: InteractionModel, encoding: str = "") -> list[Probe]:

@@ -16,6 +16,9 @@ from skillsleuth.model.phrasing import Equivalence, Generator, Paraphrase, Seed
 
 GeneratorName = Literal["forms", "upset", "single-swap", "llm", "seq2seq"]
 GENERATORS: tuple[str, ...] = get_args(GeneratorName)
+# What the filter and the generators know, but for those whose model the user chooses.
+LANGUAGES = ("en",)
+_MULTILINGUAL = frozenset({"llm", "seq2seq"})
 KEY_VARIABLE = "SKILLSLEUTH_LLM_KEY"
 # A generator whose output is nearly all rejected must not be read to its end.
 CANDIDATES_PER_KEPT = 12
@@ -42,6 +45,9 @@ class PhrasingOptions:
 
     seed: int = 0
     offline: bool = False
+
+    def can_generate(self, language: str) -> bool:
+        return language in LANGUAGES or not _MULTILINGUAL.isdisjoint(self.generators)
 
 
 @runtime_checkable
@@ -147,12 +153,12 @@ def _generator(
 
 
 def _llm_generator(options: PhrasingOptions, stack: ExitStack) -> Generator:
+    from skillsleuth.files.cache import DiskCache
     from skillsleuth.net.client import HttpClient
     from skillsleuth.net.models import cache_folder
     from skillsleuth.net.secrets import Secrets
-    from skillsleuth.phrasing.generators.llm.cache import CompletionCache
     from skillsleuth.phrasing.generators.llm.generator import LlmGenerator, Usage
-    from skillsleuth.phrasing.generators.llm.server import ChatServer
+    from skillsleuth.phrasing.generators.llm.server import ChatServer, Completion
 
     secrets = Secrets()
     secrets.add_from_url(options.llm_url)
@@ -160,7 +166,7 @@ def _llm_generator(options: PhrasingOptions, stack: ExitStack) -> Generator:
     key = secrets.read(KEY_VARIABLE)
     return LlmGenerator(
         ChatServer(client, options.llm_url, options.llm_model, key, secrets.scrub),
-        CompletionCache(cache_folder() / "completions"),
+        DiskCache(cache_folder() / "completions", Completion),
         style=options.llm_prompt,
         budget=Usage(options.llm_max_requests, options.llm_max_tokens, options.llm_max_seconds),
         seed=options.seed,

@@ -8,19 +8,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillsleuth.corpora.builtins import language_of
+from skillsleuth.detectors.languages import named
+from skillsleuth.detectors.wording import with_article
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.paraphrase_sets import Owner, StoredSeed
 from skillsleuth.model.paraphrase_test import ParaphraseTest, Probe, Repair
 from skillsleuth.model.recording import Status
 from skillsleuth.model.rules import RuleSettings
+from skillsleuth.model.run import Origin
 from skillsleuth.net.models import ModelCache
+from skillsleuth.net.secrets import storable_urls
 from skillsleuth.phrasing.seeds import SEEDS_PER_INTENT, choose_seeds, why_no_seed
 from skillsleuth.phrasing.testing import probes_of
 from skillsleuth.phrasing.validation import cross_validate, repair, unlike
+from skillsleuth.reports.export import Export
 from skillsleuth.storage import Store
+from skillsleuth.storage.evaluations import SAMPLES_COMMAND
 from skillsleuth.storage.paraphrases import ParaphraseSets
 from skillsleuth.transports.resolvers import DEFAULT_RESOLVER, ResolverOptions, open_resolver
 from skillsleuth.workflows.outputs.overwriting import (
@@ -30,9 +37,11 @@ from skillsleuth.workflows.outputs.overwriting import (
     subject_named,
 )
 from skillsleuth.workflows.paraphrase import files
-from skillsleuth.workflows.paraphrase.generate import PhrasingOptions, open_paraphraser
-from skillsleuth.workflows.paraphrase.records import ParaphraseResult, keep, origin_of
+from skillsleuth.workflows.paraphrase.generate import LANGUAGES, PhrasingOptions, open_paraphraser
 from skillsleuth.workflows.paraphrase.tester import ModelTester, evaluate_paraphrases
+from skillsleuth.workflows.results.export import audit_export
+from skillsleuth.workflows.results.origins import signed
+from skillsleuth.workflows.results.provenance import judging_versions
 from skillsleuth.workflows.results.settings import (
     new_judge,
     read_baseline,
@@ -66,6 +75,14 @@ class ParaphraseOptions:
     @property
     def repairs(self) -> bool:
         return bool(self.fix or self.fewest or self.fix_output)
+
+
+@dataclass(frozen=True, slots=True)
+class ParaphraseResult:
+    """`folder` is where the report's file names count from."""
+
+    report: SkillReport
+    folder: Path
 
 
 class _Wordings(NamedTuple):
@@ -106,13 +123,13 @@ def run_paraphrase(
         probes, spare, notices = wordings
         if target := options.export_annotations:
             write(target, files.annotation_set(probes, tested.model, target))
-        examiner = ModelTester(tested.skill, engines, resolver, listener)
-        recording = examiner.record(probes, options.phrasing.seed)
+        tester = ModelTester(tested.skill, engines, resolver, listener)
+        recording = tester.record(probes, options.phrasing.seed)
         test = recording.paraphrases or ParaphraseTest(resolver.name, ())
         test = replace(test, untested=_untested(tested, options, probes))
         if options.repairs and recording.status is Status.COMPLETE:
             try:
-                made = _repaired(examiner, test, spare, options, listener)
+                made = _repaired(tester, test, spare, options, listener)
                 test = replace(test, repair=_written(made, tested, options, write))
             except KeyboardInterrupt:
                 recording = replace(recording, status=Status.PARTIAL, problem=_NO_REPAIR)
@@ -120,8 +137,8 @@ def run_paraphrase(
         report = SkillReport(recording, judge.judge(recording))
         yield ParaphraseResult(report, tested.folder)
         if store:
-            origin = origin_of(tested.folder, path, options.resolver, options.smapi)
-            keep(store, report, settings, origin)
+            origin = _origin(tested.folder, path, options.resolver, options.smapi)
+            _keep(store, report, settings, origin)
 
 
 def evaluate_stored(
@@ -141,14 +158,32 @@ def evaluate_stored(
         raise InputError("there are no paraphrases of the model's intents to test")
     settings = with_configured(RuleSettings(), tested.config, tested.project)
     report = evaluate_paraphrases(tested.skill, sets, engines, settings, listener)
-    keep(
-        store, report, settings, origin_of(tested.folder, path, DEFAULT_RESOLVER, ResolverOptions())
+    _keep(
+        store, report, settings, _origin(tested.folder, path, DEFAULT_RESOLVER, ResolverOptions())
     )
     gone = sorted({entry.seed.intent for entry in entries} - {seed.intent for seed, _ in sets})
     return [f"Not tested, since the model no longer has them: {', '.join(gone)}."] if gone else []
 
 
-def _fix_output(tested: files.Tested, options: ParaphraseOptions, content: bytes) -> Path:
+def fresh_export(outcome: ParaphraseResult, db: str | Path | None) -> Export:
+    options = AuditOptions(seed=outcome.report.recording.method.seed)
+    export = audit_export([outcome.report], outcome.folder, options, db)
+    return replace(export, citation=replace(export.citation, versions=judging_versions()))
+
+
+def _keep(store: Store, report: SkillReport, settings: RuleSettings, origin: Origin) -> None:
+    """As a run of its own, so that it can be cited, exported and replayed."""
+    with store.new_run(SAMPLES_COMMAND, judging_versions) as save:
+        save(report, settings, origin)
+
+
+def _origin(folder: Path, subject: Path, resolver: str, smapi: ResolverOptions) -> Origin:
+    stored = {"subject": str(subject.resolve()), "resolver": resolver}
+    stored |= {"skill_id": smapi.skill_id, "stage": smapi.stage}
+    return signed(str(folder.resolve()), stored | storable_urls({"url": smapi.url}))
+
+
+def _fix_output(tested: files.SkillUnderTest, options: ParaphraseOptions, content: bytes) -> Path:
     """Not beside the model, where the ASK CLI would take it for another locale's.
 
     An earlier repair may have been pruned by hand since, so only --fix-output replaces one.
@@ -158,14 +193,15 @@ def _fix_output(tested: files.Tested, options: ParaphraseOptions, content: bytes
     return options.fix_output or free_name(usual, content, others)
 
 
-def _check(tested: files.Tested, options: ParaphraseOptions) -> None:
+def _check(tested: files.SkillUnderTest, options: ParaphraseOptions) -> None:
     """Before any work, so that a mistake costs nothing."""
     model = tested.model
-    if language_of(model.locale) != "en" and not options.annotations:
+    if language_of(model.locale) not in LANGUAGES and not options.annotations:
+        known = named(*LANGUAGES)
         raise InputError(
             f"{tested.file}: the model is {model.locale}, and paraphrases are made only in "
-            "English. Choose an English model with --locale, or test wordings of your own with "
-            "--annotations FILE"
+            f"{known}. Choose {with_article(known)} model with --locale, or test wordings of your "
+            "own with --annotations FILE"
         )
     for name in options.intents:
         if not model.intent(name):
@@ -174,7 +210,7 @@ def _check(tested: files.Tested, options: ParaphraseOptions) -> None:
 
 
 def _check_targets(
-    path: Path, tested: files.Tested, options: ParaphraseOptions, db: str | Path | None
+    path: Path, tested: files.SkillUnderTest, options: ParaphraseOptions, db: str | Path | None
 ) -> None:
     written = {
         "--fix-output": options.fix_output,
@@ -190,13 +226,13 @@ def _check_targets(
     check_outputs(written, Inputs(read, [db]))
 
 
-def _annotated(tested: files.Tested, path: Path, options: ParaphraseOptions) -> list[Probe]:
+def _annotated(tested: files.SkillUnderTest, path: Path, options: ParaphraseOptions) -> list[Probe]:
     probes = files.read_annotations(path, tested.model, options.encoding)
     return [probe for probe in probes if not options.intents or probe.intent in options.intents]
 
 
 def _generated(
-    tested: files.Tested,
+    tested: files.SkillUnderTest,
     options: ParaphraseOptions,
     engines: Engines,
     store: Store | None,
@@ -214,10 +250,10 @@ def _generated(
         spare = probes_of((seed, paraphraser.spare(seed)) for seed in seeds if options.repairs)
     taken: list[str] = []
     if store:
-        book, owner = ParaphraseSets(store.database), Owner.of(skill)
-        found = book.merge(owner, list(zip(seeds, found, strict=True)))
+        sets, owner = ParaphraseSets(store.database), Owner.of(skill)
+        found = sets.merge(owner, list(zip(seeds, found, strict=True)))
         # What the user rejected or edited away must not come back as a sample.
-        stored = (w for entry in book.entries(book.open_set(owner)) for w in entry.wordings)
+        stored = (w for entry in sets.entries(sets.open_set(owner)) for w in entry.wordings)
         taken += (text for w in stored for text in (w.generated, w.paraphrase.text))
     probes = probes_of(zip(seeds, found, strict=True))
     taken += (text for probe in probes for text in (probe.said, probe.template))
@@ -225,7 +261,7 @@ def _generated(
 
 
 def _untested(
-    tested: files.Tested, options: ParaphraseOptions, probes: Sequence[Probe]
+    tested: files.SkillUnderTest, options: ParaphraseOptions, probes: Sequence[Probe]
 ) -> dict[str, str]:
     model, covered = tested.model, {probe.intent for probe in probes}
     wanted = options.intents or [intent.name for intent in model.intents if not intent.is_built_in]
@@ -236,7 +272,7 @@ def _untested(
 
 
 def _repaired(
-    examiner: ModelTester,
+    tester: ModelTester,
     test: ParaphraseTest,
     spare: Sequence[Probe],
     options: ParaphraseOptions,
@@ -244,17 +280,17 @@ def _repaired(
 ) -> Repair:
     probes = [trial.probe for trial in test.counted]
     listener(Working("Cross-validating the repair"))
-    spare = examiner.fair(spare)
+    spare = tester.fair(spare)
     folds = cross_validate(
-        examiner.model, probes, examiner.rebuild, options.phrasing.seed, options.fewest, spare
+        tester.model, probes, tester.rebuild, options.phrasing.seed, options.fewest, spare
     )
     listener(Working("Repairing"))
-    return repair(examiner.model, probes, examiner.rebuild, folds, options.fewest, spare)
+    return repair(tester.model, probes, tester.rebuild, folds, options.fewest, spare)
 
 
 def _written(
     made: Repair,
-    tested: files.Tested,
+    tested: files.SkillUnderTest,
     options: ParaphraseOptions,
     write: Callable[[Path, bytes], None],
 ) -> Repair:

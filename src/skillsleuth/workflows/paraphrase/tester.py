@@ -1,9 +1,4 @@
-"""Testing given paraphrases of a skill, whoever wrote them.
-
-report = evaluate_paraphrases(skill, [(seed, paraphrases), ...], engines)
-report.recording.paraphrases.trials    # what became of each
-report.verdict.findings                # the failures, grouped
-"""
+"""Testing given paraphrases of a skill, whoever wrote them."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,7 +7,7 @@ from skillsleuth.corpora.builtins import language_of
 from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.emulator.nlu.phrases import Phrase
 from skillsleuth.language.embeddings import Embedder
-from skillsleuth.language.engines import Engines
+from skillsleuth.language.engines import LANGUAGES, Engines
 from skillsleuth.model.errors import EngineMissingError, InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
@@ -25,7 +20,7 @@ from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import RESOLVER_ONLY
 from skillsleuth.phrasing.causes import MAX_REBUILDS, CauseFinder
 from skillsleuth.phrasing.likeness import Likeness
-from skillsleuth.phrasing.testing import Tester, probes_of
+from skillsleuth.phrasing.testing import ProbeTester, probes_of
 from skillsleuth.workflows.results.settings import new_judge
 
 
@@ -58,10 +53,10 @@ class ModelTester:
         self._listener = listener
         self._embedder = _embedder(skill.model, engines)
         self.likeness = Likeness(skill.model, self._embedder)
+        self.resolver = resolver = resolver or LocalResolver(self.model, engines)
         self.local = (
-            resolver if isinstance(resolver, LocalResolver) else LocalResolver(skill.model, engines)
+            resolver if isinstance(resolver, LocalResolver) else LocalResolver(self.model, engines)
         )
-        self.resolver = resolver or self.local
 
     def rebuild(self, model: InteractionModel) -> Resolver:
         return self.local if model is self.model else self.local.rebuilt(model)
@@ -73,7 +68,11 @@ class ModelTester:
         notices: list[str] = []
         problem, reason = "", StopReason.EXHAUSTED
         try:
-            self._hear(probes, trials)
+            if self.resolver is self.local:
+                self._embed(probes)
+            tester = ProbeTester(self.model, self.resolver, self.likeness)
+            for probe in probes:
+                trials.append(tester.trial(probe))  # kept if a later one raises
             trials = self._explained(trials, notices)
         except UnreachableError as error:
             problem, reason = str(error), StopReason.FAULT
@@ -96,7 +95,7 @@ class ModelTester:
     def fair(self, probes: Sequence[Probe]) -> list[Probe]:
         """Those that the local resolver's test would not set aside."""
         self._embed(probes)
-        tester = Tester(self.model, self.local, self.likeness)
+        tester = ProbeTester(self.model, self.local, self.likeness)
         return [
             probe for probe in probes if tester.trial(probe).result is not TrialResult.SET_ASIDE
         ]
@@ -105,13 +104,6 @@ class ModelTester:
         """In batches, which is much quicker than one at a time as the resolver asks for them."""
         if self._embedder:
             self._embedder.embed([Phrase.of(probe.said).heard for probe in probes])
-
-    def _hear(self, probes: Sequence[Probe], trials: list[Trial]) -> None:
-        if self.resolver is self.local:
-            self._embed(probes)
-        tester = Tester(self.model, self.resolver, self.likeness)
-        for probe in probes:
-            trials.append(tester.trial(probe))  # kept if a later one raises
 
     def _explained(self, trials: list[Trial], notices: list[str]) -> list[Trial]:
         if not any(trial.result.is_misroute for trial in trials):
@@ -130,7 +122,7 @@ class ModelTester:
 
 
 def _embedder(model: InteractionModel, engines: Engines) -> Embedder | None:
-    if language_of(model.locale) == "en":
+    if language_of(model.locale) in LANGUAGES:
         with suppress(EngineMissingError):  # the resolver's name will say so
             return engines.embedder
     return None

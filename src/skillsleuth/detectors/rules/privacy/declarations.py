@@ -13,7 +13,7 @@ from skillsleuth.detectors.facts.policy import Stance
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.languages import named
 from skillsleuth.detectors.rule import NotApplicable, built_in
-from skillsleuth.detectors.wording import clip, label, series
+from skillsleuth.detectors.wording import clip, label, series, with_article
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.recording import StopReason
 from skillsleuth.model.skill import CONVERSATIONS, Platform, PolicyStatus
@@ -67,14 +67,13 @@ def invalid_privacy_policy(case: Case) -> Iterator[Hit]:
         yield Hit("policy", message, evidence, confidence=confidence)
     elif _was_read(case) and _is_in_another_language(case):
         language = named(case.skill.language)
-        article = "an" if language[0] in "AEIOU" else "a"
         # The skill may have other locales, and the policy needs only one of their languages.
         yield Hit(
             "language",
             f"The privacy policy is not in {language}, the language of this listing.",
             Evidence(Source.POLICY, clip(policy.text), url=policy.url),
             confidence=Confidence.MEDIUM,
-            fix=f"Link to {article} {language} version of the policy.",
+            fix=f"Link to {with_article(language)} version of the policy.",
         )
 
 

@@ -7,16 +7,16 @@ from functools import cache
 
 from skillsleuth.corpora.phrasing import forms
 from skillsleuth.phrasing.generators.forms.indirect_questions import VerbFinder, embed, is_direct
-from skillsleuth.phrasing.generators.forms.reading import Kind, ParsedSeed
-from skillsleuth.phrasing.generators.forms.variety import Candidate
-from skillsleuth.phrasing.generators.forms.vocabulary import (
+from skillsleuth.phrasing.generators.forms.parsing import ParsedSeed, UtteranceKind
+from skillsleuth.phrasing.generators.forms.variety import RankedWording
+from skillsleuth.phrasing.generators.forms.wordings import CHANGES, Change, Rewording, fill
+from skillsleuth.phrasing.generators.vocabulary import (
     among,
     contract,
     is_function_word,
     is_slot,
     uncontract,
 )
-from skillsleuth.phrasing.generators.forms.wordings import CHANGES, Change, Rewording, fill
 
 _ENOUGH_CANDIDATES = 200
 # Templates that are right but wordy, and so are left until the others run out.
@@ -28,13 +28,13 @@ _SHORTENED = re.compile(r"\b(i|you|we) a(m|re)(?= (?:\w+ing|able|located|allowed
 class _Template:
     form: str
     rank: int
-    readings: tuple[str, ...]
+    expansions: tuple[str, ...]
     own_words: frozenset[str]
 
 
-def dress(
-    wordings: Sequence[Rewording], reading: ParsedSeed, find_verbs: VerbFinder
-) -> Iterator[Candidate]:
+def apply_forms(
+    wordings: Sequence[Rewording], parsed: ParsedSeed, find_verbs: VerbFinder
+) -> Iterator[RankedWording]:
     """Many wordings share the templates out, so the work does not grow with their number."""
 
     @cache
@@ -60,22 +60,24 @@ def dress(
         "if": clause_after("if"),
         "why": clause_after("why"),
     }
-    suited = [_templates(_sets_for(w, reading)) if w.role in tuple(Kind) else () for w in wordings]
+    suited = [
+        _templates(_sets_for(w, parsed)) if w.role in tuple(UtteranceKind) else () for w in wordings
+    ]
     stride = sum(map(len, suited)) // _ENOUGH_CANDIDATES + 1
     for number, (wording, templates) in enumerate(zip(wordings, suited, strict=True)):
         if not templates:
-            yield Candidate(
+            yield RankedWording(
                 wording.text, wording.role, wording.family, wording.family, wording.distance, 0
             )
             continue
         body, words = {"it": contract(wording.text)}, wording.text.split()
         share = templates[number % stride :: stride] if wording.distance else templates
         for turn, template in enumerate(share, start=number):
-            text = fill(template.readings[turn % len(template.readings)], body, changes)
+            text = fill(template.expansions[turn % len(template.expansions)], body, changes)
             # No word twice, as in "please tell me what you can tell me".
             if text and template.own_words.isdisjoint(words):
-                key = wording.family if text == body["it"] else template.readings[0]
-                yield Candidate(
+                key = wording.family if text == body["it"] else template.expansions[0]
+                yield RankedWording(
                     text, template.form, wording.family, key, wording.distance, template.rank
                 )
 
@@ -86,33 +88,33 @@ def _templates(sets: tuple[str, ...]) -> tuple[_Template, ...]:
         _Template(
             form,
             rank + _RESERVE_RANK * (name in _RESERVE),
-            readings,
-            frozenset(word for word in readings[0].split() if not is_function_word(word)),
+            expansions,
+            frozenset(word for word in expansions[0].split() if not is_function_word(word)),
         )
         for name in sets
         for form, templates in forms()[name].items()
-        for rank, readings in enumerate(templates)
+        for rank, expansions in enumerate(templates)
     )
 
 
-def _sets_for(wording: Rewording, reading: ParsedSeed) -> tuple[str, ...]:
+def _sets_for(wording: Rewording, parsed: ParsedSeed) -> tuple[str, ...]:
     """The tables of forms.toml that apply."""
     words = wording.text.split()
-    reserve = ("longing",) if reading.kind == wording.role else ()
+    reserve = ("longing",) if parsed.kind == wording.role else ()
     match wording.role:
-        case Kind.ACTION:
+        case UtteranceKind.ACTION:
             return ("command", "wish", "action")
-        case Kind.MOVE:
+        case UtteranceKind.MOVE:
             return ("wish", "move", *reserve)
-        case Kind.WISH:
+        case UtteranceKind.WISH:
             return ("wish", *reserve)
-        case Kind.QUESTION:
+        case UtteranceKind.QUESTION:
             return _question_sets(words)
-        case Kind.STATEMENT:
+        case UtteranceKind.STATEMENT:
             # Nobody says "i think" of their own name, nor "by the way" after "yes".
             is_own = among(words[0], "first_person") or is_slot(words[0])
             is_own = is_own and "are" not in words[2:]
-            news = () if reading.before else ("news", "filler")
+            news = () if parsed.before else ("news", "filler")
             return ("statement", *news, *(() if is_own else ("opinion",)))
     return (wording.role,)
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from skillsleuth.corpora.phrasing import Frame, frames
+from skillsleuth.phrasing.generators.forms.parsing import VERB_FIRST, ParsedSeed, UtteranceKind
 from skillsleuth.phrasing.generators.forms.phrases import Values, classes_of
-from skillsleuth.phrasing.generators.forms.reading import VERB_FIRST, Kind, ParsedSeed
 from skillsleuth.phrasing.generators.forms.shorthand import with_article
-from skillsleuth.phrasing.generators.forms.vocabulary import name_words
+from skillsleuth.phrasing.generators.vocabulary import name_words
 
 Bindings = dict[str, str]
 _Pattern = tuple[int, tuple[str, ...]]
@@ -27,12 +27,12 @@ def _patterns() -> Mapping[str, list[_Pattern]]:
     return index
 
 
-def find_frame(reading: ParsedSeed, intent: str, values: Values) -> tuple[Frame, Bindings] | None:
+def find_frame(parsed: ParsedSeed, intent: str, values: Values) -> tuple[Frame, Bindings] | None:
     """The first frame that matches, by its pattern with the most words."""
-    words = reading.text.split()
+    words = parsed.text.split()
     candidates = list(_patterns().get(words[0], ()))
     # Or "track my run" would be a piece of music.
-    if reading.kind not in (*VERB_FIRST, Kind.QUESTION):
+    if parsed.kind not in (*VERB_FIRST, UtteranceKind.QUESTION):
         candidates += _patterns()[""]
     for number, parts in sorted(candidates, key=lambda pattern: (pattern[0], -len(pattern[1]))):
         frame = frames()[number]

@@ -8,16 +8,13 @@ from skillsleuth.language.text import spoken_form
 from skillsleuth.model import limits
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.phrasing import Paraphrase, Seed
-from skillsleuth.phrasing.generators.forms.apply_forms import dress
+from skillsleuth.phrasing.generators.forms.apply_forms import apply_forms
+from skillsleuth.phrasing.generators.forms.parsing import parse_seed
 from skillsleuth.phrasing.generators.forms.phrases import Values
-from skillsleuth.phrasing.generators.forms.reading import read
 from skillsleuth.phrasing.generators.forms.utterance import read_utterance
 from skillsleuth.phrasing.generators.forms.variety import most_varied_first
-from skillsleuth.phrasing.generators.forms.vocabulary import (
-    is_function_word,
-    lemmas,
-)
 from skillsleuth.phrasing.generators.forms.wordings import wordings
+from skillsleuth.phrasing.generators.vocabulary import is_function_word, lemmas
 
 MOST_PARAPHRASES = 60
 
@@ -34,17 +31,17 @@ class FormsGenerator:
         words = [word for clause in utterance.clauses for word in clause.text.split()]
         if not 0 < len(words) <= limits.MAX_SEED_WORDS or not _is_english(words):
             return
-        reading = read(utterance)
-        slots = _slots(reading.text)
+        parsed = parse_seed(utterance)
+        slots = _slots(parsed.text)
         found = [
-            w for w in wordings(reading, seed.intent, utterance.values) if _slots(w.text) == slots
+            w for w in wordings(parsed, seed.intent, utterance.values) if _slots(w.text) == slots
         ]
-        candidates = dress(found, reading, partial(self._find_verbs, values=utterance.values))
+        candidates = apply_forms(found, parsed, partial(self._find_verbs, values=utterance.values))
         # What the developer gave to another intent means something else in this skill.
         taken = {spoken_form(text) for text in (seed.text, *seed.rivals)}
         count = 0
         for candidate in most_varied_first(list(candidates), set(words)):
-            parts = (reading.before, candidate.text, reading.after)
+            parts = (parsed.before, candidate.text, parsed.after)
             text = utterance.restore(" ".join(filter(None, parts)))
             if (spoken := spoken_form(text)) not in taken:
                 taken.add(spoken)

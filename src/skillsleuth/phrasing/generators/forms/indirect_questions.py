@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from skillsleuth.phrasing.generators.forms.vocabulary import (
+from skillsleuth.phrasing.generators.vocabulary import (
     among,
     inflect,
     is_base_verb,

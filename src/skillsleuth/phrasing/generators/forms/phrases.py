@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from skillsleuth.corpora.phrasing import noun_classes
-from skillsleuth.phrasing.generators.forms.vocabulary import (
+from skillsleuth.phrasing.generators.vocabulary import (
     among,
     inflect,
     is_base_verb,

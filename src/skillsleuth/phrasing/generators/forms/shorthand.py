@@ -8,7 +8,7 @@ from skillsleuth.phrasing.generators.forms.phrases import (
     head_classes,
     is_noun_phrase,
 )
-from skillsleuth.phrasing.generators.forms.vocabulary import (
+from skillsleuth.phrasing.generators.vocabulary import (
     among,
     indefinite_article,
     is_function_word,

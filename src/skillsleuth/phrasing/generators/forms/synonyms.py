@@ -5,7 +5,7 @@ from functools import cache
 
 from skillsleuth.corpora.phrasing import Synonyms, noun_classes, synonyms
 from skillsleuth.phrasing.generators.forms.phrases import Values, classes_of, core_length
-from skillsleuth.phrasing.generators.forms.vocabulary import (
+from skillsleuth.phrasing.generators.vocabulary import (
     among,
     indefinite_article,
     inflect,

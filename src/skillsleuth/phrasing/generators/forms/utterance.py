@@ -8,7 +8,7 @@ from skillsleuth.corpora.phrasing import noun_classes, word_list
 from skillsleuth.language.text import sentences, tidy
 from skillsleuth.model.interaction import SLOT_REFERENCE
 from skillsleuth.model.phrasing import Seed
-from skillsleuth.phrasing.generators.forms.vocabulary import (
+from skillsleuth.phrasing.generators.vocabulary import (
     among,
     is_function_word,
     is_slot,
@@ -27,7 +27,7 @@ _CLAUSE_BREAK = re.compile(r"[,;:] | - | ?[—–] ?")
 
 
 @dataclass(frozen=True, slots=True)
-class Clause:
+class SeedClause:
     text: str
     has_question_mark: bool
 
@@ -36,7 +36,7 @@ class Clause:
 class Utterance:
     """`values` has the words behind each "{slot}" and each held-aside "{#1}"."""
 
-    clauses: tuple[Clause, ...]
+    clauses: tuple[SeedClause, ...]
     values: Mapping[str, str]
 
     def restore(self, text: str) -> str:
@@ -64,7 +64,7 @@ def read_utterance(seed: Seed) -> Utterance:
             free = _free_text_start(words)
             words[free:] = [word if is_slot(word) else hold(word) for word in words[free:]]
             if words:
-                clauses.append(Clause(uncontract(" ".join(words)), sentence.endswith("?")))
+                clauses.append(SeedClause(uncontract(" ".join(words)), sentence.endswith("?")))
     return Utterance(tuple(clauses), values)
 
 

@@ -15,7 +15,7 @@ _Trait = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class RankedWording:
     """`rank` is its template's place in its list, where the commoner come first."""
 
     text: str
@@ -26,7 +26,9 @@ class Candidate:
     rank: int
 
 
-def most_varied_first(candidates: Sequence[Candidate], seed_words: set[str]) -> Iterator[Candidate]:
+def most_varied_first(
+    candidates: Sequence[RankedWording], seed_words: set[str]
+) -> Iterator[RankedWording]:
     """Takes the cheapest, and makes dearer all that have something in common with it."""
     traits = [_traits(candidate, seed_words) for candidate in candidates]
     holders: defaultdict[_Trait, list[int]] = defaultdict(list)
@@ -42,7 +44,7 @@ def most_varied_first(candidates: Sequence[Candidate], seed_words: set[str]) -> 
             costs[holders[trait]] += _REPEATS[trait[0]]
 
 
-def _traits(candidate: Candidate, seed_words: set[str]) -> list[_Trait]:
+def _traits(candidate: RankedWording, seed_words: set[str]) -> list[_Trait]:
     return [
         ("family", candidate.family),
         ("template", candidate.template),
@@ -51,7 +53,7 @@ def _traits(candidate: Candidate, seed_words: set[str]) -> list[_Trait]:
     ]
 
 
-def _first_cost(candidate: Candidate) -> float:
+def _first_cost(candidate: RankedWording) -> float:
     """A checksum breaks ties, so that two seeds do not get the same templates in one order."""
     jitter = crc32(candidate.text.encode(errors="replace")) / 2**32
     return _DISTANCE * (candidate.distance + jitter) + _RANK * candidate.rank

@@ -7,10 +7,10 @@ from functools import cache
 
 from skillsleuth.corpora.phrasing import Frame
 from skillsleuth.phrasing.generators.forms.frames import Bindings, find_frame
+from skillsleuth.phrasing.generators.forms.parsing import VERB_FIRST, ParsedSeed, UtteranceKind
 from skillsleuth.phrasing.generators.forms.phrases import Values, any_of, with_be
-from skillsleuth.phrasing.generators.forms.reading import VERB_FIRST, Kind, ParsedSeed
 from skillsleuth.phrasing.generators.forms.synonyms import is_about_words, other_verbs, other_words
-from skillsleuth.phrasing.generators.forms.vocabulary import among, inflect
+from skillsleuth.phrasing.generators.vocabulary import among, inflect
 
 _VARIABLE = re.compile(r"<(\w+)(?:\.(\w+))?>")
 _MOST_SYNONYMS = 6
@@ -37,7 +37,7 @@ CHANGES: Mapping[str, Change] = {
 
 @dataclass(frozen=True, slots=True)
 class Rewording:
-    """`role` is a Kind, or a form if the text is complete. Those of one `family` are alike.
+    """`role` is an UtteranceKind, or a form if the text is whole. Those of a `family` are alike.
 
     `distance` counts the changes from the seed, each of which may be a small mistake.
     """
@@ -67,26 +67,33 @@ def _pieces(template: str) -> list[str]:
     return _VARIABLE.split(template)
 
 
-def wordings(reading: ParsedSeed, intent: str, values: Values) -> Iterator[Rewording]:
+def wordings(parsed: ParsedSeed, intent: str, values: Values) -> Iterator[Rewording]:
     found = None
-    if reading.kind is not Kind.PROHIBITION:
-        found = find_frame(reading, intent, values)
+    if parsed.kind is not UtteranceKind.PROHIBITION:
+        found = find_frame(parsed, intent, values)
     if found is None:
-        yield from _own_wordings(reading, values)
+        yield from _own_wordings(parsed, values)
         return
     frame, bindings = found
-    if not frame.alone and reading.kind not in (Kind.ANSWER, Kind.DETAIL, Kind.OTHER, Kind.THING):
-        yield from _own_wordings(reading, values)
-    yield from _frame_wordings(frame, bindings, reword=not is_about_words(reading.text))
+    if not frame.alone and parsed.kind not in (
+        UtteranceKind.ANSWER,
+        UtteranceKind.DETAIL,
+        UtteranceKind.OTHER,
+        UtteranceKind.THING,
+    ):
+        yield from _own_wordings(parsed, values)
+    yield from _frame_wordings(frame, bindings, reword=not is_about_words(parsed.text))
 
 
-def _own_wordings(reading: ParsedSeed, values: Values) -> Iterator[Rewording]:
-    verb_first = reading.kind in VERB_FIRST
-    for text in (reading.text, *other_verbs(reading.text, values, verb_first)):
-        distance = int(text != reading.text)
+def _own_wordings(parsed: ParsedSeed, values: Values) -> Iterator[Rewording]:
+    verb_first = parsed.kind in VERB_FIRST
+    for text in (parsed.text, *other_verbs(parsed.text, values, verb_first)):
+        distance = int(text != parsed.text)
         # "Remember my address" is not for the user to do, though "save my address" may be.
-        is_delegated = reading.kind is Kind.ACTION and among(text.split()[0], "assistant_verbs")
-        kind = Kind.COMMAND if is_delegated else reading.kind
+        is_delegated = parsed.kind is UtteranceKind.ACTION and among(
+            text.split()[0], "assistant_verbs"
+        )
+        kind = UtteranceKind.COMMAND if is_delegated else parsed.kind
         yield Rewording(kind, text, text, distance)
         for other in other_words(text, verb_first)[:_MOST_SYNONYMS]:
             yield Rewording(kind, other, text, distance + 1)
@@ -99,8 +106,8 @@ def _frame_wordings(frame: Frame, bindings: Bindings, reword: bool) -> Iterator[
         for other in (other_words(phrase) if reword else ())
     ]
     for role, templates in frame.templates.items():
-        for readings in templates:
-            for template in readings:
+        for expansions in templates:
+            for template in expansions:
                 for variant in (bindings, *variants[:_MOST_SYNONYMS]):
                     if text := fill(template, variant):
-                        yield Rewording(role, text, readings[0], 1 + (variant is not bindings))
+                        yield Rewording(role, text, expansions[0], 1 + (variant is not bindings))

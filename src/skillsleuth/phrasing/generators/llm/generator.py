@@ -1,16 +1,17 @@
 """Asks for paraphrases again and again, until nothing new comes or the budget is spent."""
 
+import json
 import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from skillsleuth.files.cache import DiskCache
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.phrasing.generators.llm.answers import read_answer
-from skillsleuth.phrasing.generators.llm.cache import CompletionCache
 from skillsleuth.phrasing.generators.llm.prompts import prompt_for
 from skillsleuth.phrasing.generators.llm.server import ChatServer, Completion, ServerError
 
@@ -28,7 +29,13 @@ class LlmGenerator:
     name = "llm"
 
     def __init__(
-        self, server: ChatServer, cache: CompletionCache, *, style: str, budget: Usage, seed: int
+        self,
+        server: ChatServer,
+        cache: DiskCache[Completion],
+        *,
+        style: str,
+        budget: Usage,
+        seed: int,
     ) -> None:
         self._server = server
         self._cache = cache
@@ -75,7 +82,7 @@ class LlmGenerator:
     def _completion(self, prompt: str, attempt: int) -> Completion | None:
         # Each attempt has its own random seed, or a server that obeys it would repeat itself.
         seed = zlib.crc32(f"{self._seed} {attempt}".encode()) >> 1
-        question = (self._server.endpoint, self._server.model, prompt, seed)
+        question = json.dumps([self._server.endpoint, self._server.model, prompt, seed]).encode()
         if completion := self._cache.get(question):
             self._cached += 1
             return completion

@@ -10,7 +10,7 @@ from skillsleuth.corpora.equivalence import Meaning, meanings, wording
 from skillsleuth.phrasing.equivalence.dictionary import Dictionary
 from skillsleuth.phrasing.equivalence.framing import core, plain_words
 
-Kind = Literal["light", "word", "detail", "name", "number"]
+TermKind = Literal["light", "word", "detail", "name", "number"]
 
 _LONGEST_PHRASE = 3
 PARTICLES = ("off", "up", "down", "out", "on")
@@ -21,11 +21,11 @@ _DECIMAL = re.compile(r"(?<=\d) point (?=\d)")
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class RequestTerm:
     """A word or a set phrase. `preposition` is the one that governs it, if any."""
 
     text: str
-    kind: Kind
+    kind: TermKind
     forms: frozenset[str]
     meanings: frozenset[Meaning]
     preposition: str
@@ -37,10 +37,10 @@ class Term:
             return "source"
         return "target" if self.preposition in wording().targets else ""
 
-    def matches(self, other: "Term") -> bool:
+    def matches(self, other: "RequestTerm") -> bool:
         return bool(self.forms & other.forms or self.meanings & other.meanings)
 
-    def excludes(self, other: "Term") -> Meaning | None:
+    def excludes(self, other: "RequestTerm") -> Meaning | None:
         """The meaning of this term that rules out one of the other's."""
         rivals = (a for a, b in product(self.meanings, other.meanings) if a[:2] == b[:2] and a != b)
         return min(rivals, default=None)
@@ -52,7 +52,7 @@ class Command:
 
     plain: str
     core: str
-    terms: tuple[Term, ...]
+    terms: tuple[RequestTerm, ...]
     negation: str
     mood: str
     is_statement: bool
@@ -103,7 +103,7 @@ def _particles_joined(said: Sequence[str], dictionary: Dictionary) -> list[str]:
     return list(said)
 
 
-def _terms(said: Sequence[str], dictionary: Dictionary) -> Iterator[Term]:
+def _terms(said: Sequence[str], dictionary: Dictionary) -> Iterator[RequestTerm]:
     lists = wording()
     prepositions = lists.targets | lists.sources | lists.qualifiers
     preposition = ""
@@ -123,7 +123,7 @@ def _terms(said: Sequence[str], dictionary: Dictionary) -> Iterator[Term]:
                 and _is_infinitive(text, said[at], dictionary)
             ):
                 preposition = ""
-            yield Term(text.replace("_m", "m"), kind, forms, senses, preposition)
+            yield RequestTerm(text.replace("_m", "m"), kind, forms, senses, preposition)
             preposition = ""
         if text in prepositions:
             preposition = text
@@ -146,7 +146,7 @@ def _phrase_at(said: Sequence[str], at: int, dictionary: Dictionary) -> tuple[in
 
 def _kind(
     text: str, forms: frozenset[str], senses: frozenset[Meaning], dictionary: Dictionary
-) -> Kind:
+) -> TermKind:
     if text[0].isdecimal():
         return "light" if text == "1" else "number"  # "the next one", "one more"
     verb, _, particle = text.partition(" ")

@@ -5,14 +5,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from skillsleuth.corpora.phrasing import wrappers
-from skillsleuth.phrasing.generators.forms.phrases import (
-    Values,
-    classes_of,
-    is_noun_phrase,
-)
+from skillsleuth.phrasing.generators.forms.phrases import Values, classes_of, is_noun_phrase
 from skillsleuth.phrasing.generators.forms.shorthand import mend_action
-from skillsleuth.phrasing.generators.forms.utterance import Clause, Utterance
-from skillsleuth.phrasing.generators.forms.vocabulary import (
+from skillsleuth.phrasing.generators.forms.utterance import SeedClause, Utterance
+from skillsleuth.phrasing.generators.vocabulary import (
     among,
     is_base_verb,
     is_finite_verb,
@@ -24,7 +20,7 @@ from skillsleuth.phrasing.generators.forms.vocabulary import (
 )
 
 
-class Kind(StrEnum):
+class UtteranceKind(StrEnum):
     """Each but ACTION has its templates in forms.toml."""
 
     COMMAND = "command"  # tell me a joke: the assistant's part
@@ -40,8 +36,19 @@ class Kind(StrEnum):
     OTHER = "other"
 
 
-VERB_FIRST = (Kind.COMMAND, Kind.MOVE, Kind.ACTION, Kind.WISH, Kind.PROHIBITION)
-_ASKS_NOTHING = (Kind.STATEMENT, Kind.ANSWER, Kind.DETAIL, Kind.OTHER)
+VERB_FIRST = (
+    UtteranceKind.COMMAND,
+    UtteranceKind.MOVE,
+    UtteranceKind.ACTION,
+    UtteranceKind.WISH,
+    UtteranceKind.PROHIBITION,
+)
+_ASKS_NOTHING = (
+    UtteranceKind.STATEMENT,
+    UtteranceKind.ANSWER,
+    UtteranceKind.DETAIL,
+    UtteranceKind.OTHER,
+)
 _ORDERED = frozenset({"goods", "bookable", "ride", "alarm", "recipe", "place"})
 _LONGEST_ANSWER = 6
 _REFUSAL = re.compile(r"(?!say |answer )(\S+) (?:no|none(?= of )) (?!one\b)(.+)")
@@ -51,27 +58,27 @@ _REFUSAL = re.compile(r"(?!say |answer )(\S+) (?:no|none(?= of )) (?!one\b)(.+)"
 class ParsedSeed:
     """`before` and `after` go round every paraphrase: a "yes", or the seed's other sentences."""
 
-    kind: Kind
+    kind: UtteranceKind
     text: str
     before: str = ""
     after: str = ""
 
 
-def read(utterance: Utterance) -> ParsedSeed:
+def parse_seed(utterance: Utterance) -> ParsedSeed:
     """The first clause that asks for something, else the longest."""
     courtesies = {*wrappers("opening"), *wrappers("closing"), *wrappers("greeting")}
     clauses = [clause for clause in utterance.clauses if _trim(clause.text) not in courtesies]
     clauses = clauses or list(utterance.clauses[:1])
-    readings = [_read_clause(clause, utterance.values) for clause in clauses]
+    each_parsed = [_parse_clause(clause, utterance.values) for clause in clauses]
     asking = (
         at
-        for at, reading in enumerate(readings)
-        if reading.kind not in _ASKS_NOTHING and not reading.text.startswith("if ")
+        for at, parsed in enumerate(each_parsed)
+        if parsed.kind not in _ASKS_NOTHING and not parsed.text.startswith("if ")
     )
     main = next(asking, max(range(len(clauses)), key=lambda at: len(clauses[at].text)))
-    before = [*(_trim(clause.text) for clause in clauses[:main]), readings[main].before]
+    before = [*(_trim(clause.text) for clause in clauses[:main]), each_parsed[main].before]
     after = [clause.text for clause in clauses[main + 1 :]]
-    return replace(readings[main], before=" ".join(before).strip(), after=" ".join(after))
+    return replace(each_parsed[main], before=" ".join(before).strip(), after=" ".join(after))
 
 
 def _after(text: str, name: str) -> str | None:
@@ -92,52 +99,54 @@ def _trim(text: str) -> str:
     return text
 
 
-def _read_clause(clause: Clause, values: Values) -> ParsedSeed:
+def _parse_clause(clause: SeedClause, values: Values) -> ParsedSeed:
     text = _trim(clause.text)
     first, _, rest = text.partition(" ")
     if rest and among(values.get(first, first), "assents") and rest not in wrappers("closing"):
-        reading = _unwrap(_trim(rest), clause.has_question_mark, values)
-        if reading.kind not in (Kind.ANSWER, Kind.OTHER) or is_slot(first):
-            return replace(reading, before=first)
+        parsed = _unwrap(_trim(rest), clause.has_question_mark, values)
+        if parsed.kind not in (UtteranceKind.ANSWER, UtteranceKind.OTHER) or is_slot(first):
+            return replace(parsed, before=first)
     return _unwrap(text, clause.has_question_mark, values)
 
 
 def _unwrap(text: str, asked: bool, values: Values) -> ParsedSeed:
     if text.startswith(("let me know when ", "let me know if ")):
-        return ParsedSeed(Kind.COMMAND, text)  # asks to be told later
+        return ParsedSeed(UtteranceKind.COMMAND, text)  # asks to be told later
     if (rest := _after(text, "inquiry")) and among(rest.split()[0], "question_words"):
-        return ParsedSeed(Kind.QUESTION, rest)
+        return ParsedSeed(UtteranceKind.QUESTION, rest)
     for name in ("prohibition", "command", "wish", "permission"):
         rest = _trim(_after(text, name) or "")
         if rest and is_base_verb(rest.split()[0]) and (kind := _wrapped_kind(name, rest, asked)):
             return ParsedSeed(kind, mend_action(rest, values))
     if (rest := _after(text, "thing")) and is_noun_phrase(rest.split()):
-        return ParsedSeed(Kind.THING, rest)
-    if (rest := _after(text, "fragment")) and (reading := _fragment(text, rest, values)):
-        return reading
+        return ParsedSeed(UtteranceKind.THING, rest)
+    if (rest := _after(text, "fragment")) and (parsed := _fragment(text, rest, values)):
+        return parsed
     kind = _kind_of(text.split(), asked, values)
     if kind not in VERB_FIRST:
         return ParsedSeed(kind, text)
     if refusal := _REFUSAL.fullmatch(text):
         # People say "don't send any alerts", not "can you send no alerts".
-        return ParsedSeed(Kind.PROHIBITION, f"{refusal[1]} any {refusal[2]}")
+        return ParsedSeed(UtteranceKind.PROHIBITION, f"{refusal[1]} any {refusal[2]}")
     return ParsedSeed(kind, mend_action(text, values))
 
 
-def _wrapped_kind(wrapper: str, action: str, asked: bool) -> Kind | None:
+def _wrapped_kind(wrapper: str, action: str, asked: bool) -> UtteranceKind | None:
     words = action.split()
     if wrapper == "prohibition":
-        return None if among(words[0], "states") else Kind.PROHIBITION
+        return None if among(words[0], "states") else UtteranceKind.PROHIBITION
     if wrapper == "command":
-        return Kind.ACTION if _doer(words) is Kind.ACTION else Kind.COMMAND
+        return (
+            UtteranceKind.ACTION if _doer(words) is UtteranceKind.ACTION else UtteranceKind.COMMAND
+        )
     # "Can I pay by card?" asks about the rules, whereas "can I hear a joke" asks for one.
     if wrapper == "permission" and (asked or not among(words[0], "asked_as_permission")):
         return None
     if among(words[0], "states"):
-        return Kind.WISH
-    if among(words[0], "commands") and _doer(words) is Kind.ACTION:
-        return Kind.ACTION
-    return Kind.MOVE if among(words[0], "moves") else Kind.WISH
+        return UtteranceKind.WISH
+    if among(words[0], "commands") and _doer(words) is UtteranceKind.ACTION:
+        return UtteranceKind.ACTION
+    return UtteranceKind.MOVE if among(words[0], "moves") else UtteranceKind.WISH
 
 
 def _fragment(text: str, rest: str, values: Values) -> ParsedSeed | None:
@@ -145,30 +154,34 @@ def _fragment(text: str, rest: str, values: Values) -> ParsedSeed | None:
     joint = text.split()[0]
     inner = _unwrap(rest, False, values)
     if joint in ("if", "whether"):
-        return ParsedSeed(Kind.QUESTION, f"if {rest}") if inner.kind is Kind.STATEMENT else None
+        return (
+            ParsedSeed(UtteranceKind.QUESTION, f"if {rest}")
+            if inner.kind is UtteranceKind.STATEMENT
+            else None
+        )
     if joint == "for":
         wanted = classes_of(rest.split(), values) & {"indefinite", "report", "record", "help"}
-        return ParsedSeed(Kind.THING, rest) if wanted else None
+        return ParsedSeed(UtteranceKind.THING, rest) if wanted else None
     if joint == "that":
         opens = among(rest.split()[0], "subjects", "determiners")
-        return inner if opens and inner.kind is not Kind.ANSWER else None
+        return inner if opens and inner.kind is not UtteranceKind.ANSWER else None
     return inner if inner.kind in VERB_FIRST or joint == "and" else None
 
 
-def _kind_of(words: list[str], asked: bool, values: Values) -> Kind:
+def _kind_of(words: list[str], asked: bool, values: Values) -> UtteranceKind:
     if _is_question(words, asked):
-        return Kind.QUESTION
+        return UtteranceKind.QUESTION
     if _is_imperative(words, values):
         return _doer(words)
     spoken = [part for word in words for part in values.get(word, word).split() or [word]]
     if len(words) > 1 and (_is_statement(words) or _is_statement(spoken)):
-        return Kind.OTHER if asked else Kind.STATEMENT
+        return UtteranceKind.OTHER if asked else UtteranceKind.STATEMENT
     if len(words) <= _LONGEST_ANSWER and is_noun_phrase(words) and not asked:
         classes = classes_of(words, values)
         is_wanted = classes & {"indefinite", "plural"} and classes & _ORDERED
-        return Kind.THING if is_wanted else Kind.ANSWER
+        return UtteranceKind.THING if is_wanted else UtteranceKind.ANSWER
     is_detail = among(words[0], "prepositions") and 1 < len(words) <= _LONGEST_ANSWER
-    return Kind.DETAIL if is_detail and is_noun_phrase(words[1:]) else Kind.OTHER
+    return UtteranceKind.DETAIL if is_detail and is_noun_phrase(words[1:]) else UtteranceKind.OTHER
 
 
 def _is_question(words: list[str], asked: bool) -> bool:
@@ -208,11 +221,13 @@ def _is_statement(words: list[str]) -> bool:
     return not is_noun_phrase(words) and any(map(is_finite_verb, words[1:]))
 
 
-def _doer(words: list[str]) -> Kind:
+def _doer(words: list[str]) -> UtteranceKind:
     """Whether "can you ..." fits, or "i want to ...", or both."""
     if among(words[0], "assistant_verbs") or any(
         word in ("me", "us", "yourself") for word in words
     ):
-        return Kind.COMMAND
+        return UtteranceKind.COMMAND
     is_phrasal = words[0] == "take" and any(among(word, "particles") for word in words[1:2])
-    return Kind.MOVE if among(words[0], "moves") and not is_phrasal else Kind.ACTION
+    return (
+        UtteranceKind.MOVE if among(words[0], "moves") and not is_phrasal else UtteranceKind.ACTION
+    )
