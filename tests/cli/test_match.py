@@ -1,5 +1,4 @@
 import json
-import os
 
 import pytest
 
@@ -37,10 +36,10 @@ def test_one_text_is_explained(cli):
     ]
 
 
-def test_json_lines_offline(cli, tmp_path):
+def test_json_lines_offline(cli, tmp_path, monkeypatch):
     lines = "".join(json.dumps({"text": t}) + "\n" for t in ("order two joe", "fly me to the moon"))
-    env = os.environ | {"SKILLSLEUTH_CACHE": str(tmp_path / "empty")}
-    result = cli("match", "model.json", "--jsonl", "--offline", stdin=lines, env=env)
+    monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path / "empty"))
+    result = cli("match", "model.json", "--jsonl", "--offline", stdin=lines)
     order, nothing = map(json.loads, result.stdout.splitlines())
     assert (order["intent"], order["slots"]) == ("OrderIntent", {"count": "two", "drink": "joe"})
     assert order["values"] == {"count": ["2"], "drink": ["joe"]}

@@ -196,6 +196,7 @@ def test_any_text_keeps_its_slots(said):
 
     @given(st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join) | st.text(max_size=30))
     @example("play {n} songs for {city}")
+    @example("play {#0} for Paris")
     def check(seed):
         slots = sorted(SLOT_REFERENCE.findall(seed))
         for text in said(seed):

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from skillsleuth.language.wordnet import load_wordnet
@@ -11,8 +13,8 @@ from tests.support.wordnet import write_wordnet
 def small(engines, tmp_path, monkeypatch):
     """The session's engines, with a WordNet that is the same on every machine."""
     monkeypatch.setenv("WNSEARCHDIR", str(write_wordnet(tmp_path)))
-    monkeypatch.setitem(engines._loaded, load_wordnet, load_wordnet(engines.models))
-    return engines
+    loaded = {load_wordnet: load_wordnet(engines.models)}
+    return SimpleNamespace(load=loaded.get, parser=engines.parser, embedder=engines.embedder)
 
 
 def said(generator, text, **values):

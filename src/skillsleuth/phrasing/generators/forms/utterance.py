@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import count
 
 from skillsleuth.corpora.phrasing import noun_classes, word_list
 from skillsleuth.language.text import sentences, tidy
@@ -40,7 +41,7 @@ class Utterance:
     values: Mapping[str, str]
 
     def restore(self, text: str) -> str:
-        return _HELD.sub(lambda held: self.values.get(held[0], ""), text)
+        return _HELD.sub(lambda held: self.values.get(held[0], held[0]), text)
 
 
 def read_utterance(seed: Seed) -> Utterance:
@@ -48,7 +49,8 @@ def read_utterance(seed: Seed) -> Utterance:
     values = {f"{{{name}}}": tidy(value).lower() for name, value in seed.values.items()}
 
     def hold(words: str) -> str:
-        key = f"{{#{len(values)}}}"
+        keys = (f"{{#{number}}}" for number in count(len(values)))
+        key = next(key for key in keys if key not in values and key not in seed.text)
         values[key] = " ".join(_TOKEN.findall(words.lower()))
         return key
 
