@@ -39,10 +39,14 @@ def test_python_modules(tmp_path):
         "lambda/tales/__init__.py": "",
         "layer/python/from_layer.py": "",
     }
-    found = excuses(write_skill(tmp_path, python=python, files=files), len(expected))
+    skill = write_skill(tmp_path, python=python, files=files)
+    pipfile = skill / "Pipfile"
+    pipfile.write_text(pipfile.read_text(), encoding="utf-16", newline="\r\n")  # as by PowerShell
+    found = excuses(skill, len(expected))
     assert [excuse.split(",")[0].split(";")[0] for excuse in found] == list(expected.values())
 
 
+@pytest.mark.node
 def test_node_modules(tmp_path):
     expected = {
         "helpres": "",
@@ -65,6 +69,7 @@ def test_node_modules(tmp_path):
     assert [excuse.split(",")[0].split(";")[0] for excuse in found] == list(expected.values())
 
 
+@pytest.mark.node
 def test_what_a_package_lacks_is_not_the_skills_fault(tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path / "cache"))
     files = {
@@ -75,6 +80,7 @@ def test_what_a_package_lacks_is_not_the_skills_fault(tmp_path, monkeypatch):
     assert "one of the skill's packages needs" in talk(skill, OPEN)[0].faults[0].excuse
 
 
+@pytest.mark.node
 @pytest.mark.parametrize(
     ("file", "source"),
     [
@@ -114,6 +120,7 @@ AFTER_A_CALL = {
 }
 
 
+@pytest.mark.node
 @pytest.mark.parametrize(
     ("runtime", "keeping", "crash", "is_excused"),
     [

@@ -25,6 +25,7 @@ def isolation(request, monkeypatch):
         monkeypatch.setenv("SKILLSLEUTH_BUBBLEWRAP", "off")
 
 
+@pytest.mark.node
 @pytest.mark.parametrize(
     "handler",
     [
@@ -40,6 +41,7 @@ def test_node_handlers_answer_in_every_way_that_lambda_allows(tmp_path, handler)
     assert (turn.speech, turn.faults) == ("hi", ())
 
 
+@pytest.mark.node
 def test_alexa_sdk_version_one(tmp_path):
     node = """
         const Alexa = require('alexa-sdk');
@@ -58,6 +60,7 @@ def test_alexa_sdk_version_one(tmp_path):
     assert [turn.speech for turn in turns] == ["Ready?", "Seen 1"]
 
 
+@pytest.mark.node
 def test_typescript_is_compiled_and_faults_point_at_its_source(tmp_path):
     files = {
         "lambda/src/index.ts": """\
@@ -79,6 +82,7 @@ def test_typescript_is_compiled_and_faults_point_at_its_source(tmp_path):
     assert str(go.faults[0].location) == "lambda/src/greet.ts:3"
 
 
+@pytest.mark.node
 def test_an_exception_that_the_node_sdk_swallows_is_seen(tmp_path):
     files = {
         "lambda/package.json": ASK_SDK | {"type": "module"},
@@ -112,6 +116,7 @@ CHANCE = {
 }
 
 
+@pytest.mark.node
 @pytest.mark.parametrize("runtime", CHANCE)
 def test_the_seed_and_the_clock_decide_what_is_said(tmp_path, runtime):
     skill = write_skill(tmp_path, **{runtime: CHANCE[runtime]})
@@ -146,6 +151,7 @@ COUNTERS = {
 }
 
 
+@pytest.mark.node
 @pytest.mark.parametrize("kind", COUNTERS)
 def test_a_new_user_meets_fresh_globals(tmp_path, kind):
     with transport_for(write_skill(tmp_path, files=COUNTERS[kind])) as transport:
@@ -154,6 +160,7 @@ def test_a_new_user_meets_fresh_globals(tmp_path, kind):
             assert [device.say(OPEN).speech, device.say(OPEN).speech] == ["1", "2"]
 
 
+@pytest.mark.node
 @pytest.mark.parametrize(
     ("runtime", "misdeed", "kind", "code"),
     [
@@ -192,6 +199,7 @@ def test_a_misbehaving_handler_is_named_and_the_next_session_works(
     assert relaunch.speech == "hi"
 
 
+@pytest.mark.node
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
@@ -210,6 +218,7 @@ def test_code_that_does_not_load_says_why(tmp_path, source, cause):
         talk(write_skill(tmp_path, **source), OPEN)
 
 
+@pytest.mark.node
 def test_variables_that_the_code_needs_get_stand_ins(tmp_path):
     node = """
         const { SKILL_ID, TALES_URL } = process.env;
@@ -223,6 +232,7 @@ def test_variables_that_the_code_needs_get_stand_ins(tmp_path):
     assert go.faults[-1].excuse == "followed a blocked call to skillsleuth-unset.invalid"
 
 
+@pytest.mark.node
 @pytest.mark.parametrize(
     "source",
     [
@@ -259,7 +269,7 @@ def test_the_skill_inherits_no_secret_and_cannot_change_its_folder(
 def _eventually(condition):
     deadline = time.monotonic() + 120
     while not (result := condition()) and time.monotonic() < deadline:
-        time.sleep(0.1)
+        time.sleep(0.2)
     return result
 
 
@@ -274,16 +284,32 @@ def _has_ended(process):
     return True
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
-def test_no_process_outlives_the_audit(tmp_path, ending, isolation):
-    node = """
-        exports.handler = () => { require('child_process').spawn('sleep', ['600'], { detached: true }); for (;;); };
-    """
-    command = [sys.executable, "-m", "skillsleuth", "audit", write_skill(tmp_path, node=node)]
-    env = os.environ | {"TMPDIR": str(tmp_path)}
-    audit = psutil.Popen(
-        [*command, "--timeout", "200"], cwd=tmp_path, env=env, stdout=subprocess.DEVNULL
-    )
+# It never returns to its event loop, so it cannot notice that its channel has closed.
+STUCK = """
+    exports.handler = () => {
+      require('child_process').spawn('sleep', ['600'], { detached: true });
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    };
+"""
+# The command handles SIGTERM itself. No program has a say in SIGKILL, so a smaller one will do.
+TALKS = """
+import pathlib, sys
+from tests.support.skills import OPEN, talk
+talk(pathlib.Path(sys.argv[1]), OPEN, answer_seconds=200)
+"""
+OWNERS = {
+    signal.SIGTERM: ["-m", "skillsleuth", "audit", "--timeout", "200"],
+    signal.SIGKILL: ["-c", TALKS],
+}
+
+
+@pytest.mark.node
+@pytest.mark.process
+@pytest.mark.parametrize("ending", OWNERS)
+def test_no_process_outlives_the_audit(tmp_path, pytestconfig, ending, isolation):
+    command = [sys.executable, *OWNERS[ending], write_skill(tmp_path, node=STUCK)]
+    env = os.environ | {"TMPDIR": str(tmp_path), "PYTHONPATH": str(pytestconfig.rootpath)}
+    audit = psutil.Popen(command, cwd=tmp_path, env=env, stdout=subprocess.DEVNULL)
     try:
         [sleeper] = _eventually(lambda: _sleepers(audit))
     finally:

@@ -67,6 +67,7 @@ def test_every_link_in_a_copy_stays_in_it(tmp_path_factory, links):
             assert copied.relative_to(top / "copy") == meant.relative_to(top / "skill")
 
 
+@pytest.mark.node
 @pytest.mark.parametrize(
     ("runtime", "use", "link"),
     [
@@ -130,6 +131,7 @@ def test_lists_and_settings_outside_are_not_read(tmp_path):
         assert all("links outside the folder" in notice for notice in transport.notices)
 
 
+@pytest.mark.node
 def test_a_package_linked_from_within_the_folder_works(tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path / "cache"))
     files = {

@@ -59,6 +59,7 @@ def test_offline_installs_nothing(tmp_path):
     assert not (tmp_path / "cache").exists()
 
 
+@pytest.mark.node
 def test_a_failed_install_names_the_package_and_leaves_nothing(tmp_path):
     cache = PackageCache(folder=tmp_path / "cache")
     with pytest.raises(UnreachableError, match=r"could not install.*is-number@999"):
@@ -66,6 +67,7 @@ def test_a_failed_install_names_the_package_and_leaves_nothing(tmp_path):
     assert not [path for path in cache.folder.iterdir() if path.is_dir()]
 
 
+@pytest.mark.node
 def test_npm_runs_no_script_and_installs_only_from_the_registry(tmp_path):
     mark = tmp_path / "ran"
     elsewhere = {"a": "git+http://127.0.0.1:9/a.git", "b": "someone/b", "c": "../c", "d": "d.tgz"}
@@ -81,6 +83,7 @@ def test_npm_runs_no_script_and_installs_only_from_the_registry(tmp_path):
     assert not mark.exists()
 
 
+@pytest.mark.node
 def test_a_lock_file_gives_the_versions_but_not_the_addresses(tmp_path):
     locked = {"version": "5.0.0", "resolved": "http://127.0.0.1:9/is-number.tgz"}
     wanted = {"dependencies": {"is-number": ">=4"}}
@@ -89,6 +92,7 @@ def test_a_lock_file_gives_the_versions_but_not_the_addresses(tmp_path):
     assert talk(write_skill(tmp_path, node=NODE, files=files), OPEN)[0].speech == "5.0.0"
 
 
+@pytest.mark.node
 def test_the_developers_own_node_modules_is_used_as_it_is(tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path / "cache"))
     files = {
@@ -129,6 +133,7 @@ PackageCache(folder=Path(sys.argv[1])).provide("them", "key", lambda to: run_ins
 """
 
 
+@pytest.mark.process
 def test_an_installer_dies_with_us_and_its_draft_is_swept_only_then(tmp_path):
     cache, pipe = PackageCache(folder=tmp_path / "cache"), tmp_path / "pipe"
     os.mkfifo(pipe)
@@ -144,6 +149,7 @@ def test_an_installer_dies_with_us_and_its_draft_is_swept_only_then(tmp_path):
     assert [draft.exists() for draft in drafts] == [False]
 
 
+@pytest.mark.node
 def test_a_registry_package_cannot_name_a_download_of_its_own(tmp_path, monkeypatch):
     settings = subprocess.run(["npm", "config", "ls", "-l"], capture_output=True, check=True)
     with serve() as registry, serve() as elsewhere:

@@ -47,6 +47,7 @@ def test_sessions_carry_attributes_and_end_as_on_a_device(tmp_path):
     assert turns[3].speaker is Speaker.PLATFORM
 
 
+@pytest.mark.models
 def test_the_real_sdk_understands_the_envelope(tmp_path):
     python = """
         import json
@@ -75,6 +76,7 @@ def test_the_real_sdk_understands_the_envelope(tmp_path):
     ]
 
 
+@pytest.mark.models
 def test_nonsense_falls_back_or_is_alexas_to_answer(tmp_path):
     nonsense = "the quarterly submarine forgot its umbrella"
     assert (
@@ -102,6 +104,7 @@ def test_a_snapshot_goes_back_in_time(tmp_path):
         assert device.say("go").speech == "Go False 2"
 
 
+@pytest.mark.models
 def test_dynamic_entities_resolve_until_the_session_ends(tmp_path):
     python = """
         def handler(event, context):

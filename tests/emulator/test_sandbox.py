@@ -186,6 +186,7 @@ LAMBDA_HABITS = {
 }
 
 
+@pytest.mark.node
 @pytest.mark.parametrize("runtime", LAMBDA_HABITS)
 def test_what_lambda_allows_works_in_either_sandbox(tmp_path, each_sandbox, runtime):
     (tmp_path / "private").touch()
@@ -196,6 +197,7 @@ def test_what_lambda_allows_works_in_either_sandbox(tmp_path, each_sandbox, runt
     assert (turn.faults, turn.speech) == ((), "Once upon a time")
 
 
+@pytest.mark.node
 def test_typescript_is_compiled_behind_landlock(tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_BUBBLEWRAP", "off")
     source = "export const handler = async (): Promise<void> => { throw new Error('ran'); };"

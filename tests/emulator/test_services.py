@@ -108,6 +108,7 @@ def test_reminders_lists_and_interim_speech(tmp_path):
     ]
 
 
+@pytest.mark.node
 def test_a_purchase_is_put_to_the_user_and_remembered(tmp_path):
     node = """
         exports.handler = async (event) => {
@@ -175,6 +176,7 @@ STORES = {
 }
 
 
+@pytest.mark.node
 @pytest.mark.parametrize("store", STORES)
 def test_storage_outlasts_a_session_but_not_a_user_or_a_snapshot(tmp_path, store):
     with transport_for(write_skill(tmp_path, **STORES[store])) as transport:
@@ -250,6 +252,7 @@ CLIENTS = {
 }
 
 
+@pytest.mark.node
 @pytest.mark.parametrize("bubblewrap", ["on", "off"])
 @pytest.mark.parametrize("client", CLIENTS)
 def test_the_network_is_shut_unless_a_host_is_allowed(
@@ -266,6 +269,7 @@ def test_the_network_is_shut_unless_a_host_is_allowed(
     assert talk(skill, OPEN, env=env, allow=[server.host])[0].speech == "from the server"
 
 
+@pytest.mark.node
 @pytest.mark.parametrize("client", CLIENTS)
 def test_canned_replies_answer_https(tmp_path, server, client):
     config = f'[[http]]\nurl = "https://{server.host}/tales/*"\ntext = "canned"'

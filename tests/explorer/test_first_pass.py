@@ -1,5 +1,7 @@
 """What is tried before a budget can run out, and the status of an audit that did not get to it."""
 
+import pytest
+
 from skillsleuth import AuditOptions, audit
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer.explorer import Explorer, SearchPlan
@@ -42,6 +44,7 @@ def test_an_audit_that_ends_before_stop_is_partial(tmp_path):
     assert 'tried "stop". Raise --depth' in skill.problem
 
 
+@pytest.mark.models
 def test_the_papers_strategy_asks_for_no_help_and_says_so(tmp_path):
     skill = audited(tmp_path, strategy="paper", depth=2, max_turns=6)
     assert skill.status == "partial"

@@ -9,6 +9,8 @@ from skillsleuth import AuditOptions, audit
 from tests.support.bots import chat_server
 from tests.support.skills import intent, model, slot_type, write_skill
 
+pytestmark = pytest.mark.models
+
 FERRIES = """
 import urllib.request
 

@@ -12,6 +12,8 @@ from skillsleuth.model.scenario import Consent
 from tests.support.generated import generate_scenes, plant_faults, write_generated
 from tests.support.skills import intent, manifest, model, slot_type, transport_for, write_skill
 
+pytestmark = pytest.mark.models
+
 
 def audit(skill, **options):
     report = skillsleuth.audit(skill, AuditOptions(no_fetch=True, **options))
@@ -33,7 +35,7 @@ def test_every_planted_fault_is_found_and_its_dialogue_replays(tmp_path, seed):
     scenes = generate_scenes(seed, size=10)
     planted = plant_faults(scenes, seed)
     skill = write_generated(tmp_path, scenes)
-    result, _ = audit(skill, seed=seed, black_box=seed % 2 == 1)
+    result, _ = audit(skill, seed=seed, black_box=seed % 2 == 1, max_turns=200)
     assert {f.rule for f in result.findings if f.severity != "note"} == set(planted)
     with transport_for(skill, seed=seed) as transport:
         replays = {rule: replay(transport, finding(result, rule)) for rule in planted}
@@ -108,9 +110,8 @@ GUESSING = """
 @pytest.mark.parametrize("black_box", [False, True])
 def test_a_guessing_game_is_won_and_the_dialogue_shrunk_to_the_winning_guess(tmp_path, black_box):
     interaction = model(intent("Guess", "{number}", number="AMAZON.NUMBER"))
-    result, _ = audit(
-        write_skill(tmp_path, python=GUESSING, interaction=interaction), black_box=black_box
-    )
+    skill = write_skill(tmp_path, python=GUESSING, interaction=interaction)
+    result, _ = audit(skill, black_box=black_box, max_turns=100)
     assert len(finding(result, "positive-rating-request").reproduce) == 2
 
 
@@ -134,6 +135,7 @@ def test_state_in_a_global_is_noticed_and_nothing_impossible_is_reported(tmp_pat
     assert {found.confirmed for found in result.findings if found.reproduce} == {True}
 
 
+@pytest.mark.node
 def test_returning_users_refused_permissions_and_screens_are_tried(tmp_path):
     node = """
         exports.handler = async (event) => {

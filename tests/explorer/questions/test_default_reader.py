@@ -145,6 +145,7 @@ def test_any_text_gives_distinct_replies_that_are_not_blank(understand, text):
     assert len(set(said)) == len(said)
 
 
+@pytest.mark.process
 def test_no_heavy_library_is_imported():
     program = (
         "import sys; from skillsleuth.explorer.questions import DefaultReader;"

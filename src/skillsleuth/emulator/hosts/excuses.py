@@ -13,6 +13,7 @@ from typing import ClassVar
 from skillsleuth.emulator.hosts.copying import Withheld, is_inside
 from skillsleuth.emulator.hosts.fire_and_forget import is_forgotten_in_node, is_forgotten_in_python
 from skillsleuth.emulator.hosts.variables import STAND_IN
+from skillsleuth.files.text import decode
 from skillsleuth.model import limits
 from skillsleuth.model.project import SkillCode
 from skillsleuth.model.turn import Location
@@ -145,9 +146,7 @@ class ExcuseFinder(ABC):
         if not (is_inside(self.code.project, file) and file.is_file() and os.access(file, os.R_OK)):
             return ""
         with file.open("rb") as stream:
-            # Without the null bytes of UTF-16, in which PowerShell saves pip's output.
-            content = stream.read(limits.MAX_SOURCE_BYTES).replace(b"\0", b"")
-        return content.decode(errors="ignore").replace("\r", "").lstrip("\ufeff")
+            return decode(stream.read(limits.MAX_SOURCE_BYTES))
 
 
 class NodeExcuses(ExcuseFinder):
