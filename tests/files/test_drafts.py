@@ -32,6 +32,7 @@ with draft_folder() as folder:
 """
 
 
+@pytest.mark.process
 def test_a_killed_writers_drafts_are_swept_and_a_live_ones_are_not(tmp_path):
     (tmp_path / "out.csv").write_text("last week")
     (tmp_path / ".sleuthtmpnotes").write_text("somebody's own")
@@ -78,6 +79,7 @@ def test_a_full_disk_under_a_workbook_is_an_os_error_and_leaves_nothing(tmp_path
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.process
 def test_a_folder_is_swept_once_its_process_is_dead_and_not_before(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setattr("tempfile.tempdir", None)

@@ -78,6 +78,7 @@ def test_a_policy_that_was_once_misread_is_mended(tmp_path):
     assert read_policy_file(path).text == words
 
 
+@pytest.mark.process
 def test_a_crawl_and_its_replay_read_the_named_encoding(tmp_path, cli):
     rows = f"name,description,permissions,policy\n{POLISH},Facts.,Email Address,\n"
     saved(tmp_path, "c.csv", rows, "cp1250")

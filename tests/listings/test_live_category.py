@@ -20,9 +20,16 @@ def results(*asins, onward="", more=""):
     return page(f'<div id="search">{links}</div>{onward}{more}')
 
 
+@pytest.fixture(scope="module")
+def client():
+    with HttpClient() as client:
+        yield client
+
+
 @pytest.fixture
-def store():
+def store(client):
     with serve() as site:
+        site.client = client
         site.add(FIRST, results(A, B, onward=SECOND))
         site.add(SECOND, results(B, C, onward=FIRST))
         for asin in (A, B, C):
@@ -31,8 +38,8 @@ def store():
 
 
 def crawl(store, path=FIRST, **options):
-    with HttpClient() as client:
-        return read(f"http://{store.host}{path}", client, **{"live": True, "delay": 0, **options})
+    options = {"live": True, "delay": 0, **options}
+    return read(f"http://{store.host}{path}", store.client, **options)
 
 
 def paths(store):

@@ -29,7 +29,7 @@ def site():
         yield site
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def fetch(site):
     with HttpClient(allowed_hosts=[site.host]) as client:
         yield lambda respond: fetch_policy(site.add("/privacy", respond), client)
@@ -132,7 +132,7 @@ def test_a_file_is_read_like_a_page(tmp_path):
     file.write_bytes(text_pdf(SENTENCE))
     policy = read_policy_file(file, "https://example.com/privacy")
     assert (policy.text, policy.url) == (SENTENCE, "https://example.com/privacy")
-    file.write_bytes(scanned_pdf())
+    file.write_bytes(bytes(range(32)))
     assert read_policy_file(file).reason.startswith("policy.pdf: ")
 
 

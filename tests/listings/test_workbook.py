@@ -30,12 +30,12 @@ def written(path, rows, *, shared):
     return path
 
 
-@pytest.mark.parametrize("shared", [True, False])
 @pytest.mark.parametrize("long", [("Elk", HALF * 2), (HALF, HALF)], ids=["cell", "row"])
-def test_a_long_row_is_the_same_bad_row_as_in_csv(tmp_path, long, shared):
+def test_a_long_row_is_the_same_bad_row_as_in_csv(tmp_path, long):
     rows = [("name", "description"), long, ("Owl", "Hoots.")]
     text = saved(tmp_path, "a.csv", "\n".join(map(",".join, rows)))
-    for path in (text, written(tmp_path / "a.xlsx", rows, shared=shared)):
+    workbooks = (written(tmp_path / f"{each}.xlsx", rows, shared=each) for each in (True, False))
+    for path in (text, *workbooks):
         found = read(path)
         assert [skill.name for skill in skills(found)] == ["Owl"]
         assert [(row.where, row.cause) for row in bad_rows(found)] == [

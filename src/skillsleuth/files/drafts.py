@@ -73,20 +73,6 @@ def build_folder(
             finished.rename(target)
 
 
-@contextmanager
-def draft_for(target: Path) -> Iterator[Path]:
-    """An empty folder to build `target` in. A second process waits for the first."""
-    with locked(target), scratch_folder(target.parent) as draft:
-        yield draft
-
-
-def publish(folder: Path, target: Path) -> None:
-    """It takes the place of a damaged one, which is kept until then."""
-    write_inventory(folder)
-    _remove(target)
-    folder.rename(target)
-
-
 def sweep(folder: Path) -> None:
     """Remove this user's drafts that no process holds any more."""
     with suppress(OSError), os.scandir(folder) as entries:
