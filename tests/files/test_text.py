@@ -66,10 +66,11 @@ def test_a_stream_that_cannot_be_in_the_named_encoding_is_refused(tmp_path):
         streamed(saved(tmp_path, "t.csv", "name\nCafé\n", "cp1252"), "utf-16")
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 @pytest.mark.parametrize("declared", ["iso-8859-1", "us-ascii", "utf-16", "hex", "none"])
-def test_a_page_that_is_wrong_about_its_encoding(declared):
+def test_a_page_that_is_wrong_about_its_encoding(declared, encoding):
     words = "We don’t keep the café’s orders."
-    assert read_page(f"<p>{words}".encode("cp1252"), f"text/html; charset={declared}").text == words
+    assert read_page(f"<p>{words}".encode(encoding), f"text/html; charset={declared}").text == words
 
 
 def test_a_policy_that_was_once_misread_is_mended(tmp_path):

@@ -40,40 +40,51 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("catalogues")
 
 
-def assert_read(path, content):
+def skills_read(path, content):
     path.write_bytes(content.encode(errors="surrogatepass") if type(content) is str else content)
     try:
         found = read(path)
     except InputError as refusal:
         assert path.name in str(refusal)
-        return
+        return []
     assert all(row.cause for row in bad_rows(found))
     for skill in skills(found):
         assert skill.id and unpack(Skill, pack(skill)) == skill
+    return skills(found)
 
 
-@fuzzing(150)
-@given(text=damaged_text(TABLES))
-def test_tables_and_logs(folder, text):
-    assert_read(folder / "skills.txt", text)
+def fuzz(path, contents, examples):
+    found = []
+
+    @fuzzing(examples)
+    @given(contents)
+    def check(content):
+        found.extend(skills_read(path, content))
+
+    check()
+    assert found
 
 
-@fuzzing(100)
-@given(data=damaged_json([[ROW, ROW], {"B0OWL00001": ROW}]))
-def test_json(folder, data):
-    assert_read(folder / "skills.json", json.dumps(data))
+def test_tables_and_logs(folder):
+    fuzz(folder / "skills.txt", damaged_text(TABLES), 150)
 
 
-@fuzzing(40)
-@given(text=damaged_text([STORY_TIME]))
-def test_store_pages(folder, text):
-    assert_read(folder / "page.html", text)
+def test_json(folder):
+    fuzz(
+        folder / "skills.json", damaged_json([[ROW, ROW], {"B0OWL00001": ROW}]).map(json.dumps), 100
+    )
 
 
-@fuzzing(25)
-@given(data=st.data(), part=st.sampled_from([name for name in PARTS if "theme" not in name]))
-def test_workbooks(folder, data, part):
-    assert_read(folder / "skills.xlsx", workbook(**{part: data.draw(damaged_text([PARTS[part]]))}))
+def test_store_pages(folder):
+    fuzz(folder / "page.html", damaged_text([STORY_TIME]), 40)
+
+
+def test_workbooks(folder):
+    def damaged(part):
+        return damaged_text([PARTS[part]]).map(lambda text: workbook(**{part: text}))
+
+    parts = st.sampled_from([name for name in PARTS if "theme" not in name])
+    fuzz(folder / "skills.xlsx", parts.flatmap(damaged), 25)
 
 
 def test_a_workbook_with_a_word_for_a_number(folder):

@@ -5,7 +5,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from skillsleuth.files.structured import read_json
+from skillsleuth.files.structured import has_more_values, read_json
 from skillsleuth.listings.config import read_config
 from skillsleuth.listings.policy import read_policy_file
 from skillsleuth.model.errors import InputError
@@ -19,6 +19,11 @@ def test_a_policy_saved_as_a_web_archive(tmp_path):
     archive.add_related(f"<html><p>{words}</p></html>", subtype="html", cte="quoted-printable")
     (tmp_path / "policy.mhtml").write_bytes(archive.as_bytes())
     assert read_policy_file(tmp_path / "policy.mhtml").text == words.strip()
+
+
+def test_json_values_are_counted_outside_strings_alone():
+    text = '[{"a,": "\\",[{"}, 2, 3]'
+    assert (has_more_values(text, 3), has_more_values(text, 4)) == (True, False)
 
 
 def test_an_accent_is_the_same_however_it_is_typed(tmp_path):

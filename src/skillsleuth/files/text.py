@@ -70,8 +70,8 @@ def believable(declared: str, content: bytes) -> str:
     with suppress(LookupError, ValueError):
         name = codecs.lookup(declared).name
         name = "cp1252" if name == "iso8859-1" else name  # as browsers have it
-        # Any even number of bytes would pass for UTF-16, and the other two are very slow.
-        if not name.startswith(("utf", "punycode", "idna")):
+        # UTF-16 and one-byte encodings would pass for each other. The other two are very slow.
+        if b"\0" not in content[:4] and not name.startswith(("utf", "punycode", "idna")):
             content.decode(name)
             return name
     return ""

@@ -124,11 +124,11 @@ class SkillFolder:
 
     @cached_property
     def main_locale(self) -> str:
-        def order(locale: str) -> tuple[bool | str, ...]:
-            is_other_language, *rest = locale_order(locale)
-            return is_other_language, locale not in self._listings, *rest
-
-        return min(self._models, key=order)
+        """In the default language if there is one, and then one that the manifest lists."""
+        return min(
+            sorted(self._models, key=locale_order),
+            key=lambda name: (locale_order(name)[0], name not in self._listings),
+        )
 
     @property
     def _listings(self) -> Mapping[str, Listing]:

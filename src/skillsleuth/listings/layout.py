@@ -38,14 +38,13 @@ def read_deployment(folder: Path) -> Deployment:
     states = _profile(folder, ".ask/ask-states.json", "profiles")
     legacy = _profile(folder, ".ask/config", "deploy_settings")
     function = next(iter(as_list(dig(legacy, "resources.lambda"))), None)
+    skill_id = _text(states, "skillId") or _text(resources, "skillId") or _text(legacy, "skill_id")
+    handler = _text(resources, "skillInfrastructure.userConfig.handler")
     return Deployment(
-        skill_id=_text(states, "skillId")
-        or _text(resources, "skillId")
-        or _text(legacy, "skill_id"),
+        skill_id=skill_id,
         package=_text(resources, "skillMetadata.src"),
         code=_text(resources, "code.default.src"),
-        handler=_text(resources, "skillInfrastructure.userConfig.handler")
-        or _text(function, "handler"),
+        handler=handler or _text(function, "handler"),
     )
 
 

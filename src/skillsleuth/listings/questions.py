@@ -26,7 +26,7 @@ Found = tuple[str, str, str]
 def read_questions(path: Path, encoding: str = "") -> list[Question]:
     content, suffix = read_bytes(path), path.suffix.lower()
     if suffix in _TABLES or content.startswith(b"PK\x03\x04"):
-        return _checked(_from_table(path, encoding), path)
+        return _checked(_from_table(TextFile(path, encoding)), path)
     text = decode(content, encoding, path).rstrip("\x1a")
     if "\0" in text:
         raise InputError(f"{path}: expected text, CSV, TSV, XLSX, JSON or JSON Lines")
@@ -85,10 +85,9 @@ def _column(kind: re.Pattern[str], names: Iterable[str]) -> int | None:
     return next(plainest, known[0][1] if known else None)
 
 
-def _from_table(path: Path, encoding: str) -> Iterator[Found]:
-    table = read_table(
-        TextFile(path, encoding), lambda name: _names(_QUESTION, name) or _names(_ANSWER, name)
-    )
+def _from_table(source: TextFile) -> Iterator[Found]:
+    path = source.path
+    table = read_table(source, lambda name: _names(_QUESTION, name) or _names(_ANSWER, name))
     asks, expects = _column(_QUESTION, table.columns), _column(_ANSWER, table.columns)
     rows: Iterable[Row] = table
     if asks is None:

@@ -51,12 +51,8 @@ def items(value: object, separator: re.Pattern[str]) -> list[str]:
     """A list, however it was written: as JSON, as Python prints it, or with separators."""
     if isinstance(value, str) and value.startswith("[") and len(value) < _MAX_LIST_CHARACTERS:
         value = _literal(value)
-    found = (
-        map(text, value)
-        if isinstance(value, list)
-        else map(str.strip, separator.split(text(value)))
-    )
-    return [item for item in found if item and not is_word(item, "nothing")]
+    found = map(text, value) if isinstance(value, list) else separator.split(text(value))
+    return [item for item in map(str.strip, found) if item and not is_word(item, "nothing")]
 
 
 def phrase_items(value: object) -> list[str]:
