@@ -1,6 +1,5 @@
 """Sentence vectors from MiniLM on onnxruntime."""
 
-import os
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from skillsleuth.net.models import HubModel, ModelCache
+from skillsleuth.net.models import HubModel, ModelCache, allowed_threads
 
 # The fp32 build: a quantised one's vectors depend on what else is in the batch.
 MINILM = HubModel("Xenova/all-MiniLM-L6-v2", ("tokenizer.json", "onnx/model.onnx"))
@@ -31,9 +30,7 @@ def _read(folder: Path) -> tuple[Any, Any]:
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     # Idle threads would spin while the skill's process needs the core.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # onnxruntime ignores this variable, by which a crawl gives each worker one core.
-    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
-        options.intra_op_num_threads = int(threads)
+    options.intra_op_num_threads = allowed_threads()
     session = onnxruntime.InferenceSession(
         folder / "onnx/model.onnx", options, providers=["CPUExecutionProvider"]
     )

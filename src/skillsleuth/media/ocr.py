@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from skillsleuth.media.content import UnreadableMediaError
 from skillsleuth.model import limits
 from skillsleuth.model.errors import EngineMissingError, missing_extra
-from skillsleuth.net.models import ModelCache
+from skillsleuth.net.models import ModelCache, allowed_threads
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,7 +31,11 @@ class RapidOcr:
         try:
             from rapidocr import RapidOCR
 
-            settings = {"Global.log_level": "critical", "Global.text_score": RAPIDOCR_MIN_SCORE}
+            settings = {
+                "Global.log_level": "critical",
+                "Global.text_score": RAPIDOCR_MIN_SCORE,
+                "EngineConfig.onnxruntime.intra_op_num_threads": allowed_threads(),
+            }
             self._engine = RapidOCR(params=settings)
         except ImportError as error:
             raise EngineMissingError(

@@ -61,9 +61,8 @@ class MediaReader:
         key = (part.source, part.url)
         if key not in self._seen:
             self._seen[key] = self._attempt(*key)
-        reading = self._seen[key]
-        text, encoding = reading.text or part.text, self._encodings.get(part.url)
-        return replace(part, text=text, unread=reading.unread, encoding=encoding)
+        found, encoding = self._seen[key], self._encodings.get(part.url)
+        return replace(part, text=found.text or part.text, unread=found.unread, encoding=encoding)
 
     def exhibits(self, evidence: Iterable[Evidence]) -> tuple[Exhibit, ...]:
         """Copies of the files that were read and are now evidence, the first given first."""
@@ -87,16 +86,16 @@ class MediaReader:
             if source is Source.AUDIO:
                 self._encodings[url] = audio_encoding(download.content)
             key = self._cache.key(download, engine, self._language)
-            if (reading := self._cache.get(key)) is None:
-                reading = read(download)
-                self._cache.put(key, reading)
+            if (found := self._cache.get(key)) is None:
+                found = read(download)
+                self._cache.put(key, found)
         except SkillSleuthError as error:
             return MediaText(unread=str(error))
         except Exception as error:  # native decoders on a stranger's file must not end the audit
             return MediaText(unread=f"{engine} failed: {type(error).__name__}: {error}"[:200])
-        if reading.text and sum(map(len, self._held.values())) < limits.MAX_HELD_MEDIA_BYTES:
+        if found.text and sum(map(len, self._held.values())) < limits.MAX_HELD_MEDIA_BYTES:
             self._held[source, url] = download.content
-        return reading
+        return found
 
     def _hear(self, download: Download) -> MediaText:
         samples, goes_on = decode_audio(download.content)

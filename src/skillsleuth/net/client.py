@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cached_property
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, Self
 
@@ -91,6 +90,7 @@ class HttpClient:
         self.allowed_hosts = tuple(allowed_hosts)
         self.offline = offline
         self._rate_limit = RateLimit(HOST_INTERVAL)
+        self._transports: dict[str, httpx.HTTPTransport] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -99,8 +99,8 @@ class HttpClient:
         self.close()
 
     def close(self) -> None:
-        if transport := self.__dict__.pop("_transport", None):
-            transport.close()
+        while self._transports:
+            self._transports.popitem()[1].close()
 
     def get(self, url: str, **options: Any) -> HttpResponse:
         return self.request("GET", url, **options)
@@ -140,13 +140,19 @@ class HttpClient:
             request = request.redirected(response.status, location)
         raise NetworkError(f"{request.url.host} redirected more than {limits.MAX_REDIRECTS} times")
 
-    @cached_property
-    def _transport(self) -> "httpx.HTTPTransport":
+    def _transport(self, scheme: str) -> "httpx.HTTPTransport":
+        import ssl
+
         import httpx
 
-        # Connections are made to addresses, so a kept one might serve a host that its certificate
-        # was never checked for.
-        return httpx.HTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
+        if scheme not in self._transports:
+            # Trusted certificates take 25 ms to load, so plain HTTP has a context that trusts none.
+            verify = scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            # Connections are made to addresses, so a kept one might serve a host that its
+            # certificate was never checked for.
+            pool = httpx.Limits(max_keepalive_connections=0)
+            self._transports[scheme] = httpx.HTTPTransport(verify=verify, limits=pool)
+        return self._transports[scheme]
 
     def _send_with_retries(
         self, request: _Request, deadline: Deadline, retries: int
@@ -221,7 +227,7 @@ class HttpClient:
             request.method, pinned, headers=headers, content=request.body, extensions=extensions
         )
         try:
-            return self._transport.handle_request(outgoing)
+            return self._transport(url.scheme).handle_request(outgoing)
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             if not others or _is_tls(error):
                 raise

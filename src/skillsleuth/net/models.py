@@ -26,6 +26,12 @@ def cache_folder() -> Path:
     return Path(chosen).expanduser().resolve() if chosen else user_cache_path("skillsleuth")
 
 
+def allowed_threads() -> int:
+    """For onnxruntime, which ignores this way of giving a crawl's worker one core. 0 is all."""
+    threads = os.environ.get("OMP_NUM_THREADS", "")
+    return int(threads) if threads.isdecimal() else 0
+
+
 @dataclass(frozen=True, slots=True)
 class HubModel:
     """The files that are needed from one Hugging Face repository."""
