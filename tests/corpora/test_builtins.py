@@ -33,6 +33,7 @@ def test_every_slot_example_is_heard(locale):
 @pytest.mark.parametrize("locale", LOCALES)
 def test_every_invocation_template_is_parsed(locale):
     phrases = invocation_phrases(locale)
+    assert phrases.launch and phrases.one_shot
     for template in phrases.launch + phrases.one_shot:
         text = f"{phrases.wake_words[0]}, {template.format(name='zork', request='xyzzy')}"
         expected = ("xyzzy",) if template in phrases.one_shot else ()

@@ -84,6 +84,7 @@ def test_the_table(run):
     ]
 
 
+@pytest.mark.process
 def test_json_is_the_same_whatever_the_hash_seed(run, cli):
     arguments = ("grammar", "lights.bnf", "--format", "json", "--at-least", 3)
     first, second = (cli(*arguments, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12")
@@ -100,6 +101,7 @@ def test_a_syntax_error_is_one_line_and_status_2(cli, tmp_path):
     assert result.stderr == "skillsleuth: bad.gram, line 3, column 12: expected '=', found 'x'\n"
 
 
+@pytest.mark.process
 def test_a_terminal_without_the_script_gets_escapes(cli, tmp_path):
     (tmp_path / "a.gram").write_text(JSGF + "public <a> = café;", encoding="utf-8")
     result = cli("grammar", "a.gram", env=os.environ | {"PYTHONIOENCODING": "ascii"})

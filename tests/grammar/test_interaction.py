@@ -23,7 +23,8 @@ NUMBERS = {"AMAZON.NUMBER": ["two"]}
 
 
 def solved(model, **options):
-    return cover_grammar(model_grammar(model, Path("en-US.json"), NUMBERS), CoverOptions(**options))
+    grammar = model_grammar(model, Path("en-US.json"), NUMBERS)
+    return cover_grammar(grammar, CoverOptions(seconds=600, **options))
 
 
 def test_samples_keep_their_order_and_those_that_cannot_be_filled_are_skipped():

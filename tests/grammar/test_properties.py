@@ -63,6 +63,7 @@ def test_a_conflict_is_named_if_and_only_if_there_is_one(seed):
     assert named <= conflicting
     assert bool(named) == bool(conflicting)
     assert cover.sentences == len(meanings)
+    assert cover.tests
     assert all((test.translation or "") in meanings[test.sentence] for test in cover.tests)
 
 
@@ -93,6 +94,7 @@ def test_pocketsphinx_accepts_the_sentences_made_from_jsgf(seed, tmp_path):
     accept = sphinx_accepts(tmp_path / "main.gram", "main.r0")
 
     cover = cover_text(text, at_least=8)
+    assert cover.tests
     assert [test.sentence for test in cover.tests if not accept(test.sentence)] == []
     assert not accept("stop")
 
@@ -105,5 +107,5 @@ def test_pocketsphinx_accepts_weights_and_right_recursion(tmp_path):
     (tmp_path / "main.gram").write_text(text)
     accept = sphinx_accepts(tmp_path / "main.gram", "main.order")
 
-    assert all(accept(test.sentence) for test in cover_text(text, at_least=30).tests)
+    assert sum(accept(test.sentence) for test in cover_text(text, at_least=30).tests) == 30
     assert not accept("soup and")

@@ -2,6 +2,7 @@ import base64
 import io
 import wave
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import av
@@ -12,6 +13,8 @@ from PIL import Image, ImageDraw, ImageFont
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import words
 from skillsleuth.media import MediaReader
+from skillsleuth.media.cache import ReadingCache
+from skillsleuth.media.content import Download, MediaText
 from skillsleuth.media.decoding import SAMPLE_RATE, decode_audio
 from skillsleuth.media.speech import has_words
 from skillsleuth.model.errors import InputError
@@ -26,10 +29,12 @@ SPOKEN = words("Welcome back. Please tell me your phone number.")
 CDN = "https://cdn.example.com/v2"
 
 
-@pytest.fixture(autouse=True)
-def empty_cache(engines, tmp_path, monkeypatch):
-    """Readings go to a fresh folder; `engines` has already found the usual one for models."""
-    monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path / "cache"))
+@pytest.fixture(scope="module", autouse=True)
+def empty_cache(engines, tmp_path_factory):
+    """Texts go to a fresh folder; `engines` has already found the usual one for models."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SKILLSLEUTH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @pytest.fixture
@@ -47,6 +52,12 @@ def site():
 def reader(engines, site):
     with HttpClient(allowed_hosts=[site.host]) as client:
         yield MediaReader(engines, client, ocr="tesseract")
+
+
+@pytest.fixture
+def sphinx_reader(engines, site):
+    with HttpClient(allowed_hosts=[site.host]) as client:
+        yield MediaReader(engines, client, speech="sphinx")
 
 
 def audio(url):
@@ -92,11 +103,28 @@ def sign(text, ink="black", paper="white"):
     return png(picture)
 
 
-@pytest.mark.parametrize("speech", ["whisper", "sphinx"])
-def test_both_speech_engines_hear_the_owl(engines, speech):
-    reader = MediaReader(engines, None, assets=ASSETS, speech=speech)
-    part = reader.read(audio(f"{CDN}/owl-question.mp3?signature=1"))
-    assert (words(part.text)[-4:], part.unread) == (["how", "old", "are", "you"], "")
+# Dark and light, on a clear background. Two tests use them, and each is read once.
+LETTERING = {
+    text: partial(sign, text, ink, (0, 0, 0, 0))
+    for text, ink in (("Outer sign", "black"), ("Inner sign", "white"))
+}
+
+
+def test_each_speech_engine_hears_the_owl_once(site, reader, no_models):
+    """A missing engine is reported and not remembered. What was heard is, by the file's bytes."""
+    asset = audio(f"{CDN}/owl-question.mp3?signature=1")
+    lacking = partial(MediaReader, no_models, None, assets=ASSETS)
+    assert "not downloaded yet" in lacking().read(asset).unread
+
+    fetched = audio(site.add("/a.mp3", page((ASSETS / "owl-question.mp3").read_bytes())))
+    whisper = reader.read(fetched)
+    assert (reader.read(fetched), len(site.requests)) == (whisper, 1)
+    assert lacking().read(asset).text == whisper.text
+
+    sphinx = lacking(speech="sphinx").read(asset)
+    assert sphinx.text == " ".join(words(sphinx.text)) != whisper.text
+    for part in (whisper, sphinx):
+        assert (words(part.text)[-4:], part.unread) == (["how", "old", "are", "you"], "")
 
 
 @pytest.mark.parametrize("ocr", ["rapidocr", "tesseract"])
@@ -155,43 +183,29 @@ def test_speech_is_heard_over_music(reader):
     assert words(reader.read(audio(inline(wav(music)))).text) == SPOKEN
 
 
-@pytest.mark.parametrize("ink", ["black", "white"])
-def test_lettering_on_a_clear_background_is_read(reader, ink):
-    assert reader.read(image(inline(sign("Rate us now", ink, (0, 0, 0, 0))))).text == "Rate us now"
+@pytest.mark.parametrize("text", LETTERING)
+def test_lettering_on_a_clear_background_is_read(reader, text):
+    assert reader.read(image(inline(LETTERING[text]()))).text == text
 
 
-def test_a_file_is_fetched_once_and_transcribed_once(site, reader, no_models):
-    url = site.add("/a.mp3", page(SPEECH))
-    assert words(reader.read(audio(url)).text) == words(reader.read(audio(url)).text) == SPOKEN
-    assert len(site.requests) == 1
-    same_bytes = audio(inline(SPEECH))
-    assert words(MediaReader(no_models, None).read(same_bytes).text) == SPOKEN
-    other_engine = MediaReader(no_models, None, speech="sphinx").read(same_bytes)
-    assert other_engine.text == " ".join(SPOKEN)
-
-
-def test_a_damaged_cache_entry_is_read_again(engines, tmp_path):
-    part = image(inline(sign("Hello there")))
-    MediaReader(engines, None, ocr="tesseract").read(part)
-    (entry,) = (tmp_path / "cache/media").iterdir()
+def test_a_damaged_cache_entry_is_read_again(engines, tmp_path, monkeypatch):
+    monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path))
+    part, texts = image(inline(sign("Hello there"))), ReadingCache(tmp_path / "media")
+    texts.put(texts.key(Download(sign("Hello there")), "tesseract", "en"), MediaText("Kept"))
+    assert MediaReader(engines, None, ocr="tesseract").read(part).text == "Kept"
+    (entry,) = (tmp_path / "media").iterdir()
     entry.write_text("{")
     assert MediaReader(engines, None, ocr="tesseract").read(part).text == "Hello there"
 
 
-def test_a_missing_engine_is_reported_and_not_remembered(reader, no_models):
-    part = audio(inline(SPEECH))
-    assert "not downloaded yet" in MediaReader(no_models, None).read(part).unread
-    assert words(reader.read(part).text) == SPOKEN
-
-
-def test_an_endless_stream_is_cut_and_says_so(site, reader, monkeypatch):
+def test_an_endless_stream_is_cut_and_says_so(site, sphinx_reader, monkeypatch):
     monkeypatch.setattr("skillsleuth.model.limits.MAX_AUDIO_SECONDS", 4)
-    part = reader.read(audio(site.add("/live", endless(SPEECH))))
+    part = sphinx_reader.read(audio(site.add("/live", endless(SPEECH))))
     assert words(part.text)[: len(SPOKEN)] == SPOKEN
     assert part.unread == "cut after the first 4 s"
 
 
-def test_playlists_lead_to_their_audio(site, reader):
+def test_playlists_lead_to_their_audio(site, sphinx_reader):
     stream = io.BytesIO()
     with av.open(io.BytesIO(SPEECH)) as source, av.open(stream, "w", "mpegts") as target:
         track = target.add_stream("aac", rate=22050, layout="mono")
@@ -201,7 +215,7 @@ def test_playlists_lead_to_their_audio(site, reader):
     site.add("/hls/1.ts", page(stream.getvalue()[:half]))
     site.add("/hls/2.ts", page(stream.getvalue()[half:]))
     live = site.add("/hls/live.m3u8", page("#EXTM3U\n#EXT-X-TARGETDURATION:2\n1.ts\n2.ts\n"))
-    part = reader.read(audio(site.add("/radio.pls", page(f"[playlist]\nFile1={live}\n"))))
+    part = sphinx_reader.read(audio(site.add("/radio.pls", page(f"[playlist]\nFile1={live}\n"))))
     assert words(part.text) == SPOKEN
     assert part.unread.startswith("cut after")
 
@@ -254,8 +268,8 @@ def test_a_language_that_an_engine_lacks_is_unread(engines):
 def test_assets_match_the_longest_tail_and_stay_in_their_folder(engines, tmp_path):
     assets = tmp_path / "assets"
     (assets / "en").mkdir(parents=True)
-    (assets / "my sign.png").write_bytes(sign("Outer sign"))
-    (assets / "en/my sign.png").write_bytes(sign("Inner sign"))
+    (assets / "my sign.png").write_bytes(LETTERING["Outer sign"]())
+    (assets / "en/my sign.png").write_bytes(LETTERING["Inner sign"]())
     (tmp_path / "secret.png").write_bytes(sign("Secret"))
     (assets / "link.png").symlink_to(tmp_path / "secret.png")
     reader = MediaReader(engines, None, assets=assets, ocr="tesseract")

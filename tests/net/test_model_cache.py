@@ -1,6 +1,7 @@
 """Damaged models, and what a killed download leaves."""
 
 import json
+import os
 import shutil
 
 import numpy as np
@@ -26,13 +27,22 @@ def minilm(engines, tmp_path, monkeypatch):
     """A copy of the model, in a cache of the test's own."""
     monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path / "cache"))
     copy = ModelCache().folder / MINILM.repository
-    shutil.copytree(engines.models.fetch(MINILM), copy)
+    shutil.copytree(engines.models.fetch(MINILM), copy, copy_function=copy_or_link)
     return copy
 
 
+def copy_or_link(source, target):
+    """Weights are large, and are damaged only by `cut`, which replaces the link."""
+    (os.symlink if source.endswith((".onnx", ".bin")) else shutil.copy)(source, target)
+
+
 def cut(file):
-    with file.open("r+b") as stream:
-        stream.truncate(file.stat().st_size // 2)
+    size = file.stat().st_size
+    with file.open("rb") as stream:
+        start = stream.read(2**20)
+    file.unlink()
+    file.write_bytes(start)
+    os.truncate(file, size // 2)
 
 
 def doctors_check(name):
@@ -61,7 +71,9 @@ def test_a_damaged_file_is_downloaded_again(minilm, damage):
 def test_a_damaged_whisper_is_named(engines, tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path))
     models = ModelCache(offline=True)
-    shutil.copytree(whisper_folder(engines.models), converted_folder(models))
+    shutil.copytree(
+        whisper_folder(engines.models), converted_folder(models), copy_function=copy_or_link
+    )
     cut(converted_folder(models) / "model.bin")
     with pytest.raises(EngineMissingError, match=r"whisper-base is damaged.*without --offline"):
         Whisper(models)

@@ -23,11 +23,11 @@ def xml(rules, root="main"):
     return f'<grammar xmlns="http://www.w3.org/2001/06/grammar" root="{root}">\n{rules}</grammar>'
 
 
-def cover_text(text, *, others=None, start=(), **options):
+def cover_text(text, *, others=None, start=(), seconds=600, **options):
     """The cover of a grammar that is given as text. Files that it refers to must be real."""
     path = (others or Path()) / "main.gram"
     grammar = read_grammar(path, lambda wanted: text if wanted == path else read_text(wanted))
-    return cover_grammar(start_at(grammar, start), CoverOptions(**options))
+    return cover_grammar(start_at(grammar, start), CoverOptions(seconds=seconds, **options))
 
 
 def sentences(cover):

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from skillsleuth.emulator.nlu import LocalResolver
@@ -127,6 +127,7 @@ PIECES = [
     st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join),
     st.sampled_from([(), ("OrderIntent", "count"), ("OpeningHoursIntent", "day"), ("No", "such")]),
 )
+@example("i want a mocha", ())
 def test_any_text_gives_ranked_matches_of_the_model(cafe, text, context):
     matches = cafe.resolve(text, DialogContext(*context))
     assert [m.score for m in matches] == sorted((m.score for m in matches), reverse=True)
