@@ -9,7 +9,6 @@ alone lead to every required production.
 import math
 import time
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, compress, cycle, islice
 
@@ -41,7 +40,7 @@ def solve(grammar: Productions, seconds: float) -> Solution:
     for production in grammar.all:
         alike.setdefault(_shape(production), []).append(production)
     program = _program(grammar, alike)
-    is_sentence = [shape[0] == START for shape in alike]
+    is_sentence = [float(shape[0] == START) for shape in alike]
     fewest, proved = _minimise(program, is_sentence, 0, deadline)
     bound = sum(each.required for each in grammar.of[START])
     if math.isfinite(proved):
@@ -50,7 +49,7 @@ def solve(grammar: Productions, seconds: float) -> Solution:
         return Solution(None, bound)
     # Of the sets with that many sentences, take one that is short to say.
     program.row_upper_ = [sum(compress(fewest, is_sentence)), *program.row_upper_[1:]]
-    wordiness = [min(map(grammar.excess, group)) for group in alike.values()]
+    wordiness = [float(min(map(grammar.excess, group))) for group in alike.values()]
     shortest, _ = _minimise(program, wordiness, _WORDINESS_GAP, deadline)
     counts = dict(zip(alike, shortest or fewest, strict=True))
     return Solution(_uses(grammar, alike, counts), bound)
@@ -80,11 +79,11 @@ def _program(grammar: Productions, alike: dict[_Shape, list[Production]]) -> hig
 
 
 def _minimise(
-    program: highspy.HighsLp, costs: Sequence[float], gap: float, deadline: float
+    program: highspy.HighsLp, costs: list[float], gap: float, deadline: float
 ) -> tuple[list[int] | None, float]:
     """The best counts that were found in time, and a cost that none can be below."""
     program.col_cost_ = costs
-    solver = highspy.Highs()
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("mip_rel_gap", float(gap))
     solver.setOptionValue("time_limit", max(deadline - time.monotonic(), 0.0))
