@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from rich.console import Console
 
+from skillsleuth.corpora.rules import judges_audits
 from skillsleuth.model.chatbot_test import (
     ANOTHER_ANSWER,
-    TURN_RULES,
     AnswerGrade,
     BotAnswer,
     Evaluation,
@@ -37,9 +37,8 @@ def print_answers(report: SkillReport, console: Console, *, verbose: bool = Fals
         page.heading(counted(len(evaluation.results), "question"))
     for result in evaluation.results:
         _print_question(page, report, result, verbose)
-    if errors := [
-        each for each in LocaleReports([report]).findings if each.finding.rule in TURN_RULES
-    ]:
+    findings = LocaleReports([report]).findings
+    if errors := [each for each in findings if judges_audits(each.finding.rule)]:
         page.heading("Failures", "red")
         print_findings(page, errors, {}, verbose=verbose)
     if evaluation.originals.answered:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from skillsleuth.model.chatbot_test import TURN_RULES
+from skillsleuth.corpora.rules import judges_audits
 from skillsleuth.model.events import Listener
 from skillsleuth.model.finding import Verdict
 from skillsleuth.model.options import AuditOptions
@@ -21,7 +21,7 @@ def replay_question(
     )
     now, verdict = report.recording, report.verdict
     for again in verdict.all_findings:
-        if again.step is not None and again.rule not in TURN_RULES:
+        if again.step is not None and not judges_audits(again.rule):
             turns = [step.turn for step in now.path_to(now.steps[again.step])]
             if again.rule == seen.finding.rule:
                 return still_there(again, turns)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from skillsleuth.model.chatbot_test import TURN_RULES
+from skillsleuth.corpora.rules import judges_audits
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, ignore
 from skillsleuth.model.recording import RecordingKind
@@ -73,7 +73,7 @@ def _replay(seen: StoredFinding, overrides: Overrides, listener: Listener) -> Re
         detectors=seen.settings.detectors,
         toxicity=seen.settings.toxicity,
     )
-    if before.kind is RecordingKind.ANSWERS and finding.rule not in TURN_RULES:
+    if before.kind is RecordingKind.ANSWERS and not judges_audits(finding.rule):
         from skillsleuth.workflows.replay.questions import replay_question
 
         return replay_question(seen, overrides.folder or Path(origin.folder), options, listener)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from skillsleuth.files.text import read_text
+from skillsleuth.files.text import decode, read_bytes
 from skillsleuth.files.walking import is_hidden, walk_project
 from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.model import limits
@@ -126,7 +126,7 @@ class _SkillFiles:
     def _read(self, name: str) -> _File:
         if name not in self._files:
             try:
-                self._files[name] = _File(read_text(self._folder / name))
+                self._files[name] = _File(decode(read_bytes(self._folder / name)))
             except InputError:
                 self._files[name] = _File("")
         return self._files[name]
