@@ -14,19 +14,27 @@ from tests.support.results import finding, report, stored
 pytestmark = pytest.mark.browser
 
 
-@pytest.fixture
-def open_report(cli, tmp_path):
-    """Exports the stored run with the real command, and opens the file."""
-    file = tmp_path / "report.html"
+@pytest.fixture(scope="module")
+def tab(tmp_path_factory):
+    file = tmp_path_factory.mktemp("html") / "report.html"
     with chromium() as browser, watched_page(browser, file.as_uri()) as page:
+        yield page, file
 
-        def export():
-            result = cli("report", "--format", "html", "--output", file)
-            assert result.returncode == 1, result.stderr
-            page.goto(file.as_uri())
-            return page
 
-        yield export
+@pytest.fixture
+def open_report(tab, cli):
+    """Exports the stored run with the real command, and opens the file."""
+    page, file = tab
+    page.set_viewport_size({"width": 800, "height": 600})
+    page.emulate_media(media="null", color_scheme="null")
+
+    def export():
+        result = cli("report", "--format", "html", "--output", file)
+        assert result.returncode == 1, result.stderr
+        page.goto(file.as_uri())
+        return page
+
+    return export
 
 
 def test_an_audits_clip_and_image_play_from_the_file_alone(example_audit, tmp_path, open_report):

@@ -186,7 +186,7 @@ SYNTAX = [
     *("`", "```", "\n# ", "\n\n    ", "1. ", "*a*", "@octocat", "www.example.com", "<a@b.co>"),
     *("direction TB", "%%{init: {}}%%", '"]\nclick a', "{0}", "};", "\u2028", "\x85"),
 ]
-hostile = st.lists(st.sampled_from(SYNTAX) | any_text, min_size=1, max_size=4).map("".join)
+hostile = st.lists(st.sampled_from(SYNTAX) | any_text, min_size=2, max_size=8).map("".join)
 
 
 def saying(text, span):
@@ -286,7 +286,7 @@ def check_every_writer(text, span):
     assert valid_json(written("json", masked))["skills"][0]["name"].startswith("skill-")
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(hostile, st.data())
 def test_any_text_stays_text_in_every_format(text, data):
     span = sorted(data.draw(st.tuples(*[st.integers(0, len(text))] * 2)))

@@ -15,7 +15,7 @@ def _templates_compile_once(tmp_path_factory):
         yield
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def browser():
     with chromium() as browser:
         yield browser

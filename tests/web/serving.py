@@ -1,8 +1,9 @@
 """The review app on a port, in a thread of the test."""
 
+import sqlite3
 import threading
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from unittest import mock
 from urllib.parse import urlsplit
 
@@ -64,6 +65,23 @@ def serve_command(*arguments):
     finally:
         server.shutdown()
         thread.join()
+
+
+@contextmanager
+def rolled_back(db):
+    """What is written meanwhile is undone, so that tests can share a database and its server."""
+    with closing(sqlite3.connect(db)) as live, closing(sqlite3.connect(":memory:")) as saved:
+        live.backup(saved)
+        yield
+        saved.backup(live)
+
+
+def start_afresh(tab, address):
+    """Tests share a tab, since a new one takes a second."""
+    tab.set_viewport_size({"width": 800, "height": 600})
+    tab.goto(address)
+    tab.evaluate("sessionStorage.clear()")
+    return tab
 
 
 def press(place, name):

@@ -12,7 +12,7 @@ from skillsleuth.storage import Store
 from skillsleuth.storage.paraphrases import ParaphraseSets
 from tests.support.chromium import watched_page
 from tests.support.results import finding, report, stored
-from tests.web.serving import Served, press
+from tests.web.serving import Served, press, rolled_back, start_afresh
 
 pytestmark = pytest.mark.browser
 
@@ -21,26 +21,37 @@ QUESTIONS = [
 ]
 
 
-@pytest.fixture
-def store(tmp_path):
+@pytest.fixture(scope="module")
+def db(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("review")
     other = report(finding(Severity.NOTE, fingerprint="cc"), skill_id="other")
-    stored(tmp_path, report(finding(fingerprint="aa"), finding(fingerprint="bb")), other)
-    with Store.open(tmp_path / "skillsleuth.db") as store:
+    stored(folder, report(finding(fingerprint="aa"), finding(fingerprint="bb")), other)
+    with Store.open(folder / "skillsleuth.db") as store:
         ParaphraseSets(store.database).merge(Owner("questions", "desk", "en-US", "Desk"), QUESTIONS)
+    return folder / "skillsleuth.db"
+
+
+@pytest.fixture
+def store(db):
+    with rolled_back(db), Store.open(db) as store:
         yield store
 
 
-@pytest.fixture
-def served(store, tmp_path):
-    with Served(tmp_path / "skillsleuth.db") as served:
+@pytest.fixture(scope="module")
+def served(db):
+    with Served(db) as served:
         yield served
 
 
+@pytest.fixture(scope="module")
+def tab(browser, served):
+    with watched_page(browser, served.home) as tab:
+        yield tab
+
+
 @pytest.fixture
-def page(browser, served):
-    with watched_page(browser, served.home) as page:
-        page.goto(served.address)
-        yield page
+def page(tab, served):
+    return start_afresh(tab, served.address)
 
 
 def reviews(store):

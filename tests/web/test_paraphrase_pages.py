@@ -142,7 +142,7 @@ def test_a_bot_comes_only_from_a_stored_run_and_never_with_a_guessed_secret(stor
     assert "Could not evaluate: what may be a secret" in text(client.get(f"{SET}/results"))
 
 
-def test_long_work_shows_its_progress_runs_alone_and_can_be_stopped(store, client):
+def test_long_work_shows_its_progress_runs_alone_and_can_be_stopped(store, client, monkeypatch):
     def work(listener):
         while True:
             listener(Counting("Asking", 2, 9, "when do you open"))
@@ -150,6 +150,7 @@ def test_long_work_shows_its_progress_runs_alone_and_can_be_stopped(store, clien
             threading.Event().wait(0.02)
 
     to_test(store)
+    monkeypatch.setattr("skillsleuth.web.review.jobs.QUICK_SECONDS", 0)
     jobs, begun = client.application.extensions["jobs"], threading.Event()
     jobs.start(1, "evaluate", work)
     begun.wait()

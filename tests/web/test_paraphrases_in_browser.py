@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from skillsleuth.web.review import jobs
 from tests.support.chromium import MARKUP, watched_page
 from tests.support.desk import ROUTE
 from tests.web.serving import press, serve_command
@@ -44,7 +45,8 @@ def enter_and_edit(page):
     return unwanted
 
 
-def test_questions_are_entered_edited_evaluated_and_cleared(browser, tmp_path, cli):
+def test_questions_are_entered_edited_evaluated_and_cleared(browser, tmp_path, cli, monkeypatch):
+    monkeypatch.setattr(jobs, "QUICK_SECONDS", 600)  # a form is answered as soon as its work ends
     with served(browser, tmp_path, *ROUTE, "--per-seed", "4") as page:
         unwanted = enter_and_edit(page)
         press(page, "Evaluate")

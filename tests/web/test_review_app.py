@@ -1,6 +1,4 @@
 import socket
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 
 import lxml.html
@@ -13,6 +11,7 @@ from skillsleuth.reports.formats import Format
 from skillsleuth.storage import Store
 from skillsleuth.web.review.app import create_app
 from tests.support.results import finding, report, stored
+from tests.web.serving import rolled_back
 
 REVIEW = "/audits/1/reviews/f0"
 
@@ -32,11 +31,8 @@ def app(db):
 
 @pytest.fixture(autouse=True)
 def store(app, db):
-    """What a test writes is undone after it."""
-    with closing(sqlite3.connect(db)) as live, closing(sqlite3.connect(":memory:")) as saved:
-        live.backup(saved)
+    with rolled_back(db):
         yield app.extensions["store"]
-        saved.backup(live)
 
 
 @pytest.fixture
