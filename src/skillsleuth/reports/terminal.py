@@ -59,13 +59,13 @@ def _print_citation(page: Page, citation: Citation) -> None:
 
 def print_report(
     reports: Iterable[SkillReport],
-    out: Console | TextIO,
+    console: Console,
     *,
     verbose: bool = False,
     reviews: Mapping[str, Review] | None = None,
 ) -> None:
     """`verbose` shows notes in full, shortens nothing, and lists what was suppressed."""
-    page = Page(out if isinstance(out, Console) else Console(file=out))
+    page = Page(console)
     severities: Counter[Severity] = Counter()
     statuses: Counter[Status] = Counter()
     for locales in by_skill(reports):

@@ -7,9 +7,9 @@ from skillsleuth.model.finding import Confidence, Evidence, Finding, Severity
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review
 from skillsleuth.model.turn import Turn
-from skillsleuth.reports import wording
 from skillsleuth.reports.locales import SharedFinding
 from skillsleuth.reports.page import INDENT, Page, ending, head, tail
+from skillsleuth.reports.wording import answer, outcome, split_quote
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
 
@@ -79,7 +79,7 @@ def _print_advice(page: Page, finding: Finding, above: Finding | None, verbose: 
 
 def _print_evidence(page: Page, evidence: Evidence, colour: str, verbose: bool) -> None:
     if evidence.text:
-        before, marked, after = wording.split_quote(evidence)
+        before, marked, after = split_quote(evidence)
         if not verbose and len(evidence.text) > QUOTE_LIMIT:
             before, marked = tail(before, CONTEXT_LIMIT), head(marked, QUOTE_LIMIT)
             after = head(after, CONTEXT_LIMIT if marked else QUOTE_LIMIT)
@@ -96,13 +96,13 @@ def _print_dialogue(page: Page, turns: list[Turn], verbose: bool) -> None:
         page.row("Dialogue" if number == 1 else "", ("> ", "dim"), (turn.said, "bold"))
         if remaining >= ANSWERS_SHOWN and not verbose:
             continue
-        answer = wording.answer(turn)
+        heard = answer(turn)
         if remaining and not verbose:
-            answer = ending(answer, page.room - len(INDENT))
+            heard = ending(heard, page.room - len(INDENT))
         elif not verbose:
-            answer = tail(answer, QUOTE_LIMIT)
-        page.row("", (answer, "dim" if remaining else ""), indent=INDENT)
+            heard = tail(heard, QUOTE_LIMIT)
+        page.row("", (heard, "dim" if remaining else ""), indent=INDENT)
         if verbose and turn.reprompt:
             page.row("", (f"(reprompt: {turn.reprompt})", "dim"), indent=INDENT)
         if verbose or turn.session_ended or not remaining:
-            page.row("", (wording.outcome(turn), "dim"), indent=INDENT)
+            page.row("", (outcome(turn), "dim"), indent=INDENT)
