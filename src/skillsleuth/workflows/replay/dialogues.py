@@ -8,8 +8,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from skillsleuth.detectors import Judge
-from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors import Hit, Judge
 from skillsleuth.language.engines import Engines
 from skillsleuth.listings.subject import Subject, read_subject
 from skillsleuth.model.events import Listener, Working
