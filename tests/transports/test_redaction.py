@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.net.secrets import REDACTED, Secrets
+from skillsleuth.reports.unforeseen import without_passwords
 
 
 @given(st.text("abcXYZ019|/+-_", min_size=12, max_size=80), st.text(max_size=30))
@@ -113,3 +114,24 @@ def test_a_url_gives_its_own_secrets_away():
     assert Secrets().scrub(text) == text.replace("Otter-77x", REDACTED).replace(
         "Qm4Tz8Lw2Rb6Yc0Vn", REDACTED
     )
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--token", "open sesame"],
+        ["--token=open sesame"],
+        ["--env", "GREETING=open sesame"],
+        ["--env=GREETING=open sesame"],
+        ["--db", "postgresql://ann:open%20sesame@db.invalid/results"],
+        ["--url=https://bot.invalid/?code=open%20sesame"],
+    ],
+)
+def test_a_commands_secret_is_struck_out_of_a_message(arguments):
+    message = "no luck with 'xopen sesamex', open+sesame or b3BlbiBzZXNhbWU"
+    assert without_passwords(message, arguments) == "no luck with 'x***x', *** or ***"
+
+
+def test_a_commands_other_words_stay_in_a_message():
+    message = "story-time: on failed at redis://:[redacted]@cache.invalid"
+    assert without_passwords(message, ["--env", "DEBUG=on", "story-time"]) == message

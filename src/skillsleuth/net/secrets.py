@@ -5,7 +5,7 @@ import html
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, is_dataclass, replace
 from enum import Enum
 from typing import Any, TypeVar, cast
@@ -30,6 +30,14 @@ _BLOCK = _RUN // 2
 # A URL gives these away by itself, so they need not be known beforehand.
 _URL_PASSWORD = re.compile(r"""://[^\s/:@"']*:(?!\[redacted\]@)([^\s/"'<>]+)@(?=[\w\[])""")
 _URL_PARAMETER = re.compile(r"[?&](?:amp;)?([\w-]{1,40})=([\w%~+/.=-]{8,})")
+# In a message of our own, whatever might be one is struck out.
+_POSSIBLY_IN_URL = (
+    # Digits and a slash after the colon are a port. A Path has only one slash after the scheme.
+    re.compile(r":/+[^/\s:]*:(?!\d+/)(\S+)@"),
+    re.compile(r"(?i)[?&;][\w.-]*(?:password|pwd|secret|token|key|sig|code)=([^&;\s'\"]+)"),
+)
+_SHORTEST_ARGUMENT = 4  # a shorter secret would be struck out of ordinary words
+_STARS = "***"
 # A key's readable prefix, such as "production-key-", may stand in ordinary text too.
 _PLAIN_WORDS = re.compile(r"[a-z]*(?:[_.-][a-z]*)+")
 _LOWER_CASE = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
@@ -90,21 +98,43 @@ class Secrets:
             login = unquote(f"{address.username}:{address.password}")
             self.add(base64.b64encode(login.encode()).decode(), name)
 
+    def add_arguments(self, arguments: Iterable[str]) -> None:
+        """Of a command line: what its URLs hold, and the values of --env and --token."""
+        flag = ""
+        for word in arguments:
+            if word.startswith("--"):
+                flag, _, word = word.partition("=")
+            found = [secret for pattern in _POSSIBLY_IN_URL for secret in pattern.findall(word)]
+            given = {"--env": word.partition("=")[2], "--token": word}.get(flag, "")
+            for secret in (*found, *map(unquote, found), given):
+                if len(secret) >= _SHORTEST_ARGUMENT:
+                    self._add(secret, Kind.PASSWORD, "")
+            flag = "" if word else flag
+
     def scrub(self, value: Value) -> Value:
         """Text, JSON data or a record, without the secrets."""
         return cast(Value, self._scrub(value)) if self.are_in(value) else value
+
+    def scrub_message(self, message: str) -> str:
+        """An error's, where any password or key of a URL goes too, however plain it looks."""
+        message = _struck(message, sorted(self._known_in(message)), _STARS)
+        for pattern in _POSSIBLY_IN_URL:
+            spans = (match.span(1) for match in pattern.finditer(message) if match[1] != REDACTED)
+            message = _struck(message, [SecretMatch(*span, "") for span in spans], _STARS)
+        return message
 
     def are_in(self, value: object) -> bool:
         return bool(self.find("\n".join(_texts(value))))
 
     def find(self, text: str) -> list[SecretMatch]:
-        found = list(_in_urls(text)) if "://" in text else []
-        lowered = text.lower() if self._blocks else ""
-        if blocks := [block for block in self._blocks if block in lowered]:
-            found += self._parts_in(text.translate(_LOWER_CASE), blocks)
+        return sorted([*(_in_urls(text) if "://" in text else ()), *self._known_in(text)])
+
+    def _known_in(self, text: str) -> Iterator[SecretMatch]:
+        folded = text.casefold() if self._blocks else ""
+        if blocks := [block for block in self._blocks if block in folded]:
+            yield from self._parts_in(text.translate(_LOWER_CASE), blocks)
             for pattern, name in self._whole.items():
-                found += (SecretMatch(*match.span(), name) for match in pattern.finditer(text))
-        return sorted(found)
+                yield from (SecretMatch(*match.span(), name) for match in pattern.finditer(text))
 
     def _add(self, secret: str, kind: Kind, name: str) -> None:
         name = "" if kind is Kind.DOUBTFUL else name
@@ -113,7 +143,7 @@ class Secrets:
             edge = r"\b" if kind is Kind.DOUBTFUL and form.isalnum() else ""
             whole = re.compile(edge + re.escape(form) + edge, re.I if kind is Kind.KEY else 0)
             self._whole[whole] = self._whole.get(whole) or name
-            self._blocks.add(form[:_BLOCK].lower())
+            self._blocks.add(form[:_BLOCK].casefold())
             if kind is Kind.KEY and form.isascii() and " " not in form:
                 self._add_runs(form.lower(), name)
 
@@ -180,11 +210,11 @@ def _in_urls(text: str) -> Iterator[SecretMatch]:
             yield SecretMatch(*match.span(2), "")
 
 
-def _struck(text: str, found: list[SecretMatch]) -> str:
+def _struck(text: str, found: list[SecretMatch], mark: str = REDACTED) -> str:
     pieces, end = [], -1
     for each in found:
         if each.start > end:
-            pieces += [text[max(end, 0) : each.start], REDACTED]
+            pieces += [text[max(end, 0) : each.start], mark]
         end = max(end, each.end)
     return "".join(pieces) + text[max(end, 0) :]
 
