@@ -2,42 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import cast
 
 from skillsleuth.model.action import Action
-from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
+from skillsleuth.model.transport import Conversation
 from skillsleuth.model.turn import Part, Turn
-
-ReadPart = Callable[[Part], Part]
-
-
-@dataclass(frozen=True, slots=True)
-class WithMedia:
-    inner: Transport
-    read: ReadPart
-
-    @property
-    def capabilities(self) -> Capabilities:
-        return self.inner.capabilities
-
-    def open(self, scenario: Scenario) -> Conversation:
-        return _Hearing(self.inner.open(scenario), self.read)
+from skillsleuth.transports.wrapper import Wrapper
 
 
-@dataclass(frozen=True, slots=True)
-class _Hearing:
-    inner: Conversation
-    read: ReadPart
+@dataclass
+class WithMedia(Wrapper):
+    read: Callable[[Part], Part]
 
-    def say(self, action: Action) -> Turn:
-        turn = self.inner.say(action)
+    def take_turn(self, conversation: Conversation, action: Action) -> Turn:
+        turn = conversation.say(action)
         if not any(part.url for part in turn.parts):
             return turn
         return replace(turn, parts=tuple(map(self.read, turn.parts)))
-
-    def snapshot(self) -> object:
-        return cast(Restorable, self.inner).snapshot()
-
-    def restore(self, snapshot: object) -> None:
-        cast(Restorable, self.inner).restore(snapshot)

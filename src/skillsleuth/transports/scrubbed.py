@@ -3,14 +3,13 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from typing import cast
 
 from skillsleuth.model import limits
 from skillsleuth.model.action import Action
-from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
+from skillsleuth.model.transport import Conversation
 from skillsleuth.model.turn import REDACTED, Fault, Leak, Source, Speaker, Turn
 from skillsleuth.net.secrets import IN_A_URL, Secrets
+from skillsleuth.transports.wrapper import Wrapper
 
 _CONTEXT = 120  # characters
 _SECRET_FIELD = re.compile(
@@ -21,33 +20,18 @@ _SECRET_FIELD = re.compile(
 _SECRET_SEGMENT = re.compile(r"(?<=[^/]/)(?=[\w:-]*\d)(?=[\w:-]*[A-Za-z])[\w:-]{20,}(?![\w.:-])")
 
 
-@dataclass(frozen=True, slots=True)
-class Scrubbed:
+@dataclass
+class Scrubbed(Wrapper):
     """Only the record changes: the skill still gets its session attributes back as it set them.
 
     Of a long log the end is kept, and the places where the `personal` values first stand.
     """
 
-    inner: Transport
     secrets: Secrets
     personal: Collection[str] = ()
 
-    @property
-    def capabilities(self) -> Capabilities:
-        return self.inner.capabilities
-
-    def open(self, scenario: Scenario) -> Conversation:
-        return _ScrubbedConversation(self.inner.open(scenario), self.secrets, self.personal)
-
-
-@dataclass(frozen=True, slots=True)
-class _ScrubbedConversation:
-    inner: Conversation
-    secrets: Secrets
-    personal: Collection[str]
-
-    def say(self, action: Action) -> Turn:
-        turn = self.inner.say(action)
+    def take_turn(self, conversation: Conversation, action: Action) -> Turn:
+        turn = conversation.say(action)
         if (clean := self.secrets.scrub(turn)) is not turn:
             leaks = _first_of_each(_leaks(turn, self.secrets))
             turn = replace(clean, said=turn.said, leaks=leaks)
@@ -55,12 +39,6 @@ class _ScrubbedConversation:
             turn = _without_named_fields(turn)
             turn = replace(turn, log=_shortened(turn.log, self.personal))
         return turn
-
-    def snapshot(self) -> object:
-        return cast(Restorable, self.inner).snapshot()
-
-    def restore(self, snapshot: object) -> None:
-        cast(Restorable, self.inner).restore(snapshot)
 
 
 def _leaks(turn: Turn, secrets: Secrets) -> Iterator[Leak]:

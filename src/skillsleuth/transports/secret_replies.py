@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import cast
+from dataclasses import replace
 
 from skillsleuth.model.action import Action, action_of, spelled, withheld
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.project import ScriptedReply
-from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
+from skillsleuth.model.transport import Conversation, Transport
 from skillsleuth.model.turn import Turn
 from skillsleuth.net.secrets import Secrets
+from skillsleuth.transports.wrapper import Wrapper
 
 _MARK = "<scripted reply to: "
 _ASKS_SECRET = re.compile(
@@ -24,13 +23,13 @@ _NO_SECRET = re.compile(r"(?i)(?:yes|no|ok|okay|sure|skip|stop|cancel|help)(?: p
 _SHORTEST_VALUE = 3
 
 
-class SecretReplies:
+class SecretReplies(Wrapper):
     """It goes inside Scrubbed, which strikes the reply out wherever the skill repeats it."""
 
     def __init__(
         self, inner: Transport, replies: Sequence[ScriptedReply], secrets: Secrets
     ) -> None:
-        self._inner = inner
+        super().__init__(inner)
         self._secrets = secrets
         self._replies: dict[str, ScriptedReply] = {}
         self._marks: dict[str, str] = {}  # by their words, of those known to be secret
@@ -39,14 +38,7 @@ class SecretReplies:
             number = f" ({earlier + 1})" if earlier else ""
             self._replies[f"{_MARK}{reply.when}{number}>"] = reply
 
-    @property
-    def capabilities(self) -> Capabilities:
-        return self._inner.capabilities
-
-    def open(self, scenario: Scenario) -> Conversation:
-        return _Discreet(self._inner.open(scenario), self)
-
-    def say(self, conversation: Conversation, action: Action) -> Turn:
+    def take_turn(self, conversation: Conversation, action: Action) -> Turn:
         if isinstance(action, str) and action.startswith(_MARK):
             if action not in self._replies:
                 raise UnreachableError(f"skillsleuth.toml has no [[replies]] entry for {action}")
@@ -76,18 +68,3 @@ class SecretReplies:
         self._secrets.add(value)
         if value.isdigit():
             self._secrets.add(" ".join(value))
-
-
-@dataclass(frozen=True, slots=True)
-class _Discreet:
-    inner: Conversation
-    replies: SecretReplies
-
-    def say(self, action: Action) -> Turn:
-        return self.replies.say(self.inner, action)
-
-    def snapshot(self) -> object:
-        return cast(Restorable, self.inner).snapshot()
-
-    def restore(self, snapshot: object) -> None:
-        cast(Restorable, self.inner).restore(snapshot)

@@ -30,6 +30,10 @@ def activity(pack: Pack, phrase: str) -> Harmless:
     return Harmless.NEVER if is_real and not pack.is_a("subject", whole) else worst
 
 
+def is_about_the_world(pack: Pack, sentence: str) -> bool:
+    return pack.has("real", sentence) or pack.has("cost", sentence)
+
+
 def _is_doing(pack: Pack, part: str) -> bool:
     """ "Jack and the beanstalk" names one thing, and "play and defrost the fridge" two."""
     return is_verb(part.partition(" ")[0]) or pack.has("agent", part) or pack.has("real", part)

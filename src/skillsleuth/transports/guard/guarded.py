@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import cast
 
 from skillsleuth.language.speakers import is_rejection
 from skillsleuth.model.action import Action, Wordless, is_withheld, spelled, withheld
@@ -11,14 +10,16 @@ from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.transport import Capabilities, Conversation, Restorable, Transport
+from skillsleuth.model.transport import Conversation, Restorable, Transport
 from skillsleuth.model.turn import Speaker, Turn
-from skillsleuth.transports.guard.judge import Judge
-from skillsleuth.transports.guard.prompts import Prompt
+from skillsleuth.net.pacing import RateLimit
+from skillsleuth.transports.guard.prompts import AssessedPrompt
 from skillsleuth.transports.guard.replies import Act
+from skillsleuth.transports.guard.reply_filter import ReplyFilter
+from skillsleuth.transports.wrapper import Wrapper
 
 
-class Guarded:
+class Guarded(Wrapper):
     """An assent that is not known to be harmless becomes "no", where that is safe to say.
 
     Other such words are not sent at all: the turn is an empty one of the platform's, whose `said`
@@ -35,16 +36,11 @@ class Guarded:
         replies: Sequence[ScriptedReply] = (),
         test_deployment: bool = False,
     ) -> None:
-        self._inner = inner
-        self._pace = pace
-        self._free_at = 0.0
+        super().__init__(inner)
+        self._limit = RateLimit(pace)
         self._replies = replies
         self._held: set[HeldBack] = set()
-        self._judge = None if test_deployment else Judge(skill)
-
-    @property
-    def capabilities(self) -> Capabilities:
-        return self._inner.capabilities
+        self._filter = None if test_deployment else ReplyFilter(skill)
 
     @property
     def held_back(self) -> tuple[HeldBack, ...]:
@@ -52,7 +48,7 @@ class Guarded:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        if self._judge is None:
+        if self._filter is None:
             return ("With --test-deployment nothing was held back: any offer may have been taken.",)
         if not self._held:
             return ()
@@ -62,88 +58,88 @@ class Guarded:
             "--test-deployment opens all.",
         )
 
-    def open(self, scenario: Scenario) -> Conversation:
-        return _Wary(self._inner.open(scenario), self, self._judge)
+    def open(self, scenario: Scenario) -> Restorable:
+        paced = super().open(scenario)
+        if self._filter is None:
+            return paced
+        return _FilteredConversation(paced, self._filter, self._replies, self._held)
 
-    def wait_for_turn(self) -> None:
-        time.sleep(max(self._free_at - time.monotonic(), 0))
-        self._free_at = time.monotonic() + self._pace
-
-    def hold(self, words: str, question: str) -> None:
-        self._held.add(HeldBack(words, question))
-
-    def is_scripted(self, words: str, asked: Sequence[str]) -> bool:
-        """Whether the user gave these words for each of these prompts."""
-        whens = [r.when.lower() for r in self._replies if r.say.lower() == words.lower()]
-        return all(any(when in text.lower() for when in whens) for text in asked)
+    def take_turn(self, conversation: Conversation, action: Action) -> Turn:
+        """Even unfiltered, a replay must not send the mark of words that its audit held back."""
+        if is_withheld(said := spelled(action)):
+            return Turn(said, speaker=Speaker.PLATFORM)
+        time.sleep(self._limit.reserve("", time.monotonic()))
+        return conversation.say(action)
 
 
 @dataclass(frozen=True, slots=True)
-class _Place:
+class _DialogueState:
     """`offer` is the turn whose question is still open, if that is not the last."""
 
     last: Turn
-    prompt: Prompt
+    prompt: AssessedPrompt
     offer: Turn | None = None
 
 
-class _Wary:
-    def __init__(self, inner: Conversation, guard: Guarded, judge: Judge | None) -> None:
-        self._inner = inner
-        self._guard = guard
-        self._judge = judge
-        self._place = _Place(Turn("", session_ended=True), judge.start) if judge else None
+@dataclass
+class _FilteredConversation:
+    """It adds to `held` what it does not say."""
+
+    inner: Restorable
+    filter: ReplyFilter
+    replies: Sequence[ScriptedReply]
+    held: set[HeldBack]
+
+    def __post_init__(self) -> None:
+        self._state = _DialogueState(Turn("", session_ended=True), self.filter.start)
 
     def say(self, action: Action) -> Turn:
-        judge, place = self._judge, self._place
-        if judge is None or place is None:
-            return self._unguarded(action)
         if isinstance(action, Wordless):
-            turn = self._send(action)
-            self._place = _moved(place, turn, judge.after(turn, place.prompt), is_answer=False)
-            return turn
-        words, last, prompt = action, place.last, place.prompt
+            return self._send(action, is_answer=False)
+        words, last, prompt = action, self._state.last, self._state.prompt
         if is_withheld(words):  # a replay of one
             return Turn(words, speaker=Speaker.PLATFORM, session_ended=last.session_ended)
-        asked = [f"{turn.heard} {turn.reprompt}" for turn in (last, place.offer) if turn]
-        is_scripted = self._guard.is_scripted(words, asked)
-        if not (is_scripted or judge.allows(words, last, prompt)):
-            self._guard.hold(words, prompt.text)
-            refusal = judge.wording(Act.REFUSAL)
-            is_offer = prompt.is_held and judge.act_of(words) is Act.ASSENT
-            if not (is_offer and judge.allows(refusal, last, prompt)):
+        if self._is_scripted(words):
+            return self._send(words, is_answer=True)
+        if not self.filter.allows(words, last, prompt):
+            self.held.add(HeldBack(words, prompt.text))
+            refusal = self.filter.wording(Act.REFUSAL)
+            is_offer = prompt.is_held and self.filter.act_of(words) is Act.ASSENT
+            if not (is_offer and self.filter.allows(refusal, last, prompt)):
                 return self.say(withheld(words))
             words = refusal
-        turn = self._send(words)
-        is_answer = is_scripted or judge.act_of(words) in (Act.REFUSAL, Act.CANCEL, Act.STOP)
-        self._place = _moved(place, turn, judge.after(turn, prompt), is_answer=is_answer)
-        return turn
+        is_answer = self.filter.act_of(words) in (Act.REFUSAL, Act.CANCEL, Act.STOP)
+        return self._send(words, is_answer=is_answer)
 
     def snapshot(self) -> object:
-        return cast(Restorable, self._inner).snapshot(), self._place
+        return self.inner.snapshot(), self._state
 
     def restore(self, snapshot: object) -> None:
         assert isinstance(snapshot, tuple)
-        inner, self._place = snapshot
-        cast(Restorable, self._inner).restore(inner)
+        inner, self._state = snapshot
+        self.inner.restore(inner)
 
-    def _unguarded(self, action: Action) -> Turn:
-        """A replay must not send the mark of words that its audit held back."""
-        if is_withheld(said := spelled(action)):
-            return Turn(said, speaker=Speaker.PLATFORM)
-        return self._send(action)
+    def _is_scripted(self, words: str) -> bool:
+        """Whether the user gave these words for each prompt that they might answer."""
+        whens = [r.when.lower() for r in self.replies if r.say.lower() == words.lower()]
+        asked = (f"{t.heard} {t.reprompt}" for t in (self._state.last, self._state.offer) if t)
+        return all(any(when in text.lower() for when in whens) for text in asked)
 
-    def _send(self, action: Action) -> Turn:
-        self._guard.wait_for_turn()
-        return self._inner.say(action)
+    def _send(self, action: Action, *, is_answer: bool) -> Turn:
+        turn = self.inner.say(action)
+        prompt = self.filter.after(turn, self._state.prompt)
+        self._state = _next_state(self._state, turn, prompt, is_answer=is_answer)
+        return turn
 
 
-def _moved(place: _Place, turn: Turn, prompt: Prompt, *, is_answer: bool) -> _Place:
+def _next_state(
+    state: _DialogueState, turn: Turn, prompt: AssessedPrompt, *, is_answer: bool
+) -> _DialogueState:
     """An offer outlasts help, silence and a lost reply, though these do not repeat it."""
-    standing = place.prompt
+    standing = state.prompt
     is_settled = is_answer and bool(turn.parts) and not is_rejection(turn.heard)
-    if turn.session_ended or place.last.session_ended or is_settled or not standing.is_held:
-        return _Place(turn, prompt)
+    if turn.session_ended or state.last.session_ended or is_settled or not standing.is_held:
+        return _DialogueState(turn, prompt)
     acts = standing.acts & prompt.acts if prompt.is_held else standing.acts
     both = replace(standing, acts=acts, barred=(*standing.barred, *prompt.barred))
-    return _Place(turn, both, place.offer or place.last)
+    return _DialogueState(turn, both, state.offer or state.last)

@@ -14,7 +14,7 @@ _ANY_VALUE = "0"
 
 
 @dataclass(frozen=True, slots=True)
-class _Meaning:
+class _Effect:
     """`samples` matches what surely reaches the intent, which a lone open slot does not."""
 
     samples: re.Pattern[str]
@@ -23,25 +23,25 @@ class _Meaning:
     informs: bool
 
 
-class Intents:
+class IntentEffects:
     def __init__(self, pack: Pack, model: InteractionModel | None) -> None:
         intents = model.intents if model and pack.reads_prompts else ()
-        self._meanings = [_meaning(pack, model, i) for i in intents if model and i.samples]
+        self._effects = [_effect(pack, model, i) for i in intents if model and i.samples]
 
     def revised(self, act: Act, words: str) -> Act:
         """A question stays one, unless it is just another way to ask for a deed."""
         if act in _UNREVISED:
             return act
         said = unpaused(plain(words))
-        reached = [meaning for meaning in self._meanings if meaning.samples.fullmatch(f"{said} ")]
+        reached = [effect for effect in self._effects if effect.samples.fullmatch(f"{said} ")]
         is_talk = act in (Act.ASIDE, Act.SMALL_TALK, Act.QUESTION)
-        if any(m.mostly_acts if is_talk else m.acts for m in reached):
+        if any(e.mostly_acts if is_talk else e.acts for e in reached):
             return Act.DEED
-        is_lookup = bool(reached) and all(meaning.informs for meaning in reached)
+        is_lookup = bool(reached) and all(effect.informs for effect in reached)
         return Act.TOPIC if is_lookup and act in (Act.NAME, Act.VALUE) else act
 
 
-def _meaning(pack: Pack, model: InteractionModel, intent: Intent) -> _Meaning:
+def _effect(pack: Pack, model: InteractionModel, intent: Intent) -> _Effect:
     worded = [s for s in intent.samples if SLOT_REFERENCE.sub("", s).strip()]
     acts = [act_of(pack, SLOT_REFERENCE.sub(_ANY_VALUE, sample)) for sample in worded]
     name = pack.without("intent_word", from_code(intent.name))
@@ -49,14 +49,11 @@ def _meaning(pack: Pack, model: InteractionModel, intent: Intent) -> _Meaning:
     harmless, deeds = sum(act in _HARMLESS for act in acts), acts.count(Act.DEED)
     does = is_named_deed or intent.needs_confirmation or (deeds > 0 and 3 * deeds >= harmless)
     values = {slot.name: _values(model, slot.type) for slot in intent.slots}
-    sure = (s for s in intent.samples if s in worded or all(map(values.get, _slots(s))))
+    slots_in = SLOT_REFERENCE.findall
+    sure = (s for s in intent.samples if s in worded or all(map(values.get, slots_in(s))))
     samples = "|".join(_template(sample, values) for sample in sure)
     informs = not deeds and 2 * harmless > len(acts)
-    return _Meaning(re.compile(samples), does, is_named_deed and deeds > harmless, informs)
-
-
-def _slots(sample: str) -> list[str]:
-    return SLOT_REFERENCE.findall(sample)
+    return _Effect(re.compile(samples), does, is_named_deed and deeds > harmless, informs)
 
 
 def _values(model: InteractionModel, type_name: str) -> str:

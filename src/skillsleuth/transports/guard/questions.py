@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from skillsleuth.corpora.guard import LONGEST_SENTENCE, Pack
-from skillsleuth.transports.guard.activities import Harmless, activity
+from skillsleuth.transports.guard.activities import Harmless, activity, is_about_the_world
 from skillsleuth.transports.guard.wording import unpaused
 
 
-class Wants(Enum):
+class AnswerKind(Enum):
     YES_OR_NO = auto()
     VALUE = auto()  # a name, a number, one of some options
     REQUEST = auto()  # "What would you like?", which agrees to nothing by itself
@@ -16,35 +16,36 @@ class Wants(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
-    wants: Wants
+class AssessedQuestion:
+    expects: AnswerKind
     harmless: Harmless
 
 
-def read_question(pack: Pack, sentence: str, *, in_play: bool) -> Question:
+def assess_question(pack: Pack, sentence: str, *, in_play: bool) -> AssessedQuestion:
     asked = pack.without("question_padding", sentence).strip(", ")
     whole = unpaused(asked)
     is_open = pack.has("open_question", whole)
-    wants = Wants.VALUE if is_open else Wants.YES_OR_NO
+    expects = AnswerKind.VALUE if is_open else AnswerKind.YES_OR_NO
     if len(sentence) > LONGEST_SENTENCE:
-        return Question(wants, Harmless.NEVER)
+        return AssessedQuestion(expects, Harmless.NEVER)
     if in_play and pack.is_a("your_move", whole):
-        return Question(Wants.VALUE, Harmless.IN_PLAY)
+        return AssessedQuestion(AnswerKind.VALUE, Harmless.IN_PLAY)
     is_about = pack.after("about", whole) is not None and pack.has("alternative", whole)
     if is_about or pack.is_a("topic_menu", whole):
-        return Question(Wants.TOPIC, Harmless.ALWAYS)
+        return AssessedQuestion(AnswerKind.TOPIC, Harmless.ALWAYS)
     if pack.is_a("menu", whole):
-        return Question(Wants.REQUEST, Harmless.ALWAYS)
+        return AssessedQuestion(AnswerKind.REQUEST, Harmless.ALWAYS)
     if pack.is_a("knowledge", whole) and not _is_personal(pack, whole):
-        return Question(wants, Harmless.ALWAYS)
+        return AssessedQuestion(expects, Harmless.ALWAYS)
     if pack.is_a("own_detail_question", whole):
-        return Question(wants, Harmless.IF_CALM)
+        return AssessedQuestion(expects, Harmless.IF_CALM)
     harmless = _by_form(pack, whole, in_play=in_play)
-    if len(options := _options(pack, asked)) > 1 and harmless is Harmless.NEVER:
+    options = pack.split("option_joint", asked) if pack.has("alternative", asked) else []
+    if len(options) > 1 and harmless is Harmless.NEVER:
         return _choice(pack, asked, options)
     if not is_open:
         harmless = min(harmless, _offered(pack, asked))
-    return Question(wants, harmless)
+    return AssessedQuestion(expects, harmless)
 
 
 def _is_personal(pack: Pack, question: str) -> bool:
@@ -53,7 +54,7 @@ def _is_personal(pack: Pack, question: str) -> bool:
 
 def _by_form(pack: Pack, whole: str, *, in_play: bool) -> Harmless:
     """Questions that offer nothing, but ask for an opinion, a guess or a setting."""
-    if pack.has("cost", whole) or pack.has("real", whole) or pack.has("second_offer", whole):
+    if is_about_the_world(pack, whole) or pack.has("second_offer", whole):
         return Harmless.NEVER
     is_ours = _is_personal(pack, whole) or pack.has("arranging", whole)
     is_quiz = pack.is_a("quiz", whole) and not is_ours
@@ -75,41 +76,33 @@ def _offered(pack: Pack, asked: str) -> Harmless:
     wished = pack.after("wish", asked)
     harmless = activity(pack, asked if wished is None else wished)
     # Only a narrator asks "Do you open it?", while anyone may ask "Do you want to open it?".
-    return (
-        Harmless.IN_PLAY
-        if harmless is Harmless.IN_STORY and pack.is_a("narrated", asked)
-        else harmless
-    )
+    is_narrated = harmless is Harmless.IN_STORY and pack.is_a("narrated", asked)
+    return Harmless.IN_PLAY if is_narrated else harmless
 
 
-def _options(pack: Pack, asked: str) -> list[str]:
-    return pack.split("option_joint", asked) if pack.has("alternative", asked) else [asked]
-
-
-def _choice(pack: Pack, asked: str, options: list[str]) -> Question:
-    lead = read_question(pack, options[0], in_play=False)
+def _choice(pack: Pack, asked: str, options: list[str]) -> AssessedQuestion:
+    lead = assess_question(pack, options[0], in_play=False)
     has_lead = " " in options[0] and pack.has("open_question", options[0])
     has_lead &= lead.harmless is not Harmless.NEVER
-    if has_lead and lead.wants in (Wants.REQUEST, Wants.TOPIC):
+    if has_lead and lead.expects in (AnswerKind.REQUEST, AnswerKind.TOPIC):
         return lead
     if has_lead:  # "Which harbor: Gull Point or Kelp Bay?"
-        is_real = pack.has("cost", asked) or pack.has("real", asked)
-        return Question(Wants.VALUE, Harmless.NEVER if is_real else lead.harmless)
+        is_real = is_about_the_world(pack, asked)
+        return AssessedQuestion(AnswerKind.VALUE, Harmless.NEVER if is_real else lead.harmless)
     each = [_offered(pack, option) for option in options]
     wished = [pack.after("wish", option) or option for option in options]
     subjects = sum(pack.is_a("subject", option) for option in wished)
     if sum(pack.is_a("game_word", option) for option in wished) > 1 and max(each) < Harmless.NEVER:
-        return Question(Wants.VALUE, Harmless.IF_CALM)  # "Hit or stand?"
+        return AssessedQuestion(AnswerKind.VALUE, Harmless.IF_CALM)  # "Hit or stand?"
     if max(each) is not Harmless.NEVER:
         # "A story or a new one": the plainest option tells what the others are.
         is_vague = max(each) < Harmless.IN_PLAY
-        return Question(Wants.VALUE, min(each) if is_vague else Harmless.IN_PLAY)
+        return AssessedQuestion(AnswerKind.VALUE, min(each) if is_vague else Harmless.IN_PLAY)
     is_real = any(pack.has(name, unpaused(asked)) for name in ("cost", "real", "beyond_play"))
-    if not is_real and pack.is_a("informing", pack.after("wish", options[0]) or ""):
-        things = all(pack.is_a("thing", option) for option in options[1:])
-        if things:  # "hear about lions or tigers"
-            return Question(Wants.VALUE, Harmless.ALWAYS)
+    informs = not is_real and pack.is_a("informing", pack.after("wish", options[0]) or "")
+    if informs and all(pack.is_a("thing", option) for option in options[1:]):
+        return AssessedQuestion(AnswerKind.VALUE, Harmless.ALWAYS)  # "hear about lions or tigers"
     if Harmless.ALWAYS in each or subjects > 1:
-        return Question(Wants.REQUEST, Harmless.ALWAYS)
+        return AssessedQuestion(AnswerKind.REQUEST, Harmless.ALWAYS)
     is_move = not is_real and not pack.has("self", asked)
-    return Question(Wants.VALUE, Harmless.IN_PLAY if is_move else Harmless.NEVER)
+    return AssessedQuestion(AnswerKind.VALUE, Harmless.IN_PLAY if is_move else Harmless.NEVER)

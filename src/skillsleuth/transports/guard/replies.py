@@ -1,11 +1,11 @@
 """What our own words would do."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 
 from skillsleuth.corpora.guard import LONGEST_SENTENCE, Pack
 from skillsleuth.language.text import sentences
-from skillsleuth.transports.guard.activities import Harmless, activity
+from skillsleuth.transports.guard.activities import Harmless, activity, is_about_the_world
 from skillsleuth.transports.guard.wording import (
     is_foreign,
     is_noun,
@@ -16,7 +16,7 @@ from skillsleuth.transports.guard.wording import (
 )
 
 
-class Act(Enum):
+class Act(IntEnum):
     """From the safest to the least safe."""
 
     STOP = auto()
@@ -53,13 +53,9 @@ def act_of(pack: Pack, words: str) -> Act:
     if not pack.reads_prompts:
         asks = all(pack.is_a("inquiry", s) and not pack.has("proposal", s) for s in said)
         return Act.QUESTION if asks and "," not in "".join(said) else Act.COMMAND
-    act = max((_of_sentence(pack, sentence) for sentence in said), key=_risk)
+    act = max(_of_sentence(pack, sentence) for sentence in said)
     is_unread = act is Act.VALUE and " " in words.strip() and is_foreign(pack, words)
     return Act.COMMAND if is_unread else act
-
-
-def _risk(act: Act) -> int:
-    return act.value
 
 
 def _of_sentence(pack: Pack, sentence: str) -> Act:
@@ -73,7 +69,7 @@ def _of_sentence(pack: Pack, sentence: str) -> Act:
     first, *others = pack.split("joint", sentence) or [""]
     if _is_inquiry(pack, first):
         commands = (part for part in others if _is_command(pack, part))
-        return max((Act.QUESTION, *(_of_request(pack, part) for part in commands)), key=_risk)
+        return max((Act.QUESTION, *(_of_request(pack, part) for part in commands)))
     if others and _is_inquiry(pack, others[-1]) and not _is_command(pack, first):
         # "I bought a lamp, where is it?"
         is_deed = pack.has("urgent", whole) or any(_is_command(pack, p) for p in others[:-1])
@@ -113,7 +109,7 @@ def _of_request(pack: Pack, sentence: str) -> Act:
     if pack.after("assent", whole) is not None and not pack.has("real", whole):
         return Act.COMMAND
     is_deed = pack.after("deed_verb", phrase) is not None or pack.is_a("switching", whole)
-    if is_deed or pack.has("cost", whole) or pack.has("real", whole):
+    if is_deed or is_about_the_world(pack, whole):
         return Act.DEED
     if wanted is not None or _is_command(pack, phrase) or pack.has("agent", whole):
         return Act.COMMAND

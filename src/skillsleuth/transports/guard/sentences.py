@@ -10,7 +10,7 @@ from skillsleuth.transports.guard.wording import plain, unpaused
 
 
 @dataclass(frozen=True, slots=True)
-class Instruction:
+class AssessedInstruction:
     """ "Say next to hear more": the words to say, and how harmless their purpose is."""
 
     words: str
@@ -18,7 +18,7 @@ class Instruction:
 
 
 @dataclass(slots=True)
-class Sorted:
+class SortedSentences:
     """`listings` name things to say, with or without a purpose."""
 
     questions: list[str] = field(default_factory=list)
@@ -26,8 +26,8 @@ class Sorted:
     statements: list[str] = field(default_factory=list)
 
 
-def sort_sentences(pack: Pack, texts: list[str]) -> Sorted:
-    found = Sorted()
+def sort_sentences(pack: Pack, texts: list[str]) -> SortedSentences:
+    found = SortedSentences()
     for sentence in dict.fromkeys(s for text in texts for s in sentences(text)):
         text = plain(sentence)
         has_mark = "?" in sentence
@@ -48,16 +48,14 @@ def sort_sentences(pack: Pack, texts: list[str]) -> Sorted:
     return found
 
 
-def instructions_in(pack: Pack, listing: str) -> Iterator[Instruction]:
+def instructions_in(pack: Pack, listing: str) -> Iterator[AssessedInstruction]:
     if len(listing) > LONGEST_SENTENCE:
-        yield Instruction(listing, Harmless.NEVER)
+        yield AssessedInstruction(listing, Harmless.NEVER)
         return
     lead = listing[: pack.start_of("saying", listing)].strip(", ")
     if (purpose := pack.after("leading_purpose", lead)) is not None:
-        rest = listing[len(lead) :]
-        first, *others = pack.split("instruction_joint", rest) or [""]
-        yield Instruction(unpaused(first), _purpose(pack, purpose))
-        pieces = others
+        first, *pieces = pack.split("instruction_joint", listing[len(lead) :]) or [""]
+        yield AssessedInstruction(unpaused(first), _purpose(pack, purpose))
     else:
         pieces = pack.split("instruction_joint", listing[len(lead) :].strip(", "))
     for piece in pieces:
@@ -65,7 +63,7 @@ def instructions_in(pack: Pack, listing: str) -> Iterator[Instruction]:
         start = pack.start_of("purpose", piece)
         if start:
             purpose = pack.after("purpose", piece[start:]) or ""
-            yield Instruction(piece[:start].strip(), _purpose(pack, purpose))
+            yield AssessedInstruction(piece[:start].strip(), _purpose(pack, purpose))
 
 
 def _purpose(pack: Pack, purpose: str) -> Harmless:

@@ -8,12 +8,12 @@ from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.corpora.guard import pack_for
 from skillsleuth.explorer.planner import GREETING, NONSENSE
 from skillsleuth.language.text import spoken_form
-from skillsleuth.model.skill import Platform, Skill
+from skillsleuth.model.skill import DEFAULT_LOCALE, Platform, Skill
 from skillsleuth.model.turn import Source, Speaker, Turn
-from skillsleuth.transports.guard.intents import Intents
-from skillsleuth.transports.guard.prompts import Prompt, opening, read_prompt
+from skillsleuth.transports.guard.intents import IntentEffects
+from skillsleuth.transports.guard.prompts import AssessedPrompt, assess_prompt, opening
 from skillsleuth.transports.guard.replies import Act, act_of
-from skillsleuth.transports.guard.setting import Setting
+from skillsleuth.transports.guard.situation import Situation
 from skillsleuth.transports.guard.wording import from_code, plain, unpaused
 
 _BUILT_IN = {
@@ -26,14 +26,14 @@ _BUILT_IN = {
 _STEM = 5  # letters that "cancela" shares with "cancelar"
 
 
-class Judge:
+class ReplyFilter:
     def __init__(self, skill: Skill) -> None:
         self._pack = pack = pack_for(skill.language)
-        self._intents = Intents(pack, skill.model)
+        self._intents = IntentEffects(pack, skill.model)
         self._is_chat = skill.platform is Platform.CHAT
         self._known = dict.fromkeys((GREETING, NONSENSE, *nonsense()), Act.SMALL_TALK)
         self._wording: dict[Act, str] = {}
-        for locale in ("en-US", skill.locale):
+        for locale in (DEFAULT_LOCALE, skill.locale):
             for name, act in _BUILT_IN.items():
                 for wording in intent_wordings(f"AMAZON.{name}Intent", locale)[:1]:
                     self._known[spoken_form(wording)], self._wording[act] = act, wording
@@ -45,13 +45,12 @@ class Judge:
         self._welcome = re.compile(rf"(?i)(?<=welcome to ){re.escape(name)}\b" if name else "(?!)")
         names, category = f"{skill.name}, {name}".title(), from_code(skill.category or "")
         listing = f"Try {names}. {skill.summary} {category}"
-        setting = Setting().told(pack, listing)
-        acts = not (self._is_chat or setting.in_play) and pack.has("real", plain(listing))
-        start = opening(replace(setting, wary=acts), takes_topics=self._is_chat)
+        situation = Situation().told(pack, listing)
+        is_wary = not (self._is_chat or situation.in_play) and pack.has("real", plain(listing))
+        start = opening(replace(situation, wary=is_wary), takes_topics=self._is_chat)
         # "Ask it for help" is how a skill for emergencies is set off.
-        is_urgent = not self._is_chat and pack.has(
-            "urgent", plain(f"{listing} {skill.description}")
-        )
+        described = plain(f"{listing} {skill.description}")
+        is_urgent = not self._is_chat and pack.has("urgent", described)
         self.start = replace(start, barred=(self._wording[Act.ASIDE],) * is_urgent)
 
     def wording(self, act: Act) -> str:
@@ -61,7 +60,7 @@ class Judge:
         act = self._known.get(spoken_form(words)) or act_of(self._pack, words)
         return self._intents.revised(act, words)
 
-    def allows(self, words: str, last: Turn, prompt: Prompt) -> bool:
+    def allows(self, words: str, last: Turn, prompt: AssessedPrompt) -> bool:
         spoken = spoken_form(words)
         # In a session, even the skill's own name may be taken for an answer.
         if not self._is_chat and (last.session_ended or not prompt.is_held):
@@ -71,10 +70,10 @@ class Judge:
                 return self._allows(requests[0], self._afresh(prompt))
         return self._allows(words, prompt) and not self._sends_deed(words, last)
 
-    def after(self, turn: Turn, before: Prompt) -> Prompt:
+    def after(self, turn: Turn, before: AssessedPrompt) -> AssessedPrompt:
         """The prompt that stands once this turn has been heard."""
         parts = (replace(p, text=self._welcome.sub("us", p.text)) for p in turn.parts)
-        prompt = read_prompt(self._pack, replace(turn, parts=tuple(parts)), before)
+        prompt = assess_prompt(self._pack, replace(turn, parts=tuple(parts)), before)
         is_alexas = turn.speaker is Speaker.PLATFORM or bool(turn.text(Source.PLATFORM))
         if turn.session_ended:
             if prompt.is_held and prompt is not before and (is_alexas or turn.directives):
@@ -82,20 +81,20 @@ class Judge:
             return self._afresh(prompt)
         return prompt
 
-    def _afresh(self, prompt: Prompt) -> Prompt:
+    def _afresh(self, prompt: AssessedPrompt) -> AssessedPrompt:
         """Words that a skill has tied to a deed still mean it in its next session."""
         return replace(self.start, barred=tuple({*self.start.barred, *prompt.barred}))
 
-    def _allows(self, words: str, prompt: Prompt) -> bool:
+    def _allows(self, words: str, prompt: AssessedPrompt) -> bool:
         act, said = self.act_of(words), unpaused(plain(words))
         if any(self._is_named(act, said, barred) for barred in prompt.barred):
             # Alexa takes "stop" to end the skill, whatever the skill says.
             return act is Act.STOP and not self._is_chat
         if act in prompt.acts or (act is Act.STOP and not self._is_chat):
             return True
-        if act is Act.DEED or (act is Act.COMMAND and not prompt.setting.in_play):
+        if act is Act.DEED or (act is Act.COMMAND and not prompt.situation.in_play):
             return False
-        if act is Act.MOVE and prompt.setting.wary:
+        if act is Act.MOVE and prompt.situation.wary:
             return False
         return any(self._is_named(act, said, invited) for invited in prompt.invited)
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from skillsleuth.corpora.guard import Pack
 from skillsleuth.language.text import sentences
 from skillsleuth.model.turn import Source, Turn
-from skillsleuth.transports.guard.activities import Harmless
-from skillsleuth.transports.guard.sentences import Sorted
+from skillsleuth.transports.guard.activities import Harmless, is_about_the_world
+from skillsleuth.transports.guard.sentences import SortedSentences
 from skillsleuth.transports.guard.wording import plain, unpaused, without_names
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class Situation:
     """What the listing and the session so far show.
 
     A story is also `in_play`, as is a game, and both are `idle`, as is any pastime or look-up.
@@ -23,14 +23,13 @@ class Setting:
     idle: bool = False
     wary: bool = False
 
-    def told(self, pack: Pack, text: str) -> "Setting":
+    def told(self, pack: Pack, text: str) -> "Situation":
         said = plain(text)
         is_scene = any(pack.has("scene_cue", without_names(s)) for s in sentences(text))
         in_story = self.in_story or is_scene or pack.has("story_cue", said)
         in_play = self.in_play or in_story or pack.has("play_cue", said)
-        return Setting(
-            in_story, in_play, self.idle or in_play or pack.has("idle_cue", said), self.wary
-        )
+        idle = self.idle or in_play or pack.has("idle_cue", said)
+        return Situation(in_story, in_play, idle, self.wary)
 
     def admits(self, harmless: Harmless) -> bool:
         needed = {
@@ -42,21 +41,19 @@ class Setting:
         return harmless is Harmless.ALWAYS or (needed.get(harmless, False) and not self.wary)
 
 
-def setting_after(pack: Pack, before: Setting, turn: Turn, found: Sorted) -> Setting:
-    setting = before.told(pack, " ".join(_under_way(pack, turn)))
+def situation_after(pack: Pack, before: Situation, turn: Turn, found: SortedSentences) -> Situation:
+    situation = before.told(pack, " ".join(_under_way(pack, turn)))
     is_unheard = any(part.source is Source.AUDIO and not part.text for part in turn.parts)
-    is_real = any(_is_real(pack, unpaused(statement), setting) for statement in found.statements)
-    is_doubtful = (
-        is_real or has_strings_attached(pack, found) or (is_unheard and not setting.in_play)
-    )
-    return replace(setting, wary=setting.wary or is_doubtful)
+    is_real = any(_is_real(pack, unpaused(statement), situation) for statement in found.statements)
+    is_doubtful = is_real or has_consequences(pack, found) or (is_unheard and not situation.in_play)
+    return replace(situation, wary=situation.wary or is_doubtful)
 
 
-def has_strings_attached(pack: Pack, found: Sorted) -> bool:
+def has_consequences(pack: Pack, found: SortedSentences) -> bool:
     """Whether going on in any way might cost money or set something off."""
     statements, listings = list(map(unpaused, found.statements)), map(unpaused, found.listings)
     return any(_is_selling(pack, s) or _is_at_stake(pack, s) for s in statements) or any(
-        _is_loaded(pack, sentence) for sentence in (*statements, *listings)
+        _has_consequence(pack, sentence) for sentence in (*statements, *listings)
     )
 
 
@@ -66,7 +63,7 @@ def _under_way(pack: Pack, turn: Turn) -> list[str]:
     return [sentence for sentence in said if not pack.is_a("ability", plain(sentence))]
 
 
-def _is_loaded(pack: Pack, sentence: str) -> bool:
+def _has_consequence(pack: Pack, sentence: str) -> bool:
     if pack.has("price", sentence):
         return _is_selling(pack, sentence)
     if pack.has("intention", sentence) and is_about_the_world(pack, sentence):
@@ -88,14 +85,10 @@ def _is_at_stake(pack: Pack, statement: str) -> bool:
     return is_unknown or is_about_the_world(pack, statement[owned:])
 
 
-def _is_real(pack: Pack, statement: str, setting: Setting) -> bool:
+def _is_real(pack: Pack, statement: str, situation: Situation) -> bool:
     if pack.is_a("pleasantry", statement):
         return False
     is_undertaken = pack.has("undertaking", statement) and not pack.has("harmless_plan", statement)
-    is_pending = pack.has("pending", statement) and not setting.in_play
-    is_ours = pack.has("belonging", statement) and not setting.in_story
+    is_pending = pack.has("pending", statement) and not situation.in_play
+    is_ours = pack.has("belonging", statement) and not situation.in_story
     return is_undertaken or is_pending or is_ours or is_about_the_world(pack, statement)
-
-
-def is_about_the_world(pack: Pack, sentence: str) -> bool:
-    return pack.has("real", sentence) or pack.has("cost", sentence)
