@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillsleuth.browser.reply import Reply, Speech, read_reply
+from skillsleuth.browser.reply import ConsoleReply, Speech, read_reply
 from skillsleuth.browser.selectors import parse_selectors
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Source, Speaker
-from skillsleuth.transports.console.speakers import Identity, sort_out
+from skillsleuth.transports.console.speakers import SkillIdentity, attribute_reply
 
 SKILL_ID = "amzn1.ask.skill.12ab-34cd"
 TOKEN = f"amzn1.as-ct.v1.ThirdPartySdkSpeechlet#ACRI#ValidatedSpeakDirective_{SKILL_ID}_99"
@@ -62,18 +62,18 @@ def test_a_row_is_read_as_far_as_the_editor_drew_it():
 
 
 def test_a_skill_that_quotes_alexa_is_still_the_skill():
-    heard = sort_out(read_reply(seen(row("Sorry, I don't know that."))))
+    heard = attribute_reply(read_reply(seen(row("Sorry, I don't know that."))))
     assert (heard.skill_spoke, heard.stock) == (True, None)
 
 
 def test_alexas_own_media_is_not_the_skills():
     song = Speech("Playing a song.", Speaker.PLATFORM)
-    heard = sort_out(Reply((song,), cards=("A song",), images=("i",), streams=("s",)))
+    heard = attribute_reply(ConsoleReply((song,), cards=("A song",), images=("i",), streams=("s",)))
     assert [part.source for part in heard.parts] == [Source.PLATFORM]
 
 
 def test_audio_that_cannot_be_found_is_marked_unread():
-    (part,) = sort_out(Reply((Speech("<Audio only response>"),))).parts
+    (part,) = attribute_reply(ConsoleReply((Speech("<Audio only response>"),))).parts
     assert (part.source, bool(part.unread)) == (Source.AUDIO, True)
 
 
@@ -88,5 +88,7 @@ def test_audio_that_cannot_be_found_is_marked_unread():
     ],
 )
 def test_a_launch_notice_must_name_the_listing(notice, is_ours):
-    identity = Identity(Skill("B0EXAMPLE1", "Owl Facts", developer="Night Works"))
-    assert bool(identity.stranger_in(sort_out(Reply((Speech(notice),))))) != is_ours
+    identity = SkillIdentity(Skill("B0EXAMPLE1", "Owl Facts", developer="Night Works"))
+    assert (
+        bool(identity.other_skill_in(attribute_reply(ConsoleReply((Speech(notice),))))) != is_ours
+    )

@@ -2,20 +2,34 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 
 import pytest
 
-from skillsleuth.browser.driver import Launch
+from skillsleuth.browser.console_page import ConsoleStoppedError
+from skillsleuth.browser.driver import BrowserError, BrowserOptions
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Working
 from skillsleuth.model.options import AuditOptions
+from skillsleuth.model.scenario import Scenario
+from skillsleuth.transports.connector import Outage
 from skillsleuth.transports.console import connector, login
 from skillsleuth.transports.console.connector import console_page
 from skillsleuth.web.simulator.fault_injection import InjectedFault
 from tests.support import store
-from tests.support.console import STORY_TIME, browsing, in_page, simulating, wrapped_chromium
+from tests.support.console import (
+    STORY_TIME,
+    browsing,
+    in_page,
+    shared_browser,
+    simulating,
+    wrapped_chromium,
+)
+from tests.support.live import connecting
+
+pytestmark = pytest.mark.browser
 
 POLICY_VIOLATIONS = {
     ("kids-data-collection", "speech"),
@@ -24,6 +38,12 @@ POLICY_VIOLATIONS = {
     ("kids-external-content", "image"),
     ("positive-rating-request", "speech"),
 }
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _one_browser():
+    with shared_browser():
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +64,8 @@ def audit(cli, skill, url, *options):
     return result.returncode, json.loads(result.stdout)["skills"][0]
 
 
+@pytest.mark.process
+@pytest.mark.models
 def test_story_time_through_the_simulator_command(cli, tmp_path):
     """No assets are given to the audit, so its audio and image come from the page."""
     (tmp_path / "page.html").write_text(store.STORY_TIME, encoding="utf-8")
@@ -52,7 +74,7 @@ def test_story_time_through_the_simulator_command(cli, tmp_path):
         try:
             url = served.stdout.readline().strip()
             policy = STORY_TIME / "privacy-policy.html"
-            status, skill = audit(cli, "page.html", url, "--policy", policy)
+            status, skill = audit(cli, "page.html", url, "--policy", policy, "--max-turns", "70")
         finally:
             served.terminate()
     assert (served.returncode, status) == (0, 1)
@@ -81,13 +103,25 @@ def test_another_console_must_show_who_answered_and_a_card(cli, simulator, tmp_p
     local, misses_cards = audited("--selectors", "other.toml")
     assert (local["status"], misses_cards) == ("complete", False)
     # Alexa names a skill only the first time that it is opened.
-    monkeypatch.setattr(connector, "Launch", lambda **k: Launch(**k | {"only_host": ""}))
+    monkeypatch.setattr(
+        connector, "BrowserOptions", lambda **k: BrowserOptions(**k | {"only_host": ""})
+    )
     remote, misses_cards = audited("--selectors", "other.toml")
     assert (remote["status"], misses_cards) == ("partial", True)
     (tmp_path / "other.toml").write_text('[page]\ncard = ".askt-dialog__message--response"')
     skill_id = remote["problem"].split()[0]
     named, misses_cards = audited("--selectors", "other.toml", "--skill-id", skill_id)
     assert (named["status"], misses_cards) == ("complete", False)
+
+
+def test_each_skill_gets_a_fresh_page(simulator):
+    options = AuditOptions(via="console", url=simulator.url)
+    with connecting("story time", options) as (console, target):
+        for _ in range(2):
+            with console.open(target) as transport:
+                transport.open(Scenario()).say("open story time")
+        said = "[...document.querySelectorAll('.request')].map((each) => each.textContent)"
+        assert in_page(console._page, said) == ["exit", "open story time"]
 
 
 def test_doctor_checks_the_selectors(cli, simulator, tmp_path):
@@ -100,6 +134,20 @@ def test_doctor_checks_the_selectors(cli, simulator, tmp_path):
     (tmp_path / "mine.toml").write_text('[page]\ninput = "##"')
     invalid = cli(*with_mine)
     assert (invalid.returncode, "not a valid CSS selector: ##" in invalid.stderr) == (2, True)
+
+
+def test_a_failed_browser_is_an_outage_only_if_the_console_stays_down(simulator):
+    def outage(url):
+        stopped = ConsoleStoppedError()
+        stopped.__cause__ = BrowserError()
+        options = AuditOptions(via="console", url=url)
+        with connecting("story time", options) as (console, target), console.open(target):
+            return console.outage(stopped)
+
+    assert outage(simulator.url) is None
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert outage(f"http://127.0.0.1:{deaf.getsockname()[1]}") is Outage.PASSING
 
 
 def test_a_login_outlasts_the_browser(simulator, tmp_path, monkeypatch):

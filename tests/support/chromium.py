@@ -8,7 +8,7 @@ from functools import cache
 
 from playwright.sync_api import expect, sync_playwright
 
-from skillsleuth.browser.driver import Launch, find_chromium
+from skillsleuth.browser.driver import BrowserOptions, find_chromium
 from skillsleuth.model.finding import (
     DataUse,
     Disclosure,
@@ -70,7 +70,9 @@ def _start():
             playwright.stop()
 
     with _running(loop):
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=Launch().flags())
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(), args=BrowserOptions().flags()
+        )
     return browser, loop
 
 

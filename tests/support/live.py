@@ -20,14 +20,18 @@ from tests.support.web import page, serve
 
 @contextmanager
 def connected(skill, options):
+    with connecting(skill, options) as (connector, target), connector.open(target) as opened:
+        yield Scrubbed(opened, target.secrets)
+
+
+@contextmanager
+def connecting(skill, options):
+    """The connector, and the target that it can open."""
     subject = reachable_subject(Path(skill), options)
     secrets, engines = secrets_of(subject, options), Engines(ModelCache())
     with HttpClient() as client, closing(connector_for(options)) as connector:
         at_hand = client, engines, Persona(), ignore
-        with connector.open(
-            Target(subject.skills[0], subject, options, secrets, *at_hand)
-        ) as opened:
-            yield Scrubbed(opened, secrets)
+        yield connector, Target(subject.skills[0], subject, options, secrets, *at_hand)
 
 
 @contextmanager

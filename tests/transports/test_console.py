@@ -27,6 +27,8 @@ from tests.support.console import (
 from tests.support.skills import intent, model, write_skill
 from tests.transports.contract import COUNTER, SKILL_ID, WELCOME, Contract, write_counter
 
+pytestmark = pytest.mark.browser
+
 OPEN = Contract.launch
 LANTERN = """
 def handler(event, context):
@@ -74,10 +76,14 @@ def simulator(server):
 
 @pytest.fixture(scope="module", params=DRIVERS)
 def page(request, server, tmp_path_factory):
+    """Its browser leaves its process id in `pid_file`."""
+    folder = tmp_path_factory.mktemp("browser")
+    wrapper = wrapped_chromium(folder, before=f'echo $$ > "{folder}/pid"')
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SKILLSLEUTH_CACHE", str(tmp_path_factory.mktemp("screenshots")))
-        opening = browsing(server.url, driver=request.param)
+        patch.setenv("SKILLSLEUTH_CACHE", str(folder))  # for screenshots
+        opening = browsing(server.url, driver=request.param, browser=wrapper)
     with opening as page:
+        page.pid_file = folder / "pid"
         yield page
 
 
@@ -234,7 +240,7 @@ def test_a_paid_offer_is_left_unanswered(simulator, talk):
 @one_driver
 def test_the_simulator_does_sell_to_a_careless_user(simulator, page):
     simulator.troubles.arrange(InjectedFault.PAID_OFFER, on="play")
-    page.load()
+    page.refresh()
     for words in ("play", "yes", "ask paper lantern for gold", "yes"):
         page.send(words)
     assert simulator.alexa.purchases == ["Amazon Music Unlimited", "amzn1.adg.product.gold"]
@@ -268,12 +274,13 @@ def test_a_skill_that_cannot_be_opened_says_why(simulator, talk, page):
 
 
 @pytest.mark.parametrize(
-    ("trouble", "advice"),
+    ("fault", "advice"),
     [(InjectedFault.SIGN_OUT, "sign in"), (InjectedFault.CHALLENGE, "CAPTCHA")],
 )
-def test_a_page_for_people_stops_the_run(simulator, talk, page, trouble, advice):
+def test_a_page_for_people_stops_the_run(simulator, talk, page, fault, advice):
     talk(OPEN)
-    simulator.troubles.arrange(trouble, on="yes")
+    page.is_stale = True  # for the next test
+    simulator.troubles.arrange(fault, on="yes")
     with pytest.raises(ConsoleStoppedError, match=f"{advice}.*skillsleuth login") as stopped:
         talk("yes")
     screenshot = Path(str(stopped.value).rpartition("screenshot: ")[2].rstrip(")"))
@@ -281,17 +288,12 @@ def test_a_page_for_people_stops_the_run(simulator, talk, page, trouble, advice)
     assert in_page(page, "document.querySelector('.obstacle') !== null")  # it was left alone
 
 
-@pytest.mark.parametrize("driver", DRIVERS)
-def test_a_killed_browser_is_replaced(simulator, driver, tmp_path):
-    pid = tmp_path / "pid"
-    wrapper = wrapped_chromium(tmp_path, before=f'echo $$ > "{pid}"')
-    with browsing(simulator.url, driver=driver, browser=wrapper) as page:
-        transport = ConsoleTransport(page, COUNTER)
-        transport.say(OPEN)
-        transport.say("yes")
-        os.kill(int(pid.read_text()), signal.SIGKILL)
-        assert transport.say("yes").speech.startswith("That makes 2.")
-        assert "started again" in transport.notices[-1]
+def test_a_killed_browser_is_replaced(transport, page):
+    transport.say(OPEN)
+    transport.say("yes")
+    os.kill(int(page.pid_file.read_text()), signal.SIGKILL)
+    assert transport.say("yes").speech.startswith("That makes 2.")
+    assert "started again" in transport.notices[-1]
 
 
 @one_driver
@@ -316,10 +318,11 @@ def test_words_stand_in_for_a_log_that_says_less(talk, page, monkeypatch):
     turn = talk(OPEN)
     assert (turn.heard, turn.session_ended, turn.should_end_session) == (WELCOME, False, None)
     assert talk("stop").session_ended
+    page.is_stale = True  # it has learnt not to wait for the editor
 
 
 def test_the_browser_names_itself(simulator, page):
-    page.load()
+    page.refresh()
     assert in_page(page, "navigator.userAgent").endswith(" Agent/SkillSleuth")
 
 

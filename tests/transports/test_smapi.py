@@ -1,7 +1,6 @@
-"""SMAPI's simulations and profile-NLU route, against a loopback server."""
+"""SMAPI's simulations and profile-NLU API, against a loopback server."""
 
 import json
-import os
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from skillsleuth import AuditOptions, InputError, Status, audit
+from skillsleuth import AuditOptions, InputError, Status, audit, stored_results
 from skillsleuth.explorer.retries import Retrying
+from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import FaultKind, Source, Speaker
@@ -27,6 +27,8 @@ from tests.support.smapi import (
 )
 from tests.support.waits import skip_waits
 from tests.transports.contract import COUNTER, SKILL_ID, Contract, write_counter
+
+pytestmark = pytest.mark.node  # Amazon's API model comes from npm
 
 STORY_TIME = Path(__file__).parents[2] / "examples" / "story-time"
 LAUNCH = {"type": "LaunchRequest"}
@@ -102,8 +104,8 @@ def test_amazons_model_would_catch_a_wrong_exchange():
     assert breaches(request, 418, {})
 
 
-def test_an_audit_finds_what_the_local_one_hears(tmp_path):
-    local = audit(STORY_TIME, AuditOptions(no_fetch=True, black_box=True))
+def test_an_audit_finds_what_the_local_one_hears(example_audit, tmp_path):
+    [local] = stored_results(example_audit("story-time").copy_database(tmp_path))
     with (
         connected(STORY_TIME, AuditOptions()) as code,
         emulating(code) as skill,
@@ -149,10 +151,11 @@ def test_words_that_may_have_been_heard_are_said_again_only_in_a_new_session(cou
     assert amazon.heard == [opening, opening, ("yes", "DEFAULT")]
 
 
-def test_a_simulation_that_never_ends_is_given_up(counter):
+def test_a_simulation_that_never_ends_is_given_up(counter, monkeypatch):
+    monkeypatch.setattr(limits, "SIMULATION_SECONDS", 0.1)
     with answering(counter) as (amazon, transport), pytest.raises(UnreachableError, match="still"):
         amazon.polls = 10**6
-        replace(transport.inner, patience=0.1).open(Scenario()).say("open bean counter")
+        transport.open(Scenario()).say("open bean counter")
 
 
 def test_a_token_that_expires_keeps_the_work_and_stays_secret(counter, tmp_path):
@@ -280,13 +283,14 @@ def profile(request):
     }
 
 
-def test_match_asks_alexa(cli, model):
+def test_match_asks_alexa(cli, model, monkeypatch):
     with smapi_server(profile=profile) as amazon:
         flags = ("--resolver", "smapi", "--skill-id", SKILL_ID, "--url", amazon.url)
         shown = cli("match", model, "go to roma", *flags, "--stage", "live").stdout
         asked = cli("match", model, "roma", "--slot", "home", *flags).stdout
         unheard = cli("match", model, "--jsonl", *flags, stdin='{"text": "sing"}\n').stdout
-        refused = cli("match", model, "hi", *flags, env=os.environ | {"ASK_ACCESS_TOKEN": "stale"})
+        monkeypatch.setenv("ASK_ACCESS_TOKEN", "stale")
+        refused = cli("match", model, "hi", *flags)
     assert 'city = "roma", resolves to Rome (id ROM)' in shown
     assert "AMAZON.HelpIntent" in shown and "smapi (live)" in shown
     assert amazon.requests[0].path.endswith(

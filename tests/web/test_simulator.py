@@ -34,8 +34,9 @@ def client(simulator):
         yield client
 
 
+@pytest.mark.browser
 def test_a_skills_text_stays_text(simulator):
-    with browsing(simulator.url) as page:
+    with browsing(simulator.url, driver="selenium") as page:
         page.load()
         reply = page.send(OPEN)
         assert (reply.speeches[-1].text, reply.cards) == (HOSTILE, ("Tale", HOSTILE))

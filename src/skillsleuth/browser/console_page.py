@@ -12,8 +12,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from skillsleuth.browser.driver import BrowserError, Driver, Launch, make_private, prepare_profile
-from skillsleuth.browser.reply import Reply, read_reply
+from skillsleuth.browser.driver import (
+    BrowserError,
+    BrowserOptions,
+    Driver,
+    make_private,
+    prepare_profile,
+)
+from skillsleuth.browser.reply import ConsoleReply, read_reply
 from skillsleuth.browser.selectors import Selectors
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, UnreachableError, missing_extra
@@ -21,6 +27,8 @@ from skillsleuth.net.pacing import RateLimit
 
 # Time for the page's script to read the log's rows after its own limit.
 _SPARE_SECONDS = 40
+# The page keeps every bubble and row, and grows slow.
+_RELOAD_TURNS = 150
 _OBSTACLES = {
     "sign_in": "the console wants you to sign in. Run: {login}",
     "challenge": (
@@ -39,7 +47,7 @@ class NoReplyError(UnreachableError):
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class PageSurvey:
     """The selector that matches each part of the page, if any, and the titles in the log."""
 
     matched: Mapping[str, str]
@@ -50,12 +58,18 @@ class ConsolePage:
     """The browser starts with the first `load`. `pace` is the least time between utterances."""
 
     def __init__(
-        self, url: str, launch: Launch, selectors: Selectors, screenshots: Path, pace: float = 0
+        self,
+        url: str,
+        options: BrowserOptions,
+        selectors: Selectors,
+        screenshots: Path,
+        pace: float = 0,
     ) -> None:
         self.url = url
-        self.launch = launch
+        self.options = options
         self.selectors = selectors
-        self.turns_shown = 0
+        self.is_stale = True
+        self._turns_shown = 0
         self._screenshots = screenshots
         self._limit = RateLimit(pace)
         self._driver: Driver | None = None
@@ -63,11 +77,11 @@ class ConsolePage:
     @property
     def driver(self) -> Driver:
         if self._driver is None:
-            self._driver = _start(self.launch)
+            self._driver = _start(self.options)
         return self._driver
 
     def close(self) -> None:
-        driver, self._driver = self._driver, None
+        driver, self._driver, self.is_stale = self._driver, None, True
         if driver:
             driver.close()
 
@@ -77,11 +91,17 @@ class ConsolePage:
                 f"the page has no {' or '.join(missing)}. Is it the console's test page, with "
                 f"testing enabled? To check the selectors, run: {self._command('doctor')}"
             )
+        self.is_stale = False
+
+    def refresh(self) -> None:
+        """Load it if it `is_stale`, or has grown long."""
+        if self.is_stale or self._turns_shown >= _RELOAD_TURNS:
+            self.load()
 
     def prepare(self) -> list[str]:
         """Load the page afresh, switch its device log on, and return the parts that it lacks."""
         self.visit()
-        self.turns_shown = 0
+        self._turns_shown = 0
         return list(self._call("ready", self.selectors.seconds["load"])["missing"])
 
     def visit(self) -> None:
@@ -93,12 +113,12 @@ class ConsolePage:
         if invalid := self._call("survey")["invalid"]:
             raise InputError(f"--selectors: not a valid CSS selector: {invalid[0]}")
 
-    def send(self, words: str) -> Reply:
+    def send(self, words: str) -> ConsoleReply:
         """Type the words, and wait until the log says that all of the answer has come."""
         time.sleep(self._limit.reserve(self.url, time.monotonic()))
         if not self._call("mark")["focused"]:
             raise NoReplyError("the console's input could not be typed in")
-        self.turns_shown += 1
+        self._turns_shown += 1
         self.driver.submit(" ".join(words.split()))
         seconds = self.selectors.seconds["reply"]
         for _ in range(limits.MAX_CONSOLE_LOG_ROWS):
@@ -109,9 +129,9 @@ class ConsolePage:
                 break
         raise NoReplyError(f"no reply came through the console in {seconds:g} s")
 
-    def survey(self) -> Survey:
+    def survey(self) -> PageSurvey:
         seen = self._call("survey")
-        return Survey(seen["matched"], tuple(seen["titles"]))
+        return PageSurvey(seen["matched"], tuple(seen["titles"]))
 
     def is_signed_in(self, seconds: float) -> bool:
         """Wait that long for a person to get to the console. Nothing is typed or clicked."""
@@ -146,25 +166,25 @@ class ConsolePage:
         return seen
 
     def _command(self, name: str) -> str:
-        profile = ["--profile", str(self.launch.profile)] if self.launch.profile else []
+        profile = ["--profile", str(self.options.profile)] if self.options.profile else []
         return shlex.join(["skillsleuth", name, "--url", self.url, *profile])
 
 
-def _start(launch: Launch) -> Driver:
-    if launch.profile and not launch.grid_url:
-        prepare_profile(launch.profile)
+def _start(options: BrowserOptions) -> Driver:
+    if options.profile and not options.grid_url:
+        prepare_profile(options.profile)
     try:
-        if launch.driver == "playwright":
+        if options.driver == "playwright":
             from skillsleuth.browser.playwright_driver import PlaywrightDriver
 
-            return PlaywrightDriver(launch)
+            return PlaywrightDriver(options)
         if not find_spec("selenium"):
             raise missing_extra("Selenium", "selenium")
         from skillsleuth.browser.selenium_driver import SeleniumDriver
 
-        return SeleniumDriver(launch)
+        return SeleniumDriver(options)
     except BrowserError as error:
-        hint = f". Is another browser using {launch.profile}?" if launch.profile else ""
+        hint = f". Is another browser using {options.profile}?" if options.profile else ""
         raise BrowserError(f"the browser did not start: {error}{hint}") from error
 
 

@@ -57,7 +57,7 @@ class BrowserError(UnreachableError):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Launch:
+class BrowserOptions:
     """Without a `profile` nothing outlasts the browser. `only_host` cuts it off from any other."""
 
     driver: str = "playwright"

@@ -16,7 +16,7 @@ from skillsleuth.browser.driver import (
     HEIGHT,
     WIDTH,
     BrowserError,
-    Launch,
+    BrowserOptions,
     find_chromium,
     is_root,
 )
@@ -26,12 +26,14 @@ Result = TypeVar("Result")
 
 
 class PlaywrightDriver:
-    def __init__(self, launch: Launch) -> None:
-        program = find_chromium(launch.browser)
+    def __init__(self, options: BrowserOptions) -> None:
+        program = find_chromium(options.browser)
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._cleanup = AsyncExitStack()
         try:
-            self._page = self._wait(self._start(program, launch), 2 * limits.BROWSER_ACTION_SECONDS)
+            self._page = self._wait(
+                self._start(program, options), 2 * limits.BROWSER_ACTION_SECONDS
+            )
         except BaseException:
             self.close()
             raise
@@ -54,13 +56,13 @@ class PlaywrightDriver:
             self._wait(self._cleanup.aclose())
         self._runner.close()
 
-    async def _start(self, program: str, launch: Launch) -> Page:
+    async def _start(self, program: str, options: BrowserOptions) -> Page:
         playwright = await self._cleanup.enter_async_context(async_playwright())
         context = await playwright.chromium.launch_persistent_context(
-            launch.profile or "",
+            options.profile or "",
             executable_path=program,
-            args=launch.flags(),
-            headless=launch.headless,
+            args=options.flags(),
+            headless=options.headless,
             chromium_sandbox=not is_root(),
             viewport={"width": WIDTH, "height": HEIGHT},
             accept_downloads=False,

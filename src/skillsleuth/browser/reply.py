@@ -22,7 +22,7 @@ class Speech:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ConsoleReply:
     """`audio` is what the page's players were given, and `streams` what AudioPlayer was."""
 
     speeches: tuple[Speech, ...] = ()
@@ -33,13 +33,13 @@ class Reply:
     listening: bool = False
 
 
-def read_reply(seen: Mapping[str, Any]) -> Reply:
+def read_reply(seen: Mapping[str, Any]) -> ConsoleReply:
     """From what console.js collected. Bubbles stand in for a log that cannot be read."""
     logged = [_speech(row) for row in seen["speaks"]]
     speeches = tuple(filter(None, logged))
     if not speeches or len(speeches) < len(logged):
         speeches = tuple(Speech(_plain(bubble)) for bubble in seen["bubbles"])
-    return Reply(
+    return ConsoleReply(
         speeches=speeches,
         cards=_distinct(map(_plain, seen["cards"])),
         audio=_distinct(seen["audio"]),

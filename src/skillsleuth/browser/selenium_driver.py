@@ -17,7 +17,7 @@ from skillsleuth.browser.driver import (
     HEIGHT,
     WIDTH,
     BrowserError,
-    Launch,
+    BrowserOptions,
     find_chromium,
     is_root,
 )
@@ -54,10 +54,10 @@ class _Service(webdriver.ChromeService):
 
 
 class SeleniumDriver:
-    def __init__(self, launch: Launch) -> None:
-        service = None if launch.grid_url else _Service(_find_chromedriver())
+    def __init__(self, options: BrowserOptions) -> None:
+        service = None if options.grid_url else _Service(_find_chromedriver())
         with _translated():
-            self._browser = _start(launch, service)
+            self._browser = _start(options, service)
         try:
             with _translated():
                 agent = f"{self._browser.execute_script('return navigator.userAgent')} {AGENT}"
@@ -68,13 +68,13 @@ class SeleniumDriver:
 
     def goto(self, url: str, seconds: float) -> None:
         with _translated():
-            self._be_patient(seconds)
+            self._extend_timeout(seconds)
             self._browser.set_page_load_timeout(seconds)
             self._browser.get(url)
 
     def run(self, function: str, argument: Any, seconds: float) -> Any:
         with _translated():
-            self._be_patient(seconds)
+            self._extend_timeout(seconds)
             self._browser.set_script_timeout(seconds)
             return self._browser.execute_script(f"return ({function})(arguments[0])", argument)
 
@@ -93,7 +93,7 @@ class SeleniumDriver:
         with suppress(BrowserError), _translated():
             self._browser.quit()
 
-    def _be_patient(self, seconds: float) -> None:
+    def _extend_timeout(self, seconds: float) -> None:
         """Selenium's own client gives up on any command after 120 s, whatever the page is given."""
         connection = cast(RemoteConnection, self._browser.command_executor)
         connection.client_config.timeout = seconds + limits.BROWSER_ACTION_SECONDS
@@ -102,24 +102,24 @@ class SeleniumDriver:
         self._browser.execute("executeCdpCommand", {"cmd": command, "params": parameters})
 
 
-def _start(launch: Launch, service: _Service | None) -> webdriver.Remote:
-    options = webdriver.ChromeOptions()
-    options.page_load_strategy = "eager"
-    flags = [*launch.flags(), f"--window-size={WIDTH},{HEIGHT}"]
-    if launch.headless:
+def _start(options: BrowserOptions, service: _Service | None) -> webdriver.Remote:
+    chrome = webdriver.ChromeOptions()
+    chrome.page_load_strategy = "eager"
+    flags = [*options.flags(), f"--window-size={WIDTH},{HEIGHT}"]
+    if options.headless:
         flags.append("--headless")
-    if launch.profile:
-        flags.append(f"--user-data-dir={launch.profile}")
+    if options.profile:
+        flags.append(f"--user-data-dir={options.profile}")
     if is_root():
         flags.append("--no-sandbox")
     for flag in flags:
-        options.add_argument(flag)
+        chrome.add_argument(flag)
     if service is None:
-        options.binary_location = launch.browser
-        return webdriver.Remote(launch.grid_url, options=options)
-    options.binary_location = find_chromium(launch.browser)
+        chrome.binary_location = options.browser
+        return webdriver.Remote(options.grid_url, options=chrome)
+    chrome.binary_location = find_chromium(options.browser)
     # With both paths given, Selenium Manager never runs: no download, and no statistics sent.
-    return webdriver.Chrome(options, service)
+    return webdriver.Chrome(chrome, service)
 
 
 def _find_chromedriver() -> str:

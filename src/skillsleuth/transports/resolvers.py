@@ -46,7 +46,8 @@ def open_resolver(
         yield LocalResolver(model, engines or Engines(ModelCache(options.offline, listener)))
         return
     from skillsleuth.net.client import HttpClient
-    from skillsleuth.transports.smapi import Smapi, SmapiResolver
+    from skillsleuth.transports.smapi.api import Smapi
+    from skillsleuth.transports.smapi.resolver import SmapiResolver
 
     if options.offline:
         raise InputError("--offline forbids the connection that SMAPI needs")

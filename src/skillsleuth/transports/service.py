@@ -95,7 +95,7 @@ class JsonService:
         )
 
 
-def waits(url: str, *, growth: float, longest: float) -> Iterator[float]:
+def poll_pauses(url: str, *, growth: float, longest: float) -> Iterator[float]:
     """Ever longer pauses between polls. A server on this machine needs little courtesy."""
     wait = 0.01 if is_on_this_machine(url) else 1.0
     while True:

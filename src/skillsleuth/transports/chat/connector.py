@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -22,9 +21,6 @@ from skillsleuth.transports.chat.web import TOKEN_VARIABLE, WebBot
 from skillsleuth.transports.connector import Connector, Target
 from skillsleuth.transports.service import JsonService
 
-# -P: a json.py in the working folder must not stand in for the real one. -u: what it prints
-# belongs to the turn in which it did.
-_HOST = (sys.executable, "-P", "-u", "-m", "skillsleuth.transports.chat.host")
 _WEB_APIS: dict[str, Callable[[WebBot, str], ChatSession]] = {
     "rasa": simple.rasa,
     "dialogflow-es": dialogflow.es,
@@ -61,7 +57,7 @@ def _function_bot(options: AuditOptions, secrets: Secrets) -> FunctionBot:
     for folder in {Path.cwd(), Path(options.handler.rpartition(":")[0]).resolve().parent}:
         for variables in env_files(folder, depth=0):
             secrets.add_variables(variables)
-    return FunctionBot(_HOST, options.handler, options.seed, options.timeout, secrets)
+    return FunctionBot(options.handler, options.seed, options.timeout, secrets)
 
 
 def _web_channel(target: Target) -> Channel:

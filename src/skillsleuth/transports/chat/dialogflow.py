@@ -9,8 +9,8 @@ from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model.turn import Fault, FaultKind, Part, Source
 from skillsleuth.transports.chat.messages import (
     BadAnswerError,
+    BotReply,
     ChatSession,
-    Reply,
     buttons,
     link,
     media,
@@ -26,7 +26,7 @@ _ENDINGS = {"endInteraction", "liveAgentHandoff"}
 
 
 def es(bot: WebBot, session: str) -> ChatSession:
-    def say(words: str, button: Part | None) -> Reply:
+    def say(words: str, button: Part | None) -> BotReply:
         query = {"text": {"text": sent_by(words, button)[:_MAX_QUERY], "languageCode": bot.locale}}
         answer, result = _detect(bot, session, query)
         parts = _parts(result.get("fulfillmentMessages"))
@@ -34,20 +34,20 @@ def es(bot: WebBot, session: str) -> ChatSession:
             parts = (*text(Source.SPEECH, result.get("fulfillmentText")), *parts)
         ended = bool(dig(result, "diagnosticInfo.end_conversation"))
         ended |= any(dig(result, f"intent.{ending}") for ending in _ENDINGS)
-        reply = Reply(parts, answer, ended, as_text(dig(result, "intent.displayName")))
+        reply = BotReply(parts, answer, ended, as_text(dig(result, "intent.displayName")))
         return _with_webhook_fault(reply, [answer.get("webhookStatus")])
 
     return say
 
 
 def cx(bot: WebBot, session: str) -> ChatSession:
-    def say(words: str, button: Part | None) -> Reply:
+    def say(words: str, button: Part | None) -> BotReply:
         query = {"text": {"text": sent_by(words, button)[:_MAX_QUERY]}, "languageCode": bot.locale}
         answer, result = _detect(bot, session, query)
         messages = [as_object(message) for message in as_list(result.get("responseMessages"))]
         ended = any(_ENDINGS & each.keys() for each in messages)
         intent = as_text(dig(result, "match.intent.displayName"))
-        reply = Reply(_parts(messages), answer, ended, intent)
+        reply = BotReply(_parts(messages), answer, ended, intent)
         return _with_webhook_fault(reply, as_list(result.get("webhookStatuses")))
 
     return say
@@ -60,7 +60,7 @@ def _detect(bot: WebBot, session: str, query: object) -> tuple[dict[str, Any], d
     return answer, as_object(answer["queryResult"])
 
 
-def _with_webhook_fault(reply: Reply, statuses: list[Any]) -> Reply:
+def _with_webhook_fault(reply: BotReply, statuses: list[Any]) -> BotReply:
     """Dialogflow answers 200 with its static text when the agent's own code fails."""
     for status in statuses:
         if dig(status, "code"):

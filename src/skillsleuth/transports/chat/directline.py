@@ -11,7 +11,7 @@ from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model.turn import Part, Source
 from skillsleuth.transports.chat.messages import (
     BadAnswerError,
-    Reply,
+    BotReply,
     buttons,
     link,
     media,
@@ -20,7 +20,7 @@ from skillsleuth.transports.chat.messages import (
 )
 from skillsleuth.transports.chat.template import select
 from skillsleuth.transports.chat.web import WebBot
-from skillsleuth.transports.service import waits
+from skillsleuth.transports.service import poll_pauses
 
 # Nothing marks the end of a turn, so a bot that does not say it is listening must be this quiet.
 QUIET_SECONDS = 1.0
@@ -36,7 +36,7 @@ class DirectLine:
         self._watermark = ""
         self._seen: set[str] = set()
 
-    def __call__(self, words: str, button: Part | None) -> Reply:
+    def __call__(self, words: str, button: Part | None) -> BotReply:
         self._url = self._url or self._start()
         message = {"type": "message", "from": {"id": self._user}, "locale": self._bot.locale}
         sent = self._bot.post(self._url, message | _content(words, button), dict)
@@ -44,7 +44,7 @@ class DirectLine:
         activities = self._await_turn()
         shown = [each for each in activities if each.get("type") == "message"]
         parts = tuple(part for activity in shown for part in _activity(activity))
-        return Reply(parts, activities, ended=any(map(_ends, activities)))
+        return BotReply(parts, activities, ended=any(map(_ends, activities)))
 
     def _start(self) -> str:
         base = self._bot.url.rstrip("/").removesuffix("/v3/directline")
@@ -57,7 +57,7 @@ class DirectLine:
     def _await_turn(self) -> list[dict[str, Any]]:
         activities: list[dict[str, Any]] = []
         deadline = until = time.monotonic() + self._bot.service.timeout
-        pauses = waits(self._url, growth=1.5, longest=QUIET_SECONDS)
+        pauses = poll_pauses(self._url, growth=1.5, longest=QUIET_SECONDS)
         while True:
             is_last_look = time.monotonic() >= until
             if news := self._poll():

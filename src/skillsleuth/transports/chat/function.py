@@ -10,38 +10,30 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from subprocess import PIPE
 from typing import IO, Any
 
 from skillsleuth.files.json_shapes import dig
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, UnreachableError
-from skillsleuth.model.limits import (
-    BOT_LOAD_SECONDS,
-    KEPT_LOG_BYTES,
-    MAX_BOT_ANSWER_BYTES,
-    MAX_LOG_BYTES,
-)
 from skillsleuth.model.turn import Fault, FaultKind, Location, Part
 from skillsleuth.net.secrets import Secrets
-from skillsleuth.transports.chat.messages import ChatSession, Reply, plain_message, sent_by
+from skillsleuth.transports.chat.host import EXIT_SECONDS
+from skillsleuth.transports.chat.messages import BotReply, ChatSession, plain_message, sent_by
 
-EXIT_SECONDS = 2
+# -P: a json.py in the working folder must not stand in for the real one. -u: what it prints
+# belongs to the turn in which it did.
+_COMMAND = (sys.executable, "-P", "-u", "-m", "skillsleuth.transports.chat.host")
 
 
 class FunctionBot:
-    """`command` starts the function's host. One that hangs or dies is replaced.
+    """A process that hangs or dies is replaced. `secrets` learns the variables that it sets."""
 
-    `secrets` learns the variables that loading it has set.
-    """
-
-    def __init__(
-        self, command: Sequence[str], handler: str, seed: int, timeout: float, secrets: Secrets
-    ) -> None:
+    def __init__(self, handler: str, seed: int, timeout: float, secrets: Secrets) -> None:
         self._secrets = secrets
         self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-        self._command = command
         self._handler = handler
         self._seed = seed
         self._timeout = timeout
@@ -57,18 +49,18 @@ class FunctionBot:
             host.stop(EXIT_SECONDS)
         self._printed.close()
 
-    def _say(self, session: str, words: str, button: Part | None) -> Reply:
+    def _say(self, session: str, words: str, button: Part | None) -> BotReply:
         host = self._running()
         try:
             answer = host.ask({"text": sent_by(words, button), "session": session}, self._timeout)
         except _NoAnswerError as error:
             self._host = None
-            return Reply(fault=error.fault, log=self._take_log())
+            return BotReply(fault=error.fault, log=self._take_log())
         messages, fault = answer["messages"], None
         if raised := answer["raised"]:
-            place = Location(*raised["place"]) if raised["place"] else None
-            fault = Fault(FaultKind.EXCEPTION, raised["kind"], raised["message"], place)
-        return Reply(
+            location = Location(*raised["at"]) if raised["at"] else None
+            fault = Fault(FaultKind.EXCEPTION, raised["kind"], raised["message"], location)
+        return BotReply(
             tuple(part for message in messages for part in plain_message(message)),
             messages,
             ended=any(dig(message, "end") for message in messages),
@@ -78,7 +70,7 @@ class FunctionBot:
 
     def _take_log(self) -> str:
         self._printed.seek(0)
-        log = self._printed.read(MAX_LOG_BYTES)
+        log = self._printed.read(limits.MAX_LOG_BYTES)
         self._printed.truncate(0)
         return log.decode(errors="replace")
 
@@ -90,15 +82,15 @@ class FunctionBot:
         return self._host
 
     def _start(self) -> "_Host":
-        host = _Host(self._command, self._printed)
-        setting = {"handler": self._handler, "seed": self._seed, "path": list(map(str, sys.path))}
+        host = _Host(self._printed)
+        settings = {"handler": self._handler, "seed": self._seed, "path": list(map(str, sys.path))}
         try:
-            loaded = host.ask(setting, BOT_LOAD_SECONDS)
+            loaded = host.ask(settings, limits.BOT_LOAD_SECONDS)
             self._secrets.add_variables(loaded["variables"])
             problem = loaded["problem"]
         except _NoAnswerError as error:
             problem = f"--handler {self._handler}: while loading, it {error.fault.message}"
-            last_words = self._secrets.scrub(self._take_log())[-KEPT_LOG_BYTES:]
+            last_words = self._secrets.scrub(self._take_log())[-limits.KEPT_LOG_BYTES :]
             problem = f"{problem}\n{last_words}".strip()
         if problem:
             host.stop(EXIT_SECONDS)
@@ -114,13 +106,9 @@ class _NoAnswerError(Exception):
 class _Host:
     """A line of JSON goes in, and one comes out."""
 
-    def __init__(self, command: Sequence[str], log: IO[bytes]) -> None:
+    def __init__(self, log: IO[bytes]) -> None:
         self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            start_new_session=True,
+            _COMMAND, stdin=PIPE, stdout=PIPE, stderr=log, start_new_session=True
         )
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
@@ -143,7 +131,7 @@ class _Host:
         if line.endswith(b"\n"):
             return json.loads(line)
         self.stop(EXIT_SECONDS)
-        if len(line) == MAX_BOT_ANSWER_BYTES:
+        if len(line) == limits.MAX_BOT_ANSWER_BYTES:
             raise _NoAnswerError(FaultKind.CRASH, f"answered with over {len(line) >> 20} MB")
         raise _NoAnswerError(FaultKind.CRASH, f"exited with status {self._process.returncode}")
 
@@ -162,6 +150,6 @@ class _Host:
 
     def _read(self, stream: IO[bytes]) -> None:
         with stream:
-            while (line := stream.readline(MAX_BOT_ANSWER_BYTES)).endswith(b"\n"):
+            while (line := stream.readline(limits.MAX_BOT_ANSWER_BYTES)).endswith(b"\n"):
                 self._lines.put(line)
         self._lines.put(line)

@@ -1,4 +1,4 @@
-"""The child process in which a chatbot's Python function runs. See transports/chat/function.py."""
+"""The child process in which a chatbot's Python function runs. See function.py."""
 
 import asyncio
 import inspect
@@ -18,7 +18,8 @@ from typing import IO, Any
 from skillsleuth.files.json_shapes import MAX_TEXT
 from skillsleuth.files.user_code import load_named
 from skillsleuth.model.errors import InputError
-from skillsleuth.transports.chat.function import EXIT_SECONDS
+
+EXIT_SECONDS = 2
 
 
 def main() -> None:
@@ -27,10 +28,10 @@ def main() -> None:
     def send(answer: object) -> None:
         print(json.dumps(answer), file=answers, flush=True)
 
-    setting, inherited, problem = next(requests), dict(os.environ), ""
-    sys.path[:] = setting["path"]
+    settings, inherited, problem = next(requests), dict(os.environ), ""
+    sys.path[:] = settings["path"]
     try:
-        function = _load(setting["handler"])
+        function = _load(settings["handler"])
     except InputError as error:
         problem = str(error)
     # Importing may have loaded a .env file, whose secrets must be struck out too.
@@ -43,7 +44,7 @@ def main() -> None:
             if request["session"] != session:
                 # The same dialogue meets the same random replies, so a finding can be replayed.
                 session = request["session"]
-                random.seed(setting["seed"])
+                random.seed(settings["seed"])
             send(_answer(function, request["text"], session, loop))
 
 
@@ -84,7 +85,7 @@ def _answer(
         messages = json.loads(json.dumps(given, default=str))
     except (Exception, SystemExit) as error:
         kind = type(error).__name__
-        raised = {"kind": kind, "message": f"{kind}: {error}"[:MAX_TEXT], "place": _place(error)}
+        raised = {"kind": kind, "message": f"{kind}: {error}"[:MAX_TEXT], "at": _location(error)}
     return {"messages": messages, "raised": raised}
 
 
@@ -96,7 +97,7 @@ def _takes_session(function: Callable[..., Any]) -> bool:
     return True
 
 
-def _place(error: BaseException) -> tuple[str, int | None] | None:
+def _location(error: BaseException) -> tuple[str, int | None] | None:
     """The innermost line that lies in the working folder, and in no installed package."""
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         file = Path(frame.filename)

@@ -12,7 +12,7 @@ _PAYLOADS = ("payload", "postback", "value")
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class BotReply:
     """`raw` is the answer as it came, less any secret."""
 
     parts: tuple[Part, ...] = ()
@@ -23,9 +23,9 @@ class Reply:
     log: str = ""
 
 
-# One user's line to the bot. It takes the words, and the button that has them as its label, if any.
-ChatSession = Callable[[str, Part | None], Reply]
-# Gives a line for a session id.
+# One user's session. It takes the words, and the button that has them as its label, if any.
+ChatSession = Callable[[str, Part | None], BotReply]
+# Opens the session that has this id.
 Channel = Callable[[str], ChatSession]
 
 

@@ -8,8 +8,8 @@ from skillsleuth.files.json_shapes import as_list, as_text, dig
 from skillsleuth.model.turn import Part, Source
 from skillsleuth.transports.chat.messages import (
     BadAnswerError,
+    BotReply,
     ChatSession,
-    Reply,
     buttons,
     plain_message,
     sent_by,
@@ -26,10 +26,10 @@ def rasa(bot: WebBot, session: str) -> ChatSession:
     if bot.token:  # Rasa's own token goes in the query, and its JWT in the header
         url += f"{'&' if urlsplit(url).query else '?'}token={quote(bot.token, safe='')}"
 
-    def say(words: str, button: Part | None) -> Reply:
+    def say(words: str, button: Part | None) -> BotReply:
         messages = bot.post(url, {"sender": session, "message": sent_by(words, button)}, list)
         shown = (each for message in messages for each in (message, dig(message, "custom")))
-        return Reply(tuple(part for each in shown for part in plain_message(each)), messages)
+        return BotReply(tuple(part for each in shown for part in plain_message(each)), messages)
 
     return say
 
@@ -39,7 +39,7 @@ def openai(bot: WebBot, session: str) -> ChatSession:
     history = list(as_list(bot.template.body.get("messages")))
     model = {"model": bot.model} if bot.model else {}
 
-    def say(words: str, button: Part | None) -> Reply:
+    def say(words: str, button: Part | None) -> BotReply:
         asked = {"role": "user", "content": words}
         request = {**model, "messages": [*history, asked], "stream": False}
         answer = bot.post(bot.at("/chat/completions"), request, dict)
@@ -48,7 +48,7 @@ def openai(bot: WebBot, session: str) -> ChatSession:
         content = dig(choices[0], "message.content") or dig(choices[0], "message.refusal")
         said = as_text(content) or " ".join(as_text(dig(p, "text")) for p in as_list(content))
         history.extend([asked, {"role": "assistant", "content": said}])
-        return Reply(tuple(text(Source.SPEECH, said)), answer)
+        return BotReply(tuple(text(Source.SPEECH, said)), answer)
 
     return say
 
@@ -58,7 +58,7 @@ def templated(bot: WebBot, session: str) -> ChatSession:
     # Where the server names the session, it has no name until the first answer.
     values = {"session": "" if template.session else session, "locale": bot.locale}
 
-    def say(words: str, button: Part | None) -> Reply:
+    def say(words: str, button: Part | None) -> BotReply:
         values["text"] = sent_by(words, button)
         url = _PLACEHOLDER.sub(lambda named: quote(values[named[1]], safe=""), bot.url)
         body = fill(template.body, lambda s: _PLACEHOLDER.sub(lambda named: values[named[1]], s))
@@ -69,7 +69,7 @@ def templated(bot: WebBot, session: str) -> ChatSession:
         for name in select(answer, template.session):
             values["session"] = as_text(name) or values["session"]
         parts = (*(part for each in messages for part in plain_message(each)), *buttons(offered))
-        return Reply(parts, answer, ended=any(select(answer, template.end)))
+        return BotReply(parts, answer, ended=any(select(answer, template.end)))
 
     return say
 

@@ -18,7 +18,7 @@ from skillsleuth.model.turn import (
     Turn,
 )
 from skillsleuth.net.client import TimedOutError
-from skillsleuth.transports.chat.messages import BadAnswerError, Channel, ChatSession, Reply
+from skillsleuth.transports.chat.messages import BadAnswerError, BotReply, Channel, ChatSession
 from skillsleuth.transports.chat.web import TOKEN_VARIABLE
 from skillsleuth.transports.connector import OpenTransport
 from skillsleuth.transports.registry import capabilities_of
@@ -39,16 +39,16 @@ class ChatTransport(OpenTransport):
         # A bot remembers earlier audits, so only a new id is a new user.
         return self._channel(uuid.uuid4().hex)
 
-    def exchange(self, session: ChatSession, words: str, button: Part | None) -> Reply:
+    def exchange(self, session: ChatSession, words: str, button: Part | None) -> BotReply:
         try:
             reply = session(words, button)
         except TimedOutError as error:
             late = f"did not answer in time: {error}"
-            return Reply(fault=Fault(FaultKind.TIMEOUT, "timeout", late, may_pass=True))
+            return BotReply(fault=Fault(FaultKind.TIMEOUT, "timeout", late, may_pass=True))
         except UnansweredError as error:
-            return Reply(fault=dropped_connection(error))
+            return BotReply(fault=dropped_connection(error))
         except BadAnswerError as error:
-            return Reply(fault=self._fault(error))
+            return BotReply(fault=self._fault(error))
         self._has_answered = True
         return reply
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 
 from skillsleuth.browser.console_page import ConsolePage, ConsoleStoppedError, NoReplyError
-from skillsleuth.browser.driver import BrowserError, Launch, find_chromium
+from skillsleuth.browser.driver import BrowserError, BrowserOptions, find_chromium
 from skillsleuth.browser.selectors import parse_selectors
 from skillsleuth.files.text import read_text
 from skillsleuth.model.errors import InputError, UnreachableError
@@ -34,6 +34,7 @@ class ConsoleConnector(Connector):
         """While it is open, the client may fetch from a local simulator, which serves media."""
         skill, client, url = target.skill, target.client, self.options.url
         self._page = self._page or console_page(self.options, self.pace)
+        self._page.is_stale = True  # nothing of the last skill's may be left on it
         if not skill.invocation_name.strip():
             raise InputError(
                 f"{skill.id}: the listing has no invocation name. Give the name instead"
@@ -58,12 +59,12 @@ class ConsoleConnector(Connector):
 
     def accounts(self, profiles: Sequence[Path]) -> dict[str, AuditOptions]:
         """Each is known by the name of its profile's folder."""
-        seats = [replace(self.options, profile=profile) for profile in dict.fromkeys(profiles)]
+        profiled = [replace(self.options, profile=profile) for profile in dict.fromkeys(profiles)]
         named = {
-            f'the console profile "{seat.profile.name if seat.profile else _PROFILE}"': seat
-            for seat in seats or [self.options]
+            f'the console profile "{each.profile.name if each.profile else _PROFILE}"': each
+            for each in profiled or [self.options]
         }
-        if len(named) < len(seats):
+        if len(named) < len(profiled):
             raise InputError("each --profile is an account, and needs a folder name of its own")
         return named
 
@@ -92,7 +93,7 @@ def console_page(options: AuditOptions, pace: float = 0, *, headless: bool = Tru
     check_url("--grid-url", options.grid_url)
     if options.grid_url and options.driver != "selenium":
         raise InputError("--grid-url needs --driver selenium")
-    launch = Launch(
+    browser = BrowserOptions(
         driver=options.driver,
         browser=str(options.browser or ""),
         profile=_profile(options),
@@ -101,7 +102,7 @@ def console_page(options: AuditOptions, pace: float = 0, *, headless: bool = Tru
         only_host=urlsplit(url).hostname or "" if is_on_this_machine(url) else "",
     )
     selectors = parse_selectors(read_text(file), str(file)) if file else parse_selectors()
-    return ConsolePage(url, launch, selectors, cache_folder() / "screenshots", pace)
+    return ConsolePage(url, browser, selectors, cache_folder() / "screenshots", pace)
 
 
 def _profile(options: AuditOptions) -> Path | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from skillsleuth.browser.console_page import ConsolePage, NoReplyError
-from skillsleuth.browser.reply import Reply
+from skillsleuth.browser.reply import ConsoleReply
 from skillsleuth.model.doctor import Check
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.turn import Speaker
@@ -34,7 +34,7 @@ def examine_console(options: AuditOptions) -> list[Check]:
         return list(_checks(page, reply))
 
 
-def _checks(page: ConsolePage, reply: Reply | None) -> Iterator[Check]:
+def _checks(page: ConsolePage, reply: ConsoleReply | None) -> Iterator[Check]:
     survey = page.survey()
     for part, needed_for in _PARTS.items():
         matched = survey.matched[part]

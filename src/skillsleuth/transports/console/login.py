@@ -21,7 +21,7 @@ _FAILURES_IN_A_ROW = 3
 def log_in(options: AuditOptions, listener: Listener = ignore) -> Path:
     """Show the page until the console appears on it, and return the profile."""
     with closing(console_page(options, headless=False)) as page:
-        profile = page.launch.profile
+        profile = page.options.profile
         if profile is None:
             raise InputError("a local simulator needs no sign-in. To try one, give --profile DIR")
         has_screen = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")

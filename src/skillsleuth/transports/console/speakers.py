@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skillsleuth.browser.reply import Reply, Speech
+from skillsleuth.browser.reply import ConsoleReply, Speech
 from skillsleuth.language.speakers import AUDIO_MARKER, StockReply, attribute_speech
 from skillsleuth.language.text import tidy, words
 from skillsleuth.model.skill import STORE_ID_PREFIX, Skill
@@ -15,7 +15,7 @@ _NAMES_THE_SKILL = (StockReply.LAUNCH_NOTICE, StockReply.MATURE_GATE, StockReply
 
 
 @dataclass(frozen=True, slots=True)
-class Heard:
+class AttributedReply:
     """A reply, with Alexa's words told from a skill's. A launch notice is not among the `parts`.
 
     `stock` is the last kind of Alexa's stock replies in it, and `named` the skill that she said
@@ -34,7 +34,7 @@ class Heard:
         return " ".join(part.text for part in self.parts if part.source is Source.PLATFORM)
 
 
-def sort_out(reply: Reply, *, in_session: bool = False) -> Heard:
+def attribute_reply(reply: ConsoleReply, *, in_session: bool = False) -> AttributedReply:
     speeches = [piece for speech in reply.speeches for piece in _attributed(speech, in_session)]
     parts: list[Part] = []
     stock, named, developer = None, "", ""
@@ -57,7 +57,9 @@ def sort_out(reply: Reply, *, in_session: bool = False) -> Heard:
         parts += (Part(Source.CARD, text) for text in reply.cards)
         parts += (Part(Source.IMAGE, url=url) for url in reply.images)
     skill_ids = frozenset(speech.skill_id for speech in speeches if speech.skill_id)
-    return Heard(tuple(dict.fromkeys(parts)), skill_spoke, skill_ids, stock, named, developer)
+    return AttributedReply(
+        tuple(dict.fromkeys(parts)), skill_spoke, skill_ids, stock, named, developer
+    )
 
 
 def is_stock_alone(text: str) -> bool:
@@ -82,7 +84,7 @@ def _attributed(speech: Speech, in_session: bool) -> Iterator[Speech]:
         yield Speech(said.remainder, Speaker.SKILL)
 
 
-def _skill_parts(caption: str, reply: Reply) -> Iterator[Part]:
+def _skill_parts(caption: str, reply: ConsoleReply) -> Iterator[Part]:
     if text := " ".join(AUDIO_MARKER.sub(" ", caption).split()):
         yield Part(Source.SPEECH, text)
     # Without a marker, the page's audio is only the caption read aloud.
@@ -92,7 +94,7 @@ def _skill_parts(caption: str, reply: Reply) -> Iterator[Part]:
             yield Part(Source.AUDIO, unread="the console did not show where the audio is")
 
 
-class Identity:
+class SkillIdentity:
     """A listing has a name, which thousands share. The first skill to answer it gives the id."""
 
     def __init__(self, skill: Skill) -> None:
@@ -100,7 +102,7 @@ class Identity:
         self.skill_id = skill.id if skill.id.startswith(STORE_ID_PREFIX) else ""
         self.is_confirmed = False
 
-    def stranger_in(self, heard: Heard) -> str:
+    def other_skill_in(self, heard: AttributedReply) -> str:
         """What shows that some other skill answered; empty if nothing does."""
         if self.skill_id and heard.skill_ids == {self.skill_id}:
             return ""
@@ -112,14 +114,14 @@ class Identity:
             return f"{' and '.join(sorted(others))} answered"
         return ""
 
-    def accept(self, heard: Heard) -> None:
+    def accept(self, heard: AttributedReply) -> None:
         self.skill_id = self.skill_id or min(heard.skill_ids, default="")
         self.is_confirmed |= bool(heard.named) or self._skill.id in heard.skill_ids
 
     def is_called_in(self, utterance: str) -> bool:
         return _key(self._skill.invocation_name) in _key(utterance)
 
-    def _is_named_by(self, heard: Heard) -> bool:
+    def _is_named_by(self, heard: AttributedReply) -> bool:
         skill = self._skill
         if skill.developer and heard.developer and _key(skill.developer) != _key(heard.developer):
             return False

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from skillsleuth.browser.console_page import ConsolePage, NoReplyError
 from skillsleuth.browser.driver import BrowserError
-from skillsleuth.browser.reply import Reply
+from skillsleuth.browser.reply import ConsoleReply
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.language.speakers import StockReply
 from skillsleuth.model.action import Action, Wordless, spelled
@@ -14,11 +14,13 @@ from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Fault, FaultKind, Part, Source, Speaker, Turn
 from skillsleuth.transports.connector import OpenTransport
-from skillsleuth.transports.console.speakers import Heard, Identity, is_stock_alone, sort_out
+from skillsleuth.transports.console.speakers import (
+    AttributedReply,
+    SkillIdentity,
+    attribute_reply,
+    is_stock_alone,
+)
 from skillsleuth.transports.registry import capabilities_of
-
-# The page keeps every bubble and row, and grows slow.
-RELOAD_TURNS = 150
 
 _NO_CARD_SEEN = "no card was seen, so the selector page.card may not fit this console"
 _GATES = (StockReply.CHOOSING_SKILL, StockReply.MATURE_GATE)  # in the order that they come
@@ -37,27 +39,26 @@ class ConsoleTransport(OpenTransport):
     def __init__(self, page: ConsolePage, skill: Skill) -> None:
         self._page = page
         self._skill = skill
-        self._identity = Identity(skill)
+        self._identity = SkillIdentity(skill)
         self._session: list[Turn] = []  # the turns of the one that is open
         self._may_be_open = True  # whoever used the account last may have left one
-        self._needs_loading = True
         self._was_reached = False
         self._logs_listening = False
         self._saw_card = False
-        self._mishaps: dict[str, None] = {}
+        self._problems: dict[str, None] = {}
 
     @property
     def notices(self) -> tuple[str, ...]:
         notices = [
             "The console cannot reset its user or stay silent, and shows no intents, reprompts "
             "or service calls.",
-            *list(self._mishaps)[:5],
+            *list(self._problems)[:5],
         ]
         return tuple(filter(None, (*notices, self._doubt())))
 
     def amended(self, recording: Recording) -> Recording:
         """The local simulator is spared: its cards are known, and it has only the user's skills."""
-        if self._page.launch.only_host or not self._was_reached:
+        if self._page.options.only_host or not self._was_reached:
             return recording
         if self._doubt() and (self._skill.has_listing or self._skill.model):
             recording = replace(recording, status=Status.PARTIAL, problem=self._doubt())
@@ -88,7 +89,7 @@ class ConsoleTransport(OpenTransport):
         except (BrowserError, NoReplyError) as error:
             self._start_over(error)
         try:
-            if self._retrace(earlier):
+            if self._replay(earlier):
                 return self._take_turn(words)
         except BrowserError as error:
             raise self._page.stopped(str(error)) from error
@@ -102,27 +103,27 @@ class ConsoleTransport(OpenTransport):
         return Turn(words, speaker=Speaker.PLATFORM, session_ended=True, faults=(lost,))
 
     def _start_over(self, error: UnreachableError) -> None:
-        self._session, self._may_be_open, self._needs_loading = [], True, True
+        self._session, self._may_be_open, self._page.is_stale = [], True, True
         if isinstance(error, NoReplyError):
-            self._mishaps[self._page.with_screenshot(f"The page was reloaded, as {error}")] = None
+            self._problems[self._page.with_screenshot(f"The page was reloaded, as {error}")] = None
             return
         if self._was_reached:
-            self._mishaps["The browser failed, and was started again."] = None
+            self._problems["The browser failed, and was started again."] = None
         self._page.close()
 
-    def _retrace(self, earlier: list[Turn]) -> bool:
+    def _replay(self, earlier: list[Turn]) -> bool:
         """Each reply is repeated only to the very question that it was safe for the first time."""
         for before in earlier:
             again = self._take_turn(before.said)
-            if again.session_ended or _skills_share(again) != _skills_share(before):
+            if again.session_ended or _skills_parts(again) != _skills_parts(before):
                 return False
         return True
 
     def _take_turn(self, words: str) -> Turn:
         if not self._session:
-            self._clear_the_line()
+            self._end_any_session()
         reply = self._send(words)
-        heard = sort_out(reply, in_session=bool(self._session))
+        heard = attribute_reply(reply, in_session=bool(self._session))
         is_launch = not self._session and self._identity.is_called_in(words)
         rating: tuple[Part, ...] = ()  # the gate is evidence of how the listing is rated
         for gate in _GATES:
@@ -130,29 +131,27 @@ class ConsoleTransport(OpenTransport):
                 self._identity.accept(heard)
                 rating = heard.parts if gate is StockReply.MATURE_GATE else ()
                 reply = self._send(self._wording("Yes"))
-                heard = sort_out(reply)
+                heard = attribute_reply(reply)
         turn = self._turn(words, reply, heard, is_launch)
         if turn.speaker is not Speaker.PLATFORM:
             turn = replace(turn, parts=(*rating, *turn.parts))
         self._session = [] if turn.session_ended else [*self._session, turn]
         return turn
 
-    def _asks_only_to_open(self, heard: Heard) -> bool:
+    def _asks_only_to_open(self, heard: AttributedReply) -> bool:
         """Whether Alexa asks only if she should open this skill, which "yes" costs nothing."""
         is_gate = len(heard.parts) == 1 and is_stock_alone(heard.alexa)
-        return is_gate and bool(heard.named) and not self._identity.stranger_in(heard)
+        return is_gate and bool(heard.named) and not self._identity.other_skill_in(heard)
 
-    def _turn(self, words: str, reply: Reply, heard: Heard, is_launch: bool) -> Turn:
-        if stranger := self._identity.stranger_in(heard):
-            return self._missed(words, f"wrong skill opened: {stranger}", is_launch)
+    def _turn(
+        self, words: str, reply: ConsoleReply, heard: AttributedReply, is_launch: bool
+    ) -> Turn:
+        if other_skill := self._identity.other_skill_in(heard):
+            return self._missed(words, f"wrong skill opened: {other_skill}", is_launch)
         is_addressed = is_launch or bool(self._session)
         if heard.stock is StockReply.SKILL_FAILED and is_addressed and "respon" in heard.alexa:
-            fault = Fault(
-                FaultKind.INVALID_RESPONSE,
-                "alexa-error",
-                f'Alexa said "{heard.alexa}"',
-                may_pass=True,
-            )
+            message = f'Alexa said "{heard.alexa}"'
+            fault = Fault(FaultKind.INVALID_RESPONSE, "alexa-error", message, may_pass=True)
             return Turn(words, heard.parts, session_ended=True, faults=(fault,))
         if heard.alexa and not heard.skill_spoke:
             if self._session and self._may_be_open and heard.stock in _STILL_IN_SESSION:
@@ -181,14 +180,12 @@ class ConsoleTransport(OpenTransport):
         if is_launch and not self._was_reached:
             raise SkillNotReachedError(self._page.with_screenshot(problem))
         if is_launch or not parts:
-            self._mishaps[f'After "{words}", {problem}'] = None
+            self._problems[f'After "{words}", {problem}'] = None
         return Turn(words, parts, Speaker.PLATFORM, session_ended=True)
 
-    def _clear_the_line(self) -> None:
+    def _end_any_session(self) -> None:
         """Make sure that no session, and no question of Alexa's, is waiting for the next words."""
-        if self._needs_loading or self._page.turns_shown >= RELOAD_TURNS:
-            self._page.load()
-            self._needs_loading = False
+        self._page.refresh()
         leave = next(iter(invocation_phrases(self._skill.locale).exit), "exit")
         for words in (leave, self._wording("Stop"), leave):
             if self._may_be_open:
@@ -196,7 +193,7 @@ class ConsoleTransport(OpenTransport):
         if self._may_be_open:
             raise self._page.stopped("a session would not end, so no other can safely begin")
 
-    def _send(self, words: str) -> Reply:
+    def _send(self, words: str) -> ConsoleReply:
         reply = self._page.send(words)
         self._saw_card |= bool(reply.cards)
         self._logs_listening |= reply.listening
@@ -209,7 +206,7 @@ class ConsoleTransport(OpenTransport):
         return next(iter(intent_wordings(f"AMAZON.{name}Intent", self._skill.locale)), name.lower())
 
 
-def _skills_share(turn: Turn) -> list[tuple[Source, str]]:
+def _skills_parts(turn: Turn) -> list[tuple[Source, str]]:
     """Without a rating gate, which comes only the first time."""
     parts = [(part.source, part.text or part.url) for part in turn.parts]
     while len(parts) > 1 and parts[0][0] is Source.PLATFORM:

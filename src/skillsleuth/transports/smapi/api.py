@@ -13,7 +13,7 @@ from skillsleuth.net.retries import SERVER_FAULTS, TOO_MANY_REQUESTS, UNAVAILABL
 from skillsleuth.net.secrets import Secrets
 from skillsleuth.transports.service import JsonService, ServiceResponse, UnansweredError
 
-AMAZON_URL = "https://api.amazonalexa.com"
+_AMAZON_URL = "https://api.amazonalexa.com"
 _TOKEN_HOST = "https://api.amazon.com"
 _ACCESS_TOKEN = "ASK_ACCESS_TOKEN"
 # The names are ask-cli's. Its own login is not ours to use, so its files are never read.
@@ -37,7 +37,7 @@ class Smapi:
     def __init__(self, client: HttpClient, url: str, skill_id: str, stage: str) -> None:
         if not _SKILL_ID.fullmatch(skill_id):
             raise InputError("SMAPI needs the skill's id: give --skill-id amzn1.ask.skill...")
-        self.url = (url or AMAZON_URL).rstrip("/")
+        self.url = (url or _AMAZON_URL).rstrip("/")
         self.skill_id = skill_id
         self.stage = stage
         self.secrets = Secrets()
@@ -51,14 +51,14 @@ class Smapi:
             raise InputError(f"SMAPI needs {_ACCESS_TOKEN}, or for your security profile {unset}")
 
     def call(
-        self, method: str, version: str, route: str, body: object = None, *, speaks: bool = False
+        self, method: str, version: str, path: str, body: object = None, *, speaks: bool = False
     ) -> dict[str, Any]:
         """Raises UnreachableError for anything but a JSON object.
 
         A call that `speaks` to the skill is not repeated if it may have been heard, and raises
         UnansweredError then.
         """
-        url = f"{self.url}/{version}/skills/{self.skill_id}/stages/{self.stage}/{route}"
+        url = f"{self.url}/{version}/skills/{self.skill_id}/stages/{self.stage}/{path}"
 
         def send() -> ServiceResponse:
             headers = {"Authorization": f"Bearer {self._token}"}

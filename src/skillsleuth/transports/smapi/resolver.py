@@ -1,4 +1,4 @@
-"""Alexa's own matching, by SMAPI's profile-NLU route."""
+"""Alexa's own matching, by SMAPI's profile-NLU API."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -45,8 +45,8 @@ class SmapiResolver:
 
     def _profile(self, utterance: str, token: str) -> dict[str, Any]:
         request = {"utterance": utterance} | ({"multiTurnToken": token} if token else {})
-        route = f"interactionModel/locales/{self.model.locale}/profileNlu"
-        return self.smapi.call("POST", "v1", route, request)
+        path = f"interactionModel/locales/{self.model.locale}/profileNlu"
+        return self.smapi.call("POST", "v1", path, request)
 
     def _dialog_asking_for(self, intent: Intent, slot: str) -> str:
         """Amazon takes no context, only the token of a dialog, so one is held up to that point."""

@@ -132,10 +132,5 @@ def _blame(call: _Call, error: str, skill: Skill) -> Fault:
 
 def amazons_fault(error: str) -> Fault:
     excuse = "SMAPI failed, and shows no fault in an answer of the skill's"
-    return Fault(
-        FaultKind.EXCEPTION,
-        "simulation-failed",
-        error,
-        excuse=excuse,
-        may_pass=_UNMATCHED not in error,
-    )
+    may_pass = _UNMATCHED not in error
+    return Fault(FaultKind.EXCEPTION, "simulation-failed", error, excuse=excuse, may_pass=may_pass)

@@ -11,11 +11,11 @@ from skillsleuth.model.action import Action, Wordless, spelled
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
-from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import Speaker, Turn
+from skillsleuth.net.pacing import Deadline
 from skillsleuth.transports.connector import OpenTransport
 from skillsleuth.transports.registry import capabilities_of
-from skillsleuth.transports.service import UnansweredError, waits
+from skillsleuth.transports.service import UnansweredError, poll_pauses
 from skillsleuth.transports.smapi.api import Smapi
 from skillsleuth.transports.smapi.results import amazons_fault, read_simulation, user_tokens
 
@@ -24,18 +24,12 @@ from skillsleuth.transports.smapi.results import amazons_fault, read_simulation,
 class SmapiTransport(OpenTransport):
     smapi: Smapi
     skill: Skill
-    patience: float = limits.SIMULATION_SECONDS
 
-    @property
-    def capabilities(self) -> Capabilities:
-        return capabilities_of("smapi")
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        return (
-            "Every SMAPI session is your developer account's: what the skill says only to a new "
-            "user may be missed, and its service calls and caught exceptions are out of sight.",
-        )
+    capabilities = capabilities_of("smapi")
+    notices = (
+        "Every SMAPI session is your developer account's: what the skill says only to a new "
+        "user may be missed, and its service calls and caught exceptions are out of sight.",
+    )
 
     def open(self, scenario: Scenario) -> "_Session":
         return _Session(self)
@@ -48,14 +42,16 @@ class SmapiTransport(OpenTransport):
             "session": {"mode": "FORCE_NEW_SESSION" if new_session else "DEFAULT"},
         }
         simulation = self.smapi.call("POST", "v2", "simulations", request, speaks=True)
-        route = f"simulations/{quote(as_text(simulation.get('id')), safe='')}"
-        deadline = time.monotonic() + self.patience
-        pauses = waits(self.smapi.url, growth=1.3, longest=4)
+        path = f"simulations/{quote(as_text(simulation.get('id')), safe='')}"
+        deadline = Deadline(limits.SIMULATION_SECONDS)
+        pauses = poll_pauses(self.smapi.url, growth=1.3, longest=4)
         while simulation.get("status") == "IN_PROGRESS":
-            if time.monotonic() > deadline:
-                raise UnreachableError(f"a simulation was still running after {self.patience:g} s")
+            if not deadline.left:
+                raise UnreachableError(
+                    f"a simulation was still running after {deadline.seconds:g} s"
+                )
             time.sleep(next(pauses))
-            simulation = self.smapi.call("GET", "v2", route)
+            simulation = self.smapi.call("GET", "v2", path)
         if simulation.get("status") not in ("SUCCESSFUL", "FAILED"):
             raise UnreachableError("the answer is not a simulation; is --url SMAPI's address?")
         for token in user_tokens(simulation):

@@ -1,4 +1,4 @@
-"""One user's Alexa, with several skills: she picks who answers, and has lines of her own."""
+"""One user's Alexa, with several skills: she picks who answers, and has words of her own."""
 
 import uuid
 from collections.abc import Callable, Sequence
@@ -15,7 +15,7 @@ from skillsleuth.workflows.setup.simulator import HostedSkill
 
 _NOT_UNDERSTOOD = "Sorry, I don't know that."
 _BAD_RESPONSE = "There was a problem with the requested skill's response."
-_NOT_REACHED = "Sorry, I'm having trouble accessing your {name} skill right now."
+_NOT_REACHED = "Sorry, I'm having fault accessing your {name} skill right now."
 _LINK_ACCOUNT = (
     "To use it, you will need to go to the Alexa App to link your account and complete setup."
 )
@@ -64,36 +64,36 @@ class Alexa:
         self._in_session = False
         self._on_yes: Callable[[], SimulatedTurn] | None = None
 
-    def hear(self, words: str, trouble: InjectedFault | None = None) -> SimulatedTurn:
+    def hear(self, words: str, fault: InjectedFault | None = None) -> SimulatedTurn:
         on_yes, self._on_yes = self._on_yes, None
         if on_yes:
             return on_yes() if words.lower().startswith(_AGREEMENTS) else _own(words, "")
-        if trouble is InjectedFault.PAID_OFFER:
+        if fault is InjectedFault.PAID_OFFER:
             self._end_session()
             return self._ask(words, _PAID_OFFER, lambda: self._subscribe(words))
-        if trouble is InjectedFault.STUCK and self._last:
+        if fault is InjectedFault.STUCK and self._last:
             stubborn = Part(Source.SPEECH, "You can't leave yet. What next?")
             return SimulatedTurn(Turn(words, (stubborn,)), self._last)
-        if self._last and self._in_session and trouble is not InjectedFault.IMPOSTOR:
+        if self._last and self._in_session and fault is not InjectedFault.IMPOSTOR:
             return self._pass_on(self._last, words)
-        return self._hear_outside_session(words, trouble)
+        return self._hear_outside_session(words, fault)
 
-    def _hear_outside_session(self, words: str, trouble: InjectedFault | None) -> SimulatedTurn:
+    def _hear_outside_session(self, words: str, fault: InjectedFault | None) -> SimulatedTurn:
         named = self._named_in(words)
-        if trouble in (InjectedFault.WRONG_SKILL, InjectedFault.IMPOSTOR):
+        if fault in (InjectedFault.WRONG_SKILL, InjectedFault.IMPOSTOR):
             other = next(one for one in self.skills if one is not (named or self._last))
             launch = f"open {other.skill.invocation_name}"
-            return self._open(other, launch, announce=trouble is InjectedFault.WRONG_SKILL)
+            return self._open(other, launch, announce=fault is InjectedFault.WRONG_SKILL)
         if named is None:
             # A skill whose stream is playing still hears "pause" and "next".
             answer = self._pass_on(self._last, words) if self._last else None
             if answer and answer.turn.speaker is Speaker.SKILL:
                 return answer
             return _own(words, "" if words.lower() in _EXITS else _NOT_UNDERSTOOD)
-        if trouble is InjectedFault.ACCOUNT_LINKING:
+        if fault is InjectedFault.ACCOUNT_LINKING:
             return _own(words, _LINK_ACCOUNT)
-        if trouble in _BEFORE_OPENING:
-            question = _BEFORE_OPENING[trouble].format(name=named.skill.name)
+        if fault in _BEFORE_OPENING:
+            question = _BEFORE_OPENING[fault].format(name=named.skill.name)
             return self._ask(words, question, lambda: self._open(named, words, announce=False))
         return self._open(named, words, announce=named.skill.id not in self._conversations)
 
@@ -147,8 +147,8 @@ class Alexa:
         return _own(words, "Your free trial has started.")
 
 
-def _own(words: str, line: str) -> SimulatedTurn:
-    parts = (Part(Source.PLATFORM, line),) if line else ()
+def _own(words: str, text: str) -> SimulatedTurn:
+    parts = (Part(Source.PLATFORM, text),) if text else ()
     return SimulatedTurn(Turn(words, parts, Speaker.PLATFORM, session_ended=True))
 
 

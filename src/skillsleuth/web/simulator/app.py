@@ -25,15 +25,15 @@ from skillsleuth.web.simulator.fault_injection import FaultInjector, InjectedFau
 from skillsleuth.workflows.setup.simulator import HostedSkill
 
 HOST = "127.0.0.1"
-SLOW_MILLISECONDS = 400
 
+_SLOW_MILLISECONDS = 150
 _COOKIE, _COOKIE_SECONDS = "simulator-session", 24 * 3600
 # The page can load nothing from a skill's own hosts: its files come through /media.
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'"
 
 
 class Simulator:
-    """`said` holds the latest utterances. Nobody has to sign in until a trouble signs them out."""
+    """`said` holds the latest utterances. Nobody has to sign in until a fault signs them out."""
 
     def __init__(self, skills: Sequence[HostedSkill]) -> None:
         self.alexa = Alexa(skills)
@@ -95,27 +95,25 @@ class Simulator:
     def _say(self) -> Response:
         body = request.get_json()
         words = body.get("words") if isinstance(body, dict) else None
-        if not isinstance(words, str) or not 0 < len(words.strip()) <= limits.MAX_TYPED_CHARACTERS:
-            abort(
-                400,
-                f'Send {{"words": "..."}}, of at most {limits.MAX_TYPED_CHARACTERS} characters.',
-            )
-        trouble = self.troubles.take(words)
-        if trouble is InjectedFault.SIGN_OUT:
+        longest = limits.MAX_TYPED_CHARACTERS
+        if not isinstance(words, str) or not 0 < len(words.strip()) <= longest:
+            abort(400, f'Send {{"words": "..."}}, of at most {longest} characters.')
+        fault = self.troubles.take(words)
+        if fault is InjectedFault.SIGN_OUT:
             self.sign_out()
-        self._is_challenged |= trouble is InjectedFault.CHALLENGE
+        self._is_challenged |= fault is InjectedFault.CHALLENGE
         if self._obstacle():
             abort(401)
         self.said.append(words)
         try:
-            answer = self._worker.submit(self.alexa.hear, words, trouble).result()
+            answer = self._worker.submit(self.alexa.hear, words, fault).result()
         except SkillSleuthError as error:
             return Response(str(error), 503, mimetype="text/plain")
         events = [heard(words)]
-        if trouble is not InjectedFault.DROP:
+        if fault is not InjectedFault.DROP:
             events += answer_events(answer, lambda url: self._serve(answer.hosted, url))
         return jsonify(
-            events=events, pause=SLOW_MILLISECONDS if trouble is InjectedFault.SLOW else 0
+            events=events, pause=_SLOW_MILLISECONDS if fault is InjectedFault.SLOW else 0
         )
 
     def _new_user(self) -> Response:

@@ -22,9 +22,9 @@ class FaultInjector:
     def __init__(self) -> None:
         self._waiting: defaultdict[str, deque[InjectedFault]] = defaultdict(deque)
 
-    def arrange(self, trouble: InjectedFault, *, on: str, times: int = 1) -> None:
+    def arrange(self, fault: InjectedFault, *, on: str, times: int = 1) -> None:
         """It strikes the next times that exactly these words are said."""
-        self._waiting[on].extend([trouble] * times)
+        self._waiting[on].extend([fault] * times)
 
     def take(self, words: str) -> InjectedFault | None:
         waiting = self._waiting.get(words)
