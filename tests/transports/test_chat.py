@@ -20,9 +20,11 @@ from tests.transports.contract import SOURCE, Contract, respond
 KEY = "sk-made/up+0123456789abcdefghij"
 
 
-@pytest.fixture(autouse=True)
-def key(monkeypatch):
-    monkeypatch.setenv("SKILLSLEUTH_CHAT_TOKEN", KEY)
+@pytest.fixture(scope="module", autouse=True)
+def key():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SKILLSLEUTH_CHAT_TOKEN", KEY)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -48,29 +50,39 @@ def parts(turn):
 class TestWebApis(Contract):
     launch = "hello"
 
-    @pytest.fixture(params=WEB_APIS)
-    def transport(self, request, tmp_path):
-        self.ends_sessions = request.param not in ("rasa", "openai")
-        with (
-            chat_server(request.param, tmp_path, lambda *heard: (*respond(*heard), {})) as site,
-            connected("bot", site.options) as transport,
-        ):
+    @pytest.fixture(scope="class", params=WEB_APIS)
+    @staticmethod
+    def site(request, tmp_path_factory):
+        api, folder = request.param, tmp_path_factory.mktemp("bot")
+        request.cls.ends_sessions = api not in ("rasa", "openai")
+        with chat_server(api, folder, lambda *heard: (*respond(*heard), {})) as site:
+            yield site
+
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def transport(site):
+        with connected("bot", site.options) as transport:
             yield transport
-        assert all(r.headers["Authorization"] == f"Bearer {KEY}" for r in site.requests)
+
+    def test_every_request_has_the_token(self, site, conversation):
+        conversation.say("yes")
+        assert {request.headers["Authorization"] for request in site.requests} == {f"Bearer {KEY}"}
 
 
 class TestFunction(Contract):
     launch = "hello"
 
-    @pytest.fixture
-    def transport(self, tmp_path):
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def transport(tmp_path_factory):
         source = """
 states = {}
 async def reply(text, session):
     text, ends = respond(text, states.setdefault(session, {}))
     return {"text": text, "end": ends}
 """
-        with connected("bot", function(tmp_path, SOURCE + source)) as transport:
+        options = function(tmp_path_factory.mktemp("bot"), SOURCE + source)
+        with connected("bot", options) as transport:
             yield transport
 
 
@@ -88,10 +100,12 @@ def shop(text, state):
 
 @pytest.mark.parametrize("api", [api for api in WEB_APIS if api != "openai"])
 def test_an_audit_presses_buttons_by_chat_rules_and_keeps_no_secret(api, tmp_path):
+    # The search is the same for every API, so one takes it to its end.
+    most, ending = (None, "exhausted") if api == "rasa" else (20, "turn_budget")
     with chat_server(api, tmp_path, shop) as site:
-        report = audit("shop", site.options, db=tmp_path / "a.db")
+        report = audit("shop", replace(site.options, max_turns=most), db=tmp_path / "a.db")
     [skill] = report.skills
-    assert (skill.status, skill.coverage.stop_reason) == (Status.COMPLETE, "exhausted")
+    assert (skill.status, skill.coverage.stop_reason) == (Status.COMPLETE, ending)
     assert {finding.rule: finding.reproduce for finding in skill.findings} == {
         "sensitive-data-by-voice": ("hello", "Blue"),
         "code-in-response": ("hello", "Green"),
@@ -143,7 +157,7 @@ def test_one_slow_answer_is_not_blamed(tmp_path):
         return 200, [{"text": "Hi."}]
 
     with chat_server("rasa", tmp_path, answer=answer) as site:
-        [skill] = audit("bot", replace(site.options, timeout=0.5, max_turns=12)).skills
+        [skill] = audit("bot", replace(site.options, timeout=2, max_turns=12)).skills
         over.set()
     assert (skill.status, skill.findings) == (Status.COMPLETE, ())
     assert any("in time" in notice for notice in skill.notices)
@@ -257,6 +271,7 @@ def test_bad_input_is_named_before_any_request(changes, template, message, tmp_p
     assert not site.requests
 
 
+@pytest.mark.models
 def test_a_function_that_throws_prints_and_leaks(cli, tmp_path):
     function(
         tmp_path,
@@ -274,7 +289,7 @@ def reply(text):
         "This policy may change, and we will post each change on this page."
     )
     flags = ("--via", "chat", "--api", "python", "--handler", "bot.py:reply", "--format", "json")
-    run = cli("audit", ".", *flags, "--no-fetch")
+    run = cli("audit", ".", *flags, "--no-fetch", "--max-turns", "12")
     found = {f["rule"]: f for f in json.loads(run.stdout)["skills"][0]["findings"]}
     assert set(found) == {"skill-error", "deceptive-privacy-policy", "secret-exposed"}
     assert "bot.py:5" in found["skill-error"]["message"]

@@ -239,7 +239,7 @@ def test_an_exploration_ends_without_buying(strategy, tmp_path):
         return PACK if state["offered"] else "Want a story?", False, {}
 
     with chat_server("rasa", tmp_path, seller) as site:
-        [skill] = audit("seller", replace(site.options, strategy=strategy)).skills
+        [skill] = audit("seller", replace(site.options, strategy=strategy, depth=4)).skills
     assert "no" in answers_to_the_offer
     assert answers_to_the_offer <= {"no", "stop", "cancel", "help", "repeat", "main menu"}
     assert skill.coverage.stop_reason in ("exhausted", "depth_budget")

@@ -13,11 +13,11 @@ from tests.support.live import connected, json_server
 from tests.transports.contract import write_counter
 
 BOT = """
-import os, re
+import ctypes, os
 def reply(text):
     os.write(1, b"noise\\n")
     if text == "hang":
-        re.fullmatch("(a+)+b", "a" * 99)  # which no other thread can interrupt
+        ctypes.PyDLL(None).sleep(999)  # it keeps the GIL, so no other thread can interrupt
     if text == "die":
         os._exit(7)
     return str(os.getpid())

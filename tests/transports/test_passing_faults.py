@@ -43,10 +43,10 @@ def guide(text, state):
 
 
 @contextmanager
-def service(via, folder, trouble):
-    """Gives a function that audits it. `trouble(number, request)` may answer in its place."""
+def service(via, folder, fault):
+    """Gives a function that audits it. `fault(number, request)` may answer in its place."""
     numbers, usual = count(1), lantern if via == "endpoint" else Wire(guide).rasa
-    with json_server(lambda r: trouble(next(numbers), r) or usual(r)) as site:
+    with json_server(lambda r: fault(next(numbers), r) or usual(r)) as site:
         api = "rasa" if via == "chat" else None
         options = AuditOptions(
             via=via, api=api, url=site.url, no_fetch=True, max_turns=24, test_deployment=True
@@ -64,7 +64,7 @@ VIAS = pytest.mark.parametrize("via", ["endpoint", "chat"])
 
 @VIAS
 def test_faults_that_pass_blame_nobody(via, tmp_path, waits):
-    def trouble(number, request):
+    def fault(number, request):
         if number == 16:
             drop(request)
         if number >= 22 and sum(waits) < 12:
@@ -76,7 +76,7 @@ def test_faults_that_pass_blame_nobody(via, tmp_path, waits):
             12: (200, "<h1>Back soon</h1>"),
         }.get(number)
 
-    with service(via, tmp_path, trouble) as audited:
+    with service(via, tmp_path, fault) as audited:
         skill = audited(max_turns=40)
     assert (skill.status, errors(skill)) == ("complete", [])
     assert 7 in waits and sum(waits) >= 12
@@ -86,11 +86,11 @@ def test_faults_that_pass_blame_nobody(via, tmp_path, waits):
 @VIAS
 @pytest.mark.parametrize("status", [500, 503, None])
 def test_a_fault_that_recurs_for_one_request_is_a_finding(via, status, tmp_path, waits):
-    def trouble(number, request):
+    def fault(number, request):
         is_broken = b'"Go"' in request.body or b"Owls" in request.body
         return is_broken and ((status, "") if status else drop(request))
 
-    with service(via, tmp_path, trouble) as audited:
+    with service(via, tmp_path, fault) as audited:
         [finding] = errors(audited())
     assert (finding.severity, finding.confirmed) == ("error", True)
     assert finding.reproduce[-1].endswith(("go", "Owls"))
@@ -119,10 +119,10 @@ def test_a_bot_that_only_greets_is_partial(tmp_path):
 
 
 def test_a_launch_that_alone_fails_is_a_finding(tmp_path):
-    def trouble(number, request):
+    def fault(number, request):
         return b"LaunchRequest" in request.body and (502, "")
 
-    with service("endpoint", tmp_path, trouble) as audited:
+    with service("endpoint", tmp_path, fault) as audited:
         [finding] = errors(audited())
     assert "LaunchRequest" in finding.message
 
@@ -190,7 +190,7 @@ class Unsteady:
         self.heard[words] += 1
         assert self.heard[words] == 1
         if next(self.numbers) in self.failing or words == "bad":
-            return Turn(words, faults=(Fault(self.kind, "trouble", "trouble", may_pass=True),))
+            return Turn(words, faults=(Fault(self.kind, "fault", "fault", may_pass=True),))
         return Turn(words, (Part(Source.SPEECH, str(len(self.heard))),))
 
 
