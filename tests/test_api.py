@@ -31,7 +31,7 @@ OPTIONS = """locale handler env via url pace platform driver grid_url browser pr
 @pytest.fixture(scope="module")
 def audited(tmp_path_factory):
     db = tmp_path_factory.mktemp("api") / "results.db"
-    options = AuditOptions(no_fetch=True, assets=str(STORY_TIME / "assets"), max_turns=25)
+    options = AuditOptions(no_fetch=True, assets=str(STORY_TIME / "assets"))
     return skillsleuth.audit(str(STORY_TIME), options, db=db), db
 
 

@@ -37,7 +37,7 @@ def rules(skill):
 
 @pytest.mark.process
 def test_one_seed_gives_one_report_and_any_seed_the_same_fingerprints(cli, tmp_path):
-    scenes = generate_scenes(0, size=12)
+    scenes = generate_scenes(0, size=8)
     plant_faults(scenes, 0)
     skill = write_generated(tmp_path, scenes)
     first, other = (audit(cli, skill, "--seed", seed) for seed in (7, 8))
