@@ -1,19 +1,19 @@
 """Who gets which job. On SQLite the table of jobs is the queue; PostgreSQL has Procrastinate."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from sqlalchemy import Connection, or_, select
 
-from skillsleuth.model.errors import missing_extra
 from skillsleuth.storage.crawling.liveness import now
 from skillsleuth.storage.schema.crawls import RUNNING, TODO, crawl_jobs, crawl_workers
 
 
 class Dispatch:
-    """Every method works in its caller's transaction.
+    """Decides the jobs' order, when each is due, and which have lost their worker.
 
-    A ticket is another queue's number for a job or a worker. This queue has no use for them.
+    Every method works in its caller's transaction. A ticket is another queue's number for a job
+    or a worker. This queue has no use for them.
     """
 
     def install(self, connection: Connection) -> None:
@@ -44,8 +44,12 @@ class Dispatch:
     def finish(self, connection: Connection, tickets: Iterable[int]) -> None:
         pass
 
-    def put_back(self, connection: Connection, tickets: Iterable[int], due: datetime) -> None:
-        pass
+    def put_back(
+        self, connection: Connection, tickets: Mapping[int, int], due: datetime | None
+    ) -> None:
+        """Offer them again, at once or when `due`. `tickets` is by the jobs' ids."""
+        change = crawl_jobs.update().where(crawl_jobs.c.id.in_(tickets))
+        connection.execute(change.values(not_before=due))
 
     def stalled(self, connection: Connection, run: int, dead_after: float) -> list[int]:
         """The ids of the jobs that are held by no living worker."""
@@ -55,13 +59,3 @@ class Dispatch:
             crawl_jobs.c.worker_id.not_in(select(crawl_workers.c.id)),
         )
         return list(connection.scalars(query))
-
-
-def dispatch_for(is_postgres: bool) -> Dispatch:
-    if not is_postgres:
-        return Dispatch()
-    try:
-        from skillsleuth.storage.crawling.procrastinating import ProcrastinateDispatch
-    except ImportError as error:
-        raise missing_extra("Procrastinate", "postgres") from error
-    return ProcrastinateDispatch()

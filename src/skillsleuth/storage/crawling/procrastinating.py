@@ -5,7 +5,7 @@ after the result's, and could not kill a skill that hangs.
 """
 
 import asyncio
-from collections.abc import Coroutine, Iterable, Iterator, Sequence
+from collections.abc import Coroutine, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, LiteralString, TypeVar
@@ -20,6 +20,7 @@ from sqlalchemy import Connection, bindparam, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from skillsleuth.storage.crawling.dispatch import Dispatch
+from skillsleuth.storage.crawling.liveness import now
 from skillsleuth.storage.schema.crawls import TODO, crawl_jobs
 
 Result = TypeVar("Result")
@@ -29,7 +30,10 @@ _BATCH = 1000
 
 
 class ProcrastinateDispatch(Dispatch):
-    """A Procrastinate job holds nothing but the id of ours."""
+    """A Procrastinate job holds the id of ours, which keeps what `status` shows of it.
+
+    Failures are counted there too, since Procrastinate counts a job that Ctrl-C put back.
+    """
 
     def install(self, connection: Connection) -> None:
         if not inspect(connection).has_table("procrastinate_jobs"):
@@ -92,8 +96,11 @@ class ProcrastinateDispatch(Dispatch):
 
         _wait(finish_each())
 
-    def put_back(self, connection: Connection, tickets: Iterable[int], due: datetime) -> None:
-        for ticket in tickets:
+    def put_back(
+        self, connection: Connection, tickets: Mapping[int, int], due: datetime | None
+    ) -> None:
+        due = due or now(connection)
+        for ticket in tickets.values():
             _wait(_manager(connection).retry_job_by_id_async(ticket, due))
 
     def stalled(self, connection: Connection, run: int, dead_after: float) -> list[int]:

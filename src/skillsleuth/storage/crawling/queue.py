@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from skillsleuth.model.crawl import Job
-from skillsleuth.model.errors import InputError
-from skillsleuth.storage.crawling.dispatch import dispatch_for
+from skillsleuth.model.errors import InputError, missing_extra
+from skillsleuth.storage.crawling.dispatch import Dispatch
 from skillsleuth.storage.crawling.liveness import (
     advisory_lock,
     live_and_dead_workers,
@@ -62,7 +62,7 @@ class Queue:
         self.database = database
         self.role = role
         self.run = 0
-        self._dispatch = dispatch_for(database.is_postgres)
+        self._dispatch = _dispatch_for(database)
         self._id = secrets.token_hex(16)
         self._ticket: int | None = None
 
@@ -194,15 +194,15 @@ class Queue:
     def _put_back(
         self, connection: Connection, ids: Collection[int], retry_in: float | None = None
     ) -> None:
-        due = now(connection) + timedelta(seconds=retry_in or 0)
-        failures: ColumnElement[int] = crawl_jobs.c.failures + int(retry_in is not None)
+        jobs = crawl_jobs.c
+        due = None if retry_in is None else now(connection) + timedelta(seconds=retry_in)
         change = (
             crawl_jobs.update()
-            .where(crawl_jobs.c.id.in_(ids), crawl_jobs.c.state == RUNNING)
-            .values(state=TODO, worker_id=None, failures=failures, not_before=retry_in and due)
+            .where(jobs.id.in_(ids), jobs.state == RUNNING)
+            .values(state=TODO, worker_id=None, failures=jobs.failures + int(due is not None))
         )
-        tickets = connection.scalars(change.returning(crawl_jobs.c.ticket)).all()
-        self._dispatch.put_back(connection, tickets, due)
+        rows = connection.execute(change.returning(jobs.id, jobs.ticket))
+        self._dispatch.put_back(connection, {row.id: row.ticket for row in rows}, due)
 
     def _reap(self, connection: Connection) -> list[Row[Any]]:
         """Returns the living. A worker's death is not held against the skills that it had."""
@@ -231,3 +231,13 @@ class Queue:
                     f"{who} is using {shared[0]}, and an account holds one conversation at a "
                     "time. Another account's profile folder must have another name"
                 )
+
+
+def _dispatch_for(database: Database) -> Dispatch:
+    if not database.is_postgres:
+        return Dispatch()
+    try:
+        from skillsleuth.storage.crawling.procrastinating import ProcrastinateDispatch
+    except ImportError as error:
+        raise missing_extra("Procrastinate", "postgres") from error
+    return ProcrastinateDispatch()

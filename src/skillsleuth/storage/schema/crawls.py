@@ -44,7 +44,7 @@ crawl_jobs = Table(
     Column("rank", Integer, nullable=False),  # 0 goes first
     Column("state", Text, nullable=False),
     Column("failures", Integer, nullable=False),
-    Column("not_before", Moment),
+    Column("not_before", Moment),  # on SQLite; Procrastinate keeps its own
     Column("worker_id", String(32)),
     Column("ticket", BigInteger),  # its job in Procrastinate
     Column("problem", Text, nullable=False),
