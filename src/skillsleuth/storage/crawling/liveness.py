@@ -31,7 +31,10 @@ def advisory_lock(connection: Connection) -> None:
 
 @cache
 def this_machine() -> str:
-    """The same for processes that see the same process ids, which containers do not."""
+    """The same for processes that see the same process ids, which containers do not.
+
+    It is stored with each worker, so its form must stay. psutil tells neither of these marks.
+    """
     marks = [socket.gethostname()]
     with suppress(OSError):
         marks.append(Path("/proc/sys/kernel/random/boot_id").read_text().strip())
@@ -48,17 +51,17 @@ def live_and_dead_workers(connection: Connection) -> tuple[list[Row[Any]], list[
 
 
 def _is_alive(worker: Row[Any], moment: datetime) -> bool:
+    """A process id can only prove a death, since it may have been given to another program."""
     if (moment - worker.heartbeat_at).total_seconds() > worker.dead_after:
         return False
     return worker.machine != this_machine() or is_running(worker.pid)
 
 
 def is_running(pid: int) -> bool:
-    with suppress(OSError):
-        if Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].startswith(b"Z"):
-            return False  # dead, though its parent has not noticed
+    import psutil
+
     try:
-        os.kill(pid, 0)
-    except OSError as error:
-        return isinstance(error, PermissionError)
-    return True
+        os.kill(pid, 0)  # psutil cannot see another user's process where /proc hides it
+        return bool(psutil.Process(pid).status() != psutil.STATUS_ZOMBIE)
+    except (OSError, psutil.Error) as error:
+        return isinstance(error, PermissionError | psutil.AccessDenied)

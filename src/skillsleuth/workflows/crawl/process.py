@@ -8,7 +8,8 @@ import subprocess
 import sys
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
-from pathlib import Path
+
+import psutil
 
 from skillsleuth.files.drafts import draft_folder
 from skillsleuth.workflows.crawl.messages import WorkerConfig
@@ -55,10 +56,8 @@ class WorkerProcess:
 
     @property
     def memory_bytes(self) -> int:
-        """Zero where the system does not tell."""
-        with suppress(OSError):
-            pages = Path(f"/proc/{self._process.pid}/statm").read_text().split()[1]
-            return int(pages) * os.sysconf("SC_PAGE_SIZE")
+        with suppress(psutil.Error):  # its death shows when the channel is next read
+            return int(psutil.Process(self._process.pid).memory_info().rss)
         return 0
 
     def end(self, *, gently: bool = False) -> str:
