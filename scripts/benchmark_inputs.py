@@ -27,7 +27,8 @@ from skillsleuth.net.client import HttpClient
 from skillsleuth.reports.diff import write_json
 from skillsleuth.storage import Store
 from skillsleuth.storage.documents import pack
-from skillsleuth.storage.saving import ReportRows, report_rows, save_reports
+from skillsleuth.storage.rows import ReportRows, report_rows
+from skillsleuth.storage.saving import save_reports
 from skillsleuth.workflows.results.diff import compared
 
 WORDS = "the owl and you can hear a new tide story with this quiz about rivers for your day".split()

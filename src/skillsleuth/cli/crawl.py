@@ -24,7 +24,7 @@ from skillsleuth.workflows.outputs.overwriting import Inputs, listed_in
 
 if TYPE_CHECKING:
     from skillsleuth.model.crawl import CrawlStatus
-    from skillsleuth.workflows.crawl.commands import Ending
+    from skillsleuth.workflows.crawl.supervisor import CrawlOutcome
 
 
 @with_flags
@@ -85,29 +85,38 @@ def crawl(
     inputs = Inputs(places, options=options, far=listed_in(source, selection.columns, encoding))
     display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
     machine = crawl_flags.machine(workers, profile, until, stuck_after, max_memory)
-    resuming = commands.Resuming(fresh, retry_failed, dead_after)
     try:
         with show_crawl() as watcher:
-            ending = commands.crawl(db, selection, options, machine, resuming, watcher)
+            outcome = commands.crawl(
+                db,
+                selection,
+                options,
+                machine,
+                watcher,
+                fresh=fresh,
+                retry_failed=retry_failed,
+                dead_after=dead_after,
+            )
     except MemoryError as error:
         # Skills are audited in other processes, so this one holds nothing large but the source.
         raise SkillSleuthError(
             f"{source}: {describe(error)} while reading it. Split it, or allow more memory"
         ) from None
-    raise typer.Exit(_conclude(db, ending, display, wants_report=bool(report_format or output)))
+    raise typer.Exit(_conclude(db, outcome, display, wants_report=bool(report_format or output)))
 
 
-def _conclude(db: str, ending: "Ending", display: Display, *, wants_report: bool) -> ExitStatus:
+def _conclude(
+    db: str, outcome: "CrawlOutcome", display: Display, *, wants_report: bool
+) -> ExitStatus:
     from rich.console import Console
 
     from skillsleuth.model.filter import Filter
     from skillsleuth.reports.crawl_summary import print_summary
     from skillsleuth.workflows.crawl.summary import crawl_summary
-    from skillsleuth.workflows.results.export import stored_run
 
-    if ending.stop:
-        print_error(f"the crawl stopped: {ending.stop}")
-    summary = crawl_summary(db, ending.run, str(ending.stop or ""))
+    if outcome.stop:
+        print_error(f"the crawl stopped: {outcome.stop}")
+    summary = crawl_summary(db, outcome.run, str(outcome.stop or ""))
 
     def show(console: Console) -> None:
         print_summary(summary, console, verbose=display.verbose)
@@ -117,15 +126,16 @@ def _conclude(db: str, ending: "Ending", display: Display, *, wants_report: bool
     else:
         print_for_people(show)
     if wants_report and summary.status.progress.done:
-        with stored_run(db, Filter(ending.run), pseudonymise=False) as export:
+        from skillsleuth.workflows.results.export import stored_run
+
+        with stored_run(db, Filter(outcome.run), pseudonymise=False) as export:
             display.show(export)
     elif wants_report:
         print("No skill is done, so there is no report.", file=sys.stderr)
-    return ExitStatus.BAD_INPUT if ending.is_bad_input else _exit_status(summary.status, display)
+    return ExitStatus.BAD_INPUT if outcome.is_bad_input else _exit_status(summary.status, display)
 
 
 def _exit_status(status: "CrawlStatus", display: Display) -> ExitStatus:
-
     if display.fail_on.is_reached_by(status.progress.findings):
         return ExitStatus.FINDINGS
     is_whole = status.finished_at and not (status.troubles or status.bad_rows)

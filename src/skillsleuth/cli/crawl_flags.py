@@ -1,5 +1,6 @@
 """The flags that `skillsleuth crawl` and `skillsleuth worker` add to an audit's."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,7 +8,7 @@ from skillsleuth.cli.flag_groups import option
 from skillsleuth.model import limits
 
 if TYPE_CHECKING:
-    from skillsleuth.workflows.crawl.options import Machine
+    from skillsleuth.workflows.crawl.options import MachineOptions
 
 _WHICH, _RUNNING = "Which skills", "Running"
 MAX_MEMORY = limits.WORKER_MEMORY_BYTES // limits.MB
@@ -104,13 +105,10 @@ def machine(
     stuck_after: float,
     max_memory: int,
     skills: Path | None = None,
-) -> "Machine":
-    from datetime import datetime
+) -> "MachineOptions":
+    from skillsleuth.workflows.crawl.options import MachineOptions, read_until
 
-    from skillsleuth.workflows.crawl.options import Machine
-    from skillsleuth.workflows.crawl.timing import read_until
-
-    return Machine(
+    return MachineOptions(
         workers=workers,
         profiles=profiles or (),
         until=read_until(until, datetime.now()) if until else None,

@@ -47,12 +47,13 @@ class _PlainLines:
 
     def __call__(self, event: Notice | Progress) -> None:
         if isinstance(event, Notice):
-            self._print(_line(event))
+            _print(_line(event))
         elif self._seldom.is_due():
-            self._print(f"{time.strftime('%H:%M:%S')}  {progress_line(event)}")
+            _print(f"{time.strftime('%H:%M:%S')}  {progress_line(event)}")
 
-    def _print(self, line: str) -> None:
-        print(line, file=sys.stderr, flush=True)
+
+def _print(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
 
 
 def _line(notice: Notice) -> str:

@@ -37,14 +37,14 @@ def status(
     from skillsleuth.reports.crawl_summary import print_status, print_summary, status_json
     from skillsleuth.workflows.crawl.summary import crawl_status, crawl_summary
 
-    standing = crawl_status(db, run)
+    current = crawl_status(db, run)
     if status_format == "json":
-        write_result(status_json(standing), None)
+        write_result(status_json(current), None)
     elif summary:
-        whole = crawl_summary(db, standing.run)
+        whole = crawl_summary(db, current.run)
         print_for_people(lambda console: print_summary(whole, console, verbose=verbose))
     else:
-        print_for_people(lambda console: print_status(standing, console, verbose=verbose))
+        print_for_people(lambda console: print_status(current, console, verbose=verbose))
 
 
 def print_for_people(show: Callable[["Console"], None]) -> None:

@@ -42,15 +42,15 @@ def worker(
     Budgets and rules come from the crawl. Code, addresses and secrets come only from these flags.
     """
     from skillsleuth.cli.crawl_progress import show_crawl
-    from skillsleuth.workflows.crawl.commands import work
+    from skillsleuth.workflows.crawl.joining import work
 
     machine = crawl_flags.machine(workers, profile, until, stuck_after, max_memory, skills)
     with show_crawl() as watcher:
-        ending = work(db, run, own, machine, watcher, wait=wait)
-    if ending is None:
+        outcome = work(db, run, own, machine, watcher, wait=wait)
+    if outcome is None:
         print("No crawl needs a worker. With --wait it would wait for one.", file=sys.stderr)
-    elif ending.stop:
-        print_error(f"the worker stopped: {ending.stop}")
-        raise typer.Exit(ExitStatus.BAD_INPUT if ending.is_bad_input else ExitStatus.INCOMPLETE)
+    elif outcome.stop:
+        print_error(f"the worker stopped: {outcome.stop}")
+        raise typer.Exit(ExitStatus.BAD_INPUT if outcome.is_bad_input else ExitStatus.INCOMPLETE)
     else:
-        print(f"Run {ending.run} has no more jobs.", file=sys.stderr)
+        print(f"Run {outcome.run} has no more jobs.", file=sys.stderr)

@@ -12,9 +12,9 @@ from skillsleuth.model.recording import Status
 from skillsleuth.model.skill import locale_order
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.queries import IS_SHOWN, is_selected
+from skillsleuth.storage.schema.base import MAX_KEY
 from skillsleuth.storage.schema.results import audits, findings
 
-_MAX_KEY = 2**31 - 1
 _GIVEN = audits.alias("given")
 _SAME_SKILL = (_GIVEN.c.run_id == audits.c.run_id) & (_GIVEN.c.skill_id == audits.c.skill_id)
 
@@ -31,12 +31,11 @@ class Stored:
 
 def run_statuses(database: Database, runs: Collection[int]) -> dict[int, Counter[Status]]:
     """How each run's audits ended."""
-    query = select(audits.c.run_id, audits.c.status, func.count()).where(audits.c.run_id.in_(runs))
+    columns = audits.c.run_id, audits.c.status
+    query = select(*columns, func.count()).where(audits.c.run_id.in_(runs)).group_by(*columns)
     statuses: dict[int, Counter[Status]] = {run: Counter() for run in runs}
     with database.transaction() as connection:
-        for run, status, count in connection.execute(
-            query.group_by(audits.c.run_id, audits.c.status)
-        ):
+        for run, status, count in connection.execute(query):
             statuses[run][Status(status)] = count
     return statuses
 
@@ -86,7 +85,7 @@ def also_found_in(database: Database, keys: Collection[int]) -> dict[tuple[int, 
 
 
 def run_of(database: Database, audit: int) -> int | None:
-    if not 0 < audit <= _MAX_KEY:
+    if not 0 < audit <= MAX_KEY:
         return None
     with database.transaction() as connection:
         run: int | None = connection.scalar(select(audits.c.run_id).where(audits.c.id == audit))
@@ -95,9 +94,7 @@ def run_of(database: Database, audit: int) -> int | None:
 
 def count_suppressed(database: Database, run: int) -> int:
     """Dismissed findings included."""
-    query = select(func.count()).select_from(
-        audits.join(findings, audits.c.id == findings.c.audit_id)
-    )
+    query = select(func.count()).join_from(audits, findings, audits.c.id == findings.c.audit_id)
     with database.transaction() as connection:
         return connection.execute(query.where(audits.c.run_id == run, ~IS_SHOWN)).scalar_one()
 

@@ -10,9 +10,10 @@ from sqlalchemy import URL, Connection, create_engine, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
 
 from skillsleuth.model import limits
-from skillsleuth.model.errors import InputError, missing_extra
+from skillsleuth.model.errors import InputError, first_line, missing_extra
 from skillsleuth.storage import files
 from skillsleuth.storage.documents import DamagedDocumentError
+from skillsleuth.storage.errors import DatabaseError
 from skillsleuth.storage.schema import VERSION_TABLE
 
 _SQLITE_CAUSES = {
@@ -26,14 +27,6 @@ _SQLITE_CAUSES = {
 }
 # A server that vanishes must be noticed, not waited on for ever.
 _POSTGRES_OPTIONS = {"connect_timeout": 20, "keepalives_idle": 20, "tcp_user_timeout": 60_000}
-
-
-class DatabaseError(InputError):
-    """The database failed. A fault that `may_pass`, such as a lost connection, is worth a retry."""
-
-    def __init__(self, message: str, may_pass: bool = False) -> None:
-        super().__init__(message)
-        self.may_pass = may_pass
 
 
 class Database:
@@ -159,4 +152,4 @@ def _sqlite_code(error: DBAPIError) -> int:
 
 
 def _cause(error: DBAPIError) -> str:
-    return _SQLITE_CAUSES.get(_sqlite_code(error)) or str(error.orig).strip().partition("\n")[0]
+    return _SQLITE_CAUSES.get(_sqlite_code(error)) or first_line(error.orig)

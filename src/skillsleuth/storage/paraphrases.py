@@ -86,7 +86,7 @@ class ParaphraseSets:
         wordings: dict[int, list[StoredParaphrase]] = defaultdict(list)
         with self._database.transaction() as connection:
             for row in connection.execute(below):
-                wordings[row.seed_id].append(_wording(row))
+                wordings[row.seed_id].append(_stored_paraphrase(row))
             return [
                 StoredSeed(
                     row.id, unpack(Seed, row.document), row.expected, tuple(wordings[row.id])
@@ -142,7 +142,7 @@ def _regenerate(connection: Connection, seed: int, generated: Sequence[Paraphras
         again = fresh.pop(spoken_form(row.text), None)
         if again is None:
             connection.execute(paraphrases.delete().where(this))
-        elif again != (row.position, _wording(row).paraphrase):
+        elif again != (row.position, _stored_paraphrase(row).paraphrase):
             connection.execute(paraphrases.update().where(this).values(_columns(*again)))
     if fresh:
         rows = [{"seed_id": seed, "rejected": False, **_columns(*new)} for new in fresh.values()]
@@ -155,7 +155,7 @@ def _columns(position: int, paraphrase: Paraphrase) -> dict[str, Any]:
     return {"position": position, "text": text, "generated": text, **made}
 
 
-def _wording(row: Row[Any]) -> StoredParaphrase:
+def _stored_paraphrase(row: Row[Any]) -> StoredParaphrase:
     paraphrase = Paraphrase(row.text, row.generator, row.form, row.score)
     if row.text != row.generated:
         paraphrase = replace(paraphrase, score=None)  # the filter scored other words

@@ -13,13 +13,13 @@ from skillsleuth.model.review import Review
 from skillsleuth.model.run import Checklist, RuleCount, count_rules
 from skillsleuth.storage.documents import unpack
 from skillsleuth.storage.reviews import read_reviews
+from skillsleuth.storage.schema.base import MAX_KEY
 from skillsleuth.storage.schema.results import audits, checklists, findings, reviews, verdicts
 
 Item = TypeVar("Item")
 Condition = ColumnElement[bool]
 Grouping = Literal["rule", "category", "developer", "depth", "severity"]
 
-_MAX_OFFSET = 2**31 - 1
 _CATEGORY = func.coalesce(audits.c.category, "")
 _GROUPS = {
     "rule": findings.c.rule,
@@ -215,7 +215,7 @@ def _named(chosen: Filter) -> Condition:
 def _page(
     connection: Connection, query: Any, order: Sequence[Any], offset: int, limit: int
 ) -> tuple[Sequence[Row[Any]], int]:
-    offset = max(0, min(offset, _MAX_OFFSET))
+    offset = max(0, min(offset, MAX_KEY))
     rows = connection.execute(query.order_by(*order).offset(offset).limit(limit)).all()
     if len(rows) < limit and (rows or not offset):
         return rows, offset + len(rows)

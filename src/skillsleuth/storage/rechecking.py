@@ -23,6 +23,7 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import saving
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.documents import unpack
+from skillsleuth.storage.rows import VerdictRows, verdict_rows
 from skillsleuth.storage.schema.results import audits, recordings, rule_settings, runs, verdicts
 
 _BATCH = 50
@@ -41,7 +42,7 @@ class _Staged(NamedTuple):
     """`seen` is a digest of what was stored when it was judged. No `rows` if that still holds."""
 
     seen: bytes
-    rows: saving.VerdictRows | None
+    rows: VerdictRows | None
     status: Status
 
 
@@ -105,7 +106,7 @@ def _stage(
             with database.explaining():
                 recording = unpack(Recording, row.recording)
                 verdict = judge(recording, settings(row.settings_digest))
-                rows = saving.verdict_rows(verdict)
+                rows = verdict_rows(verdict)
                 is_same = rows.document == row.verdict
                 earlier = verdict if is_same else unpack(Verdict, row.verdict)
             is_current = is_same and row.product_version == saving.product_version()

@@ -1,24 +1,18 @@
-"""A report as rows. Each function that takes a connection works in its caller's transaction."""
+"""Writing runs and reports. Each function works in its caller's transaction."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache, lru_cache
+from functools import cache
 from importlib.metadata import version
-from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
-from skillsleuth.model.dialogue import depth
-from skillsleuth.model.filter import finding_words, skill_words
-from skillsleuth.model.finding import Exhibit, SkillReport, Verdict
-from skillsleuth.model.run import Checklist, Origin
 from skillsleuth.model.skill import Skill
-from skillsleuth.storage.documents import pack
 from skillsleuth.storage.evidence_media import save_exhibits
+from skillsleuth.storage.rows import ReportRows, VerdictRows
 from skillsleuth.storage.schema.results import (
     audits,
     checklists,
@@ -28,26 +22,6 @@ from skillsleuth.storage.schema.results import (
     runs,
     verdicts,
 )
-
-Values = Mapping[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class VerdictRows:
-    document: bytes
-    checklist: bytes
-    findings: Sequence[Values]
-
-
-@dataclass(frozen=True, slots=True)
-class ReportRows:
-    """All the slow work of saving, done: it needs no lock, and can be done in another process."""
-
-    audit: Values
-    settings: bytes
-    recording: Values
-    verdict: VerdictRows
-    exhibits: Sequence[Exhibit]
 
 
 @cache
@@ -69,24 +43,6 @@ def start_run(connection: Connection, command: str, versions: Mapping[str, str])
         versions=dict(versions),
     )
     return int(connection.execute(row.returning(runs.c.id)).scalar_one())
-
-
-def report_rows(report: SkillReport, settings: bytes, origin: Origin) -> ReportRows:
-    """`settings` are packed RuleSettings, which a caller with many reports packs once."""
-    skill = report.recording.skill
-    audit = {
-        "skill_id": skill.id,
-        "locale": skill.locale,
-        "name": skill.name,
-        "platform": skill.platform.value,
-        "category": skill.category,
-        "developer": skill.developer,
-        "status": report.recording.status.value,
-        "seed": report.recording.method.seed,
-        "words": skill_words(skill),
-    }
-    recording = {"origin": pack(origin), "document": pack(report.recording)}
-    return ReportRows(audit, settings, recording, verdict_rows(report.verdict), report.exhibits)
 
 
 def save_reports(connection: Connection, run: int, reports: Sequence[ReportRows]) -> None:
@@ -133,29 +89,6 @@ def swap_verdicts(connection: Connection, by_audit: Mapping[int, VerdictRows]) -
     )
     connection.execute(verdicts.delete().where(verdicts.c.audit_id.in_(by_audit)))
     _save_verdicts(connection, by_audit)
-
-
-def verdict_rows(verdict: Verdict) -> VerdictRows:
-    every = verdict.all_findings
-    rows = [
-        {
-            "position": position,
-            "rule": finding.rule,
-            "severity": finding.severity.value,
-            "fingerprint": finding.fingerprint,
-            "suppressed": position >= len(verdict.findings),
-            "depth": depth(finding),
-            "words": finding_words(finding),
-        }
-        for position, finding in enumerate(every)
-    ]
-    return VerdictRows(pack(verdict), _packed_checklist(Checklist.of(verdict)), rows)
-
-
-@lru_cache(maxsize=256)
-def _packed_checklist(checklist: Checklist) -> bytes:
-    """Most listings of a crawl have one of a few."""
-    return pack(checklist)
 
 
 def _save_verdicts(connection: Connection, by_audit: Mapping[int, VerdictRows]) -> None:

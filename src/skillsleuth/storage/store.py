@@ -27,7 +27,9 @@ from skillsleuth.storage.hidden_crashes import hidden_crashes
 from skillsleuth.storage.migrations import make_current
 from skillsleuth.storage.queries import FindingRow, Grouping, Page, SkillRow, Total
 from skillsleuth.storage.reviews import read_reviews, write_review
+from skillsleuth.storage.rows import report_rows
 from skillsleuth.storage.runs import read_runs
+from skillsleuth.storage.schema.base import MAX_KEY
 from skillsleuth.storage.schema.results import (
     audits,
     exhibits,
@@ -41,8 +43,6 @@ from skillsleuth.storage.schema.results import (
 
 PAGE_SIZE = 50
 _BATCH = 50  # reports read at once, still compressed
-_MAX_KEY = 2**31 - 1
-
 
 Save = Callable[[SkillReport, RuleSettings, Origin], int]
 
@@ -100,13 +100,16 @@ class Store:
             return saving.start_run(connection, command, versions or {})
 
     def finish_run(self, run: int) -> None:
-        self._update_run(run, finished_at=datetime.now(UTC))
+        with self.database.transaction(write=True) as connection:
+            connection.execute(
+                runs.update().filter_by(id=run).values(finished_at=datetime.now(UTC))
+            )
 
     def save(
         self, run: int, report: SkillReport, settings: RuleSettings, origin: Origin | None = None
     ) -> None:
         """All or nothing. Saving a skill and locale again in one run replaces the first report."""
-        rows = saving.report_rows(report, pack(settings), origin or Origin())
+        rows = report_rows(report, pack(settings), origin or Origin())
         with self.database.transaction(write=True) as connection:
             saving.save_reports(connection, run, [rows])
 
@@ -171,7 +174,7 @@ class Store:
 
     def report(self, audit: int) -> SkillReport | None:
         """One skill's report with its dismissed findings suppressed. None if there is none."""
-        for report in self.judged([audit] if 0 < audit <= _MAX_KEY else []):
+        for report in self.judged([audit] if 0 < audit <= MAX_KEY else []):
             return reviewed(report, self.reviews([f.fingerprint for f in report.verdict.findings]))
         return None
 
@@ -209,14 +212,12 @@ class Store:
             query = query.where(audits.c.run_id == self.run(run).id)
         with self.database.transaction() as connection:
             rows = connection.execute(query).all()
-        latest = {row.fingerprint: row.run_id for row in rows}
-        return {
-            whole: (
-                number,
-                [row.id for row in rows if (row.fingerprint, row.run_id) == (whole, number)],
-            )
-            for whole, number in latest.items()
-        }
+        latest: dict[str, tuple[int, list[int]]] = {}
+        for fingerprint, number, audit in rows:
+            if fingerprint not in latest or latest[fingerprint][0] != number:
+                latest[fingerprint] = number, []
+            latest[fingerprint][1].append(audit)
+        return latest
 
     def pseudonym_key(self) -> bytes:
         """The secret that keeps this database's pseudonyms steady and unguessable."""
@@ -276,9 +277,5 @@ class Store:
             return replace(report, exhibits=read_exhibits(connection, audit))
 
     def _with_run(self, chosen: Filter) -> Filter:
-        is_plausible = chosen.run is not None and 0 < chosen.run <= _MAX_KEY
+        is_plausible = chosen.run is not None and 0 < chosen.run <= MAX_KEY
         return chosen if is_plausible else replace(chosen, run=self.run(chosen.run).id)
-
-    def _update_run(self, run: int, **values: object) -> None:
-        with self.database.transaction(write=True) as connection:
-            connection.execute(runs.update().where(runs.c.id == run).values(values))

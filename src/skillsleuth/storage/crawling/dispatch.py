@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, or_, select
 
 from skillsleuth.storage.crawling.liveness import now
-from skillsleuth.storage.schema.crawls import RUNNING, TODO, crawl_jobs, crawl_workers
+from skillsleuth.storage.schema.crawls import PENDING, RUNNING, crawl_jobs, crawl_workers
 
 
 class Dispatch:
@@ -36,7 +36,7 @@ class Dispatch:
         is_due = or_(crawl_jobs.c.not_before.is_(None), crawl_jobs.c.not_before <= now(connection))
         query = (
             select(crawl_jobs.c.id)
-            .where(crawl_jobs.c.run_id == run, crawl_jobs.c.state == TODO, is_due)
+            .where(crawl_jobs.c.run_id == run, crawl_jobs.c.state == PENDING, is_due)
             .order_by(crawl_jobs.c.rank, crawl_jobs.c.id)
         )
         return list(connection.scalars(query.limit(count)))

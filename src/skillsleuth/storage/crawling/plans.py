@@ -11,7 +11,7 @@ from skillsleuth.storage.crawling.liveness import advisory_lock, live_and_dead_w
 from skillsleuth.storage.crawling.queue import Queue
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.schema.base import storable
-from skillsleuth.storage.schema.crawls import DONE, TODO, crawl_bad_rows, crawl_jobs, crawls
+from skillsleuth.storage.schema.crawls import DONE, PENDING, crawl_bad_rows, crawl_jobs, crawls
 from skillsleuth.storage.schema.results import runs
 
 
@@ -52,7 +52,7 @@ def find_unfinished(database: Database) -> StoredCrawl | None:
         return _latest(connection, is_open & is_attended) or _latest(connection, is_open)
 
 
-def lead(
+def begin_or_resume(
     queue: Queue, identity: str, source: str, plan: bytes, versions: Mapping[str, str], fresh: bool
 ) -> None:
     """Join the latest crawl with this identity, or a new one. Of two at once, one is refused."""
@@ -65,7 +65,7 @@ def lead(
             row = {"identity": identity, "source": storable(source), "is_planned": False}
             connection.execute(crawls.insert().values(run_id=run, plan=plan, reason="", **row))
             queue.join_within(connection, run)
-        connection.execute(crawls.update().where(crawls.c.run_id == queue.run).values(plan=plan))
+        queue.update_crawl(connection, plan=plan)
 
 
 def known_jobs(database: Database, run: int) -> dict[str, str]:
@@ -85,7 +85,13 @@ def add_jobs(database: Database, run: int, jobs: Sequence[NewJob]) -> None:
     """Each takes the place of any job with its key. The crawl is then not finished."""
     if not jobs:
         return
-    blank = {"run_id": run, "state": TODO, "failures": 0, "problem": "", "is_listing_only": False}
+    blank = {
+        "run_id": run,
+        "state": PENDING,
+        "failures": 0,
+        "problem": "",
+        "is_listing_only": False,
+    }
     with database.transaction(write=True) as connection:
         _delete(connection, run, [job.key for job in jobs], true())
         connection.execute(crawl_jobs.insert(), [blank | vars(job) for job in jobs])
@@ -98,13 +104,13 @@ def drop_undone(database: Database, run: int, keys: Collection[str]) -> None:
             _delete(connection, run, keys, crawl_jobs.c.state != DONE)
 
 
-def redo_troubled(database: Database, run: int, naming: str = "") -> int:
+def redo_incomplete(database: Database, run: int, containing: str = "") -> int:
     """Queue the failed or partial skills whose problem has those words, and return how many."""
     change = (
         crawl_jobs.update()
         .where(crawl_jobs.c.run_id == run, crawl_jobs.c.state == DONE, crawl_jobs.c.problem != "")
-        .where(crawl_jobs.c.problem.contains(naming))
-        .values(state=TODO, failures=0, problem="", not_before=None, finished_at=None)
+        .where(crawl_jobs.c.problem.contains(containing))
+        .values(state=PENDING, failures=0, problem="", not_before=None, finished_at=None)
     )
     with database.transaction(write=True) as connection:
         if count := connection.execute(change).rowcount:

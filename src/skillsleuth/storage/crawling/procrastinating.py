@@ -21,7 +21,7 @@ from sqlalchemy.exc import DBAPIError
 
 from skillsleuth.storage.crawling.dispatch import Dispatch
 from skillsleuth.storage.crawling.liveness import now
-from skillsleuth.storage.schema.crawls import TODO, crawl_jobs
+from skillsleuth.storage.schema.crawls import PENDING, crawl_jobs
 
 Result = TypeVar("Result")
 
@@ -53,7 +53,7 @@ class ProcrastinateDispatch(Dispatch):
 
     def publish(self, connection: Connection, run: int) -> None:
         query = select(crawl_jobs.c.id, crawl_jobs.c.rank).where(
-            crawl_jobs.c.run_id == run, crawl_jobs.c.state == TODO, crawl_jobs.c.ticket.is_(None)
+            crawl_jobs.c.run_id == run, crawl_jobs.c.state == PENDING, crawl_jobs.c.ticket.is_(None)
         )
         note = crawl_jobs.update().where(crawl_jobs.c.id == bindparam("job"))
         for rows in connection.execute(query.order_by(crawl_jobs.c.id)).partitions(_BATCH):

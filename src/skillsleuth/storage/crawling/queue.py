@@ -1,4 +1,4 @@
-"""One worker's place in one crawl: joining, trading results for jobs, and leaving."""
+"""One worker's place in one crawl: joining, storing results, taking jobs, and leaving."""
 
 import os
 import secrets
@@ -19,13 +19,15 @@ from skillsleuth.storage.crawling.liveness import (
     now,
     this_machine,
 )
-from skillsleuth.storage.database import Database, DatabaseError
-from skillsleuth.storage.saving import ReportRows, save_reports
+from skillsleuth.storage.database import Database
+from skillsleuth.storage.errors import DatabaseError
+from skillsleuth.storage.rows import JobResult
+from skillsleuth.storage.saving import save_reports
 from skillsleuth.storage.schema.base import storable
 from skillsleuth.storage.schema.crawls import (
     DONE,
+    PENDING,
     RUNNING,
-    TODO,
     crawl_jobs,
     crawl_workers,
     crawls,
@@ -34,33 +36,19 @@ from skillsleuth.storage.schema.results import runs
 
 
 @dataclass(frozen=True, slots=True)
-class Role:
-    """The `crawl` command `leads`. No two workers may hold the same one of `accounts`."""
+class Registration:
+    """What a worker tells the others of itself. No two may hold the same one of `accounts`."""
 
-    leads: bool
+    is_leader: bool  # it is the `crawl` command
     processes: int
     accounts: tuple[str, ...]
     dead_after: float
 
 
-@dataclass(frozen=True, slots=True)
-class JobResult:
-    """What became of a job. Without `rows` it is to be done again.
-
-    `retry_in` makes that a failed attempt; without it, the job is put back as if never begun.
-    """
-
-    job: int
-    rows: ReportRows | None = None
-    problem: str = ""
-    retry_in: float | None = None
-    is_listing_only: bool = False
-
-
 class Queue:
-    def __init__(self, database: Database, role: Role) -> None:
+    def __init__(self, database: Database, registration: Registration) -> None:
         self.database = database
-        self.role = role
+        self.registration = registration
         self.run = 0
         self._dispatch = _dispatch_for(database)
         self._id = secrets.token_hex(16)
@@ -75,34 +63,33 @@ class Queue:
         advisory_lock(connection)
         self._dispatch.install(connection)
         self.run = run
-        self._dismiss(connection, self._id)
-        self._refuse_rivals(self._reap(connection))
+        self._remove_worker(connection, self._id)
+        self._refuse_conflicts(self._remove_dead_workers(connection))
         self._ticket = self._dispatch.register(connection)
-        moment, role = now(connection), self.role
+        moment, own = now(connection), self.registration
         row = crawl_workers.insert().values(
             id=self._id,
             run_id=run,
             host=storable(socket.gethostname()),
             machine=storable(this_machine()),
             pid=os.getpid(),
-            leads=role.leads,
-            processes=role.processes,
-            accounts=list(role.accounts),
+            leads=own.is_leader,
+            processes=own.processes,
+            accounts=list(own.accounts),
             ticket=self._ticket,
-            dead_after=role.dead_after,
+            dead_after=own.dead_after,
             started_at=moment,
             heartbeat_at=moment,
         )
         connection.execute(row)
-        connection.execute(crawls.update().where(crawls.c.run_id == run).values(reason=""))
+        self.update_crawl(connection, reason="")
 
     def leave(self, reason: str) -> None:
         with self.database.transaction(write=True) as connection:
             advisory_lock(connection)
-            self._dismiss(connection, self._id)
-            self._reap(connection)
-            change = crawls.update().where(crawls.c.run_id == self.run)
-            connection.execute(change.values(reason=storable(reason)))
+            self._remove_worker(connection, self._id)
+            self._remove_dead_workers(connection)
+            self.update_crawl(connection, reason=storable(reason))
 
     def beat(self) -> None:
         with self.database.transaction(write=True) as connection:
@@ -112,14 +99,13 @@ class Queue:
         """The whole source has been read: let the work begin."""
         with self.database.transaction(write=True) as connection:
             self._dispatch.publish(connection, self.run)
-            change = crawls.update().where(crawls.c.run_id == self.run)
-            connection.execute(change.values(is_planned=True))
+            self.update_crawl(connection, is_planned=True)
 
     def commit_and_claim(self, results: Sequence[JobResult], wanted: int) -> list[Job]:
         """Store results, end their jobs and take the next ones, all in one transaction."""
         with self.database.transaction(write=True) as connection:
             self._beat(connection)
-            self._settle(connection, results)
+            self._store(connection, results)
             return self._take(connection, wanted) if wanted else []
 
     def is_over(self) -> bool:
@@ -127,8 +113,8 @@ class Queue:
         with self.database.transaction(write=True) as connection:
             advisory_lock(connection)
             self._beat(connection)
-            living = self._reap(connection)
-            is_open = crawl_jobs.c.state.in_([TODO, RUNNING])
+            living = self._remove_dead_workers(connection)
+            is_open = crawl_jobs.c.state.in_([PENDING, RUNNING])
             query = select(crawl_jobs.c.id).where(crawl_jobs.c.run_id == self.run, is_open)
             is_planned = connection.scalar(
                 select(crawls.c.is_planned).where(crawls.c.run_id == self.run)
@@ -141,14 +127,17 @@ class Queue:
             connection.execute(change.values(finished_at=now(connection)))
             return True
 
+    def update_crawl(self, connection: Connection, **values: object) -> None:
+        connection.execute(crawls.update().where(crawls.c.run_id == self.run).values(values))
+
     def _beat(self, connection: Connection) -> None:
-        """It also locks our row, so that nobody dismisses us in the middle of a transaction."""
+        """It also locks our row, so that nobody removes us in the middle of a transaction."""
         change = crawl_workers.update().where(crawl_workers.c.id == self._id)
         if not connection.execute(change.values(heartbeat_at=now(connection))).rowcount:
             raise DatabaseError("this worker was silent so long that it was taken for dead", True)
         self._dispatch.beat(connection, self._ticket)
 
-    def _settle(self, connection: Connection, results: Sequence[JobResult]) -> None:
+    def _store(self, connection: Connection, results: Sequence[JobResult]) -> None:
         if not results:
             return
         # A job that was taken from us is now another's, and so is the storing of its result.
@@ -158,8 +147,9 @@ class Queue:
         )
         tickets = {row.id: row.ticket for row in connection.execute(query.with_for_update())}
         ours = [result for result in results if result.job in tickets]
-        self._finish(connection, [result for result in ours if result.rows])
-        self._dispatch.finish(connection, [tickets[result.job] for result in ours if result.rows])
+        done = [result for result in ours if result.rows]
+        self._finish(connection, done)
+        self._dispatch.finish(connection, [tickets[result.job] for result in done])
         for result in ours:
             if result.rows is None:
                 self._put_back(connection, [result.job], result.retry_in)
@@ -177,8 +167,8 @@ class Queue:
         ]
         if complete := [row for row in rows if not row["problem"]]:
             connection.execute(change.values(entry=None), complete)
-        if troubled := [row for row in rows if row["problem"]]:
-            connection.execute(change, troubled)
+        if incomplete := [row for row in rows if row["problem"]]:
+            connection.execute(change, incomplete)
 
     def _take(self, connection: Connection, count: int) -> list[Job]:
         if not (ids := self._dispatch.take(connection, self.run, self._ticket, count)):
@@ -199,34 +189,34 @@ class Queue:
         change = (
             crawl_jobs.update()
             .where(jobs.id.in_(ids), jobs.state == RUNNING)
-            .values(state=TODO, worker_id=None, failures=jobs.failures + int(due is not None))
+            .values(state=PENDING, worker_id=None, failures=jobs.failures + int(due is not None))
         )
         rows = connection.execute(change.returning(jobs.id, jobs.ticket))
         self._dispatch.put_back(connection, {row.id: row.ticket for row in rows}, due)
 
-    def _reap(self, connection: Connection) -> list[Row[Any]]:
+    def _remove_dead_workers(self, connection: Connection) -> list[Row[Any]]:
         """Returns the living. A worker's death is not held against the skills that it had."""
         living, dead = live_and_dead_workers(connection)
         for worker in dead:
-            self._dismiss(connection, worker.id)
-        if stalled := self._dispatch.stalled(connection, self.run, self.role.dead_after):
+            self._remove_worker(connection, worker.id)
+        if stalled := self._dispatch.stalled(connection, self.run, self.registration.dead_after):
             self._put_back(connection, stalled)
         return living
 
-    def _dismiss(self, connection: Connection, worker: str) -> None:
+    def _remove_worker(self, connection: Connection, worker: str) -> None:
         change = crawl_workers.delete().where(crawl_workers.c.id == worker)
         for ticket in connection.scalars(change.returning(crawl_workers.c.ticket)).all():
             self._dispatch.unregister(connection, ticket)
 
-    def _refuse_rivals(self, living: Sequence[Row[Any]]) -> None:
+    def _refuse_conflicts(self, living: Sequence[Row[Any]]) -> None:
         for other in living:
             who = f"process {other.pid} on {other.host}"
-            if self.role.leads and other.leads and other.run_id == self.run:
+            if self.registration.is_leader and other.leads and other.run_id == self.run:
                 raise InputError(
                     f"{self.database.name}: {who} is running this crawl already. Follow it with "
                     "`skillsleuth status`, or help it with `skillsleuth worker`"
                 )
-            if shared := sorted({*other.accounts} & {*self.role.accounts}):
+            if shared := sorted({*other.accounts} & {*self.registration.accounts}):
                 raise InputError(
                     f"{who} is using {shared[0]}, and an account holds one conversation at a "
                     "time. Another account's profile folder must have another name"

@@ -15,8 +15,8 @@ from skillsleuth.storage.database import Database
 from skillsleuth.storage.queries import IS_SHOWN
 from skillsleuth.storage.schema.crawls import (
     DONE,
+    PENDING,
     RUNNING,
-    TODO,
     crawl_bad_rows,
     crawl_jobs,
     crawls,
@@ -54,7 +54,7 @@ def read_status(database: Database, run: int) -> CrawlStatus:
                 for status, count in connection.execute(statuses.group_by(audits.c.status))
             },
             listings_only=_count(connection, run, jobs.state == DONE, jobs.is_listing_only),
-            retrying=_count(connection, run, jobs.state == TODO, jobs.failures > 0),
+            retrying=_count(connection, run, jobs.state == PENDING, jobs.failures > 0),
             workers=tuple(
                 Worker(
                     w.host, w.pid, w.processes, tuple(j.name for j in held if j.worker_id == w.id)

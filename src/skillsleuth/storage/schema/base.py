@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import DateTime, Dialect, MetaData, Text, TypeDecorator
 
+MAX_KEY = 2**31 - 1  # PostgreSQL refuses to compare a key with more
 # Even at four bytes a character, two labels fit in one entry of a PostgreSQL index.
 MAX_LABEL = 250
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")

@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from skillsleuth.storage.schema.base import Label, Moment, metadata
 
-TODO, RUNNING, DONE = "todo", "running", "done"
+PENDING, RUNNING, DONE = "todo", "running", "done"
 
 crawls = Table(
     "crawls",

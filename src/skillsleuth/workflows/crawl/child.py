@@ -10,12 +10,12 @@ from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.events import Event, Working
 from skillsleuth.reports.pipes import outlast_readers
 from skillsleuth.reports.unforeseen import describe
-from skillsleuth.workflows.crawl.messages import Halt, Pulse, Ready
+from skillsleuth.workflows.crawl.messages import CannotWork, Ready, SignOfLife
 
-PULSE_SECONDS = 0.5
+SIGN_EVERY_SECONDS = 0.5
 
 
-class Pulses:
+class SignsOfLife:
     """Turns an audit's events into signs of life."""
 
     def __init__(self, channel: Connection) -> None:
@@ -24,28 +24,30 @@ class Pulses:
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Working) and event.patience:
-            self._channel.send(Pulse(event.patience))
-        elif time.monotonic() - self._last > PULSE_SECONDS:
+            self._channel.send(SignOfLife(event.patience))
+        elif time.monotonic() - self._last > SIGN_EVERY_SECONDS:
             self._last = time.monotonic()
-            self._channel.send(Pulse())
+            self._channel.send(SignOfLife())
 
 
 def serve(channel: Connection) -> None:
+    gc.disable()  # what is imported is never garbage
     from skillsleuth.workflows.crawl.runner import Runner  # here, where a failure is reported
 
-    gc.freeze()  # what was imported is never garbage
+    gc.freeze()
+    gc.enable()
     try:
-        runner = Runner(channel.recv(), Pulses(channel))
+        runner = Runner(channel.recv(), SignsOfLife(channel))
     except SkillSleuthError as error:
-        channel.send(Halt(error))
+        channel.send(CannotWork(error))
         return
     with closing(runner):
         channel.send(Ready())
         while jobs := channel.recv():
             for job in jobs:
-                outcome = runner.attempt(job)
-                channel.send(outcome)
-                if outcome.halt:
+                finished = runner.attempt(job)
+                channel.send(finished)
+                if finished.cannot_work:
                     return
 
 

@@ -46,8 +46,8 @@ def listed_subject(
             raise UnreachableError("its listing came from a live store; crawl that again")
         return Subject(Path(), (old,), Config())
     encoding = origin.options.get(_ENCODING, "")
-    reading = SourceOptions(origin.options[_COLUMNS], old.locale, encoding=encoding)
-    for entry in read_source(source, reading, HttpClient(offline=True)):
+    how = SourceOptions(origin.options[_COLUMNS], old.locale, encoding=encoding)
+    for entry in read_source(source, how, HttpClient(offline=True)):
         if isinstance(entry, Entry) and entry.skill.id == old.id:
             return Subject(Path(), (replace(entry.skill, platform=old.platform),), Config())
     raise UnreachableError(f"{source} no longer lists {old.id}")

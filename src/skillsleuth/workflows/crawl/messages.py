@@ -1,27 +1,30 @@
 """What a supervisor and its worker processes tell each other."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
+from skillsleuth.model.crawl import Job
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.storage.crawling.queue import JobResult
-from skillsleuth.workflows.crawl.options import Plan
+from skillsleuth.storage.rows import JobResult
+from skillsleuth.workflows.crawl.options import MachineOptions, Plan
 
 
 @dataclass(frozen=True, slots=True)
 class WorkerConfig:
-    """The first message to a process. `skills` is where it may find skills' folders.
+    """The first message to a process.
 
-    A process that is not `confined` to that folder was started by whoever chose the catalogue.
+    One that is not `confined` to `machine.skills` was started by whoever chose the catalogue.
     """
 
     db: str
     run: int
     plan: Plan
     options: AuditOptions
-    skills: Path | None
+    machine: MachineOptions
     confined: bool
+
+    def retried(self, job: Job, problem: str) -> JobResult:
+        return JobResult(job.id, problem=problem, retry_in=self.machine.back_off(job.attempt))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +33,14 @@ class Ready:
 
 
 @dataclass(frozen=True, slots=True)
-class Pulse:
-    """A sign of life. `patience` is how much longer than usual the next may take."""
+class SignOfLife:
+    """`patience` is how much longer than usual the next may take."""
 
     patience: float = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Halt:
+class CannotWork:
     """This process can audit nothing, for a while if the cause `may_pass`."""
 
     error: SkillSleuthError
@@ -47,4 +50,4 @@ class Halt:
 @dataclass(frozen=True, slots=True)
 class JobFinished:
     result: JobResult
-    halt: Halt | None = None
+    cannot_work: CannotWork | None = None

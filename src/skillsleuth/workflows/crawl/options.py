@@ -5,8 +5,9 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from skillsleuth.model.stored import added_later
 from skillsleuth.transports.registry import capabilities_of, connector_for
 
 _MOST_BY_DEFAULT = 8
+_LONGEST_WAIT = 600.0
+_UNITS = {"s": 1, "m": 60, "h": 3600}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -100,7 +103,7 @@ class Plan:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Machine:
+class MachineOptions:
     """How this command does its share. `skills` stands in for the plan's `root`."""
 
     workers: int | None = None
@@ -109,8 +112,13 @@ class Machine:
     stuck_after: float = limits.STUCK_SECONDS
     memory_bytes: int = limits.WORKER_MEMORY_BYTES
     skills: Path | None = None
+    first_wait: float = 2.0
 
-    def seats(self, options: AuditOptions) -> tuple[list[AuditOptions], tuple[str, ...]]:
+    def back_off(self, failures: int) -> float:
+        """Seconds to wait after that many failures in a row: four times as long after each."""
+        return float(min(self.first_wait * 4 ** min(failures - 1, 10), _LONGEST_WAIT))
+
+    def workers_for(self, options: AuditOptions) -> tuple[list[AuditOptions], tuple[str, ...]]:
         """The options of each worker process, and the names of the accounts that they hold."""
         transport = capabilities_of(options.via)
         if transport.one_per_account:
@@ -119,6 +127,24 @@ class Machine:
             return [accounts[name] for name in names], names
         usual = min(_cores(), _MOST_BY_DEFAULT) if transport.runs_here else 1
         return [options] * (usual if self.workers is None else self.workers), ()
+
+
+def read_until(text: str, now: datetime) -> datetime:
+    """The next time that the local clock shows `text`, or a date and time, or a span from now."""
+    text = text.strip()
+    with suppress(ValueError, OverflowError):
+        if span := re.fullmatch(r"(\d+(?:\.\d+)?) ?([smh])", text):
+            return now.astimezone() + timedelta(seconds=float(span[1]) * _UNITS[span[2]])
+        if re.fullmatch(r"\d\d?:\d\d(:\d\d)?", text):
+            # Without a zone until the day is known, since the clocks may change overnight.
+            local = now.astimezone().replace(tzinfo=None)
+            hour, _, rest = text.partition(":")
+            moment = datetime.combine(local, time.fromisoformat(f"{hour:0>2}:{rest}"))
+            return (moment if moment > local else moment + timedelta(days=1)).astimezone()
+        if (moment := datetime.fromisoformat(text).astimezone()) > now.astimezone():
+            return moment
+        raise InputError(f"--until {text}: that is in the past")
+    raise InputError(f"--until {text}: expected 07:00, 2030-01-31T07:00, or a span such as 8h")
 
 
 def _cores() -> int:

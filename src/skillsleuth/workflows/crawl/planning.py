@@ -53,8 +53,8 @@ class SourceScan:
         listings_only = options.static or capabilities_of(options.via).needs_folder
         with HttpClient(allowed_hosts=options.allow_hosts, offline=options.offline) as client:
             how = selection.columns, selection.locale, selection.live, selection.page_delay
-            reading = SourceOptions(*how, known_ids, listings_only, selection.encoding)
-            items = read_source(selection.source, reading, client)
+            source_options = SourceOptions(*how, known_ids, listings_only, selection.encoding)
+            items = read_source(selection.source, source_options, client)
             while len(self.seen) < room and (item := next(items, None)):
                 if isinstance(item, BadRow):
                     self.bad_rows.append(item)
@@ -91,17 +91,17 @@ def is_sensitive(skill: Skill) -> bool:
     return is_for_children(skill) or in_category(skill, "health") or bool(skill.uses_health_info)
 
 
-def has_changed(reading: SourceScan, known: dict[str, str]) -> bool:
+def has_changed(scan: SourceScan, known: dict[str, str]) -> bool:
     """Whether the source changed or lost a skill. One that only gained some has not changed."""
-    if any(known.get(job.key, job.digest) != job.digest for job in reading.jobs()):
+    if any(known.get(job.key, job.digest) != job.digest for job in scan.jobs()):
         return True
-    return len(reading.seen) != reading.selection.limit and bool(known.keys() - reading.seen)
+    return len(scan.seen) != scan.selection.limit and bool(known.keys() - scan.seen)
 
 
 def write_jobs(
     database: Database,
     run: int,
-    reading: SourceScan,
+    scan: SourceScan,
     jobs: Iterable[NewJob],
     pause: Callable[[], None],
 ) -> int:
@@ -118,9 +118,9 @@ def write_jobs(
             batch, written_at = [], time.monotonic()
             pause()
     plans.add_jobs(database, run, batch)
-    plans.replace_bad_rows(database, run, reading.bad_rows)
-    if not reading.selection.is_live:
-        plans.drop_undone(database, run, known.keys() - reading.seen)
+    plans.replace_bad_rows(database, run, scan.bad_rows)
+    if not scan.selection.is_live:
+        plans.drop_undone(database, run, known.keys() - scan.seen)
     return added
 
 
@@ -143,7 +143,7 @@ def _plain(category: str) -> str:
 
 
 def _files(folder: str) -> Iterator[tuple[str, int, int]]:
-    """Enough of a project's files to tell that one was edited."""
+    """Enough of a project's files to tell that one was edited. Stored digests depend on which."""
     for parent, folders, names in os.walk(folder) if folder else ():
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_CODE)
         for path in (Path(parent, name) for name in sorted(names)):

@@ -16,16 +16,16 @@ from skillsleuth.workflows.crawl.messages import WorkerConfig
 
 # Its standard input closes when the supervisor lets go or dies, however it dies. Being a process
 # apart, it works even if the worker is frozen. Sandboxes have lifelines of their own.
-_WATCHER = 'read _; kill -s KILL -- "-$1" 2>/dev/null; rm -rf -- "$2" 2>/dev/null'
+_REAPER = 'read _; kill -s KILL -- "-$1" 2>/dev/null; rm -rf -- "$2" 2>/dev/null'
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 _MESSAGE_TIMEOUT = struct.pack("ll", 60, 0)  # for one that has begun to arrive
 _EXIT_SECONDS = 10
 
 
 class WorkerProcess:
-    def __init__(self, orders: WorkerConfig) -> None:
+    def __init__(self, config: WorkerConfig) -> None:
         self._cleanup = ExitStack()
-        # A later run sweeps it, should the watcher be killed along with us.
+        # A later run sweeps it, should the reaper be killed along with us.
         scratch = str(self._cleanup.enter_context(draft_folder()))
         ours, theirs = socket.socketpair()
         for direction in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
@@ -40,15 +40,15 @@ class WorkerProcess:
                 env=_ONE_THREAD | os.environ | {"TMPDIR": scratch},
                 start_new_session=True,  # Ctrl-C is the supervisor's to handle
             )
-        self._watcher = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHER, "watcher", str(self._process.pid), scratch],
+        self._reaper = subprocess.Popen(
+            ["/bin/sh", "-c", _REAPER, "reaper", str(self._process.pid), scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
         self.channel = Connection(ours.detach())
-        self.send(orders)
+        self.send(config)
 
     def send(self, message: object) -> None:
         with suppress(OSError):  # its death shows when the channel is next read
@@ -65,7 +65,7 @@ class WorkerProcess:
         if gently:
             self.send(())
             self.channel.poll(_EXIT_SECONDS)
-        self._watcher.communicate()
+        self._reaper.communicate()
         self._process.kill()
         self.channel.close()
         status = self._process.wait()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from skillsleuth.listings.config import Config
@@ -24,19 +25,21 @@ from skillsleuth.model.recording import Status, StopReason
 from skillsleuth.model.skill import Platform, PrivacyPolicy
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.secrets import Secrets
-from skillsleuth.storage import Store
-from skillsleuth.storage.crawling.queue import JobResult
-from skillsleuth.storage.database import Database, DatabaseError
 from skillsleuth.storage.documents import pack, unpack
-from skillsleuth.storage.saving import report_rows
-from skillsleuth.workflows.audit.identity import id_in_crawl
+from skillsleuth.storage.errors import DatabaseError
+from skillsleuth.storage.rows import JobResult, report_rows
+from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.workflows.audit.resources import AuditResources
 from skillsleuth.workflows.audit.run import Auditor
-from skillsleuth.workflows.crawl import retry_policy
-from skillsleuth.workflows.crawl.failed_report import failed_recording, given_up, retried
+from skillsleuth.workflows.crawl.failed_report import failed_recording, given_up
 from skillsleuth.workflows.crawl.listed import origin_of_entry
-from skillsleuth.workflows.crawl.messages import Halt, JobFinished, WorkerConfig
-from skillsleuth.workflows.crawl.policies import SharedPolicies, WatchedClient
+from skillsleuth.workflows.crawl.messages import CannotWork, JobFinished, WorkerConfig
+from skillsleuth.workflows.crawl.retry_policy import WatchedClient, full_disk, may_pass, outage_for
+
+# Imported when first needed: only projects and fetched policies take a worker to the database.
+if TYPE_CHECKING:
+    from skillsleuth.storage import Store
+    from skillsleuth.workflows.crawl.policies import SharedPolicies
 
 
 class _NotHereError(InputError):
@@ -50,17 +53,15 @@ class _PolicyDownError(Exception):
 class Runner:
     """It keeps its models, judge, HTTP client and browser from one job to the next."""
 
-    def __init__(self, orders: WorkerConfig, listener: Listener) -> None:
-        options = orders.options
-        self._orders = orders
-        client = WatchedClient(allowed_hosts=options.allow_hosts, offline=options.offline)
-        self._resources = AuditResources(options, listener, orders.plan.settings, client)
-        self._connector = self._resources.connector
-        self._transport = self._connector.capabilities
-        self._policies = SharedPolicies(orders.db, orders.run, client, listener)
-        self._usual_settings = pack(orders.plan.settings)
+    def __init__(self, config: WorkerConfig, listener: Listener) -> None:
+        options = config.options
+        self._config = config
+        self._client = WatchedClient(allowed_hosts=options.allow_hosts, offline=options.offline)
+        self._resources = AuditResources(options, listener, config.plan.settings, self._client)
+        self._transport = capabilities_of(options.via)
+        self._usual_settings = pack(config.plan.settings)
         self._secrets = Secrets()
-        for url in (options.url, options.grid_url, orders.db):
+        for url in (options.url, options.grid_url, config.db):
             self._secrets.add_from_url(url)
         self._secrets.add_variables(options.env)
 
@@ -71,20 +72,19 @@ class Runner:
         try:
             return self._attempt(job)
         except _PolicyDownError:
-            return JobFinished(retried(job, ""))  # too common to be worth a line each
+            return JobFinished(self._config.retried(job, ""))  # too common to be worth a line each
         except DatabaseError as error:
-            return JobFinished(
-                JobResult(job.id), Halt(SkillSleuthError(str(error)), error.may_pass)
-            )
+            outage = CannotWork(SkillSleuthError(str(error)), error.may_pass)
+            return JobFinished(JobResult(job.id), outage)
         except (_NotHereError, EngineMissingError) as error:
-            return JobFinished(JobResult(job.id), Halt(error))
+            return JobFinished(JobResult(job.id), CannotWork(error))
         except Exception as error:  # one skill, however odd, must not end the crawl
-            if halt := retry_policy.full_disk():
-                return JobFinished(JobResult(job.id), halt)
+            if full := full_disk():
+                return JobFinished(JobResult(job.id), full)
             problem = self._secrets.scrub(f"SkillSleuth failed: {type(error).__name__}: {error}")
             if job.attempt < limits.MAX_ATTEMPTS:
-                return JobFinished(retried(job, problem))
-            return JobFinished(given_up(job, self._orders, problem))
+                return JobFinished(self._config.retried(job, problem))
+            return JobFinished(given_up(job, self._config, problem))
 
     def _attempt(self, job: Job) -> JobFinished:
         entry = unpack(Entry, job.entry)
@@ -94,7 +94,7 @@ class Runner:
             if entry.folder and not entry.recording:
                 folder = SkillFolder(self._local_path(entry))
                 entry = self._identified(entry, folder)
-                asked = replace(options, locale=self._orders.plan.selection.locale)
+                asked = replace(options, locale=self._config.plan.selection.locale)
                 subject = crawled_project(folder, entry.skill, asked, self._transport)
                 auditor = Auditor(self._resources, subject, options, self._store)
             report, cause = self._audit(job, entry, auditor)
@@ -106,30 +106,41 @@ class Runner:
                 raise _NotHereError(self._secrets.scrub(str(error))) from error
             problem = self._secrets.scrub(str(error))
             report, cause = auditor.judged(failed_recording(entry, options, problem)), None
-        recording, halt = report.recording, None
+        recording, outage = report.recording, None
         if recording.status is not Status.COMPLETE and not entry.recording:
-            if full := retry_policy.full_disk():
+            if full := full_disk():
                 return JobFinished(JobResult(job.id), full)
-            halt = retry_policy.halt_for(cause, recording.problem, self._connector)
-            if halt and (not recording.steps or isinstance(cause, SignedOutError)):
-                return JobFinished(JobResult(job.id), halt)
-            # A halt in mid-talk counts as a try, or a skill that jams the service would stop
+            connector = self._resources.connector
+            outage = outage_for(cause, recording.problem, connector)
+            if outage and (not recording.steps or isinstance(cause, SignedOutError)):
+                return JobFinished(JobResult(job.id), outage)
+            # An outage in mid-talk counts as a try, or a skill that jams the service would stop
             # every later run too.
-            is_worth_a_try = halt or retry_policy.may_pass(cause, recording, self._connector)
+            is_worth_a_try = outage or may_pass(cause, recording, connector)
             if is_worth_a_try and job.attempt < limits.MAX_ATTEMPTS:
-                return JobFinished(retried(job, recording.problem), halt)
-        return JobFinished(self._result(job, entry, report, auditor, options), halt)
+                return JobFinished(self._config.retried(job, recording.problem), outage)
+        return JobFinished(self._result(job, entry, report, auditor, options), outage)
 
     @cached_property
-    def _store(self) -> Store:
-        return Store(Database(self._orders.db, create=False))
+    def _store(self) -> "Store":
+        from skillsleuth.storage import Store, database
+
+        return Store(database.Database(self._config.db, create=False))
+
+    @cached_property
+    def _policies(self) -> "SharedPolicies":
+        from skillsleuth.workflows.crawl.policies import SharedPolicies
+
+        return SharedPolicies(self._config, self._client, self._resources.listener)
 
     def _identified(self, entry: Entry, folder: SkillFolder) -> Entry:
         """An id that the store or a catalogue gave is the skill's own; one from its path is not."""
-        orders = self._orders
-        if folder.store_id or not Path(entry.folder).is_relative_to(orders.plan.selection.source):
+        from skillsleuth.workflows.audit.identity import id_in_crawl
+
+        config = self._config
+        if folder.store_id or not Path(entry.folder).is_relative_to(config.plan.selection.source):
             return entry
-        skill_id = id_in_crawl(self._store, orders.run, entry.skill, folder)
+        skill_id = id_in_crawl(self._store, config.run, entry.skill, folder)
         return replace(entry, skill=replace(entry.skill, id=skill_id))
 
     def _audit(
@@ -147,7 +158,7 @@ class Runner:
         return auditor.attempt(skill)
 
     def _options(self, job: Job, entry: Entry) -> AuditOptions:
-        options = self._orders.options
+        options = self._config.options
         has_no_code = self._transport.needs_folder and not entry.folder
         return replace(
             options,
@@ -158,25 +169,25 @@ class Runner:
 
     def _local_path(self, entry: Entry) -> Path:
         """A worker runs no code but what lies under the folder that its own operator named."""
-        orders, path = self._orders, Path(entry.folder)
-        if not orders.confined:
+        config, path, skills = self._config, Path(entry.folder), self._config.machine.skills
+        if not config.confined:
             return path
-        if orders.skills is None:
+        if skills is None:
             raise _NotHereError(
-                f"this crawl runs the skills in {orders.plan.root}. To allow that, give this "
+                f"this crawl runs the skills in {config.plan.root}. To allow that, give this "
                 "machine's copy of the folder as --skills DIR"
             )
-        root = orders.skills.resolve()
-        if path.is_relative_to(orders.plan.root):
-            here = (root / path.relative_to(orders.plan.root)).resolve()
+        root = skills.resolve()
+        if path.is_relative_to(config.plan.root):
+            here = (root / path.relative_to(config.plan.root)).resolve()
             if here.is_relative_to(root) and here.is_dir():
                 return here
-        raise _NotHereError(f"--skills {orders.skills}: it holds no copy of {path}")
+        raise _NotHereError(f"--skills {skills}: it holds no copy of {path}")
 
     def _result(
         self, job: Job, entry: Entry, report: SkillReport, auditor: Auditor, options: AuditOptions
     ) -> JobResult:
-        recording, plan = report.recording, self._orders.plan
+        recording, plan = report.recording, self._config.plan
         is_usual = auditor.settings == plan.settings
         settings = self._usual_settings if is_usual else pack(auditor.settings)
         rows = report_rows(report, settings, origin_of_entry(entry, plan.selection, options))

@@ -5,17 +5,22 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from multiprocessing.connection import wait
 
 from skillsleuth.model import limits
 from skillsleuth.model.crawl import Notice, Progress
-from skillsleuth.model.errors import SkillSleuthError
+from skillsleuth.model.errors import InputError, SkillSleuthError
+from skillsleuth.model.options import AuditOptions
+from skillsleuth.reports.page import counted
 from skillsleuth.storage.crawling.queue import Queue
 from skillsleuth.storage.crawling.status import read_progress
-from skillsleuth.storage.database import DatabaseError
+from skillsleuth.storage.errors import DatabaseError
+from skillsleuth.transports.registry import connector_for
+from skillsleuth.workflows.crawl.messages import WorkerConfig
 from skillsleuth.workflows.crawl.monitor import WorkerMonitor
-from skillsleuth.workflows.crawl.timing import back_off
+from skillsleuth.workflows.crawl.options import MachineOptions
 
 Watcher = Callable[[Notice | Progress], None]
 
@@ -32,20 +37,49 @@ class StoppedError(SkillSleuthError):
     """The user asked for the crawl to stop: now, or at this hour."""
 
 
+@dataclass(frozen=True, slots=True)
+class CrawlOutcome:
+    """`stop` is why this command left before the crawl was over."""
+
+    run: int
+    stop: SkillSleuthError | None = None
+
+    @property
+    def is_bad_input(self) -> bool:
+        return isinstance(self.stop, InputError) and not isinstance(self.stop, DatabaseError)
+
+
+def checked_workers(
+    options: AuditOptions, machine: MachineOptions, watcher: Watcher
+) -> tuple[list[AuditOptions], tuple[str, ...]]:
+    """As `workers_for`, but refuses the options that would fail every skill of the night."""
+    workers, accounts = machine.workers_for(options)
+    if workers and options.assets and not options.assets.is_dir():
+        raise InputError(f"{options.assets}: no such folder of assets")
+    for each in () if options.static else workers:
+        connector_for(replace(each, url=each.url.replace("{id}", "id"))).check_unattended()
+    if machine.workers and len(workers) < machine.workers:
+        fewer = counted(len(workers), "worker")
+        watcher(Notice(f"Using {fewer}: an account holds one conversation at a time."))
+    return workers, accounts
+
+
 class Supervisor:
     """It is the only one on its machine to write results, so SQLite's lock is never fought over."""
 
     def __init__(
-        self, queue: Queue, slots: Sequence[WorkerMonitor], until: datetime | None, watcher: Watcher
+        self, queue: Queue, config: WorkerConfig, workers: Sequence[AuditOptions], watcher: Watcher
     ) -> None:
-        self._queue, self._slots, self._until, self._watcher = queue, slots, until, watcher
+        self._queue, self._machine, self._watcher = queue, config.machine, watcher
+        self._monitors = [WorkerMonitor(replace(config, options=each), watcher) for each in workers]
+        self._until = min(filter(None, (config.machine.until, config.plan.until)), default=None)
         self._next_round = self._next_progress = 0.0
         self._outages = 0
         self._given_up: set[WorkerMonitor] = set()
         self._interrupted = self._was_empty = False
 
-    def run(self, prepare: Callable[[], None]) -> SkillSleuthError | None:
-        """Until no job is left, or else returns why not. `prepare` runs while processes start."""
+    def run(self, prepare: Callable[[], None]) -> CrawlOutcome:
+        """Until no job is left, if it can. `prepare` runs while processes start."""
         stop: SkillSleuthError | None = None
         try:
             with self._heartbeats():
@@ -58,12 +92,12 @@ class Supervisor:
             stop = error
         finally:
             with self._between_transactions():
-                self._wind_up(str(stop or ""))
-        return stop
+                self._shut_down(str(stop or ""))
+        return CrawlOutcome(self._queue.run, stop)
 
     def start_processes(self) -> None:
-        for slot in self._slots:
-            slot.tend()
+        for monitor in self._monitors:
+            monitor.poll()
 
     def check_time(self) -> None:
         if self._interrupted:
@@ -77,78 +111,79 @@ class Supervisor:
                 if self._outages:
                     self._queue.join(self._queue.run)
                     self._outages = 0
-                if self._turn():
+                if self._tick():
                     return
             except DatabaseError as error:
-                self._sit_out(error)
+                self._wait_out(error)
 
-    def _turn(self) -> bool:
+    def _tick(self) -> bool:
         """True when the crawl is over."""
         self.check_time()
-        if all(slot.in_hand > _PLENTY_IN_HAND for slot in self._slots):
+        if all(monitor.in_hand > _PLENTY_IN_HAND for monitor in self._monitors):
             time.sleep(_NAP_SECONDS)
-        wait([slot.process.channel for slot in self._slots if slot.process], TICK_SECONDS)
-        for slot in self._slots:
-            slot.tend()
-        self._mind_the_fallen()
+        wait(
+            [monitor.process.channel for monitor in self._monitors if monitor.process], TICK_SECONDS
+        )
+        for monitor in self._monitors:
+            monitor.poll()
+        self._report_stopped_workers()
         is_round = time.monotonic() >= self._next_round
-        for slot in self._slots:
-            is_hungry = slot.wanted and (is_round or slot.results or not self._was_empty)
-            if is_hungry or (is_round and slot.results):
-                self._trade(slot)
+        for monitor in self._monitors:
+            is_hungry = monitor.wanted and (is_round or monitor.results or not self._was_empty)
+            if is_hungry or (is_round and monitor.results):
+                self._commit_and_claim(monitor)
         self._show_progress()
         if not is_round:
             return False
         self._next_round = time.monotonic() + ROUND_SECONDS
         return self._queue.is_over()
 
-    def _trade(self, slot: WorkerMonitor) -> None:
-        jobs = self._queue.commit_and_claim(slot.results, slot.wanted)
-        if slot.wanted:
+    def _commit_and_claim(self, monitor: WorkerMonitor) -> None:
+        jobs = self._queue.commit_and_claim(monitor.results, monitor.wanted)
+        if monitor.wanted:
             self._was_empty = not jobs
-            if slot.results and not jobs:
+            if monitor.results and not jobs:
                 self._next_round = 0  # those may have been the last
-        slot.results = []
+        monitor.results = []
         if jobs:
-            slot.give(jobs)
+            monitor.give(jobs)
 
-    def _mind_the_fallen(self) -> None:
+    def _report_stopped_workers(self) -> None:
         """One signed-out account does not stop the others."""
-        for slot in self._slots:
-            if slot.error and slot not in self._given_up:
-                self._given_up.add(slot)
-                if len(self._given_up) == len(self._slots):
-                    raise slot.error
-                self._watcher(Notice(f"A worker stopped: {slot.error}"))
+        for monitor in self._monitors:
+            if monitor.error and monitor not in self._given_up:
+                self._given_up.add(monitor)
+                if len(self._given_up) == len(self._monitors):
+                    raise monitor.error
+                self._watcher(Notice(f"A worker stopped: {monitor.error}"))
 
     def _show_progress(self) -> None:
         if (began := time.monotonic()) >= self._next_progress:
             self._watcher(read_progress(self._queue.database, self._queue.run))
             self._next_progress = began + max((time.monotonic() - began) / _PROGRESS_SHARE, 1)
 
-    def _sit_out(self, error: DatabaseError) -> None:
+    def _wait_out(self, error: DatabaseError) -> None:
         """Others may take our jobs and accounts while we are away, so the work in hand ends."""
         self._outages += 1
         if not error.may_pass or self._outages >= limits.MAX_OUTAGES:
             raise error
-        for slot in self._slots:
-            slot.vacate()
-            slot.results = []
-        seconds = back_off(self._outages)
+        for monitor in self._monitors:
+            monitor.stop_process()
+            monitor.results = []
+        seconds = self._machine.back_off(self._outages)
         self._watcher(Notice(f"{error}. Trying again in {seconds:g} s."))
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             self.check_time()
             time.sleep(TICK_SECONDS)
 
-    def _wind_up(self, reason: str) -> None:
-        for slot in self._slots:
-            slot.vacate()
+    def _shut_down(self, reason: str) -> None:
+        for monitor in self._monitors:
+            monitor.stop_process()
         # On a full disk even this may fail. The next run then takes us for killed, which is safe.
         with suppress(DatabaseError):
-            self._queue.commit_and_claim(
-                [result for slot in self._slots for result in slot.results], 0
-            )
+            results = [result for monitor in self._monitors for result in monitor.results]
+            self._queue.commit_and_claim(results, 0)
         with suppress(DatabaseError):
             self._queue.leave(reason)
 
@@ -158,8 +193,8 @@ class Supervisor:
         ending = threading.Event()
 
         def beat() -> None:
-            while not ending.wait(min(HEARTBEAT_SECONDS, self._queue.role.dead_after / 4)):
-                with suppress(DatabaseError):  # the next trade meets it too
+            while not ending.wait(min(HEARTBEAT_SECONDS, self._queue.registration.dead_after / 4)):
+                with suppress(DatabaseError):  # the next transaction meets it too
                     self._queue.beat()
 
         threading.Thread(target=beat, daemon=True).start()

@@ -1,0 +1,65 @@
+"""`worker`: helping with a crawl that another command has planned."""
+
+import time
+
+from skillsleuth.model.crawl import Notice
+from skillsleuth.model.errors import InputError
+from skillsleuth.model.options import AuditOptions
+from skillsleuth.storage import Store
+from skillsleuth.storage.crawling import plans
+from skillsleuth.storage.crawling.plans import StoredCrawl
+from skillsleuth.storage.crawling.queue import Queue, Registration
+from skillsleuth.storage.documents import unpack
+from skillsleuth.workflows.crawl.messages import WorkerConfig
+from skillsleuth.workflows.crawl.options import MachineOptions, Plan
+from skillsleuth.workflows.crawl.supervisor import (
+    CrawlOutcome,
+    Supervisor,
+    Watcher,
+    checked_workers,
+)
+
+_POLL_SECONDS = 0.5
+
+
+def work(
+    db: str,
+    run: int | None,
+    own: AuditOptions,
+    machine: MachineOptions,
+    watcher: Watcher,
+    *,
+    wait: bool,
+) -> CrawlOutcome | None:
+    """Help with a crawl until it is over. None if there is none to help with."""
+    if machine.skills and not machine.skills.is_dir():
+        raise InputError(f"--skills {machine.skills}: no such folder")
+    with Store.open(db, create=wait) as store:
+        if (found := _await_crawl(store, run, wait, watcher)) is None:
+            return None
+        with store.database.explaining():
+            plan = unpack(Plan, found.plan)
+        options = plan.followed_with(own)
+        workers, accounts = checked_workers(options, machine, watcher)
+        queue = Queue(store.database, Registration(False, len(workers), accounts, plan.dead_after))
+        queue.join(found.run)
+        watcher(Notice(f"Joined run {found.run}, of {plan.selection.source}"))
+        config = WorkerConfig(db, found.run, plan, options, machine, confined=True)
+        supervisor = Supervisor(queue, config, workers, watcher)
+        return supervisor.run(supervisor.start_processes)
+
+
+def _await_crawl(store: Store, run: int | None, wait: bool, watcher: Watcher) -> StoredCrawl | None:
+    database, has_told = store.database, False
+    while True:
+        found = plans.find_crawl(database, run=run) if run else plans.find_unfinished(database)
+        if run and not (found or wait):
+            raise InputError(f"{database.name}: run {run} is not a crawl")
+        if found and found.is_planned:
+            return None if found.is_finished else found
+        if not (found or wait):
+            return None
+        if not has_told:
+            has_told = True
+            watcher(Notice("Waiting for a crawl to read its source"))
+        time.sleep(_POLL_SECONDS)
