@@ -1,37 +1,78 @@
 """One skill costs that skill only."""
 
-import sys
+import time
+from types import SimpleNamespace
 
-from tests.support.crawls import STATIC, listing
+import pytest
+
+from skillsleuth.model import limits
+from skillsleuth.reports.unforeseen import TRACEBACK_VARIABLE
+from skillsleuth.workflows.crawl import monitor
+from skillsleuth.workflows.crawl.options import MachineOptions
+from tests.support.commands import run_unchecked
+from tests.support.crawls import FIRST_WAIT, STATIC, listing
 from tests.support.web import in_turn, page, serve
 
+LIMITED = (*STATIC, "--workers", 1, "--stuck-after", 400, "--max-memory", 300)
+HUNG, HOARDED = "gave no sign of life for 400 s", "used more than 300 MB of memory"
 POLICY = "Wir erheben Ihre E-Mail-Adresse, um Ihnen zu schreiben. Datenschutz ist uns wichtig."
 
 
-def test_a_skill_that_crashes_hangs_or_hoards_is_tried_thrice_and_stored_as_failed(crawls):
-    traps = {"s3": "crash", "s7": "wait", "s11": "crash once"}
-    causes = {"s3": "died of signal 11", "s7": "no sign of life"}
-    if sys.platform == "linux":  # elsewhere a process's memory is not watched
-        traps["s9"], causes["s9"] = "hoard", "more than 450 MB"
-    for skill_id, kind in traps.items():
-        crawls.lay(skill_id, kind)
+@pytest.fixture
+def _hangs_are_quick(crawls, monkeypatch):
+    """The clock races while a process hangs, and only then, so healthy work is never late."""
+    ahead = 0
+
+    def monotonic():
+        nonlocal ahead
+        ahead += 100 * crawls.is_any_hung()
+        return time.monotonic() + ahead
+
+    monkeypatch.setattr(monitor, "time", SimpleNamespace(monotonic=monotonic))
+
+
+@pytest.mark.process
+@pytest.mark.usefixtures("_hangs_are_quick")
+def test_a_skill_that_hangs_hoards_or_crashes_is_tried_thrice_and_stored_as_failed(crawls):
+    crawls.lay("s3", "hang,hoard,crash")
+    crawls.lay("s11", "crash,")
     rows = [listing(number) for number in range(15)]
-    command = ("crawl", crawls.catalogue(rows), *STATIC, "--workers", 2, "--fail-on", "never")
-    result = crawls.run(*command, "--stuck-after", 6, "--max-memory", 450)
-    assert (result.returncode, "Trying again in 8 s" in result.stderr) == (3, True)
+    command = ("crawl", crawls.catalogue(rows), *LIMITED, "--fail-on", "never")
+    result = crawls.run(*command)
+    assert result.returncode == 3
+    assert f"{HUNG}. Trying again in {FIRST_WAIT} s" in result.stderr
+    assert f"{HOARDED}. Trying again in {4 * FIRST_WAIT} s" in result.stderr
     recordings = {report.recording.skill.id: report.recording for report in crawls.reports()}
     assert len(recordings) == len(rows)
-    assert {key for key, r in recordings.items() if r.status == "failed"} == set(causes)
-    for skill_id, cause in causes.items():
-        assert cause in recordings[skill_id].problem
-        assert crawls.times_judged()[skill_id] == 3
-        crawls.lift(skill_id)
+    assert {key for key, r in recordings.items() if r.status == "failed"} == {"s3"}
+    assert "died of signal 11" in recordings["s3"].problem
+    assert (crawls.times_judged()["s3"], crawls.times_judged()["s11"]) == (3, 2)
     assert "died of signal 11" in result.stdout
+    crawls.lift("s3")
     assert crawls.run(*command, "--retry-failed").returncode == 0
     assert {report.recording.status for report in crawls.reports()} == {"complete"}
     assert crawls.times_judged()["s0"] == 1
 
 
+@pytest.mark.process
+@pytest.mark.usefixtures("_hangs_are_quick")
+def test_what_brings_a_worker_down_is_stored_and_told_in_a_line(crawls, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ATTEMPTS", 1)
+    causes = {"exit": "SystemExit", "hang": HUNG, "hoard": HOARDED}
+    for kind in causes:
+        crawls.lay(kind, kind)
+    command = ("crawl", crawls.catalogue([listing(1, id=kind) for kind in causes]), *LIMITED)
+    done = run_unchecked(crawls.folder, *command, extra=crawls.env | {TRACEBACK_VARIABLE: ""})
+    assert done.returncode == 3 and "Traceback" not in done.stderr
+    for report, cause in zip(crawls.reports(), causes.values(), strict=True):
+        assert (report.recording.status, cause in report.recording.problem) == ("failed", True)
+
+
+def test_each_wait_is_longer_up_to_ten_minutes():
+    assert list(map(MachineOptions().back_off, (1, 2, 3, 6, 10**6))) == [2, 8, 32, 600, 600]
+
+
+@pytest.mark.process
 def test_a_policy_is_fetched_once_and_a_passing_fault_is_not_kept(crawls):
     with serve() as site:
         urls = [

@@ -11,14 +11,21 @@ from skillsleuth.media.cache import ReadingCache
 from skillsleuth.media.content import Download
 from skillsleuth.net.models import cache_folder
 from skillsleuth.web.simulator.fault_injection import InjectedFault
-from skillsleuth.workflows.crawl import monitor
+from skillsleuth.workflows.crawl.options import MachineOptions
 from tests.support.console import STORY_TIME, simulating, wrapped_chromium
-from tests.support.crawls import listing
+from tests.support.crawls import german_skill, listing
 from tests.support.skills import write_skill
+
+pytestmark = [pytest.mark.browser, pytest.mark.process]
 
 EXAMPLES = [
     {"id": "tides", "name": "Tide Tables", "invocation name": "tide tables", "category": "Weather"},
-    {"id": "pulse", "name": "Pulse Diary", "invocation name": "pulse diary", "category": "Health"},
+    {
+        "id": "pulse",
+        "name": "SignOfLife Diary",
+        "invocation name": "pulse diary",
+        "category": "Health",
+    },
     {"id": "story", "name": "Story Time", "invocation name": "story time", "category": "Kids"},
     {"id": "owl", "name": "Paper Lantern", "invocation name": "paper lantern", "category": "Kids"},
     {"id": "gone", "name": "Old Almanac", "invocation name": "old almanac", "category": "News"},
@@ -43,6 +50,7 @@ def simulator(tmp_path_factory):
         yield started
 
 
+@pytest.mark.node
 def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_path, engines):
     assert engines.parser  # fetched into the usual cache, if this is the first test to need it
     # The usual models, but no earlier readings: the engines must do their work in this crawl.
@@ -65,6 +73,7 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
     status = crawls.status()
     assert (status.state, status.progress.done) == ("stopped", 3)
     causes = ("paper's strategy", "the guard")
+    assert status.troubles
     assert all(any(cause in trouble.problem for cause in causes) for trouble in status.troubles)
     assert (tmp_path / "browsers").read_text().count("started") == 1
 
@@ -95,10 +104,10 @@ def test_two_accounts_share_the_work_and_sit_out_an_outage(crawls, tmp_path, mon
     """In the outage every browser dies, and none starts until a worker has begun to wait."""
     down, log = tmp_path / "down", tmp_path / "browsers"
     browser = wrapped_chromium(tmp_path, before=f'[ -e {down} ] && exit 1; echo $$ "$@" >> {log}')
-    rows = [listing(number, invocation_name="paper lantern", locale="en-US") for number in range(4)]
+    rows = [listing(number, invocation_name="paper lantern") for number in range(4)]
     waits = []
 
-    def recover(outages):
+    def recover(_, outages):
         waits.append(outages)
         down.unlink(missing_ok=True)
         return 0.25
@@ -111,11 +120,11 @@ def test_two_accounts_share_the_work_and_sit_out_an_outage(crawls, tmp_path, mon
                     os.kill(int(line.split()[0]), signal.SIGKILL)
         return usual(words, trouble)
 
-    skill = write_skill(tmp_path, python='def handler(e, c): return say("Good night.", end=True)')
+    skill = german_skill(tmp_path, 'def handler(e, c): return say("Gute Nacht.", end=True)')
     with simulating(skill) as simulator:
         usual = simulator.alexa.hear
         monkeypatch.setattr(simulator.alexa, "hear", hear)
-        monkeypatch.setattr(monitor, "back_off", recover)
+        monkeypatch.setattr(MachineOptions, "back_off", recover)
         result = crawls.run(
             *("crawl", crawls.catalogue(rows), "--via", "console", "--url", simulator.url),
             *("--browser", browser, "--profile", "ann", "--profile", "bob"),

@@ -1,54 +1,68 @@
 """Workers on a real PostgreSQL."""
 
 import signal
+import subprocess
 from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
 
+import psutil
 import pytest
 
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.events import ignore
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling import plans
-from skillsleuth.storage.crawling.queue import JobResult, Queue, Role
+from skillsleuth.storage.crawling.liveness import is_running, live_and_dead_workers, now
+from skillsleuth.storage.crawling.queue import Queue, Registration
 from skillsleuth.storage.documents import pack
-from skillsleuth.storage.saving import report_rows
-from tests.support.crawls import STATIC, crawling, finished, kill_and_see_all_die, listing
-from tests.support.postgres import postgres_server, sql
+from skillsleuth.storage.errors import DatabaseError
+from skillsleuth.storage.rows import JobResult, report_rows
+from skillsleuth.storage.schema.crawls import crawl_workers
+from skillsleuth.workflows.crawl.commands import crawl
+from skillsleuth.workflows.crawl.joining import work
+from skillsleuth.workflows.crawl.options import MachineOptions, Selection
+from skillsleuth.workflows.crawl.supervisor import CrawlOutcome
+from tests.support.console import wait_until
+from tests.support.crawls import ROWS, STATIC, finished, kill_and_see_all_die
+from tests.support.postgres import sql
 from tests.support.results import report
 
-ROWS = [listing(number) for number in range(120)]
 COMMAND = ("crawl", "skills.csv", *STATIC)
-ROLE = Role(leads=False, processes=1, accounts=(), dead_after=600)
-
-
-@pytest.fixture(scope="module")
-def server():
-    with postgres_server() as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def uninterrupted(tmp_path_factory):
-    with crawling(tmp_path_factory.mktemp("whole")) as crawls:
-        crawls.catalogue(ROWS)
-        crawls.run(*COMMAND, "--workers", 1)
-        return crawls.reports()
+HELPER = Registration(is_leader=False, processes=1, accounts=(), dead_after=600)
 
 
 @pytest.fixture
-def crawls(crawls, server):
-    crawls.db = server.new_database()
+def crawls(crawls, postgres, monkeypatch):
+    for name, value in crawls.env.items():  # for the commands that run in a thread
+        monkeypatch.setenv(name, value)
+    crawls.db = postgres.new_database()
     crawls.catalogue(ROWS)
     return crawls
 
 
+def in_a_thread(command, *arguments, **options):
+    """It spares a command's start, where that is not the one to be killed."""
+    outcomes = SimpleQueue()
+    Thread(target=lambda: outcomes.put(command(*arguments, **options)), daemon=True).start()
+    return partial(outcomes.get, timeout=600)
+
+
+@pytest.mark.postgres
+@pytest.mark.process
 def test_one_of_three_workers_is_killed(crawls, uninterrupted):
     held = ("s0", "s1", "s2")  # a worker's first batch is one job, so each gets one of these
     for skill_id in held:
         crawls.lay(skill_id)
     workers = [crawls.start("worker", "--wait", "--workers", 1) for _ in held]
-    leader = crawls.start(*COMMAND, "--workers", 0)
+    source = Selection(source=str(crawls.folder / "skills.csv"))
+    options = AuditOptions(static=True, offline=True)
+    leader = in_a_thread(crawl, crawls.db, source, options, MachineOptions(workers=0), ignore)
     holders = [crawls.await_skill(skill_id)[1] for skill_id in held]
     by_status = "SELECT status::text, count(*) FROM procrastinate_jobs GROUP BY 1 ORDER BY 1"
     assert sql(crawls.db, by_status) == [("doing", 3), ("todo", len(ROWS) - 3)]
@@ -56,45 +70,61 @@ def test_one_of_three_workers_is_killed(crawls, uninterrupted):
     kill_and_see_all_die(victim)
     for skill_id in held:
         crawls.lift(skill_id)
-    assert finished(leader).returncode == 1
+    assert leader() == CrawlOutcome(run=1)
     assert [finished(worker).returncode for worker in workers if worker is not victim] == [0, 0]
     assert crawls.reports() == uninterrupted
     assert [skill for skill, times in crawls.times_judged().items() if times > 1] == ["s1"]
     assert sql(crawls.db, by_status) == []
 
 
-def test_a_silent_machine_and_a_server_that_restarts(crawls, server, uninterrupted):
+def freeze(process, db):
+    """True if that came between its transactions. Within one, it would keep its locks."""
+    process.send_signal(signal.SIGSTOP)
+    wait_until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_STOPPED)
+    busy = "datname = current_database() AND pid <> pg_backend_pid() AND state <> 'idle'"
+    if in_a_transaction := sql(db, f"SELECT pid FROM pg_stat_activity WHERE {busy}"):
+        process.send_signal(signal.SIGCONT)
+    return not in_a_transaction
+
+
+@pytest.mark.postgres
+@pytest.mark.process
+def test_a_silent_machine_and_a_server_that_restarts(crawls, postgres, uninterrupted):
     """A stopped process is still there, so only its heartbeats can give it away."""
     crawls.lay("s0")
     crawls.lay("s60")
-    silent = crawls.start(*COMMAND, "--workers", 1, "--dead-after", 10)
+    silent = crawls.start(*COMMAND, "--workers", 1, "--dead-after", 600)
     crawls.await_skill("s0")
-    silent.send_signal(signal.SIGSTOP)
+    wait_until(lambda: freeze(silent, crawls.db))
+    long_ago = "UPDATE crawl_workers SET heartbeat_at = heartbeat_at - interval '601 seconds'"
+    assert sql(crawls.db, f"{long_ago} RETURNING dead_after") == [(600,)]
     crawls.lift("s0")
-    worker = crawls.start("worker", "--workers", 1)
+    machine, events = MachineOptions(workers=1, first_wait=0.5), []
+    worker = in_a_thread(work, crawls.db, None, AuditOptions(), machine, events.append, wait=False)
     crawls.await_skill("s60")
-    server.stop()
-    # A restart that only a heartbeat has met is over before the work notices it.
-    has_noticed = any("Trying again" in line for line in worker.stderr)
-    server.start()
+    postgres.stop()
+    try:
+        # A restart that only a heartbeat has met is over before the work notices it.
+        wait_until(lambda: "Trying again" in str(events))
+    finally:
+        postgres.start()
     crawls.lift("s60")
-    assert (has_noticed, finished(worker).returncode) == (True, 0)
+    assert worker() == CrawlOutcome(run=1)
     silent.send_signal(signal.SIGCONT)
     assert finished(silent).returncode == 1
     assert crawls.reports() == uninterrupted
     assert crawls.times_judged()["s0"] == 2
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def database(request, server, tmp_path):
-    target = server.new_database() if request.param == "postgresql" else tmp_path / "queue.db"
-    with Store.open(target) as store:
+@pytest.fixture
+def database(new_database):
+    with Store.open(new_database()) as store:
         yield store.database
 
 
 def planned(database, *names):
-    queue = Queue(database, replace(ROLE, leads=True, accounts=("first",)))
-    plans.lead(queue, "same", "skills.csv", b"", {}, fresh=False)
+    queue = Queue(database, replace(HELPER, is_leader=True, accounts=("first",)))
+    plans.begin_or_resume(queue, "same", "skills.csv", b"", {}, fresh=False)
     jobs = [plans.NewJob(name, "", name, name, int(name != "kids"), b"") for name in names]
     plans.add_jobs(database, queue.run, jobs)
     queue.publish()
@@ -132,10 +162,46 @@ def test_a_job_that_left_the_catalogue_is_neither_given_out_nor_stored(database)
 
 def test_an_account_has_one_holder_at_a_time(database):
     holder = planned(database, "a")
-    rival = Queue(database, replace(ROLE, accounts=("second", "first")))
+    rival = Queue(database, replace(HELPER, accounts=("second", "first")))
     with pytest.raises(InputError, match="one conversation at a time"):
         rival.join(holder.run)
-    Queue(database, replace(ROLE, accounts=("third",))).join(holder.run)
+    Queue(database, replace(HELPER, accounts=("third",))).join(holder.run)
     holder.leave("done for the day")
     rival.join(holder.run)
     assert [job.name for job in rival.commit_and_claim([], 1)] == ["a"]
+
+
+def test_a_heartbeat_keeps_a_workers_jobs_and_a_reused_process_id_does_not(database):
+    """Every worker here has the id of this process, which is alive throughout."""
+
+    def fall_silent():
+        with database.transaction(write=True) as connection:
+            long_ago = now(connection) - timedelta(seconds=HELPER.dead_after + 1)
+            connection.execute(crawl_workers.update().values(heartbeat_at=long_ago))
+
+    holder, helper = planned(database, "a"), Queue(database, HELPER)
+    (job,) = holder.commit_and_claim([], 1)
+    fall_silent()
+    holder.beat()
+    helper.join(holder.run)
+    assert helper.commit_and_claim([], 1) == []
+    fall_silent()
+    helper.join(holder.run)
+    assert helper.commit_and_claim([], 1) == [job]
+    with pytest.raises(DatabaseError, match="taken for dead"):
+        holder.commit_and_claim([done(job)], 0)
+
+
+def test_only_this_machines_process_ids_tell_of_a_death(database):
+    def counted_after(**change):
+        with database.transaction(write=True) as connection:
+            connection.execute(crawl_workers.update().values(change))
+            return tuple(map(len, live_and_dead_workers(connection)))
+
+    planned(database, "a")
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process:
+        assert counted_after(pid=process.pid) == (1, 0)
+        process.kill()
+        wait_until(lambda: not is_running(process.pid))  # though nobody has waited for it
+    assert counted_after(pid=process.pid) == (0, 1)
+    assert counted_after(machine="another") == (1, 0)

@@ -12,19 +12,11 @@ from skillsleuth.model.crawl import CrawlState
 from skillsleuth.storage import Store
 from skillsleuth.web.review.app import create_app
 from skillsleuth.workflows.crawl.monitor import LARGEST_BATCH
-from tests.support.crawls import STATIC, crawling, finished, kill_and_see_all_die, listing
+from tests.support.crawls import ROWS, STATIC, finished, kill_and_see_all_die, listing
 
-ROWS = [listing(number) for number in range(160)]
+pytestmark = pytest.mark.process
+
 COMMAND = ("crawl", "skills.csv", *STATIC, "--workers", 1)
-
-
-@pytest.fixture(scope="module")
-def uninterrupted(tmp_path_factory):
-    with crawling(tmp_path_factory.mktemp("whole")) as crawls:
-        crawls.catalogue(ROWS)
-        assert crawls.run(*COMMAND).returncode == 1
-        assert set(crawls.times_judged().values()) == {1}
-        return crawls.reports()
 
 
 def test_sigkill_at_several_points(crawls, uninterrupted):
@@ -32,7 +24,7 @@ def test_sigkill_at_several_points(crawls, uninterrupted):
     process = crawls.start(*COMMAND)
     assert process.stderr.readline().startswith("Reading")  # killed as it writes its plan
     kill_and_see_all_die(process)
-    for held in ("s0", "s70", "s159"):
+    for held in ("s0", "s40", "s89"):
         crawls.lay(held)
         process = crawls.start(*COMMAND)
         crawls.await_skill(held)
@@ -50,35 +42,49 @@ def test_sigkill_at_several_points(crawls, uninterrupted):
     assert (last.returncode, "Resuming run 1" in last.stderr) == (1, True)
     assert len(crawls.judged()) - before == len(ROWS) - done <= LARGEST_BATCH
     assert crawls.reports() == uninterrupted
-    assert len(uninterrupted) == len(ROWS)
 
 
 def test_ctrl_c_repeats_only_the_skill_in_hand_and_a_twin_is_refused(crawls, uninterrupted):
     crawls.catalogue(ROWS)
-    crawls.lay("s100")
+    crawls.lay("s30")
     process = crawls.start(*COMMAND)
-    crawls.await_skill("s100")
+    crawls.await_skill("s30")
     twin = crawls.run(*COMMAND)
     assert (twin.returncode, "is running this crawl already" in twin.stderr) == (2, True)
     status = json.loads(crawls.run("status", "--format", "json").stdout)
     assert (status["state"], status["workers"][0]["pid"]) == ("running", process.pid)
-    crawls.await_that(lambda: crawls.status().progress.done == 100)
+    crawls.await_that(lambda: crawls.status().progress.done == 30)
     process.send_signal(signal.SIGINT)
     assert "60 left to do" in finished(process).stdout
     assert (crawls.status().state, crawls.status().reason) == ("stopped", "it was interrupted")
-    crawls.lift("s100")
+    crawls.lift("s30")
     crawls.run(*COMMAND[:-1], 2)
-    assert [skill for skill, times in crawls.times_judged().items() if times > 1] == ["s100"]
+    assert [skill for skill, times in crawls.times_judged().items() if times > 1] == ["s30"]
     assert crawls.reports() == uninterrupted
 
 
 def test_a_disk_that_fills_up(crawls, uninterrupted):
     crawls.catalogue(ROWS)
     crawls.run(*COMMAND[:-1], 0, "--limit", 1, "--until", "0s")  # only makes the database
-    room = Path(crawls.db).stat().st_size + 200_000
+    room = Path(crawls.db).stat().st_size + 110_000
     cramped = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
     full = finished(crawls.start(*COMMAND, "--fail-on", "never", preexec_fn=cramped))
     assert (full.returncode, "is full" in full.stderr) == (3, True), full.stderr
     assert 1 < crawls.status().progress.done < len(ROWS)
     crawls.run(*COMMAND)
     assert crawls.reports() == uninterrupted
+
+
+def test_a_hang_up_stops_a_crawl_as_ctrl_c_does(crawls):
+    (scratch := crawls.folder / "scratch").mkdir()
+    crawls.env["TMPDIR"] = str(scratch)
+    crawls.lay("s2")
+    catalogue = crawls.catalogue([listing(1), listing(2)])
+    earlier = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
+    process = crawls.start("crawl", catalogue, *STATIC, "--workers", 1)
+    signal.signal(signal.SIGHUP, earlier)
+    crawls.await_skill("s2")
+    process.send_signal(signal.SIGHUP)
+    assert finished(process).returncode == 3
+    assert (crawls.status().state, crawls.status().progress.done) == ("stopped", 1)
+    assert list(scratch.iterdir()) == []

@@ -9,30 +9,29 @@ from pathlib import Path
 import pytest
 
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.events import ignore
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.crawl import commands
-from skillsleuth.workflows.crawl.options import Machine, Selection
-from skillsleuth.workflows.crawl.timing import read_until
+from skillsleuth.workflows.crawl.options import MachineOptions, Selection, read_until
 from tests.support import store
-from tests.support.crawls import STATIC, finished, listing
-from tests.support.skills import write_skill
+from tests.support.crawls import STATIC, finished, german_skill, listing
 from tests.support.web import page, serve
 
 
 def plan_only(crawls, source="skills.csv", options=None, fresh=False, workers=0, **selection):
     """Plans in this process, and stops before any work: it costs no worker's start."""
-    told = []
-    ending = commands.crawl(
+    outcome = commands.crawl(
         crawls.db,
         Selection(source=str(crawls.folder / source), **selection),
         options or AuditOptions(static=True, offline=True),
-        Machine(workers=workers, until=datetime.now().astimezone()),
-        commands.Resuming(fresh=fresh),
-        told.append,
+        MachineOptions(workers=workers, until=datetime.now().astimezone()),
+        ignore,
+        fresh=fresh,
     )
-    return ending.run, crawls.status(ending.run).progress.total
+    return outcome.run, crawls.status(outcome.run).progress.total
 
 
+@pytest.mark.process
 def test_a_static_crawl_and_the_commands_that_read_it(crawls):
     rows = [listing(number) for number in range(6)]
     rows[4]["category"], rows[5]["category"] = "Health & Fitness", "Kids"
@@ -100,14 +99,15 @@ def test_a_worker_is_not_made_bolder_by_the_database(crawls, given, flag):
     crawls.catalogue([listing(0)])
     url = "http://127.0.0.1:9"  # with no workers, nothing is sent
     plan_only(crawls, options=AuditOptions(via="smapi", url=url, no_fetch=True, **given))
-    command = ("worker", "--via", "smapi", "--url", url, "--workers", 0, "--until", "1s")
+    command = ("worker", "--via", "smapi", "--url", url, "--workers", 0, "--until", "0s")
     refused = crawls.run(*command)
     assert (refused.returncode, flag in refused.stderr) == (2, True)
     assert "Joined run 1" in crawls.run(*command, *flag.split()).stderr
 
 
+@pytest.mark.process
 def test_skills_that_lacked_a_sandbox_are_redone_once_they_may_run_without(crawls):
-    write_skill(crawls.folder / "skills", python='def handler(*_): return say("Hi.", end=True)')
+    german_skill(crawls.folder / "skills", 'def handler(*_): return say("Hi.", end=True)')
     crawls.env |= {"SKILLSLEUTH_BUBBLEWRAP": "off", "SKILLSLEUTH_LANDLOCK": "off"}
     command = ("crawl", "skills", "--offline", "--workers", 1, "--max-turns", 2)
     crawls.run(*command)
@@ -116,6 +116,7 @@ def test_skills_that_lacked_a_sandbox_are_redone_once_they_may_run_without(crawl
     assert [report.recording.steps[0].turn.speech for report in crawls.reports(1)] == ["Hi."]
 
 
+@pytest.mark.process
 def test_what_a_catalogue_names_is_no_output(crawls):
     saved = crawls.folder / "story.html"
     saved.write_text(store.STORY_TIME)
@@ -137,8 +138,8 @@ def test_a_live_store_is_not_asked_twice_for_a_skill(crawls):
         options = AuditOptions(static=True, no_fetch=True, allow_hosts=[site.host])
         for limit, total in ((1, 1), (None, 2), (None, 2)):
             selection = Selection(source=url, live=True, page_delay=0, limit=limit)
-            machine = Machine(workers=0, until=datetime.now().astimezone())
-            commands.crawl(crawls.db, selection, options, machine, commands.Resuming(), print)
+            machine = MachineOptions(workers=0, until=datetime.now().astimezone())
+            commands.crawl(crawls.db, selection, options, machine, ignore)
             assert (crawls.status().run, crawls.status().progress.total) == (1, total)
     paths = [request.path for request in site.requests]
     assert [paths.count(path) for path in ("/s", *(f"/dp/{asin}" for asin in asins))] == [2, 1, 1]

@@ -2,11 +2,15 @@
 
 import shutil
 
+import pytest
+
 from tests.support.bots import chat_server
-from tests.support.crawls import listing
+from tests.support.crawls import FIRST_WAIT, listing
 from tests.support.live import json_server
 from tests.support.smapi import TOKEN, invocation, result, smapi_server
 from tests.transports import contract
+
+pytestmark = pytest.mark.process
 
 QUICK = ("--no-fetch", "--max-turns", 2, "--fail-on", "never")
 KEY = "k3y-not-for-the-database"
@@ -60,6 +64,8 @@ def test_each_chatbot_has_its_own_address(crawls, tmp_path):
 
 def test_an_endpoint_that_is_down_at_first_is_tried_again(crawls, tmp_path):
     skill = contract.write_counter(tmp_path / "skills")
+    models = skill / "skill-package/interactionModels/custom"
+    (models / "en-US.json").rename(models / "de-DE.json")  # so that no language model has to load
     shutil.copytree(skill, skill.with_name("other"), ignore=shutil.ignore_patterns("*.toml"))
 
     def answer(request):
@@ -70,6 +76,6 @@ def test_an_endpoint_that_is_down_at_first_is_tried_again(crawls, tmp_path):
     with json_server(answer) as site:
         route = ("--via", "endpoint", "--url", f"{site.url}/{{id}}")
         run = crawls.run("crawl", "skills", *route, *QUICK)
-    assert "Trying again in 2 s" in run.stderr
+    assert f"Trying again in {FIRST_WAIT} s" in run.stderr
     assert endings(crawls) == {contract.SKILL_ID: "complete", "other": "complete"}
     assert {r.recording.steps[0].turn.speech for r in crawls.reports()} == {contract.WELCOME}

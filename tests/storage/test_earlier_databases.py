@@ -7,6 +7,7 @@ import zlib
 from contextlib import closing
 from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from alembic import command
@@ -63,6 +64,7 @@ def test_the_commands_read_every_run(db, cli):
         assert (skill["id"], skill["status"]) == (skill_id, "complete")
         shown = [finding["fingerprint"] for finding in skill["findings"] + skill["suppressed"]]
         assert sorted(shown) == sorted(stored)
+        assert stored or skill_id == "tide-tables"
     status = json.loads(cli("status", "--format", "json").stdout)
     assert (status["state"], status["skills"]["done"], status["skills"]["left"]) == (
         "stopped",
@@ -72,11 +74,29 @@ def test_the_commands_read_every_run(db, cli):
 
 
 def test_every_run_is_exported_in_every_format(db):
-    for run in SKILLS:
+    """Some show what was said, and the others each rule that was broken, or else the skill."""
+    for run, skill_id in SKILLS.items():
+        query = f"SELECT rule FROM findings JOIN audits ON id = audit_id WHERE run_id={run}"
+        with Store.open(db) as store:
+            recording = next(store.reports(run)).recording
+        judged = column(db, query) or [recording.skill.name]
+        said = [step.turn.said[:10] for step in recording.steps[:1]] or [recording.skill.name]
+        special = dict.fromkeys((Format.DOT, Format.MERMAID, Format.JSONL), said)
+        if skill_id == "tide-tables":  # it has no finding to list
+            special |= {Format.CSV: ["fingerprint"], Format.SARIF: ['"results": []']}
         with stored_export(db, Filter(run)) as export:
             for report_format in Format:
                 write(report_format, export, out := BytesIO())
-                assert out.getvalue(), (run, report_format)
+                text = text_of(out, report_format)
+                for words in special.get(report_format, judged):
+                    assert words and words in text, (run, report_format)
+
+
+def text_of(out, report_format):
+    if report_format is not Format.XLSX:
+        return out.getvalue().decode()
+    with ZipFile(out) as book:
+        return "".join(book.read(name).decode() for name in book.namelist())
 
 
 def test_every_document_is_read_with_nothing_lost(db):
@@ -87,7 +107,7 @@ def test_every_document_is_read_with_nothing_lost(db):
         assert documents, table
         for document in documents:
             old, new = map(zlib.decompress, (document, pack(unpack(kind, document))))
-            assert leaves(json.loads(old)) <= leaves(json.loads(new)), table
+            assert set() < leaves(json.loads(old)) <= leaves(json.loads(new)), table
 
 
 def test_exhibits_reviews_and_edits_are_kept(db):
@@ -96,8 +116,8 @@ def test_exhibits_reviews_and_edits_are_kept(db):
         assert {exhibit.media_type for exhibit in audit.exhibits} == {"audio/mpeg", "image/jpeg"}
         notes = {review.state: review.note for review in store.reviews().values()}
         assert notes == {"confirmed": "Heard on a device.", "dismissed": "Meant to be so."}
-        phrasebook = ParaphraseSets(store.database)
-        sets = {each.owner.kind: phrasebook.entries(each.key) for each in phrasebook.sets()}
+        stored = ParaphraseSets(store.database)
+        sets = {each.owner.kind: stored.entries(each.key) for each in stored.sets()}
     wordings = [wording for entry in sets["samples"] for wording in entry.wordings]
     (edited,) = (wording.paraphrase.text for wording in wordings if wording.is_edited)
     assert edited.endswith("this very minute")

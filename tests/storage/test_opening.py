@@ -37,6 +37,7 @@ def fill(path):
         store.save(store.start_run("audit"), report(), RuleSettings())
 
 
+@pytest.mark.process
 def test_processes_can_create_one_database_at_once_and_none_imports_alembic(path):
     command = [sys.executable, "-c", WORKER, path]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -12,24 +12,15 @@ from skillsleuth.storage.database import Database
 from skillsleuth.storage.migrations import upgrade
 from skillsleuth.storage.paraphrase_edits import Editor
 from skillsleuth.storage.paraphrases import ParaphraseSets
-from tests.support.postgres import postgres_server
 from tests.support.results import report
 
 OWNER = Owner("samples", "tides", "en-US", "Tides")
 SEED = Seed("tides at {port}", "TideIntent", {"port": "Kelp Bay"})
 
 
-@pytest.fixture(scope="module")
-def postgres():
-    with postgres_server() as server:
-        yield server
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def store(request, tmp_path):
-    is_file = request.param == "sqlite"
-    db = tmp_path / "a.db" if is_file else request.getfixturevalue("postgres").new_database()
-    with Store.open(db) as store:
+@pytest.fixture
+def store(new_database):
+    with Store.open(new_database()) as store:
         yield store
 
 
@@ -40,9 +31,9 @@ def merged(store, *words, seed=SEED):
 
 
 def opened(store):
-    book = ParaphraseSets(store.database)
-    key = book.open_set(OWNER)
-    (entry,) = book.entries(key)
+    sets = ParaphraseSets(store.database)
+    key = sets.open_set(OWNER)
+    (entry,) = sets.entries(key)
     return Editor(store.database, key), entry.key, [wording.key for wording in entry.wordings]
 
 
@@ -77,13 +68,13 @@ def test_an_edit_that_cannot_be_tested_is_refused(store):
 
 
 def test_a_new_file_retires_its_old_questions_but_not_typed_ones(store):
-    book = ParaphraseSets(store.database)
-    key = book.open_set(Owner("questions", "bot", "en-US", "bot"))
-    book.put_seeds(key, [(Seed("old"), ""), (Seed("both"), "9")])
-    book.put_seeds(key, [(Seed("typed"), "")], typed=True)
-    book.put_seeds(key, [(Seed("Both"), "")])
-    assert [(e.seed.text, e.expected) for e in book.entries(key)] == [("typed", ""), ("Both", "9")]
-    assert [entry.seed.text for entry in book.entries(key, 1, 1)] == ["Both"]
+    sets = ParaphraseSets(store.database)
+    key = sets.open_set(Owner("questions", "bot", "en-US", "bot"))
+    sets.put_seeds(key, [(Seed("old"), ""), (Seed("both"), "9")])
+    sets.put_seeds(key, [(Seed("typed"), "")], typed=True)
+    sets.put_seeds(key, [(Seed("Both"), "")])
+    assert [(e.seed.text, e.expected) for e in sets.entries(key)] == [("typed", ""), ("Both", "9")]
+    assert [entry.seed.text for entry in sets.entries(key, 1, 1)] == ["Both"]
 
 
 def test_a_bot_is_found_among_the_runs(store):
@@ -94,6 +85,7 @@ def test_a_bot_is_found_among_the_runs(store):
     assert [each.run for each in evaluations.evaluations_of(store.database, owner)] == [1]
 
 
+@pytest.mark.postgres
 def test_the_migrations_make_working_tables_on_postgresql(postgres):
     url = postgres.new_database()
     with closing(Database(url, create=True)) as database, database.transaction() as connection:

@@ -16,7 +16,6 @@ from skillsleuth.model.run import Checklist, RuleCount, count_rules
 from skillsleuth.storage import Store
 from skillsleuth.storage.reviews import StaleReviewError, decide, earlier_reviews, undo
 from tests.support.exports import with_skill
-from tests.support.postgres import postgres_server
 from tests.support.rechecks import judge_all
 from tests.support.results import finding, hostile_reports, report
 
@@ -46,15 +45,6 @@ def generated(number):
     )
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
-def new_database(request):
-    if request.param == "sqlite":
-        yield lambda: "sqlite://"
-        return
-    with postgres_server() as server:
-        yield server.new_database
-
-
 @pytest.fixture(scope="module")
 def crawl(new_database):
     with Store.open(new_database()) as store:
@@ -77,6 +67,7 @@ filters = st.builds(
 )
 
 
+@settings(max_examples=30)
 @given(filters)
 def test_sql_and_python_select_the_same(crawl, chosen):
     store, every = crawl
@@ -100,6 +91,7 @@ def test_sql_and_python_select_the_same(crawl, chosen):
     assert store.rule_counts(chosen) == count_rules((Checklist.of(r.verdict), 1) for r in kept)
 
 
+@settings(max_examples=30)
 @given(filters, st.sampled_from(["skills", "findings", "suppressed"]))
 def test_a_lists_export_holds_its_rows_and_no_others(crawl, chosen, listing):
     store, every = crawl

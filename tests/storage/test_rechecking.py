@@ -15,7 +15,7 @@ from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store, rechecking
 from skillsleuth.storage.rechecking import Changes, replace_verdicts
 from skillsleuth.workflows.results.export import stored_export
-from tests.support.postgres import postgres_server, sql
+from tests.support.postgres import sql
 from tests.support.results import finding, report
 
 SKILLS = 5
@@ -24,17 +24,10 @@ BEFORE = [OLD] * SKILLS, ["aaaa"] * SKILLS, {"rules": "old", "speech": "kept"}
 AFTER = [NEW] * SKILLS, ["bbbb"] * SKILLS, {"rules": "new", "speech": "kept"}
 
 
-@pytest.fixture(scope="module")
-def server():
-    with postgres_server() as running:
-        yield running
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def db(request, tmp_path, monkeypatch):
+@pytest.fixture
+def db(new_database, monkeypatch):
     monkeypatch.setattr(rechecking, "_BATCH", 2)
-    is_file = request.param == "sqlite"
-    target = tmp_path / "a.db" if is_file else request.getfixturevalue("server").new_database()
+    target = new_database()
     with Store.open(target) as store:
         run = store.start_run("crawl", BEFORE[2])
         for number in range(SKILLS):
@@ -114,9 +107,10 @@ def test_a_skill_audited_again_meanwhile_does_not_get_the_old_recordings_verdict
     assert state(db) == BEFORE
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
-def test_a_server_database_that_is_not_utf8_is_refused_with_the_cure(server, encoding):
-    url, name = server.new_database(), encoding.lower()
+def test_a_server_database_that_is_not_utf8_is_refused_with_the_cure(postgres, encoding):
+    url, name = postgres.new_database(), encoding.lower()
     sql(url, f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
     with pytest.raises(InputError, match=f"encoding is {encoding}.*CREATE DATABASE"):
         Store.open(f"postgresql://sleuth@/{name}?{url.partition('?')[2]}")

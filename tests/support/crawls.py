@@ -9,12 +9,16 @@ import subprocess
 import sys
 import zlib
 from collections import Counter
-from contextlib import chdir, closing, contextmanager, suppress
+from contextlib import chdir, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
+import psutil
 import pytest
 
+from skillsleuth.cli import crawl_flags
+from skillsleuth.cli.crawl_flags import machine
 from skillsleuth.cli.main import main
 from skillsleuth.model.filter import Filter
 from skillsleuth.storage import Store
@@ -22,14 +26,23 @@ from skillsleuth.storage.crawling.liveness import is_running
 from skillsleuth.workflows.crawl.summary import crawl_status
 from tests.support.commands import SHOW_BUGS, fresh_process_state, without_a_bug
 from tests.support.console import wait_until
-from tests.support.skills import write_files
+from tests.support.skills import manifest, write_files, write_skill
 
 ROOT = Path(__file__).parents[2]
 STATIC = ("--static", "--offline")
+FIRST_WAIT = 0.05
 _PLUG_IN = {
     "traps-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: traps\nVersion: 1\n",
     "traps-1.dist-info/entry_points.txt": "[skillsleuth.rules]\ntrap = tests.support.traps:trap\n",
 }
+
+
+def german_skill(folder, python):
+    """As `listing`, it needs no language model."""
+    skill = write_skill(folder, python=python, listing=manifest(locales=["de-DE"]))
+    models = skill / "skill-package/interactionModels/custom"
+    (models / "en-US.json").rename(models / "de-DE.json")
+    return skill
 
 
 def listing(number, **columns):
@@ -44,6 +57,13 @@ def listing(number, **columns):
         "privacy_policy": "",
         **columns,
     }
+
+
+ROWS = [listing(number) for number in range(90)]
+
+
+def _impatient_machine(*flags):
+    return replace(machine(*flags), first_wait=FIRST_WAIT)
 
 
 class Crawls:
@@ -87,6 +107,7 @@ class Crawls:
         argv = [*map(str, arguments), "--db", self.db]
         out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
         with (
+            patch.object(crawl_flags, "machine", _impatient_machine),
             chdir(self.folder),
             fresh_process_state(argv, self.env),
             patch.multiple(sys, stdout=out, stderr=err),
@@ -97,6 +118,7 @@ class Crawls:
         return without_a_bug(subprocess.CompletedProcess(argv, ending.value.code, *printed))
 
     def lay(self, skill_id, kind="wait"):
+        """With commas, a kind for each attempt in turn."""
         (self._traps / skill_id).write_text(kind)
 
     def lift(self, skill_id):
@@ -105,6 +127,9 @@ class Crawls:
     def judged(self):
         """Each time that a skill was judged: its id, the process, and that one's supervisor."""
         return [line.split() for line in (self._traps / "judged").read_text().splitlines()]
+
+    def is_any_hung(self):
+        return any(is_running(int(file.name[5:])) for file in self._traps.glob("hung-*"))
 
     def times_judged(self):
         return Counter(skill_id for skill_id, *_ in self.judged())
@@ -152,10 +177,7 @@ def finished(process):
 
 
 def descendants(pid):
-    pairs, family = list(_parents()), [pid]
-    for member in family:
-        family += [child for child, parent in pairs if parent == member]
-    return family[1:]
+    return [child.pid for child in psutil.Process(pid).children(recursive=True)]
 
 
 def kill_and_see_all_die(process):
@@ -165,14 +187,3 @@ def kill_and_see_all_die(process):
     process.wait()
     wait_until(lambda: not any(map(is_running, family)))
     return len(family)
-
-
-def _parents():
-    """Each process and its parent. Small Linux systems have no ps, and macOS has no /proc."""
-    if sys.platform != "linux":
-        table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="])
-        yield from (tuple(map(int, line.split())) for line in table.splitlines())
-    for folder in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            stat = (folder / "stat").read_bytes()
-            yield int(folder.name), int(stat.rpartition(b") ")[2].split()[1])

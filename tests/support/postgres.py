@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
+import pytest
 
 # Debian and Homebrew keep the server's programs off the PATH.
 _PLACES = (
@@ -16,6 +17,7 @@ _PLACES = (
     "opt/homebrew/opt/postgresql*/bin",
     "usr/local/opt/postg*/bin",
 )
+_running = []
 
 
 def _programs():
@@ -62,14 +64,35 @@ class Postgres:
 
 @contextmanager
 def postgres_server():
+    """The one that this test process has running, or else a new one."""
+    if _running:
+        yield _running[0]
+        return
     # Not under pytest's folder, which is private and too long for a socket's name.
     with tempfile.TemporaryDirectory(prefix="sleuth-pg-", dir="/tmp") as folder:
         server = Postgres(Path(folder))
         server.start()
+        _running.append(server)
         try:
             yield server
         finally:
-            server.stop()
+            _running.pop().stop()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server() as server:
+        yield server
+
+
+@pytest.fixture(
+    scope="session", params=["sqlite", pytest.param("postgresql", marks=pytest.mark.postgres)]
+)
+def new_database(request, tmp_path_factory):
+    """Gives the file or URL of an empty one, of each kind in turn."""
+    if request.param == "sqlite":
+        return lambda: tmp_path_factory.mktemp("database") / "a.db"
+    return request.getfixturevalue("postgres").new_database
 
 
 def sql(url, statement):

@@ -13,14 +13,16 @@ def check(case):
     with (folder / "judged").open("a") as log:
         log.write(f"{case.skill.id} {os.getpid()} {os.getppid()}\n")
     trap = folder / case.skill.id
-    kind = trap.read_text() if trap.exists() else ""
+    kind, has_more, later = trap.read_text().partition(",") if trap.exists() else ("", "", "")
+    if has_more:
+        trap.write_text(later)
+    if kind == "hang":
+        (folder / f"hung-{os.getpid()}").touch()
     if kind == "exit":
         raise SystemExit(1)
-    if kind == "crash once":
-        trap.unlink()
-    if kind.startswith("crash"):
+    if kind == "crash":
         signal.raise_signal(signal.SIGSEGV)
-    hoard = b"x" * (500 << 20) if kind == "hoard" else b""
+    hoard = b"x" * (300 << 20) if kind == "hoard" else b""
     while kind and trap.exists():
         time.sleep(0.02)
     del hoard

@@ -1,0 +1,37 @@
+"""What a dismissed crash has stood for, over many audits."""
+
+from skillsleuth.model.finding import Crash, Member
+from skillsleuth.model.rules import RuleSettings
+from skillsleuth.storage import Store
+from skillsleuth.storage.schema.results import audits, verdicts
+from tests.support.results import finding, report
+
+SKILL, KEY = "bread-timer", "0a1b2c3d"
+
+
+def audit(store, *crashes):
+    """Each crash in a locale of its own, and all with the settings read at the start."""
+    settings = RuleSettings(hidden=store.hidden_crashes([SKILL], []))
+    run = store.start_run("audit")
+    for crash, locale in zip(crashes, ("en-US", "en-GB"), strict=False):
+        found = finding(rule="skill-error", members=(Member("Bake", (crash,)),))
+        store.save(run, report(found, locale=locale), settings)
+
+
+def test_each_message_has_its_latest_place_and_earlier_runs_are_not_read_again(new_database):
+    burnt, moved = Crash("oven.py:3", "burnt"), Crash("oven.py:9", "burnt")
+    raw, flat, cold = (Crash("dough.py:1", message) for message in ("raw", "flat", "cold"))
+    with Store.open(new_database()) as store:
+        audit(store, raw)
+        audit(store, burnt)
+        assert store.hidden_crashes([SKILL], []) == {}
+        assert store.hidden_crashes([SKILL], [KEY]) == {KEY: (burnt.digested(), raw.digested())}
+        store.review(KEY, "dismissed")
+        audit(store, flat)
+        audit(store, moved, cold)
+        with store.database.transaction(write=True) as connection:
+            earlier = audits.select().where(audits.c.run_id < 4).with_only_columns(audits.c.id)
+            damage = verdicts.update().where(verdicts.c.audit_id.in_(earlier)).values(document=b"")
+            assert connection.execute(damage).rowcount == 3
+        expected = tuple(crash.digested() for crash in (cold, moved, flat, raw))
+        assert store.hidden_crashes([SKILL], []) == {KEY: expected}
