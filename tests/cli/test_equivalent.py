@@ -11,13 +11,6 @@ SAME = {"seed": "find a café", "paraphrase": "please look for a café"}
 OPPOSITE = {"seed": "save my birthday", "paraphrase": "delete my birthday"}
 
 
-class Saved(bytes):
-    """Standard input that is encoded already."""
-
-    def encode(self):
-        return self
-
-
 def test_it_says_why(cli):
     done = cli("equivalent", "save my birthday", "Could you delete my birthday?")
     assert done.returncode == 0
@@ -38,11 +31,12 @@ def test_each_line_is_answered_before_the_next_is_sent():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_long_file_is_answered_in_order_however_it_was_saved(cli, encoding):
-    lines = [json.dumps(request, ensure_ascii=False) for request in (SAME, OPPOSITE)] * 600
-    done = cli("equivalent", "--jsonl", stdin=Saved("\r\n".join(lines).encode(encoding)))
+    """Lines are padded, so that a few fill more than one read."""
+    lines = [json.dumps(pair, ensure_ascii=False).rjust(997) for pair in (SAME, OPPOSITE)] * 50
+    done = cli("equivalent", "--jsonl", stdin="\r\n".join(lines).encode(encoding))
     assert done.returncode == 0
     answers = [json.loads(line)["equivalent"] for line in done.stdout.splitlines()]
-    assert answers == [True, False] * 600
+    assert answers == [True, False] * 50
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from tokenizers.pre_tokenizers import Whitespace
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import SLOT_REFERENCE
 from skillsleuth.model.phrasing import Seed
+from skillsleuth.phrasing.generators import seq2seq
 from skillsleuth.phrasing.generators.seq2seq import Seq2SeqGenerator
 from skillsleuth.workflows.paraphrase.generate import PhrasingOptions, open_paraphraser
 
@@ -18,8 +19,9 @@ FLAN = "google/flan-t5-small"
 SEED = Seed("what is the weather in {city}", "WeatherIntent", {"city": "london"})
 
 
-def test_the_slot_is_found_again_in_what_a_real_model_writes(engines):
+def test_the_slot_is_found_again_in_what_a_real_model_writes(engines, monkeypatch):
     """The model is too small to paraphrase well, so the filter's verdict is left out."""
+    monkeypatch.setattr(seq2seq, "BEAMS", 3)
     options = PhrasingOptions(generators=["seq2seq"], seq2seq_model=FLAN)
     with open_paraphraser(options, engines) as paraphraser:
         first = next(iter(paraphraser.generators[0].paraphrases(SEED)))

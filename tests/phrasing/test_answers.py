@@ -21,6 +21,7 @@ PUZZLED = "Ask me about our hours."
 
 @pytest.fixture(scope="module")
 def comparer(engines):
+    engines.embedder.embed([text for _, *texts in PAIRS for text in texts])  # quicker in batches
     return Comparer(engines.embedder)
 
 

@@ -1,8 +1,10 @@
 """Every rule there is: the built-in ones, and those that installed packages add."""
 
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.metadata import EntryPoint, entry_points
 
 from rapidfuzz import fuzz, process
@@ -40,7 +42,7 @@ class Registry:
 def load_registry() -> Registry:
     rules = {rule_id: BUILT_IN[rule_id] for rule_id in catalogue()}
     broken = []
-    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
+    for entry in _plug_ins(tuple(sys.path)):
         try:
             rule = _load_plug_in(entry, rules)
         except Exception as error:
@@ -49,6 +51,12 @@ def load_registry() -> Registry:
         else:
             rules[rule.id] = rule
     return Registry(rules, tuple(broken))
+
+
+@lru_cache(maxsize=4)
+def _plug_ins(_import_path: tuple[str, ...]) -> list[EntryPoint]:
+    """Once for each import path, since every installed package's metadata has to be read."""
+    return sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name)
 
 
 def _load_plug_in(entry: EntryPoint, taken: Mapping[str, Rule]) -> Rule:
