@@ -46,7 +46,8 @@ class _LazyCommands(Mapping[str, Any]):
 
 class _Group(ErrorCarryingGroup):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings | {"commands": _LazyCommands()})
+        settings["commands"] = _LazyCommands()
+        super().__init__(**settings)
 
 
 app = typer.Typer(
