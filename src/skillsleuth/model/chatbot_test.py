@@ -12,8 +12,6 @@ OR = " | "
 # Two reasons that code tells apart from the rest.
 ANOTHER_ANSWER = "another answer"
 HELD_BACK = "not sent, since it might do something real"
-# These judge an answer by itself, as in an audit. The other rules on answers compare them.
-TURN_RULES = ("skill-error", "secret-exposed")
 
 
 @dataclass(frozen=True, slots=True)
