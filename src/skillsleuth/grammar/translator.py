@@ -8,9 +8,9 @@ from skillsleuth.grammar.productions import START, Production, Productions, Symb
 from skillsleuth.model import limits
 
 # Two translations make a conflict; a few more are followed in case some of them merge.
-_MAX_READINGS = 4
+_MAX_TRANSLATIONS = 4
 
-Reading = TypeVar("Reading")
+Value = TypeVar("Value")
 
 
 class OutOfStepsError(Exception):
@@ -90,8 +90,8 @@ def _advance(item: _Item, value: str) -> _Item:
     return _Item(item.production, item.origin, (*item.values, value if wanted else ""))
 
 
-def _admit(known: list[Reading], reading: Reading) -> bool:
-    if reading in known or len(known) == _MAX_READINGS:
+def _admit(known: list[Value], value: Value) -> bool:
+    if value in known or len(known) == _MAX_TRANSLATIONS:
         return False
-    known.append(reading)
+    known.append(value)
     return True

@@ -1,19 +1,21 @@
 """The one HTTP client. Every URL that a skill supplies goes through it."""
 
 import base64
+import math
 import re
 import time
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, Self
 
 from skillsleuth.model import limits
+from skillsleuth.net import pacing
 from skillsleuth.net.addresses import Address, host_and_port, is_named, is_public, resolve
 from skillsleuth.net.errors import NetworkError, RefusedError, TimedOutError
-from skillsleuth.net.pacing import Deadline, RateLimit, Trace, retry
+from skillsleuth.net.pacing import Deadline, RateLimit, Trace, retry_after
 
 if TYPE_CHECKING:
     import httpx
@@ -25,6 +27,7 @@ __all__ = [
     "NetworkError",
     "RefusedError",
     "TimedOutError",
+    "retry",
 ]
 
 USER_AGENT = f"SkillSleuth/{version('skillsleuth')} (voice app auditor) Agent/SkillSleuth"
@@ -232,6 +235,34 @@ class HttpClient:
             if not others or _is_tls(error):
                 raise
         return self._open(request, others, deadline, trace)
+
+
+def retry(
+    send: Callable[[], HttpResponse],
+    should_retry: Callable[[HttpResponse | BaseException], bool],
+    waits: Sequence[float],
+    time_left: Callable[[float], float],
+) -> HttpResponse:
+    """Send again after each of `waits`, or later if the server asks. The last outcome stands.
+
+    `time_left` is given the seconds waited so far. A longer wait than it allows is not begun.
+    """
+    from tenacity import Retrying
+
+    def wait(state: Any) -> float:
+        asked = 0.0 if state.outcome.failed else retry_after(state.outcome.result().headers)
+        return max(asked, [*waits, math.inf][state.attempt_number - 1])
+
+    def is_retried(state: Any) -> bool:
+        return should_retry(state.outcome.exception() or state.outcome.result())
+
+    return Retrying(
+        retry=is_retried,
+        wait=wait,
+        stop=lambda state: state.upcoming_sleep > time_left(state.idle_for),
+        sleep=pacing.back_off,
+        retry_error_callback=lambda state: state.outcome and state.outcome.result(),
+    )(send)
 
 
 def _may_pass(outcome: HttpResponse | BaseException) -> bool:

@@ -1,22 +1,13 @@
 """Time limits: how long a request may take, and how soon the next may follow."""
 
-import math
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 Trace = Callable[[str, Mapping[str, Any]], None]
-
-
-class _HasHeaders(Protocol):
-    @property
-    def headers(self) -> Mapping[str, str]: ...
-
-
-Response = TypeVar("Response", bound=_HasHeaders)
 
 
 class Deadline:
@@ -73,34 +64,6 @@ class RateLimit:
 def back_off(seconds: float) -> None:
     """Every wait for a failing server goes through here."""
     time.sleep(seconds)
-
-
-def retry(
-    send: Callable[[], Response],
-    should_retry: Callable[[Response | BaseException], bool],
-    waits: Sequence[float],
-    time_left: Callable[[float], float],
-) -> Response:
-    """Send again after each of `waits`, or later if the server asks. The last outcome stands.
-
-    `time_left` is given the seconds waited so far. A longer wait than it allows is not begun.
-    """
-    from tenacity import Retrying
-
-    def wait(state: Any) -> float:
-        asked = 0.0 if state.outcome.failed else retry_after(state.outcome.result().headers)
-        return max(asked, [*waits, math.inf][state.attempt_number - 1])
-
-    def is_retried(state: Any) -> bool:
-        return should_retry(state.outcome.exception() or state.outcome.result())
-
-    return Retrying(
-        retry=is_retried,
-        wait=wait,
-        stop=lambda state: state.upcoming_sleep > time_left(state.idle_for),
-        sleep=back_off,
-        retry_error_callback=lambda state: state.outcome and state.outcome.result(),
-    )(send)
 
 
 def retry_after(headers: Mapping[str, str]) -> float:

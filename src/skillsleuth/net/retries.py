@@ -3,8 +3,7 @@
 from collections.abc import Callable, Collection
 
 from skillsleuth.model.errors import UnreachableError
-from skillsleuth.net.client import ConnectionLostError, HttpResponse, TimedOutError
-from skillsleuth.net.pacing import retry
+from skillsleuth.net.client import ConnectionLostError, HttpResponse, TimedOutError, retry
 
 TOO_MANY_REQUESTS, UNAVAILABLE = 429, 503
 SERVER_FAULTS = (500, 502, UNAVAILABLE, 504)

@@ -109,18 +109,18 @@ class ParaphraseMatcher:
 
         def value(reference: re.Match[str]) -> str:
             choices = spellings.get(reference[1]) or ["something"]
-            return choices[_lot(f"{reference[1]} {reference.string}") % len(choices)]
+            return choices[_stable_hash(f"{reference[1]} {reference.string}") % len(choices)]
 
-        for sample in _telling(intent.samples, share, most):
+        for sample in _representative(intent.samples, share, most):
             yield Phrase.of(SLOT_REFERENCE.sub(value, sample)).heard
         name = " ".join(_NAME_WORD.findall(intent.name.removeprefix("AMAZON."))).lower()
         if intent.name != FALLBACK_INTENT and (words := name.removesuffix("intent").strip()):
             yield words
 
 
-def _telling(samples: Sequence[str], share: int, most: int) -> list[str]:
-    """Drawn by lot, so that adding or removing one sample leaves the choice of the rest alone."""
-    drawn = sorted(samples, key=_lot)
+def _representative(samples: Sequence[str], share: int, most: int) -> list[str]:
+    """Chosen by hash, so that adding or removing one sample leaves the choice of the rest alone."""
+    drawn = sorted(samples, key=_stable_hash)
     kept = drawn[:share]
     known = {key for sample in kept for key in keys_of(sample)}
     for sample in sorted(drawn[share:], key=lambda sample: -len(set(keys_of(sample)) - known)):
@@ -130,7 +130,7 @@ def _telling(samples: Sequence[str], share: int, most: int) -> list[str]:
     return kept
 
 
-def _lot(text: str) -> int:
+def _stable_hash(text: str) -> int:
     return crc32(text.encode(errors="replace"))
 
 
