@@ -60,7 +60,7 @@ def _line_batches() -> Iterator[list[str]]:
     chunks = iter(lambda: os.read(sys.stdin.fileno(), _CHUNK_BYTES), b"")
     first = next(chunks, b"")
     encoding = json.detect_encoding(first)
-    # What is not UTF-8 is kept, to be read as Windows-1252 once its line is whole.
+    # What is not UTF-8 is kept, to be decoded once its line is whole.
     errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
     characters = codecs.getincrementaldecoder(encoding)(errors)
     decoder = IncrementalNewlineDecoder(characters, translate=True)
