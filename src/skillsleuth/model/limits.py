@@ -141,5 +141,4 @@ MIN_FREE_BYTES = 16 * MB  # with less scratch space, a skill's failure may be th
 
 # WordNet, and the default paraphrase generator
 MAX_WORDNET_BYTES = 50 * MB
-WORDNET_PACKAGE_SECONDS = 1_800
 MAX_SEED_WORDS = 80  # anything longer is a letter, not something said

@@ -110,7 +110,7 @@ def _models(models: ModelCache) -> Iterator[Check]:
 
 
 def _wordnet(folder: Path | None) -> Check:
-    """--download leaves it out, since only two baselines need it and it can take minutes."""
+    """--download leaves it out, since only two baselines need it."""
     needed_for = "the upset and single-swap generators"
     remedy = f"{_install_command('wordnet')} (or it downloads on first use)"
     return Check("WordNet", bool(folder), str(folder or ""), needed_for, remedy)
