@@ -23,7 +23,6 @@ from skillsleuth.reports.unforeseen import describe
 from skillsleuth.workflows.outputs.overwriting import Inputs, listed_in
 
 if TYPE_CHECKING:
-    from skillsleuth.model.crawl import CrawlStatus
     from skillsleuth.workflows.crawl.supervisor import CrawlOutcome
 
 
@@ -117,6 +116,7 @@ def _conclude(
     if outcome.stop:
         print_error(f"the crawl stopped: {outcome.stop}")
     summary = crawl_summary(db, outcome.run, str(outcome.stop or ""))
+    status = summary.status
 
     def show(console: Console) -> None:
         print_summary(summary, console, verbose=display.verbose)
@@ -125,17 +125,15 @@ def _conclude(
         show(Console(stderr=True))
     else:
         print_for_people(show)
-    if wants_report and summary.status.progress.done:
+    if wants_report and status.progress.done:
         from skillsleuth.workflows.results.export import stored_run
 
         with stored_run(db, Filter(outcome.run), pseudonymise=False) as export:
             display.show(export)
     elif wants_report:
         print("No skill is done, so there is no report.", file=sys.stderr)
-    return ExitStatus.BAD_INPUT if outcome.is_bad_input else _exit_status(summary.status, display)
-
-
-def _exit_status(status: "CrawlStatus", display: Display) -> ExitStatus:
+    if outcome.is_bad_input:
+        return ExitStatus.BAD_INPUT
     if display.fail_on.is_reached_by(status.progress.findings):
         return ExitStatus.FINDINGS
     is_whole = status.finished_at and not (status.troubles or status.bad_rows)

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from rich.console import Console
 from rich.progress import BarColumn, SpinnerColumn, TextColumn
@@ -22,7 +23,7 @@ _NOTICE_LENGTH = 600
 @contextmanager
 def show_crawl() -> Iterator[Callable[[Notice | Progress], None]]:
     if not sys.stderr.isatty():
-        yield _PlainLines()
+        yield partial(_print_plainly, Seldom())
         return
     # The bar gets what room the words leave, so that they stay on one line.
     text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True))
@@ -41,19 +42,11 @@ def show_crawl() -> Iterator[Callable[[Notice | Progress], None]]:
         yield show
 
 
-class _PlainLines:
-    def __init__(self) -> None:
-        self._seldom = Seldom()
-
-    def __call__(self, event: Notice | Progress) -> None:
-        if isinstance(event, Notice):
-            _print(_line(event))
-        elif self._seldom.is_due():
-            _print(f"{time.strftime('%H:%M:%S')}  {progress_line(event)}")
-
-
-def _print(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+def _print_plainly(seldom: Seldom, event: Notice | Progress) -> None:
+    if isinstance(event, Notice):
+        print(_line(event), file=sys.stderr, flush=True)
+    elif seldom.is_due():
+        print(f"{time.strftime('%H:%M:%S')}  {progress_line(event)}", file=sys.stderr, flush=True)
 
 
 def _line(notice: Notice) -> str:

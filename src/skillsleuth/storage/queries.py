@@ -95,7 +95,9 @@ class Total:
 
 def is_selected(chosen: Filter) -> Condition:
     """For `audits`: the skills that Filter.apply keeps. The filter must name its run."""
-    has_match = exists().where(findings.c.audit_id == audits.c.id, is_match(chosen))
+    has_match = (
+        exists().where(findings.c.audit_id == audits.c.id, _is_match(chosen)).correlate(audits)
+    )
     is_named = _named(chosen) if chosen.needle else true()
     kept: Condition
     match chosen.listing:
@@ -110,7 +112,7 @@ def is_selected(chosen: Filter) -> Condition:
     return and_(_in_scope(chosen), kept)
 
 
-def is_match(chosen: Filter) -> Condition:
+def _is_match(chosen: Filter) -> Condition:
     """For `findings` joined to `audits`."""
     conditions: list[Condition] = []
     if chosen.rules:
@@ -124,18 +126,13 @@ def is_match(chosen: Filter) -> Condition:
 
 
 def skills(connection: Connection, chosen: Filter, offset: int, limit: int) -> Page[SkillRow]:
-    counted = and_(findings.c.audit_id == audits.c.id, IS_SHOWN, is_match(chosen))
+    counted = and_(findings.c.audit_id == audits.c.id, IS_SHOWN, _is_match(chosen))
     query = (
         select(audits.c.id, *_PER_SEVERITY)
         .select_from(audits.outerjoin(findings, counted))
-        .where(_in_scope(chosen))
+        .where(is_selected(replace(chosen, listing="skills")))
         .group_by(audits.c.id)
     )
-    has_findings = func.count(findings.c.audit_id) > 0
-    if chosen.rules or chosen.severities:
-        query = query.having(has_findings)
-    elif chosen.needle:
-        query = query.having(or_(has_findings, _named(chosen)))
     order = [*(count.desc() for count in _PER_SEVERITY), _IS_COMPLETE, audits.c.id]
     keys, total = _page(connection, query, order, offset, limit)
     rows = _skill_rows(connection, [key.id for key in keys])
@@ -148,7 +145,7 @@ def found(
     query = (
         select(findings.c.audit_id, findings.c.position)
         .join(audits, audits.c.id == findings.c.audit_id)
-        .where(_in_scope(chosen), is_match(chosen), ~IS_SHOWN if suppressed else IS_SHOWN)
+        .where(_in_scope(chosen), _is_match(chosen), ~IS_SHOWN if suppressed else IS_SHOWN)
     )
     order = [_WORST_FIRST, findings.c.audit_id, findings.c.position]
     keys, total = _page(connection, query, order, offset, limit)
@@ -174,7 +171,7 @@ def totals(connection: Connection, chosen: Filter, by: Grouping, limit: int | No
     query = (
         select(key, func.count(audits.c.id.distinct()).label("skills"), *_PER_SEVERITY)
         .select_from(audits.join(findings, audits.c.id == findings.c.audit_id))
-        .where(_in_scope(chosen), is_match(chosen), IS_SHOWN)
+        .where(_in_scope(chosen), _is_match(chosen), IS_SHOWN)
         .group_by(key)
         .order_by(*([] if by == "depth" else [func.count().desc()]), key)
         .limit(limit)

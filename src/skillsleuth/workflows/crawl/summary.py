@@ -1,6 +1,6 @@
 """Reading back how a crawl stands, and what it has found."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from skillsleuth.model.crawl import CrawlState, CrawlStatus
 from skillsleuth.model.errors import InputError
@@ -29,9 +29,8 @@ def crawl_summary(db: str, run: int, stopped_by: str = "") -> Summary:
 
         def groups(by: Grouping) -> list[Group]:
             return [
-                Group(str(total.key), total.skills, dict(zip(Severity, counts, strict=True)))
-                for total in store.totals(whole, by)
-                for counts in [(total.counts.errors, total.counts.warnings, total.counts.notes)]
+                Group(str(t.key), t.skills, dict(zip(Severity, astuple(t.counts), strict=True)))
+                for t in store.totals(whole, by)
             ]
 
         totals = groups("rule"), groups("category"), groups("developer")
