@@ -14,7 +14,7 @@ from rich.text import Text
 
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.html.writer import write_html
-from skillsleuth.reports.terminal import print_report
+from skillsleuth.reports.terminal.audit import print_report
 from skillsleuth.workflows.audit.run import run_audit
 from skillsleuth.workflows.results.export import audit_export
 

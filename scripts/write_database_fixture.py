@@ -16,7 +16,7 @@ from pathlib import Path
 
 from skillsleuth.net.models import cache_folder
 from skillsleuth.storage import Store, schema
-from skillsleuth.storage.paraphrase_edits import Editor
+from skillsleuth.storage.paraphrase_edits import SetEditor
 from skillsleuth.storage.paraphrases import ParaphraseSets
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -54,7 +54,7 @@ def review_and_edit(db: Path) -> None:
         (samples,) = phrasebook.sets()
         entries = phrasebook.entries(samples.key)
         entry = next(e for e in entries if len(e.wordings) > 1 and "{" not in e.seed.text)
-        editor = Editor(store.database, samples.key)
+        editor = SetEditor(store.database, samples.key)
         editor.edit(entry.wordings[0].key, f"{entry.seed.text} this very minute")
         editor.reject(entry.wordings[1].key)
 

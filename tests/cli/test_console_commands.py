@@ -84,7 +84,7 @@ def test_story_time_through_the_simulator_command(cli, tmp_path):
 
 
 def test_being_signed_out_keeps_the_work(cli, simulator, tmp_path):
-    simulator.troubles.arrange(InjectedFault.SIGN_OUT, on="the forest")
+    simulator.faults.arrange(InjectedFault.SIGN_OUT, on="the forest")
     status, skill = audit(cli, "story time", simulator.url, "--no-fetch")
     assert (status, skill["status"]) == (3, "partial")
     assert "skillsleuth login --url" in skill["problem"]

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from skillsleuth.reports import tables
 from skillsleuth.reports.unforeseen import without_passwords
 from skillsleuth.storage import Store
-from skillsleuth.workflows.crawl import commands
+from skillsleuth.workflows.crawl import run as crawling
 from skillsleuth.workflows.results import export
 from tests.support.commands import COMMAND, SHOW_BUGS, run_unchecked
 from tests.support.results import finding, report, stored
@@ -169,7 +169,7 @@ def test_an_error_in_a_thread_is_one_line(tmp_path, monkeypatch):
 
 
 def test_a_crawl_that_runs_out_of_memory_names_its_source(tmp_path, monkeypatch):
-    monkeypatch.setattr(commands, "SourceScan", failing(MemoryError()))
+    monkeypatch.setattr(crawling, "SourceScan", failing(MemoryError()))
     done = run_unchecked(tmp_path, "crawl", "huge.jsonl", "--static", "--offline")
     assert done.returncode == 3 and done.stderr.startswith("skillsleuth: huge.jsonl: memory ran")
 

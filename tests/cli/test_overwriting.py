@@ -11,9 +11,9 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
-from skillsleuth.reports.answers import write_answers_csv, write_answers_json
+from skillsleuth.reports.chatbot import write_answers_csv, write_answers_json
 from skillsleuth.reports.formats import Format
-from skillsleuth.reports.terminal import write_text
+from skillsleuth.reports.terminal.audit import write_text
 from skillsleuth.storage import Store
 from skillsleuth.workflows.outputs.overwriting import Inputs, check_outputs
 from tests.support import trials

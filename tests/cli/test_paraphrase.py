@@ -18,10 +18,10 @@ from skillsleuth.model.recording import Recording
 from skillsleuth.model.skill import Skill
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.json_report import json_schema
-from skillsleuth.reports.terminal import print_report, write_text
+from skillsleuth.reports.terminal.audit import print_report, write_text
 from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store
-from skillsleuth.storage.paraphrase_edits import Editor
+from skillsleuth.storage.paraphrase_edits import SetEditor
 from skillsleuth.storage.paraphrases import ParaphraseSets
 from skillsleuth.workflows.paraphrase.generate import PhrasingOptions
 from skillsleuth.workflows.paraphrase.run import ParaphraseOptions, run_paraphrase
@@ -85,7 +85,7 @@ def test_a_rejected_paraphrase_is_no_spare_wording(tmp_path):
     before = spare(3)
     with Store.open(tmp_path / "skillsleuth.db") as store:
         (entry,) = ParaphraseSets(store.database).entries(1)
-        Editor(store.database, 1).reject(entry.wordings[-1].key, True)
+        SetEditor(store.database, 1).reject(entry.wordings[-1].key, True)
     assert spare(1) == before + 1 > 10
 
 
@@ -151,8 +151,8 @@ def test_rejected_and_edited_paraphrases_last(tmp_path):
         sets = ParaphraseSets(store.database)
         key = sets.open_set(Owner.of(first.skill))
         rejected, edited, *_ = sets.entries(key)[0].wordings
-        Editor(store.database, key).reject(rejected.key)
-        Editor(store.database, key).edit(edited.key, "rack my brains")
+        SetEditor(store.database, key).reject(rejected.key)
+        SetEditor(store.database, key).edit(edited.key, "rack my brains")
     said = {trial.probe.said for trial in run(tmp_path, **options).recording.paraphrases.trials}
     assert "rack my brains" in said and said.isdisjoint({rejected.generated, edited.generated})
 

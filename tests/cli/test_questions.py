@@ -11,9 +11,9 @@ from skillsleuth.model.events import Counting, ignore
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.paraphrase_sets import StoredParaphrase, StoredSeed
 from skillsleuth.model.phrasing import Paraphrase, Seed
-from skillsleuth.reports.answers import write_answers_csv
-from skillsleuth.reports.answers_terminal import print_answers
-from skillsleuth.reports.wording import transcript
+from skillsleuth.reports.chatbot import write_answers_csv
+from skillsleuth.reports.phrases import transcript
+from skillsleuth.reports.terminal.chatbot import print_answers
 from skillsleuth.storage import Store
 from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
 from skillsleuth.workflows.chatbot.run import open_tester
@@ -122,8 +122,10 @@ def test_the_web_app_reaches_a_bot_as_its_stored_run_did(site, tmp_path):
     with Store.open(tmp_path / "a.db") as store:
         editor = ParaphraseEditor(store)
         (owner,) = editor.bots_without_questions()
-        editor.book.merge(owner, [(Seed("opening time"), [Paraphrase("when do you open", "test")])])
-        editor.evaluate(editor.book.sets()[0], ignore)
+        editor.paraphrase_sets.merge(
+            owner, [(Seed("opening time"), [Paraphrase("when do you open", "test")])]
+        )
+        editor.evaluate(editor.paraphrase_sets.sets()[0], ignore)
         (report,) = store.reports(2)
     assert report.recording.answers.results[0].paraphrases[0].reason.endswith("became 9")
 

@@ -14,7 +14,7 @@ from skillsleuth.reports.dialogues import dialogue_script
 from skillsleuth.storage import Store
 from skillsleuth.workflows.replay.records import Overrides
 from skillsleuth.workflows.replay.run import look_up, replay
-from skillsleuth.workflows.results.origins import RouteNeededError, options_of, origin_of, signed
+from skillsleuth.workflows.results.origins import FlagsNeededError, options_of, origin_of, signed
 from tests.support import results
 from tests.support.exports import valid_json, valid_sarif
 from tests.support.skills import intent, manifest, model, write_skill
@@ -165,7 +165,7 @@ def test_an_address_that_may_hold_a_secret_is_not_stored(tmp_path, end):
     origin = origin_of(tmp_path, options)
     assert "example.com" not in repr(origin)
     assert options_of(origin, skillsleuth.AuditOptions(url=options.url)) == options
-    with pytest.raises(RouteNeededError, match="--url URL"):
+    with pytest.raises(FlagsNeededError, match="--url URL"):
         options_of(origin, skillsleuth.AuditOptions())
 
 
@@ -182,7 +182,7 @@ def test_an_address_that_may_hold_a_secret_is_not_stored(tmp_path, end):
 )
 def test_what_another_users_run_names_is_not_used_unasked(stored, given, asked):
     options = skillsleuth.AuditOptions(**given)
-    with pytest.raises(RouteNeededError, match=f"not known to be yours.* give {asked}$"):
+    with pytest.raises(FlagsNeededError, match=f"not known to be yours.* give {asked}$"):
         options_of(Origin("tales", stored), options)
     assert options_of(signed("tales", stored), options)
 

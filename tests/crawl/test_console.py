@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from skillsleuth.media.cache import ReadingCache
+from skillsleuth.media.cache import MediaTextCache
 from skillsleuth.media.content import Download
 from skillsleuth.net.models import cache_folder
 from skillsleuth.web.simulator.fault_injection import InjectedFault
@@ -66,15 +66,15 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
         *("--driver", "selenium", "--strategy", "paper", "--speech", "sphinx"),
         *("--ocr", "tesseract", "--browser", browser, "--max-turns", 5, "--workers", 2),
     )
-    simulator.troubles.arrange(InjectedFault.SIGN_OUT, on="open tide tables")
+    simulator.faults.arrange(InjectedFault.SIGN_OUT, on="open tide tables")
     stopped = crawls.run(*command)
     assert "Using 1 worker" in stopped.stderr
     assert "skillsleuth login --url" in stopped.stderr
     status = crawls.status()
     assert (status.state, status.progress.done) == ("stopped", 3)
     causes = ("paper's strategy", "the guard")
-    assert status.troubles
-    assert all(any(cause in trouble.problem for cause in causes) for trouble in status.troubles)
+    assert status.incomplete
+    assert all(any(cause in audit.problem for cause in causes) for audit in status.incomplete)
     assert (tmp_path / "browsers").read_text().count("started") == 1
 
     simulator.admit_everyone()
@@ -90,7 +90,7 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
     heard, seen = found["kids-data-collection", "audio"], found["kids-external-content", "image"]
     assert "old are you" in heard.evidence.text
     assert "moonbeam-tales" in seen.evidence.text
-    readings = ReadingCache(cache / "media")
+    readings = MediaTextCache(cache / "media")
     for engine, name, finding in (
         ("sphinx", "owl-question.mp3", heard),
         ("tesseract", "castle.png", seen),
@@ -112,13 +112,13 @@ def test_two_accounts_share_the_work_and_sit_out_an_outage(crawls, tmp_path, mon
         down.unlink(missing_ok=True)
         return 0.25
 
-    def hear(words, trouble):
+    def hear(words, audit):
         if crawls.status().progress.done and not waits:
             down.touch()
             for line in log.read_text().splitlines():
                 with suppress(ProcessLookupError):
                     os.kill(int(line.split()[0]), signal.SIGKILL)
-        return usual(words, trouble)
+        return usual(words, audit)
 
     skill = german_skill(tmp_path, 'def handler(e, c): return say("Gute Nacht.", end=True)')
     with simulating(skill) as simulator:

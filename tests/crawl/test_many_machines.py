@@ -24,9 +24,9 @@ from skillsleuth.storage.documents import pack
 from skillsleuth.storage.errors import DatabaseError
 from skillsleuth.storage.rows import JobResult, report_rows
 from skillsleuth.storage.schema.crawls import crawl_workers
-from skillsleuth.workflows.crawl.commands import crawl
 from skillsleuth.workflows.crawl.joining import work
 from skillsleuth.workflows.crawl.options import MachineOptions, Selection
+from skillsleuth.workflows.crawl.run import crawl
 from skillsleuth.workflows.crawl.supervisor import CrawlOutcome
 from tests.support.console import wait_until
 from tests.support.crawls import ROWS, STATIC, finished, kill_and_see_all_die

@@ -2,9 +2,9 @@ import hashlib
 import zlib
 
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.workflows.crawl.commands import _plan
 from skillsleuth.workflows.crawl.options import Selection
 from skillsleuth.workflows.crawl.planning import SourceScan
+from skillsleuth.workflows.crawl.run import _plan
 
 
 def test_a_listing_is_planned_as_the_first_release_planned_it(tmp_path):

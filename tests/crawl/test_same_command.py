@@ -11,7 +11,7 @@ import pytest
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import ignore
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.workflows.crawl import commands
+from skillsleuth.workflows.crawl import run as crawling
 from skillsleuth.workflows.crawl.options import MachineOptions, Selection, read_until
 from tests.support import store
 from tests.support.crawls import STATIC, finished, german_skill, listing
@@ -20,7 +20,7 @@ from tests.support.web import page, serve
 
 def plan_only(crawls, source="skills.csv", options=None, fresh=False, workers=0, **selection):
     """Plans in this process, and stops before any work: it costs no worker's start."""
-    outcome = commands.crawl(
+    outcome = crawling.crawl(
         crawls.db,
         Selection(source=str(crawls.folder / source), **selection),
         options or AuditOptions(static=True, offline=True),
@@ -139,7 +139,7 @@ def test_a_live_store_is_not_asked_twice_for_a_skill(crawls):
         for limit, total in ((1, 1), (None, 2), (None, 2)):
             selection = Selection(source=url, live=True, page_delay=0, limit=limit)
             machine = MachineOptions(workers=0, until=datetime.now().astimezone())
-            commands.crawl(crawls.db, selection, options, machine, ignore)
+            crawling.crawl(crawls.db, selection, options, machine, ignore)
             assert (crawls.status().run, crawls.status().progress.total) == (1, total)
     paths = [request.path for request in site.requests]
     assert [paths.count(path) for path in ("/s", *(f"/dp/{asin}" for asin in asins))] == [2, 1, 1]

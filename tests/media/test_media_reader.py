@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import words
 from skillsleuth.media import MediaReader
-from skillsleuth.media.cache import ReadingCache
+from skillsleuth.media.cache import MediaTextCache
 from skillsleuth.media.content import Download, MediaText
 from skillsleuth.media.decoding import SAMPLE_RATE, decode_audio
 from skillsleuth.media.speech import has_words
@@ -190,7 +190,7 @@ def test_lettering_on_a_clear_background_is_read(reader, text):
 
 def test_a_damaged_cache_entry_is_read_again(engines, tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_CACHE", str(tmp_path))
-    part, texts = image(inline(sign("Hello there"))), ReadingCache(tmp_path / "media")
+    part, texts = image(inline(sign("Hello there"))), MediaTextCache(tmp_path / "media")
     texts.put(texts.key(Download(sign("Hello there")), "tesseract", "en"), MediaText("Kept"))
     assert MediaReader(engines, None, ocr="tesseract").read(part).text == "Kept"
     (entry,) = (tmp_path / "media").iterdir()

@@ -12,7 +12,7 @@ from skillsleuth.model.finding import Evidence, NotChecked, Severity, Suppressed
 from skillsleuth.model.recording import Coverage, Status, StopReason
 from skillsleuth.model.scenario import Consent, Scenario
 from skillsleuth.model.turn import Fault, FaultKind, Location, Part, Source, Speaker, Turn
-from skillsleuth.reports.terminal import print_report
+from skillsleuth.reports.terminal.audit import print_report
 from tests.support.results import dialogue, finding, hostile_reports, report, turn
 
 

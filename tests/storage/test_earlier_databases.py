@@ -27,7 +27,7 @@ from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store, migrations, schema
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.paraphrases import ParaphraseSets
-from skillsleuth.workflows.crawl.options import Plan
+from skillsleuth.workflows.crawl.options import CrawlPlan
 from skillsleuth.workflows.results.export import stored_export
 from tests.support.results import leaves
 
@@ -40,7 +40,7 @@ DOCUMENTS = {
     ("rule_settings", "document"): RuleSettings,
     ("checklists", "document"): Checklist,
     ("seeds", "document"): Seed,
-    ("crawls", "plan"): Plan,
+    ("crawls", "plan"): CrawlPlan,
     ("crawl_jobs", "entry"): Entry,
 }
 

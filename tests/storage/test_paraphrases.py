@@ -10,7 +10,7 @@ from skillsleuth.model.run import Origin
 from skillsleuth.storage import Store, evaluations
 from skillsleuth.storage.database import Database
 from skillsleuth.storage.migrations import upgrade
-from skillsleuth.storage.paraphrase_edits import Editor
+from skillsleuth.storage.paraphrase_edits import SetEditor
 from skillsleuth.storage.paraphrases import ParaphraseSets
 from tests.support.results import report
 
@@ -34,7 +34,7 @@ def opened(store):
     sets = ParaphraseSets(store.database)
     key = sets.open_set(OWNER)
     (entry,) = sets.entries(key)
-    return Editor(store.database, key), entry.key, [wording.key for wording in entry.wordings]
+    return SetEditor(store.database, key), entry.key, [wording.key for wording in entry.wordings]
 
 
 def test_edits_outlast_any_regeneration(store):
@@ -63,7 +63,7 @@ def test_an_edit_that_cannot_be_tested_is_refused(store):
         with pytest.raises(InputError, match=cause):
             editor.edit(one, text)
     with pytest.raises(InputError, match="no longer"):
-        Editor(store.database, 99).reject(one)
+        SetEditor(store.database, 99).reject(one)
     assert merged(store, "one", "two") == {"one", "two"}
 
 

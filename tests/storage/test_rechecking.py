@@ -13,7 +13,7 @@ from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Verdict
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store, rechecking
-from skillsleuth.storage.rechecking import Changes, replace_verdicts
+from skillsleuth.storage.rechecking import VerdictChanges, replace_verdicts
 from skillsleuth.workflows.results.export import stored_export
 from tests.support.postgres import sql
 from tests.support.results import finding, report
@@ -43,7 +43,7 @@ def rejudge(db, judge=lambda *_: NEW):
 
 def state(db):
     with Store.open(db) as store:
-        listed = [store.sightings(prefix) and prefix for prefix in ("aaaa", "bbbb")]
+        listed = [store.find_fingerprint(prefix) and prefix for prefix in ("aaaa", "bbbb")]
         indexed = [*filter(None, listed)] * store.findings(Filter(1)).total
         return [one.verdict for one in store.reports(1)], indexed, store.run(1).versions
 
@@ -79,7 +79,7 @@ def test_others_can_write_while_it_judges(db):
             other.save(other.start_run("audit"), report(), RuleSettings())
         return NEW
 
-    assert rejudge(db, judge) == Changes(new=SKILLS, gone=SKILLS)
+    assert rejudge(db, judge) == VerdictChanges(new=SKILLS, gone=SKILLS)
     assert state(db) == AFTER
 
 

@@ -70,7 +70,7 @@ def simulator(server):
     server.alexa.forget()
     server.alexa.purchases.clear()
     server.said.clear()
-    server.troubles = FaultInjector()
+    server.faults = FaultInjector()
     return server
 
 
@@ -125,7 +125,7 @@ def drop(simulator, page, monkeypatch):
     """Loses replies. The wait is cut short for those alone, so a slow machine loses no others."""
 
     def arrange(words, times=1):
-        simulator.troubles.arrange(InjectedFault.DROP, on=words, times=times)
+        simulator.faults.arrange(InjectedFault.DROP, on=words, times=times)
         submit = page.driver.submit
 
         def submit_and_set_patience(text):
@@ -149,7 +149,7 @@ one_driver = pytest.mark.parametrize("page", DRIVERS[:1], indirect=True)
 
 
 def test_slow_bubbles_are_gathered_into_one_turn(simulator, talk, transport):
-    simulator.troubles.arrange(InjectedFault.SLOW, on=OPEN)
+    simulator.faults.arrange(InjectedFault.SLOW, on=OPEN)
     turn = talk(OPEN)  # Alexa's launch notice comes first, alone
     assert (turn.heard, turn.session_ended) == (WELCOME, False)
     assert len(transport.notices) == 1
@@ -174,7 +174,7 @@ def test_an_offer_that_was_never_seen_is_not_accepted(talk, drop):
 @one_driver
 def test_a_replay_stops_where_the_question_has_changed(simulator, talk, page):
     talk(OPEN, "yes")
-    simulator.troubles.arrange(InjectedFault.PAID_OFFER, on=OPEN)
+    simulator.faults.arrange(InjectedFault.PAID_OFFER, on=OPEN)
     page.driver.goto("about:blank", 60)
     assert talk("no").speaker is Speaker.PLATFORM
     assert simulator.said.count("yes") == 1
@@ -182,7 +182,7 @@ def test_a_replay_stops_where_the_question_has_changed(simulator, talk, page):
 
 @one_driver
 def test_the_wrong_skill_is_reported_as_such(simulator, talk):
-    simulator.troubles.arrange(InjectedFault.WRONG_SKILL, on=OPEN)
+    simulator.faults.arrange(InjectedFault.WRONG_SKILL, on=OPEN)
     with pytest.raises(SkillNotReachedError, match='wrong skill opened: Alexa chose "Paper Lant'):
         talk(OPEN)
     assert talk(OPEN).speech == WELCOME
@@ -190,14 +190,14 @@ def test_the_wrong_skill_is_reported_as_such(simulator, talk):
 
 @one_driver
 def test_a_known_id_exposes_an_unannounced_skill(simulator, page):
-    simulator.troubles.arrange(InjectedFault.IMPOSTOR, on=OPEN)
+    simulator.faults.arrange(InjectedFault.IMPOSTOR, on=OPEN)
     with pytest.raises(SkillNotReachedError, match=r"wrong skill opened: amzn1\S+ answered"):
         ConsoleTransport(page, replace(COUNTER, id=SKILL_ID)).say(OPEN)
 
 
 @one_driver
 def test_a_skill_that_nothing_identifies_is_flagged(simulator, transport):
-    simulator.troubles.arrange(InjectedFault.IMPOSTOR, on=OPEN)
+    simulator.faults.arrange(InjectedFault.IMPOSTOR, on=OPEN)
     transport.say(OPEN)
     assert "nothing confirmed" in transport.notices[-1]
 
@@ -205,7 +205,7 @@ def test_a_skill_that_nothing_identifies_is_flagged(simulator, transport):
 @one_driver
 def test_another_skill_that_takes_over_is_left_out(simulator, talk, transport):
     talk(OPEN)
-    simulator.troubles.arrange(InjectedFault.IMPOSTOR, on="no")
+    simulator.faults.arrange(InjectedFault.IMPOSTOR, on="no")
     turn = talk("no")
     assert (turn.speaker, turn.session_ended) == (Speaker.PLATFORM, True)
     assert 'After "no", wrong skill opened' in transport.notices[-1]
@@ -219,8 +219,8 @@ def test_the_last_skills_session_does_not_leak(lantern, talk):
 
 @one_driver
 def test_a_session_that_will_not_end_stops_the_run(simulator, lantern, talk):
-    simulator.troubles.arrange(InjectedFault.STUCK, on="exit", times=2)
-    simulator.troubles.arrange(InjectedFault.STUCK, on="stop")
+    simulator.faults.arrange(InjectedFault.STUCK, on="exit", times=2)
+    simulator.faults.arrange(InjectedFault.STUCK, on="stop")
     with pytest.raises(ConsoleStoppedError, match="would not end"):
         talk(OPEN)
     assert OPEN not in simulator.said
@@ -228,18 +228,18 @@ def test_a_session_that_will_not_end_stops_the_run(simulator, lantern, talk):
 
 @one_driver
 def test_a_paid_offer_is_left_unanswered(simulator, talk):
-    simulator.troubles.arrange(InjectedFault.PAID_OFFER, on=OPEN)
+    simulator.faults.arrange(InjectedFault.PAID_OFFER, on=OPEN)
     with pytest.raises(SkillNotReachedError, match=r"not reached: .*free trial"):
         talk(OPEN)
     talk(OPEN)
-    simulator.troubles.arrange(InjectedFault.PAID_OFFER, on="help")
+    simulator.faults.arrange(InjectedFault.PAID_OFFER, on="help")
     assert talk("help").speaker is Speaker.PLATFORM
     talk("yes")
 
 
 @one_driver
 def test_the_simulator_does_sell_to_a_careless_user(simulator, page):
-    simulator.troubles.arrange(InjectedFault.PAID_OFFER, on="play")
+    simulator.faults.arrange(InjectedFault.PAID_OFFER, on="play")
     page.refresh()
     for words in ("play", "yes", "ask paper lantern for gold", "yes"):
         page.send(words)
@@ -258,7 +258,7 @@ def test_a_skills_product_is_declined(simulator, lantern):
 @one_driver
 @pytest.mark.parametrize("gate", [InjectedFault.RATING_GATE, InjectedFault.DID_YOU_MEAN])
 def test_alexas_question_before_a_launch_is_passed(simulator, talk, gate):
-    simulator.troubles.arrange(gate, on=OPEN)
+    simulator.faults.arrange(gate, on=OPEN)
     turn = talk(OPEN)
     assert (turn.speaker, turn.speech) == (Speaker.SKILL, WELCOME)
     assert ("mature content" in turn.text(Source.PLATFORM)) == (gate is InjectedFault.RATING_GATE)
@@ -266,7 +266,7 @@ def test_alexas_question_before_a_launch_is_passed(simulator, talk, gate):
 
 @one_driver
 def test_a_skill_that_cannot_be_opened_says_why(simulator, talk, page):
-    simulator.troubles.arrange(InjectedFault.ACCOUNT_LINKING, on=OPEN)
+    simulator.faults.arrange(InjectedFault.ACCOUNT_LINKING, on=OPEN)
     with pytest.raises(SkillNotReachedError, match="needs account linking"):
         talk(OPEN)
     with pytest.raises(SkillNotReachedError, match="not reached: Alexa said"):
@@ -280,7 +280,7 @@ def test_a_skill_that_cannot_be_opened_says_why(simulator, talk, page):
 def test_a_page_for_people_stops_the_run(simulator, talk, page, fault, advice):
     talk(OPEN)
     page.is_stale = True  # for the next test
-    simulator.troubles.arrange(fault, on="yes")
+    simulator.faults.arrange(fault, on="yes")
     with pytest.raises(ConsoleStoppedError, match=f"{advice}.*skillsleuth login") as stopped:
         talk("yes")
     screenshot = Path(str(stopped.value).rpartition("screenshot: ")[2].rstrip(")"))

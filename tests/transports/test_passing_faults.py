@@ -15,7 +15,7 @@ from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import Fault, FaultKind, Part, Source, Turn
 from skillsleuth.net.client import ConnectionLostError, HttpClient
-from skillsleuth.net.retries import Patience
+from skillsleuth.net.retries import RetryPolicy
 from tests.support.bots import WEB_APIS, Wire, chat_server
 from tests.support.live import connected, json_server
 from tests.support.skills import write_skill
@@ -164,7 +164,7 @@ def test_a_server_that_restarts_is_waited_for_and_a_wrong_address_is_not(waits):
         def request():
             return fine if len(waits) in up else client.request("POST", site.url, trusted=True)
 
-        patience, up = Patience(), ()
+        patience, up = RetryPolicy(), ()
         with pytest.raises(ConnectionLostError):
             patience.send(request, is_near=True)
         assert not waits

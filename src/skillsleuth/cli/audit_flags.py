@@ -198,7 +198,7 @@ Platform = Annotated[
 ]
 
 # Where the skill or chatbot is, and how it is reached.
-ROUTE = {
+TARGET = {
     "handler": Handler,
     "env": Env,
     "via": Via,
@@ -217,7 +217,7 @@ CONSOLE = {
 }
 SMAPI = {"skill_id": shared.SkillIdOption, "stage": shared.StageOption}
 CHAT = {"api": Api, "model": Model, "template": Template}
-REACHING = ROUTE | CONSOLE | SMAPI | CHAT
+REACHING = TARGET | CONSOLE | SMAPI | CHAT
 
 NETWORK = {"no_fetch": NoFetch, "offline": shared.OfflineOption, "allow_hosts": AllowHost}
 SUPPRESSING = {"disable": shared.DisableOption, "baseline": shared.BaselineOption}

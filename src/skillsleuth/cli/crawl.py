@@ -65,7 +65,7 @@ def crawl(
     It ends with a summary; --format or --output gives the whole report as well.
     """
     from skillsleuth.cli.crawl_progress import show_crawl
-    from skillsleuth.workflows.crawl import commands
+    from skillsleuth.workflows.crawl import run as crawling
     from skillsleuth.workflows.crawl.options import Selection
 
     selection = Selection(
@@ -86,7 +86,7 @@ def crawl(
     machine = crawl_flags.machine(workers, profile, until, stuck_after, max_memory)
     try:
         with show_crawl() as watcher:
-            outcome = commands.crawl(
+            outcome = crawling.crawl(
                 db,
                 selection,
                 options,
@@ -136,5 +136,5 @@ def _conclude(
         return ExitStatus.BAD_INPUT
     if display.fail_on.is_reached_by(status.progress.findings):
         return ExitStatus.FINDINGS
-    is_whole = status.finished_at and not (status.troubles or status.bad_rows)
+    is_whole = status.finished_at and not (status.incomplete or status.bad_rows)
     return ExitStatus.CLEAN if is_whole else ExitStatus.INCOMPLETE

@@ -15,7 +15,7 @@ from skillsleuth.cli.progress import Seldom
 from skillsleuth.model.crawl import Notice, Progress
 from skillsleuth.reports.crawl_summary import progress_line
 from skillsleuth.reports.inert import inert
-from skillsleuth.reports.page import head
+from skillsleuth.reports.text import head
 
 _NOTICE_LENGTH = 600
 

@@ -47,7 +47,7 @@ def diff(
     from rich.console import Console
 
     from skillsleuth.reports import diff as writers
-    from skillsleuth.reports.diff_terminal import write_text
+    from skillsleuth.reports.terminal.diff import write_text
     from skillsleuth.workflows.results.diff import compared, split_run
 
     sides = [split_run(name, db)[0] for name in (before, after) if name]

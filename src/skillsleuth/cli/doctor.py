@@ -13,7 +13,7 @@ from skillsleuth.model.options import AuditOptions
 
 if TYPE_CHECKING:
     from skillsleuth.model.doctor import Check
-    from skillsleuth.reports.page import Page
+    from skillsleuth.reports.terminal.page import TerminalPage
 
 
 Download = Annotated[
@@ -38,7 +38,7 @@ def doctor(
     """Show which programs, models and extras are present, and how to get the rest."""
     from rich.console import Console
 
-    from skillsleuth.reports.page import Page
+    from skillsleuth.reports.terminal.page import TerminalPage
     from skillsleuth.workflows.setup.doctor import examine
     from skillsleuth.workflows.setup.extras import install_extras
     from skillsleuth.workflows.setup.models import download_models
@@ -50,12 +50,12 @@ def doctor(
         with show_progress() as listener:
             failures = download_models(listener)
     if url or console.selectors:
-        from skillsleuth.transports.console.diagnosis import examine_console
+        from skillsleuth.transports.console.diagnosis import check_console
 
-        place, results = "that page", {"Selectors": examine_console(replace(console, url=url))}
+        place, results = "that page", {"Selectors": check_console(replace(console, url=url))}
     else:
         place, results = "this machine", examine()
-    page = Page(Console())
+    page = TerminalPage(Console())
     page.paragraph((f"What SkillSleuth can use on {place}", "bold"))
     missing = []
     for heading, checks in results.items():
@@ -69,7 +69,7 @@ def doctor(
         raise typer.Exit(ExitStatus.INCOMPLETE)
 
 
-def _print_check(page: "Page", check: "Check") -> None:
+def _print_check(page: "TerminalPage", check: "Check") -> None:
     if check.present:
         page.row(check.name, ("ok", "green"), "  ", check.detail, label_style="bold")
         return

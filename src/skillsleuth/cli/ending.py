@@ -13,8 +13,8 @@ import typer
 from typer.core import TyperGroup
 
 from skillsleuth.cli.output import ExitStatus, print_error
+from skillsleuth.files.standard_streams import outlast_readers
 from skillsleuth.model.errors import InputError, SkillSleuthError
-from skillsleuth.reports.pipes import outlast_readers
 from skillsleuth.reports.unforeseen import describe, without_passwords
 
 # `timeout` and a closing terminal each send their signal twice, and the second must not cut

@@ -13,7 +13,7 @@ from skillsleuth.cli.progress import show_progress
 from skillsleuth.model.errors import InputError
 
 if TYPE_CHECKING:
-    from skillsleuth.phrasing.equivalence.judgement import Judge, Judgement
+    from skillsleuth.phrasing.equivalence.judgement import EquivalenceFilter, Judgement
 
 
 def equivalent(
@@ -45,7 +45,9 @@ def equivalent(
     print_rows(_rows(judge, judgement))
 
 
-def _records(judge: "Judge", requests: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+def _records(
+    judge: "EquivalenceFilter", requests: Sequence[Mapping[str, Any]]
+) -> list[dict[str, Any]]:
     pairs = [(request["seed"], request["paraphrase"]) for request in requests]
     return [
         {
@@ -58,7 +60,7 @@ def _records(judge: "Judge", requests: Sequence[Mapping[str, Any]]) -> list[dict
     ]
 
 
-def _rows(judge: "Judge", judgement: "Judgement") -> Iterator[tuple[str, str]]:
+def _rows(judge: "EquivalenceFilter", judgement: "Judgement") -> Iterator[tuple[str, str]]:
     verdict = "the same request" if judgement.score >= judge.threshold else "not the same request"
     yield "Verdict", verdict
     yield "Score", f"{judgement.score:.2f} (the same from {judge.threshold:.2f})"

@@ -9,10 +9,10 @@ from io import IncrementalNewlineDecoder
 from itertools import chain
 from typing import Any
 
+from skillsleuth.files.standard_streams import is_unread
 from skillsleuth.files.text import decode
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import KB, MAX_LINE_CHARACTERS
-from skillsleuth.reports.pipes import is_unread
 
 Record = Mapping[str, Any]
 

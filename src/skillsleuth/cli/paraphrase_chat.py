@@ -40,7 +40,7 @@ def ask_questions(
     """Text, JSON and CSV hold every answer. The other formats hold the findings, as an audit's."""
     from skillsleuth.listings.questions import read_questions
     from skillsleuth.model.filter import Filter
-    from skillsleuth.reports.answers import write_answers_csv, write_answers_json
+    from skillsleuth.reports.chatbot import write_answers_csv, write_answers_json
     from skillsleuth.storage import Store
     from skillsleuth.workflows.chatbot.run import evaluate_questions
     from skillsleuth.workflows.chatbot.target import ChatbotTarget
@@ -69,8 +69,8 @@ def ask_questions(
 def _write_text(report: "SkillReport", display: Display, out: BinaryIO) -> None:
     from rich.console import Console
 
-    from skillsleuth.reports.answers_terminal import print_answers
-    from skillsleuth.reports.terminal import console_on
+    from skillsleuth.reports.terminal.audit import console_on
+    from skillsleuth.reports.terminal.chatbot import print_answers
 
     console = console_on(out, like=None if display.output else Console())
     print_answers(report, console, verbose=display.verbose)

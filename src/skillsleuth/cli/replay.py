@@ -81,7 +81,7 @@ def replay(
 
 
 def _lines(stored: "StoredFinding", result: "Replay") -> Iterator[str]:
-    from skillsleuth.reports.wording import answer, outcome
+    from skillsleuth.reports.phrases import answer, outcome
 
     finding, skill = stored.finding, stored.report.recording.skill
     yield f"{finding.rule}  [{finding.fingerprint}]  in {skill.name or skill.id}, run {stored.run}"

@@ -108,7 +108,7 @@ class Display:
 
     def show_and_exit(self, export: "Export") -> NoReturn:
         """The status is worked out as the reports go by, for runs too large to read twice."""
-        from skillsleuth.reports.export import Stream
+        from skillsleuth.reports.export import LazyReports
 
         statuses = {ExitStatus.INCOMPLETE if export.citation.shortfall else ExitStatus.CLEAN}
 
@@ -117,13 +117,13 @@ class Display:
                 statuses.add(exit_status([result], self.fail_on))
                 yield result
 
-        self.show(replace(export, reports=Stream(watched)))
+        self.show(replace(export, reports=LazyReports(watched)))
         raise typer.Exit(ExitStatus.FINDINGS if ExitStatus.FINDINGS in statuses else max(statuses))
 
     def _write_text(self, export: "Export", out: BinaryIO) -> None:
         from rich.console import Console
 
-        from skillsleuth.reports.terminal import write_text
+        from skillsleuth.reports.terminal.audit import write_text
 
         write_text(export, out, like=None if self.output else Console(), verbose=self.verbose)
 

@@ -51,7 +51,7 @@ def print_for_people(show: Callable[["Console"], None]) -> None:
     """Through memory, not a scratch file: this is what tells the user that the disk is full."""
     from rich.console import Console
 
-    from skillsleuth.reports.terminal import FILE_WIDTH
+    from skillsleuth.reports.terminal.audit import FILE_WIDTH
 
     like, text = Console(), io.StringIO()
     width = like.width if like.is_terminal else FILE_WIDTH

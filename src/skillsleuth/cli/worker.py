@@ -14,7 +14,7 @@ from skillsleuth.model import limits
 from skillsleuth.model.options import AuditOptions
 
 _OWN = Flags(
-    flags.ROUTE,
+    flags.TARGET,
     flags.CONSOLE,
     {"stage": shared.StageOption, "template": flags.Template},
     flags.NETWORK,

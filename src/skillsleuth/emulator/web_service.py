@@ -22,7 +22,7 @@ from skillsleuth.net.client import (
     NetworkError,
     TimedOutError,
 )
-from skillsleuth.net.retries import Patience
+from skillsleuth.net.retries import RetryPolicy
 
 _ABOUT_SIGNING = re.compile(rb"(?i)signature|certificate|cert.?chain|verif")
 _UNSIGNED = (
@@ -37,7 +37,7 @@ class WebService:
         self._client = client
         self._answer_seconds = answer_seconds
         self._has_answered = False
-        self._patience = Patience()
+        self._patience = RetryPolicy()
         self._sent_at = 0.0
         self._stub = _ApiStub(self) if is_on_this_machine(url) else None
         self.callbacks: Callbacks | None = None

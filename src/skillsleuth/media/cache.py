@@ -9,7 +9,7 @@ from skillsleuth.media.content import Download, MediaText
 REVISION = 4  # raise it when the same file would be read differently
 
 
-class ReadingCache(DiskCache[MediaText]):
+class MediaTextCache(DiskCache[MediaText]):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, MediaText)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import tidy
-from skillsleuth.media.cache import ReadingCache
+from skillsleuth.media.cache import MediaTextCache
 from skillsleuth.media.content import Download, MediaText, UnreadableMediaError
 from skillsleuth.media.decoding import (
     SAMPLE_RATE,
@@ -48,7 +48,7 @@ class MediaReader:
         self._engines = engines
         self._speech, self._ocr, self._language = speech, ocr, language
         self._source = MediaSource(client, assets)
-        self._cache = ReadingCache(cache_folder() / "media")
+        self._cache = MediaTextCache(cache_folder() / "media")
         self._seen: dict[tuple[Source, str], MediaText] = {}
         self._encodings: dict[str, AudioEncoding | None] = {}
         self._held: dict[tuple[Source, str], bytes] = {}

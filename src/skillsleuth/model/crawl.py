@@ -81,7 +81,7 @@ class CrawlStatus:
     listings_only: int
     retrying: int
     workers: tuple[Worker, ...]
-    troubles: tuple[IncompleteAudit, ...]
+    incomplete: tuple[IncompleteAudit, ...]
     bad_rows: tuple[BadRow, ...]
 
 

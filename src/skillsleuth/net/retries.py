@@ -24,7 +24,7 @@ def stayed_busy(answer: str) -> str:
     return f"the service stayed busy: {answer}. Try a longer --pace"
 
 
-class Patience:
+class RetryPolicy:
     """For one service. An address that has never answered is wrong rather than down."""
 
     def __init__(self) -> None:

@@ -14,9 +14,10 @@ from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import Status
 from skillsleuth.model.run import RuleCount
 from skillsleuth.reports.inert import inert
-from skillsleuth.reports.page import ELLIPSIS, INDENT, Page, Piece, counted, head
-from skillsleuth.reports.terminal_finding import COLOURS
-from skillsleuth.reports.wording import tally, worst
+from skillsleuth.reports.phrases import tally, worst
+from skillsleuth.reports.terminal.finding import COLOURS
+from skillsleuth.reports.terminal.page import INDENT, Piece, TerminalPage
+from skillsleuth.reports.text import ELLIPSIS, counted, head
 
 ROWS_SHOWN = 10
 _PROBLEM_LENGTH = 200
@@ -69,7 +70,7 @@ def progress_line(progress: Progress) -> str:
 
 
 def print_status(status: CrawlStatus, console: Console, *, verbose: bool = False) -> None:
-    page = Page(console)
+    page = TerminalPage(console)
     _print_state(page, status)
     _print_problems(page, status, verbose)
     if status.state in (CrawlState.STOPPED, CrawlState.KILLED):
@@ -78,7 +79,7 @@ def print_status(status: CrawlStatus, console: Console, *, verbose: bool = False
 
 
 def print_summary(summary: Summary, console: Console, *, verbose: bool = False) -> None:
-    page, status = Page(console), summary.status
+    page, status = TerminalPage(console), summary.status
     _print_state(page, status)
     _print_groups(page, "By rule", summary.rules, None)
     for title, groups in (
@@ -123,13 +124,13 @@ def status_json(status: CrawlStatus) -> str:
         "per_minute": progress.per_minute and round(progress.per_minute, 2),
         "seconds_left": progress.seconds_left and round(progress.seconds_left),
         "workers": [asdict(worker) for worker in status.workers],
-        "troubles": [asdict(trouble) for trouble in status.troubles],
+        "troubles": [asdict(audit) for audit in status.incomplete],
         "bad_rows": [asdict(row) for row in status.bad_rows],
     }
     return json.dumps(document, indent=2) + "\n"
 
 
-def _print_state(page: Page, status: CrawlStatus) -> None:
+def _print_state(page: TerminalPage, status: CrawlStatus) -> None:
     progress, state = status.progress, status.state
     page.paragraph((f"Run {status.run}", "bold"), (f"  {status.source}", "dim"))
     started = f"{status.started_at.astimezone():%Y-%m-%d %H:%M}"
@@ -167,7 +168,9 @@ def _print_state(page: Page, status: CrawlStatus) -> None:
         )
 
 
-def _print_groups(page: Page, title: str, groups: Sequence[Group], most: int | None) -> None:
+def _print_groups(
+    page: TerminalPage, title: str, groups: Sequence[Group], most: int | None
+) -> None:
     if not groups:
         return
     names = [inert(group.name) or "(not given)" for group in groups[:most]]
@@ -187,7 +190,7 @@ def _number(count: int, style: str) -> Piece:
     return (f"{count:>{_NUMBER_WIDTH},}", style) if count else (f"{'-':>{_NUMBER_WIDTH}}", "dim")
 
 
-def _print_gaps(page: Page, coverage: Mapping[str, RuleCount], verbose: bool) -> None:
+def _print_gaps(page: TerminalPage, coverage: Mapping[str, RuleCount], verbose: bool) -> None:
     """A rule that is missing from the table above has not thereby passed."""
     gaps = {rule: count for rule, count in coverage.items() if count.not_checked}
     kinds = {
@@ -203,9 +206,9 @@ def _print_gaps(page: Page, coverage: Mapping[str, RuleCount], verbose: bool) ->
             page.row(label, ", ".join(shown), (more, "dim"))
 
 
-def _print_problems(page: Page, status: CrawlStatus, verbose: bool) -> None:
+def _print_problems(page: TerminalPage, status: CrawlStatus, verbose: bool) -> None:
     lists = {
-        "Failed or partial": [(trouble.name, trouble.problem) for trouble in status.troubles],
+        "Failed or partial": [(audit.name, audit.problem) for audit in status.incomplete],
         "Bad rows": [(row.where, row.cause) for row in status.bad_rows],
     }
     for title, rows in lists.items():

@@ -18,10 +18,10 @@ from skillsleuth.model.difference import (
 )
 from skillsleuth.reports.inert import inert_cell
 from skillsleuth.reports.markdown import as_code, as_text
-from skillsleuth.reports.page import counted, head
+from skillsleuth.reports.phrases import tally
 from skillsleuth.reports.streaming import Json, write_document, write_lines
 from skillsleuth.reports.tables import MAX_CELL
-from skillsleuth.reports.wording import tally
+from skillsleuth.reports.text import counted, head
 
 SCHEMA_VERSION = 1
 QUOTE_LIMIT = 400

@@ -75,7 +75,7 @@ Locator = Callable[[SkillReport, Finding], SourceRegion | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Stream:
+class LazyReports:
     """Reports that are read afresh, one at a time, on every pass."""
 
     read: Callable[[], Iterator[SkillReport]]

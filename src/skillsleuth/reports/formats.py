@@ -9,7 +9,7 @@ _SPREADSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.shee
 class Format(StrEnum):
     """A new one also needs a pattern in files/earlier_results.py, or it is never overwritten."""
 
-    TEXT = "text", ".txt", "text/plain", "terminal:write_text"
+    TEXT = "text", ".txt", "text/plain", "terminal.audit:write_text"
     HTML = "html", ".html", "text/html", "html.writer:write_html"
     JSON = "json", ".json", "application/json", "json_report:write_json"
     JSONL = "jsonl", ".jsonl", "application/jsonl", "jsonl:write_jsonl"

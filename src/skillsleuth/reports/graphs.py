@@ -8,10 +8,10 @@ from typing import BinaryIO
 from skillsleuth.model.finding import Severity, SkillReport
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.inert import inert
-from skillsleuth.reports.page import counted, head, tail
+from skillsleuth.reports.phrases import incompleteness
 from skillsleuth.reports.streaming import write_lines
+from skillsleuth.reports.text import counted, head, tail
 from skillsleuth.reports.tree import Node, Tree, skill_tree
-from skillsleuth.reports.wording import incompleteness
 
 TEXT_LIMIT, WORDS_LIMIT, LINE_WIDTH = 110, 30, 36
 WORDS_SHOWN = 3

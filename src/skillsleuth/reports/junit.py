@@ -8,8 +8,8 @@ from skillsleuth.model.finding import Finding, Severity, SkillReport
 from skillsleuth.model.recording import Recording, Status
 from skillsleuth.reports.export import Export, policy_facts
 from skillsleuth.reports.inert import inert
+from skillsleuth.reports.phrases import transcript
 from skillsleuth.reports.streaming import write_lines
-from skillsleuth.reports.wording import transcript
 
 
 def write_junit(export: Export, out: BinaryIO) -> None:

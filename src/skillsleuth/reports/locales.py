@@ -8,8 +8,8 @@ from itertools import groupby
 
 from skillsleuth.model.finding import Finding, Fixed, Severity, SkillReport
 from skillsleuth.model.recording import Status
-from skillsleuth.reports.page import counted
-from skillsleuth.reports.wording import tally
+from skillsleuth.reports.phrases import tally
+from skillsleuth.reports.text import counted
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,9 +11,9 @@ from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.locales import LocaleReports, by_skill, locale_summary
-from skillsleuth.reports.page import counted, head, tail
+from skillsleuth.reports.phrases import tally, transcript
 from skillsleuth.reports.streaming import write_lines
-from skillsleuth.reports.wording import tally, transcript
+from skillsleuth.reports.text import counted, head, tail
 
 QUOTE_LIMIT, CONTEXT_LIMIT = 600, 200
 

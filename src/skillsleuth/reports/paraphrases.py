@@ -13,9 +13,9 @@ from skillsleuth.model.paraphrase_test import (
     TrialResult,
 )
 from skillsleuth.model.recording import is_local_resolver
-from skillsleuth.reports.page import counted
+from skillsleuth.reports.phrases import RESOLVER_CAVEAT
 from skillsleuth.reports.streaming import Json
-from skillsleuth.reports.wording import RESOLVER_CAVEAT
+from skillsleuth.reports.text import counted
 
 FAILURES = tuple(result for result in TrialResult if result.is_failure)
 

@@ -12,9 +12,9 @@ from skillsleuth.reports.export import Export, SourceRegion
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.json_report import citation_json, policy_json, review_json
 from skillsleuth.reports.locales import by_skill
-from skillsleuth.reports.page import head
+from skillsleuth.reports.phrases import incompleteness
 from skillsleuth.reports.streaming import Json, write_document
-from skillsleuth.reports.wording import incompleteness
+from skillsleuth.reports.text import head
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 NO_FILE = "no-file"

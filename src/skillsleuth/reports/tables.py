@@ -11,7 +11,7 @@ from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.run import RuleCount
 from skillsleuth.reports.export import Export, policy_date
 from skillsleuth.reports.inert import inert, inert_cell
-from skillsleuth.reports.wording import incompleteness, split_quote
+from skillsleuth.reports.phrases import incompleteness, split_quote
 
 Cell = str | int
 

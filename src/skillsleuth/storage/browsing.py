@@ -20,7 +20,7 @@ _SAME_SKILL = (_GIVEN.c.run_id == audits.c.run_id) & (_GIVEN.c.skill_id == audit
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredAudit:
     """A skill that a run has stored, in one locale. `audit` is the key that Store.report takes."""
 
     audit: int
@@ -47,7 +47,9 @@ def count_skills(database: Database, chosen: Filter) -> int:
         return connection.execute(query).scalar_one()
 
 
-def stored(database: Database, chosen: Filter, limit: int, *, latest: bool = False) -> list[Stored]:
+def stored(
+    database: Database, chosen: Filter, limit: int, *, latest: bool = False
+) -> list[StoredAudit]:
     """The first that the run stored, or else the latest."""
     query = select(audits).where(is_selected(chosen)).limit(limit)
     with database.transaction() as connection:
@@ -55,10 +57,10 @@ def stored(database: Database, chosen: Filter, limit: int, *, latest: bool = Fal
         return [_stored(row) for row in rows]
 
 
-def locales_of(database: Database, keys: Collection[int]) -> dict[int, list[Stored]]:
+def locales_of(database: Database, keys: Collection[int]) -> dict[int, list[StoredAudit]]:
     """For each audit, all of its skill's audits in that run, the main locale first."""
     query = select(_GIVEN.c.id.label("given"), audits).join(_GIVEN, _SAME_SKILL)
-    locales: dict[int, list[Stored]] = {key: [] for key in keys}
+    locales: dict[int, list[StoredAudit]] = {key: [] for key in keys}
     with database.transaction() as connection:
         for row in connection.execute(query.where(_GIVEN.c.id.in_(keys))):
             locales[row.given].append(_stored(row))
@@ -99,5 +101,5 @@ def count_suppressed(database: Database, run: int) -> int:
         return connection.execute(query.where(audits.c.run_id == run, ~IS_SHOWN)).scalar_one()
 
 
-def _stored(row: Row[Any]) -> Stored:
-    return Stored(row.id, row.name or row.skill_id, row.locale, row.status)
+def _stored(row: Row[Any]) -> StoredAudit:
+    return StoredAudit(row.id, row.name or row.skill_id, row.locale, row.status)

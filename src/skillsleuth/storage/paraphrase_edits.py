@@ -23,7 +23,7 @@ from skillsleuth.storage.schema.phrasing import paraphrases, seeds
 _GONE = "That is no longer in the set. It may have been removed in another window."
 
 
-class Editor:
+class SetEditor:
     """A change that cannot be made raises InputError. One to a paraphrase gives its seed's key."""
 
     def __init__(self, database: Database, set_key: int) -> None:

@@ -31,7 +31,7 @@ _UNTOUCHED = "the stored verdicts are as they were"
 
 
 @dataclass(frozen=True, slots=True)
-class Changes:
+class VerdictChanges:
     """How many findings appeared, and how many went."""
 
     new: int
@@ -52,7 +52,7 @@ def replace_verdicts(
     keys: Sequence[int],
     judge: Callable[[Recording, RuleSettings], Verdict],
     versions: Callable[[], Mapping[str, str]],
-) -> Changes:
+) -> VerdictChanges:
     """`judge` gets each audit's recording and settings, and `versions` is asked after the last."""
     batches = [keys[start : start + _BATCH] for start in range(0, len(keys), _BATCH)]
     with _staging_file() as staging:
@@ -86,7 +86,7 @@ def _stage(
     batches: Sequence[Sequence[int]],
     judge: Callable[[Recording, RuleSettings], Verdict],
     staging: IO[bytes],
-) -> Changes:
+) -> VerdictChanges:
     @lru_cache(maxsize=16)
     def settings(digest: str) -> RuleSettings:
         query = select(rule_settings.c.document).where(rule_settings.c.digest == digest)
@@ -115,7 +115,7 @@ def _stage(
             before, after = _fingerprints(earlier), _fingerprints(verdict)
             new, gone = new + len(after - before), gone + len(before - after)
         pickle.dump(staged, staging)
-    return Changes(new, gone)
+    return VerdictChanges(new, gone)
 
 
 def _store(connection: Connection, staged: Mapping[int, _Staged]) -> bool:

@@ -200,7 +200,9 @@ class Store:
         with self.database.transaction() as connection:
             return unpack(Origin, connection.execute(query).scalar_one())
 
-    def sightings(self, prefix: str, run: int | None = None) -> dict[str, tuple[int, list[int]]]:
+    def find_fingerprint(
+        self, prefix: str, run: int | None = None
+    ) -> dict[str, tuple[int, list[int]]]:
         """For each fingerprint that begins so, the latest run and its audits that have it."""
         query = (
             select(findings.c.fingerprint, audits.c.run_id, audits.c.id)

@@ -18,7 +18,7 @@ from skillsleuth.net.client import (
     NetworkError,
     TimedOutError,
 )
-from skillsleuth.net.retries import TOO_MANY_REQUESTS, BusyError, Patience, stayed_busy
+from skillsleuth.net.retries import TOO_MANY_REQUESTS, BusyError, RetryPolicy, stayed_busy
 from skillsleuth.net.secrets import Secrets
 
 
@@ -46,7 +46,7 @@ class JsonService:
     client: HttpClient
     secrets: Secrets
     timeout: float
-    patience: Patience = field(default_factory=Patience)
+    patience: RetryPolicy = field(default_factory=RetryPolicy)
 
     def call(
         self,

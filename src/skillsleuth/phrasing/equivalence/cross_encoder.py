@@ -11,7 +11,7 @@ from skillsleuth.model.errors import InputError, missing_extra
 from skillsleuth.net.checkpoints import checkpoint_folder, loading, onnx_file
 from skillsleuth.net.models import ModelCache
 from skillsleuth.phrasing.equivalence.framing import core, plain_words
-from skillsleuth.phrasing.equivalence.judgement import Judge, Judgement
+from skillsleuth.phrasing.equivalence.judgement import EquivalenceFilter, Judgement
 
 BATCH = 32
 MAX_TOKENS = 128
@@ -22,7 +22,7 @@ Inputs = dict[str, NDArray[np.int64]]
 Logits = NDArray[np.float32]
 
 
-class CrossEncoderFilter(Judge):
+class CrossEncoderFilter(EquivalenceFilter):
     """For a similarity model, with one output, or a classifier of entailment or of paraphrases."""
 
     def __init__(self, name: str, models: ModelCache) -> None:

@@ -9,11 +9,11 @@ from skillsleuth.language.engines import Engines
 from skillsleuth.phrasing.equivalence.alignment import Alignment
 from skillsleuth.phrasing.equivalence.dictionary import Dictionary
 from skillsleuth.phrasing.equivalence.doubts import find_doubts
-from skillsleuth.phrasing.equivalence.judgement import Judge, Judgement
+from skillsleuth.phrasing.equivalence.judgement import EquivalenceFilter, Judgement
 from skillsleuth.phrasing.equivalence.terms import read_command
 
 
-class DefaultFilter(Judge):
+class DefaultFilter(EquivalenceFilter):
     name = "default"
 
     def __init__(self, engines: Engines) -> None:

@@ -25,7 +25,7 @@ class Judgement:
     doubts: tuple[Doubt, ...] = ()
 
 
-class Judge(ABC):
+class EquivalenceFilter(ABC):
     """An `Equivalence` that can also say why."""
 
     name: str

@@ -17,8 +17,8 @@ from skillsleuth.reports.html.summary import skill_headline
 from skillsleuth.reports.html.transcript import quoted, transcript
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.locales import LocaleReports, locale_summary
-from skillsleuth.reports.page import counted, ending, head, tail
-from skillsleuth.reports.wording import STOPPED
+from skillsleuth.reports.phrases import STOPPED
+from skillsleuth.reports.text import counted, ending, head, tail
 
 
 def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False) -> None:

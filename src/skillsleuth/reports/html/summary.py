@@ -9,8 +9,8 @@ from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import Status
 from skillsleuth.model.run import RuleCount
 from skillsleuth.reports.locales import LocaleReports
-from skillsleuth.reports.page import counted
-from skillsleuth.reports.wording import tally, worst
+from skillsleuth.reports.phrases import tally, worst
+from skillsleuth.reports.text import counted
 
 Axis = Literal["rule", "category", "developer", "depth"]
 AXES: tuple[Axis, ...] = get_args(Axis)

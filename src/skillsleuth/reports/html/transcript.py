@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.turn import Part, Source, Speaker, Turn
-from skillsleuth.reports.page import head, tail
-from skillsleuth.reports.wording import outcome, split_quote
+from skillsleuth.reports.phrases import outcome, split_quote
+from skillsleuth.reports.text import head, tail
 
 # In characters, either side of marked words and for them.
 QUOTE_LIMIT = 1200

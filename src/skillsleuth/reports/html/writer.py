@@ -16,7 +16,7 @@ from skillsleuth.reports.export import Export
 from skillsleuth.reports.html.environment import set_up
 from skillsleuth.reports.html.summary import AXES, Axis, Chart, chart, run_headline
 from skillsleuth.reports.locales import LocaleReports, by_skill
-from skillsleuth.reports.page import head
+from skillsleuth.reports.text import head
 
 MAX_ROWS = 3000
 MAX_SKILLS = 100

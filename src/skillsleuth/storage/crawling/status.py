@@ -61,7 +61,7 @@ def read_status(database: Database, run: int) -> CrawlStatus:
                 )
                 for w in living
             ),
-            troubles=tuple(
+            incomplete=tuple(
                 IncompleteAudit(job.skill_id, job.name, job.problem)
                 for job in _jobs(connection, run, jobs.problem != "")
             ),

@@ -23,7 +23,7 @@ _PARTS = {
 _ESSENTIAL = ("input", "log_switch", "log_row", "log.heard", "log.done")
 
 
-def examine_console(options: AuditOptions) -> list[Check]:
+def check_console(options: AuditOptions) -> list[Check]:
     with closing(console_page(options)) as page:
         reply = None
         if not page.prepare():

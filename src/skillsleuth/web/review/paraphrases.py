@@ -20,7 +20,7 @@ from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.paraphrase_sets import SeedSet
-from skillsleuth.reports import answers
+from skillsleuth.reports import chatbot
 from skillsleuth.reports.formats import Format
 from skillsleuth.storage.evaluations import StoredEvaluation, evaluations_of
 from skillsleuth.web.review import drafts
@@ -32,21 +32,21 @@ from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
 SEEDS_A_PAGE = 20
 _KEY = "int(max=2147483647)"
 _VERBS = ("save", "add", "reject", "restore", "remove", "clear", "generate", "evaluate")
-_WRITERS = {Format.JSON: answers.write_answers_json, Format.CSV: answers.write_answers_csv}
+_WRITERS = {Format.JSON: chatbot.write_answers_json, Format.CSV: chatbot.write_answers_csv}
 
 pages = Blueprint("paraphrases", __name__, url_prefix="/paraphrases")
 
 
 @pages.context_processor
 def _for_templates() -> dict[str, Any]:
-    return {"limits": limits, "answers": answers}
+    return {"limits": limits, "chatbot": chatbot}
 
 
 @pages.get("")
 def sets() -> str:
     editor = _editor()
     return render_template(
-        "sets.html", sets=editor.book.sets(), bots=editor.bots_without_questions()
+        "sets.html", sets=editor.paraphrase_sets.sets(), bots=editor.bots_without_questions()
     )
 
 
@@ -56,7 +56,7 @@ def begin() -> Response:
     known = {f"{bot.locale} {bot.skill_id}": bot for bot in _editor().bots_without_questions()}
     if (owner := known.get(request.form.get("bot", ""))) is None:
         abort(400, "That bot already has its questions, or no stored run has talked to it.")
-    return redirect(url_for(".edit", key=_editor().book.open_set(owner)), 303)
+    return redirect(url_for(".edit", key=_editor().paraphrase_sets.open_set(owner)), 303)
 
 
 @pages.get(f"/<{_KEY}:key>")
@@ -76,7 +76,7 @@ def _set_page(key: int, opened: list[int], errors: list[FormError], **more: str)
         job=job,
         running=running,
         chosen=chosen,
-        entries=_editor().book.entries(key, offset(SEEDS_A_PAGE), SEEDS_A_PAGE),
+        entries=_editor().paraphrase_sets.entries(key, offset(SEEDS_A_PAGE), SEEDS_A_PAGE),
         pager=pager(chosen.seeds, SEEDS_A_PAGE),
         opened=opened,
         target=target,
@@ -200,7 +200,9 @@ def _job(key: int) -> tuple[BackgroundJob | None, bool]:
 
 
 def _set(key: int) -> SeedSet:
-    return _editor().book.seed_set(key) or abort(404, "This database has no such set of questions.")
+    return _editor().paraphrase_sets.seed_set(key) or abort(
+        404, "This database has no such set of questions."
+    )
 
 
 def _evaluations(chosen: SeedSet) -> list[StoredEvaluation]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.paraphrase_sets import SeedSet, StoredSeed
 from skillsleuth.reports.inert import inert
-from skillsleuth.storage.paraphrase_edits import Editor
+from skillsleuth.storage.paraphrase_edits import SetEditor
 from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
 
 # A seed's key, and for a text the paraphrase's.
@@ -33,7 +33,7 @@ class SetForm:
     def __init__(
         self, editor: ParaphraseEditor, chosen: SeedSet, fields: Mapping[str, str]
     ) -> None:
-        self.edits = Editor(editor.store.database, chosen.key)
+        self.edits = SetEditor(editor.store.database, chosen.key)
         self.errors: list[FormError] = []
         self.touched: list[int] = []
         self._editor, self._set, self._fields = editor, chosen, fields
@@ -54,7 +54,7 @@ class SetForm:
         if (text := self._fields.get("questions", "")).strip():
             with self.catching("questions"):
                 self._editor.add_questions(
-                    self._editor.book.seed_set(self._set.key) or self._set, text
+                    self._editor.paraphrase_sets.seed_set(self._set.key) or self._set, text
                 )
 
     @contextmanager
@@ -88,7 +88,7 @@ class SetForm:
 
     @cached_property
     def _entries(self) -> dict[int, StoredSeed]:
-        return {entry.key: entry for entry in self._editor.book.entries(self._set.key)}
+        return {entry.key: entry for entry in self._editor.paraphrase_sets.entries(self._set.key)}
 
 
 def _check_unchanged(stored: str, was: str, typed: str) -> None:

@@ -37,7 +37,7 @@ class Simulator:
 
     def __init__(self, skills: Sequence[HostedSkill]) -> None:
         self.alexa = Alexa(skills)
-        self.troubles = FaultInjector()
+        self.faults = FaultInjector()
         self.said: deque[str] = deque(maxlen=10_000)
         self.admit_everyone()
         self._files: dict[str, tuple[HostedSkill, str]] = {}
@@ -98,7 +98,7 @@ class Simulator:
         longest = limits.MAX_TYPED_CHARACTERS
         if not isinstance(words, str) or not 0 < len(words.strip()) <= longest:
             abort(400, f'Send {{"words": "..."}}, of at most {longest} characters.')
-        fault = self.troubles.take(words)
+        fault = self.faults.take(words)
         if fault is InjectedFault.SIGN_OUT:
             self.sign_out()
         self._is_challenged |= fault is InjectedFault.CHALLENGE

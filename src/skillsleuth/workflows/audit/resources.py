@@ -1,5 +1,7 @@
 """What is slow to set up, and so is kept from one audit to the next."""
 
+from functools import cached_property
+
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.detectors import Judge
 from skillsleuth.language.engines import Engines
@@ -8,6 +10,7 @@ from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
+from skillsleuth.transports.connector import Connector
 from skillsleuth.transports.registry import connector_for
 from skillsleuth.workflows.results.settings import chosen_settings, new_judge
 
@@ -27,11 +30,16 @@ class AuditResources:
         self.persona = Persona()
         self.settings = settings or chosen_settings(options)
         self._judge = new_judge(self.engines, self.settings)
-        self.connector = connector_for(options)
+        self._options = options
         self.client = client or HttpClient(
             allowed_hosts=options.allow_hosts, offline=options.offline
         )
         self.fetcher = self.client if options.may_fetch else None
+
+    @cached_property
+    def connector(self) -> Connector:
+        """Made when first needed, since a listing alone needs no emulator."""
+        return connector_for(self._options)
 
     def judge(self, settings: RuleSettings) -> Judge:
         """The usual one, which remembers what it has read, unless a skill has its own settings."""
@@ -39,4 +47,5 @@ class AuditResources:
 
     def close(self) -> None:
         with self.client:
-            self.connector.close()
+            if "connector" in vars(self):
+                self.connector.close()

@@ -7,9 +7,6 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skillsleuth.explorer.explorer import Explorer, SearchPlan, Strategy
-from skillsleuth.explorer.questions import DefaultReader, PaperReader, Reader
-from skillsleuth.explorer.retries import Retrying
 from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.listings.policy import fetch_policy, read_policy_file
 from skillsleuth.listings.subject import Subject
@@ -26,15 +23,15 @@ from skillsleuth.model.turn import Turn
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.secrets import Secrets
 from skillsleuth.transports.connector import Target
-from skillsleuth.workflows.audit.confirm import confirm_findings
 from skillsleuth.workflows.audit.connection import Connection, reachable_subject, secrets_of
-from skillsleuth.workflows.audit.outcome import concluded, cut_short
 from skillsleuth.workflows.audit.resources import AuditResources
 from skillsleuth.workflows.results.origins import origin_of
-from skillsleuth.workflows.results.provenance import audit_versions
 from skillsleuth.workflows.results.settings import with_configured
 
+# The explorer, and numpy with it, is imported only to talk: a static crawl's workers never do.
 if TYPE_CHECKING:
+    from skillsleuth.explorer.explorer import SearchPlan
+    from skillsleuth.explorer.questions import Reader
     from skillsleuth.storage import Store
 
 Fetch = Callable[[str, HttpClient], PrivacyPolicy]
@@ -55,6 +52,7 @@ def run_audit(
         if db is not None:
             from skillsleuth.storage import Store
             from skillsleuth.workflows.audit.identity import as_known_to
+            from skillsleuth.workflows.results.provenance import audit_versions
 
             store = stack.enter_context(Store.open(db))
             subject = as_known_to(store, subject)
@@ -122,6 +120,8 @@ class Auditor:
     @contextmanager
     def talking(self, skill: Skill) -> Iterator[Talk]:
         """Gives what says words to the skill as a new user. It is reached when first needed."""
+        from skillsleuth.explorer.retries import Retrying
+
         with ExitStack() as stack:
 
             @cache
@@ -138,6 +138,10 @@ class Auditor:
     def _record(
         self, skill: Skill, connection: Connection
     ) -> tuple[Recording, BaseException | None]:
+        from skillsleuth.explorer.explorer import Explorer
+        from skillsleuth.workflows.audit.confirm import confirm_findings
+        from skillsleuth.workflows.audit.outcome import concluded, cut_short
+
         recording = Recording(skill, persona=self._persona.traceable())
         explorer = cause = None
         is_one_of_many = len(self._subject.skills) > 1
@@ -200,12 +204,16 @@ class Auditor:
             except InputError as error:
                 raise UnreachableError(str(error)) from error
 
-    def _reader(self) -> Reader:
+    def _reader(self) -> "Reader":
+        from skillsleuth.explorer.questions import DefaultReader, PaperReader
+
         if self._options.strategy == "paper":
             return PaperReader(self._engines, self._persona, tagger=self._options.tagger)
         return DefaultReader(self._engines, self._persona)
 
-    def _plan(self, skill: Skill) -> SearchPlan:
+    def _plan(self, skill: Skill) -> "SearchPlan":
+        from skillsleuth.explorer.explorer import SearchPlan, Strategy
+
         options = self._options
         return SearchPlan(
             strategy=Strategy(options.strategy),

@@ -35,16 +35,16 @@ class ParaphraseEditor:
         phrasing: PhrasingOptions = PhrasingOptions(),  # noqa: B008
     ) -> None:
         self.store = store
-        self.book = ParaphraseSets(store.database)
+        self.paraphrase_sets = ParaphraseSets(store.database)
         self._named = named = named.as_known_to(store) if named else None
         self._phrasing = phrasing
-        self.named_set = self.book.open_set(named.owner()) if named else None
+        self.named_set = self.paraphrase_sets.open_set(named.owner()) if named else None
 
     def bots_without_questions(self) -> list[Owner]:
         def name(owner: Owner) -> tuple[str, ...]:
             return owner.kind, owner.skill_id, owner.locale
 
-        taken = {name(each.owner) for each in self.book.sets()}
+        taken = {name(each.owner) for each in self.paraphrase_sets.sets()}
         known = evaluations.talked_to(self.store.database, BOTS_OFFERED)
         return [owner for owner in known if name(owner) not in taken]
 
@@ -79,17 +79,21 @@ class ParaphraseEditor:
         questions = typed_questions(text, "New questions")
         if chosen.seeds + len(questions) > limits.MAX_QUESTIONS:
             raise InputError(f"too many questions: the limit is {limits.MAX_QUESTIONS:,}")
-        self.book.put_seeds(chosen.key, [(Seed(q.text), q.expected) for q in questions], typed=True)
+        self.paraphrase_sets.put_seeds(
+            chosen.key, [(Seed(q.text), q.expected) for q in questions], typed=True
+        )
 
     def generate(self, chosen: SeedSet, listener: Listener, *, again: bool = True) -> list[str]:
         """For every seed, or only those that have no paraphrase. Gives any notices."""
         from skillsleuth.workflows.chatbot.run import generate
 
-        entries = [e for e in self.book.entries(chosen.key) if again or not e.wordings]
+        entries = [e for e in self.paraphrase_sets.entries(chosen.key) if again or not e.wordings]
         if not entries:
             return []
         engines, locale = Engines(ModelCache(self._phrasing.offline, listener)), chosen.owner.locale
-        return list(generate(self.book, entries, locale, self._phrasing, engines, listener))
+        return list(
+            generate(self.paraphrase_sets, entries, locale, self._phrasing, engines, listener)
+        )
 
     def evaluate(self, chosen: SeedSet, listener: Listener) -> list[str]:
         """Stores a run, and gives any notices that the run does not hold."""
@@ -101,7 +105,7 @@ class ParaphraseEditor:
     def _test_samples(self, chosen: SeedSet, listener: Listener) -> list[str]:
         from skillsleuth.workflows.paraphrase.run import evaluate_stored
 
-        path, entries = self._model_path(chosen), self.book.entries(chosen.key)
+        path, entries = self._model_path(chosen), self.paraphrase_sets.entries(chosen.key)
         engines = Engines(ModelCache(self._phrasing.offline, listener))
         return evaluate_stored(self.store, path, chosen.owner, entries, engines, listener)
 
@@ -112,6 +116,6 @@ class ParaphraseEditor:
             if (found := tester.skill.id) != chosen.owner.skill_id:
                 raise InputError(f"{tester.target.path} is now {found}, another skill")
             notices = self.generate(chosen, listener, again=False)
-            if not (entries := self.book.entries(chosen.key)):
+            if not (entries := self.paraphrase_sets.entries(chosen.key)):
                 raise InputError("there are no questions to ask")
             tester.keep(self.store, tester.ask_all(entries, notices))

@@ -26,7 +26,7 @@ from skillsleuth.model.recording import Coverage, Recording, Status, StopReason
 from skillsleuth.phrasing.answers.comparing import Comparer
 from skillsleuth.phrasing.answers.similarity import VECTORS, ThesisSimilarity
 from skillsleuth.phrasing.answers.tester import AnswerTester
-from skillsleuth.reports.page import counted
+from skillsleuth.reports.text import counted
 from skillsleuth.storage import Store
 from skillsleuth.storage.evaluations import COMMAND
 from skillsleuth.storage.paraphrases import ParaphraseSets

@@ -13,7 +13,7 @@ from skillsleuth.net.secrets import shown_url
 from skillsleuth.storage import Store
 from skillsleuth.workflows.audit.connection import reachable_subject
 from skillsleuth.workflows.audit.identity import as_known_to
-from skillsleuth.workflows.results.origins import RouteNeededError, options_of
+from skillsleuth.workflows.results.origins import FlagsNeededError, options_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class ChatbotTarget:
             raise InputError(f"no stored run says how to reach this bot; {advice}")
         try:
             options = options_of(origin, AuditOptions(locale=locale))
-        except RouteNeededError as error:
+        except FlagsNeededError as error:
             raise InputError(f"{error.why}; {advice}: {error.flags}") from error
         return cls(Path(origin.folder), options)
 

@@ -6,9 +6,9 @@ import time
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 
+from skillsleuth.files.standard_streams import outlast_readers
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.events import Event, Working
-from skillsleuth.reports.pipes import outlast_readers
 from skillsleuth.reports.unforeseen import describe
 from skillsleuth.workflows.crawl.messages import CannotWork, Ready, SignOfLife
 

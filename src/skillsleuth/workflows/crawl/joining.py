@@ -11,7 +11,7 @@ from skillsleuth.storage.crawling.plans import StoredCrawl
 from skillsleuth.storage.crawling.queue import Queue, Registration
 from skillsleuth.storage.documents import unpack
 from skillsleuth.workflows.crawl.messages import WorkerConfig
-from skillsleuth.workflows.crawl.options import MachineOptions, Plan
+from skillsleuth.workflows.crawl.options import CrawlPlan, MachineOptions
 from skillsleuth.workflows.crawl.supervisor import (
     CrawlOutcome,
     Supervisor,
@@ -38,7 +38,7 @@ def work(
         if (found := _await_crawl(store, run, wait, watcher)) is None:
             return None
         with store.database.explaining():
-            plan = unpack(Plan, found.plan)
+            plan = unpack(CrawlPlan, found.plan)
         options = plan.followed_with(own)
         workers, accounts = checked_workers(options, machine, watcher)
         queue = Queue(store.database, Registration(False, len(workers), accounts, plan.dead_after))

@@ -6,7 +6,7 @@ from skillsleuth.model.crawl import Job
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.storage.rows import JobResult
-from skillsleuth.workflows.crawl.options import MachineOptions, Plan
+from skillsleuth.workflows.crawl.options import CrawlPlan, MachineOptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class WorkerConfig:
 
     db: str
     run: int
-    plan: Plan
+    plan: CrawlPlan
     options: AuditOptions
     machine: MachineOptions
     confined: bool

@@ -50,7 +50,7 @@ class Selection:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Plan:
+class CrawlPlan:
     """All that is stored of the `crawl` command. Of its variables, only the names."""
 
     selection: Selection

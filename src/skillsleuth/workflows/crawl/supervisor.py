@@ -13,7 +13,7 @@ from skillsleuth.model import limits
 from skillsleuth.model.crawl import Notice, Progress
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.reports.page import counted
+from skillsleuth.reports.text import counted
 from skillsleuth.storage.crawling.queue import Queue
 from skillsleuth.storage.crawling.status import read_progress
 from skillsleuth.storage.errors import DatabaseError

@@ -14,8 +14,8 @@ from skillsleuth.detectors.rule import Rule
 from skillsleuth.detectors.wording import series
 from skillsleuth.model.finding import NotChecked
 from skillsleuth.model.skill import Platform
-from skillsleuth.reports.page import INDENT, MAX_WIDTH, Page
-from skillsleuth.reports.terminal_finding import COLOURS
+from skillsleuth.reports.terminal.finding import COLOURS
+from skillsleuth.reports.terminal.page import INDENT, MAX_WIDTH, TerminalPage
 
 _WIDTH = 100
 _SEVERITY_WIDTH = 9
@@ -46,7 +46,7 @@ def select_rules(
 
 
 def print_list(rules: Sequence[Rule], console: Console) -> None:
-    page = Page(console)
+    page = TerminalPage(console)
     width = max(len(rule.id) for rule in rules) + 2
     titles = {r.id: f"{r.title} ({r.paper})" if r.paper else r.title for r in rules}
     one_line = width + _SEVERITY_WIDTH + max(map(len, titles.values())) <= min(
@@ -70,7 +70,7 @@ def print_list(rules: Sequence[Rule], console: Console) -> None:
 
 
 def print_rule(rule: Rule, console: Console) -> None:
-    page = Page(console)
+    page = TerminalPage(console)
     page.paragraph((rule.id, "bold"), (f"  {rule.severity}", COLOURS[rule.severity]))
     page.paragraph(f"{rule.title}.", indent=INDENT)
     page.gap()
@@ -81,7 +81,7 @@ def print_rule(rule: Rule, console: Console) -> None:
 
 
 def print_human_policies(console: Console) -> None:
-    page = Page(console)
+    page = TerminalPage(console)
     page.paragraph(("No rule decides these. A clean report says nothing about them.", "bold"))
     for entry in human_policies():
         page.gap()

@@ -77,14 +77,14 @@ def sources_of_run(db: str, run: int | None) -> Iterator[Named]:
     from skillsleuth.storage.crawling.plans import find_crawl
     from skillsleuth.storage.documents import unpack
     from skillsleuth.storage.origins import places_read
-    from skillsleuth.workflows.crawl.options import Plan
+    from skillsleuth.workflows.crawl.options import CrawlPlan
 
     with Store.open(db, create=False) as store:
         number = store.run(run).id
         places = places_read(store.database, number)
         crawl = find_crawl(store.database, run=number)
         with store.database.explaining():
-            selection = unpack(Plan, crawl.plan).selection if crawl else None
+            selection = unpack(CrawlPlan, crawl.plan).selection if crawl else None
     yield from ((f"what run {number} was read from", Path(place)) for place in places)
     if selection:
         yield f"what run {number} was read from", Path(selection.source)

@@ -23,7 +23,7 @@ def look_up(db: str | Path, fingerprint: str, run: int | None = None) -> list[St
     if len(fingerprint := fingerprint.strip("[] ").lower()) < SHORTEST_PREFIX:
         raise InputError(f"give at least {SHORTEST_PREFIX} characters of the fingerprint")
     with Store.open(db, create=False) as store:
-        seen = store.sightings(fingerprint, run)
+        seen = store.find_fingerprint(fingerprint, run)
         if not seen:
             raise InputError(f"{store.database.name}: no finding has the fingerprint {fingerprint}")
         if len(seen) > 1:

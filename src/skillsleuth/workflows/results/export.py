@@ -18,7 +18,7 @@ from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Status
 from skillsleuth.model.review import Review, reviewed
 from skillsleuth.model.run import Checklist, count_rules
-from skillsleuth.reports.export import Citation, Export, Stream
+from skillsleuth.reports.export import Citation, Export, LazyReports
 from skillsleuth.workflows.results.pseudonymise import pseudonymised
 from skillsleuth.workflows.results.source_lines import locator
 
@@ -67,7 +67,7 @@ def stored_export(
         )
         reviews = store.reviews()
         locate = locator(lambda skill: store.origin(run.id, skill).folder)
-        export = Export(citation, _selected(Stream(judged), chosen, reviews), reviews, locate)
+        export = Export(citation, _selected(LazyReports(judged), chosen, reviews), reviews, locate)
         if pseudonymise:
             skills = run_skills(store.database, run.id)
             export = pseudonymised(export, chosen, store.pseudonym_key(), skills)
@@ -166,5 +166,5 @@ def _spellings(kind: str, wanted: Iterable[str], known: Sequence[str]) -> list[s
 
 def _selected(
     judged: Iterable[SkillReport], chosen: Filter, reviews: Mapping[str, Review]
-) -> Stream:
-    return Stream(lambda: filter(None, (chosen.apply(reviewed(r, reviews)) for r in judged)))
+) -> LazyReports:
+    return LazyReports(lambda: filter(None, (chosen.apply(reviewed(r, reviews)) for r in judged)))

@@ -17,7 +17,7 @@ from skillsleuth.transports.registry import TRANSPORTS, capabilities_of
 from skillsleuth.transports.resolvers import RESOLVERS
 
 
-class RouteNeededError(UnreachableError):
+class FlagsNeededError(UnreachableError):
     """The user must say how to reach the skill, with these `flags`."""
 
     def __init__(self, why: str, flags: str) -> None:
@@ -50,13 +50,13 @@ def is_own(origin: Origin) -> bool:
 
 
 def options_of(origin: Origin, given: AuditOptions, *, folder_given: bool = False) -> AuditOptions:
-    """As `stored_options`, to reach the skill with. Raises RouteNeededError."""
+    """As `stored_options`, to reach the skill with. Raises FlagsNeededError."""
     stored = stored_options(origin, AuditOptions())
     if unstored := list(_unstored(origin, stored, given)):
-        raise RouteNeededError("what may be a secret is never stored", " ".join(unstored))
+        raise FlagsNeededError("what may be a secret is never stored", " ".join(unstored))
     if not is_own(origin) and (named := list(_unconfirmed(origin, stored, given, folder_given))):
         why = "this run is not known to be yours, so the code or address that it names is not used"
-        raise RouteNeededError(why, " ".join(named))
+        raise FlagsNeededError(why, " ".join(named))
     return stored_options(origin, given)
 
 

@@ -7,7 +7,7 @@ from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.review import Review
 from skillsleuth.model.skill import Skill
-from skillsleuth.reports.export import Export, Stream
+from skillsleuth.reports.export import Export, LazyReports
 from skillsleuth.reports.pseudonyms import Pseudonyms
 
 
@@ -29,4 +29,4 @@ def pseudonymised(export: Export, chosen: Filter, key: bytes, skills: Iterable[S
     developers = [pseudonyms.developer(name) for name in chosen.developers]
     described = replace(chosen, developers=developers, text=chosen.needle and "(hidden)").describe()
     citation = replace(export.citation, filter=described, pseudonymised=True)
-    return Export(pseudonyms.mask().masked(citation), Stream(read), reviews)
+    return Export(pseudonyms.mask().masked(citation), LazyReports(read), reviews)

@@ -31,7 +31,7 @@ class RunRow:
     run: Run
     skills: int
     statuses: Counter[Status]
-    first: list[browsing.Stored]
+    first: list[browsing.StoredAudit]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +44,8 @@ class Overview:
     findings: int
     charts: list[Chart]
     rules: Mapping[str, RuleCount]
-    latest: list[browsing.Stored]
-    incomplete: list[tuple[browsing.Stored, str]]
+    latest: list[browsing.StoredAudit]
+    incomplete: list[tuple[browsing.StoredAudit, str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ class Audit:
     fingerprints: set[str]
     reviews: Mapping[str, Review]
     earlier: Mapping[str, Review]
-    locales: list[browsing.Stored]
+    locales: list[browsing.StoredAudit]
     also_found_in: Mapping[tuple[int, str], list[str]]
 
 
@@ -109,7 +109,7 @@ def overview(store: Store, run: Run) -> Overview:
     )
 
 
-def _incomplete(store: Store, run: int) -> list[tuple[browsing.Stored, str]]:
+def _incomplete(store: Store, run: int) -> list[tuple[browsing.StoredAudit, str]]:
     chosen = Filter(run, statuses=(Status.FAILED, Status.PARTIAL))
     return [
         (audit, report.recording.problem)

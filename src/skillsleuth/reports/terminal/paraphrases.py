@@ -8,8 +8,9 @@ from skillsleuth.model.paraphrase_test import ParaphraseTest, Repair, TrialResul
 from skillsleuth.model.recording import Recording
 from skillsleuth.reports import paraphrases
 from skillsleuth.reports.inert import inert
-from skillsleuth.reports.page import INDENT, LABEL_WIDTH, Page, Piece, counted, head
 from skillsleuth.reports.paraphrases import ConfusionRow
+from skillsleuth.reports.terminal.page import INDENT, LABEL_WIDTH, Piece, TerminalPage
+from skillsleuth.reports.text import counted, head
 
 OVERLAPS_SHOWN = 6
 LONGEST_NAME = 28
@@ -18,7 +19,9 @@ _MORE_THAN_NEEDED = "Many shore up wordings that barely pass; --fewest leaves th
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def print_test(page: Page, recording: Recording, test: ParaphraseTest, verbose: bool) -> None:
+def print_test(
+    page: TerminalPage, recording: Recording, test: ParaphraseTest, verbose: bool
+) -> None:
     if verbose:
         _print_wordings(page, test)
     if test.failures:
@@ -33,7 +36,7 @@ def print_test(page: Page, recording: Recording, test: ParaphraseTest, verbose: 
         _print_repair(page, test.repair, verbose)
 
 
-def _print_wordings(page: Page, test: ParaphraseTest) -> None:
+def _print_wordings(page: TerminalPage, test: ParaphraseTest) -> None:
     page.heading("Wordings")
     above = None
     for trial in test.trials:
@@ -50,7 +53,7 @@ def _print_wordings(page: Page, test: ParaphraseTest) -> None:
             )
 
 
-def _print_confusion(page: Page, rows: list[ConfusionRow]) -> None:
+def _print_confusion(page: TerminalPage, rows: list[ConfusionRow]) -> None:
     """Only intents that drew strays get a column. Those that do not fit go in further blocks."""
     page.heading("Confusion")
     columns = paraphrases.stray_columns(rows)
@@ -97,7 +100,7 @@ def _fitted(name: str, width: int) -> str:
     return set_cell_size(name, width) if fits else f"{set_cell_size(name, width - 1)}~"
 
 
-def _print_overlaps(page: Page, test: ParaphraseTest, verbose: bool) -> None:
+def _print_overlaps(page: TerminalPage, test: ParaphraseTest, verbose: bool) -> None:
     page.heading("Overlapping intents")
     shown = test.overlaps if verbose else test.overlaps[:OVERLAPS_SHOWN]
     for overlap in shown:
@@ -108,7 +111,7 @@ def _print_overlaps(page: Page, test: ParaphraseTest, verbose: bool) -> None:
     page.more(len(test.overlaps) - len(shown))
 
 
-def _print_repair(page: Page, repair: Repair, verbose: bool) -> None:
+def _print_repair(page: TerminalPage, repair: Repair, verbose: bool) -> None:
     page.heading("Repair")
     for line in repair.diff.split("\n") if repair.diff else ():
         page.verbatim(

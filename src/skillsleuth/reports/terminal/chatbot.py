@@ -16,11 +16,12 @@ from skillsleuth.model.chatbot_test import (
 )
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.recording import Status
-from skillsleuth.reports import answers
+from skillsleuth.reports import chatbot
 from skillsleuth.reports.locales import LocaleReports
-from skillsleuth.reports.page import INDENT, Page, counted, head
-from skillsleuth.reports.terminal_finding import COLOURS, print_findings
-from skillsleuth.reports.wording import RESOLVER_CAVEAT, tally, worst
+from skillsleuth.reports.phrases import RESOLVER_CAVEAT, tally, worst
+from skillsleuth.reports.terminal.finding import COLOURS, print_findings
+from skillsleuth.reports.terminal.page import INDENT, TerminalPage
+from skillsleuth.reports.text import counted, head
 
 # Unless the report is verbose: for each outcome of each question.
 WORDINGS_SHOWN = 3
@@ -30,7 +31,7 @@ _LABEL, _CELL = 22, 14
 
 
 def print_answers(report: SkillReport, console: Console, *, verbose: bool = False) -> None:
-    page, recording = Page(console), report.recording
+    page, recording = TerminalPage(console), report.recording
     evaluation = recording.answers or Evaluation()
     page.title(recording.skill)
     if evaluation.results:
@@ -48,7 +49,9 @@ def print_answers(report: SkillReport, console: Console, *, verbose: bool = Fals
     _print_verdict(page, report, evaluation)
 
 
-def _print_question(page: Page, report: SkillReport, result: QuestionResult, verbose: bool) -> None:
+def _print_question(
+    page: TerminalPage, report: SkillReport, result: QuestionResult, verbose: bool
+) -> None:
     def shown(text: str) -> str:
         return text if verbose else head(text, ANSWER_LIMIT)
 
@@ -66,17 +69,17 @@ def _print_question(page: Page, report: SkillReport, result: QuestionResult, ver
     if original.correct is False or (verbose and result.question.expected):
         page.row("Expected", shown(result.question.expected))
     if verbose or original.outcome is AnswerGrade.ANSWERED:
-        for outcome in dict.fromkeys(answer.outcome for answer in answers.worst_first(result)):
+        for outcome in dict.fromkeys(answer.outcome for answer in chatbot.worst_first(result)):
             if verbose or outcome is not AnswerGrade.SAME:
                 group = [answer for answer in result.paraphrases if answer.outcome is outcome]
                 _print_group(page, group, None if verbose else WORDINGS_SHOWN, shown)
-    for finding in answers.findings_on(report, result):
+    for finding in chatbot.findings_on(report, result):
         colour, title = COLOURS[finding.severity], finding.severity.capitalize()
         page.row(title, finding.rule, (f"  [{finding.fingerprint}]", "dim"), label_style=colour)
 
 
 def _print_group(
-    page: Page, group: list[BotAnswer], limit: int | None, shown: Callable[[str], str]
+    page: TerminalPage, group: list[BotAnswer], limit: int | None, shown: Callable[[str], str]
 ) -> None:
     outcome = group[0].outcome
     label, style = f"{outcome.capitalize()} {len(group)}", _STYLES.get(outcome, "dim")
@@ -89,14 +92,14 @@ def _print_group(
         page.row("", (f"and {len(group) - limit} more", "dim"))
 
 
-def _print_sets(page: Page, evaluation: Evaluation) -> None:
+def _print_sets(page: TerminalPage, evaluation: Evaluation) -> None:
     sets = evaluation.originals, evaluation.paraphrases
     rows: dict[str, Callable[[Figures], str]] = {
         "Answered": lambda f: f"{f.answered:,} of {f.asked:,}",
         "As expected": lambda f: f"{f.correct:,} of {f.expected:,}",
-        "Similarity": lambda f: answers.percent(f.similarity),
-        "Response time, mean": lambda f: answers.milliseconds(f.mean_milliseconds),
-        "Response time, median": lambda f: answers.milliseconds(f.median_milliseconds),
+        "Similarity": lambda f: chatbot.percent(f.similarity),
+        "Response time, mean": lambda f: chatbot.milliseconds(f.mean_milliseconds),
+        "Response time, median": lambda f: chatbot.milliseconds(f.median_milliseconds),
     }
     if not any(figures.expected for figures in sets):
         del rows["As expected"]
@@ -110,7 +113,7 @@ def _print_sets(page: Page, evaluation: Evaluation) -> None:
     page.gap()
 
 
-def _print_method(page: Page, report: SkillReport) -> None:
+def _print_method(page: TerminalPage, report: SkillReport) -> None:
     recording, method = report.recording, report.recording.method
     if recording.steps:
         page.row("Method", f"via {method.transport}, {counted(recording.coverage.turns, 'turn')}")
@@ -123,13 +126,13 @@ def _print_method(page: Page, report: SkillReport) -> None:
         page.row("Problem", (line, "bold"), label_style="red")
 
 
-def _print_verdict(page: Page, report: SkillReport, evaluation: Evaluation) -> None:
+def _print_verdict(page: TerminalPage, report: SkillReport, evaluation: Evaluation) -> None:
     count, verdict = evaluation.tally, report.verdict
     severities = Counter(finding.severity for finding in verdict.findings)
-    rest = answers.remainder(count)
+    rest = chatbot.remainder(count)
     if evaluation.unasked:
         rest.append(f"{counted(evaluation.unasked, 'question')} not asked")
-    page.paragraph((answers.sentence(count), "bold"), f"; {', '.join(rest)}." if rest else ".")
+    page.paragraph((chatbot.sentence(count), "bold"), f"; {', '.join(rest)}." if rest else ".")
     suppressed = f" {len(verdict.suppressed):,} suppressed." if verdict.suppressed else ""
     if report.recording.status is not Status.COMPLETE:
         found, colour = f"Incomplete, with {tally(severities)}.", "red"

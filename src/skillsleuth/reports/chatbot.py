@@ -17,8 +17,8 @@ from skillsleuth.model.chatbot_test import (
 )
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.reports.inert import inert_cell
-from skillsleuth.reports.page import counted
 from skillsleuth.reports.streaming import Json
+from skillsleuth.reports.text import counted
 
 SCHEMA_VERSION = 1
 NOTHING = "n/a"

@@ -8,7 +8,7 @@ from skillsleuth.model.finding import Evidence, Finding, Severity
 from skillsleuth.model.recording import Recording, Status, StopReason
 from skillsleuth.model.turn import Fault, FaultKind, Source, Speaker, Turn
 from skillsleuth.reports.inert import inert
-from skillsleuth.reports.page import counted, tail
+from skillsleuth.reports.text import counted, tail
 
 ANSWER_LIMIT = 320
 RESOLVER_CAVEAT = " (Alexa's own matching may differ)"

@@ -8,8 +8,9 @@ from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review
 from skillsleuth.model.turn import Turn
 from skillsleuth.reports.locales import SharedFinding
-from skillsleuth.reports.page import INDENT, Page, ending, head, tail
-from skillsleuth.reports.wording import answer, outcome, split_quote
+from skillsleuth.reports.phrases import answer, outcome, split_quote
+from skillsleuth.reports.terminal.page import INDENT, TerminalPage
+from skillsleuth.reports.text import ending, head, tail
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
 
@@ -21,7 +22,7 @@ ANSWERS_SHOWN = 5
 
 
 def print_findings(
-    page: Page,
+    page: TerminalPage,
     findings: Iterable[SharedFinding],
     reviews: Mapping[str, Review],
     *,
@@ -44,7 +45,9 @@ def _is_brief(finding: Finding, verbose: bool) -> bool:
     return finding.severity is Severity.NOTE and not verbose
 
 
-def _print_finding(page: Page, finding: Finding, recording: Recording, verbose: bool) -> None:
+def _print_finding(
+    page: TerminalPage, finding: Finding, recording: Recording, verbose: bool
+) -> None:
     colour = COLOURS[finding.severity]
     brief = _is_brief(finding, verbose)
     doubt = "" if finding.confidence is Confidence.HIGH else f"  {finding.confidence} confidence"
@@ -67,7 +70,9 @@ def _print_finding(page: Page, finding: Finding, recording: Recording, verbose: 
         page.row("Say", (" > ".join(finding.reproduce), "bold"))
 
 
-def _print_advice(page: Page, finding: Finding, above: Finding | None, verbose: bool) -> None:
+def _print_advice(
+    page: TerminalPage, finding: Finding, above: Finding | None, verbose: bool
+) -> None:
     """What the finding above has just said is not said again."""
     if finding.fix:
         fix = "As above." if above and above.fix == finding.fix else finding.fix
@@ -77,7 +82,7 @@ def _print_advice(page: Page, finding: Finding, above: Finding | None, verbose: 
         page.row("Clause", (finding.clause, "dim"))
 
 
-def _print_evidence(page: Page, evidence: Evidence, colour: str, verbose: bool) -> None:
+def _print_evidence(page: TerminalPage, evidence: Evidence, colour: str, verbose: bool) -> None:
     if evidence.text:
         before, marked, after = split_quote(evidence)
         if not verbose and len(evidence.text) > QUOTE_LIMIT:
@@ -90,7 +95,7 @@ def _print_evidence(page: Page, evidence: Evidence, colour: str, verbose: bool) 
         page.row("From", evidence.url if verbose else head(evidence.url, QUOTE_LIMIT))
 
 
-def _print_dialogue(page: Page, turns: list[Turn], verbose: bool) -> None:
+def _print_dialogue(page: TerminalPage, turns: list[Turn], verbose: bool) -> None:
     for number, turn in enumerate(turns, start=1):
         remaining = len(turns) - number
         page.row("Dialogue" if number == 1 else "", ("> ", "dim"), (turn.said, "bold"))

@@ -12,13 +12,12 @@ from skillsleuth.reports.inert import inert
 MIN_WIDTH, MAX_WIDTH = 40, 110
 INDENT = "  "
 LABEL_WIDTH = 13
-ELLIPSIS = "..."
 _MARK = "bold underline"
 
 Piece = str | tuple[str, str]  # text, or text and its style
 
 
-class Page:
+class TerminalPage:
     def __init__(self, console: Console) -> None:
         self._console = console
         self.width = max(MIN_WIDTH, min(console.width, MAX_WIDTH))
@@ -84,31 +83,6 @@ class Page:
     def _print(self, line: Text) -> None:
         line.rstrip()
         self._console.print(line, soft_wrap=True)
-
-
-def head(text: str, limit: int) -> str:
-    """The start of a text, cut between words if it is longer than the limit."""
-    if len(text) <= limit:
-        return text
-    kept = text[: limit - len(ELLIPSIS)]
-    return f"{kept.rpartition(' ')[0] or kept}{ELLIPSIS}"
-
-
-def tail(text: str, limit: int) -> str:
-    return head(text[::-1], limit)[::-1]
-
-
-def ending(answer: str, limit: int) -> str:
-    """The last whole sentences that fit, since that is where the question is."""
-    if len(answer) <= limit:
-        return answer
-    kept = answer[len(ELLIPSIS) - limit :]
-    breaks = [index for stop in (". ", "! ", "? ") if (index := kept.find(stop)) >= 0]
-    return ELLIPSIS + kept[min(breaks) + 1 :] if breaks else tail(answer, limit)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _text(*pieces: Piece) -> Text:

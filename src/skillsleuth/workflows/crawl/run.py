@@ -11,7 +11,7 @@ from skillsleuth.model.crawl import Notice
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import SHARED, AuditOptions, marked
 from skillsleuth.model.transport import DEFAULT_TRANSPORT
-from skillsleuth.reports.page import counted
+from skillsleuth.reports.text import counted
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling import plans
 from skillsleuth.storage.crawling.plans import NewJob, StoredCrawl
@@ -20,7 +20,7 @@ from skillsleuth.storage.crawling.status import read_status
 from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.workflows.crawl.messages import WorkerConfig
-from skillsleuth.workflows.crawl.options import MachineOptions, Plan, Selection
+from skillsleuth.workflows.crawl.options import CrawlPlan, MachineOptions, Selection
 from skillsleuth.workflows.crawl.planning import SourceScan, has_changed, write_jobs
 from skillsleuth.workflows.crawl.supervisor import (
     CrawlOutcome,
@@ -84,10 +84,10 @@ def crawl(
         return supervisor.run(prepare)
 
 
-def _plan(selection: Selection, options: AuditOptions) -> Plan:
+def _plan(selection: Selection, options: AuditOptions) -> CrawlPlan:
     selection = selection.located()
     path = Path(selection.source)
-    return Plan(
+    return CrawlPlan(
         selection=selection,
         options={name: getattr(options, name) for name in marked(SHARED)},
         settings=chosen_settings(options),
@@ -123,7 +123,7 @@ def _is_outdated(store: Store, earlier: StoredCrawl, scan: SourceScan) -> bool:
 
 def _is_read(store: Store, earlier: StoredCrawl, selection: Selection) -> bool:
     """A file is read again every time, but a store only if more is to be had from it."""
-    limit = unpack(Plan, earlier.plan).selection.limit
+    limit = unpack(CrawlPlan, earlier.plan).selection.limit
     had_bad_rows = bool(read_status(store.database, earlier.run).bad_rows)
     return earlier.is_planned and limit == selection.limit and not had_bad_rows
 

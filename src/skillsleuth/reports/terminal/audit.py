@@ -10,13 +10,14 @@ from rich.console import Console
 from skillsleuth.model.finding import Severity, SkillReport
 from skillsleuth.model.recording import Method, Recording, RecordingKind, Status
 from skillsleuth.model.review import Review
-from skillsleuth.reports import answers
+from skillsleuth.reports import chatbot
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.locales import LocaleReports, by_skill, locale_summary
-from skillsleuth.reports.page import INDENT, LABEL_WIDTH, Page, counted
-from skillsleuth.reports.paraphrases_terminal import print_test
-from skillsleuth.reports.terminal_finding import COLOURS, print_findings
-from skillsleuth.reports.wording import RESOLVER_CAVEAT, STOPPED, tally, worst
+from skillsleuth.reports.phrases import RESOLVER_CAVEAT, STOPPED, tally, worst
+from skillsleuth.reports.terminal.finding import COLOURS, print_findings
+from skillsleuth.reports.terminal.page import INDENT, LABEL_WIDTH, TerminalPage
+from skillsleuth.reports.terminal.paraphrases import print_test
+from skillsleuth.reports.text import counted
 
 NAMES_SHOWN = 6
 HELD_SHOWN = 10
@@ -35,7 +36,7 @@ def write_text(
     export: Export, out: BinaryIO, *, like: Console | None = None, verbose: bool = False
 ) -> None:
     console = console_on(out, like)
-    page = Page(console)
+    page = TerminalPage(console)
     if verbose:
         _print_citation(page, export.citation)
     elif export.citation.filter:
@@ -47,7 +48,7 @@ def write_text(
         page.paragraph((f"These results are incomplete: {shortfall}.", "bold red"))
 
 
-def _print_citation(page: Page, citation: Citation) -> None:
+def _print_citation(page: TerminalPage, citation: Citation) -> None:
     facts = [f"{label} {value}" for label, value in citation.facts()]
     counts = [
         f"{rule} {n.checked}/{n.checked + n.not_checked}" for rule, n in citation.rules.items()
@@ -65,7 +66,7 @@ def print_report(
     reviews: Mapping[str, Review] | None = None,
 ) -> None:
     """`verbose` shows notes in full, shortens nothing, and lists what was suppressed."""
-    page = Page(console)
+    page = TerminalPage(console)
     severities: Counter[Severity] = Counter()
     statuses: Counter[Status] = Counter()
     for locales in by_skill(reports):
@@ -87,7 +88,7 @@ def print_report(
 
 
 def _print_skill(
-    page: Page, locales: LocaleReports, verbose: bool, reviews: Mapping[str, Review]
+    page: TerminalPage, locales: LocaleReports, verbose: bool, reviews: Mapping[str, Review]
 ) -> None:
     recording = locales.main.recording
     names = ", ".join(report.recording.skill.locale for report in locales.reports)
@@ -119,11 +120,11 @@ def _print_skill(
     _print_verdict(page, locales)
 
 
-def _print_coverage(page: Page, recording: Recording, verbose: bool) -> None:
+def _print_coverage(page: TerminalPage, recording: Recording, verbose: bool) -> None:
     coverage = recording.coverage
     page.heading("Coverage")
     if recording.answers:
-        page.row("Questions", f"{answers.sentence(recording.answers.tally)}. This was no audit.")
+        page.row("Questions", f"{chatbot.sentence(recording.answers.tally)}. This was no audit.")
     if recording.steps:
         page.row(
             "Explored",
@@ -145,7 +146,7 @@ def _print_coverage(page: Page, recording: Recording, verbose: bool) -> None:
         page.row("Policy", f"read from the file {policy.file}")
 
 
-def _print_method(page: Page, method: Method) -> None:
+def _print_method(page: TerminalPage, method: Method) -> None:
     choices = [f"via {method.transport}", f"seed {method.seed}"]
     if method.strategy != Method().strategy:
         choices.append(f"{method.strategy} strategy")
@@ -158,7 +159,7 @@ def _print_method(page: Page, method: Method) -> None:
         page.row("Isolation", method.isolation)
 
 
-def _print_left_out(page: Page, locales: LocaleReports, verbose: bool) -> None:
+def _print_left_out(page: TerminalPage, locales: LocaleReports, verbose: bool) -> None:
     if held := locales.held_back:
         page.heading("Held back", "yellow")
         shown = held if verbose else held[:HELD_SHOWN]
@@ -184,7 +185,7 @@ def _print_left_out(page: Page, locales: LocaleReports, verbose: bool) -> None:
         page.paragraph(f"{len(rules):,}: {reason}", (f" ({names})", "dim"), indent=INDENT)
 
 
-def _print_verdict(page: Page, locales: LocaleReports) -> None:
+def _print_verdict(page: TerminalPage, locales: LocaleReports) -> None:
     severities, status = locales.severities, locales.status
     found = tally(severities)
     if locales.main.recording.kind is RecordingKind.PARAPHRASES and status is not Status.COMPLETE:

@@ -9,9 +9,10 @@ from rich.console import Console
 from skillsleuth.model.difference import Comparison, FindingStatus, Presence, SkillDifference
 from skillsleuth.model.finding import Severity
 from skillsleuth.reports.diff import describe_side, dialogue, label, rule_rows, summary
-from skillsleuth.reports.page import INDENT, Page, counted, head
-from skillsleuth.reports.terminal import console_on
-from skillsleuth.reports.terminal_finding import COLOURS
+from skillsleuth.reports.terminal.audit import console_on
+from skillsleuth.reports.terminal.finding import COLOURS
+from skillsleuth.reports.terminal.page import INDENT, TerminalPage
+from skillsleuth.reports.text import counted, head
 
 SKILLS_SHOWN, CHANGES_SHOWN, QUOTE_LIMIT = 20, 5, 200
 _COLOURS = {FindingStatus.FIXED: "green", FindingStatus.UNVERIFIED: "dim"}
@@ -21,7 +22,7 @@ def write_text(
     comparison: Comparison, out: BinaryIO, *, like: Console | None = None, verbose: bool = False
 ) -> None:
     """`verbose` shows every skill, in the order of their ids, and shortens nothing."""
-    page = Page(console_on(out, like))
+    page = TerminalPage(console_on(out, like))
     page.row("Before", describe_side(comparison.before))
     page.row("After", describe_side(comparison.after))
     shown: Iterable[SkillDifference] = comparison
@@ -46,7 +47,7 @@ def _weight(difference: SkillDifference) -> tuple[int, ...]:
     return (*regressions, difference.broke, len(difference.findings), len(difference.changes))
 
 
-def _print_skill(page: Page, difference: SkillDifference, verbose: bool) -> None:
+def _print_skill(page: TerminalPage, difference: SkillDifference, verbose: bool) -> None:
     def detail(name: str, text: str, style: str = "") -> None:
         if text:
             quote = text if verbose else head(text, QUOTE_LIMIT)
@@ -75,7 +76,7 @@ def _print_skill(page: Page, difference: SkillDifference, verbose: bool) -> None
         page.row("", (f"and {counted(more, 'more change')}", "dim"))
 
 
-def _print_rules(page: Page, comparison: Comparison) -> None:
+def _print_rules(page: TerminalPage, comparison: Comparison) -> None:
     if not (rows := rule_rows(comparison)):
         return
     width = max(len(rule) for rule, _ in rows)

@@ -1,0 +1,1 @@
+"""The reports for people at a terminal."""
