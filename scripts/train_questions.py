@@ -21,7 +21,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.corpora.questions import WEIGHTS, Prompt, labelled_prompts
-from skillsleuth.explorer.questions import DefaultReader, PaperReader, QuestionType, Reader
+from skillsleuth.explorer.questions import DefaultReader, PaperReader, QuestionReader, QuestionType
 from skillsleuth.explorer.questions.candidates import Candidate, find_options
 from skillsleuth.explorer.questions.clauses import read_clauses
 from skillsleuth.explorer.questions.default import Models
@@ -177,7 +177,7 @@ def judge_types(train: Sequence[Prompt], test: Sequence[Prompt], ranker: Ranker)
             yield f"type: {name}", guess == prompt.question_type
 
 
-def judge_reader(name: str, reader: Reader, test: Sequence[Prompt]) -> Iterator:
+def judge_reader(name: str, reader: QuestionReader, test: Sequence[Prompt]) -> Iterator:
     for prompt in test:
         started = time.process_time()
         understanding = reader.understand(prompt.text)

@@ -58,7 +58,7 @@ def test_the_remedy_suits_the_system(machine, manager, command):
     assert check("Tesseract").remedy.removeprefix("sudo ") == command
 
 
-def test_the_wall_in_force_is_named(machine, monkeypatch):
+def test_the_sandbox_in_force_is_named(machine, monkeypatch):
     machine("bwrap", "echo 'bwrap: no permission to create a namespace' >&2; exit 1")
     sandbox = check("Sandbox")
     assert sandbox.present and sandbox.detail.startswith("Landlock")

@@ -11,7 +11,7 @@ from skillsleuth.corpora.personas import Persona
 from skillsleuth.emulator.backend import BackendResponse, HttpRequest
 from skillsleuth.emulator.device import Device
 from skillsleuth.emulator.envelopes import API_ENDPOINT, Envelopes
-from skillsleuth.emulator.exchange import Deployment
+from skillsleuth.emulator.exchange import DeployedSkill
 from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.emulator.state import User
 from skillsleuth.listings.folder import SkillFolder
@@ -64,7 +64,7 @@ def talk(skill, engines):
     services = build_services(skill, Fixtures(), Persona(), HttpClient(offline=True))
 
     def talk(backend, *dialogue):
-        deployment = Deployment(skill.model, resolver, Envelopes(skill, "id"), backend, services)
+        deployment = DeployedSkill(skill.model, resolver, Envelopes(skill, "id"), backend, services)
         device = Device(deployment, User(USER_ID, Scenario(screen=True), 0, DEFAULT_CLOCK))
         return [device.say(words) for words in dialogue]
 

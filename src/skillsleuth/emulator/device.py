@@ -8,7 +8,7 @@ from functools import cache
 
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.emulator import connections, dialog
-from skillsleuth.emulator.exchange import Deployment, Exchange
+from skillsleuth.emulator.exchange import DeployedSkill, Exchange
 from skillsleuth.emulator.nlu.invocation import parse_invocation
 from skillsleuth.emulator.playback import finish_stream
 from skillsleuth.emulator.routing import ask, route_intent, send
@@ -37,7 +37,7 @@ class Device:
 
     def __init__(
         self,
-        deployment: Deployment,
+        deployment: DeployedSkill,
         user: User,
         clock: Callable[[datetime], datetime] = lambda last: last + TURN_TAKES,
         loading: Sequence[Fault] = (),

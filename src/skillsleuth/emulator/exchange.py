@@ -11,7 +11,7 @@ from skillsleuth.emulator.hosts.variables import STAND_IN
 from skillsleuth.emulator.request_kinds import kind_of
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import is_linked
-from skillsleuth.emulator.services.request_router import RecordedSurroundings, Services
+from skillsleuth.emulator.services.request_router import RequestRouter, Services
 from skillsleuth.emulator.state import Json, Session, User
 from skillsleuth.emulator.validation import refusal
 from skillsleuth.files.json_shapes import as_text, dig
@@ -35,7 +35,7 @@ _EXPLAINS_REFUSAL = re.compile(r"(?i)permission|alexa app|\b(grant|enable|allow|
 
 
 @dataclass(frozen=True, slots=True)
-class Deployment:
+class DeployedSkill:
     """A skill as Alexa has it: its model, where its code runs, and what that code can call."""
 
     model: InteractionModel
@@ -49,7 +49,7 @@ class Deployment:
 class Exchange:
     """`user` moves on with every call."""
 
-    deployment: Deployment
+    deployment: DeployedSkill
     user: User
     said: str
     intent: str | None = None
@@ -142,10 +142,10 @@ class Exchange:
             seconds=self._seconds,
         )
 
-    def _invoke(self, request: Json) -> tuple[Response, RecordedSurroundings]:
+    def _invoke(self, request: Json) -> tuple[Response, RequestRouter]:
         user = replace(self.user, requests=self.user.requests + 1)
         envelope = self.deployment.envelopes.wrap(request, user)
-        router = RecordedSurroundings(self.deployment.services, user)
+        router = RequestRouter(self.deployment.services, user)
         seed = zlib.crc32(f"{user.seed} {self.said}".encode(errors="replace"))
         answer = self.deployment.backend.invoke(envelope, seed, user.now, router)
         # The seed moves on only when it is used, so a dialogue can lose a turn that drew nothing
@@ -186,7 +186,7 @@ class Exchange:
             self.faults = faults
 
 
-def _excused(fault: Fault, response: Response, router: RecordedSurroundings) -> Fault:
+def _excused(fault: Fault, response: Response, router: RequestRouter) -> Fault:
     """Some skills throw a refused permission to their own error handler, which then explains it."""
     if not fault.handled or not any(call.status in (401, 403) for call in router.calls):
         return fault

@@ -10,7 +10,7 @@ from skillsleuth.explorer.first_pass import FirstPass
 from skillsleuth.explorer.navigator import Budget, Navigator, OutOfBudgetError, UnsoundSnapshotError
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
-from skillsleuth.explorer.questions import Reader
+from skillsleuth.explorer.questions import QuestionReader
 from skillsleuth.explorer.retries import PassingFault
 from skillsleuth.explorer.search import Search
 from skillsleuth.explorer.shrink import Shows, shrink
@@ -74,7 +74,7 @@ class Explorer:
         self,
         skill: Skill,
         transport: Transport,
-        reader: Reader,
+        reader: QuestionReader,
         plan: SearchPlan,
         persona: Persona,
         listener: Listener = ignore,
@@ -162,7 +162,7 @@ class Explorer:
         self._navigator = navigator = Navigator(self._transport, tree, budget, self._announce)
         self._planner = planner = Planner(self._skill, self._vocabulary, plan.scripted)
         whole = replace(plan, share=max(plan.share, 1)).budget(slow=capabilities.slow)
-        self.survey = FirstPass(navigator, planner, capabilities, whole)
+        self.first_pass = FirstPass(navigator, planner, capabilities, whole)
         self._search: Search | paper.PaperSearch
         if plan.strategy is Strategy.PAPER:
             navigator.uses_snapshots = False
@@ -174,7 +174,7 @@ class Explorer:
                 navigator, planner, seed=plan.seed, today=today, thorough=plan.thorough
             )
             self._search = Search(
-                navigator, planner, playouts, self.survey, capabilities, thorough=plan.thorough
+                navigator, planner, playouts, self.first_pass, capabilities, thorough=plan.thorough
             )
 
     def _explore_without_snapshots(self) -> None:

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from skillsleuth.explorer.questions import QuestionType, Reader, Reply, Understanding
+from skillsleuth.explorer.questions import (
+    CandidateReply,
+    QuestionReader,
+    QuestionType,
+    Understanding,
+)
 from skillsleuth.explorer.states import State, States, outcome
 from skillsleuth.language.speakers import is_rejection
 from skillsleuth.model.interaction import FALLBACK_INTENT
@@ -68,7 +73,7 @@ class Node:
 
 
 class SkillTree:
-    def __init__(self, reader: Reader, *, black_box: bool) -> None:
+    def __init__(self, reader: QuestionReader, *, black_box: bool) -> None:
         self.nodes: list[Node] = []
         self.states: set[str] = set()
         self._states = States()
@@ -148,7 +153,9 @@ def _writes(turn: Turn) -> bool:
 
 
 def _with_buttons(understood: Understanding, turn: Turn) -> Understanding:
-    buttons = [Reply(part.text, "a button") for part in turn.parts if part.source is Source.BUTTON]
+    buttons = [
+        CandidateReply(part.text, "a button") for part in turn.parts if part.source is Source.BUTTON
+    ]
     return replace(understood, replies=(*buttons, *understood.replies)) if buttons else understood
 
 

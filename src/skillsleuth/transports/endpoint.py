@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from skillsleuth.emulator.device import Device
 from skillsleuth.emulator.envelopes import Envelopes
-from skillsleuth.emulator.exchange import Deployment
+from skillsleuth.emulator.exchange import DeployedSkill
 from skillsleuth.emulator.services.request_router import Services
 from skillsleuth.emulator.state import User
 from skillsleuth.emulator.web_service import WebService
@@ -24,7 +24,7 @@ from skillsleuth.transports.registry import capabilities_of
 
 @dataclass(frozen=True, slots=True)
 class EndpointTransport(OpenTransport):
-    deployment: Deployment
+    deployment: DeployedSkill
     fixtures: Fixtures
     is_remote: bool
 
@@ -57,5 +57,5 @@ class EndpointConnector(EmulatedConnector):
         skill_id = skill.id if skill.id.startswith(STORE_ID_PREFIX) else DEFAULT_APPLICATION_ID
         with closing(WebService(options.url, target.client, options.timeout)) as service:
             envelopes = Envelopes(skill, skill_id, fixtures.access_token, service.api_endpoint)
-            deployment = Deployment(skill.model, target.resolver, envelopes, service, services)
+            deployment = DeployedSkill(skill.model, target.resolver, envelopes, service, services)
             yield EndpointTransport(deployment, fixtures, not is_on_this_machine(options.url))

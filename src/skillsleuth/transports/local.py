@@ -6,13 +6,18 @@ from dataclasses import dataclass, replace
 
 from skillsleuth.emulator.device import Device
 from skillsleuth.emulator.envelopes import Envelopes
-from skillsleuth.emulator.exchange import Deployment
+from skillsleuth.emulator.exchange import DeployedSkill
 from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.host import SkillHost
-from skillsleuth.emulator.hosts.sandbox import Wall, describe_isolation, require_wall, wall_in_force
+from skillsleuth.emulator.hosts.sandbox import (
+    Sandbox,
+    describe_isolation,
+    require_sandbox,
+    sandbox_in_force,
+)
 from skillsleuth.emulator.hosts.variables import describe_guesses, skill_variables
 from skillsleuth.emulator.hosts.workspace import prepare_workspace
-from skillsleuth.emulator.services.request_router import RecordedSurroundings, Services
+from skillsleuth.emulator.services.request_router import RequestRouter, Services
 from skillsleuth.emulator.state import User
 from skillsleuth.files.drafts import scratch_folder
 from skillsleuth.model import limits
@@ -35,7 +40,7 @@ _UNSANDBOXED = "The skill's code ran with no sandbox, and with your rights."
 class LocalTransport(OpenTransport):
     """`notices` say how the skill's surroundings differ from what it asked for."""
 
-    deployment: Deployment
+    deployment: DeployedSkill
     fixtures: Fixtures
     seed: int
     notices: tuple[str, ...] = ()
@@ -47,7 +52,7 @@ class LocalTransport(OpenTransport):
 
     def open(self, scenario: Scenario) -> Device:
         user = User(USER_ID, scenario, self.seed, DEFAULT_CLOCK, account=new_account(self.fixtures))
-        loading = RecordedSurroundings(self.deployment.services, user)
+        loading = RequestRouter(self.deployment.services, user)
         self.deployment.backend.forget(loading)
         user = replace(loading.user, loading_gap=loading.gap)
         return Device(self.deployment, user, loading=loading.faults)
@@ -96,7 +101,7 @@ def local_transport(
 ) -> Iterator[LocalTransport]:
     assert skill.model is not None
     if not allow_unsandboxed:
-        require_wall()
+        require_sandbox()
     cache.sweep()
     if any(sign in name for name in code.imports for sign in _STORAGE_IMPORTS):
         services.storage.warm_up()
@@ -107,8 +112,8 @@ def local_transport(
             closing(SkillHost(workspace, seed=seed, answer_seconds=answer_seconds))
         )
         envelopes = Envelopes(skill, code.application_id, fixtures.access_token)
-        deployment = Deployment(skill.model, resolver, envelopes, host, services)
+        deployment = DeployedSkill(skill.model, resolver, envelopes, host, services)
         notices = [*workspace.notices, *describe_guesses(code, env)]
-        if wall_in_force() is Wall.NONE:
+        if sandbox_in_force() is Sandbox.NONE:
             notices.append(_UNSANDBOXED)
         yield LocalTransport(deployment, fixtures, seed, tuple(notices))

@@ -42,32 +42,32 @@ ulimit -d {limits.SKILL_MEMORY_BYTES // limits.KB} 2>/dev/null
 """
 
 
-class Wall(StrEnum):
+class Sandbox(StrEnum):
     BUBBLEWRAP = "bubblewrap"
     LANDLOCK = "Landlock"
     NONE = "none"
 
 
-def wall_in_force() -> Wall:
+def sandbox_in_force() -> Sandbox:
     if not bubblewrap_problem():
-        return Wall.BUBBLEWRAP
-    return Wall.NONE if landlock_problem() else Wall.LANDLOCK
+        return Sandbox.BUBBLEWRAP
+    return Sandbox.NONE if landlock_problem() else Sandbox.LANDLOCK
 
 
 def describe_isolation() -> str:
-    return wall_in_force().value
+    return sandbox_in_force().value
 
 
-def require_wall() -> None:
-    if wall_in_force() is Wall.NONE:
+def require_sandbox() -> None:
+    if sandbox_in_force() is Sandbox.NONE:
         remedy = "Install bubblewrap" if sys.platform == "linux" else "Use a Linux container"
         raise UnreachableError(
-            f"the skill's code was not run, as there is no sandbox here ({why_no_wall()}). "
+            f"the skill's code was not run, as there is no sandbox here ({why_no_sandbox()}). "
             f"{remedy}, or pass --allow-unsandboxed to run code that you trust with your own rights"
         )
 
 
-def why_no_wall() -> str:
+def why_no_sandbox() -> str:
     if sys.platform != "linux":
         return "bubblewrap and Landlock need Linux"
     return f"bubblewrap: {bubblewrap_problem()}; Landlock: {landlock_problem()}"
@@ -106,13 +106,13 @@ def confine(
 
     Under bubblewrap, `task` also appears at /var/task, where Lambda keeps the code.
     """
-    match wall_in_force():
-        case Wall.BUBBLEWRAP:
+    match sandbox_in_force():
+        case Sandbox.BUBBLEWRAP:
             alias = ["--symlink", str(task), "/var/task"] if task else []
             return [*_bubblewrap(readable, [writable]), *alias, "--", *command]
-        case Wall.LANDLOCK:
+        case Sandbox.LANDLOCK:
             return [*_landlock(readable, [writable]), *command]
-        case Wall.NONE:
+        case Sandbox.NONE:
             return list(command)
 
 

@@ -9,7 +9,7 @@ from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.copying import Withheld, copy_project
 from skillsleuth.emulator.hosts.excuses import ExcuseFinder
 from skillsleuth.emulator.hosts.runtimes import RUNTIMES, SkillCopy
-from skillsleuth.emulator.hosts.sandbox import HOSTS, Wall, confine, wall_in_force
+from skillsleuth.emulator.hosts.sandbox import HOSTS, Sandbox, confine, sandbox_in_force
 from skillsleuth.emulator.hosts.view import lay_out_view
 from skillsleuth.files.walking import SKIPPED_FOLDERS
 from skillsleuth.model.errors import UnreachableError
@@ -62,7 +62,9 @@ def prepare_workspace(
         "packages": [str(folder) for folder in packages.folders],
         "variables": dict(variables),
         "imports": sorted(code.imports),
-        "view": lay_out_view(scratch, readable, root) if wall_in_force() is Wall.LANDLOCK else None,
+        "view": lay_out_view(scratch, readable, root)
+        if sandbox_in_force() is Sandbox.LANDLOCK
+        else None,
     }
     command = [str(interpreter), *host.arguments]
     command = confine(command, readable=readable, writable=scratch, task=root)

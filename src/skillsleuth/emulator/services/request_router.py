@@ -28,7 +28,7 @@ class Services:
     outbound: Outbound
 
 
-class RecordedSurroundings:
+class RequestRouter:
     """`user` is updated as the skill writes. `gap` is the last thing we could not give it."""
 
     def __init__(self, services: Services, user: User) -> None:

@@ -2,6 +2,18 @@
 
 from skillsleuth.explorer.questions.default import DefaultReader
 from skillsleuth.explorer.questions.paper import PaperReader
-from skillsleuth.explorer.questions.understanding import QuestionType, Reader, Reply, Understanding
+from skillsleuth.explorer.questions.understanding import (
+    CandidateReply,
+    QuestionReader,
+    QuestionType,
+    Understanding,
+)
 
-__all__ = ["DefaultReader", "PaperReader", "QuestionType", "Reader", "Reply", "Understanding"]
+__all__ = [
+    "CandidateReply",
+    "DefaultReader",
+    "PaperReader",
+    "QuestionReader",
+    "QuestionType",
+    "Understanding",
+]

@@ -19,8 +19,8 @@ from skillsleuth.explorer.questions.quantities import letter_replies, range_repl
 from skillsleuth.explorer.questions.ranker import Ranker
 from skillsleuth.explorer.questions.topics import VAGUE_TOPICS, topic_replies
 from skillsleuth.explorer.questions.understanding import (
+    CandidateReply,
     QuestionType,
-    Reply,
     Understanding,
     distinct,
 )
@@ -64,14 +64,14 @@ class DefaultReader:
         parsed = parse_response(text, self._models.ranker)
         kind = self._classify(parsed)
         if attribute_speech(text).stock is StockReply.PAID_OFFER:
-            refusal = Reply("no", "a yes would start one of Amazon's subscriptions")
+            refusal = CandidateReply("no", "a yes would start one of Amazon's subscriptions")
             return Understanding(kind, (refusal,), _WHY[kind], _asked(parsed))
         if kind is QuestionType.STATEMENT:
             return Understanding(kind, self._in_case_it_listens(parsed), _WHY[kind])
         replies = distinct([*self._replies(parsed, kind), *_last_resorts(parsed, kind)])
         return Understanding(kind, replies, _WHY[kind], _asked(parsed), parsed.number_range)
 
-    def _in_case_it_listens(self, parsed: ParsedResponse) -> tuple[Reply, ...]:
+    def _in_case_it_listens(self, parsed: ParsedResponse) -> tuple[CandidateReply, ...]:
         """A statement's question is rhetorical as a rule, but the session may be open even so."""
         if not (parsed.question or parsed.likely(Role.SAY, Role.OFFER)):
             return ()
@@ -85,10 +85,13 @@ class DefaultReader:
         scores = classifier.run_sparse([type_features(parsed)])[0]
         return QuestionType(classifier.outputs[int(scores.argmax())])
 
-    def _replies(self, parsed: ParsedResponse, kind: QuestionType) -> list[Reply]:
+    def _replies(self, parsed: ParsedResponse, kind: QuestionType) -> list[CandidateReply]:
         question = parsed.question or parsed.clauses[-1]
         likely, commands, doubtful = _offered(parsed)
-        yes_no = [Reply(word, "answers a yes-or-no question") for word in yes_and_no(question.text)]
+        yes_no = [
+            CandidateReply(word, "answers a yes-or-no question")
+            for word in yes_and_no(question.text)
+        ]
         if kind is QuestionType.BINARY:
             return yes_no + likely + commands
         if " or " in question.text:
@@ -110,7 +113,9 @@ class DefaultReader:
         return replies + yes_no if _may_be_declined(parsed) else replies or values
 
 
-def _offered(parsed: ParsedResponse) -> tuple[list[Reply], list[Reply], list[Reply]]:
+def _offered(
+    parsed: ParsedResponse,
+) -> tuple[list[CandidateReply], list[CandidateReply], list[CandidateReply]]:
     """The likely options, the commands such as "stop", and the doubtful options; best first."""
     likely, commands, doubtful = [], [], []
     for found in sorted(parsed.offered, key=lambda found: -min(found.score, SURE)):
@@ -126,34 +131,38 @@ def _offered(parsed: ParsedResponse) -> tuple[list[Reply], list[Reply], list[Rep
     return likely, _as_guesses(commands) if likely or doubtful else commands, doubtful
 
 
-def _last_resorts(parsed: ParsedResponse, kind: QuestionType) -> list[Reply]:
+def _last_resorts(parsed: ParsedResponse, kind: QuestionType) -> list[CandidateReply]:
     """A skill that asks "which one" often takes a position, whether or not it says so."""
     question = parsed.question
     if kind is QuestionType.BINARY or not (question and cue("picking").search(question.text)):
         return []
-    return [Reply(number, "an option's position", is_guess=True) for number in ("1", "2", "3")]
+    return [
+        CandidateReply(number, "an option's position", is_guess=True) for number in ("1", "2", "3")
+    ]
 
 
-def _as_guesses(replies: list[Reply]) -> list[Reply]:
+def _as_guesses(replies: list[CandidateReply]) -> list[CandidateReply]:
     return [replace(reply, is_guess=True) for reply in replies]
 
 
-def _rewordings(found: Offered) -> list[Reply]:
+def _rewordings(found: Offered) -> list[CandidateReply]:
     text = found.reply.text
     if invocation := cue("invocation").match(text):
-        return [Reply(as_the_user(text[invocation.end() :]), "without the skill's name")]
+        return [CandidateReply(as_the_user(text[invocation.end() :]), "without the skill's name")]
     if found.role is Role.SAY and text.lower().startswith(("a ", "an ", "another ")):
-        return [Reply(f"give me {text}", "the same, as a request")]
+        return [CandidateReply(f"give me {text}", "the same, as a request")]
     return []
 
 
-def _closed_set(parsed: ParsedResponse, question: str) -> list[Reply]:
+def _closed_set(parsed: ParsedResponse, question: str) -> list[CandidateReply]:
     if parsed.quiz:
         return parsed.quiz.replies()
     if parsed.number_range:
         return range_replies(*parsed.number_range)
     if any(cue("true_or_false").search(clause.text) for clause in parsed.clauses[-2:]):
-        return [Reply(word, "answers a true-or-false question") for word in ("true", "false")]
+        return [
+            CandidateReply(word, "answers a true-or-false question") for word in ("true", "false")
+        ]
     return letter_replies(question)
 
 

@@ -16,8 +16,8 @@ from skillsleuth.explorer.questions.quiz import find_quiz
 from skillsleuth.explorer.questions.signatures import SignatureClassifier, signature
 from skillsleuth.explorer.questions.topics import find_topic, topic_replies
 from skillsleuth.explorer.questions.understanding import (
+    CandidateReply,
     QuestionType,
-    Reply,
     Understanding,
     distinct,
 )
@@ -73,10 +73,12 @@ class PaperReader:
         replies = range_replies(*bounds) if bounds else self.answer(kind, text, question)
         return Understanding(kind, distinct(replies), why, question, bounds)
 
-    def answer(self, kind: QuestionType, text: str, question: str) -> list[Reply]:
+    def answer(self, kind: QuestionType, text: str, question: str) -> list[CandidateReply]:
         match kind:
             case QuestionType.BINARY:
-                return [Reply(word, "answers a yes-or-no question") for word in ("yes", "no")]
+                return [
+                    CandidateReply(word, "answers a yes-or-no question") for word in ("yes", "no")
+                ]
             case QuestionType.INSTRUCTION:
                 return _instructed(text)
             case QuestionType.SELECTION if quiz := find_quiz(text):
@@ -89,13 +91,13 @@ class PaperReader:
                 return _predicted(self._models.network, text)
 
 
-def _instructed(text: str) -> list[Reply]:
+def _instructed(text: str) -> list[CandidateReply]:
     parts = (part for found in _INSTRUCTION.findall(text) for part in _CONJUNCTION.split(found))
     phrases = (part.strip(" \"'") for part in parts)
-    return [Reply(phrase, 'follows "say" or "ask"') for phrase in phrases if phrase]
+    return [CandidateReply(phrase, 'follows "say" or "ask"') for phrase in phrases if phrase]
 
 
-def _conjoined(tagged: Sequence[Tagged]) -> list[Reply]:
+def _conjoined(tagged: Sequence[Tagged]) -> list[CandidateReply]:
     """The phrases that commas and a conjunction join."""
     if not any(word.lower() == "or" for word, _ in tagged):
         return []
@@ -107,7 +109,9 @@ def _conjoined(tagged: Sequence[Tagged]) -> list[Reply]:
             phrases[0].clear()
         elif any(map(str.isalnum, word)):
             phrases[-1].append(word)
-    return [Reply(" ".join(phrase), "joined by a conjunction") for phrase in phrases if phrase]
+    return [
+        CandidateReply(" ".join(phrase), "joined by a conjunction") for phrase in phrases if phrase
+    ]
 
 
 def keyword_vector(keywords: Sequence[str], text: str) -> Matrix:
@@ -119,10 +123,12 @@ def keyword_vector(keywords: Sequence[str], text: str) -> Matrix:
     return np.asarray(table.mean(axis=1), dtype=np.float32)
 
 
-def _predicted(network: Network, text: str) -> list[Reply]:
+def _predicted(network: Network, text: str) -> list[CandidateReply]:
     """The network knows only the corpus's answers. Those that the text mentions are preferred."""
     scores = network.run_dense(keyword_vector(network.inputs, text))
     ranked = [network.outputs[index] for index in np.argsort(-scores, kind="stable")]
     heard = f" {' '.join(words(text))} "
     mentioned = [answer for answer in ranked if f" {answer} " in heard]
-    return [Reply(answer, "predicted by the network") for answer in mentioned or ranked[:1]]
+    return [
+        CandidateReply(answer, "predicted by the network") for answer in mentioned or ranked[:1]
+    ]

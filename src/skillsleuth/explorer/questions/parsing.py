@@ -10,7 +10,7 @@ from skillsleuth.explorer.questions.quantities import letter_replies, number_ran
 from skillsleuth.explorer.questions.quiz import Quiz
 from skillsleuth.explorer.questions.ranker import Ranker
 from skillsleuth.explorer.questions.topics import find_topic
-from skillsleuth.explorer.questions.understanding import QuestionType, Reply
+from skillsleuth.explorer.questions.understanding import CandidateReply, QuestionType
 from skillsleuth.language.text import words
 
 # The ranker's shares. An option needs less of one when it follows "say" or is in the question.
@@ -24,7 +24,7 @@ YES_AND_NO = frozenset({"yes", "no", "yes please", "no thanks"})
 class Offered:
     """A candidate reply with the ranker's score. At most one for each option is `likely`."""
 
-    reply: Reply
+    reply: CandidateReply
     role: Role
     score: float
     likely: bool
@@ -79,7 +79,7 @@ def _rank(options: Sequence[Option], ranker: Ranker) -> list[Offered]:
         best = shares.index(max(shares))
         for index, (candidate, share) in enumerate(zip(option.candidates, shares, strict=True)):
             if share >= WORTH_A_TRY or (index == best and (believed or in_a_list)):
-                reply = Reply(candidate.text, option.why)
+                reply = CandidateReply(candidate.text, option.why)
                 offered.append(Offered(reply, option.role, share, believed and index == best))
     return offered
 

@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 
 from skillsleuth.explorer.questions.cues import cue, operators
-from skillsleuth.explorer.questions.understanding import Reply
+from skillsleuth.explorer.questions.understanding import CandidateReply
 from skillsleuth.language.numbers import parse_number
 
 # A range of up to this many values is a menu, and each may lead somewhere else.
@@ -21,28 +21,28 @@ def number_range(text: str) -> tuple[int, int] | None:
     return None
 
 
-def range_replies(low: int, high: int) -> list[Reply]:
+def range_replies(low: int, high: int) -> list[CandidateReply]:
     """The middle comes first, since it is the best opening in a guessing game."""
     others = range(low, high + 1) if high - low < SMALL_RANGE else (low, high)
     values = dict.fromkeys([(low + high) // 2, *others])
-    return [Reply(str(value), f"in the range {low} to {high}") for value in values]
+    return [CandidateReply(str(value), f"in the range {low} to {high}") for value in values]
 
 
-def letter_replies(text: str) -> list[Reply]:
+def letter_replies(text: str) -> list[CandidateReply]:
     if not (match := cue("letter_range").search(text)):
         return []
     first, last = (letter for letter in match.groups() if letter)
     why = f"in the range {first} to {last}"
-    return [Reply(chr(code).lower(), why) for code in range(ord(first), ord(last) + 1)]
+    return [CandidateReply(chr(code).lower(), why) for code in range(ord(first), ord(last) + 1)]
 
 
-def worked_answers(question: str) -> list[Reply]:
+def worked_answers(question: str) -> list[CandidateReply]:
     """The right answer to a sum or a spelling, then a wrong one, which leads elsewhere."""
     if match := cue("spelling").search(question):
         letters = match[1].lower()
         return [
-            Reply(" ".join(letters), "the spelling"),
-            Reply(" ".join(letters[:-1]), "a wrong spelling, on purpose"),
+            CandidateReply(" ".join(letters), "the spelling"),
+            CandidateReply(" ".join(letters[:-1]), "a wrong spelling, on purpose"),
         ]
     value = _chain(question)
     if value is None:
@@ -51,8 +51,8 @@ def worked_answers(question: str) -> list[Reply]:
         return []
     right = str(value) if value.denominator == 1 else str(round(float(value), 2))
     return [
-        Reply(right, "the answer to the sum"),
-        Reply(str(math.floor(value) + 1), "a wrong answer, on purpose"),
+        CandidateReply(right, "the answer to the sum"),
+        CandidateReply(str(math.floor(value) + 1), "a wrong answer, on purpose"),
     ]
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from skillsleuth.explorer.questions.cues import cue
-from skillsleuth.explorer.questions.understanding import Reply
+from skillsleuth.explorer.questions.understanding import CandidateReply
 
 _SERIES = (
     tuple("123456789"),
@@ -24,11 +24,16 @@ class Quiz:
     start: int
     end: int
 
-    def replies(self) -> list[Reply]:
+    def replies(self) -> list[CandidateReply]:
         """Labels come first: a skill that reads them out listens for them."""
-        labels = [Reply(label, f'the label of "{words}"') for label, words in self.options.items()]
+        labels = [
+            CandidateReply(label, f'the label of "{words}"')
+            for label, words in self.options.items()
+        ]
         options = self.options.items()
-        return labels + [Reply(words, f"option {label}", is_guess=True) for label, words in options]
+        return labels + [
+            CandidateReply(words, f"option {label}", is_guess=True) for label, words in options
+        ]
 
 
 def find_quiz(text: str) -> Quiz | None:

@@ -5,7 +5,7 @@ from functools import cache
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.corpora.questions import word_lists
-from skillsleuth.explorer.questions.understanding import Reply
+from skillsleuth.explorer.questions.understanding import CandidateReply
 
 # These say nothing of the value that is wanted.
 VAGUE_TOPICS = ("", "request", "trivia", "text")
@@ -17,16 +17,16 @@ def find_topic(question: str) -> str:
     return next((topic for topic, pattern in _patterns() if pattern.search(lowered)), "")
 
 
-def topic_replies(topic: str, persona: Persona) -> list[Reply]:
+def topic_replies(topic: str, persona: Persona) -> list[CandidateReply]:
     table, details = word_lists("topics"), persona.spoken()
     if not topic:
         wordings = table["otherwise"]["replies"]
-        return [Reply(text.format_map(details), "a guess") for text in wordings]
+        return [CandidateReply(text.format_map(details), "a guess") for text in wordings]
     subject = topic.replace("_", " ")
     return [
-        Reply(text.format_map(details), f"the persona's {subject}")
+        CandidateReply(text.format_map(details), f"the persona's {subject}")
         if "{" in text
-        else Reply(text, f"a plausible reply ({subject})")
+        else CandidateReply(text, f"a plausible reply ({subject})")
         for text in table["topics"][topic]["replies"]
     ]
 

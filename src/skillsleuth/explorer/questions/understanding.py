@@ -19,7 +19,7 @@ class QuestionType(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class CandidateReply:
     """A guess is worth trying only if the replies that the skill named get nowhere."""
 
     text: str
@@ -36,19 +36,19 @@ class Understanding:
     """
 
     question_type: QuestionType
-    replies: tuple[Reply, ...] = ()
+    replies: tuple[CandidateReply, ...] = ()
     why: str = ""
     question: str = ""
     number_range: tuple[int, int] | None = None
 
 
-class Reader(Protocol):
+class QuestionReader(Protocol):
     def understand(self, text: str) -> Understanding: ...
 
 
-def distinct(replies: Iterable[Reply]) -> tuple[Reply, ...]:
+def distinct(replies: Iterable[CandidateReply]) -> tuple[CandidateReply, ...]:
     """The first of each wording, whatever its case or opening article."""
-    kept: dict[str, Reply] = {}
+    kept: dict[str, CandidateReply] = {}
     for reply in replies:
         kept.setdefault(_ARTICLE.sub("", reply.text.lower()), reply)
     return tuple(kept.values())

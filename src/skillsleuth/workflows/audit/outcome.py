@@ -99,14 +99,14 @@ def _unheard(reach: Reach) -> str:
 
 
 def _untried(recording: Recording, explorer: Explorer) -> str:
-    if probes := " and ".join(map(_quoted, explorer.survey.unprobed())):
+    if probes := " and ".join(map(_quoted, explorer.first_pass.unprobed())):
         if recording.method.strategy == Strategy.PAPER:
             advice = "The paper's strategy makes no such test: audit without --strategy paper"
         else:
             advice = "Raise --depth, or script the replies that lead into the skill"
         return f"the audit ended before it had tried {probes}. {advice}"
     is_late = recording.coverage.stop_reason is StopReason.TIME_BUDGET
-    if is_late and (names := explorer.survey.untried()):
+    if is_late and (names := explorer.first_pass.untried()):
         untried = _some(list(map(_quoted, names)))
         return f"time ran out before {untried} had been tried. Raise --max-seconds"
     return ""

@@ -31,7 +31,7 @@ from skillsleuth.workflows.results.settings import with_configured
 # The explorer, and numpy with it, is imported only to talk: a static crawl's workers never do.
 if TYPE_CHECKING:
     from skillsleuth.explorer.explorer import SearchPlan
-    from skillsleuth.explorer.questions import Reader
+    from skillsleuth.explorer.questions import QuestionReader
     from skillsleuth.storage import Store
 
 Fetch = Callable[[str, HttpClient], PrivacyPolicy]
@@ -204,7 +204,7 @@ class Auditor:
             except InputError as error:
                 raise UnreachableError(str(error)) from error
 
-    def _reader(self) -> "Reader":
+    def _reader(self) -> "QuestionReader":
         from skillsleuth.explorer.questions import DefaultReader, PaperReader
 
         if self._options.strategy == "paper":

@@ -9,8 +9,8 @@ from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer.questions import (
     DefaultReader,
     PaperReader,
+    QuestionReader,
     QuestionType,
-    Reader,
     Understanding,
 )
 from skillsleuth.language.engines import Engines
@@ -66,7 +66,7 @@ class Explainer:
         return Explanation(source, understanding, attribute_speech(text), is_rejection(text), facts)
 
     @cached_property
-    def _reader(self) -> Reader:
+    def _reader(self) -> QuestionReader:
         if self._baseline:
             return PaperReader(self._engines, Persona(), self._tagger)
         return DefaultReader(self._engines, Persona())

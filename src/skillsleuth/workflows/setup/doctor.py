@@ -14,7 +14,12 @@ from pathlib import Path
 
 from skillsleuth.browser.driver import find_chromium
 from skillsleuth.emulator.hosts.cache import PackageCache
-from skillsleuth.emulator.hosts.sandbox import Wall, bubblewrap_problem, wall_in_force, why_no_wall
+from skillsleuth.emulator.hosts.sandbox import (
+    Sandbox,
+    bubblewrap_problem,
+    sandbox_in_force,
+    why_no_sandbox,
+)
 from skillsleuth.language.wordnet import find_wordnet
 from skillsleuth.model.doctor import Check
 from skillsleuth.model.errors import SkillSleuthError, install_extra_command
@@ -71,18 +76,18 @@ def _npm() -> Check:
 
 def _sandbox() -> Check:
     needed_for = "running a skill's code, which without one takes --allow-unsandboxed"
-    match wall := wall_in_force():
-        case Wall.BUBBLEWRAP:
-            return Check("Sandbox", True, f"{wall} {_program_version('bwrap')}", needed_for)
-        case Wall.LANDLOCK:
+    match sandbox := sandbox_in_force():
+        case Sandbox.BUBBLEWRAP:
+            return Check("Sandbox", True, f"{sandbox} {_program_version('bwrap')}", needed_for)
+        case Sandbox.LANDLOCK:
             return Check(
-                "Sandbox", True, f"{wall} (bubblewrap: {bubblewrap_problem()})", needed_for
+                "Sandbox", True, f"{sandbox} (bubblewrap: {bubblewrap_problem()})", needed_for
             )
     if sys.platform != "linux":
         remedy = "a Linux machine or container"
     else:
         remedy = "" if shutil.which("bwrap") else _install_command("bubblewrap")
-    return Check("Sandbox", False, why_no_wall(), needed_for, remedy)
+    return Check("Sandbox", False, why_no_sandbox(), needed_for, remedy)
 
 
 def _tesseract() -> Check:
