@@ -12,7 +12,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from skillsleuth.net.client import HttpClient, NetworkError, RefusedError, TimedOutError
+from skillsleuth.net.client import HttpClient
+from skillsleuth.net.errors import NetworkError, RefusedError, TimedOutError
 from skillsleuth.net.pacing import RateLimit, retry_after
 from tests.support.waits import skip_waits
 from tests.support.web import endless, in_turn, page, serve

@@ -14,7 +14,8 @@ from skillsleuth.explorer.retries import Retrying
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import Fault, FaultKind, Part, Source, Turn
-from skillsleuth.net.client import ConnectionLostError, HttpClient
+from skillsleuth.net.client import HttpClient
+from skillsleuth.net.errors import ConnectionLostError
 from skillsleuth.net.retries import RetryPolicy
 from tests.support.bots import WEB_APIS, Wire, chat_server
 from tests.support.live import connected, json_server

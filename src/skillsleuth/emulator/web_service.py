@@ -15,13 +15,8 @@ from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.turn import Fault, FaultKind
 from skillsleuth.net.addresses import is_on_this_machine
-from skillsleuth.net.client import (
-    ConnectionLostError,
-    HttpClient,
-    HttpResponse,
-    NetworkError,
-    TimedOutError,
-)
+from skillsleuth.net.client import HttpClient, HttpResponse
+from skillsleuth.net.errors import ConnectionLostError, NetworkError, TimedOutError
 from skillsleuth.net.retries import RetryPolicy
 
 _ABOUT_SIGNING = re.compile(rb"(?i)signature|certificate|cert.?chain|verif")

@@ -18,7 +18,8 @@ from skillsleuth.language.toxicity import bad_words
 from skillsleuth.model import limits
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.events import Downloading, Listener
-from skillsleuth.net.client import HttpClient, NetworkError
+from skillsleuth.net.client import HttpClient
+from skillsleuth.net.errors import NetworkError
 from skillsleuth.net.models import ModelCache, cause_of
 
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")

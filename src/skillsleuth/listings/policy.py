@@ -12,7 +12,8 @@ from skillsleuth.listings.pdf import UnreadablePolicyError
 from skillsleuth.listings.policy_text import Page, read_page
 from skillsleuth.model import limits
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy
-from skillsleuth.net.client import HttpClient, NetworkError
+from skillsleuth.net.client import HttpClient
+from skillsleuth.net.errors import NetworkError
 
 NOTICE_WORDS = 120  # a longer page that speaks of a CAPTCHA is a policy that mentions one
 

@@ -9,7 +9,8 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from skillsleuth.media.content import Download, UnreadableMediaError
 from skillsleuth.model import limits
-from skillsleuth.net.client import HttpClient, HttpResponse, NetworkError, TimedOutError
+from skillsleuth.net.client import HttpClient, HttpResponse
+from skillsleuth.net.errors import NetworkError, TimedOutError
 
 _HLS_HEADER = re.compile(r'(?m)^#EXT-X-MAP:[^\n]*?URI="([^"\n]*)"')
 _PLAYLIST_OPENINGS = (b"#EXTM3U", b"[playlist]", b"http://", b"https://")

@@ -14,21 +14,11 @@ from typing import TYPE_CHECKING, Any, Self
 from skillsleuth.model import limits
 from skillsleuth.net import pacing
 from skillsleuth.net.addresses import Address, host_and_port, is_named, is_public, resolve
-from skillsleuth.net.errors import NetworkError, RefusedError, TimedOutError
+from skillsleuth.net.errors import ConnectionLostError, NetworkError, RefusedError, TimedOutError
 from skillsleuth.net.pacing import Deadline, RateLimit, Trace, retry_after
 
 if TYPE_CHECKING:
     import httpx
-
-__all__ = [
-    "ConnectionLostError",
-    "HttpClient",
-    "HttpResponse",
-    "NetworkError",
-    "RefusedError",
-    "TimedOutError",
-    "retry",
-]
 
 USER_AGENT = f"SkillSleuth/{version('skillsleuth')} (voice app auditor) Agent/SkillSleuth"
 HOST_INTERVAL = 0.25
@@ -76,14 +66,6 @@ class _Request:
         ):
             request = replace(request, method="GET", body=None)
         return request
-
-
-class ConnectionLostError(NetworkError):
-    """A failure that another try may not meet. Unless it `was_sent`, the server knows nothing."""
-
-    def __init__(self, message: str, *, was_sent: bool) -> None:
-        super().__init__(message)
-        self.was_sent = was_sent
 
 
 class HttpClient:

@@ -13,3 +13,11 @@ class RefusedError(NetworkError):
 
 class TimedOutError(NetworkError):
     """The deadline for the whole request passed."""
+
+
+class ConnectionLostError(NetworkError):
+    """A failure that another try may not meet. Unless it `was_sent`, the server knows nothing."""
+
+    def __init__(self, message: str, *, was_sent: bool) -> None:
+        super().__init__(message)
+        self.was_sent = was_sent

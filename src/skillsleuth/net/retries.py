@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection
 
 from skillsleuth.model.errors import UnreachableError
-from skillsleuth.net.client import ConnectionLostError, HttpResponse, TimedOutError, retry
+from skillsleuth.net.client import HttpResponse, retry
+from skillsleuth.net.errors import ConnectionLostError, TimedOutError
 
 TOO_MANY_REQUESTS, UNAVAILABLE = 429, 503
 SERVER_FAULTS = (500, 502, UNAVAILABLE, 504)

@@ -11,13 +11,8 @@ from skillsleuth.files.json_shapes import as_object, as_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.net.addresses import is_on_this_machine
-from skillsleuth.net.client import (
-    ConnectionLostError,
-    HttpClient,
-    HttpResponse,
-    NetworkError,
-    TimedOutError,
-)
+from skillsleuth.net.client import HttpClient, HttpResponse
+from skillsleuth.net.errors import ConnectionLostError, NetworkError, TimedOutError
 from skillsleuth.net.retries import TOO_MANY_REQUESTS, BusyError, RetryPolicy, stayed_busy
 from skillsleuth.net.secrets import Secrets
 

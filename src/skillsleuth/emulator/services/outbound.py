@@ -9,7 +9,8 @@ from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.model import limits
 from skillsleuth.model.project import CannedReply
 from skillsleuth.net.addresses import is_named
-from skillsleuth.net.client import HttpClient, NetworkError
+from skillsleuth.net.client import HttpClient
+from skillsleuth.net.errors import NetworkError
 
 _HOP_BY_HOP = ("host", "connection", "content-length", "transfer-encoding", "expect")
 

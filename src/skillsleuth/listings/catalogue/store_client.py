@@ -9,7 +9,8 @@ from skillsleuth.files.text import decode
 from skillsleuth.listings.store_page import BlockedError, refuse_bot_check
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_REDIRECTS
-from skillsleuth.net.client import HttpClient, HttpResponse, NetworkError
+from skillsleuth.net.client import HttpClient, HttpResponse
+from skillsleuth.net.errors import NetworkError
 
 ROBOT_NAME = "SkillSleuth"
 _MAX_ROBOTS_BYTES = 512 * 1024  # as in RFC 9309

@@ -17,7 +17,7 @@ from skillsleuth.model.turn import (
     Speaker,
     Turn,
 )
-from skillsleuth.net.client import TimedOutError
+from skillsleuth.net.errors import TimedOutError
 from skillsleuth.transports.chat.messages import BadAnswerError, BotReply, Channel, ChatSession
 from skillsleuth.transports.chat.web import TOKEN_VARIABLE
 from skillsleuth.transports.connector import OpenTransport

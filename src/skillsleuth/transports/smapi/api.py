@@ -8,7 +8,8 @@ from skillsleuth.files.json_shapes import as_object, as_text
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, SignedOutError, UnreachableError
 from skillsleuth.net.addresses import is_on_this_machine
-from skillsleuth.net.client import HttpClient, TimedOutError
+from skillsleuth.net.client import HttpClient
+from skillsleuth.net.errors import TimedOutError
 from skillsleuth.net.retries import SERVER_FAULTS, TOO_MANY_REQUESTS, UNAVAILABLE
 from skillsleuth.net.secrets import Secrets
 from skillsleuth.transports.service import JsonService, ServiceResponse, UnansweredError

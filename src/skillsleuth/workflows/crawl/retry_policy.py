@@ -7,7 +7,8 @@ from contextlib import suppress
 from skillsleuth.model import limits
 from skillsleuth.model.errors import SkillSleuthError, UnreachableError
 from skillsleuth.model.recording import Recording, Status
-from skillsleuth.net.client import HttpClient, HttpResponse, NetworkError, RefusedError
+from skillsleuth.net.client import HttpClient, HttpResponse
+from skillsleuth.net.errors import NetworkError, RefusedError
 from skillsleuth.net.models import cache_folder
 from skillsleuth.transports.connector import Connector, Outage
 from skillsleuth.workflows.crawl.messages import CannotWork

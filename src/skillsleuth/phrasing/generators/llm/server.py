@@ -7,7 +7,8 @@ from typing import Any
 
 from skillsleuth.model import limits
 from skillsleuth.model.errors import SkillSleuthError
-from skillsleuth.net.client import HttpClient, NetworkError
+from skillsleuth.net.client import HttpClient
+from skillsleuth.net.errors import NetworkError
 
 RETRIES = 4
 _CHARACTERS_A_TOKEN = 4
