@@ -43,7 +43,8 @@ def _refuses(sentence: str) -> bool:
     match = rejection_in(sentence)
     if match is None or pattern("idle_doubt").search(sentence, match.start()):
         return False
-    return bool(_I_AT_END.search(sentence[: match.start()]) or _I_AT_START.match(match[0]))
+    is_own = _I_AT_END.search(sentence[: match.start()]) or _I_AT_START.match(match[0])
+    return bool(is_own and pattern("about_the_reply").search(sentence, match.start()))
 
 
 def admits_failure(text: str) -> bool:
