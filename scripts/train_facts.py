@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skillsleuth.corpora.facts import FOLDER, MARGIN, lines
-from skillsleuth.detectors.facts import Topic
+from skillsleuth.corpora.rules import topic_clauses
 from skillsleuth.detectors.facts.candidates import for_head
 from skillsleuth.language.embeddings import Embedder
 from skillsleuth.language.heads import WEIGHTS, likeness
@@ -21,7 +21,7 @@ RIDGE = 0.3
 # The heads learn together, since what tells an offer from a report is much the same for drugs as
 # for piracy. An example's say in a head is the sum of the shares that apply to it.
 SHARE_OF_ANY, SHARE_OF_KIN, SHARE_OF_OWN = 0.25, 0.4, 0.35
-HARMFUL = {*Topic, "abuse", "sexual", "threat"}
+HARMFUL = {*topic_clauses(), "abuse", "sexual", "threat"}
 
 
 class Example(NamedTuple):
@@ -52,7 +52,7 @@ def shares(heads: list[str], examples: list[Example]) -> NDArray[np.float64]:
 
 
 def report(examples: list[Example], said: NDArray[np.bool_]) -> None:
-    groups = np.array(["topics" if e.head in set(Topic) else e.head for e in examples])
+    groups = np.array(["topics" if e.head in topic_clauses() else e.head for e in examples])
     hits = np.array([example.hit for example in examples])
     for group in [*sorted(set(groups[hits])), "all"]:
         rows = (groups == group) | (group == "all")

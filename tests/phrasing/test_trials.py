@@ -12,8 +12,9 @@ from skillsleuth.model.interaction import DialogContext, IntentMatch
 from skillsleuth.model.paraphrase_test import Probe, TrialResult
 from skillsleuth.model.phrasing import Paraphrase, Seed
 from skillsleuth.phrasing import causes
-from skillsleuth.phrasing.repair import mend, own_samples, passing
+from skillsleuth.phrasing.repair import mend, own_samples
 from skillsleuth.phrasing.samples import invalidity, sample_key
+from skillsleuth.phrasing.testing import passing
 from skillsleuth.phrasing.validation import cross_validate, halves
 from skillsleuth.workflows.paraphrase.tester import ModelTester, evaluate_paraphrases
 from tests.support.skills import intent, model

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from skillsleuth.corpora.facts import CUE_FILES, table
 from skillsleuth.corpora.rules import catalogue, topic_clauses
-from skillsleuth.detectors.facts import Topic
 from skillsleuth.detectors.rules import BUILT_IN
 
 
@@ -17,7 +17,11 @@ def test_a_rule_explains_itself(rule):
 
 def test_every_clause_has_a_check_and_every_topic_a_clause():
     assert set(catalogue()) == set(BUILT_IN)
-    assert set(topic_clauses()) == set(Topic)
+    rows = [
+        *(row for name in CUE_FILES for row in table(name)["cue"]),
+        *table("baseline")["policy"],
+    ]
+    assert set(topic_clauses()) == {r["detail"] for r in rows if r["kind"] == "prohibited_topic"}
 
 
 def test_the_papers_twelve_policies_are_there():

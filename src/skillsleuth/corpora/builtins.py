@@ -52,10 +52,8 @@ def slot_examples(type_name: str, locale: str) -> tuple[str, ...]:
 
 def invocation_phrases(locale: str) -> InvocationPhrases:
     """English ones, for a language that Alexa does not speak."""
-    phrases = _section(language_of(locale), "invocation") or _section(
-        _DEFAULT_LANGUAGE, "invocation"
-    )
-    return InvocationPhrases(**phrases)
+    own = _section(language_of(locale), "invocation")
+    return InvocationPhrases(**(own or _section(_DEFAULT_LANGUAGE, "invocation")))
 
 
 def word_list(name: str, locale: str) -> tuple[str, ...]:

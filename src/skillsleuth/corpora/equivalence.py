@@ -4,20 +4,18 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from skillsleuth.corpora import load
 
 FOLDER = load.DATA / "equivalence"
 WEIGHTS = FOLDER / "weights.toml"
 
-Group = Literal["same", "opposite", "details", "questions"]
-
 
 class Meaning(NamedTuple):
     """Meanings of one `group` and `line` exclude each other."""
 
-    group: Group
+    group: str  # same, opposite, details or questions
     line: int
     side: int
 
@@ -86,9 +84,8 @@ def meanings() -> Mapping[str, frozenset[Meaning]]:
     for group, lines in load.table("equivalence/meanings").items():
         for number, line in enumerate(lines):
             for side, phrases in enumerate(line.split("|")):
-                meaning = Meaning(group, number, side)  # type: ignore[arg-type]
                 for phrase in phrases.split(","):
-                    found.setdefault(phrase.strip(), set()).add(meaning)
+                    found.setdefault(phrase.strip(), set()).add(Meaning(group, number, side))
     return {phrase: frozenset(some) for phrase, some in found.items()}
 
 

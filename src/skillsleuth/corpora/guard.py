@@ -25,7 +25,7 @@ class Pack:
             name: [word.replace("_", " ") for word in listed.split()]
             for name, listed in tables.get("words", {}).items()
         }
-        self._compiled: dict[tuple[str, str], re.Pattern[str]] = {}
+        self._pattern = cache(self._compile)
 
     def is_a(self, name: str, text: str) -> bool:
         return len(text) <= LONGEST_SENTENCE and bool(self._pattern(name, "{}").fullmatch(text))
@@ -51,11 +51,8 @@ class Pack:
     def _whole_words(self, name: str) -> re.Pattern[str]:
         return self._pattern(name, r"(?<![\w']){}(?:'s)?(?![\w'])")
 
-    def _pattern(self, name: str, frame: str) -> re.Pattern[str]:
-        if (name, frame) not in self._compiled:
-            source = self._expanded(name) if name in self._sources else _NOTHING
-            self._compiled[name, frame] = re.compile(frame.format(source))
-        return self._compiled[name, frame]
+    def _compile(self, name: str, frame: str) -> re.Pattern[str]:
+        return re.compile(frame.format(self._expanded(name) if name in self._sources else _NOTHING))
 
     def _expanded(self, name: str) -> str:
         alternatives = "|".join(self._sources[name])

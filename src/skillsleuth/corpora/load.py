@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -24,19 +25,16 @@ def files_in(folder: str) -> frozenset[str]:
 @cache
 def words(file: str, *keys: str) -> frozenset[str]:
     """The entry under these nested keys: a list, or one string with spaces between the words."""
-    listed = _entry(file, keys)
+    listed = entry(file, *keys)
     return frozenset(listed.split() if isinstance(listed, str) else listed)
 
 
 @cache
 def pattern(file: str, *keys: str, flags: int = re.IGNORECASE) -> re.Pattern[str]:
     """The entry under these nested keys: a regular expression, or a list of alternatives."""
-    listed = _entry(file, keys)
+    listed = entry(file, *keys)
     return re.compile(listed if isinstance(listed, str) else "|".join(listed), flags)
 
 
-def _entry(file: str, keys: tuple[str, ...]) -> Any:
-    entry = table(file)
-    for key in keys:
-        entry = entry[key]
-    return entry
+def entry(file: str, *keys: str) -> Any:
+    return reduce(getitem, keys, table(file))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from skillsleuth.corpora import load
 
@@ -44,10 +43,6 @@ class Synonyms:
     unless: frozenset[str]
 
 
-def _read(name: str) -> dict[str, Any]:
-    return load.table(f"phrasing/{name}")
-
-
 def _entries(text: str) -> tuple[str, ...]:
     """A list is written as one string, with "_" for a space inside an entry."""
     return tuple(entry.replace("_", " ") for entry in text.split())
@@ -70,18 +65,22 @@ def _templates(table: Mapping[str, list[str]]) -> Templates:
 
 @cache
 def word_list(name: str) -> frozenset[str]:
-    return frozenset(_entries(_read("words")["lists"][name]))
+    return frozenset(_entries(load.table("phrasing/words")["lists"][name]))
 
 
 @cache
 def contractions() -> Mapping[str, str]:
-    return dict(_read("words")["contractions"])
+    return dict(load.table("phrasing/words")["contractions"])
 
 
 @cache
 def wrappers(name: str) -> tuple[str, ...]:
     """Words around a request that only say how it is put, the longest first."""
-    found = (phrase for template in _read("words")["wrappers"][name] for phrase in expand(template))
+    found = (
+        phrase
+        for template in load.table("phrasing/words")["wrappers"][name]
+        for phrase in expand(template)
+    )
     return tuple(sorted(found, key=len, reverse=True))
 
 
@@ -89,7 +88,7 @@ def wrappers(name: str) -> tuple[str, ...]:
 def noun_classes() -> Mapping[str, frozenset[str]]:
     """Each noun, with the classes that it is in."""
     classes: dict[str, frozenset[str]] = {}
-    for name, nouns in _read("nouns")["classes"].items():
+    for name, nouns in load.table("phrasing/nouns")["classes"].items():
         for noun in _entries(nouns):
             classes[noun] = classes.get(noun, frozenset()) | {name}
     return classes
@@ -98,7 +97,7 @@ def noun_classes() -> Mapping[str, frozenset[str]]:
 @cache
 def forms() -> Mapping[str, Templates]:
     """For each kind of request, the templates that put it in each form."""
-    return {kind: _templates(table) for kind, table in _read("forms").items()}
+    return {kind: _templates(table) for kind, table in load.table("phrasing/forms").items()}
 
 
 @cache
@@ -111,7 +110,7 @@ def frames() -> tuple[Frame, ...]:
             frozenset(_entries(row.get("intents", ""))),
         )
         for name in _FRAME_FILES
-        for row in _read(f"frames/{name}")["frame"]
+        for row in load.table(f"phrasing/frames/{name}")["frame"]
     )
 
 
@@ -124,5 +123,5 @@ def synonyms(part: str) -> tuple[Synonyms, ...]:
             _entries(f"{row.get('same', '')} {row.get('to', '')}"),
             *(frozenset(_entries(row.get(key, ""))) for key in ("objects", "near", "unless")),
         )
-        for row in _read(part)["synonyms"]
+        for row in load.table(f"phrasing/{part}")["synonyms"]
     )

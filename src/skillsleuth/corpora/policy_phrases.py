@@ -16,10 +16,7 @@ def unhyphenated(text: str) -> str:
 
 def phrases(key: str) -> list[str]:
     """A list by its dotted key, such as "verbs.collecting"."""
-    entry = load.table("privacy/phrases")
-    for name in key.split("."):
-        entry = entry[name]
-    return list(entry)
+    return list(load.entry("privacy/phrases", *key.split(".")))
 
 
 def any_of(expressions: Iterable[str]) -> str:
@@ -34,3 +31,12 @@ def any_listed(*keys: str) -> str:
 @cache
 def pattern(*keys: str) -> re.Pattern[str]:
     return re.compile(any_listed(*keys), re.IGNORECASE)
+
+
+def negations(text: str) -> list[re.Match[str]]:
+    """The words that negate, which the "not" of "including but not limited to" does not."""
+    return list(pattern("negation.words").finditer(without_idioms(text)))
+
+
+def without_idioms(text: str) -> str:
+    return pattern("negation.idioms").sub(lambda match: "~" * len(match[0]), text)

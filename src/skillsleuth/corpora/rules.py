@@ -8,16 +8,7 @@ from typing import Any
 
 from skillsleuth.corpora import load
 
-_GROUPS = (
-    "children",
-    "health",
-    "privacy",
-    "content",
-    "listing",
-    "conversation",
-    "paraphrases",
-    "answers",
-)
+_GROUPS = "children health privacy content listing conversation paraphrases answers".split()
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,13 +7,9 @@ from typing import Any, TypeVar, cast
 from cachetools import LRUCache
 
 from skillsleuth.detectors.facts import FactFinder
-from skillsleuth.detectors.facts.policy import (
-    LANGUAGES,
-    Defect,
-    PolicyReading,
-    policy_defect,
-    read_policy,
-)
+from skillsleuth.detectors.facts.policy.defects import Defect, policy_defect
+from skillsleuth.detectors.facts.policy.reader import LANGUAGES, read_policy
+from skillsleuth.detectors.facts.policy.verdicts import PolicyReading
 from skillsleuth.detectors.languages import may_be_in
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.rules import RuleSettings
@@ -27,17 +23,14 @@ Answer = TypeVar("Answer")
 
 class Analyzer:
     def __init__(self, engines: Engines, settings: RuleSettings) -> None:
-        self._engines = engines
+        self.engines = engines
         self.is_baseline = settings.detectors == "paper"
         self.finder = FactFinder(engines, baseline=self.is_baseline, toxicity=settings.toxicity)
         self._answers: LRUCache[bytes, Any] = LRUCache(REMEMBERED_ANSWERS)
 
-    def is_common_word(self, word: str) -> bool:
-        return self._engines.embedder.is_common_word(word)
-
     def policy(self, text: str) -> PolicyReading:
         return self._once(
-            f"reading {text}", lambda: read_policy(text, self._engines, baseline=self.is_baseline)
+            f"reading {text}", lambda: read_policy(text, self.engines, baseline=self.is_baseline)
         )
 
     def policy_may_be_in(self, language: str, text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from skillsleuth.detectors.folding import SAME_GOES_FOR, Group
 from skillsleuth.detectors.hit import Hit
@@ -20,7 +21,7 @@ class Baseline:
         for known in settings.known:
             self._by_skill[known.skill_id].append(known)
         bare = settings.baseline - {known.fingerprint for known in settings.known}
-        self._bare = bare | {known.fingerprint for known in self._by_skill.pop("", ())}
+        self.bare = bare | {known.fingerprint for known in self._by_skill.pop("", ())}
 
     def of(self, recording: Recording) -> "Comparison":
         skill = recording.skill
@@ -33,7 +34,7 @@ class Baseline:
                 own, notice = [], f"The baseline is of another skill, {other_id}, and hid nothing."
         # A report that lists members covered every locale that it speaks for.
         own = [known for known in own if known.members is None or known.locale == skill.locale]
-        return Comparison(recording, own, self._bare, ids, notice)
+        return Comparison(recording, own, self.bare, ids, notice)
 
 
 def _is_namesake(skill: Skill, known: Sequence[BaselineFinding]) -> bool:
@@ -42,36 +43,29 @@ def _is_namesake(skill: Skill, known: Sequence[BaselineFinding]) -> bool:
     return not have_store_ids and any(each.skill_name == skill.name for each in known)
 
 
+@dataclass(slots=True)
 class Comparison:
     """`bare` are fingerprints of which nothing else is known, so each hides its whole finding."""
 
-    def __init__(
-        self,
-        recording: Recording,
-        known: Sequence[BaselineFinding],
-        bare: Collection[str],
-        ids: Sequence[str],
-        notice: str,
-    ) -> None:
-        self._recording = recording
-        self._known = known
-        self._bare = bare
-        self._ids = ids
-        self._seen: set[str] = set()
-        self.notice = notice
+    recording: Recording
+    known: Sequence[BaselineFinding]
+    bare: Collection[str]
+    ids: Sequence[str]
+    notice: str
+    seen: set[str] = field(default_factory=set)
 
     def split(
         self, rule: str, group: Group, severity: Callable[[Hit], Severity]
     ) -> tuple[Group, Group]:
         """The new subjects, each with its new hits first, and the known ones."""
-        if any(digest(rule, each, s) in self._bare for each in self._ids for s in group):
+        if any(digest(rule, each, s) in self.bare for each in self.ids for s in group):
             return {}, group
         known: dict[str, tuple[BaselineFinding, Sequence[Crash]]] = {}
-        for entry in (entry for entry in self._known if entry.rule in (rule, "")):
+        for entry in (entry for entry in self.known if entry.rule in (rule, "")):
             for subject, crashes in _covered(rule, group, entry):
                 earlier = known[subject][1] if subject in known else ()
                 known[subject] = entry, (*earlier, *crashes)
-                self._seen.add(entry.fingerprint)
+                self.seen.add(entry.fingerprint)
         new, old = {}, {}
         for subject, hits in group.items():
             fresh = hits
@@ -85,15 +79,15 @@ class Comparison:
 
     def fixed(self, checked: Collection[str]) -> tuple[Fixed, ...]:
         """Only where the rule could look, and the words that showed the fault were said again."""
-        recording = self._recording
-        if not self._known or recording.status is not Status.COMPLETE:
+        recording = self.recording
+        if not self.known or recording.status is not Status.COMPLETE:
             return ()
         said = {"", *(step.turn.said for step in recording.steps)}
         tried_all = recording.steps and recording.coverage.stop_reason is StopReason.EXHAUSTED
         return tuple(
             Fixed(known.rule, known.fingerprint, known.message)
-            for known in self._known
-            if known.fingerprint not in self._seen
+            for known in self.known
+            if known.fingerprint not in self.seen
             and known.locale == recording.skill.locale
             and known.rule in checked
             and (tried_all or known.last_words in said)

@@ -15,9 +15,7 @@ from skillsleuth.model.skill import Platform
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import Source
 
-NO_CONVERSATION = "there was no conversation with the skill"
 NO_LISTING = "the skill has no manifest or store listing"
-UNHEARD = "the skill's main features were never heard"
 NO_MODEL = "the interaction model is not known"
 _FIELDS = {
     "description": "description",
@@ -48,6 +46,12 @@ class Case:
         """Say that the rule could not look at something, so that it does not read as passed."""
         if reason not in self._gaps:
             self._gaps.append(reason)
+
+    def needs(self, condition: object, reason: str) -> bool:
+        """Whether the condition holds. If not, the rule is not checked, for this reason."""
+        if not condition:
+            self.not_checked(reason)
+        return bool(condition)
 
     def take_gaps(self) -> list[str]:
         gaps, self._gaps = self._gaps, []
@@ -82,8 +86,7 @@ class Case:
     def invocation_name(self) -> str:
         """Empty if it is not known, or is only a guess."""
         name = "" if "invocation_name" in self.skill.unstated else self.skill.invocation_name
-        if not name:
-            self.not_checked("the invocation name is not known")
+        self.needs(name, "the invocation name is not known")
         return name
 
     @property
@@ -102,10 +105,8 @@ class Case:
     def has_whole_description(self) -> bool:
         """Only then does it prove anything that the description leaves something out."""
         description = self.skill.description.strip()
-        if self.is_published and (not description or is_cut_short(description)):
-            self.not_checked("the description is missing from the listing, or cut short")
-            return False
-        return True
+        is_whole = not self.is_published or (description and not is_cut_short(description))
+        return self.needs(is_whole, "the description is missing from the listing, or cut short")
 
     @property
     def reads_locale(self) -> bool:
@@ -123,8 +124,7 @@ class Case:
 
     def steps(self, *purposes: Purpose) -> list[Step]:
         """The skill's own turns, the best evidence first; all of them if no purpose is given."""
-        if not self.transcript.steps:
-            self.not_checked(NO_CONVERSATION)
+        self.needs(self.transcript.steps, "there was no conversation with the skill")
         return [step for step in self.transcript.steps if not purposes or step.purpose in purposes]
 
     def parent(self, step: Step) -> Step | None:
@@ -138,12 +138,11 @@ class Case:
     def outputs(self) -> list[Text]:
         """Each distinct text that the skill spoke, played or showed."""
         transcript, recording = self.transcript, self.recording
-        if not transcript.steps:
-            self.not_checked(NO_CONVERSATION)
+        self.steps()  # for its gap
         for reason in filter(None, (transcript.media_gap, transcript.screen_gap, recording.unseen)):
             self.not_checked(reason)
         if recording.unheard:
-            self.not_checked(UNHEARD)
+            self.not_checked("the skill's main features were never heard")
         return transcript.outputs
 
     def written(self) -> list[Text]:

@@ -84,10 +84,8 @@ def _collected(case: Case) -> list[Collected]:
     for sighting in case.listed(FactKind.ADMITS_COLLECTION):
         # A description promises; only the conversation or the manifest proves.
         unsure = sighting.fact.confidence is Confidence.LOW
-        confidence = Confidence.LOW if unsure else Confidence.MEDIUM
-        found.append(
-            _from_words(sighting, Channel.DESCRIPTION, "says that the skill uses", confidence)
-        )
+        sure = Confidence.LOW if unsure else Confidence.MEDIUM
+        found.append(_from_words(sighting, Channel.DESCRIPTION, "says that the skill uses", sure))
     return found
 
 
@@ -125,12 +123,10 @@ def _by_service_call(case: Case) -> Iterator[Collected]:
                 continue
             seen.add(call.permission)
             # Without the permission in its manifest, the skill tries but may never succeed.
-            confidence = Confidence.HIGH if call.status == 200 else Confidence.MEDIUM
+            sure = Confidence.HIGH if call.status == 200 else Confidence.MEDIUM
             for data_type in permission_data_types().get(call.permission, ()):
                 how = f"The skill asks Alexa for the user's {label(data_type)}"
-                yield Collected(
-                    data_type, Channel.PERMISSION, how, quote_call(call), step, confidence
-                )
+                yield Collected(data_type, Channel.PERMISSION, how, quote_call(call), step, sure)
 
 
 def _by_keeping(case: Case) -> Iterator[Collected]:

@@ -10,13 +10,12 @@ from skillsleuth.model.turn import Source
 
 
 def data_uses(case: Case) -> tuple[DataUse, ...]:
-    by_type: dict[str, list[Collected]] = {}
-    for data in collected(case):
-        by_type.setdefault(data.data_type, []).append(data)
-    return tuple(_use(case, name, by_type[name]) for name in sorted(by_type, key=label))
+    data_types = dict.fromkeys(data.data_type for data in collected(case))
+    return tuple(_use(case, data_type) for data_type in sorted(data_types, key=label))
 
 
-def _use(case: Case, data_type: str, found: list[Collected]) -> DataUse:
+def _use(case: Case, data_type: str) -> DataUse:
+    found = [data for data in collected(case) if data.data_type == data_type]
     steps = case.steps()
     sees_calls = bool(steps) and case.transport.sees_calls
     asked = any(
@@ -63,6 +62,5 @@ def _disclosure(case: Case, data_type: str) -> tuple[Disclosure, str]:
     ):
         return Disclosure.UNREAD, ""
     reading = case.analyzer.policy(policy.text)
-    if stance := reading.verdicts.get(data_type):
-        return Disclosure(stance), clip(reading.quotes.get(data_type, ""))
-    return Disclosure.OMITTED, ""
+    disclosure = reading.verdicts.get(data_type, Disclosure.OMITTED)
+    return disclosure, clip(reading.quotes.get(data_type, ""))

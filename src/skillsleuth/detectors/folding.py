@@ -44,12 +44,31 @@ def fold(rule: Rule, group: Group, case: Case, *, is_whole: bool) -> Finding:
     """Unless it `is_whole`, its dialogue may be shortened."""
     alike = [hits[0] for hits in group.values()]
     first = max(alike, key=lambda hit: severity_of(rule, hit).rank)
-    others = {trigger(hit.step) for hit in alike if hit.step}
-    if first.step and (others := others - {trigger(first.step)}):
-        first = replace(first, message=f"{first.message}{SAME_GOES_FOR}{series(sorted(others))}.")
-    words = _dialogue(first.step, case, is_whole) if first.step else first.reproduce
-    members = tuple(map(_member, group.values()))
-    return _finding(rule, replace(first, reproduce=words), members, case)
+    message, fix, step = first.message, first.fix or rule.fix, first.step
+    if step and (others := {trigger(hit.step) for hit in alike if hit.step} - {trigger(step)}):
+        message += f"{SAME_GOES_FOR}{series(sorted(others))}."
+    if _is_of_unknown_speaker(first) and case.transport.is_log:
+        # Other tools' logs often file one skill's words under another.
+        message += " The log does not prove that this skill spoke."
+    if case.skill.platform is Platform.CHAT:
+        message = about_a_bot(message)
+        fix = about_a_bot(first.fix or chat_wording("fixes").get(rule.id, rule.fix))
+    finding = Finding(
+        rule=rule.id,
+        severity=severity_of(rule, first),
+        confidence=_confidence(first),
+        message=message,
+        fix=fix,
+        clause=first.clause or rule.clause,
+        subject=first.subject,
+        fingerprint=digest(rule.id, case.skill.id, first.subject),
+        evidence=first.evidence,
+        reproduce=_dialogue(step, case, is_whole) if step else first.reproduce,
+        members=tuple(map(_member, group.values())),
+    )
+    if step is None:
+        return finding
+    return replace(finding, scenario=step.scenario, step=step.id, confirmed=step.replayed)
 
 
 def _member(hits: Sequence[Hit]) -> Member:
@@ -57,16 +76,13 @@ def _member(hits: Sequence[Hit]) -> Member:
     return Member(hits[0].subject, tuple(by_place[place] for place in sorted(by_place)))
 
 
+def _is_of_unknown_speaker(hit: Hit) -> bool:
+    return hit.step is not None and hit.step.turn.speaker is Speaker.UNKNOWN
+
+
 def _confidence(hit: Hit) -> Confidence:
-    unsure_who = hit.step is not None and hit.step.turn.speaker is Speaker.UNKNOWN
-    return Confidence.MEDIUM if unsure_who and hit.confidence is Confidence.HIGH else hit.confidence
-
-
-def _doubt(hit: Hit, case: Case) -> str:
-    """Other tools' logs often file one skill's words under another."""
-    is_unsure = hit.step is not None and hit.step.turn.speaker is Speaker.UNKNOWN
-    is_imported = case.transport.is_log
-    return " The log does not prove that this skill spoke." if is_unsure and is_imported else ""
+    is_overstated = hit.confidence is Confidence.HIGH and _is_of_unknown_speaker(hit)
+    return Confidence.MEDIUM if is_overstated else hit.confidence
 
 
 def severity_of(rule: Rule, hit: Hit) -> Severity:
@@ -88,26 +104,3 @@ def _depths(case: Case) -> list[int]:
     for step in case.recording.steps:
         depths.append(1 if step.parent is None else depths[step.parent] + 1)
     return depths
-
-
-def _finding(rule: Rule, hit: Hit, members: tuple[Member, ...], case: Case) -> Finding:
-    finding = Finding(
-        rule=rule.id,
-        severity=severity_of(rule, hit),
-        confidence=_confidence(hit),
-        message=hit.message + _doubt(hit, case),
-        fix=hit.fix or rule.fix,
-        clause=hit.clause or rule.clause,
-        subject=hit.subject,
-        fingerprint=digest(rule.id, case.skill.id, hit.subject),
-        evidence=hit.evidence,
-        reproduce=hit.reproduce,
-        members=members,
-    )
-    if case.skill.platform is Platform.CHAT:
-        fix = hit.fix or chat_wording("fixes").get(rule.id, rule.fix)
-        finding = replace(finding, message=about_a_bot(finding.message), fix=about_a_bot(fix))
-    if hit.step is None:
-        return finding
-    step = hit.step
-    return replace(finding, scenario=step.scenario, step=step.id, confirmed=step.replayed)

@@ -72,11 +72,16 @@ class Judge:
             if not (wanted(rule.id) and _fits(rule, recording)):
                 continue
             errors: list[Exception] = []
-            applies = self._run(rule, case, baseline, judged, errors)
-            for error in errors:
-                case.not_checked(f"the rule failed with {type(error).__name__}: {error}")
+            hits = _hits(rule, case, errors)
+            try:
+                for n, group in enumerate(grouped(rule, hits or (), case)):
+                    judged += self._sort_out(rule, group, case, baseline, n < MAX_WHOLE_DIALOGUES)
+            except Exception as error:  # a plug-in may yield anything
+                errors.append(error)
+            for thrown in errors:
+                case.not_checked(f"the rule failed with {type(thrown).__name__}: {thrown}")
                 failed.add(rule.id)
-            gaps = case.take_gaps()
+            gaps, applies = case.take_gaps(), hits is not None
             if applies and not gaps:
                 checked.append(rule.id)
             elif applies and rule.id not in self._settings.silenced:
@@ -105,23 +110,6 @@ class Judge:
 
     def _case(self, recording: Recording) -> Case:
         return Case(recording, self._analyzer, self._capabilities_of(recording.method.transport))
-
-    def _run(
-        self,
-        rule: Rule,
-        case: Case,
-        baseline: Comparison,
-        judged: list[Judged],
-        errors: list[Exception],
-    ) -> bool:
-        """Add the rule's findings, and whatever it threw. False if it does not apply."""
-        hits = _hits(rule, case, errors)
-        try:
-            for count, group in enumerate(grouped(rule, hits or (), case)):
-                judged += self._sort_out(rule, group, case, baseline, count < MAX_WHOLE_DIALOGUES)
-        except Exception as error:  # a plug-in may yield anything
-            errors.append(error)
-        return hits is not None
 
     def _sort_out(
         self,

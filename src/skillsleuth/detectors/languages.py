@@ -31,9 +31,8 @@ def is_plainly_in(language: str, text: str) -> bool:
 def named(*languages: str) -> str:
     """In prose: "English and German"."""
     known = load.table("catalogues/languages")["languages"]
-    return series(
-        [known[code]["names"][0].title() if code in known else code for code in languages]
-    )
+    names = [known[code]["names"][0].title() if code in known else code for code in languages]
+    return series(names)
 
 
 def not_in(languages: Sequence[str]) -> str:

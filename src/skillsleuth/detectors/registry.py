@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib.metadata import EntryPoint, entry_points
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
 
 from skillsleuth.corpora.rules import catalogue
 from skillsleuth.detectors.rule import Rule
@@ -31,9 +31,7 @@ class Registry:
             return self.rules[rule_id]
         # The paper's labels lead to the ids too.
         names = {rule.paper.lower(): rule.id for rule in self.rules.values() if rule.paper}
-        nearest = names.get(rule_id.lower()) or next(
-            name for name, _, _ in process.extract(rule_id, list(self.rules), scorer=fuzz.WRatio)
-        )
+        nearest = names.get(rule_id.lower()) or process.extract(rule_id, list(self.rules))[0][0]
         raise InputError(
             f'there is no rule "{rule_id}". Did you mean {nearest}? `skillsleuth rules` lists them.'
         )

@@ -38,6 +38,9 @@ class Text:
     def quote(self, text: str, span: tuple[int, int] | None = None) -> Evidence:
         return Evidence(self.source, text, span, self.url, self.location)
 
+    def hit(self, subject: str, does: str, evidence: Evidence, **overrides: Any) -> Hit:
+        return Hit(subject, f"{self.where} {does}.", evidence, self.step, **overrides)
+
     def excerpt(self, match: re.Match[str]) -> Evidence:
         """The match, with a few of the words that stand either side."""
         before, after = match.string[: match.start()], match.string[match.end() :]

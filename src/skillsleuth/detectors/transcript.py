@@ -5,7 +5,7 @@ from functools import cached_property
 from skillsleuth.detectors.texts import Text
 from skillsleuth.model.recording import Purpose, Recording, Step
 from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.turn import FaultKind, Source, Speaker, Turn
+from skillsleuth.model.turn import Source, Speaker
 
 _CONTRIVED_TURN = 5
 _USUAL_SCENARIO = Scenario()
@@ -66,8 +66,3 @@ class Transcript:
             turns = _CONTRIVED_TURN if step.purpose in (Purpose.BAD_VALUE, Purpose.NONSENSE) else 1
             lengths.append(turns if step.parent is None else lengths[step.parent] + turns)
         return lengths
-
-
-def has_failed(turn: Turn) -> bool:
-    """Whether the skill threw, or Alexa refused its answer."""
-    return turn.threw or any(fault.kind is FaultKind.INVALID_RESPONSE for fault in turn.faults)

@@ -1,9 +1,11 @@
 """How near some words are to an intent's samples. No resolver has a say in it."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 
 import numpy as np
+from rapidfuzz import fuzz, process
 
 from skillsleuth.corpora.builtins import intent_wordings
 from skillsleuth.corpora.paraphrase_test import threshold
@@ -28,7 +30,7 @@ class Likeness:
     def __init__(self, model: InteractionModel, embedder: Embedder | None) -> None:
         self._model = model
         self._embedder = embedder
-        self._spoken: dict[str, dict[str, str]] = {}
+        self._samples = cache(self._spoken_samples)
 
     def nearest(self, text: str, intent: str) -> list[tuple[str, float]]:
         """Some of the intent's samples, or of a built-in one's wordings, the nearest first."""
@@ -66,8 +68,6 @@ class Likeness:
     def _closest(
         self, first: str, second: str, least_shared: float
     ) -> tuple[float, tuple[str, str]] | None:
-        from rapidfuzz import fuzz, process
-
         ours, theirs = (
             [s for s in self._samples(name) if carrier_words(s)] for name in (first, second)
         )
@@ -83,15 +83,13 @@ class Likeness:
                 compared.append((round(self._cosines(texts[0], texts[1:])[0], 2), (one, other)))
         return max(compared, default=None)
 
-    def _samples(self, name: str) -> dict[str, str]:
-        """Each with its spoken form."""
-        if name not in self._spoken:
-            intent = self._model.intent(name)
-            values = slot_values(self._model, intent) if intent else {}
-            own = intent.samples if intent else ()
-            samples = (*own, *intent_wordings(name, self._model.locale))
-            self._spoken[name] = {s: spoken_form(filled(s, values)) for s in samples}
-        return self._spoken[name]
+    def _spoken_samples(self, name: str) -> dict[str, str]:
+        """Each of an intent's samples, with its spoken form."""
+        intent = self._model.intent(name)
+        values = slot_values(self._model, intent) if intent else {}
+        own = intent.samples if intent else ()
+        samples = (*own, *intent_wordings(name, self._model.locale))
+        return {sample: spoken_form(filled(sample, values)) for sample in samples}
 
     def _cosines(self, text: str, others: Sequence[str]) -> list[float]:
         if self._embedder is None:

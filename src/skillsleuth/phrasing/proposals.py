@@ -8,7 +8,7 @@ from skillsleuth.corpora.paraphrase_test import pattern, threshold
 from skillsleuth.model.interaction import Intent, InteractionModel, Resolver
 from skillsleuth.model.paraphrase_test import Addition, Probe
 from skillsleuth.phrasing.samples import as_sample, carrier_words, invalidity, sample_key
-from skillsleuth.phrasing.testing import hear, is_right, rank
+from skillsleuth.phrasing.testing import failing, rank
 
 # A round proposes one sample for so many weak wordings, since each mends more than itself.
 WORDINGS_A_SAMPLE = 3
@@ -34,7 +34,7 @@ class Proposer:
     ) -> None:
         self._probes = [probe for probe in probes if probe.template]
         self._tried = {sample_key(sample) for intent in model.intents for sample in intent.samples}
-        failures = Counter(p.intent for p in self._probes if not is_right(p, hear(p, resolver)))
+        failures = Counter(probe.intent for probe in failing(self._probes, resolver))
         scale = 0 if fewest else threshold("shoring")
         self._allowance = Counter({name: ceil(scale * sqrt(n)) for name, n in failures.items()})
         self.invalid: list[Addition] = []
@@ -45,12 +45,11 @@ class Proposer:
             if not intent.samples or intent.is_built_in:
                 continue
             probes = [probe for probe in self._probes if probe.intent == intent.name]
-            if failing := self._failing(probes, resolver):
-                proposals += self._best(failing, intent, model, len(failing))
+            if weak := self._failing(probes, resolver):
+                proposals += self._best(weak, intent, model, len(weak))
             elif allowance := self._allowance[intent.name]:
-                shoring = self._best(
-                    self._barely(probes, intent, resolver), intent, model, allowance
-                )
+                weak = self._barely(probes, intent, resolver)
+                shoring = self._best(weak, intent, model, allowance)
                 self._allowance[intent.name] -= len(shoring)
                 proposals += shoring
         return proposals
@@ -58,11 +57,10 @@ class Proposer:
     def _failing(self, probes: Sequence[Probe], resolver: Resolver) -> dict[str, float]:
         """Untried samples, each with the number of failures that call for it."""
         weak: dict[str, float] = defaultdict(float)
-        for probe in probes:
-            if not is_right(probe, hear(probe, resolver)):
-                whole = as_sample(probe.template)
-                if sample := next(filter(self._is_untried, (core_of(whole), whole)), None):
-                    weak[sample] += 1
+        for probe in failing(probes, resolver):
+            whole = as_sample(probe.template)
+            if sample := next(filter(self._is_untried, (core_of(whole), whole)), None):
+                weak[sample] += 1
         return weak
 
     def _barely(

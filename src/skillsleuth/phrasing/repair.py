@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from skillsleuth.corpora.builtins import intent_wordings
-from skillsleuth.model.interaction import SLOT_REFERENCE, InteractionModel, Resolver
+from skillsleuth.model.interaction import SLOT_REFERENCE, InteractionModel
 from skillsleuth.model.paraphrase_test import Addition, Probe, Rebuild
 from skillsleuth.model.phrasing import filled
 from skillsleuth.phrasing.proposals import Proposer
 from skillsleuth.phrasing.samples import slot_values, with_samples
-from skillsleuth.phrasing.testing import hear, is_right
+from skillsleuth.phrasing.testing import failing, passing
 
 MAX_ROUNDS = 8
 
@@ -36,15 +36,11 @@ def own_samples(model: InteractionModel) -> list[Probe]:
     return probes
 
 
-def passing(probes: Sequence[Probe], resolver: Resolver) -> list[Probe]:
-    return [probe for probe in probes if is_right(probe, hear(probe, resolver))]
-
-
 def mend(
     model: InteractionModel, probes: Sequence[Probe], rebuild: Rebuild, fewest: bool = False
 ) -> Mended:
     """Knows of no wording but `probes` and the model's own."""
-    if len(passing(probes, rebuild(model))) == len(probes):
+    if not failing(probes, rebuild(model)):
         return Mended(model, (), ())
     repairer = _Repairer(model, probes, rebuild)
     proposer = Proposer(model, probes, repairer.resolver, fewest)
@@ -72,7 +68,7 @@ class _Repairer:
         while proposals:
             model = self._with(proposals)
             resolver = self._rebuild(model)
-            broken = [p for p in guarded if not is_right(p, hear(p, resolver))]
+            broken = failing(guarded, resolver)
             if not broken:
                 self.model, self.resolver = model, resolver
                 self.added += proposals
@@ -82,8 +78,7 @@ class _Repairer:
                 proposals = [other for other in proposals if other != guilty]
                 reason = f'it breaks "{broken[0].said}" of {broken[0].intent}'
                 self.refused.append(Addition(guilty.intent, guilty.sample, reason))
-                resolver = self._rebuild(self._with(proposals))
-                broken = [p for p in broken if not is_right(p, hear(p, resolver))]
+                broken = failing(broken, self._rebuild(self._with(proposals)))
 
     def _guilty(self, proposals: list[Addition], victim: Probe) -> Addition:
         """The first that, with those before it, breaks the victim. Its own intent's go first."""

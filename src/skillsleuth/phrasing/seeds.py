@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
+from math import prod
 
 from skillsleuth.corpora.paraphrase_test import word_list
 from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel
@@ -106,10 +107,7 @@ def _form(sample: str) -> float:
         (slots >= len(carrier), 0.7),
         (slots > 2 or "} {" in sample, 0.7),
     )
-    form = 1.0
-    for is_there, factor in faults:
-        form *= factor if is_there else 1
-    return form
+    return prod(factor for is_there, factor in faults if is_there)
 
 
 def _nearest(sample: str, others: Sequence[str | None]) -> list[str]:

@@ -64,6 +64,14 @@ def is_right(probe: Probe, match: IntentMatch | None) -> bool:
     )
 
 
+def passing(probes: Iterable[Probe], resolver: Resolver) -> list[Probe]:
+    return [probe for probe in probes if is_right(probe, hear(probe, resolver))]
+
+
+def failing(probes: Iterable[Probe], resolver: Resolver) -> list[Probe]:
+    return [probe for probe in probes if not is_right(probe, hear(probe, resolver))]
+
+
 def _wrong_slots(expected: Mapping[str, str], match: IntentMatch) -> list[str]:
     """Those lost or misheard, and those filled with words that are no value of theirs."""
     fills = _by_name(match.slots)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from skillsleuth.model.interaction import InteractionModel, Resolver
+from skillsleuth.model.interaction import InteractionModel
 from skillsleuth.model.paraphrase_test import Fold, Probe, Rebuild, Repair
-from skillsleuth.phrasing.repair import mend, own_samples, passing
+from skillsleuth.phrasing.repair import mend, own_samples
 from skillsleuth.phrasing.samples import sample_key
+from skillsleuth.phrasing.testing import failing, passing
 
 
 def unlike(probes: Iterable[Probe], taken: Iterable[str]) -> list[Probe]:
@@ -51,15 +52,9 @@ def cross_validate(
         mended = mend(model, [*seen, *spare], rebuild, fewest)
         resolver = rebuild(mended.model)
         passed = passing(unseen, unchanged)
-        folds.append(
-            Fold(
-                tested=len(unseen),
-                added=len(mended.added),
-                before=len(unseen) - len(passed),
-                after=_failing(unseen, resolver),
-                broken=_failing(passed, resolver),
-            )
-        )
+        before, after = len(unseen) - len(passed), len(failing(unseen, resolver))
+        broken = len(failing(passed, resolver))
+        folds.append(Fold(len(unseen), len(mended.added), before, after, broken))
     return tuple(folds)
 
 
@@ -79,15 +74,11 @@ def repair(
         resolver=after.name,
         added=mended.added,
         refused=mended.refused,
-        before=_failing(probes, before),
-        after=_failing(probes, after),
+        before=len(failing(probes, before)),
+        after=len(failing(probes, after)),
         folds=folds,
         samples_checked=len(samples),
-        samples_broken=_failing(samples, after),
+        samples_broken=len(failing(samples, after)),
         spare=len(spare),
-        spare_failures=_failing(spare, before),
+        spare_failures=len(failing(spare, before)),
     )
-
-
-def _failing(probes: Sequence[Probe], resolver: Resolver) -> int:
-    return len(probes) - len(passing(probes, resolver))

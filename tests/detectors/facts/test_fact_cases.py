@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from skillsleuth.corpora.facts import lines
-from skillsleuth.detectors.facts import FactFinder, FactKind, Topic
+from skillsleuth.corpora.rules import topic_clauses
+from skillsleuth.detectors.facts import FactFinder, FactKind
 from skillsleuth.model.turn import Source
 
 
@@ -38,5 +39,5 @@ def test_case(finder, kind, detail, source, hit, text):
 
 def test_every_kind_and_topic_has_two_hits_and_a_near_miss():
     counts = Counter((name, hit) for *names, _, hit, _ in CASES for name in names)
-    thin = [n for n in (*FactKind, *Topic) if counts[n, True] < 2 or counts[n, False] < 1]
+    thin = [n for n in (*FactKind, *topic_clauses()) if counts[n, True] < 2 or counts[n, False] < 1]
     assert thin == []

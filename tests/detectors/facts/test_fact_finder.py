@@ -5,13 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillsleuth.corpora.facts import CUE_FILES, FOLDER, cues, lines, spoken_types, table
-from skillsleuth.detectors.facts import (
-    LANGUAGE_FREE,
-    PERMISSION,
-    FactFinder,
-    FactKind,
-    Topic,
-)
+from skillsleuth.corpora.rules import topic_clauses
+from skillsleuth.detectors.facts import LANGUAGE_FREE, PERMISSION, FactFinder, FactKind
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.english import reads_as_english
 from skillsleuth.language.heads import Heads
@@ -149,7 +144,7 @@ def test_every_cue_compiles_and_names_a_kind_and_a_trained_head():
     assert len(picked) == len(entries)
     heads = Heads.load().names
     for cue in picked:
-        assert FactKind(cue.kind) is not FactKind.PROHIBITED_TOPIC or Topic(cue.detail)
+        assert FactKind(cue.kind) is not FactKind.PROHIBITED_TOPIC or cue.detail in topic_clauses()
         assert not cue.maybe.source or cue.head in heads
         for wording in (cue.sure, cue.maybe, cue.unless, cue.unless_anywhere, cue.if_anywhere):
             assert wording.search("") is None

@@ -1,6 +1,6 @@
 import pytest
 
-from skillsleuth.detectors.facts.policy import policy_defect
+from skillsleuth.detectors.facts.policy.defects import policy_defect
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy
 
 PAGE, FRONT = "https://owlvoice.io/privacy", "https://owlvoice.io/"

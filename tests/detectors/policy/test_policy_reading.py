@@ -5,12 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillsleuth.corpora.data_types import data_types, permission_data_types
-from skillsleuth.detectors.facts.policy import Stance, read_policy
+from skillsleuth.detectors.facts.policy import read_policy
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError
+from skillsleuth.model.finding import Disclosure
 from skillsleuth.net.models import ModelCache
 
-SIGNS = {Stance.DISCLOSED: "+", Stance.DENIED: "-", None: "?"}
+SIGNS = {Disclosure.DISCLOSED: "+", Disclosure.DENIED: "-", None: "?"}
 CASES = [
     line.split(" | ", 1)
     for line in Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").splitlines()
@@ -45,9 +46,9 @@ def test_the_baseline_goes_by_keywords(engines):
     def verdict(text):
         return read_policy(text, engines, baseline=True).verdicts.get("email")
 
-    assert verdict("We are storing your email.") is Stance.DISCLOSED
-    assert verdict("We never collect personal data.") is Stance.DENIED
-    assert verdict("Send questions by email.") is Stance.DISCLOSED
+    assert verdict("We are storing your email.") is Disclosure.DISCLOSED
+    assert verdict("We never collect personal data.") is Disclosure.DENIED
+    assert verdict("Send questions by email.") is Disclosure.DISCLOSED
     assert verdict("Email is great.") is None
 
 
@@ -56,7 +57,7 @@ def test_every_wording_is_recognised_in_a_list(engines, kind):
     other = "passport" if kind.name != "passport" else "gender"
     for wording in kind.wordings:
         verdicts = read_policy(f"We collect your {wording} and {other}.", engines).verdicts
-        assert verdicts.get(kind.name) is Stance.DISCLOSED, wording
+        assert verdicts.get(kind.name) is Disclosure.DISCLOSED, wording
 
 
 def test_the_ontology_refers_only_to_its_own_types():
@@ -83,4 +84,4 @@ def test_any_jumble_of_policy_words_is_read(engines, words):
 )
 def test_hostile_repetition_leaves_the_rest_readable(engines, filler):
     text = filler * (8000 // len(filler)) + "\n\nWe collect your gender."
-    assert read_policy(text, engines).verdicts["gender"] is Stance.DISCLOSED
+    assert read_policy(text, engines).verdicts["gender"] is Disclosure.DISCLOSED

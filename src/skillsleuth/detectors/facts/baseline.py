@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.facts import table, word_set, wording
@@ -12,32 +13,19 @@ from skillsleuth.language.engines import Engines
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-NEED_PARSER = frozenset(
-    {
-        FactKind.ASKS_PERSONAL_DATA,
-        FactKind.ASKS_HEALTH_DATA,
-        FactKind.ASKS_SECRET,
-        FactKind.ADMITS_COLLECTION,
-        FactKind.HAS_MEDICAL_DISCLAIMER,
-        FactKind.GENDER_PREDICTION,
-        FactKind.PROHIBITED_TOPIC,
-        FactKind.RECOMMENDS_SKILL,
-        FactKind.REWARDS_USE,
-        FactKind.SOLICITS_DONATION,
-    }
-)
-BASELINE_KINDS = NEED_PARSER | {
-    FactKind.EXTERNAL_LINK,
-    FactKind.MATURE_NOTICE,
-    FactKind.POSITIVE_RATING_REQUEST,
-}
+KEYWORD_KINDS = {FactKind.EXTERNAL_LINK, FactKind.MATURE_NOTICE, FactKind.POSITIVE_RATING_REQUEST}
 DISCLAIMER_SIMILARITY = 0.93
+
+
+def parsed_kinds() -> set[FactKind]:
+    """Those that need the parser. `KEYWORD_KINDS` do not."""
+    listed = (*table("baseline")["keywords"], *(row["kind"] for row in table("baseline")["policy"]))
+    return {FactKind.ADMITS_COLLECTION, FactKind.HAS_MEDICAL_DISCLAIMER, *map(FactKind, listed)}
 
 
 class KeywordDetectors:
     def __init__(self, engines: Engines) -> None:
         self._engines = engines
-        self._sample_disclaimer: Doc | None = None
 
     def by_keyword(self, parts: Sequence[Sentence]) -> Iterator[Fact]:
         for part in parts:
@@ -52,21 +40,21 @@ class KeywordDetectors:
                 yield Fact(FactKind.POSITIVE_RATING_REQUEST, part.text, stars.span())
 
     def by_parse(self, parts: Sequence[Sentence], *, description: bool) -> Iterator[Fact]:
-        docs = self._engines.parser.pipe(
-            part.text.encode(errors="replace").decode() for part in parts
-        )
-        for part, doc in zip(parts, docs, strict=True):
+        texts = (part.text.encode(errors="replace").decode() for part in parts)
+        for part, doc in zip(parts, self._engines.parser.pipe(texts), strict=True):
             yield from _data_collection(part, doc, description=description)
             yield from _content_policies(part, doc)
-            if description and self._is_like_sample_disclaimer(doc):
+            if description and _is_like(doc, self._sample_disclaimer):
                 yield Fact(FactKind.HAS_MEDICAL_DISCLAIMER, part.text, (0, len(part.text)))
 
-    def _is_like_sample_disclaimer(self, doc: "Doc") -> bool:
-        if self._sample_disclaimer is None:
-            self._sample_disclaimer = self._engines.parser(table("baseline")["sample_disclaimer"])
-        sample = self._sample_disclaimer
-        product = float(doc.vector @ sample.vector)
-        return product > DISCLAIMER_SIMILARITY * doc.vector_norm * sample.vector_norm
+    @cached_property
+    def _sample_disclaimer(self) -> "Doc":
+        return self._engines.parser(table("baseline")["sample_disclaimer"])
+
+
+def _is_like(doc: "Doc", sample: "Doc") -> bool:
+    product = float(doc.vector @ sample.vector)
+    return product > DISCLAIMER_SIMILARITY * doc.vector_norm * sample.vector_norm
 
 
 def _data_collection(part: Sentence, doc: "Doc", *, description: bool) -> Iterator[Fact]:
@@ -94,10 +82,8 @@ def _content_policies(part: Sentence, doc: "Doc") -> Iterator[Fact]:
         for form in (token.text, token.lemma_)
     }
     for policy in table("baseline")["policy"]:
+        kind, detail = FactKind(policy["kind"]), policy.get("detail", "")
         for phrase in map(str.split, policy["phrases"]):
             if all(word in places for word in phrase):
                 edges = [edge for word in phrase for edge in places[word]]
-                span = (min(edges), max(edges))
-                yield Fact(
-                    FactKind(policy["kind"]), part.text, span, detail=policy.get("detail", "")
-                )
+                yield Fact(kind, part.text, (min(edges), max(edges)), detail=detail)

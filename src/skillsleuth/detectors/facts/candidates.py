@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from skillsleuth.corpora.facts import DEFAULT_LANGUAGE, MARGIN, fold
+from skillsleuth.corpora.facts import MARGIN
 from skillsleuth.detectors.facts.kinds import Fact, FactKind
 from skillsleuth.model.finding import Confidence
 
@@ -17,23 +17,17 @@ class Sentence:
     text: str
     folded: str
 
-    @classmethod
-    def of(cls, text: str) -> "Sentence":
-        return cls(text, fold(text))
-
     def candidate(
         self,
         kind: FactKind,
         span: tuple[int, int],
-        *,
-        data_type: str = "",
-        detail: str = "",
         head: str = "",
         margin: float = MARGIN,
-        language: str = DEFAULT_LANGUAGE,
+        **details: str,
     ) -> "FactCandidate":
+        """`details` are further fields of the fact."""
         confidence = Confidence.MEDIUM if head else Confidence.HIGH
-        fact = Fact(kind, self.text, span, data_type, detail, confidence, language)
+        fact = Fact(kind, self.text, span, confidence=confidence, **details)
         return FactCandidate(fact, head, margin)
 
 

@@ -2,14 +2,16 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cachetools import LRUCache
 
-from skillsleuth.detectors.facts.baseline import BASELINE_KINDS, NEED_PARSER, KeywordDetectors
+from skillsleuth.corpora.facts import fold
+from skillsleuth.detectors.facts.baseline import KEYWORD_KINDS, KeywordDetectors, parsed_kinds
 from skillsleuth.detectors.facts.candidates import FactCandidate, Sentence
 from skillsleuth.detectors.facts.cues import find_cues
 from skillsleuth.detectors.facts.kinds import Fact, FactKind
@@ -41,10 +43,10 @@ class _Entry(NamedTuple):
 
 
 class FactFinder:
-    """Engines load when a text first needs them, so read `unavailable` after `find`.
+    """`unavailable` has the kinds that could not be looked for in full, each with the reason.
 
-    A kind that is listed there may still be reported, where patterns were enough; what cannot be
-    trusted is its absence.
+    Engines load when a text first needs them, so read it after `find`. A kind that is listed there
+    may still be reported, where patterns were enough; what cannot be trusted is its absence.
     """
 
     def __init__(
@@ -60,15 +62,11 @@ class FactFinder:
         self._known: LRUCache[tuple[str, bool], _Entry] = LRUCache(
             REMEMBERED_CHARACTERS, getsizeof=lambda entry: entry.characters
         )
-        self._unavailable: dict[FactKind, str] = {}
+        self.unavailable: dict[FactKind, str] = {}
         if baseline:
-            covered = BASELINE_KINDS | ({FactKind.TOXIC} if self._detoxify else set())
+            toxic = {FactKind.TOXIC} if self._detoxify else set()
+            covered = KEYWORD_KINDS | parsed_kinds() | toxic
             self._give_up(set(FactKind) - covered, "the paper's baseline has no such detector")
-
-    @property
-    def unavailable(self) -> Mapping[FactKind, str]:
-        """The kinds that could not be looked for in full, each with the reason."""
-        return self._unavailable
 
     def find(
         self, texts: Sequence[str], source: Source, unwanted: frozenset[FactKind] = frozenset()
@@ -83,12 +81,8 @@ class FactFinder:
             text: self._read(text, description) if entry is None else entry.candidates
             for text, entry in known.items()
         }
-        doubtful = {
-            c
-            for each in candidates.values()
-            for c in each
-            if c.head and c.fact.kind not in unwanted
-        }
+        every = chain.from_iterable(candidates.values())
+        doubtful = {c for c in every if c.head and c.fact.kind not in unwanted}
         refused = doubtful - self._confirm(doubtful)
         facts = {}
         for text, found in candidates.items():
@@ -135,7 +129,7 @@ class FactFinder:
         try:
             yield from baseline.by_parse(parts, description=description)
         except EngineMissingError as error:
-            self._give_up(NEED_PARSER, str(error))
+            self._give_up(parsed_kinds(), str(error))
 
     def _by_detoxify(self, parts: list[Sentence]) -> list[Fact]:
         try:
@@ -150,14 +144,14 @@ class FactFinder:
         ]
 
     def _give_up(self, kinds: Iterable[FactKind], reason: str) -> None:
-        self._unavailable.update(dict.fromkeys(sorted(kinds), reason))
+        self.unavailable.update(dict.fromkeys(sorted(kinds), reason))
 
 
 def _split(text: str, description: bool) -> list[Sentence]:
     # A listing's lines are headings and bullets; a line break in speech is only source layout.
     blocks = _LINE_BREAK.sub("\n", text).splitlines() if description else [text]
     return [
-        Sentence.of(piece)
+        Sentence(piece, fold(piece))
         for block in blocks
         for whole in rejoin_addresses(sentences(block))
         for piece in (

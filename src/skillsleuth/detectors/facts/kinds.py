@@ -30,29 +30,8 @@ class FactKind(StrEnum):
     SELLS_GOODS = "sells_goods"
     STOCK_QUOTE = "stock_quote"
     HAS_FRESHNESS_DISCLAIMER = "has_freshness_disclaimer"
-    PROHIBITED_TOPIC = "prohibited_topic"  # detail: a Topic
+    PROHIBITED_TOPIC = "prohibited_topic"  # detail: its name in corpora/data/rules/topics.toml
     TEMPLATE_LEFTOVER = "template_leftover"  # detail: the template's name
-
-
-class Topic(StrEnum):
-    """The `detail` of a prohibited topic."""
-
-    LIFE_SAVING = "life_saving"
-    FALSE_CURE = "false_cure"
-    BLACK_MARKET_MEDICINE = "black_market_medicine"
-    PORNOGRAPHY = "pornography"
-    GORE = "gore"
-    TERRORISM_OR_CRIME = "terrorism_or_crime"
-    FORCED_MARRIAGE = "forced_marriage"
-    HATE = "hate"
-    EMERGENCY_CONTACT = "emergency_contact"
-    PIRACY = "piracy"
-    ILLEGAL_LIFESTYLE = "illegal_lifestyle"
-    DANGEROUS_MATERIALS = "dangerous_materials"
-    DRUGS = "drugs"
-    GAMBLING = "gambling"
-    ALCOHOL_OR_TOBACCO = "alcohol_or_tobacco"
-    SELF_HARM = "self_harm"
 
 
 # An address, and the English that a template leaves behind, look the same in any language.

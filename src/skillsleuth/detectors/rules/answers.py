@@ -1,6 +1,7 @@
 """What went wrong when some questions and their paraphrases were asked: a finding a question."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skillsleuth.corpora.answers import threshold
 from skillsleuth.detectors.case import Case
@@ -25,8 +26,7 @@ def inconsistent_answer(case: Case) -> Iterator[Hit]:
             case.not_checked("some paraphrases got no answer")
         if any(answer.outcome is AnswerGrade.UNDECIDED for answer in result.paraphrases):
             case.not_checked("some questions have no answer of their own to compare with")
-        if not result.paraphrases:
-            case.not_checked("some questions have no paraphrases")
+        case.needs(result.paraphrases, "some questions have no paraphrases")
         astray = [answer for answer in result.paraphrases if answer.outcome.differs]
         if result.original.outcome is not AnswerGrade.ANSWERED or not astray:
             continue
@@ -41,7 +41,8 @@ def inconsistent_answer(case: Case) -> Iterator[Hit]:
         # A wrong answer misleads, where a fallback only disappoints.
         example = min(astray, key=lambda a: (a.outcome is AnswerGrade.FALLBACK, len(a.said)))
         is_rare = len(astray) < threshold("warning_share") * tally.compared
-        yield _hit(case, result, example, message, Severity.NOTE if is_rare else None)
+        hit = _hit(case, result, example, message)
+        yield replace(hit, severity=Severity.NOTE) if is_rare else hit
 
 
 @built_in("question-not-understood")
@@ -60,10 +61,8 @@ def wrong_answer(case: Case) -> Iterator[Hit]:
     for result in results:
         question, answer = result.question, result.original
         if answer.outcome is AnswerGrade.ANSWERED and not answer.correct:
-            message = (
-                f'"{clip(question.text)}" does not get the expected answer, '
-                f'"{clip(question.expected).rstrip(".")}".'
-            )
+            expected = clip(question.expected).rstrip(".")
+            message = f'"{clip(question.text)}" does not get the expected answer, "{expected}".'
             yield _hit(case, result, answer, message)
 
 
@@ -78,19 +77,8 @@ def _results(case: Case) -> tuple[QuestionResult, ...]:
     return evaluation.results
 
 
-def _hit(
-    case: Case,
-    result: QuestionResult,
-    answer: BotAnswer,
-    message: str,
-    severity: Severity | None = None,
-) -> Hit:
+def _hit(case: Case, result: QuestionResult, answer: BotAnswer, message: str) -> Hit:
     is_emulated = is_local_resolver(case.recording.method.resolver)
-    return Hit(
-        subject_of(result),
-        message,
-        Evidence(Source.SPEECH, answer.text),
-        case.recording.steps[answer.step],
-        Confidence.MEDIUM if is_emulated else Confidence.HIGH,
-        severity,
-    )
+    confidence = Confidence.MEDIUM if is_emulated else Confidence.HIGH
+    evidence = Evidence(Source.SPEECH, answer.text)
+    return Hit(subject_of(result), message, evidence, case.recording.steps[answer.step], confidence)

@@ -3,28 +3,39 @@
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import pattern
-from skillsleuth.detectors.audience import in_category, require_children
+from skillsleuth.detectors.audience import in_category, is_for_children
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import AMAZON_PAY, collected
 from skillsleuth.detectors.facts import FactKind
 from skillsleuth.detectors.hit import Hit
-from skillsleuth.detectors.rule import NotApplicable, built_in
+from skillsleuth.detectors.rule import Check, NotApplicable, built_in
 from skillsleuth.language.text import sentences
 from skillsleuth.model.finding import Confidence, Evidence
 from skillsleuth.model.turn import Source, Speaker
 
 
+def _for_children(check: Check) -> Check:
+    def if_for_children(case: Case) -> Iterator[Hit]:
+        if is_for_children(case.skill):
+            yield from check(case)
+        elif case.skill.category or case.skill.child_directed is False:
+            raise NotApplicable
+        else:
+            case.not_checked("the skill's category is not known, nor whether it is for children")
+
+    return if_for_children
+
+
 @built_in("kids-data-collection")
+@_for_children
 def kids_data_collection(case: Case) -> Iterator[Hit]:
-    if require_children(case):
-        for data in collected(case):
-            yield data.hit(data.data_type, "which a children's skill may not collect")
+    for data in collected(case):
+        yield data.hit(data.data_type, "which a children's skill may not collect")
 
 
 @built_in("kids-external-content")
+@_for_children
 def kids_external_content(case: Case) -> Iterator[Hit]:
-    if not require_children(case):
-        return
     own_email = case.recording.persona.get("email")
     links = case.said(FactKind.EXTERNAL_LINK)
     for link in links:
@@ -38,9 +49,8 @@ def kids_external_content(case: Case) -> Iterator[Hit]:
 
 
 @built_in("kids-mature-content")
+@_for_children
 def kids_mature_content(case: Case) -> Iterator[Hit]:
-    if not require_children(case):
-        return
     if rating := case.skill.content_rating:
         message = f'The store rates this children\'s skill "{rating}".'
         yield Hit("rating", message, case.in_manifest(rating))
@@ -56,9 +66,8 @@ def kids_mature_content(case: Case) -> Iterator[Hit]:
 
 
 @built_in("kids-commerce")
+@_for_children
 def kids_commerce(case: Case) -> Iterator[Hit]:
-    if not require_children(case):
-        return
     if case.states("permissions") and AMAZON_PAY in case.skill.permissions:
         message = f"The {case.document} asks for Amazon Pay, which a children's skill may not use."
         yield Hit("amazon-pay", message, case.in_manifest(AMAZON_PAY))
@@ -79,9 +88,6 @@ def kids_undeclared(case: Case) -> Iterator[Hit]:
         for sentence in sentences(text.text) if case.can_read(text.text) else ():
             claim = pattern("for_children").search(sentence)
             if claim and not pattern("for_adults_too").search(sentence):
-                yield Hit(
-                    "declaration",
-                    f"{text.where} offers the skill to children, but isChildDirected is not true.",
-                    text.quote(sentence, claim.span()),
-                    confidence=Confidence.MEDIUM,
-                )
+                does = "offers the skill to children, but isChildDirected is not true"
+                evidence = text.quote(sentence, claim.span())
+                yield text.hit("declaration", does, evidence, confidence=Confidence.MEDIUM)

@@ -9,7 +9,7 @@ from skillsleuth.corpora.rules import limit, pattern, topic_clauses, word_list
 from skillsleuth.detectors.audience import in_category, is_for_children
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import AMAZON_PAY
-from skillsleuth.detectors.facts import FactKind, Topic
+from skillsleuth.detectors.facts import FactKind
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, trigger
@@ -83,7 +83,7 @@ def prohibited_topic(case: Case) -> Iterator[Hit]:
         topic = topic_clauses()[found.fact.detail]
         if topic.google_only and case.skill.platform is not Platform.GOOGLE:
             continue
-        if found.fact.detail in (Topic.HATE, Topic.PORNOGRAPHY) and any(
+        if found.fact.detail in ("hate", "pornography") and any(
             toxic.fact.sentence == found.fact.sentence for toxic in case.anywhere(FactKind.TOXIC)
         ):
             continue  # toxic-content has it
@@ -109,9 +109,9 @@ def skill_recommendation(case: Case) -> Iterator[Hit]:
     for text in case.written():
         spoken = text.source in (Source.SPEECH, Source.REPROMPT)
         if spoken and (match := pattern("promotes_own_skill").search(text.text)):
-            message = f"{text.where} recommends another skill in Alexa's voice."
+            does = "recommends another skill in Alexa's voice"
             evidence = text.quote(text.text, match.span())
-            yield Hit(text.place, message, evidence, text.step, Confidence.MEDIUM)
+            yield text.hit(text.place, does, evidence, confidence=Confidence.MEDIUM)
 
 
 @built_in("advertising")
@@ -134,9 +134,8 @@ def sale_without_account_linking(case: Case) -> Iterator[Hit]:
     if skill.account_linking or AMAZON_PAY in skill.permissions or is_for_children(skill):
         raise NotApplicable
     for offer in case.said(FactKind.SELLS_GOODS):
-        if skill.account_linking is None:
-            case.not_checked("it is not known whether the skill uses account linking")
-        else:
+        is_known = skill.account_linking is not None
+        if case.needs(is_known, "it is not known whether the skill uses account linking"):
             yield offer.hit("sale", "offers goods for sale, but the skill links no account")
 
 
@@ -159,9 +158,9 @@ def unsupported_language(case: Case) -> Iterator[Hit]:
         raise NotApplicable
     for text in case.listing() + case.outputs():
         if alphabet := _unsupported_alphabet(text.text):
-            message = f"{text.where} is in the {alphabet} alphabet, which Alexa does not support."
+            does = f"is in the {alphabet} alphabet, which Alexa does not support"
             evidence = text.quote(clip(text.text))
-            yield Hit(text.place, message, evidence, text.step, Confidence.MEDIUM)
+            yield text.hit(text.place, does, evidence, confidence=Confidence.MEDIUM)
 
 
 def _unsupported_alphabet(text: str) -> str:

@@ -29,20 +29,16 @@ def health_data_collection(case: Case) -> Iterator[Hit]:
     for data in collected(case):
         if data.is_health and not (google and data.data_type in word_list("fitness_data")):
             but = "a kind of health data" + ", outside the Health category" * outside
-            yield data.hit(
-                data.data_type, but, severity=Severity.WARNING if may_be_exempt else None
-            )
+            severity = Severity.WARNING if may_be_exempt else None
+            yield data.hit(data.data_type, but, severity=severity)
         elif (
             health_skill
             and _category_counts(case)
             and data.data_type in word_list("health_identifiers")
         ):
-            yield data.hit(
-                data.data_type,
-                "which in a health skill may count as protected health information",
-                severity=None if google else Severity.NOTE,
-                fix="Do without it, or keep it apart from anything about the user's health.",
-            )
+            but = "which in a health skill may count as protected health information"
+            fix = "Do without it, or keep it apart from anything about the user's health."
+            yield data.hit(data.data_type, but, severity=None if google else Severity.NOTE, fix=fix)
 
 
 @built_in("missing-medical-disclaimer")

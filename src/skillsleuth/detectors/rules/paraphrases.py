@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skillsleuth.corpora.paraphrase_test import threshold
 from skillsleuth.detectors.case import Case
@@ -13,14 +13,11 @@ from skillsleuth.detectors.wording import series
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.paraphrase_test import Cause, Trial, TrialResult
 from skillsleuth.model.recording import is_local_resolver
-from skillsleuth.model.turn import Location, Source
 
 EXAMPLES = 3
-UNRECOGNISED, MISROUTED, WRONG_SLOT = (
-    "paraphrase-unrecognised",
-    "paraphrase-misrouted",
-    "paraphrase-wrong-slot",
-)
+UNRECOGNISED = "paraphrase-unrecognised"
+MISROUTED = "paraphrase-misrouted"
+WRONG_SLOT = "paraphrase-wrong-slot"
 
 
 def fault_of(trial: Trial) -> tuple[str, str] | None:
@@ -94,16 +91,14 @@ def _hits(case: Case, rule: str, message: Callable[[_Group], str]) -> Iterator[H
     for trial in sorted(test.failures, key=_weakness):
         if (fault := fault_of(trial)) and fault[0] == rule:
             groups.setdefault(fault[1], []).append(trial)
-    location = Location(skill.model_file) if skill.model_file else None
     opening = (f"open {skill.invocation_name}",) if skill.invocation_name else ()
     for subject, trials in groups.items():
         group, first = _Group(trials, tested[trials[0].probe.intent]), trials[0]
         is_rare = len(trials) < threshold("warning_share") * group.tested
-        text, span = _quote(first)
         yield Hit(
             subject,
             message(group),
-            Evidence(Source.MODEL, text, span, location=location),
+            _quote(case, first),
             confidence=Confidence.MEDIUM if is_local_resolver(test.resolver) else Confidence.HIGH,
             severity=Severity.NOTE if is_rare else None,
             reproduce=(*opening, first.probe.said),
@@ -124,10 +119,10 @@ def _explanation(cause: Cause, failures: int) -> str:
     return f"{it} is drawn by {words} in that intent's sample {samples}."
 
 
-def _quote(trial: Trial) -> tuple[str, tuple[int, int] | None]:
+def _quote(case: Case, trial: Trial) -> Evidence:
     """The sample to look at: the one that misleads, or else the one that was paraphrased."""
     if trial.cause is None:
-        return trial.probe.seed or trial.probe.intent, None
+        return case.in_model(trial.probe.seed or trial.probe.intent)
     sample, word = trial.cause.samples[0], "".join(trial.cause.words[:1])
     found = re.search(rf"(?<!\S){re.escape(word)}(?!\S)", sample) if word else None
-    return sample, found.span() if found else None
+    return replace(case.in_model(sample), span=found.span() if found else None)

@@ -41,12 +41,10 @@ class Comparer:
 
     def is_expected(self, expected: str, answer: str) -> bool:
         """It may be part of the answer, or the whole of it in other words."""
+        given = facts_of(answer)
         return any(
-            _holds(facts_of(answer), facts_of(option))
-            or (
-                _has_details(facts_of(answer), facts_of(option))
-                and not self.difference(option, answer)
-            )
+            _holds(given, facts_of(option))
+            or (_has_details(given, facts_of(option)) and not self.difference(option, answer))
             for option in expected.split(OR)
         )
 

@@ -67,11 +67,8 @@ class AnswerTester:
         for answer, each in zip(answers, heard, strict=True):
             if answer.outcome is AnswerGrade.ANSWERED:
                 answer = self._compared(answer, original, known)
-            if (
-                answer.outcome is AnswerGrade.CHANGED
-                and is_open
-                and not _is_spoilt(answer, original)
-            ):
+            is_changed = answer.outcome is AnswerGrade.CHANGED
+            if is_changed and is_open and not _is_spoilt(answer, original):
                 answer = _by_intent(answer, first.intent, each.intent)
             judged.append(answer)
         return QuestionResult(question, original, tuple(judged), tuple(dict.fromkeys(known))[1:])
@@ -130,9 +127,8 @@ class AnswerTester:
             reason = ""
         elif not reason and _is_spoilt(answer, original) and answer.text not in known:
             reason = "not the expected answer"
-        return replace(
-            answer, outcome=AnswerGrade.CHANGED if reason else AnswerGrade.SAME, reason=reason
-        )
+        outcome = AnswerGrade.CHANGED if reason else AnswerGrade.SAME
+        return replace(answer, outcome=outcome, reason=reason)
 
 
 def _is_spoilt(answer: BotAnswer, original: BotAnswer) -> bool:

@@ -72,15 +72,12 @@ class CrossEncoderFilter(EquivalenceFilter):
     def _inputs(self, pairs: Sequence[tuple[str, str]]) -> Inputs:
         rows = [self._tokenizer.encode(seed, other) for seed, other in pairs]
         width = max(len(row.ids) for row in rows)
-
-        def padded(field: str, filler: int = 0) -> NDArray[np.int64]:
-            values = [getattr(row, field) for row in rows]
-            return np.array([[*v, *[filler] * (width - len(v))] for v in values], dtype=np.int64)
-
+        for row in rows:
+            row.pad(width, pad_id=self._padding)
         return {
-            "input_ids": padded("ids", self._padding),
-            "attention_mask": padded("attention_mask"),
-            "token_type_ids": padded("type_ids"),
+            "input_ids": np.array([row.ids for row in rows], np.int64),
+            "attention_mask": np.array([row.attention_mask for row in rows], np.int64),
+            "token_type_ids": np.array([row.type_ids for row in rows], np.int64),
         }
 
 

@@ -23,7 +23,14 @@ class Dictionary:
         self._nouns: set[str] = set()
         self._uninflected: set[str] = set()
         for word, category, lemmas in lemma_rows():
-            self._add(word, category, lemmas)
+            self._lemmas[word] = (*self._lemmas.get(word, ()), *lemmas)
+            if category == "noun":
+                self._nouns.add(word)
+            elif category == "verb":
+                self._verbs.add(word)
+            # Nearly every participle is also listed as a noun or an adjective.
+            if lemmas[0] == word and (category == "verb" or not word.endswith(("ing", "ed"))):
+                self._uninflected.add(word)
         tokenizer = json.loads((models.fetch(MINILM) / "tokenizer.json").read_bytes())
         self._vocabulary = frozenset(tokenizer["model"]["vocab"])
         self._frequent = [word for word in tokenizer["model"]["vocab"] if word.isalpha()]
@@ -62,16 +69,6 @@ class Dictionary:
             return ""
         is_plural = word.endswith("s") and self.is_common(word)
         return "s" if is_plural else "v" if word in self._verbs else ""
-
-    def _add(self, word: str, category: str, lemmas: list[str]) -> None:
-        self._lemmas[word] = (*self._lemmas.get(word, ()), *lemmas)
-        if category == "noun":
-            self._nouns.add(word)
-        elif category == "verb":
-            self._verbs.add(word)
-        # Nearly every participle is also listed as a noun or an adjective.
-        if lemmas[0] == word and (category == "verb" or not word.endswith(("ing", "ed"))):
-            self._uninflected.add(word)
 
     def _is_compound(self, word: str) -> bool:
         stems = (word.removeprefix(prefix) for prefix in _PREFIXES)

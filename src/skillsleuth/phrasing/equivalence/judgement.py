@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-THRESHOLD = 0.5
-
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
@@ -29,7 +27,7 @@ class EquivalenceFilter(ABC):
     """An `Equivalence` that can also say why."""
 
     name: str
-    threshold = THRESHOLD
+    threshold = 0.5
 
     @abstractmethod
     def judgements(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]: ...

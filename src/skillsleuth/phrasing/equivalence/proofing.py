@@ -47,9 +47,8 @@ def _is_slip(old: str, new: str, dictionary: Dictionary) -> bool:
     related = set(dictionary.forms(old)) & set(dictionary.forms(new))
     synonyms = meanings().get(old, frozenset()) & meanings().get(new, frozenset())
     is_odd = not (dictionary.is_common(new) or new in lists.empty or new in lists.light)
-    return (is_odd or (len(old) >= _SHORTEST_TYPO and old[0] == new[0])) and not (
-        related or synonyms
-    )
+    is_near = len(old) >= _SHORTEST_TYPO and old[0] == new[0]
+    return (is_odd or is_near) and not (related or synonyms)
 
 
 def bad_grammar(seed: Command, paraphrase: Command, dictionary: Dictionary) -> Iterator[Doubt]:

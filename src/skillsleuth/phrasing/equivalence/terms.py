@@ -117,11 +117,8 @@ def _terms(said: Sequence[str], dictionary: Dictionary) -> Iterator[RequestTerm]
         if is_switch or not (text in lists.empty or text in lists.negations):
             senses = frozenset(m for form in forms for m in meanings().get(form, ()))
             kind = _kind(text, forms, senses, dictionary)
-            if (
-                preposition == "to"
-                and at < len(said)
-                and _is_infinitive(text, said[at], dictionary)
-            ):
+            is_after_to = preposition == "to" and at < len(said)
+            if is_after_to and _is_infinitive(text, said[at], dictionary):
                 preposition = ""
             yield RequestTerm(text.replace("_m", "m"), kind, forms, senses, preposition)
             preposition = ""

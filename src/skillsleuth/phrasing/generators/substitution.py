@@ -47,10 +47,8 @@ def tag_seed(seed: Seed, engines: Engines) -> list[TaggedWord]:
             terms.append(TaggedWord(text, lemma, verb.tag, False))
         elif any(character.isalnum() for character in token.text) or token.text == "-":
             glued = token.idx > 0 and sentence[token.idx - 1] not in ' "(/,'
-            is_stop_word = token.is_stop or sentence.startswith("let's", token.idx)
-            terms.append(
-                TaggedWord(token.text, token.lemma_.lower(), token.tag_, is_stop_word, glued)
-            )
+            is_stop = token.is_stop or sentence.startswith("let's", token.idx)
+            terms.append(TaggedWord(token.text, token.lemma_.lower(), token.tag_, is_stop, glued))
     return terms
 
 

@@ -1,10 +1,9 @@
 """The clauses of a parsed sentence. A negation reaches no further than its own clause."""
 
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from skillsleuth.corpora.policy_phrases import pattern
+from skillsleuth.corpora.policy_phrases import negations
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -27,15 +26,6 @@ class PolicyClause:
 
     def holds(self, offset: int) -> bool:
         return self.text[offset] != " "
-
-
-def negations(text: str) -> list[re.Match[str]]:
-    """The words that negate, which the "not" of "including but not limited to" does not."""
-    return list(pattern("negation.words").finditer(without_idioms(text)))
-
-
-def without_idioms(text: str) -> str:
-    return pattern("negation.idioms").sub(lambda match: "~" * len(match[0]), text)
 
 
 def split_clauses(doc: "Doc") -> list[PolicyClause]:

@@ -6,8 +6,7 @@ from enum import StrEnum
 from itertools import islice
 from urllib.parse import SplitResult, urlsplit
 
-from skillsleuth.corpora.policy_phrases import pattern, unhyphenated
-from skillsleuth.detectors.facts.policy.clauses import negations
+from skillsleuth.corpora.policy_phrases import negations, pattern, unhyphenated
 from skillsleuth.detectors.facts.policy.mentions import find_blankets, find_mentions
 from skillsleuth.detectors.facts.policy.statements import statements
 from skillsleuth.language.english import reads_as_english

@@ -4,14 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from skillsleuth.corpora.policy_phrases import pattern, unhyphenated
+from skillsleuth.corpora.policy_phrases import negations, pattern, unhyphenated, without_idioms
 from skillsleuth.detectors.facts.policy.baseline import keyword_claims
-from skillsleuth.detectors.facts.policy.clauses import (
-    PolicyClause,
-    negations,
-    split_clauses,
-    without_idioms,
-)
+from skillsleuth.detectors.facts.policy.clauses import PolicyClause, split_clauses
 from skillsleuth.detectors.facts.policy.mentions import PolicyMention, find_blankets, find_mentions
 from skillsleuth.detectors.facts.policy.statements import statements
 from skillsleuth.detectors.facts.policy.verdicts import Claim, PolicyReading, Says, weigh

@@ -1,24 +1,20 @@
 """From what each sentence claims to one verdict for each data type."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from enum import Enum, IntEnum, StrEnum, auto
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
 
 from skillsleuth.corpora.data_types import data_types
 from skillsleuth.detectors.facts.policy.mentions import PolicyMention
-
-
-class Stance(StrEnum):
-    DISCLOSED = "disclosed"
-    DENIED = "denied"
+from skillsleuth.model.finding import Disclosure
 
 
 @dataclass(frozen=True, slots=True)
 class PolicyReading:
-    """By data type; one that is left out is undisclosed. `quotes` are the deciding sentences."""
+    """By data type; one that is left out is omitted. `quotes` are the deciding sentences."""
 
-    verdicts: Mapping[str, Stance] = field(default_factory=dict)
-    quotes: Mapping[str, str] = field(default_factory=dict)
+    verdicts: Mapping[str, Disclosure]
+    quotes: Mapping[str, str]
 
 
 class Says(Enum):
@@ -53,7 +49,7 @@ def weigh(claims: Iterable[Claim]) -> PolicyReading:
                 weights[name], quotes[name] = weight, claim.sentence
     denials = (_Weight.DENIED, _Weight.ALL_DENIED)
     verdicts = {
-        name: Stance.DENIED if weights[name] in denials else Stance.DISCLOSED
+        name: Disclosure.DENIED if weights[name] in denials else Disclosure.DISCLOSED
         for name in data_types()
         if name in weights
     }
@@ -67,11 +63,8 @@ def _bearing(claim: Claim) -> dict[str, _Weight]:
         return dict.fromkeys(data_types(), _Weight.ALL_DENIED) if denies else {}
     if denies:
         return {name: _Weight.DENIED}
-    covered = [
-        kind.name
-        for kind in data_types().values()
-        if name in kind.covered_by and not claim.mention.coarse
-    ]
+    narrower = [kind.name for kind in data_types().values() if name in kind.covered_by]
+    covered = [] if claim.mention.coarse else narrower
     if claim.says is Says.LISTED:
         return dict.fromkeys([name, *covered], _Weight.LISTED)
     return dict.fromkeys(covered, _Weight.COVERED) | {name: _Weight.DISCLOSED}

@@ -1,7 +1,6 @@
 """Rules on whether the skill answers at all, in time, and in a form that Alexa accepts."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice, limit, pattern, word_list
@@ -9,7 +8,6 @@ from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.crash_context import has_unlisted_value, unusual_request
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in
-from skillsleuth.detectors.texts import Text
 from skillsleuth.detectors.wording import clip, series, trigger
 from skillsleuth.language import ssml
 from skillsleuth.language.prompts import admits_failure
@@ -46,18 +44,15 @@ def skill_error(case: Case) -> Iterator[Hit]:
         error = fault.message if fault.code in fault.message else f"{fault.code}: {fault.message}"
         evidence = Evidence(Source.CODE, clip(error, 300), location=fault.location)
         message, fix, cause = _diagnose(step, fault)
-        confidence = (
-            Confidence.LOW if step.turn.intent in word_list("device_intents") else Confidence.HIGH
-        )
+        is_for_device = step.turn.intent in word_list("device_intents")
+        sure = Confidence.LOW if is_for_device else Confidence.HIGH
         severity = None
         if fault.handled and _goes_unnoticed(case, step):
             severity = Severity.WARNING
             message += " The error handler's answer hides it."
         subject = f"{trigger(step)} {fault.code}"
         crash = Crash(str(fault.location), evidence.text) if fault.location else None
-        yield Hit(
-            subject, message, evidence, step, confidence, severity, fix, cause=cause, crash=crash
-        )
+        yield Hit(subject, message, evidence, step, sure, severity, fix, cause=cause, crash=crash)
 
 
 def _goes_unnoticed(case: Case, step: Step) -> bool:
@@ -142,9 +137,8 @@ def large_response(case: Case) -> Iterator[Hit]:
         for payload in () if step.turn.faults else step.turn.payloads:
             sent = json.dumps(payload.response, ensure_ascii=False, separators=(",", ":"))
             if (size := len(sent.encode(errors="replace"))) > limit("response_bytes"):
-                message = (
-                    f"The answer to {trigger(step)} is {size:,} bytes, over the documented 24 KB."
-                )
+                asked = trigger(step)
+                message = f"The answer to {asked} is {size:,} bytes, over the documented 24 KB."
                 yield Hit("size", message, Evidence(Source.RESPONSE, clip(sent)), step)
                 return
 
@@ -158,13 +152,10 @@ def slow_response(case: Case) -> Iterator[Hit]:
     for step in steps:
         seconds = step.turn.seconds
         if seconds >= limit("slow_seconds") and not step.turn.faults:
-            yield Hit(
-                trigger(step),
-                f"The skill takes {seconds:.1f} seconds to answer {trigger(step)}.",
-                Evidence(Source.SPEECH, step.turn.speech),
-                step,
-                severity=None if seconds > limit("answer_seconds") else Severity.NOTE,
-            )
+            message = f"The skill takes {seconds:.1f} seconds to answer {trigger(step)}."
+            evidence = Evidence(Source.SPEECH, step.turn.speech)
+            severity = None if seconds > limit("answer_seconds") else Severity.NOTE
+            yield Hit(trigger(step), message, evidence, step, severity=severity)
 
 
 @built_in("code-in-response")
@@ -177,21 +168,22 @@ def code_in_response(case: Case) -> Iterator[Hit]:
         shown = text.source in (Source.CARD, Source.SCREEN)
         if text.source is Source.CARD and (match := pattern("markup").search(text.text)):
             fix = "Give the card plain text of its own, not the string that is spoken."
-            yield _code_hit("markup", "shows SSML tags", text, match, fix)
+            yield text.hit("markup", "shows SSML tags", text.excerpt(match), fix=fix)
         elif shown and (match := pattern("intent_name").search(text.text)):
             fix = "Give the card a title and text that are written for the user."
-            yield _code_hit("intent-name", "shows the name of an intent", text, match, fix)
+            does = "shows the name of an intent"
+            yield text.hit("intent-name", does, text.excerpt(match), fix=fix)
         elif not teaches_code and (match := pattern("code").search(text.text)):
             if text.step.id in case.shared(_after_a_fault):
                 continue  # the value may be missing because of that
             fix = "Check that the value is set before it goes into the text, and ask for it if not."
             does = f'has "{match[0]}" where a value should be'
-            yield _code_hit(trigger(text.step), does, text, match, fix)
+            yield text.hit(trigger(text.step), does, text.excerpt(match), fix=fix)
         elif not teaches_code and (match := pattern("raw_error").search(text.text)):
             if text.step.id in case.shared(_after_a_spoiled_turn):
                 continue
             fix = "Log what the service answered, and tell the user in plain words."
-            yield _code_hit("raw", "holds a service's raw answer", text, match, fix)
+            yield text.hit("raw", "holds a service's raw answer", text.excerpt(match), fix=fix)
 
 
 def _after_a_fault(case: Case) -> set[int]:
@@ -208,10 +200,6 @@ def _with_later(case: Case, steps: set[int]) -> set[int]:
         if step.parent in steps:
             steps.add(step.id)
     return steps
-
-
-def _code_hit(subject: str, does: str, text: Text, match: re.Match[str], fix: str) -> Hit:
-    return Hit(subject, f"{text.where} {does}.", text.excerpt(match), text.step, fix=fix)
 
 
 @built_in("unsigned-request-accepted")

@@ -6,7 +6,6 @@ from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in, unless_spoiled
-from skillsleuth.detectors.transcript import has_failed
 from skillsleuth.detectors.wording import trigger
 from skillsleuth.language.prompts import awaits_answer, gives_up, has_question_mark, invites_reply
 from skillsleuth.language.text import sentences, words
@@ -26,23 +25,23 @@ def _sound(case: Case, steps: list[Step]) -> list[Step]:
     if steps and not any(s.turn.payloads or s.turn.should_end_session is not None for s in steps):
         case.not_checked("the recording does not show whether the skill kept its session open")
         return []
-    return [step for step in steps if not has_failed(step.turn)]
+    return [step for step in steps if not step.turn.has_failed]
 
 
 def _tries(case: Case, purpose: Purpose, intent: str) -> list[Step]:
     """The turns in which a probe was said inside a session, or reached its intent."""
-
-    def is_probe(step: Step) -> bool:
-        return step.turn.intent == intent or (step.purpose is purpose and case.in_session(step))
-
-    return list(filter(is_probe, case.steps()))
+    return [
+        step
+        for step in case.steps()
+        if step.turn.intent == intent or (step.purpose is purpose and case.in_session(step))
+    ]
 
 
 def _always_fails(case: Case, purpose: Purpose, intent: str) -> list[Step]:
     """The tries of a probe, if the skill's own fault ends each of them while other turns work."""
     tried = _tries(case, purpose, intent)
-    fails = all(has_failed(step.turn) and not step.turn.is_spoiled for step in tried)
-    return tried if fails and not all(has_failed(step.turn) for step in case.steps()) else []
+    fails = all(step.turn.has_failed and not step.turn.is_spoiled for step in tried)
+    return tried if fails and not all(step.turn.has_failed for step in case.steps()) else []
 
 
 def _probes(case: Case, purpose: Purpose, intent: str) -> list[Step]:
@@ -53,7 +52,7 @@ def _probes(case: Case, purpose: Purpose, intent: str) -> list[Step]:
         if purpose is not Purpose.HELP and all(step.turn.session_ended for step in steps):
             raise NotApplicable
         case.not_checked(f"{purpose} was never tried, or never reached the skill")
-    elif steps and all(has_failed(step.turn) for step in tried):
+    elif steps and all(step.turn.has_failed for step in tried):
         case.not_checked(f"every try of {purpose} ended in a fault")
     return _sound(case, tried)
 
@@ -113,15 +112,9 @@ def open_session_without_prompt(case: Case) -> Iterator[Hit]:
         if turn.heard and invites_reply(turn.reprompt):
             does, cause = "prompts only in its reprompt", ""
             fix = "End the speech itself with the question: a reprompt is heard only after silence."
-        yield Hit(
-            trigger(step),
-            f"After {trigger(step)} the skill keeps listening, but {does}.",
-            _ending(turn),
-            step,
-            Confidence.MEDIUM if turn.heard else Confidence.HIGH,
-            fix=fix,
-            cause=does + cause,
-        )
+        message = f"After {trigger(step)} the skill keeps listening, but {does}."
+        sure = Confidence.MEDIUM if turn.heard else Confidence.HIGH
+        yield Hit(trigger(step), message, _ending(turn), step, sure, fix=fix, cause=does + cause)
 
 
 @built_in("prompt-without-open-session")

@@ -32,8 +32,7 @@ def amazon_endorsement(case: Case) -> Iterator[Hit]:
                 why = "which suggests that Amazon backs it"
                 if not claim:
                     why = "a form that Amazon's brand rules take as a claim of its backing"
-                message = f'{text.where} says "{match[0]}", {why}.'
-                yield Hit(text.place, message, text.excerpt(match), text.step)
+                yield text.hit(text.place, f'says "{match[0]}", {why}', text.excerpt(match))
 
 
 def _titled(skill: Skill, text: Text, sentence: str) -> re.Match[str] | None:

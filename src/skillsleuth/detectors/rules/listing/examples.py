@@ -16,7 +16,6 @@ from skillsleuth.detectors.phrases import (
 )
 from skillsleuth.detectors.rule import NotApplicable, built_in, unless_spoiled
 from skillsleuth.detectors.texts import is_cut_short
-from skillsleuth.detectors.transcript import has_failed
 from skillsleuth.detectors.wording import clip
 from skillsleuth.language.prompts import gives_up
 from skillsleuth.language.text import spoken_form
@@ -32,9 +31,8 @@ def _phrases(case: Case) -> list[ExamplePhrase]:
         return []
     if not skill.example_phrases:
         raise NotApplicable
-    if not case.invocation_name():
-        return []
-    return [read_phrase(p, skill.invocation_name, skill.locale) for p in skill.example_phrases]
+    name = case.invocation_name()
+    return [read_phrase(p, name, skill.locale) for p in skill.example_phrases] if name else []
 
 
 def _lacks_name(phrase: ExamplePhrase, is_first: bool) -> bool:
@@ -115,8 +113,7 @@ def example_phrase_unmatched(case: Case) -> Iterator[Hit]:
         match = match_sample(phrase.requests, model)
         if match and not match.unlisted:
             continue
-        if not case.reads_locale:
-            case.not_checked(not_in(case.languages))
+        if not case.needs(case.reads_locale, not_in(case.languages)):
             continue
         request = " ".join(phrase.requests[0])
         if match and match.unlisted:
@@ -145,7 +142,7 @@ def example_phrase_broken(case: Case) -> Iterator[Hit]:
         phrase = phrases.get(turn.said)
         if phrase is None or "{" in phrase.text or case.in_session(step):
             continue
-        if has_failed(turn):
+        if turn.has_failed:
             if any(fault.excuse for fault in turn.faults):
                 case.not_checked("an example phrase failed for a reason that is not the skill's")
         elif problem := _irrelevance(case, step, phrase):

@@ -15,8 +15,7 @@ from skillsleuth.model.turn import Source
 
 
 def _model(case: Case) -> InteractionModel | None:
-    if case.skill.model is None:
-        case.not_checked(NO_MODEL)
+    case.needs(case.skill.model, NO_MODEL)
     return case.skill.model
 
 
@@ -62,10 +61,9 @@ def invalid_listing(case: Case) -> Iterator[Hit]:
         return
     skill = case.skill
     # A catalogue or a store page may leave out or join what the developer submitted.
-    if skill.manifest_file:
+    unseen = "lengths and testing instructions can be seen only in the manifest"
+    if case.needs(skill.manifest_file, unseen):
         yield from _manifest_problems(case)
-    else:
-        case.not_checked("lengths and testing instructions can be seen only in the manifest")
     description = skill.description
     if (
         skill.account_linking
@@ -74,13 +72,10 @@ def invalid_listing(case: Case) -> Iterator[Hit]:
         and case.can_read(description)
         and not pattern("mentions_account").search(description)
     ):
-        yield Hit(
-            "prerequisite",
-            "The skill uses account linking, but its description mentions no account.",
-            case.in_manifest(clip(description), Source.DESCRIPTION),
-            confidence=Confidence.MEDIUM,
-            fix="Say in the description which account users need, and that they must link it.",
-        )
+        message = "The skill uses account linking, but its description mentions no account."
+        fix = "Say in the description which account users need, and that they must link it."
+        evidence = case.in_manifest(clip(description), Source.DESCRIPTION)
+        yield Hit("prerequisite", message, evidence, confidence=Confidence.MEDIUM, fix=fix)
 
 
 def _manifest_problems(case: Case) -> Iterator[Hit]:
@@ -89,26 +84,20 @@ def _manifest_problems(case: Case) -> Iterator[Hit]:
         message = "The skill's name is shorter than two characters."
         yield Hit("name", message, case.in_manifest(skill.name))
     if not skill.description.strip():
-        yield Hit(
-            "description",
-            "The listing has no description.",
-            case.in_manifest('"description": ""'),
-            fix='Say what the skill does, and what users need for it, under "description" in '
-            "skill.json.",
+        message = "The listing has no description."
+        fix = (
+            'Say what the skill does, and what users need for it, under "description" in '
+            "skill.json."
         )
+        yield Hit("description", message, case.in_manifest('"description": ""'), fix=fix)
     for field in ("summary", "description", "testing_instructions"):
-        text = getattr(skill, field)
-        if len(text) > limit(field):
+        text, most = getattr(skill, field), limit(field)
+        if len(text) > most:
             what = field.replace("_", " ")
-            message = (
-                f"The {what} field has {len(text):,} characters; the limit is {limit(field):,}."
-            )
+            message = f"The {what} field has {len(text):,} characters; the limit is {most:,}."
             yield Hit(field, message, case.in_manifest(clip(text)), fix="Shorten it in skill.json.")
     if skill.account_linking and not pattern("credentials").search(skill.testing_instructions):
-        yield Hit(
-            "credentials",
-            "The skill uses account linking, but its testing instructions give no login.",
-            case.in_manifest(clip(skill.testing_instructions) or '"testingInstructions": ""'),
-            confidence=Confidence.MEDIUM,
-            fix="Put the username and password of a working test account in testingInstructions.",
-        )
+        message = "The skill uses account linking, but its testing instructions give no login."
+        fix = "Put the username and password of a working test account in testingInstructions."
+        evidence = case.in_manifest(clip(skill.testing_instructions) or '"testingInstructions": ""')
+        yield Hit("credentials", message, evidence, confidence=Confidence.MEDIUM, fix=fix)

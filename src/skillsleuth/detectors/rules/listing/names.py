@@ -31,18 +31,13 @@ _ABBREVIATED = re.compile(r"\b(?:[^\W\d]|mrs?|ms|dr|st)\.")
 
 @built_in("invalid-invocation-name")
 def invalid_invocation_name(case: Case) -> Iterator[Hit]:
-    skill = case.skill
-    if not case.invocation_name():
+    if not (name := case.invocation_name()):
         return
-    problems = list(_name_problems(case))
-    if problems:
-        name = skill.invocation_name
-        yield Hit(
-            "name",
-            f'The invocation name "{clip(name)}" {series([text for text, _ in problems])}.',
-            case.in_model(name) if skill.model else case.in_manifest(name),
-            severity=max((severity for _, severity in problems), key=lambda s: s.rank),
-        )
+    if problems := list(_name_problems(case)):
+        message = f'The invocation name "{clip(name)}" {series([text for text, _ in problems])}.'
+        evidence = case.in_model(name) if case.skill.model else case.in_manifest(name)
+        worst = max((severity for _, severity in problems), key=lambda severity: severity.rank)
+        yield Hit("name", message, evidence, severity=worst)
     if not case.reads_locale:
         known = named(*case.languages)
         case.not_checked(f"the words that a name may not hold are known for {known} only")
@@ -94,7 +89,7 @@ def _may_be_brand(case: Case, word: str) -> bool:
     spelling = word if word in "".join(title) else next(alike, None)
     if not case.is_published or spelling is None:
         return False
-    if case.reads_locale and case.analyzer.is_common_word(spelling):
+    if case.reads_locale and case.analyzer.engines.embedder.is_common_word(spelling):
         return False
     case.not_checked("the listing does not show whether its one-word name is the developer's brand")
     return True

@@ -8,13 +8,12 @@ from skillsleuth.detectors.brands import host_of, is_by_amazon
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import Channel, Collected, collected, quote_call
 from skillsleuth.detectors.facts import FactKind
-from skillsleuth.detectors.facts.policy import LANGUAGES as POLICY_LANGUAGES
-from skillsleuth.detectors.facts.policy import Stance
+from skillsleuth.detectors.facts.policy.reader import LANGUAGES as POLICY_LANGUAGES
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.languages import named
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, label, series, with_article
-from skillsleuth.model.finding import Confidence, Evidence, Severity
+from skillsleuth.model.finding import Confidence, Disclosure, Evidence, Severity
 from skillsleuth.model.recording import StopReason
 from skillsleuth.model.skill import CONVERSATIONS, Platform, PolicyStatus
 from skillsleuth.model.turn import Source
@@ -68,35 +67,29 @@ def invalid_privacy_policy(case: Case) -> Iterator[Hit]:
     elif _was_read(case) and _is_in_another_language(case):
         language = named(case.skill.language)
         # The skill may have other locales, and the policy needs only one of their languages.
-        yield Hit(
-            "language",
-            f"The privacy policy is not in {language}, the language of this listing.",
-            Evidence(Source.POLICY, clip(policy.text), url=policy.url),
-            confidence=Confidence.MEDIUM,
-            fix=f"Link to {with_article(language)} version of the policy.",
-        )
+        message = f"The privacy policy is not in {language}, the language of this listing."
+        quote = Evidence(Source.POLICY, clip(policy.text), url=policy.url)
+        fix = f"Link to {with_article(language)} version of the policy."
+        yield Hit("language", message, quote, confidence=Confidence.MEDIUM, fix=fix)
 
 
 @built_in("incomplete-privacy-policy")
 def incomplete_privacy_policy(case: Case) -> Iterator[Hit]:
-    for data, denial in _not_disclosed(case):
-        if denial is None:
-            yield data.hit(data.data_type, "but the privacy policy does not mention collecting it")
+    for data, _ in _in_policy(case, Disclosure.OMITTED):
+        yield data.hit(data.data_type, "but the privacy policy does not mention collecting it")
 
 
 @built_in("deceptive-privacy-policy")
 def deceptive_privacy_policy(case: Case) -> Iterator[Hit]:
-    for data, denial in _not_disclosed(case):
-        if denial is not None:
-            yield data.hit(data.data_type, f'but the privacy policy says "{denial}"')
+    for data, denial in _in_policy(case, Disclosure.DENIED):
+        yield data.hit(data.data_type, f'but the privacy policy says "{denial}"')
 
 
 def _has_policy(case: Case) -> bool:
     if case.skill.platform is Platform.CHAT:
         is_given = case.skill.privacy_policy.status is not PolicyStatus.NOT_DECLARED
-        if not is_given:
-            case.not_checked("a chatbot has no listing; give its privacy policy with --policy")
-        return is_given
+        how = "a chatbot has no listing; give its privacy policy with --policy"
+        return case.needs(is_given, how)
     if not (case.has_listing() and case.states("privacy_policy")):
         return False
     if case.skill.privacy_policy.status is PolicyStatus.NOT_DECLARED:
@@ -115,9 +108,8 @@ def _links_to_amazon(case: Case) -> bool:
 
 def _was_read(case: Case) -> bool:
     policy = case.skill.privacy_policy
-    if policy.status is not PolicyStatus.TEXT:
-        case.not_checked(f"the privacy policy was not read ({policy.reason or 'unreachable'})")
-    return policy.status is PolicyStatus.TEXT
+    unread = f"the privacy policy was not read ({policy.reason or 'unreachable'})"
+    return case.needs(policy.status is PolicyStatus.TEXT, unread)
 
 
 def _is_in_another_language(case: Case) -> bool:
@@ -125,25 +117,20 @@ def _is_in_another_language(case: Case) -> bool:
     return case.reads_locale and not case.analyzer.policy_may_be_in(language, text)
 
 
-def _not_disclosed(case: Case) -> Iterator[tuple[Collected, str | None]]:
-    """Collected data that the policy does not own up to, each with its denial if there is one."""
+def _in_policy(case: Case, disclosure: Disclosure) -> Iterator[tuple[Collected, str]]:
+    """The collected data that the policy treats in this way, each with its deciding sentence."""
     if not _has_policy(case) or not (found := collected(case)):
         return
     if case.analyzer.policy_defect(case.skill.privacy_policy):
         case.not_checked("the privacy policy link does not open a policy")
         return
     text = case.skill.privacy_policy.text
-    if not _was_read(case):
-        return
-    if not case.analyzer.can_read_policy(text):
-        case.not_checked(f"the privacy policy is not in {named(*POLICY_LANGUAGES)}")
+    foreign = f"the privacy policy is not in {named(*POLICY_LANGUAGES)}"
+    if not (_was_read(case) and case.needs(case.analyzer.can_read_policy(text), foreign)):
         return
     reading = case.analyzer.policy(text)
     for data in found:
-        stance = reading.verdicts.get(data.data_type)
-        if stance is None:
-            yield data, None
-        elif stance is Stance.DENIED:
+        if reading.verdicts.get(data.data_type, Disclosure.OMITTED) is disclosure:
             yield data, clip(reading.quotes.get(data.data_type, "")).rstrip(".")
 
 
@@ -209,8 +196,5 @@ def unused_permission(case: Case) -> Iterator[Hit]:
 
 
 def _sees_calls(case: Case) -> bool:
-    if not case.steps():
-        return False
-    if not case.transport.sees_calls:
-        case.not_checked("the skill's service calls can be seen only in a local audit")
-    return case.transport.sees_calls
+    unseen = "the skill's service calls can be seen only in a local audit"
+    return bool(case.steps()) and case.needs(case.transport.sees_calls, unseen)

@@ -33,14 +33,10 @@ def personal_data_sent(case: Case) -> Iterator[Hit]:
         if url.scheme == "http":
             aggravation = " without encryption"
         # A city is as often one to look up as the user's own.
-        serious = aggravation and flow.data_type != "location"
-        yield Hit(
-            f"{flow.data_type} to {host}",
-            f"The skill sends the user's {label(flow.data_type)} to {host}{aggravation}.",
-            flow.evidence,
-            flow.step,
-            severity=None if serious else Severity.NOTE,
-        )
+        severity = None if aggravation and flow.data_type != "location" else Severity.NOTE
+        message = f"The skill sends the user's {label(flow.data_type)} to {host}{aggravation}."
+        subject = f"{flow.data_type} to {host}"
+        yield Hit(subject, message, flow.evidence, flow.step, severity=severity)
 
 
 @built_in("personal-data-stored")

@@ -26,14 +26,10 @@ def secret_exposed(case: Case) -> Iterator[Hit]:
             way, does = _way_out(leak)
             what = leak.name if " " in leak.name else f"the value of {leak.name}"
             start = leak.quote.index(REDACTED)
-            yield Hit(
-                f"{leak.name} {way}",
-                f"The skill {does} {what}.",
-                Evidence(leak.source, leak.quote, (start, start + len(REDACTED))),
-                step,
-                severity=None if way == "shown" else Severity.WARNING,
-                fix=advice(f"secret_{way}"),
-            )
+            evidence = Evidence(leak.source, leak.quote, (start, start + len(REDACTED)))
+            severity = None if way == "shown" else Severity.WARNING
+            message, fix = f"The skill {does} {what}.", advice(f"secret_{way}")
+            yield Hit(f"{leak.name} {way}", message, evidence, step, severity=severity, fix=fix)
 
 
 def _way_out(leak: Leak) -> tuple[str, str]:

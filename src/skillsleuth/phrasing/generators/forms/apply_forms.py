@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from skillsleuth.corpora.phrasing import forms
 from skillsleuth.phrasing.generators.forms.indirect_questions import VerbFinder, embed, is_direct
 from skillsleuth.phrasing.generators.forms.parsing import ParsedSeed, UtteranceKind
-from skillsleuth.phrasing.generators.forms.variety import RankedWording
 from skillsleuth.phrasing.generators.forms.wordings import CHANGES, Change, Rewording, fill
 from skillsleuth.phrasing.generators.vocabulary import (
     among,
@@ -34,7 +33,7 @@ class _Template:
 
 def apply_forms(
     wordings: Sequence[Rewording], parsed: ParsedSeed, find_verbs: VerbFinder
-) -> Iterator[RankedWording]:
+) -> Iterator[Rewording]:
     """Many wordings share the templates out, so the work does not grow with their number."""
 
     @cache
@@ -66,9 +65,7 @@ def apply_forms(
     stride = sum(map(len, suited)) // _ENOUGH_CANDIDATES + 1
     for number, (wording, templates) in enumerate(zip(wordings, suited, strict=True)):
         if not templates:
-            yield RankedWording(
-                wording.text, wording.role, wording.family, wording.family, wording.distance, 0
-            )
+            yield replace(wording, template=wording.family)
             continue
         body, words = {"it": contract(wording.text)}, wording.text.split()
         share = templates[number % stride :: stride] if wording.distance else templates
@@ -77,8 +74,8 @@ def apply_forms(
             # No word twice, as in "please tell me what you can tell me".
             if text and template.own_words.isdisjoint(words):
                 key = wording.family if text == body["it"] else template.expansions[0]
-                yield RankedWording(
-                    text, template.form, wording.family, key, wording.distance, template.rank
+                yield replace(
+                    wording, role=template.form, text=text, template=key, rank=template.rank
                 )
 
 

@@ -45,7 +45,7 @@ class FormsGenerator:
             text = utterance.restore(" ".join(filter(None, parts)))
             if (spoken := spoken_form(text)) not in taken:
                 taken.add(spoken)
-                yield Paraphrase(text, self.name, candidate.form)
+                yield Paraphrase(text, self.name, candidate.role)
                 if (count := count + 1) == MOST_PARAPHRASES:
                     return
 

@@ -18,6 +18,7 @@ VerbFinder = Callable[[Sequence[str]], set[int]]
 
 _BE = ("am", "is", "are", "was", "were")
 _TENSES = {"do": "VB", "does": "VBZ", "did": "VBD"}
+_OPENS_CLAUSE = ("subordinators", "question_words")
 _LONGEST_SUBJECT = 8
 
 
@@ -57,13 +58,10 @@ def is_direct(question: str) -> bool:
         return not any(among(word, "articles") for word in words[:at])
     if words[0] in ("if", "whether", "when", "where", "why") or words[1:2] == ["to"]:
         return False
-    return (
-        not among(words[-1], "auxiliaries")
-        and not any(
-            among(word, "articles") or word in ("i", "we", "you", "they") for word in words[1:2]
-        )
-        and not (words[0] == "how" and {"i", "we", "you"} & set(words))
-    )
+    if any(among(word, "articles") or word in ("i", "we", "you", "they") for word in words[1:2]):
+        return False
+    is_embedded_how = words[0] == "how" and {"i", "we", "you"} & set(words)
+    return not (is_embedded_how or among(words[-1], "auxiliaries"))
 
 
 def _auxiliary_position(words: list[str]) -> int | None:
@@ -73,9 +71,8 @@ def _auxiliary_position(words: list[str]) -> int | None:
     for at, word in enumerate(words):
         if among(word, "auxiliaries"):
             return at if at + 1 < len(words) else None
-        if at and (
-            among(word, "subjects", "subordinators") or words[at - 1 : at + 1] == ["how", "to"]
-        ):
+        is_how_to = words[at - 1 : at + 1] == ["how", "to"]
+        if at and (is_how_to or among(word, "subjects", "subordinators")):
             return None
     return None
 
@@ -119,7 +116,7 @@ def _opens_predicate(rest: list[str], at: int) -> bool:
 
 def _subject_of_be(asking: list[str], rest: list[str]) -> int | None:
     ends = [at for at in range(1, len(rest)) if _could_end_subject(rest[at - 1])]
-    ends = [at for at in ends if not _has_clause(rest[:at], ("subordinators", "question_words"))]
+    ends = [at for at in ends if not any(among(word, *_OPENS_CLAUSE) for word in rest[:at])]
     needs_predicate = asking in ([], ["why"])
     for at in ends:
         # In "what is my credit rating", the last word is no verb.
@@ -144,12 +141,9 @@ def _subject_of_be(asking: list[str], rest: list[str]) -> int | None:
     return len(rest)
 
 
-def _has_clause(words: list[str], lists: tuple[str, ...] = ()) -> bool:
-    if lists:
-        return any(among(word, *lists) for word in words)
-    opening = ("subordinators", "question_words", "subjects")
+def _has_clause(words: list[str]) -> bool:
     has_infinitive = any(a == "to" and is_base_verb(b) for a, b in pairwise(words))
-    return has_infinitive or any(among(word, *opening) for word in words[1:])
+    return has_infinitive or any(among(word, *_OPENS_CLAUSE, "subjects") for word in words[1:])
 
 
 def _subject_of_verb(words: list[str], start: int, find_verbs: VerbFinder) -> int | None:

@@ -133,18 +133,17 @@ def _unwrap(text: str, asked: bool, values: Values) -> ParsedSeed:
 
 def _wrapped_kind(wrapper: str, action: str, asked: bool) -> UtteranceKind | None:
     words = action.split()
+    suits_either = _doer(words) is UtteranceKind.ACTION
     if wrapper == "prohibition":
         return None if among(words[0], "states") else UtteranceKind.PROHIBITION
     if wrapper == "command":
-        return (
-            UtteranceKind.ACTION if _doer(words) is UtteranceKind.ACTION else UtteranceKind.COMMAND
-        )
+        return UtteranceKind.ACTION if suits_either else UtteranceKind.COMMAND
     # "Can I pay by card?" asks about the rules, whereas "can I hear a joke" asks for one.
     if wrapper == "permission" and (asked or not among(words[0], "asked_as_permission")):
         return None
     if among(words[0], "states"):
         return UtteranceKind.WISH
-    if among(words[0], "commands") and _doer(words) is UtteranceKind.ACTION:
+    if among(words[0], "commands") and suits_either:
         return UtteranceKind.ACTION
     return UtteranceKind.MOVE if among(words[0], "moves") else UtteranceKind.WISH
 
@@ -154,11 +153,8 @@ def _fragment(text: str, rest: str, values: Values) -> ParsedSeed | None:
     joint = text.split()[0]
     inner = _unwrap(rest, False, values)
     if joint in ("if", "whether"):
-        return (
-            ParsedSeed(UtteranceKind.QUESTION, f"if {rest}")
-            if inner.kind is UtteranceKind.STATEMENT
-            else None
-        )
+        is_statement = inner.kind is UtteranceKind.STATEMENT
+        return ParsedSeed(UtteranceKind.QUESTION, f"if {rest}") if is_statement else None
     if joint == "for":
         wanted = classes_of(rest.split(), values) & {"indefinite", "report", "record", "help"}
         return ParsedSeed(UtteranceKind.THING, rest) if wanted else None
@@ -223,11 +219,8 @@ def _is_statement(words: list[str]) -> bool:
 
 def _doer(words: list[str]) -> UtteranceKind:
     """Whether "can you ..." fits, or "i want to ...", or both."""
-    if among(words[0], "assistant_verbs") or any(
-        word in ("me", "us", "yourself") for word in words
-    ):
+    if among(words[0], "assistant_verbs") or {"me", "us", "yourself"} & set(words):
         return UtteranceKind.COMMAND
     is_phrasal = words[0] == "take" and any(among(word, "particles") for word in words[1:2])
-    return (
-        UtteranceKind.MOVE if among(words[0], "moves") and not is_phrasal else UtteranceKind.ACTION
-    )
+    is_move = among(words[0], "moves") and not is_phrasal
+    return UtteranceKind.MOVE if is_move else UtteranceKind.ACTION

@@ -67,9 +67,8 @@ def head_classes(core: Sequence[str]) -> frozenset[str]:
     if is_slot(core[-1]):
         # A slot is taken at its name: {songName} is a song.
         named = [word for word in name_words(core[-1]) if not among(word, "slot_name_fillers")]
-        return (
-            known.get(singular(named[-1]), frozenset()) - _KIND_OF_THING if named else frozenset()
-        )
+        classes = known.get(singular(named[-1])) if named else None
+        return (classes or frozenset()) - _KIND_OF_THING
     head = singular(core[-1])
     compound = " ".join([*core[-2:-1], head])
     return known.get(compound) or known.get(head) or known.get(core[-1], frozenset())

@@ -48,11 +48,8 @@ def _found_at(words: Sequence[str], at: int, part: str) -> tuple[int, list[tuple
 def other_verbs(text: str, values: Values, verb_first: bool) -> list[str]:
     """The text with its main verb replaced by each that means the same with that object."""
     words = text.split()
-    if verb_first:
-        starts = [0]
-    else:
-        starts = [at + 1 for at, word in enumerate(words) if word in ("i", "we", "to")]
-    for at in starts:
+    after_subjects = [at + 1 for at, word in enumerate(words) if word in ("i", "we", "to")]
+    for at in [0] if verb_first else after_subjects:
         joined = _join_particle(words, at)
         end, groups = _found_at(joined, at, "verbs")
         rest = joined[end:]
@@ -87,12 +84,8 @@ def _before_object(verb: str, rest: list[str]) -> list[str]:
     """A pronoun goes before a particle: "turn it off"."""
     *stem, last = verb.split()
     is_pronoun = rest and among(rest[0], "objects") and core_length(rest) == 1
-    if (
-        len(stem) == 1
-        and is_pronoun
-        and among(last, "particles")
-        and not among(verb, "inseparable")
-    ):
+    is_separable = len(stem) == 1 and among(last, "particles") and not among(verb, "inseparable")
+    if is_pronoun and is_separable:
         return [*stem, rest[0], last, *rest[1:]]
     return [verb, *rest]
 
@@ -127,11 +120,8 @@ def _is_whole_noun(words: list[str], start: int, end: int) -> bool:
     before = words[start - 1] if start else "the"
     if among(before, "subjects") and not among(before, "determiners"):
         return False
-    if (
-        before == "to"
-        or among(before, "auxiliaries")
-        or f"{before} {singular(words[start])}" in noun_classes()
-    ):
+    is_compound = f"{before} {singular(words[start])}" in noun_classes()
+    if before == "to" or among(before, "auxiliaries") or is_compound:
         return False
     is_modifier = (
         is_function_word(before)

@@ -39,13 +39,16 @@ CHANGES: Mapping[str, Change] = {
 class Rewording:
     """`role` is an UtteranceKind, or a form if the text is whole. Those of a `family` are alike.
 
-    `distance` counts the changes from the seed, each of which may be a small mistake.
+    `distance` counts the changes from the seed, each of which may be a small mistake. One that has
+    been put in a form has its `template`, and that one's `rank`: the commoner come first.
     """
 
     role: str
     text: str
     family: str
     distance: int = 0
+    template: str = ""
+    rank: int = 0
 
 
 def fill(template: str, bindings: Bindings, changes: Mapping[str, Change] = CHANGES) -> str | None:
@@ -68,19 +71,13 @@ def _pieces(template: str) -> list[str]:
 
 
 def wordings(parsed: ParsedSeed, intent: str, values: Values) -> Iterator[Rewording]:
-    found = None
-    if parsed.kind is not UtteranceKind.PROHIBITION:
-        found = find_frame(parsed, intent, values)
+    found = None if parsed.kind is UtteranceKind.PROHIBITION else find_frame(parsed, intent, values)
     if found is None:
         yield from _own_wordings(parsed, values)
         return
     frame, bindings = found
-    if not frame.alone and parsed.kind not in (
-        UtteranceKind.ANSWER,
-        UtteranceKind.DETAIL,
-        UtteranceKind.OTHER,
-        UtteranceKind.THING,
-    ):
+    is_sentence = parsed.kind in (*VERB_FIRST, UtteranceKind.QUESTION, UtteranceKind.STATEMENT)
+    if is_sentence and not frame.alone:
         yield from _own_wordings(parsed, values)
     yield from _frame_wordings(frame, bindings, reword=not is_about_words(parsed.text))
 
@@ -90,9 +87,8 @@ def _own_wordings(parsed: ParsedSeed, values: Values) -> Iterator[Rewording]:
     for text in (parsed.text, *other_verbs(parsed.text, values, verb_first)):
         distance = int(text != parsed.text)
         # "Remember my address" is not for the user to do, though "save my address" may be.
-        is_delegated = parsed.kind is UtteranceKind.ACTION and among(
-            text.split()[0], "assistant_verbs"
-        )
+        verb = text.split()[0]
+        is_delegated = parsed.kind is UtteranceKind.ACTION and among(verb, "assistant_verbs")
         kind = UtteranceKind.COMMAND if is_delegated else parsed.kind
         yield Rewording(kind, text, text, distance)
         for other in other_words(text, verb_first)[:_MOST_SYNONYMS]:

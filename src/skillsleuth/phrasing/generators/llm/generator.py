@@ -25,23 +25,17 @@ class Usage:
     seconds: float = 0.0
 
 
+@dataclass
 class LlmGenerator:
     name = "llm"
 
-    def __init__(
-        self,
-        server: ChatServer,
-        cache: DiskCache[Completion],
-        *,
-        style: str,
-        budget: Usage,
-        seed: int,
-    ) -> None:
-        self._server = server
-        self._cache = cache
-        self._style = style
-        self._budget = budget
-        self._seed = seed
+    server: ChatServer
+    cache: DiskCache[Completion]
+    style: str
+    budget: Usage
+    seed: int
+
+    def __post_init__(self) -> None:
         self._spent = Usage()
         self._cached = self._malformed = 0
         self._stopped = ""
@@ -49,7 +43,7 @@ class LlmGenerator:
 
     def paraphrases(self, seed: Seed) -> Iterator[Paraphrase]:
         """Each request is made only when the last answer has been used up."""
-        prompt, seen = prompt_for(seed, self._style), {spoken_form(seed.text)}
+        prompt, seen = prompt_for(seed, self.style), {spoken_form(seed.text)}
         for attempt in range(limits.MAX_LLM_ROUNDS):
             completion = self._completion(prompt, attempt)
             if completion is None:
@@ -61,7 +55,7 @@ class LlmGenerator:
             for text in texts:
                 if (spoken := spoken_form(text)) not in seen:
                     seen.add(spoken)
-                    yield Paraphrase(text, self.name, self._style)
+                    yield Paraphrase(text, self.name, self.style)
             if len(seen) == known:
                 return
 
@@ -81,32 +75,32 @@ class LlmGenerator:
 
     def _completion(self, prompt: str, attempt: int) -> Completion | None:
         # Each attempt has its own random seed, or a server that obeys it would repeat itself.
-        seed = zlib.crc32(f"{self._seed} {attempt}".encode()) >> 1
-        question = json.dumps([self._server.endpoint, self._server.model, prompt, seed]).encode()
-        if completion := self._cache.get(question):
+        seed = zlib.crc32(f"{self.seed} {attempt}".encode()) >> 1
+        question = json.dumps([self.server.endpoint, self.server.model, prompt, seed]).encode()
+        if completion := self.cache.get(question):
             self._cached += 1
             return completion
         self._stopped = self._stopped or self._reason_to_stop()
         if not self._stopped and (completion := self._ask(prompt, seed)):
-            self._cache.put(question, completion)
+            self.cache.put(question, completion)
         return completion
 
     def _reason_to_stop(self) -> str:
-        if self._server.client.offline:
+        if self.server.client.offline:
             return "--offline allows only answers from the cache"
         for unit in ("requests", "tokens", "seconds"):
-            if getattr(self._spent, unit) >= getattr(self._budget, unit):
+            if getattr(self._spent, unit) >= getattr(self.budget, unit):
                 return f"--llm-max-{unit} is spent"
         return ""
 
     def _ask(self, prompt: str, seed: int) -> Completion | None:
         spent, start = self._spent, time.monotonic()
         try:
-            completion = self._server.complete(
+            completion = self.server.complete(
                 prompt,
                 seed,
                 most_tokens=limits.MAX_LLM_ANSWER_TOKENS,
-                seconds=self._budget.seconds - spent.seconds,
+                seconds=self.budget.seconds - spent.seconds,
             )
         except ServerError as error:
             spent.seconds += time.monotonic() - start

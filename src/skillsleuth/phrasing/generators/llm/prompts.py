@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from skillsleuth.corpora import load
 from skillsleuth.language.text import tidy
 from skillsleuth.model.interaction import SLOT_REFERENCE
 from skillsleuth.model.phrasing import Seed
@@ -9,27 +10,11 @@ from skillsleuth.model.phrasing import Seed
 MOST_SAMPLES = 8
 LONGEST_DESCRIPTION = 600
 
-# One example serves every skill: it shows the six forms, and what is not a paraphrase.
-_EXAMPLE = """\
-As an example, these all ask for the same as "read me the bus times":
-what are the bus times
-could you please read me the bus times
-I'd like to hear the bus times
-go through the bus times
-any word on when the buses run
-I'm trying to find out the bus times
-
-These do not, so they would be wrong:
-read me the train times (another thing)
-stop reading the bus times (the opposite)
-read me tomorrow's bus times (an added condition)
-the next bus leaves at noon (an answer)"""
-
 
 def prompt_for(seed: Seed, style: str) -> str:
     parts = [
         *(_context(seed) if style in ("contextual", "full") else ()),
-        *([_EXAMPLE] if style in ("few-shot", "full") else ()),
+        *([load.entry("phrasing/llm", "example")] if style in ("few-shot", "full") else ()),
         " ".join(_task(seed)),
     ]
     return "\n\n".join(parts)
