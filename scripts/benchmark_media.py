@@ -19,8 +19,10 @@ from rapidfuzz.distance import Levenshtein
 
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import words
-from skillsleuth.media import OCR_ENGINES, SPEECH_ENGINES, MediaReader
 from skillsleuth.media.decoding import SAMPLE_RATE
+from skillsleuth.media.ocr import OCR_ENGINES
+from skillsleuth.media.reader import MediaReader
+from skillsleuth.media.speech import SPEECH_ENGINES
 from skillsleuth.model.turn import Part, Source
 from skillsleuth.net.models import ModelCache
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from skillsleuth.media import MediaReader
 from skillsleuth.media.decoding import decode_audio
 from skillsleuth.media.evidence_media import MAX_SIDE, exhibit
+from skillsleuth.media.reader import MediaReader
 from skillsleuth.model.finding import Evidence, Exhibit, Verdict
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.turn import Part, Source, Turn

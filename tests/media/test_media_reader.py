@@ -12,10 +12,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import words
-from skillsleuth.media import MediaReader
 from skillsleuth.media.cache import MediaTextCache
 from skillsleuth.media.content import Download, MediaText
 from skillsleuth.media.decoding import SAMPLE_RATE, decode_audio
+from skillsleuth.media.reader import MediaReader
 from skillsleuth.media.speech import has_words
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.turn import AudioEncoding, Part, Source

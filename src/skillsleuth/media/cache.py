@@ -1,4 +1,4 @@
-"""Readings kept on disk, so that no file is transcribed twice."""
+"""Transcripts and images' text kept on disk, so that no file is read twice."""
 
 import json
 from pathlib import Path

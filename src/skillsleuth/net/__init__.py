@@ -1,1 +1,1 @@
-"""The one HTTP client, the cache of downloaded models, and drafts that a later run sweeps."""
+"""The one HTTP client, the cache of downloaded models, and the striking out of secrets."""

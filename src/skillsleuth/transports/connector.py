@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.language.engines import Engines
@@ -17,8 +16,9 @@ from skillsleuth.model.events import Listener
 from skillsleuth.model.interaction import Resolver
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Method, Recording
+from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Platform, Skill
-from skillsleuth.model.transport import Capabilities, Transport
+from skillsleuth.model.transport import Capabilities, Conversation
 from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.secrets import Secrets, check_url
@@ -48,12 +48,18 @@ class Target:
         return LocalResolver(self.skill.model, self.engines)
 
 
-class OpenTransport(Transport, Protocol):
-    """These are read when the conversation is over."""
+@dataclass(eq=False)
+class OpenTransport(ABC):
+    """A `Transport` that a connector has opened, and given its capabilities."""
+
+    capabilities: Capabilities
+
+    @abstractmethod
+    def open(self, scenario: Scenario) -> Conversation: ...
 
     @property
     def notices(self) -> tuple[str, ...]:
-        """What the user should know of this way in."""
+        """What the user should know of this way in. It is read when the conversation is over."""
         return ()
 
     def amended(self, recording: Recording) -> Recording:
@@ -68,12 +74,15 @@ class Outage(Enum):
     LASTING = auto()
 
 
+@dataclass(eq=False)
 class Connector(ABC):
-    """A command has one, so it may keep what is slow to start. Only `open` must be written."""
+    """A command has one, so it may keep what is slow to start. Only `open` must be written.
 
-    def __init__(self, options: AuditOptions, capabilities: Capabilities) -> None:
-        self.options = options
-        self.capabilities = capabilities
+    `options` are the command's. In a crawl, each target's have that skill's own address and id.
+    """
+
+    options: AuditOptions
+    capabilities: Capabilities
 
     def check(self) -> None:
         """Raise InputError for options that do not fit. Nothing is started or sent."""

@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 from skillsleuth.emulator.device import Device
 from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.exchange import DeployedSkill
-from skillsleuth.emulator.services.request_router import Services
 from skillsleuth.emulator.state import User
 from skillsleuth.emulator.web_service import WebService
 from skillsleuth.model.project import DEFAULT_APPLICATION_ID, Fixtures
@@ -18,20 +17,14 @@ from skillsleuth.model.skill import STORE_ID_PREFIX
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.transports.connector import OpenTransport, Target
-from skillsleuth.transports.emulated import USER_ID, EmulatedConnector, new_account, scenarios_for
-from skillsleuth.transports.registry import capabilities_of
+from skillsleuth.transports.emulated import USER_ID, build_services, new_account, scenarios_for
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class EndpointTransport(OpenTransport):
     deployment: DeployedSkill
     fixtures: Fixtures
     is_remote: bool
-
-    @property
-    def capabilities(self) -> Capabilities:
-        scenarios = scenarios_for(self.deployment.envelopes.skill)
-        return replace(capabilities_of("endpoint"), slow=self.is_remote, scenarios=scenarios)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -47,15 +40,18 @@ class EndpointTransport(OpenTransport):
         return Device(self.deployment, user, clock=lambda last: datetime.now(UTC))
 
 
-class EndpointConnector(EmulatedConnector):
-    @contextmanager
-    def deploy(
-        self, target: Target, services: Services, fixtures: Fixtures
-    ) -> Iterator[EndpointTransport]:
-        skill, options = target.skill, target.options
-        assert skill.model is not None
-        skill_id = skill.id if skill.id.startswith(STORE_ID_PREFIX) else DEFAULT_APPLICATION_ID
-        with closing(WebService(options.url, target.client, options.timeout)) as service:
-            envelopes = Envelopes(skill, skill_id, fixtures.access_token, service.api_endpoint)
-            deployment = DeployedSkill(skill.model, target.resolver, envelopes, service, services)
-            yield EndpointTransport(deployment, fixtures, not is_on_this_machine(options.url))
+@contextmanager
+def open_endpoint(target: Target, capabilities: Capabilities) -> Iterator[EndpointTransport]:
+    skill, options, folder = target.skill, target.options, target.subject.folder
+    assert skill.model is not None and folder is not None
+    fixtures, is_remote = folder.fixtures(skill.locale), not is_on_this_machine(options.url)
+    capabilities = replace(capabilities, slow=is_remote, scenarios=scenarios_for(skill))
+    services = build_services(skill, fixtures, target.persona, target.client)
+    skill_id = skill.id if skill.id.startswith(STORE_ID_PREFIX) else DEFAULT_APPLICATION_ID
+    with (
+        closing(services.storage),
+        closing(WebService(options.url, target.client, options.timeout)) as service,
+    ):
+        envelopes = Envelopes(skill, skill_id, fixtures.access_token, service.api_endpoint)
+        deployment = DeployedSkill(skill.model, target.resolver, envelopes, service, services)
+        yield EndpointTransport(capabilities, deployment, fixtures, is_remote)

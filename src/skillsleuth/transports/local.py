@@ -1,7 +1,7 @@
 """A skill run from its folder, behind the emulated Alexa."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 
 from skillsleuth.emulator.device import Device
@@ -9,34 +9,27 @@ from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.exchange import DeployedSkill
 from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.host import SkillHost
-from skillsleuth.emulator.hosts.sandbox import (
-    Sandbox,
-    describe_isolation,
-    require_sandbox,
-    sandbox_in_force,
-)
+from skillsleuth.emulator.hosts.sandbox import Sandbox, require_sandbox, sandbox_in_force
 from skillsleuth.emulator.hosts.variables import describe_guesses, skill_variables
 from skillsleuth.emulator.hosts.workspace import prepare_workspace
 from skillsleuth.emulator.services.request_router import RequestRouter, Services
 from skillsleuth.emulator.state import User
 from skillsleuth.files.drafts import scratch_folder
 from skillsleuth.model import limits
-from skillsleuth.model.errors import InstallError
 from skillsleuth.model.interaction import Resolver
 from skillsleuth.model.project import Fixtures, SkillCode
-from skillsleuth.model.recording import Method
 from skillsleuth.model.scenario import DEFAULT_CLOCK, Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.transports.connector import OpenTransport, Target
-from skillsleuth.transports.emulated import USER_ID, EmulatedConnector, new_account, scenarios_for
-from skillsleuth.transports.registry import capabilities_of
+from skillsleuth.transports.emulated import USER_ID, build_services, new_account, scenarios_for
+from skillsleuth.transports.registry import TRANSPORTS
 
 _STORAGE_IMPORTS = ("aws", "boto", "dynamo", "persistence", "ask_sdk_s3")
 _UNSANDBOXED = "The skill's code ran with no sandbox, and with your rights."
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class LocalTransport(OpenTransport):
     """`notices` say how the skill's surroundings differ from what it asked for."""
 
@@ -44,11 +37,6 @@ class LocalTransport(OpenTransport):
     fixtures: Fixtures
     seed: int
     notices: tuple[str, ...] = ()
-
-    @property
-    def capabilities(self) -> Capabilities:
-        scenarios = scenarios_for(self.deployment.envelopes.skill)
-        return replace(capabilities_of("local"), scenarios=scenarios)
 
     def open(self, scenario: Scenario) -> Device:
         user = User(USER_ID, scenario, self.seed, DEFAULT_CLOCK, account=new_account(self.fixtures))
@@ -58,14 +46,16 @@ class LocalTransport(OpenTransport):
         return Device(self.deployment, user, loading=loading.faults)
 
 
-class LocalConnector(EmulatedConnector):
-    def deploy(
-        self, target: Target, services: Services, fixtures: Fixtures
-    ) -> AbstractContextManager[LocalTransport]:
-        options, folder = target.options, target.subject.folder
-        assert folder is not None
-        return local_transport(
-            target.skill,
+@contextmanager
+def open_local(target: Target, capabilities: Capabilities) -> Iterator[LocalTransport]:
+    skill, options, folder = target.skill, target.options, target.subject.folder
+    assert folder is not None
+    fixtures = folder.fixtures(skill.locale)
+    services = build_services(skill, fixtures, target.persona, target.client)
+    with (
+        closing(services.storage),
+        local_transport(
+            skill,
             folder.code(options.handler),
             resolver=target.resolver,
             services=services,
@@ -75,14 +65,10 @@ class LocalConnector(EmulatedConnector):
             seed=options.seed,
             answer_seconds=options.timeout,
             allow_unsandboxed=options.allow_unsandboxed,
-        )
-
-    def method(self, target: Target) -> Method:
-        return replace(super().method(target), isolation=describe_isolation())
-
-    def may_pass(self, cause: BaseException) -> bool:
-        """Code that does not load now will not load next time, but a registry may come back."""
-        return isinstance(cause, InstallError)
+            capabilities=capabilities,
+        ) as transport,
+    ):
+        yield transport
 
 
 @contextmanager
@@ -98,6 +84,7 @@ def local_transport(
     seed: int = 0,
     answer_seconds: float = limits.ANSWER_SECONDS,
     allow_unsandboxed: bool = False,
+    capabilities: Capabilities = TRANSPORTS["local"].capabilities,
 ) -> Iterator[LocalTransport]:
     assert skill.model is not None
     if not allow_unsandboxed:
@@ -116,4 +103,5 @@ def local_transport(
         notices = [*workspace.notices, *describe_guesses(code, env)]
         if sandbox_in_force() is Sandbox.NONE:
             notices.append(_UNSANDBOXED)
-        yield LocalTransport(deployment, fixtures, seed, tuple(notices))
+        capabilities = replace(capabilities, scenarios=scenarios_for(skill))
+        yield LocalTransport(capabilities, deployment, fixtures, seed, tuple(notices))

@@ -21,7 +21,7 @@ class Row:
 
 TRANSPORTS = {
     "local": Row(
-        "local:LocalConnector",
+        "emulator_connectors:LocalConnector",
         Capabilities(
             resets_user=True,
             snapshots=True,
@@ -37,7 +37,7 @@ TRANSPORTS = {
     ),
     # Live even on this machine: a development server has no sandbox, and may hold real keys.
     "endpoint": Row(
-        "endpoint:EndpointConnector",
+        "emulator_connectors:EndpointConnector",
         Capabilities(
             resets_user=True, sees_intents=True, sees_timing=True, needs_folder=True, unsigned=True
         ),

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, ignore
 from skillsleuth.model.interaction import InteractionModel, Resolver
 from skillsleuth.model.recording import LOCAL_RESOLVER
-
-if TYPE_CHECKING:
-    from skillsleuth.language.engines import Engines
+from skillsleuth.net.models import ModelCache
 
 DEFAULT_RESOLVER = LOCAL_RESOLVER
 RESOLVERS = (LOCAL_RESOLVER, "smapi")
@@ -33,13 +31,11 @@ def open_resolver(
     model: InteractionModel,
     options: ResolverOptions,
     listener: Listener = ignore,
-    engines: "Engines | None" = None,
+    engines: Engines | None = None,
 ) -> Iterator[Resolver]:
     """A caller that has `engines` gives them, so that no model is loaded twice."""
     if name == LOCAL_RESOLVER:
         from skillsleuth.emulator.nlu import LocalResolver
-        from skillsleuth.language.engines import Engines
-        from skillsleuth.net.models import ModelCache
 
         if options.skill_id or options.url:
             raise InputError("--skill-id and --url are for the smapi resolver")

@@ -1,4 +1,4 @@
-"""Calling a JSON API that the user named, with patience for one that is busy."""
+"""Calling a JSON API that the user named, and trying again while it is busy."""
 
 import json
 from collections.abc import Collection, Iterator, Mapping
@@ -41,7 +41,7 @@ class JsonService:
     client: HttpClient
     secrets: Secrets
     timeout: float
-    patience: RetryPolicy = field(default_factory=RetryPolicy)
+    retries: RetryPolicy = field(default_factory=RetryPolicy)
 
     def call(
         self,
@@ -67,7 +67,7 @@ class JsonService:
             follow_redirects=False,
         )
         try:
-            response = self.patience.send(
+            response = self.retries.send(
                 request, is_near=is_on_this_machine(url), busy=busy, is_repeatable=is_repeatable
             )
         except TimedOutError:

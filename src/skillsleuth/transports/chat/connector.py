@@ -44,10 +44,10 @@ class ChatConnector(Connector):
     @contextmanager
     def open(self, target: Target) -> Iterator[ChatTransport]:
         if self.needs_network:
-            yield ChatTransport(_web_channel(target))
+            yield ChatTransport(self.capabilities, _web_channel(target))
         else:
             with closing(_function_bot(target.options, target.secrets)) as bot:
-                yield ChatTransport(bot)
+                yield ChatTransport(self.capabilities, bot)
 
 
 def _function_bot(options: AuditOptions, secrets: Secrets) -> FunctionBot:

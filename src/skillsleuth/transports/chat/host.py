@@ -15,8 +15,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
 
-from skillsleuth.files.json_shapes import MAX_TEXT
 from skillsleuth.files.user_code import load_named
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
 EXIT_SECONDS = 2
@@ -85,7 +85,8 @@ def _answer(
         messages = json.loads(json.dumps(given, default=str))
     except (Exception, SystemExit) as error:
         kind = type(error).__name__
-        raised = {"kind": kind, "message": f"{kind}: {error}"[:MAX_TEXT], "at": _location(error)}
+        message = f"{kind}: {error}"[: limits.MAX_TEXT_CHARACTERS]
+        raised = {"kind": kind, "message": message, "at": _location(error)}
     return {"messages": messages, "raised": raised}
 
 

@@ -2,6 +2,7 @@
 
 import time
 import uuid
+from dataclasses import dataclass
 
 from skillsleuth.emulator.web_service import dropped_connection
 from skillsleuth.model.action import Action, Wordless, spelled
@@ -21,23 +22,20 @@ from skillsleuth.net.errors import TimedOutError
 from skillsleuth.transports.chat.messages import BadAnswerError, BotReply, Channel, ChatSession
 from skillsleuth.transports.chat.web import TOKEN_VARIABLE
 from skillsleuth.transports.connector import OpenTransport
-from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.transports.service import UnansweredError
 
 
+@dataclass
 class ChatTransport(OpenTransport):
-    capabilities = capabilities_of("chat")
-
-    def __init__(self, channel: Channel) -> None:
-        self._channel = channel
-        self._has_answered = False
+    channel: Channel
+    _has_answered = False
 
     def open(self, scenario: Scenario) -> "_Chat":
         return _Chat(self)
 
     def new_session(self) -> ChatSession:
         # A bot remembers earlier audits, so only a new id is a new user.
-        return self._channel(uuid.uuid4().hex)
+        return self.channel(uuid.uuid4().hex)
 
     def exchange(self, session: ChatSession, words: str, button: Part | None) -> BotReply:
         try:

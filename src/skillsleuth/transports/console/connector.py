@@ -14,7 +14,6 @@ from skillsleuth.browser.selectors import parse_selectors
 from skillsleuth.files.text import read_text
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.options import AuditOptions
-from skillsleuth.model.transport import Capabilities
 from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.net.models import cache_folder
 from skillsleuth.net.secrets import check_url
@@ -25,9 +24,7 @@ _PROFILE = "browser"
 
 
 class ConsoleConnector(Connector):
-    def __init__(self, options: AuditOptions, capabilities: Capabilities) -> None:
-        super().__init__(options, capabilities)
-        self._page: ConsolePage | None = None  # one browser serves every skill
+    _page: ConsolePage | None = None  # one browser serves every skill
 
     @contextmanager
     def open(self, target: Target) -> Iterator[ConsoleTransport]:
@@ -36,9 +33,8 @@ class ConsoleConnector(Connector):
         self._page = self._page or console_page(self.options, self.pace)
         self._page.is_stale = True  # nothing of the last skill's may be left on it
         if not skill.invocation_name.strip():
-            raise InputError(
-                f"{skill.id}: the listing has no invocation name. Give the name instead"
-            )
+            problem = "the listing has no invocation name. Give the name instead"
+            raise InputError(f"{skill.id}: {problem}")
         allowed = client.allowed_hosts
         if is_on_this_machine(url):
             client.allowed_hosts += (urlsplit(url).netloc,)
@@ -74,7 +70,7 @@ class ConsoleConnector(Connector):
 
     def outage(self, cause: BaseException) -> Outage | None:
         if not isinstance(cause, ConsoleStoppedError):
-            return None
+            return super().outage(cause)
         if not (self._page and isinstance(cause.__cause__, BrowserError)):
             return Outage.LASTING
         self._page.close()

@@ -22,6 +22,10 @@ from skillsleuth.transports.console.speakers import (
 )
 from skillsleuth.transports.registry import capabilities_of
 
+_LIMITS = (
+    "The console cannot reset its user or stay silent, and shows no intents, reprompts "
+    "or service calls."
+)
 _NO_CARD_SEEN = "no card was seen, so the selector page.card may not fit this console"
 _GATES = (StockReply.CHOOSING_SKILL, StockReply.MATURE_GATE)  # in the order that they come
 _STILL_IN_SESSION = (None, StockReply.NOT_UNDERSTOOD)
@@ -34,9 +38,8 @@ class SkillNotReachedError(UnreachableError):
 class ConsoleTransport(OpenTransport):
     """It is its own Conversation: a console has one user, who cannot be reset."""
 
-    capabilities = capabilities_of("console")
-
     def __init__(self, page: ConsolePage, skill: Skill) -> None:
+        super().__init__(capabilities_of("console"))
         self._page = page
         self._skill = skill
         self._identity = SkillIdentity(skill)
@@ -49,12 +52,7 @@ class ConsoleTransport(OpenTransport):
 
     @property
     def notices(self) -> tuple[str, ...]:
-        notices = [
-            "The console cannot reset its user or stay silent, and shows no intents, reprompts "
-            "or service calls.",
-            *list(self._problems)[:5],
-        ]
-        return tuple(filter(None, (*notices, self._doubt())))
+        return tuple(filter(None, (_LIMITS, *list(self._problems)[:5], self._doubt())))
 
     def amended(self, recording: Recording) -> Recording:
         """The local simulator is spared: its cards are known, and it has only the user's skills."""

@@ -12,7 +12,7 @@ class SmapiConnector(Connector):
     def open(self, target: Target) -> AbstractContextManager[SmapiTransport]:
         skill, options = target.skill, target.options
         smapi = Smapi(target.client, options.url, skill.id, options.stage)
-        return nullcontext(SmapiTransport(smapi, skill))
+        return nullcontext(SmapiTransport(self.capabilities, smapi, skill))
 
     def check_unattended(self) -> None:
         super().check_unattended()

@@ -14,18 +14,16 @@ from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Speaker, Turn
 from skillsleuth.net.pacing import Deadline
 from skillsleuth.transports.connector import OpenTransport
-from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.transports.service import UnansweredError, poll_pauses
 from skillsleuth.transports.smapi.api import Smapi
 from skillsleuth.transports.smapi.results import amazons_fault, read_simulation, user_tokens
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class SmapiTransport(OpenTransport):
     smapi: Smapi
     skill: Skill
 
-    capabilities = capabilities_of("smapi")
     notices = (
         "Every SMAPI session is your developer account's: what the skill says only to a new "
         "user may be missed, and its service calls and caught exceptions are out of sight.",
@@ -59,23 +57,23 @@ class SmapiTransport(OpenTransport):
         return self.smapi.secrets.scrub(simulation)
 
 
+@dataclass
 class _Session:
-    def __init__(self, transport: SmapiTransport) -> None:
-        self._transport = transport
-        self._is_open = False
+    transport: SmapiTransport
+    is_open: bool = False
 
     def say(self, action: Action) -> Turn:
         if isinstance(action, Wordless):  # SMAPI takes only words, so the session is abandoned
             turn = Turn(spelled(action), speaker=Speaker.PLATFORM, session_ended=True)
         else:
             turn = self._simulate(action)
-        self._is_open = not turn.session_ended
+        self.is_open = not turn.session_ended
         return turn
 
     def _simulate(self, words: str) -> Turn:
         try:
-            simulation = self._transport.simulate(words, new_session=not self._is_open)
+            simulation = self.transport.simulate(words, new_session=not self.is_open)
         except UnansweredError as error:  # nobody knows where the session is now
             lost = amazons_fault(str(error))
             return Turn(words, speaker=Speaker.PLATFORM, session_ended=True, faults=(lost,))
-        return read_simulation(words, simulation, self._transport.skill, self._is_open)
+        return read_simulation(words, simulation, self.transport.skill, self.is_open)

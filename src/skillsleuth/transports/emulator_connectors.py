@@ -1,0 +1,42 @@
+"""`--via local` and `--via endpoint`. Checking their options does not import the emulator."""
+
+from contextlib import AbstractContextManager
+from dataclasses import replace
+
+from skillsleuth.model.errors import InputError, InstallError
+from skillsleuth.model.recording import Method
+from skillsleuth.transports.connector import Connector, OpenTransport, Target
+
+
+class _EmulatorConnector(Connector):
+    def check(self) -> None:
+        if bool(self.options.url) == self.capabilities.runs_here:
+            raise InputError("--via endpoint and --url go together")
+        super().check()
+
+    def method(self, target: Target) -> Method:
+        resolver = target.resolver.name if target.skill.model else ""
+        return replace(super().method(target), resolver=resolver)
+
+
+class LocalConnector(_EmulatorConnector):
+    def open(self, target: Target) -> AbstractContextManager[OpenTransport]:
+        from skillsleuth.transports.local import open_local
+
+        return open_local(target, self.capabilities)
+
+    def method(self, target: Target) -> Method:
+        from skillsleuth.emulator.hosts.sandbox import describe_isolation
+
+        return replace(super().method(target), isolation=describe_isolation())
+
+    def may_pass(self, cause: BaseException) -> bool:
+        """Code that does not load now will not load next time, but a registry may come back."""
+        return isinstance(cause, InstallError)
+
+
+class EndpointConnector(_EmulatorConnector):
+    def open(self, target: Target) -> AbstractContextManager[OpenTransport]:
+        from skillsleuth.transports.endpoint import open_endpoint
+
+        return open_endpoint(target, self.capabilities)
