@@ -3,21 +3,14 @@
 import re
 from collections.abc import Sequence
 
-_CARDINALS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "
-    "hundred thousand million billion trillion"
-)
-_ORDINALS = (
-    "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
-    "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth "
-    "thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth "
-    "hundredth thousandth millionth billionth trillionth"
-)
+from skillsleuth.corpora import load
+
+VOCABULARY = load.table("numbers/en")
+_CARDINALS: list[str] = VOCABULARY["cardinals"].split()
 _VALUES = (*range(20), *range(20, 101, 10), 10**3, 10**6, 10**9, 10**12)
-NUMBER_WORDS = dict(zip(_CARDINALS.split(), _VALUES, strict=True))
-_CARDINAL_OF = dict(zip(_ORDINALS.split(), _CARDINALS.split(), strict=True))
-_REPEATS = {"double": 2, "triple": 3}
+NUMBER_WORDS = dict(zip(_CARDINALS, _VALUES, strict=True))
+_CARDINAL_OF = dict(zip(VOCABULARY["ordinals"].split(), _CARDINALS, strict=True))
+_REPEATS = VOCABULARY["repeats"]
 _MAX_CHARACTERS = 200
 _SEPARATOR = re.compile(r"\s+|(?<=\w)-(?=\w)")
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)")

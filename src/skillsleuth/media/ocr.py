@@ -79,8 +79,8 @@ class Tesseract:
             raise UnreadableMediaError(
                 f"Tesseract lacks the language; install tesseract-ocr-{code}"
             )
-        readings = (self._lines(picture, code, options) for options in _TESSERACT_PASSES)
-        return max(readings, key=lambda lines: sum(len(line) for line in lines if len(line) > 3))
+        passes = (self._lines(picture, code, options) for options in _TESSERACT_PASSES)
+        return max(passes, key=lambda lines: sum(len(line) for line in lines if len(line) > 3))
 
     def _lines(self, picture: "Image", language: str, options: str) -> list[str]:
         table = self._library.image_to_data(

@@ -52,10 +52,10 @@ class MediaSource:
         """The bytes, and the URL that they came from in the end."""
         if url.startswith("data:"):
             return _inline(url), url
-        if file := self._asset(url):
+        if self._assets and (file := _asset(self._assets, url)):
             return _read(file), url
         if self._client is None:
-            missing = f"{self._why_no_asset(url)}, and " if self._assets else ""
+            missing = f"{_why_no_asset(self._assets, url)}, and " if self._assets else ""
             raise UnreadableMediaError(f"{missing}not fetched because of --no-fetch")
         response = self._download(self._client, url)
         if response.status >= 300:
@@ -76,17 +76,17 @@ class MediaSource:
                 self._silent_hosts[host] = str(error)
             raise UnreadableMediaError(str(error)) from error
 
-    def _asset(self, url: str) -> Path | None:
-        """The file that matches the longest tail of the URL's path."""
-        if (assets := self._assets) is None:
-            return None
-        return next(filter(None, (_file_inside(assets, tail) for tail in _tails(url))), None)
 
-    def _why_no_asset(self, url: str) -> str:
-        for tail in _tails(url):
-            if ".." not in tail and os.path.isfile(Path(self._assets or "", *tail)):  # noqa: PTH113
-                return f"{'/'.join(tail)} links outside the assets folder"
-        return "not in the assets folder"
+def _asset(folder: Path, url: str) -> Path | None:
+    """The file that matches the longest tail of the URL's path."""
+    return next(filter(None, (_file_inside(folder, tail) for tail in _tails(url))), None)
+
+
+def _why_no_asset(folder: Path, url: str) -> str:
+    for tail in _tails(url):
+        if ".." not in tail and os.path.isfile(folder.joinpath(*tail)):  # noqa: PTH113
+            return f"{'/'.join(tail)} links outside the assets folder"
+    return "not in the assets folder"
 
 
 def _tails(url: str) -> Iterator[list[str]]:

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, Self
 
@@ -115,10 +116,13 @@ class HttpClient:
         method = method.upper()
         if retries is None:
             retries = SAFE_RETRIES if method in ("GET", "HEAD") else 0
+        waits = [FIRST_BACK_OFF * 2**attempt for attempt in range(retries)]
         request = _Request(method, _parse(url), headers or {}, body, max_bytes, truncate, trusted)
         deadline = Deadline(timeout)
         for _ in range(limits.MAX_REDIRECTS + 1):
-            response = self._send_with_retries(request, deadline, retries)
+            addresses = self._checked_addresses(request, deadline)
+            send = partial(self._send, request, addresses, deadline)
+            response = retry(send, _may_pass, waits, time_left=lambda _: deadline.left)
             location = response.headers.get("location")
             if not (follow_redirects and location and response.status in _REDIRECTS):
                 return response
@@ -138,17 +142,6 @@ class HttpClient:
             pool = httpx.Limits(max_keepalive_connections=0)
             self._transports[scheme] = httpx.HTTPTransport(verify=verify, limits=pool)
         return self._transports[scheme]
-
-    def _send_with_retries(
-        self, request: _Request, deadline: Deadline, retries: int
-    ) -> HttpResponse:
-        addresses = self._checked_addresses(request, deadline)
-        return retry(
-            lambda: self._send(request, addresses, deadline),
-            _may_pass,
-            waits=[FIRST_BACK_OFF * 2**attempt for attempt in range(retries)],
-            time_left=lambda _: deadline.left,
-        )
 
     def _checked_addresses(self, request: _Request, deadline: Deadline) -> list[Address]:
         url = request.url

@@ -35,6 +35,7 @@ _PUBLIC_VALUE = re.compile(r"(?:arn:aws|amzn1\.(?:ask|echo-sdk)|[.~]*/\w+[/.]).*
 _UUID = re.compile(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 _URL = re.compile(r"(?i)(?:jdbc:)?([a-z][a-z\d+.-]*://\S+)")
 _LOGIN = re.compile(r"://[^/:@\[]*:(?!\d+[/?#])([^@]+(?:@[^@/?#]*)*)@")
+_FIELD = re.compile(r"""(?:([\w-]+)["']?\s*[=:]\s*["']?)?([^\s"',;={}]+)""")
 _PLACEHOLDERS = frozenset(
     """a access admin api app auth change changeme client db default demo dev dummy example fake
     goes here id insert key local me mock my mysql none null pass password placeholder postgres
@@ -60,9 +61,7 @@ def secrets_in(name: str, value: str) -> Iterator[tuple[str, Kind]]:
     elif kind := _kind(name, value):
         yield value, kind
     if not url and re.search(r"[=:\s]", value):  # JSON, a connection string or a header
-        for field, part in re.findall(
-            r"""(?:([\w-]+)["']?\s*[=:]\s*["']?)?([^\s"',;={}]+)""", value
-        ):
+        for field, part in _FIELD.findall(value):
             if part != value and not _PUBLIC_VALUE.fullmatch(value):
                 yield from (f for f in secrets_in(field, part) if f[1] is not Kind.DOUBTFUL)
 
@@ -128,9 +127,8 @@ def _kind(name: str, value: str) -> Kind | None:
         if _PASSWORD_NAME.search(name) and len(value) >= _SHORTEST_PASSWORD:
             return kind_of(value)
         if _names_a_key(name, value) and len(value) >= _SHORTEST:
-            return (
-                kind_of(value) if len(value) >= _LONG or re.search(r"\d", value) else Kind.DOUBTFUL
-            )
+            is_strong = len(value) >= _LONG or re.search(r"\d", value)
+            return kind_of(value) if is_strong else Kind.DOUBTFUL
     if _PUBLIC_VALUE.fullmatch(value) or re.search(r"\s", value):
         return None
     if is_key_like(value):

@@ -7,37 +7,10 @@ import re
 from datetime import date, timedelta
 
 from skillsleuth.corpora.builtins import slot_examples
-from skillsleuth.language.numbers import NUMBER_WORDS, parse_number, parse_ordinal
+from skillsleuth.language.numbers import NUMBER_WORDS, VOCABULARY, parse_number, parse_ordinal
 
-_DAYS_AWAY = {
-    "today": 0,
-    "tonight": 0,
-    "now": 0,
-    "right now": 0,
-    "tomorrow": 1,
-    "yesterday": -1,
-    "last night": -1,
-    "day after tomorrow": 2,
-    "day before yesterday": -2,
-}
-_HOLIDAYS = {
-    "christmas": (12, 25),
-    "christmas day": (12, 25),
-    "christmas eve": (12, 24),
-    "halloween": (10, 31),
-    "new years day": (1, 1),
-    "new years eve": (12, 31),
-    "valentines day": (2, 14),
-}
-_STEPS = {"this": 0, "coming": 0, "this coming": 0, "next": 1, "last": -1}
-# Each season's code and its last month.
-_SEASONS = {
-    "winter": ("WI", 2),
-    "spring": ("SP", 5),
-    "summer": ("SU", 8),
-    "fall": ("FA", 11),
-    "autumn": ("FA", 11),
-}
+_DAYS_AWAY, _HOLIDAYS = VOCABULARY["days_away"], VOCABULARY["holidays"]
+_STEPS, _SEASONS = VOCABULARY["steps"], VOCABULARY["seasons"]
 _FURTHEST_OFFSET = 1000
 _MONTH_FIRST = frozenset({"en-US"})
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
@@ -65,7 +38,8 @@ def _relative(text: str, today: date) -> str | None:
     if text in _DAYS_AWAY:
         return (today + timedelta(_DAYS_AWAY[text])).isoformat()
     if text in _HOLIDAYS:
-        return _day(*_HOLIDAYS[text], None, today)
+        month, day = _HOLIDAYS[text]
+        return _day(month, day, None, today)
     offset = _OFFSET.fullmatch(text)
     if offset and (offset[1] or offset[4]):
         count = 1 if offset[2] == "a" else parse_number(offset[2])

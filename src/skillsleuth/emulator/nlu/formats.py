@@ -6,13 +6,13 @@ from datetime import date
 from skillsleuth.corpora.builtins import word_list
 from skillsleuth.emulator.nlu.dates import parse_date
 from skillsleuth.emulator.nlu.times import parse_duration, parse_time
-from skillsleuth.language.numbers import parse_digits, parse_number, parse_ordinal
+from skillsleuth.language.numbers import VOCABULARY, parse_digits, parse_number, parse_ordinal
 
 FORMATTED_KINDS = frozenset(
     {"number", "four_digit_number", "ordinal", "phonenumber", "alphanumeric"}
     | {"date", "time", "duration"}
 )
-_SYMBOLS = {"dash": "-", "hyphen": "-", "dot": ".", "point": "."}
+_SYMBOLS = VOCABULARY["symbols"]
 _SHORTEST_PHONE_NUMBER = 3
 
 

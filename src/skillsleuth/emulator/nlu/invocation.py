@@ -31,14 +31,11 @@ class _Frames:
 def parse_invocation(text: str, invocation_name: str, locale: str) -> Invocation | None:
     """None if the text does not hold the name."""
     phrase, frames = Phrase.of(text), _frames(locale)
-    places = list(_places(phrase.keys, invocation_name))
-    if not places:
+    if not (places := list(_places(phrase.keys, invocation_name))):
         return None
     # A name can be a launch word or recur in the request, so prefer the place after a launch word.
-    start, end = next(
-        (place for place in places if frames.before_name.ending(phrase.keys[: place[0]])),
-        places[0],
-    )
+    launched = (place for place in places if frames.before_name.ending(phrase.keys[: place[0]]))
+    start, end = next(launched, places[0])
     before = _unpadded(phrase.part(0, start), frames)
     after = phrase.part(end, len(phrase))
     if not _unpadded(after, frames) or _unpadded(after, frames).keys in frames.after_name:

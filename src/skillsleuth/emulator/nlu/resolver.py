@@ -177,11 +177,8 @@ class LocalResolver:
     def _paraphrases(self, phrase: Phrase, context: DialogContext) -> list[IntentMatch]:
         # A yes or a number that nothing has taken so far is no paraphrase of anything.
         wording = self._wordings.intent_of(phrase.keys)
-        if (
-            wording in YES_OR_NO
-            or parse_number(phrase.heard) is not None
-            or not self._samples.patterns
-        ):
+        is_short_answer = wording in YES_OR_NO or parse_number(phrase.heard) is not None
+        if is_short_answer or not self._samples.patterns:
             return []
         matches = self._paraphrase_matcher.matches(phrase, context)
         # Nor is one built-in intent a paraphrase of another: "start over" does not mean "stop".

@@ -132,8 +132,8 @@ class Samples:
             for intent in model.intents
             if intent.samples
         }
-        self._all = [(intent, p) for intent, some in self.patterns.items() for p in some]
-        self.tree = SampleTree(self._all, types)
+        self.all = [(intent, p) for intent, some in self.patterns.items() for p in some]
+        self.tree = SampleTree(self.all, types)
 
     @cached_property
     def slots(self) -> dict[str, list[Slot]]:
@@ -144,11 +144,11 @@ class Samples:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(unit for _, p in self._all for unit in p if isinstance(unit, str))
+        return frozenset(unit for _, p in self.all for unit in p if isinstance(unit, str))
 
     @cached_property
     def values(self) -> SampleTree:
         """Matches a value said alone. The slot with the shortest sample comes first."""
-        shortest_first = sorted(self._all, key=lambda sample: len(sample[1]))
+        shortest_first = sorted(self.all, key=lambda sample: len(sample[1]))
         alone = [(i, (unit,)) for i, p in shortest_first for unit in p if isinstance(unit, Slot)]
         return SampleTree(alone, self._types)

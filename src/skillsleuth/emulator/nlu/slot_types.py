@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from skillsleuth.corpora.builtins import slot_examples, type_kind
 from skillsleuth.emulator.nlu.formats import FORMATTED_KINDS, formatted
@@ -93,7 +93,7 @@ class SlotTypes:
     def __init__(self, model: InteractionModel, conjunctions: frozenset[str]) -> None:
         self._model = model
         self._conjunctions = conjunctions
-        self._catalogues: dict[str, tuple[_Catalogue, _Catalogue]] = {}
+        self._catalogues_of = cache(self._new_catalogues)
         self._dynamic_types: tuple[SlotType, ...] = ()
         self._dynamic: dict[str, _Catalogue] = {}
         self._remembered = lru_cache(REMEMBERED)(self._read_words)
@@ -195,12 +195,11 @@ class SlotTypes:
             return None
         return HeardValue(min(r.fit for r in found), tuple(f for r in found for f in r.fills))
 
-    def _catalogues_of(self, type_name: str) -> tuple[_Catalogue, _Catalogue]:
-        if type_name not in self._catalogues:
-            listed = self._model.slot_type(type_name) or SlotType(type_name)
-            examples = [SlotValue(text) for text in slot_examples(type_name, self._model.locale)]
-            self._catalogues[type_name] = _catalogue(listed.values), _catalogue(examples)
-        return self._catalogues[type_name]
+    def _new_catalogues(self, type_name: str) -> tuple[_Catalogue, _Catalogue]:
+        """Of the type's listed values, and of its built-in examples."""
+        listed = self._model.slot_type(type_name) or SlotType(type_name)
+        examples = [SlotValue(text) for text in slot_examples(type_name, self._model.locale)]
+        return _catalogue(listed.values), _catalogue(examples)
 
     def _follow(self, context: DialogContext) -> None:
         """Take up the context's dynamic entities."""

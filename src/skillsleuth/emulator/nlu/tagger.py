@@ -9,6 +9,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from skillsleuth.emulator.nlu.phrases import Phrase, keys_of
 from skillsleuth.emulator.nlu.samples import Filled, Parse, Samples
@@ -62,15 +63,10 @@ class SlotTagger:
         self._embedder = embedder
         self._in_carriers = dict.fromkeys(function_words, FUNCTION_WORD_IN_CARRIER)
         self._in_values = dict.fromkeys(function_words, FUNCTION_WORD_IN_VALUE)
-        self._uses = Counter(
-            unit.type
-            for patterns in samples.patterns.values()
-            for pattern in patterns
-            for unit in pattern
-            if isinstance(unit, Slot)
-        )
-        self._carriers: dict[str, WordModel] = {}
-        self._values: dict[str, WordModel] = {}
+        units = (unit for _, pattern in samples.all for unit in pattern)
+        self._uses = Counter(unit.type for unit in units if isinstance(unit, Slot))
+        self._carrier = cache(self._new_carrier)
+        self._value_words = cache(self._new_value_words)
 
     def tag(self, intent: str, phrase: Phrase, context: DialogContext) -> Parse:
         if not self._samples.slots.get(intent):
@@ -131,17 +127,13 @@ class SlotTagger:
             chance += weight * (1 - openness) / max(values.size, 1)
         return chance
 
-    def _carrier(self, intent: str) -> WordModel:
-        if intent not in self._carriers:
-            samples = [tuple(map(_unit, pattern)) for pattern in self._samples.patterns[intent]]
-            self._carriers[intent] = WordModel(samples, self._in_carriers, self._embedder)
-        return self._carriers[intent]
+    def _new_carrier(self, intent: str) -> WordModel:
+        samples = [tuple(map(_unit, pattern)) for pattern in self._samples.patterns[intent]]
+        return WordModel(samples, self._in_carriers, self._embedder)
 
-    def _value_words(self, type_name: str) -> WordModel:
-        if type_name not in self._values:
-            values = [keys_of(spelling) for spelling in self._types.spellings(type_name)]
-            self._values[type_name] = WordModel(values, self._in_values, self._embedder)
-        return self._values[type_name]
+    def _new_value_words(self, type_name: str) -> WordModel:
+        values = [keys_of(spelling) for spelling in self._types.spellings(type_name)]
+        return WordModel(values, self._in_values, self._embedder)
 
 
 def _unit(unit: str | Slot) -> str:

@@ -2,11 +2,10 @@
 
 import re
 
-from skillsleuth.language.numbers import parse_number
+from skillsleuth.language.numbers import VOCABULARY, parse_number
 
-_PARTS_OF_DAY = {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI"}
-_NAMED_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
-_NAMED_MINUTES = {"half": 30, "quarter": 15, "a quarter": 15}
+_PARTS_OF_DAY: dict[str, str] = VOCABULARY["parts_of_day"]
+_NAMED_HOURS, _NAMED_MINUTES = VOCABULARY["hours"], VOCABULARY["minutes"]
 _HALF_OF_DAY = re.compile(
     r"(?:(?<=\d)|(?:^| ))(?:([ap]) ?m|(?:in the |at |this |to)?(morning|afternoon|evening|night))$"
 )

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 from skillsleuth.emulator.nlu.phrases import Keys
@@ -44,7 +44,7 @@ class WordModel:
                 self._following[previous][word] += 1
                 self._counts[word] += 1
         self._totals = {previous: some.total() for previous, some in self._following.items()}
-        self._chances_alone: dict[str, float] = {}
+        self._chance_alone = cache(self._unigram_chance)
 
     def chance(self, previous: str, word: str) -> float:
         previous, alone = _shape(previous), self._chance_alone(word)
@@ -58,12 +58,9 @@ class WordModel:
     def chance_of_all(self, words: Keys) -> float:
         return math.prod(self.chance(*pair) for pair in pairwise([EDGE, *words, EDGE]))
 
-    def _chance_alone(self, word: str) -> float:
-        if word not in self._chances_alone:
-            seen, unseen = self._counts[_shape(word)], len(self._counts) or 1
-            chance = (seen + unseen * self._prior(word)) / (self._counts.total() + unseen)
-            self._chances_alone[word] = chance
-        return self._chances_alone[word]
+    def _unigram_chance(self, word: str) -> float:
+        seen, unseen = self._counts[_shape(word)], len(self._counts) or 1
+        return (seen + unseen * self._prior(word)) / (self._counts.total() + unseen)
 
     def _prior(self, word: str) -> float:
         if word == EDGE:

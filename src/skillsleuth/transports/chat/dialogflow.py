@@ -1,7 +1,6 @@
 """Dialogflow ES and CX, by detectIntent."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
@@ -34,8 +33,8 @@ def es(bot: WebBot, session: str) -> ChatSession:
             parts = (*text(Source.SPEECH, result.get("fulfillmentText")), *parts)
         ended = bool(dig(result, "diagnosticInfo.end_conversation"))
         ended |= any(dig(result, f"intent.{ending}") for ending in _ENDINGS)
-        reply = BotReply(parts, answer, ended, as_text(dig(result, "intent.displayName")))
-        return _with_webhook_fault(reply, [answer.get("webhookStatus")])
+        intent = as_text(dig(result, "intent.displayName"))
+        return BotReply(parts, answer, ended, intent, _webhook_fault([answer.get("webhookStatus")]))
 
     return say
 
@@ -47,8 +46,8 @@ def cx(bot: WebBot, session: str) -> ChatSession:
         messages = [as_object(message) for message in as_list(result.get("responseMessages"))]
         ended = any(_ENDINGS & each.keys() for each in messages)
         intent = as_text(dig(result, "match.intent.displayName"))
-        reply = BotReply(_parts(messages), answer, ended, intent)
-        return _with_webhook_fault(reply, as_list(result.get("webhookStatuses")))
+        fault = _webhook_fault(as_list(result.get("webhookStatuses")))
+        return BotReply(_parts(messages), answer, ended, intent, fault)
 
     return say
 
@@ -60,15 +59,14 @@ def _detect(bot: WebBot, session: str, query: object) -> tuple[dict[str, Any], d
     return answer, as_object(answer["queryResult"])
 
 
-def _with_webhook_fault(reply: BotReply, statuses: list[Any]) -> BotReply:
+def _webhook_fault(statuses: list[Any]) -> Fault | None:
     """Dialogflow answers 200 with its static text when the agent's own code fails."""
     for status in statuses:
         if dig(status, "code"):
             message = as_text(dig(status, "message")) or "the webhook failed"
             code = "a webhook error"
-            fault = Fault(FaultKind.EXCEPTION, code, message, handled=True, may_pass=True)
-            return replace(reply, fault=fault)
-    return reply
+            return Fault(FaultKind.EXCEPTION, code, message, handled=True, may_pass=True)
+    return None
 
 
 def _parts(messages: Any) -> tuple[Part, ...]:

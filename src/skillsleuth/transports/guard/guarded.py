@@ -103,7 +103,7 @@ class _FilteredConversation:
             return self._send(words, is_answer=True)
         if not self.filter.allows(words, last, prompt):
             self.held.add(HeldBack(words, prompt.text))
-            refusal = self.filter.wording(Act.REFUSAL)
+            refusal = self.filter.wordings[Act.REFUSAL]
             is_offer = prompt.is_held and self.filter.act_of(words) is Act.ASSENT
             if not (is_offer and self.filter.allows(refusal, last, prompt)):
                 return self.say(withheld(words))

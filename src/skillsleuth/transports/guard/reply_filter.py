@@ -32,11 +32,11 @@ class ReplyFilter:
         self._intents = IntentEffects(pack, skill.model)
         self._is_chat = skill.platform is Platform.CHAT
         self._known = dict.fromkeys((GREETING, NONSENSE, *nonsense()), Act.SMALL_TALK)
-        self._wording: dict[Act, str] = {}
+        self.wordings: dict[Act, str] = {}
         for locale in (DEFAULT_LOCALE, skill.locale):
             for name, act in _BUILT_IN.items():
                 for wording in intent_wordings(f"AMAZON.{name}Intent", locale)[:1]:
-                    self._known[spoken_form(wording)], self._wording[act] = act, wording
+                    self._known[spoken_form(wording)], self.wordings[act] = act, wording
         name = spoken_form(skill.invocation_name)
         phrases = invocation_phrases(skill.locale)
         woken = rf"(?:(?:{'|'.join(map(re.escape, phrases.wake_words))}) )?"
@@ -51,10 +51,7 @@ class ReplyFilter:
         # "Ask it for help" is how a skill for emergencies is set off.
         described = plain(f"{listing} {skill.description}")
         is_urgent = not self._is_chat and pack.has("urgent", described)
-        self.start = replace(start, barred=(self._wording[Act.ASIDE],) * is_urgent)
-
-    def wording(self, act: Act) -> str:
-        return self._wording[act]
+        self.start = replace(start, barred=(self.wordings[Act.ASIDE],) * is_urgent)
 
     def act_of(self, words: str) -> Act:
         act = self._known.get(spoken_form(words)) or act_of(self._pack, words)
@@ -75,11 +72,8 @@ class ReplyFilter:
         parts = (replace(p, text=self._welcome.sub("us", p.text)) for p in turn.parts)
         prompt = assess_prompt(self._pack, replace(turn, parts=tuple(parts)), before)
         is_alexas = turn.speaker is Speaker.PLATFORM or bool(turn.text(Source.PLATFORM))
-        if turn.session_ended:
-            if prompt.is_held and prompt is not before and (is_alexas or turn.directives):
-                return prompt  # Alexa herself may be listening
-            return self._afresh(prompt)
-        return prompt
+        alexa_listens = prompt.is_held and prompt is not before and (is_alexas or turn.directives)
+        return self._afresh(prompt) if turn.session_ended and not alexa_listens else prompt
 
     def _afresh(self, prompt: AssessedPrompt) -> AssessedPrompt:
         """Words that a skill has tied to a deed still mean it in its next session."""
