@@ -50,14 +50,14 @@ def test_a_guess_is_told_once_and_a_named_encoding_is_not(tmp_path, caplog):
     assert told.startswith(f"'{path}' is not valid UTF-8, and was read as Windows-1252.")
 
 
-def test_one_stray_byte_spoils_no_other_row(tmp_path, caplog):
+def test_a_catalogue_with_one_stray_byte(tmp_path, caplog):
     about = "High, low; and “slack” water.\nAsk at dawn."
     path = saved(tmp_path, "t.csv", f'name,developer,about\nTide Tables,Café Müller,"{about}"\n')
     path.write_bytes(path.read_bytes() + "Piñata,Ada,Sweets.\n".encode("cp1252"))
-    for named in ("", "utf-8"):
+    for named, stray in (("", "Piñata"), ("utf-8", "Pi\ufffdata")):
         first, second = skills(read(path, encoding=named))
         assert (first.developer, first.description) == ("Café Müller", about)
-        assert (second.name[:2], second.name[3:], second.description) == ("Pi", "ata", "Sweets.")
+        assert (second.name, second.description) == (stray, "Sweets.")
     assert len(caplog.messages) == 1
 
 
@@ -77,6 +77,12 @@ def test_a_policy_that_was_once_misread_is_mended(tmp_path):
     words = "We don’t collect your e-mail address, señor."
     path = saved(tmp_path, "policy.html", f"<p>{words.encode().decode('cp1252')}")
     assert read_policy_file(path).text == words
+
+
+def test_a_policy_with_one_stray_byte(tmp_path):
+    path = saved(tmp_path, "policy.txt", "We keep no “e-mail address”, señor.\n")
+    path.write_bytes(path.read_bytes() + "© Ada".encode("cp1252"))
+    assert read_policy_file(path).text == "We keep no “e-mail address”, señor.\n© Ada"
 
 
 @pytest.mark.process

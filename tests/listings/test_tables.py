@@ -46,6 +46,15 @@ def test_japanese_from_excel(tmp_path):
     assert cells(saved(tmp_path, "t.csv", as_text([HEADER, *rows]), "cp932")) == rows
 
 
+@pytest.mark.parametrize("stray", ["Piñata", "Ada’s"])
+def test_one_stray_byte_spoils_nothing_else(tmp_path, stray):
+    rows = [*ROWS, ("Voilà", "Å", "今日は満潮だ")]
+    path = saved(tmp_path, "t.csv", as_text([("name", "maker", "descripción"), *rows]))
+    path.write_bytes(path.read_bytes() + f"{stray},,\n".encode("cp1252"))
+    assert read_table(TextFile(path), is_column).columns == ("name", "maker", "descripción")
+    assert cells(path) == [*rows, (stray, "", "")]
+
+
 def test_titles_blank_rows_and_repeated_headers_are_passed_over(tmp_path):
     rows = [["sep=;"], ["Skills, by name", "", ""], [], HEADER, ROWS[0], ["", ""], HEADER, ROWS[1]]
     table = read_table(TextFile(saved(tmp_path, "t.csv", as_text(rows, ";"))), is_column)

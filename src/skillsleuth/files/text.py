@@ -25,12 +25,13 @@ _SAMPLE_BYTES = 200_000  # chardet looks no further
 _CONTEXT = 40  # bytes that are kept at each end of a run of ASCII
 _LONG_ASCII = re.compile(rb"(?<![\t-~])([\t-~]{%d})[\t-~]+([\t-~]{%d})" % (_CONTEXT, _CONTEXT))
 # What chardet may choose from. With more, it takes short Western texts for Czech, Greek or Thai.
+# Latin-1 is for UTF-8 with a stray byte: it loses no byte, so `without_mojibake` can mend the rest.
 _FOR_TEXTS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "cp1256", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
+    *("cp1252", "latin-1", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
 )
-_FOR_TABLES = (*_FOR_TEXTS, "mac_roman", "cp1251")  # spreadsheets save in the system's own
-_NOT_ASCII_TWICE = re.compile(r"[^\0-\x7f]{2}")
+_FOR_TABLES = (*_FOR_TEXTS, "mac_roman", "cp1251", "cp1256")  # a spreadsheet uses the system's own
+_MAYBE_MISREAD = re.compile(r"[^\0-\x7f]{2}|[\x80-\x9f]")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -59,9 +60,8 @@ def read_text(path: Path, encoding: str = "") -> str:
 
 def decode(content: bytes, encoding: str = "", origin: Path | None = None) -> str:
     """The user is told of an encoding that had to be guessed, if it has an `origin`."""
-    text = content.decode(
-        _encoding_of(io.BytesIO(content), encoding, origin, _FOR_TEXTS), "replace"
-    )
+    encoding = _encoding_of(io.BytesIO(content), encoding, origin, _FOR_TEXTS)
+    text = content.decode(encoding, "replace")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -79,7 +79,7 @@ def believable(declared: str, content: bytes) -> str:
 
 def without_mojibake(text: str) -> str:
     """Mends UTF-8 that was once read in another encoding, as in "CafÃ©"."""
-    if text.isascii() or not _NOT_ASCII_TWICE.search(text):  # ftfy is slow, to import and to run
+    if text.isascii() or not _MAYBE_MISREAD.search(text):  # ftfy is slow, to import and to run
         return text
     from ftfy import fix_encoding
 
@@ -122,7 +122,7 @@ def _encoding_of(file: BinaryIO, given: str, origin: Path | None, among: Sequenc
         return given
     from chardet import detect
 
-    found = detect(_sample(file), include_encodings=among)["encoding"]
+    found = detect(_sample(file), include_encodings=among, prefer_superset=True)["encoding"]
     if found and origin:
         _tell(origin, found)
     return found or "utf-8-sig"  # no text at all, which the caller will say in its own words
@@ -168,6 +168,5 @@ def _explaining(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, UnicodeError) as error:
-        raise InputError(
-            f"{path}: {(getattr(error, 'strerror', '') or str(error)).lower()}"
-        ) from error
+        cause = getattr(error, "strerror", "") or str(error)
+        raise InputError(f"{path}: {cause.lower()}") from error

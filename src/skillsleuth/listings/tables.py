@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from skillsleuth.files.text import TextFile, read_line
+from skillsleuth.files.text import TextFile, read_line, without_mojibake
 from skillsleuth.listings.workbook import Workbook, open_workbook
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_ROW_CHARACTERS, MAX_TITLE_ROWS
@@ -36,7 +36,7 @@ class Row:
 class Table:
     """Going through it reads the file afresh, and gives the rows under the header.
 
-    Cells are stripped. Blank rows and repeats of the header are left out.
+    Cells are mended and stripped. Blank rows and repeats of the header are left out.
     """
 
     header: Row
@@ -108,7 +108,7 @@ def _split(line: str, delimiter: str) -> tuple[str, ...]:
 
 
 def _stripped(cells: Iterable[str]) -> tuple[str, ...]:
-    return tuple([cell.strip().lstrip("\ufeff") for cell in cells])
+    return tuple([without_mojibake(cell).strip().lstrip("\ufeff") for cell in cells])
 
 
 class _Lines:
