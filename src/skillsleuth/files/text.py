@@ -58,6 +58,14 @@ def read_text(path: Path, encoding: str = "") -> str:
     return decode(read_bytes(path), encoding, path)
 
 
+def text_if_readable(path: Path) -> str:
+    """For a search through a project's files, of which the skill may not use this one."""
+    try:
+        return decode(read_bytes(path))
+    except InputError:
+        return ""
+
+
 def decode(content: bytes, encoding: str = "", origin: Path | None = None) -> str:
     """The user is told of an encoding that had to be guessed, if it has an `origin`."""
     encoding = _encoding_of(io.BytesIO(content), encoding, origin, _FOR_TEXTS)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from skillsleuth.grammar.bounds import TooLargeError
 from skillsleuth.model import limits
 
 State = int
@@ -15,10 +16,6 @@ State = int
 # Counting distinct sentences is #P-hard, so some small grammars pass any limit.
 _MAX_DEPTH = 250
 _MAX_COUNT_BITS = 10_000
-
-
-class TooIntricateError(Exception):
-    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +29,8 @@ class Automata:
     def __init__(self) -> None:
         self._states: dict[_Node, State] = {}
         self._nodes: list[_Node] = []
-        self._sentences: list[int] = []
-        self._doubles: list[int] = []
+        self.sentences: list[int] = []  # how many each state has
+        self.doubles: list[int] = []  # how many of those are held twice
         self._unions: dict[tuple[State, ...], State] = {}
         self._joins: dict[tuple[State, State], State] = {}
         self._singles: dict[State, State] = {}
@@ -41,22 +38,16 @@ class Automata:
         self.nothing = self._state(0, (), ())
         self.silence = self._state(1, (), ())
 
-    def count(self, state: State) -> int:
-        return self._sentences[state]
-
-    def count_doubles(self, state: State) -> int:
-        return self._doubles[state]
-
     def double(self, state: State, rank: int) -> list[str]:
         """Of the sentences held twice, the one at this place in alphabetical order."""
         words: list[str] = []
         while (node := self._nodes[state]).ends < 2 or rank > 0:
             rank -= node.ends == 2
             for word, state in zip(node.words, node.targets, strict=True):
-                if rank < self._doubles[state]:
+                if rank < self.doubles[state]:
                     words.append(word)
                     break
-                rank -= self._doubles[state]
+                rank -= self.doubles[state]
         return words
 
     def prefix(self, word: str, state: State) -> State:
@@ -98,7 +89,7 @@ class Automata:
 
     def single(self, state: State, depth: int = 0) -> State:
         """The same sentences, each held once."""
-        if not self._doubles[state]:
+        if not self.doubles[state]:
             return state
         if state not in self._singles:
             node = self._nodes[state]
@@ -113,13 +104,13 @@ class Automata:
         state = self._states.setdefault(node, len(self._nodes))
         if state == len(self._nodes):
             self._nodes.append(node)
-            self._sentences.append((ends > 0) + sum(map(self._sentences.__getitem__, targets)))
-            self._doubles.append((ends > 1) + sum(map(self._doubles.__getitem__, targets)))
-            if self._sentences[state].bit_length() > _MAX_COUNT_BITS:
-                raise TooIntricateError
+            self.sentences.append((ends > 0) + sum(map(self.sentences.__getitem__, targets)))
+            self.doubles.append((ends > 1) + sum(map(self.doubles.__getitem__, targets)))
+            if self.sentences[state].bit_length() > _MAX_COUNT_BITS:
+                raise TooLargeError
         return state
 
     def _spend(self, work: int, depth: int = 0) -> None:
         self._work += work
         if self._work > limits.MAX_COUNTING_STEPS or depth > _MAX_DEPTH:
-            raise TooIntricateError
+            raise TooLargeError

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from skillsleuth.grammar.automata import Automata, State, TooIntricateError
+from skillsleuth.grammar.automata import Automata, State
+from skillsleuth.grammar.bounds import TooLargeError
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
 from skillsleuth.grammar.tree import Meaning
 
@@ -28,12 +29,12 @@ def count_sentences(grammar: Productions) -> SentenceCount:
     automata = Automata()
     try:
         start = _Builder(grammar, automata).build(groups, infinite)
-    except TooIntricateError:
+    except TooLargeError:
         return SentenceCount("infinite" if infinite else None)
-    doubles = automata.count_doubles(start)
+    doubles = automata.doubles[start]
     taken = min(doubles, _MAX_SUSPECTS)
     return SentenceCount(
-        "infinite" if infinite else automata.count(start),
+        "infinite" if infinite else automata.sentences[start],
         tuple(automata.double(start, index * doubles // taken) for index in range(taken)),
         complete=not infinite and taken == doubles,
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from skillsleuth.grammar import too_large
+from skillsleuth.grammar import bounds
 from skillsleuth.grammar.counting import count_sentences
 from skillsleuth.grammar.dealing import deal
 from skillsleuth.grammar.derivation import Derivation, as_tests
@@ -16,7 +16,6 @@ from skillsleuth.grammar.problems import conflicts, rule_problems
 from skillsleuth.grammar.productions import Productions
 from skillsleuth.grammar.solver import solve
 from skillsleuth.grammar.tree import Grammar
-from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.grammar import CoverMethod, CoverOptions, GrammarCover, GrammarProblem
@@ -38,7 +37,7 @@ def cover_grammar(grammar: Grammar, options: CoverOptions) -> GrammarCover:
         raise InputError(f"{grammar.path}: there is no root and no public rule; give --start")
     try:
         return _cover(grammar, options)
-    except too_large.TooLargeError as error:
+    except bounds.TooLargeError as error:
         raise InputError(f"{grammar.path}: {error}") from error
 
 
@@ -49,8 +48,7 @@ def _cover(grammar: Grammar, options: CoverOptions) -> GrammarCover:
     if not whole.all:
         causes = "".join(f"\n  {problem.message}" for problem in problems)
         raise InputError(f"{grammar.path}: the grammar allows no sentence{causes}")
-    if max(whole.size[symbol] for symbol in whole.of) > limits.MAX_SENTENCE_SIZE:
-        raise too_large.TooLargeError(too_large.SENTENCE_TOO_LONG)
+    bounds.SENTENCE.check(max(whole.size[symbol] for symbol in whole.of))
 
     wanted, shortened = shorten_lists(whole, set(flat.symbols.values()), flat.owners, options)
     cover, lower_bound = _fewest_sentences(wanted, options)
@@ -72,12 +70,12 @@ def _cover(grammar: Grammar, options: CoverOptions) -> GrammarCover:
 
 def _fewest_sentences(grammar: Productions, options: CoverOptions) -> tuple[list[Derivation], int]:
     """A cover, and a size that no cover is below."""
-    solution = solve(grammar, options.seconds)
-    if options.method is CoverMethod.LEWIS or solution.uses is None:
-        return lewis_cover(grammar), solution.lower_bound
-    cover = deal(solution.uses, options.seed)
+    uses, lower_bound = solve(grammar, options.seconds)
+    if options.method is CoverMethod.LEWIS or uses is None:
+        return lewis_cover(grammar), lower_bound
+    cover = deal(uses, options.seed)
     order = {production: index for index, production in enumerate(grammar.all)}
     cover.sort(key=lambda derivation: [order[node.production] for node in derivation.nodes()])
-    if len(cover) > solution.lower_bound:  # the solver was stopped early
+    if len(cover) > lower_bound:  # the solver was stopped early
         cover = min(cover, lewis_cover(grammar), key=len)
-    return cover, solution.lower_bound
+    return cover, lower_bound

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from skillsleuth.grammar import too_large
+from skillsleuth.grammar import bounds
 from skillsleuth.grammar.productions import Production, Symbol
-from skillsleuth.grammar.tree import JOINER, Meaning
-from skillsleuth.model import limits
+from skillsleuth.grammar.tree import Meaning, spoken
 from skillsleuth.model.grammar import GrammarTest
 
 
@@ -51,8 +50,7 @@ class Derivation:
             )
             values.append(node.production.translate(parts))
             held += len(values[-1])
-            if held > limits.MAX_TRANSLATED_CHARACTERS:
-                raise too_large.TooLargeError(too_large.TRANSLATION_TOO_LONG)
+            bounds.TRANSLATED.check(held)
         return values[0]
 
     def slots(self) -> dict[str, str]:
@@ -61,10 +59,6 @@ class Derivation:
             for node in self.nodes()
             for name, child in zip(node.production.slots, node.children, strict=False)
         }
-
-
-def spoken(words: Iterable[str]) -> str:
-    return " ".join(words).replace(f" {JOINER}", "").replace(f"{JOINER} ", "")
 
 
 def grow(symbol: Symbol, choose: Callable[[Symbol], Production]) -> Derivation:
@@ -76,8 +70,7 @@ def grow(symbol: Symbol, choose: Callable[[Symbol], Production]) -> Derivation:
         siblings, symbol = holes.pop()
         node = Derivation(choose(symbol))
         size += node.production.own_size
-        if size > limits.MAX_SENTENCE_SIZE:
-            raise too_large.TooLargeError(too_large.SENTENCE_TOO_LONG)
+        bounds.SENTENCE.check(size)
         siblings.append(node)
         holes += ((node.children, inner) for inner in reversed(node.production.symbols))
     return top[0]
@@ -101,12 +94,11 @@ def as_tests(derivations: Iterable[Derivation], meaning: Meaning) -> list[Gramma
     seen: set[Production] = set()
     for derivation in derivations:
         used = [node.production for node in derivation.nodes()]
-        if sum(production.own_size for production in used) > limits.MAX_SENTENCE_SIZE:
-            raise too_large.TooLargeError(too_large.SENTENCE_TOO_LONG)
+        bounds.SENTENCE.check(sum(production.own_size for production in used))
         covers = tuple(new.label for new in dict.fromkeys(used) if new.label and new not in seen)
         seen.update(used)
         translation = None if meaning is Meaning.NONE else derivation.translation()
-        if (translated := translated + len(translation or "")) > limits.MAX_TRANSLATED_CHARACTERS:
-            raise too_large.TooLargeError(too_large.TRANSLATION_TOO_LONG)
+        translated += len(translation or "")
+        bounds.TRANSLATED.check(translated)
         tests.append(GrammarTest(derivation.sentence(), translation, derivation.slots(), covers))
     return tests

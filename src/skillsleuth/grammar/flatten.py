@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import count
+from math import ceil
 from typing import Any
 
-from skillsleuth.grammar import too_large
+from skillsleuth.grammar import bounds
 from skillsleuth.grammar.productions import START, Production, Symbol
 from skillsleuth.grammar.tree import (
-    JOINER,
     NULL,
     VOID,
     Alternative,
@@ -17,12 +17,11 @@ from skillsleuth.grammar.tree import (
     Meaning,
     Reference,
     Repeat,
-    Rule,
     Tag,
     group,
+    spoken,
     walk,
 )
-from skillsleuth.model import limits
 
 _LABEL_LENGTH = 70
 _Part = str | Symbol | Tag
@@ -40,7 +39,9 @@ class Flattened:
         self.void = next(self._fresh)  # what VOID and undefined rules become: it has no production
         self._items = self._alternatives = 0
         for key, self._rule in grammar.rules.items():
-            self._check_nesting(self._rule)
+            # A bracket can add four levels: an optional part, its choice, a repeat and a tag.
+            levels = max(depth for _, depth in walk(self._rule.body))
+            bounds.NESTING.check(ceil(levels / 4), self._rule.place)
             self._choice(self.symbols[key], self._rule.body)
         # The starts come first, since Lewis's method works from the last line up.
         rules, self.productions = self.productions, []
@@ -48,16 +49,10 @@ class Flattened:
             self._add(START, [self.symbols[key]])
         self.productions += rules
 
-    def _check_nesting(self, rule: Rule) -> None:
-        # A bracket can add four levels: an optional part, its choice, a repeat and a tag.
-        if any(depth > 4 * limits.MAX_GRAMMAR_NESTING for _, depth in walk(rule.body)):
-            raise rule.place.error(too_large.TOO_DEEP)
-
     def _choice(self, head: Symbol, choice: Choice) -> Symbol:
         self.owners[head] = self._rule.name
         self._alternatives += len(choice.alternatives)
-        if self._alternatives > limits.MAX_ALTERNATIVES:
-            raise self._rule.place.error(too_large.TOO_MANY_ALTERNATIVES)
+        bounds.ALTERNATIVES.check(self._alternatives, self._rule.place)
         labelled = choice is self._rule.body or len(choice.alternatives) > 1
         seen = set()
         for line in choice.alternatives:
@@ -101,8 +96,7 @@ class Flattened:
         return item
 
     def _repeat(self, repeat: Repeat) -> Symbol:
-        if (repeat.most or repeat.least) > limits.MAX_REPEAT:
-            raise self._rule.place.error(too_large.over("too many repeats", limits.MAX_REPEAT))
+        bounds.REPEATS.check(repeat.most or repeat.least, self._rule.place)
         head = next(self._fresh)
         if repeat.most == 0:
             self._add(head, [])
@@ -135,9 +129,7 @@ class Flattened:
         **details: Any,
     ) -> None:
         self._items += 1 + len(parts)
-        if self._items > limits.MAX_EXPANDED_ITEMS:
-            cause = too_large.over("too many items, counting repeats", limits.MAX_EXPANDED_ITEMS)
-            raise self._rule.place.error(cause)
+        bounds.ITEMS.check(self._items, self._rule.place)
         body = tuple(part for part in parts if not isinstance(part, Tag))
         template = tuple(self._template(parts)) if translation is None else translation
         self.productions.append(
@@ -155,7 +147,7 @@ class Flattened:
             index += 1
 
     def _label(self, text: str) -> str:
-        text = text.replace(f" {JOINER}", "").replace(f"{JOINER} ", "")
+        text = spoken([text])
         if len(text) > _LABEL_LENGTH:
             text = f"{text[: _LABEL_LENGTH - 3]}..."
         return f"{self._rule.name[:_LABEL_LENGTH]}: {text}"

@@ -6,10 +6,9 @@ through a sentence-level line that is still unused, where there is one.
 
 from collections import defaultdict, deque
 
-from skillsleuth.grammar import too_large
+from skillsleuth.grammar import bounds
 from skillsleuth.grammar.derivation import Derivation, grow, wrap
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
-from skillsleuth.model import limits
 
 
 def lewis_cover(grammar: Productions) -> list[Derivation]:
@@ -103,6 +102,5 @@ class _Procedure:
     def _use(self, production: Production) -> Production:
         self._used.add(production)
         self._size += production.own_size
-        if self._size > limits.MAX_SET_SIZE:
-            raise too_large.TooLargeError(too_large.SET_TOO_LARGE)
+        bounds.TEST_SET.check(self._size)
         return production

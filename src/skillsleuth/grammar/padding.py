@@ -6,10 +6,9 @@ from functools import cache, partial
 from itertools import accumulate, chain, count
 from random import Random
 
-from skillsleuth.grammar import too_large
+from skillsleuth.grammar import bounds
 from skillsleuth.grammar.derivation import Derivation, grow
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
-from skillsleuth.model import limits
 
 _FREE_CHOICES = 60  # after so many, a random sentence takes the shortest way to its end
 _MAX_MISSES = 200
@@ -32,8 +31,7 @@ def pad(grammar: Productions, cover: list[Derivation], size: int, seed: int) -> 
             said.add(sentence)
             padding.append(derivation)
             total += sum(node.production.own_size for node in derivation.nodes())
-            if total > limits.MAX_SET_SIZE:
-                raise too_large.TooLargeError(too_large.SET_TOO_LARGE)
+            bounds.TEST_SET.check(total)
     return padding
 
 

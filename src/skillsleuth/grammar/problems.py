@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from skillsleuth.grammar.bounds import TooLargeError
 from skillsleuth.grammar.counting import SentenceCount
-from skillsleuth.grammar.derivation import Derivation, spoken
+from skillsleuth.grammar.derivation import Derivation
 from skillsleuth.grammar.flatten import Flattened
 from skillsleuth.grammar.productions import Productions, shortest_productions
-from skillsleuth.grammar.too_large import TooLargeError
-from skillsleuth.grammar.translator import OutOfStepsError, Translator
-from skillsleuth.grammar.tree import Grammar, Meaning, Reference, references
+from skillsleuth.grammar.translator import Translator
+from skillsleuth.grammar.tree import Grammar, Meaning, Reference, references, spoken
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.grammar import GrammarProblem
 
@@ -79,7 +79,7 @@ def conflicts(
             if len(found) == _MAX_CONFLICTS:
                 complete = False
                 break
-    except (OutOfStepsError, TooLargeError):
+    except TooLargeError:
         complete = False
     kind = "intent" if grammar.meaning is Meaning.INTENTS else "translation"
     problems = [

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from skillsleuth.grammar import too_large
+from skillsleuth.grammar import bounds
 from skillsleuth.grammar.tree import Meaning
-from skillsleuth.model import limits
 
 Symbol = int
 START: Symbol = 0
@@ -43,8 +42,7 @@ class Production:
 
     def translate(self, values: Sequence[str]) -> str:
         parts = [values[part] if isinstance(part, int) else part for part in self.template]
-        if sum(map(len, parts)) > limits.MAX_TRANSLATED_CHARACTERS:
-            raise too_large.TooLargeError(too_large.TRANSLATION_TOO_LONG)
+        bounds.TRANSLATED.check(sum(map(len, parts)))
         return "".join(parts) if self.written else " ".join(filter(None, parts))
 
 

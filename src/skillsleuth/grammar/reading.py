@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from skillsleuth.grammar import too_large
+from skillsleuth.grammar import bounds
 from skillsleuth.grammar.formats.bnf import BnfReader
 from skillsleuth.grammar.formats.jsgf import JsgfReader
 from skillsleuth.grammar.formats.srgs_abnf import AbnfReader
@@ -22,7 +22,6 @@ from skillsleuth.grammar.tree import (
     references,
     walk,
 )
-from skillsleuth.model import limits
 
 TextReader = Callable[[Path], str]
 
@@ -113,14 +112,10 @@ class _Linker:
     def _open(self, path: Path) -> Document:
         if known := self._opened.get(real := os.path.realpath(path)):
             return known
-        if len(self.documents) == limits.MAX_GRAMMAR_FILES:
-            raise Place(path).error(too_large.over("too many files", limits.MAX_GRAMMAR_FILES))
+        bounds.FILES.check(len(self.documents) + 1, Place(path))
         text = self._read_text(path)
         self._characters += len(text)
-        if self._characters > limits.MAX_GRAMMAR_CHARACTERS:
-            raise Place(path).error(
-                too_large.over("too many characters", limits.MAX_GRAMMAR_CHARACTERS)
-            )
+        bounds.CHARACTERS.check(self._characters, Place(path))
         document = self._opened[real] = _parse(text, path)
         self.documents.append(document)
         imports = self._imports[path] = {}
@@ -129,9 +124,8 @@ class _Linker:
         rules = self._rules[path] = {}
         for rule in document.rules:
             if (first := rules.setdefault(rule.name, rule)) is not rule:
-                raise rule.place.error(
-                    f"<{rule.name}> is already defined on line {first.place.line}"
-                )
+                line = first.place.line
+                raise rule.place.error(f"<{rule.name}> is already defined on line {line}")
         for root in document.roots:
             if root not in rules:
                 raise Place(path).error(f"the root <{root}> is not defined")

@@ -9,14 +9,12 @@ alone lead to every required production.
 import math
 import time
 from collections import Counter
-from dataclasses import dataclass
 from itertools import accumulate, compress, cycle, islice
 
 import highspy
 
-from skillsleuth.grammar import too_large
+from skillsleuth.grammar import bounds
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
-from skillsleuth.model import limits
 
 _TOLERANCE = 1e-6
 _WORDINESS_GAP = 0.02  # how near to the shortest wording is near enough
@@ -26,15 +24,8 @@ _WORDINESS_GAP = 0.02  # how near to the shortest wording is near enough
 _Shape = tuple[Symbol, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Solution:
-    """`uses` is None if no set was found in time."""
-
-    uses: Counter[Production] | None
-    lower_bound: int
-
-
-def solve(grammar: Productions, seconds: float) -> Solution:
+def solve(grammar: Productions, seconds: float) -> tuple[Counter[Production] | None, int]:
+    """The uses, or None if none were found in time, and a lower bound on the sentences."""
     deadline = time.monotonic() + seconds
     alike: dict[_Shape, list[Production]] = {}
     for production in grammar.all:
@@ -46,13 +37,13 @@ def solve(grammar: Productions, seconds: float) -> Solution:
     if math.isfinite(proved):
         bound = max(bound, math.ceil(proved - _TOLERANCE))
     if fewest is None:
-        return Solution(None, bound)
+        return None, bound
     # Of the sets with that many sentences, take one that is short to say.
     program.row_upper_ = [sum(compress(fewest, is_sentence)), *program.row_upper_[1:]]
     wordiness = [float(min(map(grammar.excess, group))) for group in alike.values()]
     shortest, _ = _minimise(program, wordiness, _WORDINESS_GAP, deadline)
     counts = dict(zip(alike, shortest or fewest, strict=True))
-    return Solution(_uses(grammar, alike, counts), bound)
+    return _uses(grammar, alike, counts), bound
 
 
 def _shape(production: Production) -> _Shape:
@@ -111,11 +102,9 @@ def _uses(
         counts[_shape(grammar.shortest[head])] += spare[head]
         for symbol in grammar.shortest[head].symbols:
             spare[symbol] += spare[head]
-    if sum(counts.values()) > limits.MAX_SET_SIZE:
-        raise too_large.TooLargeError(too_large.SET_TOO_LARGE)
+    bounds.TEST_SET.check(sum(counts.values()))
     uses: Counter[Production] = Counter()
     for shape, group in alike.items():
         uses.update(islice(cycle(group), counts[shape]))
-    if sum(each.own_size * times for each, times in uses.items()) > limits.MAX_SET_SIZE:
-        raise too_large.TooLargeError(too_large.SET_TOO_LARGE)
+    bounds.TEST_SET.check(sum(each.own_size * times for each, times in uses.items()))
     return uses

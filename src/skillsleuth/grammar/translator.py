@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
+from skillsleuth.grammar.bounds import TooLargeError
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
 from skillsleuth.model import limits
 
@@ -11,10 +12,6 @@ from skillsleuth.model import limits
 _MAX_TRANSLATIONS = 4
 
 Value = TypeVar("Value")
-
-
-class OutOfStepsError(Exception):
-    """The translator has done all the work that it is allowed, over all its sentences."""
 
 
 class _Item(NamedTuple):
@@ -25,7 +22,7 @@ class _Item(NamedTuple):
 
 class Translator:
     def __init__(self, grammar: Productions) -> None:
-        self._steps = 0
+        self._steps = 0  # over all its sentences
         # By their first word, so that a long list is not tried line by line.
         self._openings: dict[tuple[Symbol, str | None], list[Production]] = defaultdict(list)
         for production in grammar.all:
@@ -82,7 +79,7 @@ class Translator:
     def _spend(self, steps: int) -> None:
         self._steps += steps
         if self._steps > limits.MAX_PARSING_STEPS:
-            raise OutOfStepsError
+            raise TooLargeError
 
 
 def _advance(item: _Item, value: str) -> _Item:

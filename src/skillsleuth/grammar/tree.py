@@ -1,6 +1,6 @@
 """The one tree that every grammar format is read into."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -15,9 +15,8 @@ class Place:
     column: int = 0
 
     def __str__(self) -> str:
-        return (
-            f"{self.path}, line {self.line}, column {self.column}" if self.line else str(self.path)
-        )
+        position = f", line {self.line}, column {self.column}" if self.line else ""
+        return f"{self.path}{position}"
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self}: {cause}")
@@ -115,6 +114,10 @@ def phrase(text: str) -> Item:
     """The words of a token, which may hold several."""
     words = text.split()
     return words[0] if len(words) == 1 else group(*words)
+
+
+def spoken(words: Iterable[str]) -> str:
+    return " ".join(words).replace(f" {JOINER}", "").replace(f"{JOINER} ", "")
 
 
 def walk(root: Item) -> Iterator[tuple[Item, int]]:

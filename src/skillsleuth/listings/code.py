@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from skillsleuth.files.links import refuse_links_outside, within
-from skillsleuth.files.text import decode, read_bytes
+from skillsleuth.files.text import decode, read_bytes, text_if_readable
 from skillsleuth.listings.layout import project_files
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
@@ -127,7 +127,7 @@ def _checked_id(text: str, root: Path, project: Path) -> str:
         files = [path for path in files if not _is_test(path, root)]
         files += filter(None, [within(project, str(root / ".env"))])
         small = (path for path in files if path.is_file() and path.stat().st_size < 20_000)
-        return _joined(map(_text_if_readable, small))
+        return _joined(map(text_if_readable, small))
 
     found = next(filter(None, (re.search(pattern, text) for pattern in _IDS_IN_CODE)), None)
     found = found or re.search(_SKILL_ID, settings()) or re.search(_PLACEHOLDER_ID, text)
@@ -157,15 +157,7 @@ def _is_test(path: Path, root: Path) -> bool:
 
 
 def _source_text(path: Path) -> str:
-    return _COMMENT.sub("", _text_if_readable(path))
-
-
-def _text_if_readable(path: Path) -> str:
-    """The skill may not use the file. Whoever copies the folder says that it was left out."""
-    try:
-        return decode(read_bytes(path))
-    except InputError:
-        return ""
+    return _COMMENT.sub("", text_if_readable(path))
 
 
 def _runtime(path: Path) -> Runtime:

@@ -61,7 +61,7 @@ def _from_schema(schema: _Schema, path: Path) -> dict[str, Any]:
                 kind = f"{intent.intent}_{slot.name}"
                 values[kind] = spoken.get(slot.name, [])
             elif kind not in values:
-                values[kind] = _listed_values(kind, files)
+                values[kind] = _listed_values(files.get(_plain(kind)))
             slots.append({"name": slot.name, "type": kind})
         plain = list(dict.fromkeys(_LITERAL.sub(r"{\2}", line) for line in lines))
         intents.append({"name": intent.intent, "samples": plain, "slots": slots})
@@ -103,7 +103,6 @@ def _samples(schema: _Schema, files: dict[str, Path], path: Path) -> dict[str, l
     return samples
 
 
-def _listed_values(kind: str, files: dict[str, Path]) -> list[str]:
-    file = files.get(_plain(kind))
+def _listed_values(file: Path | None) -> list[str]:
     lines = read_text(file).split("\n") if file else []
     return [value for line in lines if (value := line.strip())]

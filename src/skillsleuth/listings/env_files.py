@@ -2,15 +2,13 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from dotenv.parser import parse_stream
 
 from skillsleuth.files.links import within
-from skillsleuth.files.text import decode, read_bytes
+from skillsleuth.files.text import text_if_readable
 from skillsleuth.files.walking import walk_project
-from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_FOLDER_DEPTH
 
 
@@ -19,6 +17,5 @@ def env_files(folder: Path, depth: int = MAX_FOLDER_DEPTH) -> Iterator[dict[str,
     for file in walk_project(folder, lambda inner: len(inner.parts) - len(folder.parts) > depth):
         is_env_file = file.name.startswith(".env") or file.name.endswith(".env")
         if is_env_file and (path := within(folder, str(file.relative_to(folder)))):
-            with suppress(InputError):
-                lines = parse_stream(io.StringIO(decode(read_bytes(path))))
-                yield {line.key: line.value for line in lines if line.key and line.value}
+            lines = parse_stream(io.StringIO(text_if_readable(path)))
+            yield {line.key: line.value for line in lines if line.key and line.value}

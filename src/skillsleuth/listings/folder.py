@@ -48,9 +48,8 @@ class SkillFolder:
             name = self._invocation_name(self._model(self.main_locale))
         listing = self._listings.get(self.main_locale)
         made_up = id_from_name(name or (listing.name if listing else ""))
-        return tuple(
-            dict.fromkeys(filter(None, (self.store_id, made_up, self.path.resolve().name)))
-        )
+        likeliest_first = (self.store_id, made_up, self.path.resolve().name)
+        return tuple(dict.fromkeys(filter(None, likeliest_first)))
 
     @property
     def store_id(self) -> str:
@@ -163,6 +162,11 @@ class SkillFolder:
 
     def _relative(self, path: Path | None) -> str:
         return path.relative_to(self.path).as_posix() if path else ""
+
+
+def in_locale(skill: Skill, wanted: str) -> Skill:
+    """A listing under the locale that --locale names, if it names one."""
+    return skill if wanted in ("", ALL_LOCALES) else replace(skill, locale=wanted)
 
 
 def id_from_name(name: str) -> str:

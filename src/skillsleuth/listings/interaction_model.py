@@ -125,11 +125,9 @@ class _Model(AlexaJson):
         return {intent.name: intent for intent in reversed(self.dialog.intents)}
 
     @cached_property
-    def prompts_by_id(self) -> dict[str, tuple[str, ...]]:
+    def variations(self) -> dict[str, tuple[str, ...]]:
+        """By their prompt's id."""
         return {p.id: tuple(v.value for v in p.variations) for p in self.prompts}
-
-    def variations(self, prompt_id: str) -> tuple[str, ...]:
-        return self.prompts_by_id.get(prompt_id, ())
 
 
 def locale_of(name: str) -> str | None:
@@ -186,7 +184,7 @@ def _intent(intent: _Intent, model: _Model) -> Intent:
         has_dialog=declared is not None,
         auto_delegate=declared is not None and strategy == "ALWAYS",
         needs_confirmation=dialog.confirmation_required,
-        confirmation_prompts=model.variations(dialog.prompts.confirmation),
+        confirmation_prompts=model.variations.get(dialog.prompts.confirmation, ()),
     )
 
 
@@ -199,10 +197,10 @@ def _slot(slot: _Slot, declared: _DialogSlot | None, model: _Model) -> Slot:
         multiple=bool(slot.multiple_values and slot.multiple_values.enabled),
         required=rules.elicitation_required,
         needs_confirmation=rules.confirmation_required,
-        elicitation_prompts=model.variations(rules.prompts.elicitation),
-        confirmation_prompts=model.variations(rules.prompts.confirmation),
+        elicitation_prompts=model.variations.get(rules.prompts.elicitation, ()),
+        confirmation_prompts=model.variations.get(rules.prompts.confirmation, ()),
         validations=tuple(
-            Validation(check.type, _operands(check), model.variations(check.prompt))
+            Validation(check.type, _operands(check), model.variations.get(check.prompt, ()))
             for check in rules.validations
         ),
     )

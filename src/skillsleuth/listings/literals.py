@@ -2,13 +2,11 @@
 
 import re
 from collections import defaultdict
-from contextlib import suppress
 from pathlib import Path
 
-from skillsleuth.files.text import decode, read_bytes
+from skillsleuth.files.text import text_if_readable
 from skillsleuth.listings.layout import project_files
 from skillsleuth.model import limits
-from skillsleuth.model.errors import InputError
 
 _NAME = r"(?<![\w$-])([A-Za-z_$][\w$-]{0,60})"
 _VALUE = r"(?:Bearer |Basic )?([\w+/=.:~!#$%&*@^-]{16,500})"
@@ -30,8 +28,7 @@ def named_literals(folder: Path) -> list[tuple[str, str]]:
     for size, path in sorted(file for file in files if file[1].suffix in _PATTERNS):
         if size > limits.MAX_SOURCE_BYTES or (room := room - size) < 0:
             break
-        with suppress(InputError):
-            for name, value in _PATTERNS[path.suffix].findall(decode(read_bytes(path))):
-                values[name].add(value)
+        for name, value in _PATTERNS[path.suffix].findall(text_if_readable(path)):
+            values[name].add(value)
     few = (name for name in values if len(values[name]) <= _MOST_VALUES)
     return sorted((name, value) for name in few for value in values[name])

@@ -76,18 +76,20 @@ class Manifest(AlexaJson):
         publishing = self.publishing_information
         privacy = self.privacy_and_compliance
         custom = self.apis.custom
-        listing = publishing.locales.get(skill.locale)
+        listing = publishing.locales.get(skill.locale, Listing())
         links = privacy.locales.get(skill.locale, _Links())
-        skill = replace(
+        interfaces = (*custom.interfaces, *custom.dialog_management.dialog_managers)
+        return replace(
             skill,
-            has_listing=listing is not None,
+            has_listing=skill.locale in publishing.locales,
+            name=listing.name or skill.name,
+            summary=listing.summary,
+            description=listing.description,
+            example_phrases=tuple(filter(None, listing.example_phrases)),
             category=publishing.category or None,
             testing_instructions=publishing.testing_instructions,
             permissions=tuple(permission.name for permission in self.permissions),
-            interfaces=tuple(
-                item.type
-                for item in (*custom.interfaces, *custom.dialog_management.dialog_managers)
-            ),
+            interfaces=tuple(interface.type for interface in interfaces),
             child_directed=privacy.is_child_directed,
             uses_personal_info=privacy.uses_personal_info,
             uses_health_info=privacy.uses_health_info,
@@ -95,15 +97,6 @@ class Manifest(AlexaJson):
             contains_ads=privacy.contains_ads,
             terms_url=links.terms_of_use_url.strip(),
             privacy_policy=PrivacyPolicy.declared(links.privacy_policy_url.strip()),
-        )
-        if listing is None:
-            return skill
-        return replace(
-            skill,
-            name=listing.name or skill.name,
-            summary=listing.summary,
-            description=listing.description,
-            example_phrases=tuple(filter(None, listing.example_phrases)),
         )
 
 
@@ -141,13 +134,9 @@ def read_product(path: Path, locale: str) -> Product | None:
         return None
     product = parse(_ProductFile, data, path)
     listing = product.publishing_information.locales.get(locale, Listing())
-    return Product(
-        id=product_id(product.reference_name),
-        reference_name=product.reference_name,
-        name=listing.name or product.reference_name,
-        type=product.type,
-        summary=listing.summary,
-    )
+    reference = product.reference_name
+    name = listing.name or reference
+    return Product(product_id(reference), reference, name, product.type, listing.summary)
 
 
 def product_id(reference_name: str) -> str:

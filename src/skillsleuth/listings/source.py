@@ -11,9 +11,10 @@ from skillsleuth.files.text import TextFile
 from skillsleuth.listings.catalogue.columns import Columns, field_of, listed_columns, match_columns
 from skillsleuth.listings.catalogue.exported import is_export, read_export
 from skillsleuth.listings.catalogue.folders import read_folder, read_place
-from skillsleuth.listings.catalogue.listing_file import read_listings, row_reader
+from skillsleuth.listings.catalogue.listing_file import read_listings
 from skillsleuth.listings.catalogue.records import Record, Records, read_records
 from skillsleuth.listings.catalogue.repeats import without_repeats
+from skillsleuth.listings.catalogue.rows import RowReader
 from skillsleuth.listings.folder import ALL_LOCALES
 from skillsleuth.listings.interaction_model import checked_locale
 from skillsleuth.listings.labels import folded
@@ -62,7 +63,7 @@ def places_listed(source: str, mapped: Mapping[str, str], encoding: str) -> Iter
         file = TextFile(Path(source).expanduser(), encoding)
         if file.path.is_file() and not is_export(file):
             records, columns = _table(file, mapped)
-            reader = row_reader(records, columns)
+            reader = RowReader(columns, records.top())
             places = (reader.place(row) for row in records.read() if isinstance(row, Record))
             yield from (file.path.parent / place for place in places if place)
 
@@ -87,7 +88,7 @@ def _local(path: Path, options: SourceOptions) -> Iterable[Entry | BadRow]:
     if log := find_log(records, columns, options.columns):
         from skillsleuth.listings.logs.reader import read_conversations
 
-        return read_conversations(records, columns, log, options.locale.removeprefix(ALL_LOCALES))
+        return read_conversations(records, columns, log, options.locale)
     if options.listings_only:
         _check_judgeable(records, columns, options.locale)
     return read_listings(records, columns, options.locale)
@@ -133,13 +134,7 @@ def _live(address: str, options: SourceOptions, client: HttpClient) -> Iterator[
         urlsplit(address)
     except ValueError as error:
         raise InputError(f"{address}: not a valid address") from error
-    locale = options.locale.removeprefix(ALL_LOCALES)
-    return (
-        replace(item, skill=replace(item.skill, locale=locale))
-        if locale and isinstance(item, Entry)
-        else item
-        for item in read_category(address, client, options.delay, options.known)
-    )
+    return read_category(address, client, options.delay, options.known, options.locale)
 
 
 def _at_least_one(found: Iterator[Entry | BadRow], source: str) -> Iterator[Entry | BadRow]:

@@ -5,12 +5,11 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from typing import TextIO
 
 from skillsleuth.files.text import TextFile, read_line, without_mojibake
-from skillsleuth.listings.workbook import Workbook, open_workbook
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_ROW_CHARACTERS, MAX_TITLE_ROWS
 
@@ -111,7 +110,7 @@ def _stripped(cells: Iterable[str]) -> tuple[str, ...]:
     return tuple([without_mojibake(cell).strip().lstrip("\ufeff") for cell in cells])
 
 
-class _Lines:
+class _Lines(Iterator[str]):
     """Lines that can be given back, so that one open quote does not swallow the rows after it."""
 
     def __init__(self, file: TextIO) -> None:
@@ -119,9 +118,6 @@ class _Lines:
         self._returned: deque[str] = deque()
         self.taken: list[str] = []
         self.number = self._length = 0
-
-    def __iter__(self) -> "_Lines":
-        return self
 
     def __next__(self) -> str:
         pending = self._returned
@@ -193,10 +189,17 @@ def _fitted(line: int, cells: tuple[str, ...], width: int, after_problem: bool) 
 
 
 def _sheets(path: Path, is_column: Callable[[str], object]) -> Iterator[tuple[Rank, Table]]:
+    from skillsleuth.listings.workbook import open_workbook  # openpyxl is slow to import
+
+    def rows(sheet: str, width: int) -> Iterator[Row]:
+        with open_workbook(path) as workbook:
+            for row in starmap(_sheet_row, workbook.rows(sheet)):
+                yield row if row.problem else Row(row.line, (row.cells + ("",) * width)[:width])
+
     with open_workbook(path) as workbook:
         for sheet in workbook.sheets:
-            if found := _header(_top(_cells(workbook, sheet)), is_column):
-                read = partial(_sheet_rows, path, sheet, len(found[1].cells))
+            if found := _header(_top(starmap(_sheet_row, workbook.rows(sheet))), is_column):
+                read = partial(rows, sheet, len(found[1].cells))
                 yield found[0], Table(found[1], read)
 
 
@@ -209,12 +212,5 @@ def _top(rows: Iterable[Row]) -> Iterator[Row]:
             return
 
 
-def _sheet_rows(path: Path, sheet: str, width: int) -> Iterator[Row]:
-    with open_workbook(path) as workbook:
-        for row in _cells(workbook, sheet):
-            yield row if row.problem else Row(row.line, (row.cells + ("",) * width)[:width])
-
-
-def _cells(workbook: Workbook, sheet: str) -> Iterator[Row]:
-    for line, cells in workbook.rows(sheet):
-        yield Row(line, (), _TOO_LONG) if cells is None else Row(line, _stripped(cells))
+def _sheet_row(line: int, cells: list[str] | None) -> Row:
+    return Row(line, (), _TOO_LONG) if cells is None else Row(line, _stripped(cells))

@@ -15,6 +15,11 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Literal, NoReturn
 from xml.parsers import expat
 
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
+from openpyxl.utils.cell import column_index_from_string
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
+from openpyxl.utils.escape import unescape
+
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import (
     MAX_FILE_BYTES,
@@ -102,8 +107,6 @@ class Workbook:
 
     def rows(self, sheet: str) -> Iterator[tuple[int, list[str] | None]]:
         """Each with its number. One that is over the limit has None for its cells."""
-        from openpyxl.utils.cell import column_index_from_string
-
         text, cells, cell = _Text(), list[str](), dict[str, str]()
         line = column = length = total = 0
         for kind, name, attributes in self._events(sheet):
@@ -130,8 +133,6 @@ class Workbook:
                 yield line, cells if length <= MAX_ROW_CHARACTERS else None
 
     def _value(self, written: str | None, cell: dict[str, str]) -> str | None:
-        from openpyxl.utils.escape import unescape
-
         kind = cell.get("t", "n")
         if not written:
             return written
@@ -144,8 +145,6 @@ class Workbook:
         return str(unescape(written))
 
     def _number(self, written: str, style: int) -> str:
-        from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
-
         number = float(written) if set(written) & set(".eE") else int(written)
         if style in self._dates:
             with suppress(OverflowError, ValueError):
@@ -161,8 +160,6 @@ class Workbook:
         return self._spool.read(end - start).decode(errors="surrogatepass")
 
     def _read_strings(self, part: str) -> None:
-        from openpyxl.utils.escape import unescape
-
         text = _Text()
         for kind, name, _ in self._events(part):
             text.feed(kind, name)
@@ -176,8 +173,6 @@ class Workbook:
 
     def _read_styles(self, part: str) -> None:
         """A date is a number with a style that shows it as one."""
-        from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
-
         formats = {str(number): code for number, code in BUILTIN_FORMATS.items()}
         style = None
         for name, attributes in self._elements(part):

@@ -4,21 +4,21 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from lark import Token
+from lark import Token, Tree, v_args
 
-from skillsleuth.grammar.formats.parsing import COMMENTS, Reader
-from skillsleuth.grammar.tree import Alternative, Choice, Document, Item, Reference, Rule, group
+from skillsleuth.grammar.formats.parsing import COMMENTS, Reader, rule_name
+from skillsleuth.grammar.tree import Alternative, Choice, Document, Item, Rule, group
 
 # A full stop ends a rule unless it is inside a word. A translation ends its alternative, so the
 # bar after one may be left out, as it is in places in the report.
 _SYNTAX = r"""
-start: rule+
-rule: RULE _DEFINES lines "."
+start: definition+
+definition: RULE _DEFINES lines "."
 lines: (marked "|"? | bare "|")* (marked | bare) -> choice
 marked: item+ TRANSLATION -> line
 bare: item+ MARK? -> line
 choice: alternative ("|" alternative)*
-alternative: item+
+alternative: item+ -> line
 ?item: WORD -> word
      | QUOTED -> quoted
      | RULE -> reference
@@ -39,22 +39,21 @@ _PLACEHOLDER = re.compile(r"\{(\d{1,9})\}")
 _MARKS = ("S", "SS", "*S*", "*SS*")
 
 
+@v_args(inline=True)
 class BnfReader(Reader):
     syntax = _SYNTAX + COMMENTS
     terms = {"_DEFINES": "'='", "TRANSLATION": "'->'", "MARK": "'*S*'"}  # noqa: RUF012
 
-    def start(self, definitions: list[list[Any]]) -> Document:
-        rules = [Rule(_name(token), body, self.place(token)) for token, body in definitions]
-        roots = [_name(token) for token, _ in definitions if token.startswith("<<")]
+    def start(self, *trees: Tree[Any]) -> Document:
+        definitions: list[list[Any]] = [tree.children for tree in trees]
+        rules = [Rule(rule_name(token), body, self.place(token)) for token, body in definitions]
+        roots = [rule_name(token) for token, _ in definitions if token.startswith("<<")]
         return Document(self.path, _read_marks(rules), tuple(roots or [rules[0].name]))
 
-    def rule(self, children: list[Any]) -> list[Any]:
-        return children
-
-    def line(self, children: list[Any]) -> Alternative:
+    def line(self, *children: Item) -> Alternative:
         *items, token = children
         if not isinstance(token, Token):
-            return Alternative(tuple(children))
+            return Alternative(children)
         if token.type == "MARK":
             return Alternative((*items, str(token)))
         text = token[2:].strip()
@@ -69,18 +68,8 @@ class BnfReader(Reader):
         is_call = text.endswith(")") and text.partition("(")[0].strip().isidentifier()
         return Alternative(tuple(items), translation=tuple(parts), sentence_level=is_call)
 
-    def alternative(self, items: list[Item]) -> Alternative:
-        return Alternative(tuple(items))
-
-    def quoted(self, tokens: list[Token]) -> Item:
-        return group(*tokens[0][1:-1].split())
-
-    def reference(self, tokens: list[Token]) -> Reference:
-        return Reference(_name(tokens[0]), self.place(tokens[0]))
-
-
-def _name(token: str) -> str:
-    return token.strip("<>").strip()
+    def quoted(self, token: Token) -> Item:
+        return group(*token[1:-1].split())
 
 
 def _read_marks(rules: list[Rule]) -> tuple[Rule, ...]:

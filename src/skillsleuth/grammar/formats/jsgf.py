@@ -1,9 +1,8 @@
 """The JSpeech Grammar Format, 1.0."""
 
 import re
-from typing import Any
 
-from lark import Token
+from lark import Token, v_args
 
 from skillsleuth.grammar.formats.parsing import COMMENTS, Reader
 from skillsleuth.grammar.tree import (
@@ -42,16 +41,16 @@ RULE: /<[^<>\s]+>/
 TAG: /\{(?:[^}\\]|\\[\s\S])*\}/
 WEIGHT: /\/\s*(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?[fFdD]?\s*\//
 """
-_SPECIAL = {"<NULL>": NULL, "<VOID>": VOID}
 _ESCAPE = re.compile(r'\\([\\"{}])')
 
 
+@v_args(inline=True)
 class JsgfReader(Reader):
     syntax = _SYNTAX + COMMENTS
     terms = {"HEADER": "'#JSGF V1.0;'"}  # noqa: RUF012
+    special_rules = {"NULL": NULL, "VOID": VOID}  # noqa: RUF012
 
-    def start(self, children: list[Any]) -> Document:
-        _, name, *body = children
+    def start(self, _header: Token | None, name: Token, *body: Rule | Reference) -> Document:
         return Document(
             self.path,
             rules=tuple(part for part in body if isinstance(part, Rule)),
@@ -59,30 +58,19 @@ class JsgfReader(Reader):
             imports=tuple(part for part in body if isinstance(part, Reference)),
         )
 
-    def imported(self, tokens: list[Token]) -> Reference:
-        name, place = tokens[0][1:-1], self.place(tokens[0])
+    def imported(self, token: Token) -> Reference:
+        name, place = token[1:-1], self.place(token)
         if "." not in name:
             raise place.error(f"expected <grammar.rule> or <grammar.*>, found <{name}>")
         return Reference(name, place)
 
-    def rule(self, children: list[Any]) -> Rule:
-        public, name, body = children
-        if name in _SPECIAL:
-            raise self.place(name).error(f"{name} is reserved and cannot be defined")
-        return Rule(name[1:-1], body, self.place(name), public=public is not None)
-
-    def alternative(self, children: list[Any]) -> Alternative:
-        token, *items = children
+    def alternative(self, token: Token | None, *items: Item) -> Alternative:
         weight = float(token[1:-1].strip().rstrip("fFdD")) if token else 1
         # JSGF says that an alternative of weight zero cannot be spoken.
-        return Alternative(tuple(items if weight else (VOID, *items)), weight)
+        return Alternative(items if weight else (VOID, *items), weight)
 
-    def quoted(self, tokens: list[Token]) -> Item:
-        return phrase(_ESCAPE.sub(r"\1", tokens[0][1:-1]))
+    def quoted(self, token: Token) -> Item:
+        return phrase(_ESCAPE.sub(r"\1", token[1:-1]))
 
-    def reference(self, tokens: list[Token]) -> Item:
-        return _SPECIAL.get(tokens[0]) or Reference(tokens[0][1:-1], self.place(tokens[0]))
-
-    def tagged(self, children: list[Any]) -> Item:
-        item, tag = children
+    def tagged(self, item: Item, tag: Token) -> Item:
         return group(item, Tag(_ESCAPE.sub(r"\1", tag[1:-1])))

@@ -6,12 +6,20 @@ from functools import cache
 from pathlib import Path
 from typing import cast
 
-from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from skillsleuth.grammar import too_large
-from skillsleuth.grammar.tree import Alternative, Choice, Document, Item, Place, Repeat
-from skillsleuth.model import limits
+from skillsleuth.grammar import bounds
+from skillsleuth.grammar.tree import (
+    Alternative,
+    Choice,
+    Document,
+    Item,
+    Place,
+    Reference,
+    Repeat,
+    Rule,
+)
 
 COMMENTS = r"""
 %ignore /\s+/
@@ -31,6 +39,7 @@ _DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
 _PATH: ContextVar[Path] = ContextVar("the file being read")
 
 
+@v_args(inline=True)
 class Reader(Transformer[Token, Document]):
     """A format is a Lark grammar, and a method for each of its rules that builds the tree.
 
@@ -39,6 +48,7 @@ class Reader(Transformer[Token, Document]):
 
     syntax: str
     terms: Mapping[str, str]
+    special_rules: Mapping[str, Item] = {}
 
     @property
     def path(self) -> Path:
@@ -51,12 +61,12 @@ class Reader(Transformer[Token, Document]):
         depth = alternatives = 0
         try:
             for token in parser.iter_parse():
-                depth += _DEPTH.get(token, 0)
-                alternatives += token == "|"
-                if depth > limits.MAX_GRAMMAR_NESTING:
-                    raise self.place(token).error(too_large.TOO_DEEP)
-                if alternatives > limits.MAX_ALTERNATIVES:
-                    raise self.place(token).error(too_large.TOO_MANY_ALTERNATIVES)
+                if token == "|":
+                    alternatives += 1
+                    bounds.ALTERNATIVES.check(alternatives, self.place(token))
+                elif token in _DEPTH:
+                    depth += _DEPTH[token]
+                    bounds.NESTING.check(depth, self.place(token))
             return cast(Document, parser.feed_eof())  # type: ignore[no-untyped-call]
         except (UnexpectedCharacters, UnexpectedToken) as error:
             if isinstance(error, UnexpectedToken) and error.token.type == "$END":
@@ -70,20 +80,29 @@ class Reader(Transformer[Token, Document]):
     def place(self, token: Token) -> Place:
         return Place(self.path, token.line or 0, token.column or 0)
 
-    def choice(self, alternatives: list[Alternative]) -> Choice:
-        return Choice(tuple(alternatives))
+    def rule(self, scope: Token | None, token: Token, body: Choice) -> Rule:
+        if rule_name(token) in self.special_rules:
+            raise self.place(token).error(f"{token} is reserved and cannot be defined")
+        return Rule(rule_name(token), body, self.place(token), public=scope == "public")
 
-    def word(self, tokens: list[Token]) -> str:
-        return str(tokens[0])
+    def reference(self, token: Token) -> Item:
+        name = rule_name(token)
+        return self.special_rules.get(name) or Reference(name, self.place(token))
 
-    def optional(self, items: list[Item]) -> Repeat:
-        return Repeat(items[0], 0, 1)
+    def choice(self, *alternatives: Alternative) -> Choice:
+        return Choice(alternatives)
 
-    def any_times(self, items: list[Item]) -> Repeat:
-        return Repeat(items[0], 0, None)
+    def word(self, token: Token) -> str:
+        return str(token)
 
-    def some_times(self, items: list[Item]) -> Repeat:
-        return Repeat(items[0], 1, None)
+    def optional(self, item: Item) -> Repeat:
+        return Repeat(item, 0, 1)
+
+    def any_times(self, item: Item) -> Repeat:
+        return Repeat(item, 0, None)
+
+    def some_times(self, item: Item) -> Repeat:
+        return Repeat(item, 1, None)
 
     def _expected(self, lark: Lark, parser: InteractiveParser) -> str:
         terms = {**_TERMS, **self.terms}
@@ -93,6 +112,11 @@ class Reader(Transformer[Token, Document]):
         }
         *others, last = sorted(names, key=lambda name: (name.startswith("'"), name))
         return f"{', '.join(others)} or {last}" if others else last
+
+
+def rule_name(token: str) -> str:
+    """Without its $ or its angle brackets."""
+    return token.removeprefix("$").strip("<>").strip()
 
 
 @cache

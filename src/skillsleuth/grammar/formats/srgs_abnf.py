@@ -1,8 +1,6 @@
 """The Speech Recognition Grammar Specification 1.0, in its ABNF form."""
 
-from typing import Any
-
-from lark import Token
+from lark import Token, v_args
 
 from skillsleuth.grammar.formats.parsing import COMMENTS, Reader
 from skillsleuth.grammar.formats.srgs import SPECIAL_RULES, repeat, uri_reference
@@ -46,8 +44,10 @@ _LANGUAGE: /![A-Za-z][A-Za-z0-9-]*/
 """
 
 
+@v_args(inline=True)
 class AbnfReader(Reader):
     syntax = _SYNTAX + COMMENTS
+    special_rules = SPECIAL_RULES
     terms = {  # noqa: RUF012
         "_HEADER": "'#ABNF 1.0;'",
         "STRING": "a quoted phrase",
@@ -57,7 +57,7 @@ class AbnfReader(Reader):
         "_LANGUAGE": "a language",
     }
 
-    def start(self, children: list[Any]) -> Document:
+    def start(self, *children: object) -> Document:
         rules = tuple(part for part in children if isinstance(part, Rule))
         roots = [part for part in children if isinstance(part, Reference)]
         if len(roots) > 1:
@@ -68,41 +68,29 @@ class AbnfReader(Reader):
         base = next(filter(None, [*bases[-1:], *metas]), "")
         return Document(self.path, rules, tuple(root.name for root in roots), base=base)
 
-    def root(self, tokens: list[Token]) -> Reference:
-        return Reference(tokens[0][1:], self.place(tokens[0]))
+    def root(self, token: Token) -> Reference:
+        return Reference(token[1:], self.place(token))
 
-    def meta(self, tokens: list[Token]) -> tuple[str, str]:
-        return tokens[0][1:-1], tokens[1][1:-1]
+    def meta(self, name: Token, content: Token) -> tuple[str, str]:
+        return name[1:-1], content[1:-1]
 
-    def rule(self, children: list[Any]) -> Rule:
-        scope, name, body = children
-        if name[1:] in SPECIAL_RULES:
-            raise self.place(name).error(f"{name} is reserved and cannot be defined")
-        return Rule(name[1:], body, self.place(name), public=scope == "public")
+    def alternative(self, weight: Token | None, *items: Item) -> Alternative:
+        return Alternative(items, float(weight[1:-1]) if weight else 1)
 
-    def alternative(self, children: list[Any]) -> Alternative:
-        weight, *items = children
-        return Alternative(tuple(items), float(weight[1:-1]) if weight else 1)
-
-    def repeated(self, children: list[Any]) -> Item:
-        item, token = children
+    def repeated(self, item: Item, token: Token) -> Item:
         times, _, _probability = token[1:-1].partition("/")
         return repeat(item, times, self.place(token))
 
-    def quoted(self, tokens: list[Token]) -> Item:
-        return phrase(tokens[0][1:-1])
+    def quoted(self, token: Token) -> Item:
+        return phrase(token[1:-1])
 
-    def reference(self, tokens: list[Token]) -> Item:
-        name = tokens[0][1:]
-        return SPECIAL_RULES.get(name) or Reference(name, self.place(tokens[0]))
+    def external(self, token: Token) -> Reference:
+        return uri_reference(_address(token), self.place(token))
 
-    def external(self, tokens: list[Token]) -> Reference:
-        return uri_reference(_address(tokens[0]), self.place(tokens[0]))
+    def tag(self, token: Token) -> Tag:
+        return Tag(token[3:-3] if token.startswith("{!{") else token[1:-1])
 
-    def tag(self, tokens: list[Token]) -> Tag:
-        return Tag(tokens[0][3:-3] if tokens[0].startswith("{!{") else tokens[0][1:-1])
-
-    def nothing(self, _: list[Token]) -> Item:
+    def nothing(self) -> Item:
         return NULL
 
 

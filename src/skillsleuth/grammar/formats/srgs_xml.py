@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
 
-from skillsleuth.grammar import too_large
+from skillsleuth.grammar import bounds
 from skillsleuth.grammar.formats.srgs import SPECIAL_RULES, repeat, uri_reference
 from skillsleuth.grammar.tree import (
     Alternative,
@@ -22,11 +22,10 @@ from skillsleuth.grammar.tree import (
     group,
     phrase,
 )
-from skillsleuth.model import limits
 
 _NAMESPACE = "http://www.w3.org/2001/06/grammar"
 _BASE = "http://www.w3.org/XML/1998/namespace base"
-_LONGEST_NAMESPACE = 500
+_URI_LENGTH = bounds.Bound("a namespace is too long", 500)  # it is copied into every name
 _HEADER_ELEMENTS = ("meta", "metadata", "lexicon", "tag")
 _WEIGHT = re.compile(r"\d+(?:\.\d*)?|\.\d+")
 
@@ -75,7 +74,7 @@ def _parse(text: str, path: Path) -> _Element:
     parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_NEVER)
     parser.specified_attributes = True  # a default from the DTD would be copied to every element
     parser.buffer_text = True
-    parser.buffer_size = limits.MAX_GRAMMAR_CHARACTERS * 4  # so that no word is cut in two
+    parser.buffer_size = bounds.CHARACTERS.most * 4  # so that no word is cut in two
     open_elements = [_Element("", {}, Place(path))]
     body = text.lstrip()
     blank_lines = text.count("\n", 0, len(text) - len(body))
@@ -84,8 +83,7 @@ def _parse(text: str, path: Path) -> _Element:
         return Place(path, parser.CurrentLineNumber + blank_lines, parser.CurrentColumnNumber + 1)
 
     def start(qualified: str, attributes: dict[str, str]) -> None:
-        if len(open_elements) > limits.MAX_GRAMMAR_NESTING:
-            raise here().error(too_large.TOO_DEEP)
+        bounds.NESTING.check(len(open_elements), here())
         namespace, _, name = qualified.rpartition(" ")
         element = _Element(name if namespace in ("", _NAMESPACE) else "", attributes, here())
         open_elements[-1].content.append(element)
@@ -94,11 +92,7 @@ def _parse(text: str, path: Path) -> _Element:
     def refuse_entity(name: str, *_: object) -> None:
         raise here().error(f"entities are never loaded: write the text of &{name}; out in full")
 
-    def check_namespace(_: object, uri: str | None) -> None:
-        if len(uri or "") > _LONGEST_NAMESPACE:  # it is copied into every element's name
-            raise here().error(too_large.over("a namespace is too long", _LONGEST_NAMESPACE))
-
-    parser.StartNamespaceDeclHandler = check_namespace
+    parser.StartNamespaceDeclHandler = lambda _, uri: _URI_LENGTH.check(len(uri or ""), here())
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: open_elements.pop()
     parser.CharacterDataHandler = lambda data: open_elements[-1].content.append(data)
@@ -134,10 +128,9 @@ def _items(element: _Element) -> tuple[Item, ...]:
 
 def _item(element: _Element) -> Item:
     match element.name:
-        case "item" if "repeat" in element.attributes:
-            return repeat(group(*_items(element)), element.attributes["repeat"], element.place)
         case "item":
-            return group(*_items(element))
+            content, times = group(*_items(element)), element.attributes.get("repeat")
+            return content if times is None else repeat(content, times, element.place)
         case "one-of":
             if alternatives := tuple(map(_alternative, element.children("item"))):
                 return Choice(alternatives)

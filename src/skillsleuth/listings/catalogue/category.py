@@ -10,6 +10,7 @@ from lxml.html import HtmlElement
 from skillsleuth.listings import store_page
 from skillsleuth.listings.catalogue.folders import bad_row
 from skillsleuth.listings.catalogue.store_client import StoreClient, joined
+from skillsleuth.listings.folder import in_locale
 from skillsleuth.listings.labels import asin_in
 from skillsleuth.listings.store_page import BlockedError
 from skillsleuth.model.catalogue import BadRow, Entry
@@ -22,7 +23,7 @@ _FAILURES_IN_A_ROW = 5
 
 
 def read_category(
-    address: str, client: HttpClient, delay: float, known: Collection[str] = ()
+    address: str, client: HttpClient, delay: float, known: Collection[str], locale: str
 ) -> Iterator[Entry | BadRow]:
     """Pages are fetched only as entries are taken. The skills in `known` are passed over.
 
@@ -34,7 +35,7 @@ def read_category(
         for found in _asins(address, store):
             if found in known:
                 continue
-            item = found if isinstance(found, BadRow) else _listing(address, found, store)
+            item = found if isinstance(found, BadRow) else _listing(address, found, store, locale)
             yield item
             failures = failures + 1 if isinstance(item, BadRow) else 0
             if failures == _FAILURES_IN_A_ROW:
@@ -45,10 +46,11 @@ def read_category(
         yield BadRow(where, f"{cause}. Nothing more was fetched", blocked=True)
 
 
-def _listing(address: str, asin: str, store: StoreClient) -> Entry | BadRow:
+def _listing(address: str, asin: str, store: StoreClient, locale: str) -> Entry | BadRow:
     where = urljoin(address, f"/dp/{asin}")  # without the link's tracking
     try:
-        return Entry(store_page.parse_store_page(store.page(where), where, asin, where), where)
+        skill = store_page.parse_store_page(store.page(where), where, asin, where)
+        return Entry(in_locale(skill, locale), where)
     except BlockedError:
         raise
     except InputError as error:

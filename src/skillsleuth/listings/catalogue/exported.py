@@ -47,9 +47,8 @@ def _entry(validator: SchemaValidator, where: str, line: object) -> Entry | BadR
         recording = validator.validate_python(line["recording"])
     except ValidationError as error:
         first = error.errors()[0]
-        return BadRow(
-            where, f"recording.{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}"
-        )
+        field = ".".join(map(str, first["loc"]))
+        return BadRow(where, f"recording.{field}: {first['msg'].lower()}")
     if len(recording.steps) > MAX_IMPORTED_TURNS:
         return BadRow(where, TOO_MANY_TURNS)
     for index, step in enumerate(recording.steps):

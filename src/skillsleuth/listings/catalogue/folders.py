@@ -6,7 +6,7 @@ from pathlib import Path
 
 from skillsleuth.files.earlier_results import is_earlier_result
 from skillsleuth.files.walking import SKIPPED_FOLDERS, is_hidden
-from skillsleuth.listings.folder import ALL_LOCALES, SkillFolder
+from skillsleuth.listings.folder import SkillFolder, in_locale
 from skillsleuth.listings.interaction_model import locale_of
 from skillsleuth.listings.store_page import PAGE_SUFFIXES, BlockedError, read_store_page
 from skillsleuth.model.catalogue import BadRow, Entry
@@ -20,9 +20,7 @@ def read_place(path: Path, locale: str) -> list[Entry]:
     """One saved page, or one project in each locale that is asked for."""
     try:
         if path.is_file():
-            skill = read_store_page(path)
-            keeps_locale = locale in ("", ALL_LOCALES)
-            return [Entry(skill if keeps_locale else replace(skill, locale=locale), str(path))]
+            return [Entry(in_locale(read_store_page(path), locale), str(path))]
         project = SkillFolder(path)
         # Namesakes abound in a crawl, so a project without a store id goes by its folder.
         skill_id = project.store_id or path.resolve().name
@@ -50,9 +48,8 @@ def read_folder(root: Path, locale: str) -> Iterator[Entry | BadRow]:
             # Many repositories have a "final" or a "skill", so the name alone will not do.
             if place != root and entry.skill.id in (place.name, place.stem):
                 path = place.relative_to(root).with_name(entry.skill.id).as_posix()
-                yield replace(entry, skill=replace(entry.skill, id=path))
-            else:
-                yield entry
+                entry = replace(entry, skill=replace(entry.skill, id=path))
+            yield entry
 
 
 def bad_row(where: str, error: InputError) -> BadRow:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -17,6 +18,7 @@ from skillsleuth.model.limits import MAX_BULK_JSON_VALUES, MAX_ROW_CHARACTERS
 
 _CHUNK = 1 << 16
 _MAX_COLUMNS = 2000
+_TOP_ROWS = 200
 _ARRAY = re.compile(r'\s*(?:\{\s*"[^"]*"\s*:\s*)?\[(?=\s*[{\]])')  # alone, or as {"skills": [
 _GAP = re.compile(r"[\s,]*")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')
@@ -37,6 +39,10 @@ class Records:
     path: Path
     columns: tuple[str, ...]
     read: Callable[[], Iterator[Record | BadRow]]
+
+    def top(self) -> Iterator[Record]:
+        """The first rows, which show the file's habits."""
+        return (row for row in islice(self.read(), _TOP_ROWS) if isinstance(row, Record))
 
 
 def read_records(source: TextFile, is_column: Callable[[str], object]) -> Records:

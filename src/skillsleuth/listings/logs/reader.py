@@ -14,9 +14,10 @@ from skillsleuth.corpora import load
 from skillsleuth.language.text import spoken_form
 from skillsleuth.listings.catalogue.columns import Columns
 from skillsleuth.listings.catalogue.exported import TOO_MANY_TURNS
-from skillsleuth.listings.catalogue.listing_file import NOT_A_SKILL, is_total, row_reader
+from skillsleuth.listings.catalogue.listing_file import NOT_A_SKILL, is_total
 from skillsleuth.listings.catalogue.records import Record, Records
 from skillsleuth.listings.catalogue.rows import RowReader
+from skillsleuth.listings.folder import in_locale
 from skillsleuth.listings.labels import folded
 from skillsleuth.listings.logs.speakers import Exchange, SpeakerAttributor, is_leaving, stated_turns
 from skillsleuth.listings.logs.table import Log
@@ -75,9 +76,8 @@ class _Import:
             return BadRow(self.where, TOO_MANY_TURNS)
         own = [step.turn for step in self.steps if step.turn.speaker is not Speaker.PLATFORM]
         coverage = Coverage(len(self.steps), len({spoken_form(turn.speech) for turn in own}))
-        recording = Recording(
-            self.skill, tuple(self.steps), coverage, method=Method(IMPORTED, black_box=True)
-        )
+        method = Method(IMPORTED, black_box=True)
+        recording = Recording(self.skill, tuple(self.steps), coverage, method=method)
         notices = tuple(filter(None, self.doubts))
         if own:
             recording = replace(recording, notices=notices)
@@ -91,7 +91,7 @@ def read_conversations(
     records: Records, columns: Columns, log: Log, locale: str
 ) -> Iterator[Entry | BadRow]:
     """Read twice: a listing may come again later, and one skill may answer for many."""
-    reader = row_reader(records, columns)
+    reader = RowReader(columns, records.top())
     visits_left: Counter[str] = Counter()
     openers: dict[int, set[str]] = {}
     for visit in _visits(records, reader, log):
@@ -107,7 +107,7 @@ def read_conversations(
         if isinstance(visit, BadRow):
             yield visit
             continue
-        skill = replace(visit.skill, locale=locale or visit.skill.locale)
+        skill = in_locale(visit.skill, locale)
         other = previous if previous and previous.skill.id != skill.id else None
         before, unanswered = ({*other.texts}, other.unanswered) if other else (set(), "")
         attributor = SpeakerAttributor(skill, before, unanswered, lambda text: hash(text) in shared)

@@ -60,9 +60,8 @@ class SpeakerAttributor:
                 break
             turns.append(_turn(exchange, alexa, speech))
             spoken += [speech] if speech else []
-            if turns[-1].speaker is Speaker.PLATFORM and stock not in _NAMING:
-                break
-            if is_leaving(exchange.said):
+            alexa_took_over = turns[-1].speaker is Speaker.PLATFORM and stock not in _NAMING
+            if alexa_took_over or is_leaving(exchange.said):
                 break
         spoke = any(turn.speaker is Speaker.UNKNOWN for turn in turns)
         if not is_confirmed:

@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from skillsleuth.corpora import load
 from skillsleuth.listings.catalogue import cells
@@ -17,7 +17,6 @@ from skillsleuth.listings.catalogue.records import Record, Records
 from skillsleuth.listings.labels import folded
 from skillsleuth.model.errors import InputError
 
-_SAMPLE = 200  # rows
 _PROSE = re.compile(r"[^\W\d]+[\s,]+[^\W\d]+[\s,]+[^\W\d]|[\u3040-\u9fff]{6}")
 _LOOKED_AT = 300  # characters of a cell
 _words = partial(load.words, "catalogues/columns", "logs")
@@ -137,8 +136,7 @@ def _sample(records: Records) -> list[Record]:
     """With its cells cut short."""
     return [
         Record(row.where, {column: _short(value) for column, value in row.cells.items()})
-        for row in islice(records.read(), _SAMPLE)
-        if isinstance(row, Record)
+        for row in records.top()
     ]
 
 
