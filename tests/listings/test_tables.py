@@ -55,6 +55,11 @@ def test_one_stray_byte_spoils_nothing_else(tmp_path, stray):
     assert cells(path) == [*rows, (stray, "", "")]
 
 
+def test_valid_utf8_is_read_as_it_stands(tmp_path):
+    rows = [("CafÃ©", "a\x92b", "")]
+    assert cells(saved(tmp_path, "t.csv", as_text([HEADER, *rows]))) == rows
+
+
 def test_titles_blank_rows_and_repeated_headers_are_passed_over(tmp_path):
     rows = [["sep=;"], ["Skills, by name", "", ""], [], HEADER, ROWS[0], ["", ""], HEADER, ROWS[1]]
     table = read_table(TextFile(saved(tmp_path, "t.csv", as_text(rows, ";"))), is_column)

@@ -107,6 +107,10 @@ class TextFile:
         with _explaining(self.path), self.path.open(encoding=self._codec, errors="replace") as file:
             yield file
 
+    def mended(self, line: str) -> str:
+        """For a stray byte, a whole file of UTF-8 is read in another encoding. This undoes that."""
+        return line if self._codec == "utf-8-sig" else without_mojibake(line)
+
     @cached_property
     def _codec(self) -> str:
         with self.path.open("rb") as file:

@@ -9,7 +9,7 @@ from itertools import islice, starmap
 from pathlib import Path
 from typing import TextIO
 
-from skillsleuth.files.text import TextFile, read_line, without_mojibake
+from skillsleuth.files.text import TextFile, read_line
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.limits import MAX_ROW_CHARACTERS, MAX_TITLE_ROWS
 
@@ -35,7 +35,7 @@ class Row:
 class Table:
     """Going through it reads the file afresh, and gives the rows under the header.
 
-    Cells are mended and stripped. Blank rows and repeats of the header are left out.
+    Cells are stripped. Blank rows and repeats of the header are left out.
     """
 
     header: Row
@@ -95,7 +95,7 @@ def _splittings(
     if sample.count("\0") > 1:
         raise InputError(f"{source.path}: not a table: expected CSV, TSV or XLSX")
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_ROW_CHARACTERS))
-    lines = [f"{line}\n" for line in sample.split("\n")]
+    lines = [f"{source.mended(line)}\n" for line in sample.split("\n")]
     for delimiter in _DELIMITERS:
         rows = (Row(n, _split(line, delimiter)) for n, line in enumerate(lines, start=1))
         if found := _header(rows, is_column):
@@ -107,14 +107,14 @@ def _split(line: str, delimiter: str) -> tuple[str, ...]:
 
 
 def _stripped(cells: Iterable[str]) -> tuple[str, ...]:
-    return tuple([without_mojibake(cell).strip().lstrip("\ufeff") for cell in cells])
+    return tuple([cell.strip().lstrip("\ufeff") for cell in cells])
 
 
 class _Lines(Iterator[str]):
     """Lines that can be given back, so that one open quote does not swallow the rows after it."""
 
-    def __init__(self, file: TextIO) -> None:
-        self._file = file
+    def __init__(self, source: TextFile, file: TextIO) -> None:
+        self._source, self._file = source, file
         self._returned: deque[str] = deque()
         self.taken: list[str] = []
         self.number = self._length = 0
@@ -125,6 +125,7 @@ class _Lines(Iterator[str]):
         if line == "":
             raise StopIteration
         self.number += 1
+        line = line and self._source.mended(line)
         self.taken.append(line or "\n")
         if line is None:
             raise OverflowError
@@ -145,7 +146,7 @@ class _Lines(Iterator[str]):
 def _text_rows(source: TextFile, delimiter: str, header: Row) -> Iterator[Row]:
     width = len(header.cells)
     with source.open() as file:
-        lines = _Lines(file)
+        lines = _Lines(source, file)
         deque(islice(lines, header.line), maxlen=0)
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         row = header
