@@ -77,7 +77,7 @@ def test_a_small_share_still_tries_the_examples_and_every_intent_first(tmp_path)
     assert said[:5] == ["open paper lantern", "help", "stop", "cancel", example]
     assert sorted(said[5:]) == sorted(f"visit the {place}" for place in PLACES)
     assert explorer.coverage().stop_reason == "turn_budget"
-    assert not explorer.survey.untried()
+    assert not explorer.first_pass.untried()
 
 
 def test_a_share_leaves_a_given_limit_alone():
