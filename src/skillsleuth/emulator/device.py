@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cache
 
@@ -12,7 +12,7 @@ from skillsleuth.emulator.exchange import DeployedSkill, Exchange
 from skillsleuth.emulator.nlu.invocation import parse_invocation
 from skillsleuth.emulator.playback import finish_stream
 from skillsleuth.emulator.routing import ask, route_intent, send
-from skillsleuth.emulator.state import Asking, Dialog, Json, Session, User
+from skillsleuth.emulator.state import Asking, Json, Session, User
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.action import Action, Wordless, spelled
 from skillsleuth.model.interaction import FALLBACK_INTENT, DialogContext, Intent, IntentMatch
@@ -29,30 +29,25 @@ _PLAYER_INTENT = re.compile(
 )
 
 
+@dataclass
 class Device:
     """A Conversation. `clock` gives the time of a turn from that of the last.
 
     `loading` holds the calls that went unanswered as the skill loaded, for its first turn to show.
     """
 
-    def __init__(
-        self,
-        deployment: DeployedSkill,
-        user: User,
-        clock: Callable[[datetime], datetime] = lambda last: last + TURN_TAKES,
-        loading: Sequence[Fault] = (),
-    ) -> None:
-        self._deployment = deployment
-        self._model = deployment.model
-        self._user = user
-        self._clock = clock
-        self._loading = loading
+    deployment: DeployedSkill
+    user: User
+    clock: Callable[[datetime], datetime] = lambda last: last + TURN_TAKES
+    loading: Sequence[Fault] = ()
+
+    def __post_init__(self) -> None:
+        self._model = self.deployment.model
 
     def say(self, action: Action) -> Turn:
-        user = replace(self._user, now=self._clock(self._user.now))
-        exchange = Exchange(self._deployment, user, spelled(action))
-        exchange.faults += self._loading
-        self._loading = ()
+        user = replace(self.user, now=self.clock(self.user.now))
+        exchange = Exchange(self.deployment, user, spelled(action), faults=list(self.loading))
+        self.loading = ()
         if isinstance(action, Wordless):
             _do_without_words(exchange, action)
         elif user.offer:
@@ -61,15 +56,15 @@ class Device:
             self._hear_in_session(exchange, user.session, action)
         else:
             self._hear_outside_session(exchange, action)
-        self._user = exchange.user
+        self.user = exchange.user
         return exchange.turn()
 
     def snapshot(self) -> object:
-        return self._user
+        return self.user
 
     def restore(self, snapshot: object) -> None:
         assert isinstance(snapshot, User)
-        self._user = snapshot
+        self.user = snapshot
 
     def _hear_outside_session(self, exchange: Exchange, words: str) -> None:
         model = self._model
@@ -107,7 +102,7 @@ class Device:
 
     def _hear_in_session(self, exchange: Exchange, session: Session, words: str) -> None:
         asked = session.dialog
-        agreed = self._yes_or_no(words)
+        agreed = _agreements(self._model.locale).get(spoken_form(words))
         if spoken_form(words) in invocation_phrases(self._model.locale).exit:
             exchange.end_session("USER_INITIATED")
         elif asked and asked.asking is not Asking.SLOT and agreed is not None:
@@ -120,12 +115,11 @@ class Device:
             else:
                 route_intent(exchange, heard)
         else:
-            self._hear_nothing_known(exchange, session, asked)
+            self._hear_nothing_known(exchange, session)
 
-    def _hear_nothing_known(
-        self, exchange: Exchange, session: Session, asked: Dialog | None
-    ) -> None:
+    def _hear_nothing_known(self, exchange: Exchange, session: Session) -> None:
         """Alexa's own dialogs never fall back. With no fallback she asks once more, then quits."""
+        asked = session.dialog
         intent = self._model.intent(asked.intent["name"]) if asked and asked.delegated else None
         if intent is None and self._model.intent(FALLBACK_INTENT):
             route_intent(exchange, self._intent(exchange, IntentMatch(FALLBACK_INTENT, 0)))
@@ -141,13 +135,13 @@ class Device:
             exchange.parts.append(_NOT_UNDERSTOOD)
 
     def _answer_offer(self, exchange: Exchange, offer: Json, words: str) -> None:
-        exchange.user = replace(exchange.user, offer=None)
-        agreed = self._yes_or_no(words)
+        exchange.update_user(offer=None)
+        agreed = _agreements(self._model.locale).get(spoken_form(words))
         if agreed is None:
             return  # the user walked away, and the skill is not told
-        products = self._deployment.services.apis.products
+        products = self.deployment.services.apis.products
         request, account = connections.settle(offer, agreed, exchange.user.account, products)
-        exchange.user = replace(exchange.user, account=account)
+        exchange.update_user(account=account)
         exchange.begin_session()
         send(exchange, request)
 
@@ -160,28 +154,25 @@ class Device:
             dynamic_types=session.dynamic_types if session else (),
             today=exchange.user.now.date(),
         )
-        return next(iter(self._deployment.resolver.resolve(utterance, context)), None)
+        return next(iter(self.deployment.resolver.resolve(utterance, context)), None)
 
     def _intent(self, exchange: Exchange, match: IntentMatch) -> Json:
         intent = self._model.intent(match.intent) or Intent(match.intent)
         session = exchange.user.session
         dynamic = [kind.name for kind in session.dynamic_types] if session else []
-        return self._deployment.envelopes.intent(intent, match.slots, dynamic)
-
-    def _yes_or_no(self, utterance: str) -> bool | None:
-        return _agreements(self._model.locale).get(spoken_form(utterance))
+        return self.deployment.envelopes.intent(intent, match.slots, dynamic)
 
 
 def _do_without_words(exchange: Exchange, action: Wordless) -> None:
     """An offer or a session lapses. With neither, the stream plays to its end, or a day passes."""
     if exchange.user.offer:
-        exchange.user = replace(exchange.user, offer=None)
+        exchange.update_user(offer=None)
     elif exchange.user.session:
         exchange.end_session("EXCEEDED_MAX_REPROMPTS")
     elif action is not Wordless.NEXT_DAY:
         finish_stream(exchange)
     if action is Wordless.NEXT_DAY:
-        exchange.user = replace(exchange.user, now=exchange.user.now + UNTIL_NEXT_DAY)
+        exchange.update_user(now=exchange.user.now + UNTIL_NEXT_DAY)
 
 
 @cache

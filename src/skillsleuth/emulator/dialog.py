@@ -30,12 +30,11 @@ def next_prompt(intent: Intent, current: Json, today: date) -> DialogPrompt | No
     """None when the dialog is complete."""
     slots = current.get("slots", {})
 
-    def ask(
-        asking: Asking, slot: str, prompts: tuple[str, ...], about: Json = current
-    ) -> DialogPrompt:
-        def value(reference: re.Match[str]) -> str:
-            return slot_text(slots.get(reference[1], {}))
+    def value(reference: re.Match[str]) -> str:
+        return slot_text(slots.get(reference[1], {}))
 
+    def ask(asking: Asking, slot: str, prompts: tuple[str, ...]) -> DialogPrompt:
+        about = _with_slots(current, {slot: empty_slot(slot)}) if asking is Asking.SLOT else current
         filled = tuple(SLOT_REFERENCE.sub(value, prompt) for prompt in prompts)
         return DialogPrompt(Dialog(about, asking, slot, delegated=True), filled)
 
@@ -45,12 +44,11 @@ def next_prompt(intent: Intent, current: Json, today: date) -> DialogPrompt | No
         if slot_text(given) and status != "DENIED":
             for check in slot.validations:
                 if not _passes(check, given, today):
-                    return ask(Asking.SLOT, slot.name, check.prompts, _cleared(current, slot.name))
+                    return ask(Asking.SLOT, slot.name, check.prompts)
             if slot.needs_confirmation and status != "CONFIRMED":
                 return ask(Asking.SLOT_CONFIRMATION, slot.name, slot.confirmation_prompts)
         elif slot.required:
-            cleared = _cleared(current, slot.name)
-            return ask(Asking.SLOT, slot.name, slot.elicitation_prompts, cleared)
+            return ask(Asking.SLOT, slot.name, slot.elicitation_prompts)
     if intent.needs_confirmation and current.get("confirmationStatus", "NONE") == "NONE":
         return ask(Asking.INTENT_CONFIRMATION, "", intent.confirmation_prompts)
     return None
@@ -88,10 +86,6 @@ def slot_text(slot: Json) -> str:
 
 def _with_slots(intent: Json, slots: Json) -> Json:
     return {**intent, "slots": {**intent.get("slots", {}), **slots}} if slots else intent
-
-
-def _cleared(intent: Json, slot: str) -> Json:
-    return _with_slots(intent, {slot: empty_slot(slot)})
 
 
 def _passes(check: Validation, slot: Json, today: date) -> bool:

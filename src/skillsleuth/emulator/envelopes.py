@@ -88,9 +88,8 @@ class Envelopes:
         if intent.slots:
             body["slots"] = {slot.name: empty_slot(slot.name) for slot in intent.slots}
         for slot in intent.slots:
-            values = [
-                self._value(fill, slot.type, dynamic) for fill in fills if fill.name == slot.name
-            ]
+            own = (fill for fill in fills if fill.name == slot.name)
+            values = [self._value(fill, slot.type, dynamic) for fill in own]
             if len(values) > 1:
                 body["slots"][slot.name] |= {"slotValue": {"type": "List", "values": values}}
             elif values:
@@ -115,15 +114,12 @@ class Envelopes:
         if not matches:
             return {"authority": authority, "status": {"code": "ER_SUCCESS_NO_MATCH"}}
         # A value without an id of its own gets the MD5 of its name.
-        ids = [m.id or md5(m.value.encode(errors="replace")).hexdigest() for m in matches]
-        return {
-            "authority": authority,
-            "status": {"code": "ER_SUCCESS_MATCH"},
-            "values": [
-                {"value": {"name": match.value, "id": id_}}
-                for match, id_ in zip(matches, ids, strict=True)
-            ],
-        }
+        values = [
+            {"name": m.value, "id": m.id or md5(m.value.encode(errors="replace")).hexdigest()}
+            for m in matches
+        ]
+        found = {"status": {"code": "ER_SUCCESS_MATCH"}, "values": [{"value": v} for v in values]}
+        return {"authority": authority} | found
 
     def _identity(self, user: User) -> Json:
         identity: dict[str, Any] = {"userId": user.id}

@@ -66,17 +66,18 @@ class Exchange:
     _log: str = ""
     _seconds: float = 0.0
 
-    def begin_session(self) -> None:
-        self.user = replace(
-            self.user, session=Session(self.user.requests, gap=self.user.loading_gap)
-        )
+    def update_user(self, **changes: Any) -> None:
+        self.user = replace(self.user, **changes)
 
     def update_session(self, **changes: Any) -> None:
         assert self.user.session is not None
-        self.user = replace(self.user, session=replace(self.user.session, **changes))
+        self.update_user(session=replace(self.user.session, **changes))
+
+    def begin_session(self) -> None:
+        self.update_user(session=Session(self.user.requests, gap=self.user.loading_gap))
 
     def close_session(self) -> None:
-        self.user = replace(self.user, session=None)
+        self.update_user(session=None)
 
     def end_session(self, reason: str, error: Json | None = None) -> None:
         """End it from Alexa's side, which the skill is told of."""
@@ -93,9 +94,8 @@ class Exchange:
         for part in response.parts(screen=self.user.scenario.screen):
             if not (part.url and part in self.parts):  # a reprompt often plays the same clip
                 self.parts.append(part)
-        self._directives += (
-            as_text(d.get("type")) for d in response.directives[: limits.MAX_PARTS]
-        )
+        recorded = response.directives[: limits.MAX_PARTS]
+        self._directives += (as_text(directive.get("type")) for directive in recorded)
         if any(map(is_linked, response.directives)):
             gap = "an APL document that is stored in the developer console"
             self.faults.append(Fault(FaultKind.UNSUPPORTED, "linked-document", gap, excuse=gap))
@@ -164,9 +164,8 @@ class Exchange:
         assert session is not None
         self._attributes = response.attributes
         dynamic_types = response.dynamic_types()
-        self._dynamic_values += (
-            v.value for kind in dynamic_types or () for v in kind.values if v.value
-        )
+        for kind in dynamic_types or ():
+            self._dynamic_values += (entity.value for entity in kind.values if entity.value)
         self.update_session(
             is_new=False,
             attributes=response.attributes,
@@ -193,5 +192,6 @@ def _excused(fault: Fault, response: Response, router: RequestRouter) -> Fault:
     asks = dig(response.body, "card.type") == "AskForPermissionsConsent"
     said = " ".join(part.text for part in response.parts(screen=False))
     if asks or _EXPLAINS_REFUSAL.search(said):
-        return replace(fault, excuse="the skill caught a refused permission and explained it")
+        explained = "the skill caught a refused permission and explained it"
+        return replace(fault, excuse=explained)
     return fault

@@ -1,7 +1,5 @@
 """The audio player, and the requests that tell a skill what it is doing."""
 
-from dataclasses import replace
-
 from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.state import Player
@@ -16,13 +14,13 @@ def follow_audio_directives(exchange: Exchange, response: Response) -> None:
         if directive.get("type") == "AudioPlayer.Play":
             token = as_text(dig(directive, "audioItem.stream.token"))
             if playing and directive.get("playBehavior") == "ENQUEUE":
-                _set_player(exchange, Player((*playing.tokens, token)))
+                exchange.update_user(player=Player((*playing.tokens, token)))
             elif playing and directive.get("playBehavior") == "REPLACE_ENQUEUED":
-                _set_player(exchange, Player((playing.tokens[0], token)))
+                exchange.update_user(player=Player((playing.tokens[0], token)))
             else:
                 _announce(exchange, "PlaybackStarted", Player((token,)))
         elif playing and directive.get("clearBehavior") == "CLEAR_ENQUEUED":
-            _set_player(exchange, Player(playing.tokens[:1]))
+            exchange.update_user(player=Player(playing.tokens[:1]))
         elif playing and directive.get("type") in ("AudioPlayer.Stop", "AudioPlayer.ClearQueue"):
             _announce(exchange, "PlaybackStopped", Player(playing.tokens[:1], "STOPPED"))
 
@@ -38,12 +36,8 @@ def finish_stream(exchange: Exchange) -> None:
         _announce(exchange, "PlaybackStarted", Player(tokens[1:]))
 
 
-def _set_player(exchange: Exchange, player: Player) -> None:
-    exchange.user = replace(exchange.user, player=player)
-
-
 def _announce(exchange: Exchange, event: str, player: Player) -> None:
-    _set_player(exchange, player)
+    exchange.update_user(player=player)
     request = {"type": f"AudioPlayer.{event}", "token": player.tokens[0], "offsetInMilliseconds": 0}
     # A skill that starts a new stream each time one starts would never stop.
     exchange.player_events += 1

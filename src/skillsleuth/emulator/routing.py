@@ -1,7 +1,5 @@
 """Who answers a request, the skill or the dialog model, and what follows from the answer."""
 
-from dataclasses import replace
-
 from skillsleuth.emulator import connections
 from skillsleuth.emulator.dialog import DialogPrompt, completed, next_prompt, slot_text
 from skillsleuth.emulator.exchange import Exchange
@@ -82,10 +80,9 @@ def _follow(exchange: Exchange, request: Json) -> Json | None:
     if handover or response.should_end_session is not False:
         exchange.close_session()
     if handover and handover.get("name") in connections.TASKS:
-        exchange.user = replace(exchange.user, offer=handover)
-        exchange.parts += connections.offer_parts(
-            handover, exchange.deployment.services.apis.products
-        )
+        exchange.update_user(offer=handover)
+        products = exchange.deployment.services.apis.products
+        exchange.parts += connections.offer_parts(handover, products)
     elif handover:
         gap = f"a {handover['type']} directive, which is not emulated"
         exchange.faults.append(Fault(FaultKind.UNSUPPORTED, "directive", gap, excuse=gap))
@@ -106,8 +103,7 @@ def _follow_dialog(exchange: Exchange, request: Json, directive: Json) -> Json |
         return _intent_request(exchange, current, continuing=False)
     following = _delegate(exchange, intent, current)
     if following and request.get("dialogState") == "COMPLETED":
-        exchange.refuse(
-            Problem("dialog-completed", "Dialog.Delegate after the dialog was completed")
-        )
+        problem = Problem("dialog-completed", "Dialog.Delegate after the dialog was completed")
+        exchange.refuse(problem)
         return None
     return following

@@ -20,6 +20,15 @@ DIALOG_DIRECTIVES = (
 
 _CARD_TYPES = ("Simple", "Standard", "LinkAccount", "AskForPermissionsConsent")
 _MEMBERS = {"outputSpeech": dict, "reprompt": dict, "card": dict, "directives": list}
+# By the refusal's code: what is measured, the limit, and its unit.
+_LIMITS = {
+    "response-too-large": ("a response", limits.ALEXA_RESPONSE_BYTES, "bytes"),
+    "speech-too-long": ("speech", limits.ALEXA_SPEECH_CHARACTERS, "characters"),
+    "card-too-long": ("a card", limits.ALEXA_CARD_CHARACTERS, "characters"),
+    "image-url-too-long": ("an image URL", limits.ALEXA_IMAGE_URL_CHARACTERS, "characters"),
+    "stream-url-too-long": ("a stream URL", limits.ALEXA_STREAM_URL_CHARACTERS, "characters"),
+    "token-too-long": ("a stream token", limits.ALEXA_STREAM_TOKEN_CHARACTERS, "characters"),
+}
 
 
 def refusal(response: Response, request: Json, model: InteractionModel) -> Problem | None:
@@ -30,14 +39,11 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
     body, kind = response.body, kind_of(request)
     if not kind.is_answered:
         return
-    yield from _over_limit(
-        "response-too-large", "a response", response.size, limits.ALEXA_RESPONSE_BYTES, "bytes"
-    )
+    yield from _over_limit("response-too-large", response.size)
     if not kind.may_speak:
         if any(body.get(member) for member in ("outputSpeech", "reprompt", "card")):
-            yield Problem(
-                "speech-during-playback", f"speech or a card in answer to {request['type']}"
-            )
+            unwanted = f"speech or a card in answer to {request['type']}"
+            yield Problem("speech-during-playback", unwanted)
     elif response.raw is None:
         yield Problem("no-response", "the handler finished without a response")
     elif not isinstance(dig(response.raw, "response"), dict):
@@ -56,9 +62,8 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
     yield from _dialog(response, request, model)
 
 
-def _over_limit(
-    code: str, what: str, size: int, limit: int, unit: str = "characters"
-) -> Iterator[Problem]:
+def _over_limit(code: str, size: int) -> Iterator[Problem]:
+    what, limit, unit = _LIMITS[code]
     if size > limit:
         yield Problem(code, f"{what} of {size:,} {unit}, over the limit of {limit:,}")
 
@@ -77,9 +82,7 @@ def _speech(speech: Any, where: str) -> Iterator[Problem]:
         if other in speech or where == "outputSpeech":
             yield Problem("speech-missing", f'{where} has the type {kind} but no "{key}"')
         return
-    yield from _over_limit(
-        "speech-too-long", "speech", len(content), limits.ALEXA_SPEECH_CHARACTERS
-    )
+    yield from _over_limit("speech-too-long", len(content))
     if kind == "SSML" and (problem := find_problem(as_text(content))):
         yield problem
 
@@ -89,13 +92,9 @@ def _card(card: Json) -> Iterator[Problem]:
         yield Problem("card-type", f"the card has the unknown type {card.get('type')!r:.30}")
     urls = [as_text(url) for url in as_object(card.get("image")).values()]
     texts = [as_text(card.get(name)) for name in ("title", "content", "text")]
-    yield from _over_limit(
-        "card-too-long", "a card", sum(map(len, urls + texts)), limits.ALEXA_CARD_CHARACTERS
-    )
+    yield from _over_limit("card-too-long", sum(map(len, urls + texts)))
     for url in urls:
-        yield from _over_limit(
-            "image-url-too-long", "an image URL", len(url), limits.ALEXA_IMAGE_URL_CHARACTERS
-        )
+        yield from _over_limit("image-url-too-long", len(url))
 
 
 def _stream(response: Response) -> Iterator[Problem]:
@@ -104,12 +103,8 @@ def _stream(response: Response) -> Iterator[Problem]:
         url, token = as_text(stream.get("url")), as_text(stream.get("token"))
         if not url.lower().startswith("https://"):
             yield Problem("audio-not-https", "the stream's address is not HTTPS")
-        yield from _over_limit(
-            "stream-url-too-long", "a stream URL", len(url), limits.ALEXA_STREAM_URL_CHARACTERS
-        )
-        yield from _over_limit(
-            "token-too-long", "a stream token", len(token), limits.ALEXA_STREAM_TOKEN_CHARACTERS
-        )
+        yield from _over_limit("stream-url-too-long", len(url))
+        yield from _over_limit("token-too-long", len(token))
 
 
 def _dialog(response: Response, request: Json, model: InteractionModel) -> Iterator[Problem]:

@@ -32,9 +32,10 @@ class WebService:
         self._client = client
         self._answer_seconds = answer_seconds
         self._has_answered = False
-        self._patience = RetryPolicy()
+        self._retries = RetryPolicy()
         self._sent_at = 0.0
-        self._stub = _ApiStub(self) if is_on_this_machine(url) else None
+        self._is_near = is_on_this_machine(url)
+        self._stub = _ApiStub(self) if self._is_near else None
         self.callbacks: Callbacks | None = None
 
     @property
@@ -52,9 +53,7 @@ class WebService:
     ) -> BackendResponse:
         self.callbacks = callbacks
         try:
-            response = self._patience.send(
-                lambda: self._post(envelope), is_near=is_on_this_machine(self._url)
-            )
+            response = self._retries.send(lambda: self._post(envelope), is_near=self._is_near)
         except TimedOutError:
             late = f"did not answer within {self._answer_seconds:g} s"
             callbacks.report(Fault(FaultKind.TIMEOUT, "timeout", late, may_pass=True))

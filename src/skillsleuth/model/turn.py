@@ -112,7 +112,7 @@ class Fault:
     cause: FaultCause | None = added_later(None)
 
     def after(self, gap: str) -> "Fault":
-        """Excused by this gap in the surroundings, if there was one and it has no other excuse."""
+        """Excused by this gap in the emulator, if there was one and it has no other excuse."""
         if self.excuse or not gap:
             return self
         return replace(self, excuse=f"followed {gap}", cause=FaultCause.GAP)

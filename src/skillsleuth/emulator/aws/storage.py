@@ -19,7 +19,7 @@ from skillsleuth.emulator.aws.dynamodb import (
     dynamodb_call,
     requests_by_table,
 )
-from skillsleuth.emulator.aws.worker import DYNAMODB, S3, AwsCall, AwsResult, Moto
+from skillsleuth.emulator.aws.worker import DYNAMODB, S3, AwsCall, Moto
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.files.structured import parse_json
 from skillsleuth.model import limits
@@ -60,7 +60,7 @@ class Storage:
         self._guessed: dict[str, GuessedTable] = {}
         self._creations: dict[str, AwsCall] = {}
         self._loaded: Journal | None = None
-        self._answers: dict[tuple[Journal, AwsCall], AwsResult] = {}
+        self._answers: dict[tuple[Journal, AwsCall], HttpReply] = {}
         self._remembered_bytes = 0
         self._seeds = self._seed(fixtures)
 
@@ -89,14 +89,14 @@ class Storage:
         headers = tuple(pair for pair in request.headers.items() if pair[0].startswith(_S3_HEADERS))
         query = re.sub(r"&?x-id=\w+", "", url.query)
         call = AwsCall(request.method, f"{S3}{path}?{query}".rstrip("?"), headers, request.body)
-        result = self._answer(call, journal)
+        reply = self._answer(call, journal)
         target = f"s3://{unquote(path)}"
-        writes = _may_write(call) and result.status < 300
+        writes = _may_write(call) and reply.status < 300
         if writes:
             replaced = request.method == "PUT" and not query
             journal = self._append(journal, call, lambda old: replaced and old.url == call.url)
-        lacking = result.status == 404 and self._user_id not in target
-        return self._outcome(result, journal, target, writes, lacking)
+        gap = _gap(reply, target, found_empty=reply.status == 404 and self._user_id not in target)
+        return StorageOutcome(reply, journal, target, writes, gap)
 
     def _serve_dynamodb(self, operation: str, body: bytes, journal: Journal) -> StorageOutcome:
         call = dynamodb_call(operation, body)
@@ -106,22 +106,20 @@ class Storage:
             for name, part in requests_by_table(parse_json(body.decode(), operation)):
                 names.append(str(name))
                 self._learn_table(operation, str(name), part)
-        result = self._answer(call, journal)
-        if operation == "CreateTable" and result.status == 200:
+        reply = self._answer(call, journal)
+        if operation == "CreateTable" and reply.status == 200:
             self._create(names[0], call)
-        writes = _may_write(call) and result.status == 200
+        writes = _may_write(call) and reply.status == 200
         if writes:
-            item = self._whole_item(call)
-            journal = self._append(
-                journal, call, lambda old: item and self._whole_item(old) == item
-            )
-        found_nothing = re.fullmatch(rb"\{\s*\}", result.body) or b'"Count": 0' in result.body
+            key = self._whole_item(call)
+            journal = self._append(journal, call, lambda old: key and self._whole_item(old) == key)
+        found_nothing = re.fullmatch(rb"\{\s*\}", reply.body) or b'"Count": 0' in reply.body
         lacking = operation in ("GetItem", "Query", "Scan") and self._user_id.encode() not in body
-        guessed_wrong = result.status == 400 and any(name in self._guessed for name in names)
-        lacking = bool(lacking and found_nothing) or (guessed_wrong and b" key" in result.body)
-        return self._outcome(
-            result, journal, f"dynamodb://{','.join(dict.fromkeys(names))}", writes, lacking
-        )
+        guessed_wrong = reply.status == 400 and any(name in self._guessed for name in names)
+        lacking = bool(lacking and found_nothing) or (guessed_wrong and b" key" in reply.body)
+        target = f"dynamodb://{','.join(dict.fromkeys(names))}"
+        gap = _gap(reply, target, found_empty=lacking)
+        return StorageOutcome(reply, journal, target, writes, gap)
 
     def _whole_item(self, call: AwsCall) -> str | None:
         """Which item a call overwrites whole, making earlier such calls pointless."""
@@ -133,15 +131,6 @@ class Storage:
             return None
         return repr([request["TableName"], *(request["Item"].get(name) for name, _ in table.key)])
 
-    @staticmethod
-    def _outcome(
-        result: AwsResult, journal: Journal, target: str, writes: bool, lacking: bool
-    ) -> StorageOutcome:
-        gap = f"a read of {target}, which is empty here" if lacking else ""
-        if result.status == 501:
-            gap = f"a request to {target} that the storage fake does not implement"
-        return StorageOutcome(HttpReply(*result), journal, target, writes, gap)
-
     def _append(
         self, journal: Journal, call: AwsCall, is_replaced: Callable[[AwsCall], object]
     ) -> Journal:
@@ -150,22 +139,22 @@ class Storage:
             self._loaded = longer
         return longer
 
-    def _answer(self, call: AwsCall, journal: Journal) -> AwsResult:
+    def _answer(self, call: AwsCall, journal: Journal) -> HttpReply:
         if (journal, call) in self._answers:
             return self._answers[journal, call]
         loaded = self._loaded
         if loaded is not None and journal[: len(loaded)] == loaded:
-            result = self.warm_up().run([*journal[len(loaded) :], call], wipe=False)
+            reply = self.warm_up().run([*journal[len(loaded) :], call], wipe=False)
         else:
             start = [*self._creations.values(), *self._seeds]
-            result = self.warm_up().run([*start, *journal, call], wipe=True)
+            reply = self.warm_up().run([*start, *journal, call], wipe=True)
         self._loaded = (*journal, call) if _may_write(call) else journal
-        self._remembered_bytes += len(call.body) + len(result.body)
+        self._remembered_bytes += len(call.body) + len(reply.body)
         if len(self._answers) >= _REMEMBERED or self._remembered_bytes > _REMEMBERED_BYTES:
             self._answers.clear()
             self._remembered_bytes = 0
-        self._answers[journal, call] = result
-        return result
+        self._answers[journal, call] = reply
+        return reply
 
     def _learn_table(self, operation: str, name: str, request: Mapping[str, Any]) -> None:
         is_declared = name in self._creations and name not in self._guessed
@@ -212,6 +201,12 @@ class Storage:
                 )
                 seeds.append(dynamodb_call("PutItem", body.encode()))
         return seeds
+
+
+def _gap(reply: HttpReply, target: str, *, found_empty: bool) -> str:
+    if reply.status == 501:
+        return f"a request to {target} that the storage fake does not implement"
+    return f"a read of {target}, which is empty here" if found_empty else ""
 
 
 def _may_write(call: AwsCall) -> bool:

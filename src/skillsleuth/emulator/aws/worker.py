@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from skillsleuth.emulator.backend import HttpReply
 from skillsleuth.model.errors import UnreachableError
 
 DYNAMODB = "https://dynamodb.us-east-1.amazonaws.com/"
@@ -29,12 +30,6 @@ class AwsCall(NamedTuple):
     body: bytes = b""
 
 
-class AwsResult(NamedTuple):
-    status: int
-    headers: dict[str, str]
-    body: bytes
-
-
 class Moto:
     def __init__(self) -> None:
         self._process = subprocess.Popen(
@@ -46,13 +41,13 @@ class Moto:
             start_new_session=True,
         )
 
-    def run(self, calls: Sequence[AwsCall], *, wipe: bool) -> AwsResult:
+    def run(self, calls: Sequence[AwsCall], *, wipe: bool) -> HttpReply:
         """Make the calls in order, on empty storage if `wipe`, and return the last one's result."""
         assert self._process.stdin and self._process.stdout
         try:
             pickle.dump((wipe, calls), self._process.stdin)
             self._process.stdin.flush()
-            result: AwsResult = pickle.load(self._process.stdout)
+            result: HttpReply = pickle.load(self._process.stdout)
         except (OSError, EOFError) as error:
             raise UnreachableError("the S3 and DynamoDB fake (moto) stopped") from error
         return result
@@ -71,15 +66,15 @@ def serve() -> None:
 
     stubber = BotocoreStubber()
 
-    def perform(call: AwsCall) -> AwsResult:
+    def perform(call: AwsCall) -> HttpReply:
         signed = dict(call.headers) | {"Authorization": _SIGNATURE}
         request = AWSRequest(call.method, call.url, signed, call.body).prepare()
         try:
             status, headers, body = stubber.process_request(request) or (501, {}, b"")
         except Exception as error:  # moto raises whatever it likes at what it does not implement
-            return AwsResult(501, {}, repr(error).encode())
+            return HttpReply(501, {}, repr(error).encode())
         content = body.encode() if isinstance(body, str) else bytes(body or b"")
-        return AwsResult(status, {str(k).lower(): str(v) for k, v in headers.items()}, content)
+        return HttpReply(status, {str(k).lower(): str(v) for k, v in headers.items()}, content)
 
     perform(AwsCall("GET", S3))  # loads the rest of moto while nobody is waiting
     dynamodb = get_backend("dynamodb")[DEFAULT_ACCOUNT_ID]["us-east-1"]

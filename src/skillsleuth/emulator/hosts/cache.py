@@ -55,9 +55,8 @@ class PackageCache:
         target = self.folder / hashlib.sha256(key.encode(errors="replace")).hexdigest()[:20]
         if problem := _problem(target):
             if self.offline:
-                state = (
-                    f"damaged in {target} ({problem})" if target.exists() else "not installed yet"
-                )
+                damaged = f"damaged in {target} ({problem})"
+                state = damaged if target.exists() else "not installed yet"
                 raise UnreachableError(
                     f"{what} are {state}, and --offline forbids an install; run once without it"
                 )
@@ -110,9 +109,8 @@ def run_installer(command: Sequence[str], folder: Path) -> str | None:
             try:
                 output: str = installer.communicate(timeout=limits.INSTALL_SECONDS)[0]
             except subprocess.TimeoutExpired:
-                raise InstallError(
-                    f"the install took more than {limits.INSTALL_SECONDS} s"
-                ) from None
+                late = f"the install took more than {limits.INSTALL_SECONDS} s"
+                raise InstallError(late) from None
             finally:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(installer.pid, signal.SIGKILL)

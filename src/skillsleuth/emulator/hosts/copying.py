@@ -36,11 +36,9 @@ def copy_project(project: Path, target: Path, *, skipped: Collection[str]) -> li
     return copier.withheld
 
 
-def copy_packages(project: Path, packages: Path, target: Path) -> list[Withheld]:
+def copy_packages(project: Path, packages: Path, target: Path) -> None:
     """A folder of the project, made to stand alone: what it links to in the rest is copied in."""
-    copier = _Copier(project, (), limits.MAX_COPIED_BYTES)
-    copier.copy_tree(_real(packages), target)
-    return copier.withheld
+    _Copier(project, (), limits.MAX_COPIED_BYTES).copy_tree(_real(packages), target)
 
 
 def _real(path: Path) -> Path:

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -50,6 +50,7 @@ class ExcuseFinder(ABC):
     on_lambda: ClassVar[re.Pattern[str]]  # the packages that Lambda provides
     package_lists: ClassVar[tuple[str, ...]]  # the files in which a skill lists its own
     listed_name: ClassVar[re.Pattern[str]]  # a name in one of those
+    is_forgotten: ClassVar[Callable[[str, int], bool]]  # the call at this line of this source
 
     code: SkillCode
     copy: Path
@@ -81,15 +82,12 @@ class ExcuseFinder(ABC):
             return True
         if call not in self._forgotten:
             source = self._read(self.code.project / call.file)
-            self._forgotten[call] = self._is_forgotten(source, call.line)
+            self._forgotten[call] = type(self).is_forgotten(source, call.line)
         return not self._forgotten[call]
 
     def importing_line(self, message: str) -> Location | None:
         """Where an import failed, if the runtime's stack does not say."""
         return None
-
-    @abstractmethod
-    def _is_forgotten(self, source: str, line: int) -> bool: ...
 
     @abstractmethod
     def _is_wanted_by_a_package(self, module: str, message: str, stack: str) -> bool:
@@ -153,6 +151,7 @@ class NodeExcuses(ExcuseFinder):
     on_lambda = re.compile(r"aws-sdk|@(aws-sdk|smithy|aws-crypto)/.+")
     package_lists = ("package.json",)
     listed_name = re.compile(r'"([@\w][\w./-]*)"\s*:\s*"(?:[\d^~<>=*"]|latest|[\w+]+:|\.|[\w-]+/)')
+    is_forgotten = is_forgotten_in_node
 
     def importing_line(self, message: str) -> Location | None:
         """Node gives no place for an `import` that fails, only the file."""
@@ -164,9 +163,6 @@ class NodeExcuses(ExcuseFinder):
         lines = self._read(self.code.project / file).splitlines()
         found = (number for number, line in enumerate(lines, 1) if named.search(line))
         return Location(file.as_posix(), next(found, None))
-
-    def _is_forgotten(self, source: str, line: int) -> bool:
-        return is_forgotten_in_node(source, line)
 
     def _is_wanted_by_a_package(self, module: str, message: str, stack: str) -> bool:
         importer = "".join(_NODE_IMPORTER.findall(message)[:1])
@@ -203,9 +199,7 @@ class PythonExcuses(ExcuseFinder):
     listed_name = re.compile(
         r"""(?m)(?:^[ \t]*|["'/]|egg=)([A-Za-z][\w.-]*)/?(?=[ \t]*(?:$|[<>=!~;@#\["']))"""
     )
-
-    def _is_forgotten(self, source: str, line: int) -> bool:
-        return is_forgotten_in_python(source, line)
+    is_forgotten = is_forgotten_in_python
 
     def _is_wanted_by_a_package(self, module: str, message: str, stack: str) -> bool:
         frames = (line for line in stack.splitlines() if not line.startswith("<"))
@@ -213,7 +207,7 @@ class PythonExcuses(ExcuseFinder):
 
     def _for_module(self, module: str) -> str:
         top, path = module.partition(".")[0], module.replace(".", "/")
-        if not top.isidentifier() or not all(map(str.isidentifier, module.split("."))):
+        if not all(map(str.isidentifier, module.split("."))):
             return ""
         if any(self.code.root.glob(f"{path}.*.so")):
             return f"{module} was compiled for another Python"

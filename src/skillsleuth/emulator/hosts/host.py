@@ -93,9 +93,8 @@ class SkillHost:
     def _load(self, callbacks: Callbacks) -> None:
         watcher = _LoadWatcher(callbacks)
         message = {"type": "load", "seed": self._seed, "now": DEFAULT_CLOCK.timestamp()}
-        answer = self._exchange(
-            message | dict(self._workspace.handler), limits.LOAD_SECONDS, watcher
-        )
+        message |= self._workspace.handler
+        answer = self._exchange(message, limits.LOAD_SECONDS, watcher)
         if answer.body is None:
             self.close()
             raise _LoadError(watcher.explain(answer.log), watcher.fault)
@@ -143,9 +142,8 @@ class SkillHost:
                     callbacks.report(self._exception(name, _cut(text), error))
                 case _:
                     raise ProcessLostError("nonsense", "wrote nonsense to SkillSleuth's channel")
-        raise ProcessLostError(
-            "flood", f"made more than {limits.MAX_CALLS_A_TURN} calls in one turn"
-        )
+        most = limits.MAX_CALLS_A_TURN
+        raise ProcessLostError("flood", f"made more than {most} calls in one turn")
 
     def _exception(self, name: str, text: str, error: Mapping[str, Any]) -> Fault:
         summary = first_line(self._without_scratch(text))[:300]
@@ -222,8 +220,5 @@ def _serve(request: HttpRequest, callbacks: Callbacks) -> dict[str, Any]:
         return {"status": None}
     framing = ("connection", "content-encoding", "content-length", "transfer-encoding")
     headers = {name: value for name, value in reply.headers.items() if name.lower() not in framing}
-    return {
-        "status": reply.status,
-        "headers": headers,
-        "body": base64.b64encode(reply.body).decode(),
-    }
+    body = base64.b64encode(reply.body).decode()
+    return {"status": reply.status, "headers": headers, "body": body}

@@ -44,9 +44,8 @@ def provide_node_packages(code: SkillCode, cache: PackageCache) -> Packages:
         packages = _install_declared(declared, code, cache)
     places = [vendored, *(vendored / name for name in sorted(declared.keys() | code.imports))]
     links = [p for p in places[: None if is_own else 1] if _leads_outside(code.project, p)]
-    packages += Packages(
-        withheld=tuple(Withheld(link.relative_to(code.project), LINKS_OUTSIDE) for link in links)
-    )
+    withheld = tuple(Withheld(link.relative_to(code.project), LINKS_OUTSIDE) for link in links)
+    packages += Packages(withheld=withheld)
     assumed = {
         name: "*"
         for name in sorted(code.imports | {_ASSUMED_BY[n] for n in declared if n in _ASSUMED_BY})
@@ -156,9 +155,8 @@ def _provide(
     needed: Collection[str] | None = None,
 ) -> Packages:
     """A package that does not exist is left out, unless it is `needed`. By default all are."""
-    key = json.dumps(
-        ["npm", wanted, lock, *(_OVERRIDES[n] for n in _OVERRIDES if n in wanted)], sort_keys=True
-    )
+    overrides = (pins for name, pins in _OVERRIDES.items() if name in wanted)
+    key = json.dumps(["npm", wanted, lock, *overrides], sort_keys=True)
     spare = set() if needed is None else wanted.keys() - needed
     return cache.provide(what, key, lambda target: _install(dict(wanted), lock, spare, target))
 

@@ -113,9 +113,8 @@ class HostProcess:
             raise self._ended()
         self._received += chunk
         if len(self._received) > limits.MAX_MESSAGE_BYTES:
-            raise ProcessLostError(
-                "flood", f"sent more than {limits.MAX_MESSAGE_BYTES >> 20} MB at once"
-            )
+            most = limits.MAX_MESSAGE_BYTES >> 20
+            raise ProcessLostError("flood", f"sent more than {most} MB at once")
 
     def _read_log(self) -> bool:
         try:
@@ -124,9 +123,8 @@ class HostProcess:
             return False
         self._log += chunk
         if len(self._log) > limits.MAX_LOG_BYTES:
-            raise ProcessLostError(
-                "flood", f"flooded its output: over {limits.MAX_LOG_BYTES >> 20} MB"
-            )
+            most = limits.MAX_LOG_BYTES >> 20
+            raise ProcessLostError("flood", f"flooded its output: over {most} MB")
         return bool(chunk)
 
     def _ended(self) -> ProcessLostError:
@@ -135,7 +133,6 @@ class HostProcess:
         log = self.take_log()
         self._log += log.encode()
         if any(sign in log[-limits.KEPT_LOG_BYTES :] for sign in _OUT_OF_MEMORY):
-            return ProcessLostError(
-                "memory", f"ran out of memory (limit {limits.SKILL_MEMORY_BYTES >> 20} MB)"
-            )
+            most = limits.SKILL_MEMORY_BYTES >> 20
+            return ProcessLostError("memory", f"ran out of memory (limit {most} MB)")
         return ProcessLostError("exit", f"ended its process (status {self._process.returncode})")

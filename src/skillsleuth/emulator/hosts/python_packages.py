@@ -71,9 +71,7 @@ def _listed(code: SkillCode) -> list[str]:
     if not (is_inside(code.project, project) and project.is_file()):
         return []
     try:
-        return [
-            str(line) for line in parse_toml(read_text(project), project)["project"]["dependencies"]
-        ]
+        return list(map(str, parse_toml(read_text(project), project)["project"]["dependencies"]))
     except (KeyError, TypeError):
         return []
 
@@ -138,8 +136,7 @@ def _install(wanted: dict[str, Requirement], imports: frozenset[str], target: Pa
             wanted = {other: Requirement(other) for other in wanted}
         else:
             errors = [line for line in output.splitlines() if line.startswith("ERROR")]
-            cause = (
-                f"pip found no wheel of {name}" if name else "".join(errors[:1]) or output[-300:]
-            )
+            pip_says = errors[0] if errors else output[-300:]
+            cause = f"pip found no wheel of {name}" if name else pip_says
             raise InstallError(f"could not install the skill's packages: {cause}")
     return notices

@@ -39,9 +39,8 @@ _LISTED = 8
 
 def skill_variables(code: SkillCode, given: Mapping[str, str]) -> dict[str, str]:
     guessed = {name: _guess(name, code) for name in sorted(code.variables)}
-    return (
-        {name: value for name, value in guessed.items() if value} | _LAMBDA_VARIABLES | dict(given)
-    )
+    found = {name: value for name, value in guessed.items() if value}
+    return found | _LAMBDA_VARIABLES | dict(given)
 
 
 def describe_guesses(code: SkillCode, given: Mapping[str, str]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The file system as bubblewrap shows it, for a skill behind Landlock.
+"""The file system as bubblewrap shows it, for a skill under Landlock.
 
 Landlock forbids paths and cannot hide or move them: /tmp would be shut, /var/task absent, and a
 file that seems to exist would not open. So the hosts lead every path that is shut into a folder of

@@ -55,6 +55,7 @@ def prepare_workspace(
     readable = [HOSTS, *packages.folders, *_installation(interpreter)]
     copy = SkillCopy(scratch, root, entry, interpreter, packages, withheld, readable, env)
     host = runtime.host_command(copy, cache)
+    needs_view = sandbox_in_force() is Sandbox.LANDLOCK
     handler = {
         "project": str(project),
         "entry": str(host.entry),
@@ -62,9 +63,7 @@ def prepare_workspace(
         "packages": [str(folder) for folder in packages.folders],
         "variables": dict(variables),
         "imports": sorted(code.imports),
-        "view": lay_out_view(scratch, readable, root)
-        if sandbox_in_force() is Sandbox.LANDLOCK
-        else None,
+        "view": lay_out_view(scratch, readable, root) if needs_view else None,
     }
     command = [str(interpreter), *host.arguments]
     command = confine(command, readable=readable, writable=scratch, task=root)

@@ -32,6 +32,8 @@ _SETTINGS = {
 }
 _STANDARD_LISTS = ("Alexa shopping list", "Alexa to-do list")
 _NO_CONTENT = HttpReply(204)
+_NOT_FOUND = HttpReply.of_json({"code": "NOT_FOUND", "message": "There is no such resource."}, 404)
+_DENIED = {"code": "ACCESS_DENIED", "message": "The user has not granted this permission."}
 
 
 class ApiResult(NamedTuple):
@@ -48,6 +50,7 @@ class _Call:
     body: Json
     user: User
     account: Account
+    has_no_data: bool
 
 
 class _Route(NamedTuple):
@@ -98,13 +101,14 @@ class AlexaApis:
             permission = permission.replace(":read", ":write")
         if permission == _POSTAL_CODE and _FULL_ADDRESS in self._skill.permissions:
             permission = _FULL_ADDRESS
-        call = _Call(request.method, path.rstrip("/"), json_body(request), user, user.account)
+        body, has_no_data = json_body(request), user.scenario.consent is Consent.EMPTY
+        call = _Call(request.method, path.rstrip("/"), body, user, user.account, has_no_data)
         if self._is_allowed(permission, user):
             reply = route.answer(call)
         else:
             # The alert APIs refuse with 401, and the rest with 403.
             status = 401 if route.service in (Service.REMINDERS, Service.TIMERS) else 403
-            reply = _error(status, "ACCESS_DENIED", "The user has not granted this permission.")
+            reply = HttpReply.of_json(_DENIED, status)
         return ApiResult(route.service, permission, reply, call.account)
 
     def _is_allowed(self, permission: str, user: User) -> bool:
@@ -116,17 +120,13 @@ class AlexaApis:
     def _purchases(self, call: _Call) -> HttpReply:
         resource = call.path.removeprefix(f"{_PURCHASES}/")
         products = {p.id: _describe(p, p.id in call.account.owned) for p in self.products}
-        listing = {
-            "inSkillProducts": list(products.values()),
-            "isTruncated": False,
-            "nextToken": None,
-        }
+        last_page = {"isTruncated": False, "nextToken": None}
         answers = {f"inSkillProducts/{id_}": product for id_, product in products.items()} | {
-            "inSkillProducts": listing,
+            "inSkillProducts": {"inSkillProducts": list(products.values())} | last_page,
             "inSkillProductsTransactions": {"results": [], "metadata": {"resultSet": {}}},
             "settings/voicePurchasing.enabled": True,
         }
-        return HttpReply.of_json(answers[resource]) if resource in answers else _not_found()
+        return HttpReply.of_json(answers[resource]) if resource in answers else _NOT_FOUND
 
 
 def json_body(request: HttpRequest) -> Json:
@@ -137,29 +137,17 @@ def json_body(request: HttpRequest) -> Json:
         return {}
 
 
-def _error(status: int, code: str, message: str) -> HttpReply:
-    return HttpReply.of_json({"code": code, "message": message}, status)
-
-
-def _not_found() -> HttpReply:
-    return _error(404, "NOT_FOUND", "There is no such resource.")
-
-
-def _is_empty(call: _Call) -> bool:
-    return call.user.scenario.consent is Consent.EMPTY
-
-
 def _profile(value: Any) -> Callable[[_Call], HttpReply]:
-    return lambda call: _NO_CONTENT if _is_empty(call) else HttpReply.of_json(value)
+    return lambda call: _NO_CONTENT if call.has_no_data else HttpReply.of_json(value)
 
 
 def _address(address: Json) -> Callable[[_Call], HttpReply]:
-    return lambda call: HttpReply.of_json(dict.fromkeys(address) if _is_empty(call) else address)
+    return lambda call: HttpReply.of_json(dict.fromkeys(address) if call.has_no_data else address)
 
 
 def _setting(call: _Call) -> HttpReply:
     value = _SETTINGS.get(call.path.rpartition(".")[2])
-    return HttpReply.of_json(value) if value else _not_found()
+    return HttpReply.of_json(value) if value else _NOT_FOUND
 
 
 def _describe(product: Product, owned: bool) -> Json:
@@ -192,11 +180,9 @@ def _collection(call: _Call, collection: str, id_field: str, defaults: Json) -> 
         path = f"{collection}/{new_id}"
         records[path] = {id_field: new_id, "createdTime": stamp, "updatedTime": stamp, **defaults}
     if path not in records and path != collection:
-        return _not_found()
+        return _NOT_FOUND
     if call.method == "DELETE":
-        kept = {
-            key: value for key, value in records.items() if not f"{key}/".startswith(f"{path}/")
-        }
+        kept = {at: record for at, record in records.items() if not f"{at}/".startswith(f"{path}/")}
         call.account = replace(call.account, records=kept)
         return HttpReply(200)
     records[path] = {**records.get(path, {}), **call.body}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from urllib.parse import SplitResult, unquote_plus
 
@@ -15,19 +16,18 @@ from skillsleuth.net.errors import NetworkError
 _HOP_BY_HOP = ("host", "connection", "content-length", "transfer-encoding", "expect")
 
 
+@dataclass(frozen=True, slots=True)
 class Outbound:
-    def __init__(self, canned: Sequence[CannedReply], client: HttpClient) -> None:
-        self._canned = canned
-        self._client = client
+    canned: Sequence[CannedReply]
+    client: HttpClient
 
     def canned_reply(self, request: HttpRequest) -> HttpReply | None:
         urls = (request.url, request.url.partition("?")[0])
-        for canned in self._canned:
+        for canned in self.canned:
             # Only * is special: URLs are full of question marks.
             pattern = re.sub(r"[?\[]", r"[\g<0>]", canned.url)
-            if canned.method in ("*", request.method) and any(
-                fnmatchcase(u, pattern) for u in urls
-            ):
+            is_for_url = any(fnmatchcase(url, pattern) for url in urls)
+            if is_for_url and canned.method in ("*", request.method):
                 return HttpReply(canned.status, canned.headers, canned.body)
         return None
 
@@ -35,13 +35,13 @@ class Outbound:
         if url.scheme not in ("http", "https"):
             return False
         port = url.port or (443 if url.scheme == "https" else 80)
-        return is_named(url.hostname or "", port, self._client.allowed_hosts)
+        return is_named(url.hostname or "", port, self.client.allowed_hosts)
 
     def forward(self, request: HttpRequest) -> HttpReply | None:
         """We make the request, so the sandbox stays shut. The skill follows its own redirects."""
         headers = {name: v for name, v in request.headers.items() if name not in _HOP_BY_HOP}
         try:
-            response = self._client.request(
+            response = self.client.request(
                 request.method,
                 request.url,
                 headers=headers,

@@ -91,9 +91,8 @@ class RequestRouter:
         method = request.headers.get("x-amz-target", request.method).rpartition(".")[2]
         sent = content_of(url, request.body) if outcome.writes else ""
         status, target = outcome.reply.status, outcome.target
-        self.calls.append(
-            ServiceCall(Service.STORAGE, method, target, status, sent, writes=outcome.writes)
-        )
+        call = ServiceCall(Service.STORAGE, method, target, status, sent, writes=outcome.writes)
+        self.calls.append(call)
         return outcome.reply
 
     def _block(self, request: HttpRequest, url: SplitResult) -> HttpReply | None:
