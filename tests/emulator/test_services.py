@@ -80,6 +80,21 @@ def test_a_refusal_that_the_skill_explains_is_no_fault(tmp_path):
     assert "refused permission" in turn.faults[0].excuse
 
 
+def test_an_explained_refusal_is_not_put_down_to_an_earlier_blocked_call(tmp_path):
+    python = """
+    import contextlib, urllib.request
+    APOLOGY = "Please grant the address permission."
+    def use(services):
+        with contextlib.suppress(OSError):
+            forecast = urllib.request.urlopen("https://weather.invalid").read()
+        services.get_device_address_service().get_full_address("device")
+    """
+    [turn] = talk(write_skill(tmp_path, python=SDK + python), OPEN)
+    blocked, refused = turn.faults
+    assert blocked.kind is FaultKind.BLOCKED
+    assert "refused permission" in refused.excuse and refused.cause is None
+
+
 def test_reminders_lists_and_interim_speech(tmp_path):
     python = """
     def use(services):

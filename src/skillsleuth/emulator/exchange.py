@@ -193,5 +193,5 @@ def _excused(fault: Fault, response: Response, router: RequestRouter) -> Fault:
     said = " ".join(part.text for part in response.parts(screen=False))
     if asks or _EXPLAINS_REFUSAL.search(said):
         explained = "the skill caught a refused permission and explained it"
-        return replace(fault, excuse=explained)
+        return replace(fault, excuse=explained, cause=None)
     return fault
