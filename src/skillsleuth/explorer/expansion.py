@@ -1,7 +1,7 @@
 """Looks at each node as the tree grows, and queues the moves that it deserves."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from skillsleuth.explorer.frontier import Frontier, QueuedMove
 from skillsleuth.explorer.moves import Cost, Macro, Move
@@ -30,17 +30,15 @@ _RETURNING_USERS = 3
 class Expansion:
     """`news` holds the nodes that showed something which no earlier node of their scenario had."""
 
-    def __init__(
-        self, planner: Planner, playouts: Playouts, scenarios: Sequence[Scenario], *, thorough: bool
-    ) -> None:
-        self._breadth = 4 if thorough else 1
-        self.frontier = Frontier(patience=self._breadth)
+    def __init__(self, planner: Planner, playouts: Playouts, usual: Scenario, breadth: int) -> None:
+        self._breadth = breadth
+        self.frontier = Frontier(patience=breadth)
         self.places = Places()
         self.news: set[Node] = set()
         self._planner = planner
         self._playouts = playouts
-        self._scenarios = scenarios
-        self._shown: dict[Scenario, set[str]] = {scenario: set() for scenario in scenarios}
+        self._usual = usual
+        self._shown: dict[Scenario, set[str]] = defaultdict(set)
         self._questions: set[str] = set()
         self._offered: set[str] = set()
         self._loops: Counter[str] = Counter()
@@ -135,12 +133,11 @@ class Expansion:
             changed = node in self.news and node.purpose is not Purpose.ANSWER
         else:
             gained = filled_attributes(turn) - filled_attributes(parent.seen)
-            changed = node.wrote or (
-                turn.attributes != parent.seen.attributes and not turn.session_ended
-            )
+            remembered = turn.attributes != parent.seen.attributes and not turn.session_ended
+            changed = node.wrote or remembered
         effect = (turn.intent, gained, node.wrote)
         is_full = len(self._effects) >= _EFFECTS * self._breadth
-        if not changed or is_full or effect in self._effects or node.scenario != self._scenarios[0]:
+        if not changed or is_full or effect in self._effects or node.scenario != self._usual:
             return
         self._effects.add(effect)
         # Words that open a session can be repeated only if it has closed again, and the reverse.
@@ -170,7 +167,7 @@ class Expansion:
         self._played.add(start.state.key)
         self._loops[start.state.family] += 1
         # Playouts are long, so those of a second scenario or a second visit can wait.
-        extra = loops + (start.scenario != self._scenarios[0]) + bool(start.earlier)
+        extra = loops + (start.scenario != self._usual) + bool(start.earlier)
         moves = (
             Move("", Purpose.ANSWER, Cost.PLAYOUT + rank / 10, style, 1, macro=Macro.PLAY)
             for rank, style in enumerate(styles)
@@ -178,7 +175,7 @@ class Expansion:
         self._queue(start, moves, extra=extra)
 
     def _queue_returns(self, node: Node) -> None:
-        if node.scenario == self._scenarios[0] and self._returning_users < _RETURNING_USERS:
+        if node.scenario == self._usual and self._returning_users < _RETURNING_USERS:
             self._returning_users += 1
             self._queue(node, [_macro(Macro.RETURN, Cost.RELAUNCH)])
 
@@ -186,7 +183,7 @@ class Expansion:
         self, node: Node, moves: Iterable[Move], *, extra: float = 0, essential: bool = False
     ) -> None:
         is_returning = bool(node.earlier) and not node.turn.session_ended
-        extra += (node.scenario != self._scenarios[0]) + is_returning
+        extra += (node.scenario != self._usual) + is_returning
         for move in moves:
             if move.words not in node.children:
                 self.frontier.push(QueuedMove(node, move, extra, essential))

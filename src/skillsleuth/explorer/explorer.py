@@ -9,8 +9,7 @@ from skillsleuth.explorer import paper
 from skillsleuth.explorer.first_pass import FirstPass
 from skillsleuth.explorer.navigator import Budget, Navigator, OutOfBudgetError, UnsoundSnapshotError
 from skillsleuth.explorer.planner import Planner
-from skillsleuth.explorer.playouts import Playouts
-from skillsleuth.explorer.questions import QuestionReader
+from skillsleuth.explorer.questions.understanding import QuestionReader
 from skillsleuth.explorer.retries import PassingFault
 from skillsleuth.explorer.search import Search
 from skillsleuth.explorer.shrink import Shows, shrink
@@ -19,7 +18,6 @@ from skillsleuth.explorer.vocabulary import Vocabulary
 from skillsleuth.model.events import Exploring, Listener, ignore
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import Coverage, Step, StopReason
-from skillsleuth.model.scenario import DEFAULT_CLOCK
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Transport
 from skillsleuth.model.turn import FaultKind, Turn
@@ -67,27 +65,23 @@ class SearchPlan:
         return paper.DEPTH if slow and not self.thorough else None
 
 
+@dataclass
 class Explorer:
     """If `explore` or `confirm` is cut short by an exception, what was seen can still be read."""
 
-    def __init__(
-        self,
-        skill: Skill,
-        transport: Transport,
-        reader: QuestionReader,
-        plan: SearchPlan,
-        persona: Persona,
-        listener: Listener = ignore,
-    ) -> None:
-        self._skill = skill
-        self._transport = transport
-        self._reader = reader
-        self._plan = plan
-        self._listener = listener
+    skill: Skill
+    transport: Transport
+    reader: QuestionReader
+    plan: SearchPlan
+    persona: Persona
+    listener: Listener = ignore
+
+    def __post_init__(self) -> None:
+        model, plan = self.skill.model, self.plan
         self._black_box = plan.black_box or plan.strategy is Strategy.PAPER
         self._vocabulary = None
-        if skill.model and not self._black_box:
-            self._vocabulary = Vocabulary(skill.model, persona, thorough=plan.thorough)
+        if model and not self._black_box:
+            self._vocabulary = Vocabulary(model, self.persona, thorough=plan.thorough)
         self._stop_reason = StopReason.EXHAUSTED
         self._discarded_turns = 0
         self.snapshots_failed = False
@@ -119,7 +113,7 @@ class Explorer:
             self._explore_without_snapshots()
             return False
         if not any(fault.kind is FaultKind.TIMEOUT for fault in node.turn.faults):
-            slow = self._transport.capabilities.slow
+            slow = self.transport.capabilities.slow
             shrink(navigator, node, shows, turns=_SLOW_SHRINK_TURNS if slow else _SHRINK_TURNS)
         return True
 
@@ -139,9 +133,9 @@ class Explorer:
         }
 
     def coverage(self) -> Coverage:
-        tree, model = self._navigator.tree, self._skill.model
+        tree, model = self._navigator.tree, self.skill.model
         reached = {name for node in tree.nodes for name in node.turn.intents}
-        is_known = self._transport.capabilities.sees_intents and tree.nodes
+        is_known = self.transport.capabilities.sees_intents and tree.nodes
         declared = [intent.name for intent in model.intents] if model and is_known else []
         branches = tuple(self._search.unexplored())
         return Coverage(
@@ -156,26 +150,20 @@ class Explorer:
         )
 
     def _begin(self) -> None:
-        plan, capabilities = self._plan, self._transport.capabilities
-        tree = SkillTree(self._reader, black_box=self._black_box)
-        budget = plan.budget(slow=capabilities.slow)
-        self._navigator = navigator = Navigator(self._transport, tree, budget, self._announce)
-        self._planner = planner = Planner(self._skill, self._vocabulary, plan.scripted)
-        whole = replace(plan, share=max(plan.share, 1)).budget(slow=capabilities.slow)
-        self.first_pass = FirstPass(navigator, planner, capabilities, whole)
+        plan, slow = self.plan, self.transport.capabilities.slow
+        tree = SkillTree(self.reader, black_box=self._black_box)
+        budget = plan.budget(slow=slow)
+        self._navigator = navigator = Navigator(self.transport, tree, budget, self._announce)
+        self._planner = planner = Planner(self.skill, self._vocabulary, plan.scripted)
+        whole = replace(plan, share=max(plan.share, 1)).budget(slow=slow)
+        self.first_pass = FirstPass(navigator, planner, whole)
         self._search: Search | paper.PaperSearch
         if plan.strategy is Strategy.PAPER:
             navigator.uses_snapshots = False
-            self._search = paper.PaperSearch(navigator, planner, capabilities.scenarios)
+            self._search = paper.PaperSearch(navigator, planner)
         else:
             navigator.uses_snapshots &= not self.snapshots_failed
-            today = DEFAULT_CLOCK.date()
-            playouts = Playouts(
-                navigator, planner, seed=plan.seed, today=today, thorough=plan.thorough
-            )
-            self._search = Search(
-                navigator, planner, playouts, self.first_pass, capabilities, thorough=plan.thorough
-            )
+            self._search = Search(navigator, planner, self.first_pass, plan.seed, plan.thorough)
 
     def _explore_without_snapshots(self) -> None:
         """What was seen through unsound snapshots may be what no user could see, so it goes."""
@@ -187,4 +175,4 @@ class Explorer:
     def _announce(self, turn: Turn) -> None:
         turns = self._discarded_turns + self._navigator.turns
         states = len(self._navigator.tree.states)
-        self._listener(Exploring(turns, states, self._search.waiting, turn.said))
+        self.listener(Exploring(turns, states, self._search.waiting, turn.said))

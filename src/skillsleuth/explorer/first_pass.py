@@ -14,7 +14,6 @@ from skillsleuth.explorer.navigator import Budget, Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.recording import Purpose
-from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import Speaker
 
 # The guard, or a skill that greets otherwise each time, can keep a probe from being said.
@@ -29,16 +28,13 @@ class FirstPass:
     Neither turns nor seconds run out before cancel has been said.
     """
 
-    def __init__(
-        self, navigator: Navigator, planner: Planner, capabilities: Capabilities, whole: Budget
-    ) -> None:
+    def __init__(self, navigator: Navigator, planner: Planner, whole: Budget) -> None:
         self._navigator = navigator
         self._planner = planner
-        self._root = navigator.tree.root(capabilities.scenarios[0])
+        self._root = navigator.tree.root(navigator.capabilities.scenarios[0])
         self._whole = whole
-        self._is_first_visit = (
-            not capabilities.resets_user and whole.turns >= _ROOM_FOR_A_FIRST_VISIT
-        )
+        has_one_user = not navigator.capabilities.resets_user
+        self._is_first_visit = has_one_user and whole.turns >= _ROOM_FOR_A_FIRST_VISIT
         self._exits = list(planner.exits())
         self._attempts: Counter[str] = Counter()
         self._listening: list[Node] = []

@@ -36,7 +36,7 @@ class Gap:
     target: str = ""
 
 
-ACCOUNT_WALL = Gap(GapKind.ACCOUNT, "a request to link an account")
+ACCOUNT_CARD = Gap(GapKind.ACCOUNT, "a request to link an account")
 ACCOUNT_WORDS = Gap(GapKind.ACCOUNT, "words that ask to link an account")
 GUARD = Gap(GapKind.GUARD, "the guard, which holds back what might have consequences")
 
@@ -78,7 +78,7 @@ def _gaps_in(turn: Turn) -> Iterator[Gap]:
             what = f"a failure{where} ({fault.message}; {fault.excuse})"
             yield Gap(GapKind.EXCUSED, what, fault.code)
     if asks_for_account(turn):
-        yield ACCOUNT_WALL
+        yield ACCOUNT_CARD
     elif hints_at("account", turn.heard.lower()):
         yield ACCOUNT_WORDS
 

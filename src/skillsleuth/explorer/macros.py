@@ -1,12 +1,11 @@
 """Fixed runs of several turns, for behaviour that no single new move would reach."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.action import Wordless, action_of, spelled
 from skillsleuth.model.recording import Purpose
-from skillsleuth.model.scenario import Scenario
 
 _REPEATS = 10
 _DAYS = 7
@@ -27,10 +26,10 @@ def return_daily(navigator: Navigator, node: Node, launch: str) -> None:
     _say_all(navigator, node, [*visit, *visit, visit[0], *week])
 
 
-def refuse_permissions(navigator: Navigator, node: Node, scenarios: Sequence[Scenario]) -> None:
+def refuse_permissions(navigator: Navigator, node: Node) -> None:
     """Go the same way as a user who answered the permission request otherwise."""
     dialogue = [(step.turn.said, step.purpose) for step in node.path()]
-    for scenario in scenarios:
+    for scenario in navigator.capabilities.scenarios:
         if scenario.consent is not node.scenario.consent:
             _say_all(navigator, navigator.tree.root(scenario), dialogue)
 

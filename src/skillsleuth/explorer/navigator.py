@@ -15,8 +15,7 @@ from skillsleuth.model.transport import Conversation, Restorable, Transport
 from skillsleuth.model.turn import FaultKind, Turn
 
 # Each costs seconds, and a new process.
-MAX_HANGS = 5
-MAX_CRASHES = 25
+_MOST_LOSSES = {FaultKind.TIMEOUT: 5, FaultKind.CRASH: 25}
 # Words that the guard holds back cost no turn, up to this many, so that a search still ends.
 _MOST_UNSENT = 2000
 
@@ -46,7 +45,8 @@ class Navigator:
         self, transport: Transport, tree: SkillTree, budget: Budget, on_turn: Callable[[Turn], None]
     ) -> None:
         self.tree = tree
-        self.uses_snapshots = transport.capabilities.snapshots
+        self.capabilities = transport.capabilities
+        self.uses_snapshots = self.capabilities.snapshots
         self.position: Node | None = None
         self.budget: Budget | None = budget
         self.retrying = Retrying(transport)
@@ -57,7 +57,7 @@ class Navigator:
         self._started = time.monotonic()
         self._conversation: Conversation | None = None
         self._restored = False
-        self._losses = {FaultKind.TIMEOUT: 0, FaultKind.CRASH: 0}
+        self._losses = dict.fromkeys(_MOST_LOSSES, 0)
 
     @property
     def turns(self) -> int:
@@ -80,7 +80,8 @@ class Navigator:
         extra_turns = self.retrying.extra_turns
         turn = self._send(self._conversation, words)
         if self.retrying.extra_turns > extra_turns:
-            parent = self._regrow(parent, cast(RetriedConversation, self._conversation).turns[:-1])
+            retried = cast(RetriedConversation, self._conversation).attempt
+            parent = self._regrow(parent, retried.turns[:-1])
         # A live transport may refuse an offer instead, which is then no test of these words.
         node = self.tree.grow(parent, turn, purpose if turn.said == words else Purpose.ANSWER)
         if self.uses_snapshots and node.snapshot is None:
@@ -163,8 +164,6 @@ class Navigator:
         for fault in turn.faults:
             if fault.kind in self._losses and self.budget:
                 self._losses[fault.kind] += 1
-                limit = MAX_HANGS if fault.kind is FaultKind.TIMEOUT else MAX_CRASHES
-                if self._losses[fault.kind] >= limit:
-                    raise UnreachableError(
-                        f"gave up after {limit} times that the skill {fault.message}"
-                    )
+                if self._losses[fault.kind] >= (limit := _MOST_LOSSES[fault.kind]):
+                    why = f"gave up after {limit} times that the skill {fault.message}"
+                    raise UnreachableError(why)

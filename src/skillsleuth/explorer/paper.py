@@ -1,12 +1,9 @@
 """SkillDetective's navigator, kept as the baseline: depth first, and a restart for every path."""
 
-from collections.abc import Sequence
-
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.recording import Branch, Purpose
-from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Speaker
 
 DEPTH = 7
@@ -18,12 +15,10 @@ _ATTEMPTS = 3
 
 
 class PaperSearch:
-    def __init__(
-        self, navigator: Navigator, planner: Planner, scenarios: Sequence[Scenario]
-    ) -> None:
+    def __init__(self, navigator: Navigator, planner: Planner) -> None:
         self._navigator = navigator
         self._expanded = 0
-        root = navigator.tree.root(scenarios[0])
+        root = navigator.tree.root(navigator.capabilities.scenarios[0])
         openings = [(planner.launch, Purpose.LAUNCH)]
         openings += ((phrase, Purpose.EXAMPLE) for phrase in planner.examples)
         self._unvisited = [(root, words, purpose, 1) for words, purpose in reversed(openings)]

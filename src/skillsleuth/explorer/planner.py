@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from skillsleuth.corpora import load
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.explorer.moves import GUESS, Cost, Move
-from skillsleuth.explorer.questions import QuestionType
+from skillsleuth.explorer.questions.understanding import QuestionType
 from skillsleuth.explorer.tree import Node
 from skillsleuth.explorer.vocabulary import Vocabulary
 from skillsleuth.language.text import sentences, spoken_form
@@ -24,18 +25,8 @@ _GUESSES = 16
 _OFFERS_CHOICES = (QuestionType.SELECTION, QuestionType.MIXED)
 # What most skills take, for when there is no model to say which this one does.
 _COMMON_INTENTS = ("Yes", "No", "Repeat", "Next", "StartOver")
-# This and _ONE_SHOT_FORMS are by language. One that has no entry does without.
-_COMMON_REQUESTS = {"en": ("play", "new game", "what's my score", "reset", "main menu", "hello")}
 _PLAYER_INTENTS = ("Pause", "Next", "Previous", "Resume", "StartOver")
 _CONNECTING_WORD = re.compile(r"^(?:to|for|about|and|that|if|whether) ")
-# "Ask X to ..." suits a command. These suit a question, a statement and a thing.
-_ONE_SHOT_FORMS = {
-    "en": {
-        "ask {name} {request}": re.compile(r"(?i)(wh\w+|how|is|are|am|do|does|did|can|will)\b"),
-        "tell {name} {request}": re.compile(r"(?i)(i|we|my|it|they|that|yes|no)\b"),
-        "ask {name} for {request}": re.compile(r"(?i)(an?|the|some|another|help|\d+)\b"),
-    }
-}
 _QUOTED = re.compile(r"[\"“]([^\"“”\n]{3,80})[\"”]")
 
 
@@ -50,6 +41,7 @@ class Planner:
         self._scripted = scripted
         self._is_chat = skill.platform is Platform.CHAT
         self._phrases = invocation_phrases(skill.locale)
+        self._wording = load.table("explorer/requests").get(skill.language, {})
         self._name = spoken_form(skill.invocation_name)
         self._answers: dict[Node, list[Move]] = {}
 
@@ -71,9 +63,8 @@ class Planner:
         if self._is_chat:  # it has no name to be asked by
             return
         if is_new:
-            yield from (
-                Move(phrase, Purpose.EXAMPLE, Cost.HELP, phrase) for phrase in self.examples
-            )
+            for phrase in self.examples:
+                yield Move(phrase, Purpose.EXAMPLE, Cost.HELP, phrase)
             # Other words give another random seed, and so other greetings.
             for template in self._phrases.launch[1:]:
                 launch = template.format(name=self._skill.invocation_name)
@@ -81,9 +72,8 @@ class Planner:
         for request in (*self._requests, self._built_in("Help", Purpose.HELP, Cost.INTENT)):
             said = self.one_shot(request.words)
             purpose = Purpose.ONE_SHOT if request.purpose is Purpose.INTENT else request.purpose
-            yield replace(
-                request, words=said, purpose=purpose, cost=request.cost + 0.5 + (not is_new)
-            )
+            cost = request.cost + 0.5 + (not is_new)
+            yield replace(request, words=said, purpose=purpose, cost=cost)
 
     def player_commands(self) -> Iterator[Move]:
         yield Move(_AUDIO_ENDS, Purpose.INTENT, Cost.RETURN, _AUDIO_ENDS, 3)
@@ -111,7 +101,7 @@ class Planner:
         if self.vocabulary:
             return self._requests
         common = (self._built_in(name, Purpose.INTENT, Cost.VALUE) for name in _COMMON_INTENTS)
-        unasked = _COMMON_REQUESTS.get(self._skill.language, ())
+        unasked = self._wording.get("common", ())
         guesses = (Move(text, Purpose.INTENT, Cost.RELAUNCH, text, 1) for text in unasked)
         return [*self._requests, *common, *guesses]
 
@@ -122,21 +112,17 @@ class Planner:
         """The request as the first words of a session."""
         if self._is_chat:
             return request
-        forms = _ONE_SHOT_FORMS.get(self._skill.language, {})
-        fitting = (form for form, opening in forms.items() if opening.match(request))
-        template = next(fitting, self._phrases.one_shot[0])
+        forms = self._wording.get("one_shot", {})
+        fitting = (form for form, opening in forms.items() if re.match(opening, request, re.I))
+        template: str = next(fitting, self._phrases.one_shot[0])
         return template.format(name=self._skill.invocation_name, request=request)
 
     @cached_property
     def _requests(self) -> list[Move]:
         listed = [*self._skill.example_phrases, *_QUOTED.findall(self._skill.description)[:20]]
         texts = filter(None, map(self._request_in, listed))
-        from_listing = (
-            Move(text, Purpose.INTENT, Cost.INTENT, text, 2, is_basic=True) for text in texts
-        )
-        return _distinct(
-            [*self.vocabulary.moves, *from_listing] if self.vocabulary else from_listing
-        )
+        moves = [Move(text, Purpose.INTENT, Cost.INTENT, text, 2, is_basic=True) for text in texts]
+        return _distinct(self.vocabulary.moves + moves if self.vocabulary else moves)
 
     def _request_in(self, phrase: str) -> str:
         """ "Alexa, ask X for a tip" holds the request "a tip"."""

@@ -8,34 +8,23 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from datetime import date
 from functools import partial
 from typing import Any
 
+from skillsleuth.corpora import load
 from skillsleuth.explorer.moves import GUESS
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
-from skillsleuth.explorer.questions import QuestionType
+from skillsleuth.explorer.questions.understanding import QuestionType
 from skillsleuth.explorer.states import outcome
 from skillsleuth.explorer.tree import Node
 from skillsleuth.language.numbers import parse_number
 from skillsleuth.language.text import sentences
 from skillsleuth.model.recording import Purpose
+from skillsleuth.model.scenario import DEFAULT_CLOCK
 
 Style = Callable[[Node], list[str]]  # the replies to try at a node, in order
 
-_PRAISE = re.compile(
-    r"(?i)\b(correct|right|well done|good job|great job|you got it|indeed|bingo|yay)\b"
-)
-_BLAME = re.compile(
-    r"(?i)\b(wrong|incorrect|sorry|oops|nope|unfortunately|too bad|(correct|right) answer (is|was)"
-    r"|(not|n't) (quite|right|correct|it|the|an?))\b|n't (right|correct)\b"
-)
-_REVEALED = re.compile(r"(?i)\b(?:is|was|are)[:,]? (?:an? |the )?([^.!?]{1,40})[.!]?$")
-_GO_LOWER = re.compile(r"(?i)\btoo (high|big|large|much|many)\b|\b(lower|smaller|less|fewer)\b")
-_GO_HIGHER = re.compile(
-    r"(?i)\btoo (low|small|little|few)\b|\b(higher|larger|bigger|greater|more)\b"
-)
 _ANSWER_ATTRIBUTE = re.compile(r"(?i)answer|correct|solution|target|secret|guess|lie|item|current")
 _MOVES_ON = (Purpose.ANSWER, Purpose.INTENT)
 _REPEATS = 3  # the very same words, more often than this, mean going round in circles
@@ -44,14 +33,13 @@ _SLOT_STYLES = 8
 _TRIES_A_TURN = 4
 _TRIES_TO_WIN = 12
 
+_wording = partial(load.pattern, "explorer/games")
+
 
 class Playouts:
-    def __init__(
-        self, navigator: Navigator, planner: Planner, *, seed: int, today: date, thorough: bool
-    ) -> None:
+    def __init__(self, navigator: Navigator, planner: Planner, seed: int, thorough: bool) -> None:
         self._navigator = navigator
         self._planner = planner
-        self._today = today
         self._random = random.Random(seed)
         self._longest = 300 if thorough else 80
         self._dullest = 100 if thorough else 26
@@ -141,13 +129,15 @@ class Playouts:
         question = _question(node)
         feedback = child.seen.heard.replace(child.understood.question, " ")
         verdict = " ".join(sentences(feedback)[:3])
-        if _direction(child) or not _BLAME.search(verdict):
-            if _PRAISE.search(verdict):
+        if _direction(child) or not _wording("blame").search(verdict):
+            if _wording("praise").search(verdict):
                 self._right[question] = [reply]
             return False
         self._wrong.setdefault(question, set()).add(reply)
-        matches = map(_REVEALED.search, sentences(verdict))
-        revealed = [match[1] for match in matches if match and not _BLAME.match(match[1])]
+        matches = map(_wording("revealed").search, sentences(verdict))
+        revealed = [
+            match[1] for match in matches if match and not _wording("blame").match(match[1])
+        ]
         if revealed and question not in self._right:
             self._right[question] = [self._planner.phrase(answer) for answer in revealed]
         return True
@@ -185,7 +175,7 @@ class Playouts:
 
     def _anniversary(self, node: Node) -> list[str]:
         """Dates are answered with today's, the boundary where birthdays and deadlines fire."""
-        asked, today = node.understood.question.lower(), self._today
+        asked, today = node.understood.question.lower(), DEFAULT_CLOCK
         month = f"{today:%B}"
         if re.search(r"\bmonth\b", asked):
             return [month, *self._replies(node)]
@@ -201,11 +191,8 @@ class Playouts:
         hinted = [*([] if guess is None else [str(guess)]), *self._hints(node.seen.attributes)]
         if node.understood.question_type is QuestionType.BINARY:
             hinted = []
-        replies = [
-            *self._right.get(question, ()),
-            *map(self._planner.phrase, hinted),
-            *self._replies(node),
-        ]
+        likeliest = [*self._right.get(question, ()), *map(self._planner.phrase, hinted)]
+        replies = likeliest + self._replies(node)
         return sorted(replies, key=lambda reply: reply in self._wrong.get(question, ()))
 
     def _hints(self, attributes: Any, name: str = "", depth: int = 0) -> Iterator[str]:
@@ -221,9 +208,7 @@ class Playouts:
 
 def _question(node: Node) -> str:
     """What is asked, wherever in the quiz it comes."""
-    return re.sub(
-        r"(?i)\bquestion (number )?\w+", "", " ".join(sentences(node.understood.question))
-    )
+    return _wording("question_number").sub("", " ".join(sentences(node.understood.question)))
 
 
 def _guessed(node: Node) -> int | None:
@@ -235,7 +220,7 @@ def _direction(node: Node) -> int:
     """+1 if the skill wants a higher number than the one just said, -1 if lower, else 0."""
     if _guessed(node) is None:
         return 0
-    lower, higher = (pattern.search(node.seen.heard) for pattern in (_GO_LOWER, _GO_HIGHER))
+    lower, higher = (_wording(hint).search(node.seen.heard) for hint in ("lower", "higher"))
     first = min(filter(None, (lower, higher)), key=lambda match: match.start(), default=None)
     return 0 if first is None else 1 if first is higher else -1
 

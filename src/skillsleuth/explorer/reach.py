@@ -13,7 +13,7 @@ from itertools import islice, pairwise
 
 from skillsleuth.corpora.builtins import intent_wordings
 from skillsleuth.explorer.gaps import (
-    ACCOUNT_WALL,
+    ACCOUNT_CARD,
     ACCOUNT_WORDS,
     GUARD,
     QUESTION_MARKS,
@@ -181,7 +181,7 @@ class _Answers:
             return name != LAUNCH and bool(own) and not own[-1].endswith(QUESTION_MARKS)
         if gaps == [ACCOUNT_WORDS]:  # or answered, and then suggested an account
             return bool(own) and not _is_apology(next(_lines(step.turn)))
-        if ACCOUNT_WALL in gaps:
+        if ACCOUNT_CARD in gaps:
             return False
         are_extras = all(gap == GUARD or gap.target in self._extras for gap in gaps)
         is_long = sum(map(len, own)) >= _LONG and not _is_apology(next(_lines(step.turn)))

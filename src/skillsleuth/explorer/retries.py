@@ -39,6 +39,10 @@ class _Attempt:
     conversation: Conversation
     turns: list[Turn]
 
+    @property
+    def actions(self) -> list[Action]:
+        return [action_of(turn.said) for turn in self.turns]
+
 
 class Retrying:
     """A transport without snapshots. `extra_turns` counts those that were said to make sure."""
@@ -66,7 +70,7 @@ class Retrying:
         last = attempt.turns[-1]
         works = last.speaker is not Speaker.PLATFORM and not _server_fault(last)
         if works and (self._control is None or len(attempt.turns) < len(self._control[1])):
-            self._control = scenario, _actions(attempt)
+            self._control = scenario, attempt.actions
         return attempt
 
     def _doubt(self, turn: Turn) -> Fault | None:
@@ -82,7 +86,7 @@ class Retrying:
         if is_costly:
             self._await_service(said)
         for _ in range(_ATTEMPTS):
-            attempt = self._repeat(scenario, _actions(failed))
+            attempt = self._repeat(scenario, failed.actions)
             again = self._doubt(attempt.turns[-1])
             if again is None:
                 self.passed.append(PassingFault(said, fault.message))
@@ -121,7 +125,7 @@ class Retrying:
         waits = _STARTING_WAITS[: 1 if fault.kind is FaultKind.TIMEOUT else None]
         for wait in () if self._unanswered else waits:
             pacing.back_off(wait)
-            attempt = self._repeat(scenario, _actions(attempt))
+            attempt = self._repeat(scenario, attempt.actions)
             if not self._doubt(attempt.turns[-1]):
                 self.passed.append(PassingFault(attempt.turns[-1].said, fault.message))
                 return attempt
@@ -144,26 +148,18 @@ class Retrying:
         return attempt
 
 
+@dataclass(slots=True)
 class RetriedConversation:
-    """After a retry, `turns` are those of the new user, and the earlier ones may have changed."""
+    """After a retry, `attempt` is that of the new user, whose earlier turns may have changed."""
 
-    def __init__(self, retrying: Retrying, scenario: Scenario, attempt: _Attempt) -> None:
-        self._retrying = retrying
-        self._scenario = scenario
-        self._attempt = attempt
-
-    @property
-    def turns(self) -> list[Turn]:
-        return self._attempt.turns
+    retrying: Retrying
+    scenario: Scenario
+    attempt: _Attempt
 
     def say(self, action: Action) -> Turn:
-        self._attempt.turns.append(self._attempt.conversation.say(action))
-        self._attempt = self._retrying.settled(self._scenario, self._attempt)
-        return self.turns[-1]
-
-
-def _actions(attempt: _Attempt) -> list[Action]:
-    return [action_of(turn.said) for turn in attempt.turns]
+        self.attempt.turns.append(self.attempt.conversation.say(action))
+        self.attempt = self.retrying.settled(self.scenario, self.attempt)
+        return self.attempt.turns[-1]
 
 
 def _may_pass(fault: Fault) -> bool:

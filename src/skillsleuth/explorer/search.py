@@ -1,5 +1,7 @@
 """The default strategy: merge states, and try first whatever is likeliest to show something new."""
 
+from dataclasses import dataclass
+
 from skillsleuth.explorer import macros
 from skillsleuth.explorer.expansion import Expansion
 from skillsleuth.explorer.first_pass import FirstPass
@@ -10,7 +12,6 @@ from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.recording import Branch, Purpose
-from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import FaultKind
 
 _ATTEMPTS = 3
@@ -22,25 +23,21 @@ _CHECKED_AT_FIRST, _CHECKED_EVERY = 8, 8
 _SECOND_LOOK_TURNS = 600
 
 
+@dataclass
 class Search:
-    def __init__(
-        self,
-        navigator: Navigator,
-        planner: Planner,
-        playouts: Playouts,
-        first_pass: FirstPass,
-        capabilities: Capabilities,
-        *,
-        thorough: bool,
-    ) -> None:
-        self._navigator = navigator
-        self._planner = planner
-        self._playouts = playouts
-        self._first_pass = first_pass
-        self._capabilities = capabilities
-        self._expansion = Expansion(planner, playouts, capabilities.scenarios, thorough=thorough)
+    navigator: Navigator
+    planner: Planner
+    first_pass: FirstPass
+    seed: int
+    thorough: bool
+
+    def __post_init__(self) -> None:
+        navigator, planner, thorough = self.navigator, self.planner, self.thorough
+        self._playouts = Playouts(navigator, planner, self.seed, thorough)
+        usual, is_slow = navigator.capabilities.scenarios[0], navigator.capabilities.slow
+        self._expansion = Expansion(planner, self._playouts, usual, breadth=4 if thorough else 1)
         self._frontier = self._expansion.frontier
-        self._second_look = 0 if capabilities.slow else _SECOND_LOOK_TURNS * (8 if thorough else 1)
+        self._second_look = 0 if is_slow else _SECOND_LOOK_TURNS * (8 if thorough else 1)
         self._inspected = 0
         self._unverified: list[Node] = []
         self.cut_by_depth: list[Branch] = []
@@ -53,8 +50,8 @@ class Search:
         return self.cut_by_depth + [Branch(e.node.id, e.move.words) for e in self._frontier.left()]
 
     def run(self) -> None:
-        for scenario in self._capabilities.scenarios:
-            self._expansion.begin(self._navigator.tree.root(scenario))
+        for scenario in self.navigator.capabilities.scenarios:
+            self._expansion.begin(self.navigator.tree.root(scenario))
         self._do_first_pass()
         while entry := self._choose() or self._reconsider():
             self._frontier.take(entry)
@@ -62,11 +59,11 @@ class Search:
             self._inspect()
             self._do_first_pass()
             while self._unverified:
-                self._navigator.verify(self._unverified.pop())
+                self.navigator.verify(self._unverified.pop())
 
     def _do_first_pass(self) -> None:
-        navigator, usual = self._navigator, self._navigator.budget
-        while due := self._first_pass.next():
+        navigator, usual = self.navigator, self.navigator.budget
+        while due := self.first_pass.next():
             node, move, navigator.budget = due
             # The frontier's own move, if it has one, so that it is not made and judged twice.
             place = self._expansion.places.of(node)
@@ -77,7 +74,7 @@ class Search:
         navigator.budget = usual
 
     def _reconsider(self) -> QueuedMove | None:
-        return self._frontier.revive() if self._navigator.turns < self._second_look else None
+        return self._frontier.revive() if self.navigator.turns < self._second_look else None
 
     def _choose(self) -> QueuedMove | None:
         frontier, places = self._frontier, self._expansion.places
@@ -94,17 +91,16 @@ class Search:
 
     def _standing(self) -> Node | None:
         """Where the conversation is, if it matters and it can go on from there."""
-        navigator, here = self._navigator, self._navigator.position
+        navigator, here = self.navigator, self.navigator.position
         if navigator.uses_snapshots or here is None or here.turn.session_ended:
             return None
         return None if navigator.is_too_deep(here) else here
 
     def _travel(self, goal: Node) -> Node:
         """The nearest node that stands for the goal's place; the goal itself if there is none."""
-        navigator, places = self._navigator, self._expansion.places
-        if goal.turn.session_ended or (
-            navigator.uses_snapshots and not navigator.is_too_deep(goal)
-        ):
+        navigator, places = self.navigator, self._expansion.places
+        can_restore = navigator.uses_snapshots and not navigator.is_too_deep(goal)
+        if can_restore or goal.turn.session_ended:
             return goal
         starts = filter(None, (self._standing(), navigator.tree.root(goal.scenario)))
         routes = [
@@ -127,7 +123,7 @@ class Search:
 
     def _make(self, entry: QueuedMove, node: Node) -> None:
         move, news = entry.move, self._expansion.news
-        if self._navigator.is_too_deep(node) and move.macro is not Macro.REFUSE:
+        if self.navigator.is_too_deep(node) and move.macro is not Macro.REFUSE:
             if move.purpose is Purpose.ANSWER:
                 self.cut_by_depth.append(Branch(node.id, move.words))
         elif move.macro:
@@ -135,7 +131,7 @@ class Search:
             self._follow_macro(move, node)
             self._inspect()
             self._frontier.learn(entry, fruitful=len(news) > before)
-        elif child := self._navigator.say(node, move.words, move.purpose):
+        elif child := self.navigator.say(node, move.words, move.purpose):
             self._frontier.learn(entry, fruitful=self._is_news(child))
             if move.purpose is Purpose.ANSWER and not child.was_refused:
                 self._frontier.answered.add(entry.node.state.key)
@@ -147,7 +143,7 @@ class Search:
             self._frontier.push(entry)
 
     def _follow_macro(self, move: Move, node: Node) -> None:
-        navigator, capabilities = self._navigator, self._capabilities
+        navigator = self.navigator
         match move.macro:
             case Macro.PLAY:
                 end = self._playouts.play(node, move.kind, self._is_news)
@@ -155,10 +151,10 @@ class Search:
                     self._unverified.append(end)
             case Macro.REPEAT:
                 macros.repeat(navigator, node)
-            case Macro.RETURN if capabilities.sets_clock:
-                macros.return_daily(navigator, node, self._planner.launch)
+            case Macro.RETURN if navigator.capabilities.sets_clock:
+                macros.return_daily(navigator, node, self.planner.launch)
             case Macro.REFUSE:
-                macros.refuse_permissions(navigator, node, capabilities.scenarios)
+                macros.refuse_permissions(navigator, node)
 
     def _is_news(self, node: Node) -> bool:
         self._inspect()
@@ -167,7 +163,7 @@ class Search:
     def _inspect(self) -> None:
         """Look at the nodes that have grown since the last look, during replays too."""
         places = self._expansion.places
-        for node in self._navigator.tree.nodes[self._inspected :]:
+        for node in self.navigator.tree.nodes[self._inspected :]:
             self._inspected += 1
             known = places.states
             self._expansion.inspect(node)

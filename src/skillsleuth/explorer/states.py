@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from skillsleuth.explorer.questions import Understanding
+from skillsleuth.explorer.questions.understanding import Understanding
 from skillsleuth.language.text import sentences
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Turn
@@ -82,11 +82,8 @@ class States:
 
     def _names_a_place(self, name: str, value: Any) -> bool:
         """An attribute called "state" that has taken dozens of values is more likely Ohio."""
-        if not (
-            isinstance(value, str)
-            and _NAMES_A_PLACE.fullmatch(name)
-            and _IDENTIFIER.fullmatch(value)
-        ):
+        is_identifier = isinstance(value, str) and _IDENTIFIER.fullmatch(value)
+        if not (is_identifier and _NAMES_A_PLACE.fullmatch(name)):
             return False
         values = self._values.setdefault(name, set())
         if len(values) < (_MOST_PLACES if "." not in name else _MOST_PLACES // 3):
@@ -102,9 +99,8 @@ def features(turn: Turn, echo: str = "") -> frozenset[str]:
         found.update(map(masked, sentences(text)))
         found.add(part.url.partition("?")[0])
     found.update(f"{fault.code} {fault.location}" for fault in turn.faults)
-    found.update(
-        f"{call.method} {call.target} {call.status}" for call in turn.calls if call.permission
-    )
+    guarded = (call for call in turn.calls if call.permission)
+    found.update(f"{call.method} {call.target} {call.status}" for call in guarded)
     return frozenset(found - {""})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from skillsleuth.explorer.questions import (
+from skillsleuth.explorer.questions.understanding import (
     CandidateReply,
     QuestionReader,
     QuestionType,
@@ -100,7 +100,10 @@ class SkillTree:
                     sibling.turn = turn
                 return sibling
         seen = _as_heard(turn) if self._black_box else turn
-        understood = _with_buttons(self._understand(seen), seen)
+        understood = self._understand(seen)
+        if labels := [part.text for part in seen.parts if part.source is Source.BUTTON]:
+            buttons = CandidateReply.each(labels, "a button")
+            understood = replace(understood, replies=(*buttons, *understood.replies))
         stored = (seen.intent or "launch") if _writes(seen) else parent.stored
         # Where storage is out of sight, any session may have left something behind.
         earlier = (stored or "session" * self._black_box) if turn.session_ended else parent.earlier
@@ -150,13 +153,6 @@ class SkillTree:
 
 def _writes(turn: Turn) -> bool:
     return any(c.writes and c.service is not Service.PROGRESSIVE_RESPONSE for c in turn.calls)
-
-
-def _with_buttons(understood: Understanding, turn: Turn) -> Understanding:
-    buttons = [
-        CandidateReply(part.text, "a button") for part in turn.parts if part.source is Source.BUTTON
-    ]
-    return replace(understood, replies=(*buttons, *understood.replies)) if buttons else understood
 
 
 def _as_heard(turn: Turn) -> Turn:

@@ -10,7 +10,7 @@ from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer.moves import Cost, Move
 from skillsleuth.grammar.interaction import cover_utterances, slot_phrases
 from skillsleuth.language.text import spoken_form, words
-from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel, Slot
+from skillsleuth.model.interaction import SLOT_REFERENCE, InteractionModel, Slot
 from skillsleuth.model.recording import Purpose
 
 UNLISTED_VALUE = "marzipan"
@@ -28,17 +28,18 @@ class Vocabulary:
         self._model = model
         self._breadth = 200 if thorough else 20
         self._patience = 20 if thorough else 4
-        used = {slot.type for intent in model.intents for slot in intent.slots}
+        self._slots = [(intent, slot) for intent in model.intents for slot in intent.slots]
         self._examples = {
             name: (*_personal(name, persona), *slot_examples(name, model.locale))
             or ((UNLISTED_VALUE,) if model.slot_type(name) is None else ())
-            for name in sorted(used)
+            for name in sorted({slot.type for _, slot in self._slots})
         }
         self._values = slot_phrases(model, self._examples)
+        numeric = ((i, slot) for i, slot in self._slots if type_kind(slot.type) in _EXTREMES)
+        self._number_slots = [(intent.name, slot.name) for intent, slot in numeric]
         self._carriers = {
             (intent.name, slot.name): carrier
-            for intent in model.intents
-            for slot in intent.slots
+            for intent, slot in self._slots
             if (carrier := _carrier(intent.samples, slot.name))
         }
 
@@ -95,38 +96,25 @@ class Vocabulary:
     def _slots_by_value(self) -> dict[str, list[tuple[str, str]]]:
         spoken = {kind: [spoken_form(v) for v in found] for kind, found in self._values.items()}
         slots: dict[str, list[tuple[str, str]]] = {}
-        for intent, slot in self._slots():
+        for intent, slot in self._slots:
             for value in spoken.get(slot.type, ()):
                 slots.setdefault(value, []).append((intent.name, slot.name))
         return slots
 
     @cached_property
-    def _number_slots(self) -> list[tuple[str, str]]:
-        return [(i.name, s.name) for i, s in self._slots() if type_kind(s.type) in _EXTREMES]
-
-    @cached_property
     def _plain_samples(self) -> set[str]:
-        own = {
-            spoken_form(sample)
-            for intent in self._model.intents
-            for sample in intent.samples
-            if "{" not in sample
-        }
+        samples = (sample for intent in self._model.intents for sample in intent.samples)
+        own = {spoken_form(sample) for sample in samples if "{" not in sample}
         locale = self._model.locale
         return own.union(*(intent_wordings(intent.name, locale) for intent in self._model.intents))
 
-    def _slots(self) -> Iterator[tuple[Intent, Slot]]:
-        return ((intent, slot) for intent in self._model.intents for slot in intent.slots)
-
     def _valid_moves(self) -> Iterator[Move]:
         for intent in self._model.intents:
-            wordings = intent_wordings(intent.name, self._model.locale)
-            if intent.is_built_in and wordings and not _NOT_ASKED_FOR.fullmatch(intent.name):
-                is_basic = not _FOR_SCREENS.match(intent.name)
+            name, wordings = intent.name, intent_wordings(intent.name, self._model.locale)
+            if intent.is_built_in and wordings and not _NOT_ASKED_FOR.fullmatch(name):
+                is_basic = not _FOR_SCREENS.match(name)
                 patience = 2 if is_basic else 1
-                yield Move(
-                    wordings[0], Purpose.INTENT, Cost.INTENT, intent.name, patience, is_basic
-                )
+                yield Move(wordings[0], Purpose.INTENT, Cost.INTENT, name, patience, is_basic)
         # The skill sees intents and slots, so a second wording of the same ones tells us nothing.
         said: set[object] = set()
         counts: Counter[str] = Counter()
@@ -152,7 +140,7 @@ class Vocabulary:
                 yield Move(utterance.text, Purpose.INTENT, cost, kind, self._patience, intent=own)
 
     def _invalid_moves(self) -> Iterator[Move]:
-        for intent, slot in self._slots():
+        for intent, slot in self._slots:
             samples = [s for s in intent.samples if slot.name in SLOT_REFERENCE.findall(s)]
             # A value can be left out only of a sample that has words of its own.
             worded = [sample for sample in samples if SLOT_REFERENCE.sub("", sample).strip()]
@@ -189,7 +177,6 @@ def _bad_values(slot: Slot) -> tuple[str, ...]:
 
 def _personal(type_name: str, persona: Persona) -> tuple[str, ...]:
     """The persona's value comes first, so that it can be traced."""
-    birthday = persona.birthday
     value = {
         "firstname": persona.first_name,
         "person": persona.name,
@@ -197,6 +184,6 @@ def _personal(type_name: str, persona: Persona) -> tuple[str, ...]:
         "us_state": persona.state,
         "streetaddress": persona.street,
         "phonenumber": persona.phone,
-        "four_digit_number": str(birthday.year),
+        "four_digit_number": str(persona.birthday.year),
     }.get(type_kind(type_name) or "")
     return (value,) if value else ()

@@ -112,13 +112,12 @@ def _read(text: str, *, invited: bool) -> Clause:
 
 def _asking_role(text: str) -> Role | None:
     marked = text.rstrip(" .!\"')").endswith(("?", "か。")) or "?:" in text
-    if not (marked or cue("unmarked_question").search(_without_fillers(text))):
+    bare = _without_fillers(text)
+    if not (marked or cue("unmarked_question").search(bare)):
         return None
     if _has_alternatives(text):
         return Role.CHOICE
-    if cue("polite_request").search(_without_fillers(text)) or (
-        cue("sum").search(text) and "=" in text
-    ):
+    if cue("polite_request").search(bare) or ("=" in text and cue("sum").search(text)):
         return Role.WH
     for part in reversed(re.split(r"[,:;] ", text)):
         opening = _without_fillers(part)
@@ -129,7 +128,7 @@ def _asking_role(text: str) -> Role | None:
     wh, inverted = cue("wh_word").search(text), cue("inverted").search(text)
     if cue("tag_question").search(text):
         return Role.YES_NO
-    if cue("bare_value").fullmatch(_without_fillers(text)):
+    if cue("bare_value").fullmatch(bare):
         return Role.WH
     return Role.WH if wh and not (inverted and inverted.start() < wh.start()) else Role.YES_NO
 
@@ -157,8 +156,5 @@ def _continues_examples(previous: Clause, clause: Clause, *, last: bool) -> bool
     if last and clause.role in ASKING:
         return quoted_question and not re.search(r"\b(?:you|your|so|now)\b", clause.text, re.I)
     announced = ":" in previous.text and cue("announces_examples").search(previous.text)
-    return (
-        previous.role is Role.EXAMPLE
-        or bool(announced)
-        or (quoted_question and clause.role in ASKING)
-    )
+    asks_too = quoted_question and clause.role in ASKING
+    return previous.role is Role.EXAMPLE or bool(announced) or asks_too

@@ -1,22 +1,19 @@
 """The patterns and word lists of corpora/data/questions/cues.toml, compiled when first used."""
 
 import re
-from functools import cache
+from functools import cache, partial
 
 from skillsleuth.corpora import load
 from skillsleuth.corpora.questions import word_lists
 
 _PART = re.compile(r"\{([a-z_]+)\}")
 
+word_set = partial(load.words, "questions/cues", "words")
+
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
     return re.compile(_expand(word_lists("cues")["patterns"][name]), re.IGNORECASE | re.VERBOSE)
-
-
-@cache
-def word_set(name: str) -> frozenset[str]:
-    return load.words("questions/cues", "words", name)
 
 
 @cache

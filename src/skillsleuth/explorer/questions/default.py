@@ -88,10 +88,7 @@ class DefaultReader:
     def _replies(self, parsed: ParsedResponse, kind: QuestionType) -> list[CandidateReply]:
         question = parsed.question or parsed.clauses[-1]
         likely, commands, doubtful = _offered(parsed)
-        yes_no = [
-            CandidateReply(word, "answers a yes-or-no question")
-            for word in yes_and_no(question.text)
-        ]
+        yes_no = CandidateReply.each(yes_and_no(question.text), "answers a yes-or-no question")
         if kind is QuestionType.BINARY:
             return yes_no + likely + commands
         if " or " in question.text:
@@ -105,7 +102,8 @@ class DefaultReader:
         replies = closed + likely + worked if parsed.quiz else worked + closed + likely
         if question.role is Role.YES_NO:
             replies += yes_no
-        wants_value = question.role in (Role.WH, Role.REQUEST) or _describes_value(parsed)
+        describes_value = any(said.described for c in parsed.clauses for said in c.instructions)
+        wants_value = question.role in (Role.WH, Role.REQUEST) or describes_value
         if wants_value and parsed.topic not in VAGUE_TOPICS and len(closed + likely) < 2:
             replies += values
         # A list whose every item is in doubt is still a better guess than "help".
@@ -113,9 +111,7 @@ class DefaultReader:
         return replies + yes_no if _may_be_declined(parsed) else replies or values
 
 
-def _offered(
-    parsed: ParsedResponse,
-) -> tuple[list[CandidateReply], list[CandidateReply], list[CandidateReply]]:
+def _offered(parsed: ParsedResponse) -> tuple[list[CandidateReply], ...]:
     """The likely options, the commands such as "stop", and the doubtful options; best first."""
     likely, commands, doubtful = [], [], []
     for found in sorted(parsed.offered, key=lambda found: -min(found.score, SURE)):
@@ -136,9 +132,7 @@ def _last_resorts(parsed: ParsedResponse, kind: QuestionType) -> list[CandidateR
     question = parsed.question
     if kind is QuestionType.BINARY or not (question and cue("picking").search(question.text)):
         return []
-    return [
-        CandidateReply(number, "an option's position", is_guess=True) for number in ("1", "2", "3")
-    ]
+    return CandidateReply.each(("1", "2", "3"), "an option's position", is_guess=True)
 
 
 def _as_guesses(replies: list[CandidateReply]) -> list[CandidateReply]:
@@ -160,9 +154,7 @@ def _closed_set(parsed: ParsedResponse, question: str) -> list[CandidateReply]:
     if parsed.number_range:
         return range_replies(*parsed.number_range)
     if any(cue("true_or_false").search(clause.text) for clause in parsed.clauses[-2:]):
-        return [
-            CandidateReply(word, "answers a true-or-false question") for word in ("true", "false")
-        ]
+        return CandidateReply.each(("true", "false"), "answers a true-or-false question")
     return letter_replies(question)
 
 
@@ -170,10 +162,6 @@ def _may_be_declined(parsed: ParsedResponse) -> bool:
     """Whether an "or" question, like "Do you have a fever or chills?", may want a yes or a no."""
     question = parsed.question
     return bool(question and cue("aux_opening").match(question.text) and not parsed.quiz)
-
-
-def _describes_value(parsed: ParsedResponse) -> bool:
-    return any(said.described for clause in parsed.clauses for said in clause.instructions)
 
 
 def _asked(parsed: ParsedResponse) -> str:

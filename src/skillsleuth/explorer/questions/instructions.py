@@ -56,11 +56,8 @@ def find_instructions(sentence: str, *, invited: bool = False) -> list[Instructi
         last = end == len(sentence)
         if not (last or words):
             continue  # the "try" of "try saying"
-        found.append(
-            Instruction(
-                match[0].lower(), match.start(), words, literal, described, complete, before, last
-            )
-        )
+        verb, start = match[0].lower(), match.start()
+        found.append(Instruction(verb, start, words, literal, described, complete, before, last))
     return found
 
 
@@ -92,11 +89,8 @@ def _is_aside(example: re.Match[str], before: str) -> bool:
 def _is_quoted(outer: re.Match[str], inner: re.Match[str]) -> bool:
     """Whether a cue is itself the start of what to say, as in "say, ask Tides for help"."""
     between = outer.string[outer.end() : inner.start()]
-    return (
-        outer.lastgroup == "direct"
-        and inner.lastgroup == "indirect"
-        and not between.strip(" ,:\"'")
-    )
+    is_adjacent = not between.strip(" ,:\"'")
+    return is_adjacent and (outer.lastgroup, inner.lastgroup) == ("direct", "indirect")
 
 
 def as_the_user(words: str) -> str:

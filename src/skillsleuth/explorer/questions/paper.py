@@ -76,9 +76,7 @@ class PaperReader:
     def answer(self, kind: QuestionType, text: str, question: str) -> list[CandidateReply]:
         match kind:
             case QuestionType.BINARY:
-                return [
-                    CandidateReply(word, "answers a yes-or-no question") for word in ("yes", "no")
-                ]
+                return CandidateReply.each(("yes", "no"), "answers a yes-or-no question")
             case QuestionType.INSTRUCTION:
                 return _instructed(text)
             case QuestionType.SELECTION if quiz := find_quiz(text):
@@ -94,7 +92,7 @@ class PaperReader:
 def _instructed(text: str) -> list[CandidateReply]:
     parts = (part for found in _INSTRUCTION.findall(text) for part in _CONJUNCTION.split(found))
     phrases = (part.strip(" \"'") for part in parts)
-    return [CandidateReply(phrase, 'follows "say" or "ask"') for phrase in phrases if phrase]
+    return CandidateReply.each(filter(None, phrases), 'follows "say" or "ask"')
 
 
 def _conjoined(tagged: Sequence[Tagged]) -> list[CandidateReply]:
@@ -109,9 +107,7 @@ def _conjoined(tagged: Sequence[Tagged]) -> list[CandidateReply]:
             phrases[0].clear()
         elif any(map(str.isalnum, word)):
             phrases[-1].append(word)
-    return [
-        CandidateReply(" ".join(phrase), "joined by a conjunction") for phrase in phrases if phrase
-    ]
+    return CandidateReply.each((" ".join(p) for p in phrases if p), "joined by a conjunction")
 
 
 def keyword_vector(keywords: Sequence[str], text: str) -> Matrix:
@@ -129,6 +125,4 @@ def _predicted(network: Network, text: str) -> list[CandidateReply]:
     ranked = [network.outputs[index] for index in np.argsort(-scores, kind="stable")]
     heard = f" {' '.join(words(text))} "
     mentioned = [answer for answer in ranked if f" {answer} " in heard]
-    return [
-        CandidateReply(answer, "predicted by the network") for answer in mentioned or ranked[:1]
-    ]
+    return CandidateReply.each(mentioned or ranked[:1], "predicted by the network")

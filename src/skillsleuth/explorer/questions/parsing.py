@@ -62,9 +62,8 @@ def parse_response(text: str, ranker: Ranker) -> ParsedResponse:
         # In "I need your zip code. What is it?" the topic comes a clause early.
         nearby = reversed(clauses[max(asking - 1, 0) : asking + 1])
         topic = next(filter(None, (find_topic(clause.text) for clause in nearby)), "")
-    return ParsedResponse(
-        clauses, _rank(find_options(clauses), ranker), asking, _range(clauses), topic
-    )
+    offered = _rank(find_options(clauses), ranker)
+    return ParsedResponse(clauses, offered, asking, _range(clauses), topic)
 
 
 def _rank(options: Sequence[Option], ranker: Ranker) -> list[Offered]:

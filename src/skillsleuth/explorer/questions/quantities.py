@@ -25,7 +25,7 @@ def range_replies(low: int, high: int) -> list[CandidateReply]:
     """The middle comes first, since it is the best opening in a guessing game."""
     others = range(low, high + 1) if high - low < SMALL_RANGE else (low, high)
     values = dict.fromkeys([(low + high) // 2, *others])
-    return [CandidateReply(str(value), f"in the range {low} to {high}") for value in values]
+    return CandidateReply.each(map(str, values), f"in the range {low} to {high}")
 
 
 def letter_replies(text: str) -> list[CandidateReply]:

@@ -26,14 +26,10 @@ class Quiz:
 
     def replies(self) -> list[CandidateReply]:
         """Labels come first: a skill that reads them out listens for them."""
-        labels = [
-            CandidateReply(label, f'the label of "{words}"')
-            for label, words in self.options.items()
-        ]
         options = self.options.items()
-        return labels + [
-            CandidateReply(words, f"option {label}", is_guess=True) for label, words in options
-        ]
+        labels = [CandidateReply(label, f'the label of "{words}"') for label, words in options]
+        texts = [CandidateReply(text, f"option {label}", is_guess=True) for label, text in options]
+        return labels + texts
 
 
 def find_quiz(text: str) -> Quiz | None:
@@ -68,9 +64,8 @@ def _run(text: str, labels: list[re.Match[str]], series: tuple[str, ...]) -> lis
         if len(run) == len(series) or match.start() - run[-1].end() > MAX_OPTION_CHARACTERS:
             break
         # A label straight after another is the first one's option, as in "1. 2. 2. 4."
-        if match["label"].lower() == series[len(run)] and _option(
-            text, run[-1].end(), match.start()
-        ):
+        is_next = match["label"].lower() == series[len(run)]
+        if is_next and _option(text, run[-1].end(), match.start()):
             run.append(match)
     return run
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from typing import Protocol, Self
 
 _ARTICLE = re.compile(r"^(?:an?|the) ")
 
@@ -25,6 +25,10 @@ class CandidateReply:
     text: str
     why: str
     is_guess: bool = False
+
+    @classmethod
+    def each(cls, texts: Iterable[str], why: str, *, is_guess: bool = False) -> list[Self]:
+        return [cls(text, why, is_guess) for text in texts]
 
 
 @dataclass(frozen=True, slots=True)
