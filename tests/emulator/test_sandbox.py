@@ -65,7 +65,7 @@ for name, attempt in attempts.items():
 
 @pytest.fixture
 def attempt(tmp_path, monkeypatch):
-    """Runs the attempts behind a command, and gives the names of those that had an effect."""
+    """Runs the attempts through `wrap`, and gives the names of those that had an effect."""
     (tmp_path / "home").mkdir()
     (tmp_path / "copy").mkdir()
     diary = tmp_path / "home" / "diary"
@@ -86,10 +86,10 @@ def attempt(tmp_path, monkeypatch):
     servers["unix"].listen()
     servers["udp"].setblocking(False)
 
-    def run(behind):
+    def run(wrap):
         with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander:
             details = json.dumps(given | {"diary": str(diary), "pid": bystander.pid})
-            command = behind([str(PYTHON), "-I", "-S", "-c", ATTEMPTS, details])
+            command = wrap([str(PYTHON), "-I", "-S", "-c", ATTEMPTS, details])
             worked = set(subprocess.check_output(command, text=True).splitlines())
         worked -= {"mode"} if diary.stat().st_mode & 0o777 == 0o600 else set()
         worked -= {"time"} if diary.stat().st_mtime else set()
@@ -134,7 +134,7 @@ def test_a_landlock_that_cannot_keep_files_whole_is_no_sandbox():
     assert done.returncode and "Linux 6.2" in done.stderr
 
 
-def test_behind_landlock_there_is_no_capability_and_no_io_uring(tmp_path, monkeypatch):
+def test_under_landlock_there_is_no_capability_and_no_io_uring(tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_BUBBLEWRAP", "off")
     code = """
         import ctypes, errno
@@ -198,7 +198,7 @@ def test_what_lambda_allows_works_in_either_sandbox(tmp_path, each_sandbox, runt
 
 
 @pytest.mark.node
-def test_typescript_is_compiled_behind_landlock(tmp_path, monkeypatch):
+def test_typescript_is_compiled_under_landlock(tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLSLEUTH_BUBBLEWRAP", "off")
     source = "export const handler = async (): Promise<void> => { throw new Error('ran'); };"
     [turn] = talk(write_skill(tmp_path, files={"lambda/index.ts": source}), OPEN)

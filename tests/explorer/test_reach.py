@@ -47,9 +47,9 @@ UNHEARD = {
         real = f"Fog lies over {port}." if port else "The purser is asleep."
     """,
     "a call that is not caught": 'if real: urllib.request.urlopen("https://ferries.example.com")',
-    "a wall": 'if real: return say("Members only.", end=True, card={"type": "LinkAccount"})',
-    "a wall of words alone": 'real = real and "Welcome aboard. Please link your ferry account."',
-    "a wall of words, with directions for each": """
+    "a link card": 'if real: return say("Members only.", end=True, card={"type": "LinkAccount"})',
+    "words that ask to link": 'real = real and "Welcome aboard. Please link your ferry account."',
+    "words that ask to link, with directions for each": """
     real = real and f"Verknüpfe zuerst dein Konto. Dann gibt es {'Preise' * (asked == 'Fares')}."
     """,
     "data that the launch did not get": """
