@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from skillsleuth.model import limits
-
-MAX_TEXT = limits.MAX_TEXT_CHARACTERS
+from skillsleuth.model.limits import MAX_TEXT_CHARACTERS
 
 
 def as_object(value: Any) -> dict[str, Any]:
@@ -17,7 +15,7 @@ def as_list(value: Any) -> list[Any]:
 
 def as_text(value: Any) -> str:
     is_scalar = isinstance(value, str | int | float) and not isinstance(value, bool)
-    return str(value)[:MAX_TEXT] if is_scalar else ""
+    return str(value)[:MAX_TEXT_CHARACTERS] if is_scalar else ""
 
 
 def dig(value: Any, path: str) -> Any:
