@@ -3,7 +3,6 @@
 from skillsleuth.model.finding import Crash, Member
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import Store
-from skillsleuth.storage.schema.results import audits, verdicts
 from tests.support.results import finding, report
 
 SKILL, KEY = "bread-timer", "0a1b2c3d"
@@ -18,7 +17,7 @@ def audit(store, *crashes):
         store.save(run, report(found, locale=locale), settings)
 
 
-def test_each_message_has_its_latest_place_and_earlier_runs_are_not_read_again(new_database):
+def test_each_message_has_its_latest_place(new_database):
     burnt, moved = Crash("oven.py:3", "burnt"), Crash("oven.py:9", "burnt")
     raw, flat, cold = (Crash("dough.py:1", message) for message in ("raw", "flat", "cold"))
     with Store.open(new_database()) as store:
@@ -29,9 +28,18 @@ def test_each_message_has_its_latest_place_and_earlier_runs_are_not_read_again(n
         store.review(KEY, "dismissed")
         audit(store, flat)
         audit(store, moved, cold)
-        with store.database.transaction(write=True) as connection:
-            earlier = audits.select().where(audits.c.run_id < 4).with_only_columns(audits.c.id)
-            damage = verdicts.update().where(verdicts.c.audit_id.in_(earlier)).values(document=b"")
-            assert connection.execute(damage).rowcount == 3
         expected = tuple(crash.digested() for crash in (cold, moved, flat, raw))
+        assert store.hidden_crashes([SKILL], []) == {KEY: expected}
+
+
+def test_a_crash_that_another_command_stored_meanwhile_stays_hidden(new_database):
+    raw, burnt, flat = (Crash("oven.py:3", message) for message in ("raw", "burnt", "flat"))
+    with Store.open(new_database()) as store:
+        audit(store, raw)
+        store.review(KEY, "dismissed")
+        read_at_start = RuleSettings(hidden=store.hidden_crashes([SKILL], []))
+        audit(store, burnt)
+        found = finding(rule="skill-error", members=(Member("Bake", (flat,)),))
+        store.save(store.start_run("audit"), report(found), read_at_start)
+        expected = tuple(crash.digested() for crash in (flat, burnt, raw))
         assert store.hidden_crashes([SKILL], []) == {KEY: expected}

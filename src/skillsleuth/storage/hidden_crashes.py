@@ -1,17 +1,15 @@
 """The crashes that dismissed and ignored findings have stood for, so that a new one is shown."""
 
-from collections.abc import Collection, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import Connection, select
 
 from skillsleuth.model.finding import Crash, Verdict
 from skillsleuth.model.recording import Recording
-from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage.documents import unpack
 from skillsleuth.storage.queries import DISMISSED
-from skillsleuth.storage.schema.results import audits, findings, recordings, rule_settings, verdicts
+from skillsleuth.storage.schema.results import audits, findings, recordings, verdicts
 
 
 def hidden_crashes(
@@ -20,37 +18,25 @@ def hidden_crashes(
     """As digests, by fingerprint. Code moves, so each message has only its latest places."""
     key = findings.c.fingerprint
     query = (
-        select(findings, audits.c.run_id, audits.c.settings_digest)
+        select(key, findings.c.position, verdicts.c.audit_id, verdicts.c.document)
+        .join(verdicts, verdicts.c.audit_id == findings.c.audit_id)
         .join(audits, audits.c.id == findings.c.audit_id)
         .where(audits.c.skill_id.in_(skills), findings.c.rule == "skill-error")
         .where(key.in_(DISMISSED) | key.in_(ignored))
-        .order_by(key, audits.c.id.desc())
+        .order_by(audits.c.id.desc())
     )
     hidden: dict[str, tuple[Crash, ...]] = {}
-    for fingerprint, rows in groupby(connection.execute(query).all(), lambda row: row.fingerprint):
-        latest: dict[Crash, None] = {}
-        for crashes in _history(connection, rows):
-            messages = {crash.message for crash in latest}
-            latest |= dict.fromkeys(crash for crash in crashes if crash.message not in messages)
-        hidden[fingerprint] = tuple(latest)
+    for row in connection.execute(query).all():
+        later = hidden.get(row.fingerprint, ())
+        messages = {crash.message for crash in later}
+        crashes = (crash.digested() for crash in _crashes(connection, row))
+        earlier = (crash for crash in dict.fromkeys(crashes) if crash.message not in messages)
+        hidden[row.fingerprint] = (*later, *earlier)
     return hidden
 
 
-def _history(connection: Connection, rows: Iterable[Any]) -> Iterator[Iterable[Crash]]:
-    """Each audit's, going back to a run whose settings hold those of all runs before it."""
-    for _, of_run in groupby(rows, lambda row: row.run_id):
-        for row in of_run:
-            yield [crash.digested() for crash in _crashes(connection, row)]
-        query = select(rule_settings.c.document).filter_by(digest=row.settings_digest)
-        settings = unpack(RuleSettings, connection.execute(query).scalar_one())
-        if row.fingerprint in settings.hidden:
-            yield settings.hidden[row.fingerprint]
-            return
-
-
 def _crashes(connection: Connection, row: Any) -> list[Crash]:
-    query = select(verdicts.c.document).filter_by(audit_id=row.audit_id)
-    finding = unpack(Verdict, connection.execute(query).scalar_one()).all_findings[row.position]
+    finding = unpack(Verdict, row.document).all_findings[row.position]
     if finding.members or finding.step is None or not finding.evidence.location:
         return [crash for member in finding.members for crash in member.crashes]
     # An earlier release listed only one, but its recording has the intent's others.
