@@ -12,16 +12,18 @@ from skillsleuth.media.reader import MediaReader
 from skillsleuth.model.finding import Exhibit, Finding
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import HeldBack, Recording
+from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Transport
 from skillsleuth.model.turn import Part, Source
 from skillsleuth.net.secret_values import is_written_key
 from skillsleuth.net.secrets import Secrets
-from skillsleuth.transports.connector import Connector, OpenTransport, Target
+from skillsleuth.transports.connector import OpenTransport, Target
 from skillsleuth.transports.guard import Guarded
 from skillsleuth.transports.media import WithMedia
 from skillsleuth.transports.registry import connector_for
 from skillsleuth.transports.scrubbed import Scrubbed
 from skillsleuth.transports.secret_replies import SecretReplies
+from skillsleuth.workflows.audit.resources import AuditResources
 
 
 def reachable_subject(path: Path, options: AuditOptions) -> Subject:
@@ -49,10 +51,15 @@ def secrets_of(subject: Subject, options: AuditOptions) -> Secrets:
 
 
 class Connection:
-    def __init__(self, connector: Connector, target: Target) -> None:
-        subject, options = target.subject, target.options
-        self._connector = connector
-        self._target = target
+    """It has secrets of its own, since it learns more of them as it talks."""
+
+    def __init__(
+        self, resources: AuditResources, subject: Subject, options: AuditOptions, skill: Skill
+    ) -> None:
+        self._connector = resources.connector
+        self._secrets = secrets_of(subject, options)
+        at_hand = resources.client, resources.engines, resources.persona, resources.listener
+        self._target = Target(skill, subject, options, self._secrets, *at_hand)
         self._replies = subject.config.scripted_replies()
         self._notices: list[str] = []
         self._held_back: list[HeldBack] = []
@@ -60,17 +67,17 @@ class Connection:
         self._urls: dict[str, str] = {}  # of the media, by their recorded form
         self._assets = options.assets or subject.configured(subject.config.assets)
         self._media = MediaReader(
-            target.engines,
-            target.client if options.may_fetch else None,
+            resources.engines,
+            resources.client if options.may_fetch else None,
             assets=self._assets,
             speech=options.speech,
             ocr=options.ocr,
-            language=target.skill.language,
+            language=skill.language,
         )
 
     @contextmanager
     def open(self) -> Iterator[Transport]:
-        secrets = self._target.secrets
+        secrets = self._secrets
         try:
             with self._connector.open(self._target) as opened:
                 self._opened = opened
@@ -89,30 +96,28 @@ class Connection:
 
     def noted_on(self, recording: Recording) -> Recording:
         """With how the skill was reached, and what the transport and the guard had to tell."""
-        secrets = self._target.secrets
+        notices = [*recording.notices, *self._secrets.scrub(self._notices)]
+        if (assets := self._assets) and self._urls:
+            notices.append(f"Audio and images were read from {assets.name}/ where it has them.")
         return replace(
             self._opened.amended(recording) if self._opened else recording,
             method=self._connector.method(self._target),
-            notices=(*recording.notices, *secrets.scrub(self._notices), *self._about_assets()),
-            held_back=tuple(dict.fromkeys(secrets.scrub(self._held_back))),
-            secrets=secrets.names,
+            notices=tuple(notices),
+            held_back=tuple(dict.fromkeys(self._secrets.scrub(self._held_back))),
+            secrets=self._secrets.names,
         )
 
     def exhibits(self, findings: Iterable[Finding]) -> tuple[Exhibit, ...]:
         """Not of a file that holds a secret, since none can be struck out of a clip or picture."""
         evidence = (finding.evidence for finding in findings)
         held = (replace(e, url=self._urls[e.url]) for e in evidence if e.url in self._urls)
-        return self._target.secrets.scrub(self._media.exhibits(held))
+        return self._secrets.scrub(self._media.exhibits(held))
 
     def _read(self, part: Part) -> Part:
-        part, secrets = self._media.read(part), self._target.secrets
+        part, secrets = self._media.read(part), self._secrets
         if part.source in (Source.AUDIO, Source.IMAGE) and not secrets.are_in(part.text):
             self._urls[secrets.scrub(part.url)] = part.url
         return part
-
-    def _about_assets(self) -> Iterator[str]:
-        if self._assets and self._urls:
-            yield f"Audio and images were read from {self._assets.name}/ where it has them."
 
     def _guarded(self, transport: Transport) -> Guarded:
         return Guarded(

@@ -16,7 +16,7 @@ from skillsleuth.workflows.results.settings import chosen_settings, new_judge
 
 
 class AuditResources:
-    """`fetcher` is the client, if a skill's URLs may be fetched. Closing it closes the client."""
+    """Closing it closes the client, even one that was passed in."""
 
     def __init__(
         self,
@@ -34,7 +34,6 @@ class AuditResources:
         self.client = client or HttpClient(
             allowed_hosts=options.allow_hosts, offline=options.offline
         )
-        self.fetcher = self.client if options.may_fetch else None
 
     @cached_property
     def connector(self) -> Connector:

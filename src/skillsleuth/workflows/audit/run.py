@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,9 +21,7 @@ from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 from skillsleuth.model.transport import LISTING_ONLY, Transport
 from skillsleuth.model.turn import Turn
 from skillsleuth.net.client import HttpClient
-from skillsleuth.net.secrets import Secrets
-from skillsleuth.transports.connector import Target
-from skillsleuth.workflows.audit.connection import Connection, reachable_subject, secrets_of
+from skillsleuth.workflows.audit.connection import Connection, reachable_subject
 from skillsleuth.workflows.audit.resources import AuditResources
 from skillsleuth.workflows.results.origins import origin_of
 from skillsleuth.workflows.results.settings import with_configured
@@ -163,14 +161,7 @@ class Auditor:
         return cut_short(recording, cause) if cause else recording, cause
 
     def connection_to(self, skill: Skill) -> Connection:
-        kept = self._resources
-        at_hand = kept.client, kept.engines, kept.persona, kept.listener
-        target = Target(skill, self._subject, self._options, self._secrets, *at_hand)
-        return Connection(kept.connector, target)
-
-    @cached_property
-    def _secrets(self) -> Secrets:
-        return secrets_of(self._subject, self._options)
+        return Connection(self._resources, self._subject, self._options, skill)
 
     def with_policy(self, skill: Skill, fetch: Fetch = fetch_policy) -> Skill:
         """A file stands in for the declared URL, but cannot make up for one that is missing."""
@@ -188,12 +179,12 @@ class Auditor:
     def _published(self, declared: PrivacyPolicy, fetch: Fetch) -> PrivacyPolicy:
         if not declared.url or declared.status is PolicyStatus.TEXT:
             return declared
-        if not self._resources.fetcher:
+        if not self._options.may_fetch:
             flag = "--offline" if self._options.offline else "--no-fetch"
             return replace(declared, reason=f"not fetched, because of {flag}")
         if declared.url not in self._policies:  # locales often share one
             self._listener(Working("Fetching the privacy policy"))
-            self._policies[declared.url] = fetch(declared.url, self._resources.fetcher)
+            self._policies[declared.url] = fetch(declared.url, self._resources.client)
         return self._policies[declared.url]
 
     def _check_model(self, skill: Skill) -> None:
