@@ -73,13 +73,15 @@ class Store:
     # Writing
 
     @contextmanager
-    def new_run(self, command: str, versions: Callable[[], Mapping[str, str]]) -> Iterator[Save]:
+    def new_run(
+        self, command: str, versions: Callable[[], Mapping[str, str]], *, single: bool = False
+    ) -> Iterator[Save]:
         """Gives what saves a report, and returns the run's number.
 
         The run begins with its first report, when the models that `versions` names have been
-        fetched. It is marked finished unless an error ends it.
+        fetched. An error leaves it unfinished, unless it was to have a `single` report.
         """
-        run = None
+        run, is_over = None, single
 
         def save(report: SkillReport, settings: RuleSettings, origin: Origin) -> int:
             nonlocal run
@@ -91,9 +93,12 @@ class Store:
                 raise
             return run
 
-        yield save
-        if run:
-            self.finish_run(run)
+        try:
+            yield save
+            is_over = True
+        finally:
+            if run and is_over:
+                self.finish_run(run)
 
     def start_run(self, command: str, versions: Mapping[str, str] | None = None) -> int:
         with self.database.transaction(write=True) as connection:

@@ -86,7 +86,7 @@ class ChatbotTester:
         versions = judging_versions()
         versions = {VECTORS: versions.pop(PIPELINE), **versions}
         origin = origin_of(self.target.path, self.target.options)
-        with store.new_run(COMMAND, lambda: versions) as save:
+        with store.new_run(COMMAND, lambda: versions, single=True) as save:
             return save(report, self._auditor.settings, origin)
 
     def _similarity(self, notices: list[str]) -> ThesisSimilarity | None:

@@ -173,7 +173,7 @@ def fresh_export(outcome: ParaphraseResult, db: str | Path | None) -> Export:
 
 def _keep(store: Store, report: SkillReport, settings: RuleSettings, origin: Origin) -> None:
     """As a run of its own, so that it can be cited, exported and replayed."""
-    with store.new_run(SAMPLES_COMMAND, judging_versions) as save:
+    with store.new_run(SAMPLES_COMMAND, judging_versions, single=True) as save:
         save(report, settings, origin)
 
 
