@@ -1,12 +1,11 @@
 """The Python API. Import it from `skillsleuth`."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 from enum import StrEnum
 from io import BytesIO
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.filter import Filter
@@ -16,6 +15,7 @@ from skillsleuth.model.recording import Coverage, Status
 from skillsleuth.reports.export import Export
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.writers import write
+from skillsleuth.storage.documents import adapter
 
 __all__ = [
     "AuditOptions",
@@ -113,11 +113,10 @@ def stored_results(db: str | PathLike[str], *, run: int | None = None) -> Iterat
 
 def _checked(options: AuditOptions) -> AuditOptions:
     """With each path as a Path. A misspelt choice must not pass for the default."""
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
-    given = {field.name: getattr(options, field.name) for field in fields(options)}
     try:
-        return TypeAdapter(AuditOptions).validate_python(given)
+        return cast(AuditOptions, adapter(AuditOptions).validate_python(vars(options)))
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"AuditOptions.{first['loc'][0]}: {first['msg']}") from None

@@ -1,6 +1,6 @@
 """A crawl as it stands: its jobs, who is working on them, and how far they have got."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -90,3 +90,6 @@ class Notice:
     """Something that happened in a crawl, worth a line of its own."""
 
     text: str
+
+
+Watcher = Callable[[Notice | Progress], None]

@@ -34,17 +34,15 @@ def run_statuses(database: Database, runs: Collection[int]) -> dict[int, Counter
     columns = audits.c.run_id, audits.c.status
     query = select(*columns, func.count()).where(audits.c.run_id.in_(runs)).group_by(*columns)
     statuses: dict[int, Counter[Status]] = {run: Counter() for run in runs}
-    with database.transaction() as connection:
-        for run, status, count in connection.execute(query):
-            statuses[run][Status(status)] = count
+    for run, status, count in database.rows(query):
+        statuses[run][Status(status)] = count
     return statuses
 
 
 def count_skills(database: Database, chosen: Filter) -> int:
     """A skill counts once, in however many locales it was audited."""
     query = select(func.count(audits.c.skill_id.distinct())).where(is_selected(chosen))
-    with database.transaction() as connection:
-        return connection.execute(query).scalar_one()
+    return int(database.value(query))
 
 
 def stored(
@@ -52,20 +50,17 @@ def stored(
 ) -> list[StoredAudit]:
     """The first that the run stored, or else the latest."""
     query = select(audits).where(is_selected(chosen)).limit(limit)
-    with database.transaction() as connection:
-        rows = connection.execute(query.order_by(audits.c.id.desc() if latest else audits.c.id))
-        return [_stored(row) for row in rows]
+    rows = database.rows(query.order_by(audits.c.id.desc() if latest else audits.c.id))
+    return [_stored(row) for row in rows]
 
 
 def locales_of(database: Database, keys: Collection[int]) -> dict[int, list[StoredAudit]]:
     """For each audit, all of its skill's audits in that run, the main locale first."""
     query = select(_GIVEN.c.id.label("given"), audits).join(_GIVEN, _SAME_SKILL)
     locales: dict[int, list[StoredAudit]] = {key: [] for key in keys}
-    with database.transaction() as connection:
-        for row in connection.execute(query.where(_GIVEN.c.id.in_(keys))):
-            locales[row.given].append(_stored(row))
-    for each in locales.values():
-        each.sort(key=lambda audit: locale_order(audit.locale))
+    rows = database.rows(query.where(_GIVEN.c.id.in_(keys)))
+    for row in sorted(rows, key=lambda row: locale_order(row.locale)):
+        locales[row.given].append(_stored(row))
     return locales
 
 
@@ -80,25 +75,20 @@ def also_found_in(database: Database, keys: Collection[int]) -> dict[tuple[int, 
         .order_by(audits.c.locale)
     )
     locales: dict[tuple[int, str], list[str]] = {}
-    with database.transaction() as connection:
-        for key, fingerprint, locale in connection.execute(query):
-            locales.setdefault((key, fingerprint), []).append(locale)
+    for key, fingerprint, locale in database.rows(query):
+        locales.setdefault((key, fingerprint), []).append(locale)
     return locales
 
 
 def run_of(database: Database, audit: int) -> int | None:
-    if not 0 < audit <= MAX_KEY:
-        return None
-    with database.transaction() as connection:
-        run: int | None = connection.scalar(select(audits.c.run_id).where(audits.c.id == audit))
-    return run
+    query = select(audits.c.run_id).filter_by(id=audit)
+    return database.value(query) if 0 < audit <= MAX_KEY else None
 
 
 def count_suppressed(database: Database, run: int) -> int:
     """Dismissed findings included."""
     query = select(func.count()).join_from(audits, findings, audits.c.id == findings.c.audit_id)
-    with database.transaction() as connection:
-        return connection.execute(query.where(audits.c.run_id == run, ~IS_SHOWN)).scalar_one()
+    return int(database.value(query.where(audits.c.run_id == run, ~IS_SHOWN)))
 
 
 def _stored(row: Row[Any]) -> StoredAudit:

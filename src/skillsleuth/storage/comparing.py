@@ -4,21 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import exists, select
 
-from skillsleuth.model.finding import SkillReport, Verdict
-from skillsleuth.model.recording import Recording
-from skillsleuth.storage.documents import unpack
+from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.run import Run
 from skillsleuth.storage.schema.results import audits, recordings, runs, verdicts
 from skillsleuth.storage.store import Store
 
 _BATCH = 100  # skills read at once, still compressed
 
 Documents = tuple[bytes, bytes]
-
-
-def runs_with_results(store: Store) -> set[int]:
-    query = select(runs.c.id).where(exists().where(audits.c.run_id == runs.c.id))
-    with store.database.transaction() as connection:
-        return set(connection.scalars(query))
 
 
 class StoredRun:
@@ -28,9 +21,14 @@ class StoredRun:
         self.store = store
         self.run = store.run(number)
         query = select(audits.c.skill_id, audits.c.locale, audits.c.id)
-        with store.database.transaction() as connection:
-            rows = connection.execute(query.where(audits.c.run_id == self.run.id))
-            self.keys: dict[str, int] = {f"{skill}\n{locale}": key for skill, locale, key in rows}
+        rows = store.database.rows(query.where(audits.c.run_id == self.run.id))
+        self.keys: dict[str, int] = {f"{row.skill_id}\n{row.locale}": row.id for row in rows}
+
+    def earlier(self) -> list[Run]:
+        """The runs before it that have results, the newest first."""
+        query = select(runs.c.id).where(exists().where(audits.c.run_id == runs.c.id))
+        stored = {row.id for row in self.store.database.rows(query)}
+        return [run for run in self.store.runs() if run.id < self.run.id and run.id in stored]
 
     def documents(self, skills: Sequence[str]) -> list[Documents | None]:
         keys = [self.keys.get(skill) for skill in skills]
@@ -39,15 +37,11 @@ class StoredRun:
             .join(verdicts, verdicts.c.audit_id == recordings.c.audit_id)
             .where(recordings.c.audit_id.in_([key for key in keys if key is not None]))
         )
-        with self.store.database.transaction() as connection:
-            found = {row[0]: (row[1], row[2]) for row in connection.execute(query)}
+        found = {row[0]: (row[1], row[2]) for row in self.store.database.rows(query)}
         return [found.get(key) for key in keys]
 
     def report(self, documents: Documents | None) -> SkillReport | None:
-        if documents is None:
-            return None
-        with self.store.database.explaining():
-            return SkillReport(unpack(Recording, documents[0]), unpack(Verdict, documents[1]))
+        return self.store.unpacked(*documents) if documents else None
 
 
 def unlike_pairs(

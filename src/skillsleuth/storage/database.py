@@ -2,17 +2,18 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, inspect, make_url
+from sqlalchemy import URL, Connection, Executable, create_engine, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
 
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, first_line, missing_extra
 from skillsleuth.storage import files
-from skillsleuth.storage.documents import DamagedDocumentError
+from skillsleuth.storage.documents import DamagedDocumentError, Record, unpack
 from skillsleuth.storage.errors import DatabaseError
 from skillsleuth.storage.schema import VERSION_TABLE
 
@@ -91,6 +92,21 @@ class Database:
             elif write and self.is_postgres:
                 self._check_encoding(connection)
             yield connection
+
+    def rows(self, query: Executable) -> Sequence[Any]:
+        """In a transaction of its own."""
+        with self.transaction() as connection:
+            return connection.execute(query).all()
+
+    def value(self, query: Executable) -> Any:
+        """The first column of the first row; None if there is no row."""
+        with self.transaction() as connection:
+            return connection.scalar(query)
+
+    def unpack(self, kind: type[Record], document: bytes) -> Record:
+        """Outside a transaction, which would name the database in the error by itself."""
+        with self.explaining():
+            return unpack(kind, document)
 
     def _check_encoding(self, connection: Connection) -> None:
         """What an earlier release managed to store in another encoding can still be read."""

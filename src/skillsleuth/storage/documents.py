@@ -36,7 +36,7 @@ def unpack(kind: type[Record], document: bytes) -> Record:
         # One that is cut off at the limit is not JSON, and so counts as damaged.
         text = zlib.decompressobj().decompress(document, limits.MAX_DOCUMENT_BYTES)
         data = json.loads(text.decode(errors="surrogatepass"))
-        return cast(Record, _adapter(cast(type, kind)).validate_python(data))
+        return cast(Record, adapter(cast(type, kind)).validate_python(data))
     except (zlib.error, TypeError, ValueError, RecursionError) as error:
         raise DamagedDocumentError(f"a stored {kind.__name__} is damaged") from error
 
@@ -66,7 +66,8 @@ def _defaults(kind: type) -> dict[str, object] | None:
 
 
 @cache
-def _adapter(kind: type) -> Any:
+def adapter(kind: type) -> Any:
+    """Pydantic's for that type, which is slow to make."""
     from pydantic import TypeAdapter
 
     return TypeAdapter(kind)

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVarTuple
+from typing import Any
 
 from sqlalchemy import Select, func, select
 
 from skillsleuth.model.paraphrase_sets import Owner
 from skillsleuth.model.run import Origin
 from skillsleuth.storage.database import Database
-from skillsleuth.storage.documents import unpack
 from skillsleuth.storage.schema.results import audits, recordings, runs
 
 COMMAND = "paraphrase --questions"
@@ -17,8 +16,6 @@ COMMAND = "paraphrase --questions"
 _TALKING = ("audit", COMMAND)
 SAMPLES_COMMAND = "paraphrase"
 _EVALUATING = {"questions": COMMAND, "samples": SAMPLES_COMMAND}
-
-Columns = TypeVarTuple("Columns")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,19 +27,17 @@ class StoredEvaluation:
 
 def evaluations_of(database: Database, owner: Owner) -> list[StoredEvaluation]:
     """The newest first."""
-    query = _latest(owner, select(runs.c.id, audits.c.id, runs.c.started_at))
-    with database.transaction() as connection:
-        rows = connection.execute(query.where(runs.c.command == _EVALUATING[owner.kind]))
-        return [StoredEvaluation(*row) for row in rows]
+    query = _latest(owner, runs.c.id, audits.c.id, runs.c.started_at)
+    rows = database.rows(query.where(runs.c.command == _EVALUATING[owner.kind]))
+    return [StoredEvaluation(*row) for row in rows]
 
 
 def last_origin(database: Database, owner: Owner) -> Origin | None:
     commands = _TALKING if owner.kind == "questions" else (SAMPLES_COMMAND,)
-    query = _latest(owner, select(recordings.c.origin)).limit(1)
+    query = _latest(owner, recordings.c.origin).limit(1)
     query = query.where(recordings.c.audit_id == audits.c.id, runs.c.command.in_(commands))
-    with database.transaction() as connection:
-        document = connection.scalar(query)
-        return None if document is None else unpack(Origin, document)
+    document = database.value(query)
+    return None if document is None else database.unpack(Origin, document)
 
 
 def talked_to(database: Database, limit: int) -> list[Owner]:
@@ -50,10 +45,9 @@ def talked_to(database: Database, limit: int) -> list[Owner]:
     named = (audits.c.skill_id, audits.c.locale)
     query = select(*named, func.max(audits.c.name)).join(runs).where(runs.c.command.in_(_TALKING))
     query = query.group_by(*named).order_by(func.max(audits.c.id).desc()).limit(limit)
-    with database.transaction() as connection:
-        return [Owner("questions", *row) for row in connection.execute(query)]
+    return [Owner("questions", *row) for row in database.rows(query)]
 
 
-def _latest(owner: Owner, query: "Select[*Columns]") -> "Select[*Columns]":
-    query = query.select_from(audits.join(runs)).order_by(audits.c.id.desc())
+def _latest(owner: Owner, *columns: Any) -> Select[Any]:
+    query = select(*columns).select_from(audits.join(runs)).order_by(audits.c.id.desc())
     return query.where(audits.c.skill_id == owner.skill_id, audits.c.locale == owner.locale)

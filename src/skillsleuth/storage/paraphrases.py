@@ -6,7 +6,6 @@ to_test = ParaphraseSets(store.database).merge(Owner.of(skill), [(seed, paraphra
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select
@@ -88,10 +87,8 @@ class ParaphraseSets:
             for row in connection.execute(below):
                 wordings[row.seed_id].append(_stored_paraphrase(row))
             return [
-                StoredSeed(
-                    row.id, unpack(Seed, row.document), row.expected, tuple(wordings[row.id])
-                )
-                for row in connection.execute(query)
+                StoredSeed(r.id, unpack(Seed, r.document), r.expected, tuple(wordings[r.id]))
+                for r in connection.execute(query)
             ]
 
     def _sets(self, chosen: ColumnElement[bool]) -> list[SeedSet]:
@@ -102,12 +99,10 @@ class ParaphraseSets:
             select(func.count()).where(current).scalar_subquery().label("seeds"),
             kept.where(current, ~paraphrases.c.rejected).scalar_subquery().label("kept"),
         )
-        with self._database.transaction() as connection:
-            rows = connection.execute(query.where(chosen).order_by(seed_sets.c.id.desc()))
-            return [
-                SeedSet(r.id, Owner(r.kind, r.skill_id, r.locale, r.name), r.seeds, r.kept)
-                for r in rows
-            ]
+        return [
+            SeedSet(r.id, Owner(r.kind, r.skill_id, r.locale, r.name), r.seeds, r.kept)
+            for r in self._database.rows(query.where(chosen).order_by(seed_sets.c.id.desc()))
+        ]
 
 
 def lock_set(connection: Connection, set_key: int) -> None:
@@ -156,7 +151,6 @@ def _columns(position: int, paraphrase: Paraphrase) -> dict[str, Any]:
 
 
 def _stored_paraphrase(row: Row[Any]) -> StoredParaphrase:
-    paraphrase = Paraphrase(row.text, row.generator, row.form, row.score)
-    if row.text != row.generated:
-        paraphrase = replace(paraphrase, score=None)  # the filter scored other words
+    score = row.score if row.text == row.generated else None  # or the filter scored other words
+    paraphrase = Paraphrase(row.text, row.generator, row.form, score)
     return StoredParaphrase(row.id, paraphrase, row.generated, row.rejected)

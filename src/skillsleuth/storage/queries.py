@@ -1,7 +1,8 @@
 """Lists and totals over a run of any size. None of them reads a recording."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Any, Generic, Literal, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, case, exists, func, or_, select, true
@@ -53,6 +54,9 @@ class Counts:
     errors: int = 0
     warnings: int = 0
     notes: int = 0
+
+    def by_severity(self) -> Counter[Severity]:
+        return Counter(dict(zip(Severity, astuple(self), strict=True)))
 
     @property
     def total(self) -> int:
@@ -195,14 +199,12 @@ def rule_counts(connection: Connection, chosen: Filter) -> dict[str, RuleCount]:
 
 
 def _in_scope(chosen: Filter) -> Condition:
-    conditions = [audits.c.run_id == chosen.run]
-    if chosen.categories:
-        conditions.append(_CATEGORY.in_(chosen.categories))
-    if chosen.developers:
-        conditions.append(audits.c.developer.in_(chosen.developers))
-    if chosen.statuses:
-        conditions.append(audits.c.status.in_([str(status) for status in chosen.statuses]))
-    return and_(*conditions)
+    wanted = (
+        (_CATEGORY, chosen.categories),
+        (audits.c.developer, chosen.developers),
+        (audits.c.status, [str(status) for status in chosen.statuses]),
+    )
+    return and_(audits.c.run_id == chosen.run, *(key.in_(some) for key, some in wanted if some))
 
 
 def _named(chosen: Filter) -> Condition:
@@ -220,19 +222,11 @@ def _page(
 
 
 def _skill_rows(connection: Connection, keys: Sequence[int]) -> dict[int, SkillRow]:
-    return {
-        row.id: SkillRow(
-            row.id,
-            row.run_id,
-            row.skill_id,
-            row.locale,
-            row.name,
-            row.category or "",
-            row.developer,
-            Status(row.status),
-        )
-        for row in connection.execute(select(audits).where(audits.c.id.in_(keys)))
-    }
+    skills = {}
+    for row in connection.execute(select(audits).where(audits.c.id.in_(keys))):
+        named = row.skill_id, row.locale, row.name, row.category or "", row.developer
+        skills[row.id] = SkillRow(row.id, row.run_id, *named, Status(row.status))
+    return skills
 
 
 def _counts(row: Row[Any]) -> Counts:

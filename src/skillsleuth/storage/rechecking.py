@@ -22,7 +22,6 @@ from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.storage import saving
 from skillsleuth.storage.database import Database
-from skillsleuth.storage.documents import unpack
 from skillsleuth.storage.rows import VerdictRows, verdict_rows
 from skillsleuth.storage.schema.results import audits, recordings, rule_settings, runs, verdicts
 
@@ -89,26 +88,23 @@ def _stage(
 ) -> VerdictChanges:
     @lru_cache(maxsize=16)
     def settings(digest: str) -> RuleSettings:
-        query = select(rule_settings.c.document).where(rule_settings.c.digest == digest)
-        with database.transaction() as connection:
-            return unpack(RuleSettings, connection.execute(query).scalar_one())
+        query = select(rule_settings.c.document).filter_by(digest=digest)
+        return database.unpack(RuleSettings, database.value(query))
 
     new = gone = 0
     for batch in batches:
         more = recordings.c.document.label("recording"), audits.c.settings_digest
-        with database.transaction() as connection:
-            found = {row.id: row for row in connection.execute(_stored(batch).add_columns(*more))}
+        found = {row.id: row for row in database.rows(_stored(batch).add_columns(*more))}
         if len(found) < len(batch):
             raise _overtaken(database)
         staged = {}
         for key in batch:
             row = found[key]
-            with database.explaining():
-                recording = unpack(Recording, row.recording)
-                verdict = judge(recording, settings(row.settings_digest))
-                rows = verdict_rows(verdict)
-                is_same = rows.document == row.verdict
-                earlier = verdict if is_same else unpack(Verdict, row.verdict)
+            recording = database.unpack(Recording, row.recording)
+            verdict = judge(recording, settings(row.settings_digest))
+            rows = verdict_rows(verdict)
+            is_same = rows.document == row.verdict
+            earlier = verdict if is_same else database.unpack(Verdict, row.verdict)
             is_current = is_same and row.product_version == saving.product_version()
             status = with_status(recording, verdict.failed).status
             staged[key] = _Staged(_digest(row), None if is_current else rows, status)

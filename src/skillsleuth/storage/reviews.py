@@ -67,9 +67,8 @@ def undo(database: Database, fingerprint: str, seen: str | None) -> None:
 
 def earlier_reviews(database: Database, fingerprints: Collection[str]) -> dict[str, Review]:
     """What `undo` would bring back."""
-    with database.transaction() as connection:
-        rows = connection.execute(select(reviews).where(_IS_REPLACED).order_by(_key))
-        latest = {row.fingerprint.rpartition(" ")[0]: row for row in rows}
+    rows = database.rows(select(reviews).where(_IS_REPLACED).order_by(_key))
+    latest = {row.fingerprint.rpartition(" ")[0]: row for row in rows}
     return {key: _review(latest[key]) for key in fingerprints if key in latest}
 
 

@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select
+from sqlalchemy import Connection, Table, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
-from skillsleuth.model.skill import Skill
-from skillsleuth.storage.evidence_media import save_exhibits
+from skillsleuth.storage.documents import pack
 from skillsleuth.storage.rows import ReportRows, VerdictRows
 from skillsleuth.storage.schema.results import (
     audits,
     checklists,
+    exhibits,
     findings,
     recordings,
     rule_settings,
@@ -27,12 +27,6 @@ from skillsleuth.storage.schema.results import (
 @cache
 def product_version() -> str:
     return version("skillsleuth")
-
-
-def is_audit(run: int, skill: Skill) -> ColumnElement[bool]:
-    return and_(
-        audits.c.run_id == run, audits.c.skill_id == skill.id, audits.c.locale == skill.locale
-    )
 
 
 def start_run(connection: Connection, command: str, versions: Mapping[str, str]) -> int:
@@ -49,14 +43,10 @@ def save_reports(connection: Connection, run: int, reports: Sequence[ReportRows]
     """Each replaces the run's earlier report on that skill and locale, if there is one."""
     if not reports:
         return
-    earlier = audits.delete().where(
-        audits.c.run_id == run,
-        audits.c.skill_id == bindparam("skill"),
-        audits.c.locale == bindparam("place"),
+    earlier = audits.delete().filter_by(
+        run_id=run, skill_id=bindparam("skill_id"), locale=bindparam("locale")
     )
-    connection.execute(
-        earlier, [{"skill": r.audit["skill_id"], "place": r.audit["locale"]} for r in reports]
-    )
+    connection.execute(earlier, [report.audit for report in reports])
     settings = _save_once(connection, rule_settings, (r.settings for r in reports))
     lists = _save_once(connection, checklists, (r.verdict.checklist for r in reports))
     rows = [
@@ -75,7 +65,9 @@ def save_reports(connection: Connection, run: int, reports: Sequence[ReportRows]
     )
     _save_verdicts(connection, {key: report.verdict for key, report in saved.items()})
     for key, report in saved.items():
-        save_exhibits(connection, key, report.exhibits)
+        for position, copy in enumerate(report.exhibits):
+            row = {"url": pack(copy.url), "media_type": copy.media_type, "content": copy.content}
+            connection.execute(exhibits.insert(), {"audit_id": key, "position": position, **row})
 
 
 def swap_verdicts(connection: Connection, by_audit: Mapping[int, VerdictRows]) -> None:
@@ -83,10 +75,8 @@ def swap_verdicts(connection: Connection, by_audit: Mapping[int, VerdictRows]) -
         return
     lists = _save_once(connection, checklists, (rows.checklist for rows in by_audit.values()))
     change = audits.update().where(audits.c.id == bindparam("key"))
-    connection.execute(
-        change,
-        [{"key": key, "checklist_digest": lists[rows.checklist]} for key, rows in by_audit.items()],
-    )
+    digests = [{"key": key, "checklist_digest": lists[r.checklist]} for key, r in by_audit.items()]
+    connection.execute(change, digests)
     connection.execute(verdicts.delete().where(verdicts.c.audit_id.in_(by_audit)))
     _save_verdicts(connection, by_audit)
 

@@ -1,19 +1,19 @@
 """Saving reports and reading them back."""
 
-import secrets
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from secrets import token_bytes
 from typing import Any, Self
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import Column, exists, func, select
 from sqlalchemy.exc import IntegrityError
 
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.filter import Filter
-from skillsleuth.model.finding import Crash, SkillReport, Verdict
+from skillsleuth.model.finding import Crash, Exhibit, SkillReport, Verdict
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review, ReviewState, reviewed
 from skillsleuth.model.rules import RuleSettings
@@ -21,8 +21,7 @@ from skillsleuth.model.run import Origin, RuleCount, Run
 from skillsleuth.model.skill import Skill, locale_order
 from skillsleuth.storage import queries, saving
 from skillsleuth.storage.database import Database
-from skillsleuth.storage.documents import pack, unpack
-from skillsleuth.storage.evidence_media import read_exhibits
+from skillsleuth.storage.documents import Record, pack
 from skillsleuth.storage.hidden_crashes import hidden_crashes
 from skillsleuth.storage.migrations import make_current
 from skillsleuth.storage.queries import FindingRow, Grouping, Page, SkillRow, Total
@@ -106,9 +105,7 @@ class Store:
 
     def finish_run(self, run: int) -> None:
         with self.database.transaction(write=True) as connection:
-            connection.execute(
-                runs.update().filter_by(id=run).values(finished_at=datetime.now(UTC))
-            )
+            connection.execute(runs.update().filter_by(id=run), {"finished_at": datetime.now(UTC)})
 
     def save(
         self, run: int, report: SkillReport, settings: RuleSettings, origin: Origin | None = None
@@ -148,9 +145,7 @@ class Store:
     def audits(self, chosen: Filter) -> list[int]:
         """The keys of the skills that the filter keeps, by skill id, the main locale first."""
         query = select(audits.c.skill_id, audits.c.locale, audits.c.id)
-        query = query.where(queries.is_selected(self._with_run(chosen)))
-        with self.database.transaction() as connection:
-            rows = connection.execute(query).all()
+        rows = self.database.rows(query.where(queries.is_selected(self._with_run(chosen))))
         # Sorted here, since databases collate differently.
         rows = sorted(rows, key=lambda row: (row.skill_id, locale_order(row.locale)))
         return [row.id for row in rows]
@@ -164,18 +159,20 @@ class Store:
 
         One is unpacked at a time, and no lock is held between them.
         """
-        query = select(
-            recordings.c.audit_id,
-            recordings.c.document,
-            verdicts.c.document,
-            exists().where(exhibits.c.audit_id == recordings.c.audit_id),
-        ).join(verdicts, verdicts.c.audit_id == recordings.c.audit_id)
+        key = recordings.c.audit_id
+        has_media = exists().where(exhibits.c.audit_id == key)
+        query = select(key, recordings.c.document, verdicts.c.document, has_media)
+        query = query.join(verdicts, verdicts.c.audit_id == key)
         for start in range(0, len(keys), _BATCH):
             batch = keys[start : start + _BATCH]
-            with self.database.transaction() as connection:
-                found = connection.execute(query.where(recordings.c.audit_id.in_(batch)))
-                rows = {row[0]: row for row in found}
-            yield from (self._unpacked(*rows[key]) for key in batch if key in rows)
+            rows = {row[0]: row for row in self.database.rows(query.where(key.in_(batch)))}
+            for audit, recording, verdict, media in (rows[each] for each in batch if each in rows):
+                report = self.unpacked(recording, verdict)
+                yield replace(report, exhibits=self._exhibits(audit)) if media else report
+
+    def unpacked(self, recording: bytes, verdict: bytes) -> SkillReport:
+        unpack = self.database.unpack
+        return SkillReport(unpack(Recording, recording), unpack(Verdict, verdict))
 
     def report(self, audit: int) -> SkillReport | None:
         """One skill's report with its dismissed findings suppressed. None if there is none."""
@@ -196,14 +193,10 @@ class Store:
 
     def settings(self, run: int, skill: Skill) -> RuleSettings:
         """The rule settings that the skill was audited with."""
-        query = select(rule_settings.c.document).join(audits).where(saving.is_audit(run, skill))
-        with self.database.transaction() as connection:
-            return unpack(RuleSettings, connection.execute(query).scalar_one())
+        return self._kept_with(run, skill, rule_settings.c.document, RuleSettings)
 
     def origin(self, run: int, skill: Skill) -> Origin:
-        query = select(recordings.c.origin).join(audits).where(saving.is_audit(run, skill))
-        with self.database.transaction() as connection:
-            return unpack(Origin, connection.execute(query).scalar_one())
+        return self._kept_with(run, skill, recordings.c.origin, Origin)
 
     def find_fingerprint(
         self, prefix: str, run: int | None = None
@@ -217,10 +210,8 @@ class Store:
         )
         if run is not None:
             query = query.where(audits.c.run_id == self.run(run).id)
-        with self.database.transaction() as connection:
-            rows = connection.execute(query).all()
         latest: dict[str, tuple[int, list[int]]] = {}
-        for fingerprint, number, audit in rows:
+        for fingerprint, number, audit in self.database.rows(query):
             if fingerprint not in latest or latest[fingerprint][0] != number:
                 latest[fingerprint] = number, []
             latest[fingerprint][1].append(audit)
@@ -228,14 +219,10 @@ class Store:
 
     def pseudonym_key(self) -> bytes:
         """The secret that keeps this database's pseudonyms steady and unguessable."""
-        query = select(pseudonym_keys.c.secret)
-        with self.database.transaction() as connection:
-            key: bytes | None = connection.scalar(query)
+        key: bytes | None = self.database.value(select(pseudonym_keys.c.secret))
         if key is None:
             with suppress(IntegrityError), self.database.transaction(write=True) as connection:
-                connection.execute(
-                    pseudonym_keys.insert(), {"id": 1, "secret": secrets.token_bytes()}
-                )
+                connection.execute(pseudonym_keys.insert().values(id=1, secret=token_bytes()))
         return key or self.pseudonym_key()
 
     # Lists and totals, which read no recording
@@ -270,18 +257,17 @@ class Store:
         """How many skills have each "status", "seed", "category" or "developer"."""
         value = audits.c[column]
         query = select(value, func.count()).where(queries.is_selected(self._with_run(chosen)))
-        with self.database.transaction() as connection:
-            return {row[0]: row[1] for row in connection.execute(query.group_by(value))}
+        return {row[0]: row[1] for row in self.database.rows(query.group_by(value))}
 
-    def _unpacked(
-        self, audit: int, recording: bytes, verdict: bytes, has_media: bool
-    ) -> SkillReport:
-        with self.database.explaining():
-            report = SkillReport(unpack(Recording, recording), unpack(Verdict, verdict))
-        if not has_media:
-            return report
-        with self.database.transaction() as connection:
-            return replace(report, exhibits=read_exhibits(connection, audit))
+    def _kept_with(self, run: int, skill: Skill, column: Column[Any], kind: type[Record]) -> Record:
+        query = select(column).join(audits).filter_by(skill_id=skill.id, locale=skill.locale)
+        ((document,),) = self.database.rows(query.filter_by(run_id=run))
+        return self.database.unpack(kind, document)
+
+    def _exhibits(self, audit: int) -> tuple[Exhibit, ...]:
+        query = select(exhibits).filter_by(audit_id=audit).order_by(exhibits.c.position)
+        rows, unpack = self.database.rows(query), self.database.unpack
+        return tuple(Exhibit(unpack(str, row.url), row.media_type, row.content) for row in rows)
 
     def _with_run(self, chosen: Filter) -> Filter:
         is_plausible = chosen.run is not None and 0 < chosen.run <= MAX_KEY

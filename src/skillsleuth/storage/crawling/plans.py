@@ -14,6 +14,8 @@ from skillsleuth.storage.schema.base import storable
 from skillsleuth.storage.schema.crawls import DONE, PENDING, crawl_bad_rows, crawl_jobs, crawls
 from skillsleuth.storage.schema.results import runs
 
+_UNTRIED = {"state": PENDING, "failures": 0, "problem": ""}
+
 
 @dataclass(frozen=True, slots=True)
 class StoredCrawl:
@@ -46,9 +48,8 @@ def find_unfinished(database: Database) -> StoredCrawl | None:
     """The latest that somebody is working on, or else the latest."""
     is_open = runs.c.finished_at.is_(None)
     with database.transaction() as connection:
-        is_attended = crawls.c.run_id.in_(
-            [row.run_id for row in live_and_dead_workers(connection)[0]]
-        )
+        living, _ = live_and_dead_workers(connection)
+        is_attended = crawls.c.run_id.in_([worker.run_id for worker in living])
         return _latest(connection, is_open & is_attended) or _latest(connection, is_open)
 
 
@@ -71,27 +72,19 @@ def begin_or_resume(
 def known_jobs(database: Database, run: int) -> dict[str, str]:
     """Each job's digest, by its key."""
     query = select(crawl_jobs.c.key, crawl_jobs.c.digest).where(crawl_jobs.c.run_id == run)
-    with database.transaction() as connection:
-        return {row.key: row.digest for row in connection.execute(query)}
+    return {row.key: row.digest for row in database.rows(query)}
 
 
 def known_ids(database: Database, run: int) -> set[str]:
     query = select(crawl_jobs.c.skill_id).where(crawl_jobs.c.run_id == run)
-    with database.transaction() as connection:
-        return set(connection.scalars(query))
+    return {row.skill_id for row in database.rows(query)}
 
 
 def add_jobs(database: Database, run: int, jobs: Sequence[NewJob]) -> None:
     """Each takes the place of any job with its key. The crawl is then not finished."""
     if not jobs:
         return
-    blank = {
-        "run_id": run,
-        "state": PENDING,
-        "failures": 0,
-        "problem": "",
-        "is_listing_only": False,
-    }
+    blank = {"run_id": run, "is_listing_only": False, **_UNTRIED}
     with database.transaction(write=True) as connection:
         _delete(connection, run, [job.key for job in jobs], true())
         connection.execute(crawl_jobs.insert(), [blank | vars(job) for job in jobs])
@@ -110,7 +103,7 @@ def redo_incomplete(database: Database, run: int, containing: str = "") -> int:
         crawl_jobs.update()
         .where(crawl_jobs.c.run_id == run, crawl_jobs.c.state == DONE, crawl_jobs.c.problem != "")
         .where(crawl_jobs.c.problem.contains(containing))
-        .values(state=PENDING, failures=0, problem="", not_before=None, finished_at=None)
+        .values(**_UNTRIED, not_before=None, finished_at=None)
     )
     with database.transaction(write=True) as connection:
         if count := connection.execute(change).rowcount:

@@ -24,20 +24,13 @@ class CachedPolicy:
     may_pass: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Claimed:
-    """The caller is to fetch it. `failures` counts the earlier tries."""
-
-    failures: int
-
-
 class PolicyCache:
     def __init__(self, database: Database, run: int) -> None:
         self._database = database
         self._run = run
 
-    def claim(self, url: str, job: int) -> CachedPolicy | Claimed | None:
-        """None while another job is fetching it."""
+    def claim(self, url: str, job: int) -> CachedPolicy | int | None:
+        """The count of failed tries if the caller is to fetch it; None while another job does."""
         with self._database.transaction() as connection:
             if known := _known(connection, self._row(connection, url)):
                 return known
@@ -48,9 +41,9 @@ class PolicyCache:
                 return known
             if row and row.fetcher not in (None, job) and _is_fetching(connection, row):
                 return None
-            failures = row.failures if row else 0
+            failures: int = row.failures if row else 0
             self._write(connection, url, CLAIM_SECONDS, fetcher=job, failures=failures)
-            return Claimed(failures)
+            return failures
 
     def keep(self, url: str, policy: PrivacyPolicy, failures: int, seconds: float | None) -> None:
         """For that many seconds, or for the whole crawl."""

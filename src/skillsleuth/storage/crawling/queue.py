@@ -114,14 +114,11 @@ class Queue:
             advisory_lock(connection)
             self._beat(connection)
             living = self._remove_dead_workers(connection)
-            is_open = crawl_jobs.c.state.in_([PENDING, RUNNING])
-            query = select(crawl_jobs.c.id).where(crawl_jobs.c.run_id == self.run, is_open)
-            is_planned = connection.scalar(
-                select(crawls.c.is_planned).where(crawls.c.run_id == self.run)
-            )
-            if not is_planned:  # and never will be, if whoever was reading the source is gone
+            if not connection.scalar(select(crawls.c.is_planned).filter_by(run_id=self.run)):
+                # It never will be, if whoever was reading the source is gone.
                 return not any(row.leads and row.run_id == self.run for row in living)
-            if connection.scalar(query.limit(1)) is not None:
+            jobs = select(crawl_jobs.c.id).filter_by(run_id=self.run).limit(1)
+            if connection.scalar(jobs.where(crawl_jobs.c.state.in_([PENDING, RUNNING]))):
                 return False
             change = runs.update().where(runs.c.id == self.run, runs.c.finished_at.is_(None))
             connection.execute(change.values(finished_at=now(connection)))

@@ -37,9 +37,13 @@ def read_status(database: Database, run: int) -> CrawlStatus:
         query = select(crawls, runs).join(runs).where(crawls.c.run_id == run)
         crawl = connection.execute(query).one()
         living, dead = _workers(connection, run)
-        held = _jobs(connection, run, jobs.state == RUNNING)
+        running = _jobs(connection, run, jobs.state == RUNNING)
+        held = {w.id: tuple(job.name for job in running if job.worker_id == w.id) for w in living}
         statuses = select(audits.c.status, func.count()).where(audits.c.run_id == run)
-        bad_rows = select(crawl_bad_rows).filter_by(run_id=run).order_by(crawl_bad_rows.c.position)
+        counts = connection.execute(statuses.group_by(audits.c.status)).all()
+        unread = select(crawl_bad_rows).filter_by(run_id=run).order_by(crawl_bad_rows.c.position)
+        bad_rows = connection.execute(unread).all()
+        incomplete = _jobs(connection, run, jobs.problem != "")
         return CrawlStatus(
             run=run,
             source=crawl.source,
@@ -49,25 +53,12 @@ def read_status(database: Database, run: int) -> CrawlStatus:
             started_at=crawl.started_at,
             finished_at=crawl.finished_at,
             progress=_progress(connection, run, living),
-            statuses={
-                Status(status): count
-                for status, count in connection.execute(statuses.group_by(audits.c.status))
-            },
+            statuses={Status(status): count for status, count in counts},
             listings_only=_count(connection, run, jobs.state == DONE, jobs.is_listing_only),
             retrying=_count(connection, run, jobs.state == PENDING, jobs.failures > 0),
-            workers=tuple(
-                Worker(
-                    w.host, w.pid, w.processes, tuple(j.name for j in held if j.worker_id == w.id)
-                )
-                for w in living
-            ),
-            incomplete=tuple(
-                IncompleteAudit(job.skill_id, job.name, job.problem)
-                for job in _jobs(connection, run, jobs.problem != "")
-            ),
-            bad_rows=tuple(
-                BadRow(row.place, row.cause, row.blocked) for row in connection.execute(bad_rows)
-            ),
+            workers=tuple(Worker(w.host, w.pid, w.processes, held[w.id]) for w in living),
+            incomplete=tuple(IncompleteAudit(j.skill_id, j.name, j.problem) for j in incomplete),
+            bad_rows=tuple(BadRow(row.place, row.cause, row.blocked) for row in bad_rows),
         )
 
 

@@ -120,10 +120,7 @@ class Connection:
         return part
 
     def _guarded(self, transport: Transport) -> Guarded:
+        skill, pace, options = self._target.skill, self._connector.pace, self._target.options
         return Guarded(
-            transport,
-            self._target.skill,
-            self._connector.pace,
-            replies=self._replies,
-            test_deployment=self._target.options.test_deployment,
+            transport, skill, pace, replies=self._replies, test_deployment=options.test_deployment
         )

@@ -33,12 +33,12 @@ def concluded(recording: Recording, explorer: Explorer, transport: Capabilities)
     if not turns:
         return recording
     if not any(map(was_answered, turns)):
-        return _stopped(recording, Status.FAILED, f"no conversation began: {_first_failure(turns)}")
+        return stopped(recording, Status.FAILED, f"no conversation began: {_first_failure(turns)}")
     reach = reach_of(recording, explorer.intents_by_words())
     if reach.is_mostly_unheard:
         recording = replace(recording, unheard=tuple(reach.unheard))
     if problem := _excused_launch(recording) or _only_failed(recording, transport):
-        return _stopped(recording, Status.PARTIAL, problem)
+        return stopped(recording, Status.PARTIAL, problem)
     if problem := _unheard(reach) or _untried(recording, explorer):
         return replace(recording, status=Status.PARTIAL, problem=problem)
     return recording
@@ -48,11 +48,11 @@ def cut_short(recording: Recording, cause: BaseException) -> Recording:
     began = bool(recording.steps) and recording.status is not Status.FAILED
     status = Status.PARTIAL if began else Status.FAILED
     if isinstance(cause, KeyboardInterrupt):
-        return _stopped(recording, status, "interrupted", StopReason.INTERRUPTED)
-    return _stopped(recording, status, str(cause))
+        return stopped(recording, status, "interrupted", StopReason.INTERRUPTED)
+    return stopped(recording, status, str(cause))
 
 
-def _stopped(
+def stopped(
     recording: Recording, status: Status, problem: str, reason: StopReason = StopReason.FAULT
 ) -> Recording:
     coverage = replace(recording.coverage, stop_reason=reason)
@@ -70,9 +70,7 @@ def _excused_launch(recording: Recording) -> str:
 
 def _only_failed(recording: Recording, transport: Capabilities) -> str:
     """Of a service. Where the code is run here, each failure is a finding or has its gap."""
-    steps = requests_in(recording) or [
-        step for step in recording.steps if step.purpose is Purpose.HELP
-    ]
+    steps = requests_in(recording) or [s for s in recording.steps if s.purpose is Purpose.HELP]
     asked = [s.turn for s in steps if s.turn.speaker is not Speaker.PLATFORM or s.turn.faults]
     if transport.runs_here or not asked or any(map(was_answered, asked)):
         return ""

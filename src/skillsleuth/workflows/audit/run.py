@@ -28,8 +28,7 @@ from skillsleuth.workflows.results.settings import with_configured
 
 # The explorer, and numpy with it, is imported only to talk: a static crawl's workers never do.
 if TYPE_CHECKING:
-    from skillsleuth.explorer.explorer import SearchPlan
-    from skillsleuth.explorer.questions import QuestionReader
+    from skillsleuth.explorer.explorer import Explorer
     from skillsleuth.storage import Store
 
 Fetch = Callable[[str, HttpClient], PrivacyPolicy]
@@ -79,8 +78,6 @@ class Auditor:
         self._subject = subject
         self._options = options
         self._listener = resources.listener
-        self._engines = resources.engines
-        self._persona = resources.persona
         self._policies: dict[str, PrivacyPolicy] = {}
         # In a crawl, a project's other ids may be those of its neighbours.
         project = None if subject.is_crawled else subject.folder
@@ -100,7 +97,9 @@ class Auditor:
     def attempt(self, skill: Skill) -> tuple[SkillReport, BaseException | None]:
         """The report on a skill that has its policy, and what cut the audit short, if anything."""
         if self._options.static:
-            return self.judged(self.unexplored(skill)), None
+            coverage, method = Coverage(stop_reason=StopReason.STATIC), Method(LISTING_ONLY)
+            listed = Recording(skill, coverage=coverage, method=method, notices=(_NO_TALK,))
+            return self.judged(listed), None
         connection = self.connection_to(skill)
         recording, cause = self._record(skill, connection)
         report = self.judged(recording)
@@ -110,10 +109,6 @@ class Auditor:
         self._listener(Working("Judging"))
         recording = replace(recording, notices=(*self._subject.notices, *recording.notices))
         return SkillReport(recording, self._judge.judge(recording))
-
-    def unexplored(self, skill: Skill) -> Recording:
-        coverage, method = Coverage(stop_reason=StopReason.STATIC), Method(LISTING_ONLY)
-        return Recording(skill, coverage=coverage, method=method, notices=(_NO_TALK,))
 
     @contextmanager
     def talking(self, skill: Skill) -> Iterator[Talk]:
@@ -136,21 +131,17 @@ class Auditor:
     def _record(
         self, skill: Skill, connection: Connection
     ) -> tuple[Recording, BaseException | None]:
-        from skillsleuth.explorer.explorer import Explorer
         from skillsleuth.workflows.audit.confirm import confirm_findings
         from skillsleuth.workflows.audit.outcome import concluded, cut_short
 
-        recording = Recording(skill, persona=self._persona.traceable())
+        recording = Recording(skill, persona=self._resources.persona.traceable())
         explorer = cause = None
-        is_one_of_many = len(self._subject.skills) > 1
+        has_others = len(self._subject.skills) > 1
         try:
             self._check_model(skill)
             with connection.open() as transport:
-                reader, plan = self._reader(), self._plan(skill)
-                explorer = Explorer(skill, transport, reader, plan, self._persona, self._listener)
-                self._listener(
-                    Working(f"Exploring {skill.locale}" if is_one_of_many else "Exploring")
-                )
+                explorer = self._explorer(skill, transport)
+                self._listener(Working(f"Exploring {skill.locale}" if has_others else "Exploring"))
                 explorer.explore()
                 confirm_findings(explorer, self._judge, recording)
         except (UnreachableError, KeyboardInterrupt) as error:
@@ -195,18 +186,16 @@ class Auditor:
             except InputError as error:
                 raise UnreachableError(str(error)) from error
 
-    def _reader(self) -> "QuestionReader":
-        from skillsleuth.explorer.questions import DefaultReader, PaperReader
+    def _explorer(self, skill: Skill, transport: Transport) -> "Explorer":
+        from skillsleuth.explorer.explorer import Explorer, SearchPlan, Strategy
+        from skillsleuth.explorer.questions import DefaultReader, PaperReader, QuestionReader
 
-        if self._options.strategy == "paper":
-            return PaperReader(self._engines, self._persona, tagger=self._options.tagger)
-        return DefaultReader(self._engines, self._persona)
-
-    def _plan(self, skill: Skill) -> "SearchPlan":
-        from skillsleuth.explorer.explorer import SearchPlan, Strategy
-
-        options = self._options
-        return SearchPlan(
+        options, engines, persona = self._options, self._resources.engines, self._resources.persona
+        if options.strategy == "paper":
+            reader: QuestionReader = PaperReader(engines, persona, tagger=options.tagger)
+        else:
+            reader = DefaultReader(engines, persona)
+        plan = SearchPlan(
             strategy=Strategy(options.strategy),
             black_box=options.black_box,
             thorough=options.thorough,
@@ -217,3 +206,4 @@ class Auditor:
             share=MINOR_LOCALE_SHARE if skill.locale in self._subject.minor else 1,
             scripted=self._subject.config.scripted_replies(),
         )
+        return Explorer(skill, transport, reader, plan, persona, self._listener)

@@ -77,9 +77,8 @@ class Asker:
         if key not in self._known:
             self._known[key] = len(self.steps)
             state = _answer(turn)[:_STATE_CHARACTERS]
-            self.steps.append(
-                Step(len(self.steps), parent, turn, purpose, state=state, replayed=True)
-            )
+            step = Step(len(self.steps), parent, turn, purpose, state=state, replayed=True)
+            self.steps.append(step)
         is_late = any(fault.kind is FaultKind.TIMEOUT for fault in turn.faults)
         self._timeouts = self._timeouts + 1 if is_late else 0
         if self._timeouts >= _MOST_TIMEOUTS:

@@ -5,6 +5,7 @@ at once.
 """
 
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,9 +42,7 @@ class ParaphraseEditor:
         self.named_set = self.paraphrase_sets.open_set(named.owner()) if named else None
 
     def bots_without_questions(self) -> list[Owner]:
-        def name(owner: Owner) -> tuple[str, ...]:
-            return owner.kind, owner.skill_id, owner.locale
-
+        name = attrgetter("kind", "skill_id", "locale")
         taken = {name(each.owner) for each in self.paraphrase_sets.sets()}
         known = evaluations.talked_to(self.store.database, BOTS_OFFERED)
         return [owner for owner in known if name(owner) not in taken]
@@ -79,30 +78,24 @@ class ParaphraseEditor:
         questions = typed_questions(text, "New questions")
         if chosen.seeds + len(questions) > limits.MAX_QUESTIONS:
             raise InputError(f"too many questions: the limit is {limits.MAX_QUESTIONS:,}")
-        self.paraphrase_sets.put_seeds(
-            chosen.key, [(Seed(q.text), q.expected) for q in questions], typed=True
-        )
+        seeds = [(Seed(question.text), question.expected) for question in questions]
+        self.paraphrase_sets.put_seeds(chosen.key, seeds, typed=True)
 
     def generate(self, chosen: SeedSet, listener: Listener, *, again: bool = True) -> list[str]:
         """For every seed, or only those that have no paraphrase. Gives any notices."""
         from skillsleuth.workflows.chatbot.run import generate
 
-        entries = [e for e in self.paraphrase_sets.entries(chosen.key) if again or not e.wordings]
-        if not entries:
+        sets, locale = self.paraphrase_sets, chosen.owner.locale
+        if not (entries := [e for e in sets.entries(chosen.key) if again or not e.wordings]):
             return []
-        engines, locale = Engines(ModelCache(self._phrasing.offline, listener)), chosen.owner.locale
-        return list(
-            generate(self.paraphrase_sets, entries, locale, self._phrasing, engines, listener)
-        )
+        engines = Engines(ModelCache(self._phrasing.offline, listener))
+        return list(generate(sets, entries, locale, self._phrasing, engines, listener))
 
     def evaluate(self, chosen: SeedSet, listener: Listener) -> list[str]:
         """Stores a run, and gives any notices that the run does not hold."""
-        if chosen.owner.kind == "samples":
-            return self._test_samples(chosen, listener)
-        self._ask_questions(chosen, listener)
-        return []
-
-    def _test_samples(self, chosen: SeedSet, listener: Listener) -> list[str]:
+        if chosen.owner.kind == "questions":
+            self._ask_questions(chosen, listener)
+            return []
         from skillsleuth.workflows.paraphrase.run import evaluate_stored
 
         path, entries = self._model_path(chosen), self.paraphrase_sets.entries(chosen.key)

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from skillsleuth.corpora.builtins import language_of
 from skillsleuth.detectors.languages import named
-from skillsleuth.detectors.rules.answers import subject_of
 from skillsleuth.explorer.retries import Retrying
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.parsing import PIPELINE
@@ -19,10 +18,10 @@ from skillsleuth.model.chatbot_test import (
 )
 from skillsleuth.model.errors import EngineMissingError, UnreachableError
 from skillsleuth.model.events import Counting, Listener, Working, ignore
-from skillsleuth.model.finding import Finding, SkillReport
-from skillsleuth.model.paraphrase_sets import Owner, StoredParaphrase, StoredSeed
-from skillsleuth.model.phrasing import Paraphrase, Seed
-from skillsleuth.model.recording import Coverage, Recording, Status, StopReason
+from skillsleuth.model.finding import SkillReport
+from skillsleuth.model.paraphrase_sets import Owner, StoredSeed
+from skillsleuth.model.phrasing import Seed
+from skillsleuth.model.recording import Coverage, Recording, Status
 from skillsleuth.phrasing.answers.comparing import Comparer
 from skillsleuth.phrasing.answers.similarity import VECTORS, ThesisSimilarity
 from skillsleuth.phrasing.answers.tester import AnswerTester
@@ -30,7 +29,7 @@ from skillsleuth.reports.text import counted
 from skillsleuth.storage import Store
 from skillsleuth.storage.evaluations import COMMAND
 from skillsleuth.storage.paraphrases import ParaphraseSets
-from skillsleuth.workflows.audit.outcome import cut_short
+from skillsleuth.workflows.audit.outcome import cut_short, stopped
 from skillsleuth.workflows.audit.resources import AuditResources
 from skillsleuth.workflows.audit.run import Auditor
 from skillsleuth.workflows.chatbot.ask import Asker
@@ -127,28 +126,6 @@ def evaluate_questions(
         return tester.keep(store, tester.ask_all(entries, notices))
 
 
-def ask_again(
-    target: ChatbotTarget, before: Recording, finding: Finding, listener: Listener
-) -> SkillReport:
-    """The finding's question, in the wordings that it had then. Nothing is stored."""
-    assert before.answers is not None
-    entries = [
-        StoredSeed(
-            0,
-            Seed(result.question.text),
-            result.question.expected,
-            tuple(
-                StoredParaphrase(0, Paraphrase(a.said, a.generator), a.said)
-                for a in result.paraphrases
-            ),
-        )
-        for result in before.answers.results
-        if subject_of(result) == finding.subject
-    ]
-    with open_tester(target, listener) as tester:
-        return tester.ask_all(entries)
-
-
 def generate(
     sets: ParaphraseSets,
     entries: Sequence[StoredSeed],
@@ -174,24 +151,17 @@ def _concluded(recording: Recording, results: Sequence[QuestionResult]) -> Recor
     asked = [result.original for result in results]
     if any(answer.outcome is not AnswerGrade.FAILED for answer in asked):
         status = Status.PARTIAL
-        asked += [
-            a
-            for r in results
-            if r.original.outcome is not AnswerGrade.FAILED
-            for a in r.paraphrases
-        ]
+        answered = (r for r in results if r.original.outcome is not AnswerGrade.FAILED)
+        asked += [answer for result in answered for answer in result.paraphrases]
         asked = [answer for answer in asked if answer.reason != HELD_BACK]
     else:
         status = Status.FAILED
     # One can do without a paraphrase, but a question that was held back went untested.
     held = sum(result.original.reason == HELD_BACK for result in results)
     if failed := [answer for answer in asked if answer.outcome is AnswerGrade.FAILED]:
-        problem = (
-            f"no answer to {len(failed):,} of {counted(len(asked), 'wording')}: {failed[0].reason}"
-        )
-    elif held:
-        problem = f"no answer to {held:,} of {counted(len(results), 'question')}: {HELD_BACK}"
-    else:
-        return recording
-    coverage = replace(recording.coverage, stop_reason=StopReason.FAULT)
-    return replace(recording, status=status, problem=problem, coverage=coverage)
+        share = f"{len(failed):,} of {counted(len(asked), 'wording')}"
+        return stopped(recording, status, f"no answer to {share}: {failed[0].reason}")
+    if held:
+        share = f"{held:,} of {counted(len(results), 'question')}"
+        return stopped(recording, status, f"no answer to {share}: {HELD_BACK}")
+    return recording

@@ -2,22 +2,16 @@
 
 import time
 
-from skillsleuth.model.crawl import Notice
+from skillsleuth.model.crawl import Notice, Watcher
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling import plans
 from skillsleuth.storage.crawling.plans import StoredCrawl
 from skillsleuth.storage.crawling.queue import Queue, Registration
-from skillsleuth.storage.documents import unpack
 from skillsleuth.workflows.crawl.messages import WorkerConfig
 from skillsleuth.workflows.crawl.options import CrawlPlan, MachineOptions
-from skillsleuth.workflows.crawl.supervisor import (
-    CrawlOutcome,
-    Supervisor,
-    Watcher,
-    checked_workers,
-)
+from skillsleuth.workflows.crawl.supervisor import CrawlOutcome, Supervisor, checked_workers
 
 _POLL_SECONDS = 0.5
 
@@ -37,8 +31,7 @@ def work(
     with Store.open(db, create=wait) as store:
         if (found := _await_crawl(store, run, wait, watcher)) is None:
             return None
-        with store.database.explaining():
-            plan = unpack(CrawlPlan, found.plan)
+        plan = store.database.unpack(CrawlPlan, found.plan)
         options = plan.followed_with(own)
         workers, accounts = checked_workers(options, machine, watcher)
         queue = Queue(store.database, Registration(False, len(workers), accounts, plan.dead_after))
@@ -53,11 +46,11 @@ def _await_crawl(store: Store, run: int | None, wait: bool, watcher: Watcher) ->
     database, has_told = store.database, False
     while True:
         found = plans.find_crawl(database, run=run) if run else plans.find_unfinished(database)
-        if run and not (found or wait):
-            raise InputError(f"{database.name}: run {run} is not a crawl")
         if found and found.is_planned:
             return None if found.is_finished else found
         if not (found or wait):
+            if run:
+                raise InputError(f"{database.name}: run {run} is not a crawl")
             return None
         if not has_told:
             has_told = True

@@ -82,9 +82,8 @@ class WorkerMonitor:
         try:
             self.process = WorkerProcess(self._config)
         except OSError as error:
-            self._rest_or_give_up(
-                CannotWork(SkillSleuthError(f"cannot start a worker process: {error}"), True)
-            )
+            cause = SkillSleuthError(f"cannot start a worker process: {error}")
+            self._rest_or_give_up(CannotWork(cause, may_pass=True))
         self._done = 0
         self._extend_deadline(_START_PATIENCE)
 
@@ -120,9 +119,8 @@ class WorkerMonitor:
     def _check(self, memory: int) -> None:
         machine, is_old = self._machine, self._done >= _FEWEST_BEFORE_RETIRING
         if memory > machine.memory_bytes:
-            self._replace_failed(
-                f"used more than {machine.memory_bytes // limits.MB:,} MB of memory"
-            )
+            most = machine.memory_bytes // limits.MB
+            self._replace_failed(f"used more than {most:,} MB of memory")
         elif not self.wanted and time.monotonic() > self._deadline:
             self._replace_failed(f"gave no sign of life for {machine.stuck_after:g} s")
         elif self.wanted and is_old and memory > limits.WORKER_RETIRES_AT_BYTES:
@@ -137,9 +135,7 @@ class WorkerMonitor:
         if job and job.attempt < limits.MAX_ATTEMPTS:
             self._finish_job(job, self._config.retried(job, problem))
         elif job:
-            from skillsleuth.workflows.crawl.failed_report import (
-                given_up,
-            )  # slow, and seldom needed
+            from skillsleuth.workflows.crawl.failed_report import given_up  # slow, and rare
 
             self._finish_job(job, given_up(job, self._config, problem))
         elif not was_ready:

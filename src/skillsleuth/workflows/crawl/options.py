@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -17,9 +16,8 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import SHARED, AuditOptions, marked
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.stored import added_later
-from skillsleuth.transports.registry import capabilities_of, connector_for
+from skillsleuth.transports.registry import capabilities_of
 
-_MOST_BY_DEFAULT = 8
 _LONGEST_WAIT = 600.0
 _UNITS = {"s": 1, "m": 60, "h": 3600}
 
@@ -94,12 +92,8 @@ class CrawlPlan:
         if lacking:
             raise InputError(f"this crawl needs what only you can allow: {' '.join(lacking)}")
         shared = {name: self.options[name] for name in marked(SHARED) if name in self.options}
-        options = replace(own, **shared)
-        return replace(
-            options,
-            no_fetch=options.no_fetch or own.no_fetch,
-            offline=options.offline or own.offline,
-        )
+        shared |= {name: True for name in ("no_fetch", "offline") if getattr(own, name)}
+        return replace(own, **shared)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -118,16 +112,6 @@ class MachineOptions:
         """Seconds to wait after that many failures in a row: four times as long after each."""
         return float(min(self.first_wait * 4 ** min(failures - 1, 10), _LONGEST_WAIT))
 
-    def workers_for(self, options: AuditOptions) -> tuple[list[AuditOptions], tuple[str, ...]]:
-        """The options of each worker process, and the names of the accounts that they hold."""
-        transport = capabilities_of(options.via)
-        if transport.one_per_account:
-            accounts = connector_for(options).accounts(self.profiles)
-            names = tuple(accounts)[: self.workers]
-            return [accounts[name] for name in names], names
-        usual = min(_cores(), _MOST_BY_DEFAULT) if transport.runs_here else 1
-        return [options] * (usual if self.workers is None else self.workers), ()
-
 
 def read_until(text: str, now: datetime) -> datetime:
     """The next time that the local clock shows `text`, or a date and time, or a span from now."""
@@ -145,7 +129,3 @@ def read_until(text: str, now: datetime) -> datetime:
             return moment
         raise InputError(f"--until {text}: that is in the past")
     raise InputError(f"--until {text}: expected 07:00, 2030-01-31T07:00, or a span such as 8h")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

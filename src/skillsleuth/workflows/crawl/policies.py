@@ -27,7 +27,7 @@ class SharedPolicies:
             return claim
         policy = fetch_policy(url, self._client)
         may_pass = policy.status is PolicyStatus.UNREACHABLE and self._client.may_pass
-        failures = claim.failures + may_pass
+        failures = claim + may_pass
         seconds = self._machine.back_off(failures) if may_pass else None
         self._cache.keep(url, policy, failures, seconds)
         return CachedPolicy(policy, may_pass)

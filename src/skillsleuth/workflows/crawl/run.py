@@ -7,7 +7,7 @@ from pathlib import Path
 
 from skillsleuth.detectors.registry import load_registry
 from skillsleuth.model import limits
-from skillsleuth.model.crawl import Notice
+from skillsleuth.model.crawl import Notice, Watcher
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import SHARED, AuditOptions, marked
 from skillsleuth.model.transport import DEFAULT_TRANSPORT
@@ -22,12 +22,7 @@ from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.workflows.crawl.messages import WorkerConfig
 from skillsleuth.workflows.crawl.options import CrawlPlan, MachineOptions, Selection
 from skillsleuth.workflows.crawl.planning import SourceScan, has_changed, write_jobs
-from skillsleuth.workflows.crawl.supervisor import (
-    CrawlOutcome,
-    Supervisor,
-    Watcher,
-    checked_workers,
-)
+from skillsleuth.workflows.crawl.supervisor import CrawlOutcome, Supervisor, checked_workers
 from skillsleuth.workflows.results.provenance import audit_versions
 from skillsleuth.workflows.results.settings import chosen_settings
 
@@ -46,7 +41,10 @@ def crawl(
     dead_after: float = limits.DEAD_AFTER_SECONDS,
 ) -> CrawlOutcome:
     """Begin a crawl, or go on with the latest one that had the same source and options."""
-    _check(options)
+    if options.static and (options.via != DEFAULT_TRANSPORT or options.url or options.api):
+        raise InputError("--static talks to no skill, so it takes no --via, --url or --api")
+    for rule in options.disable:
+        load_registry().find(rule)
     workers, accounts = checked_workers(options, machine, watcher)
     plan = replace(_plan(selection, options), until=machine.until, dead_after=dead_after)
     scan = SourceScan(selection, options)
@@ -105,13 +103,6 @@ def _first_read(scan: SourceScan, known_ids: Collection[str]) -> Iterator[NewJob
     if not (first or known_ids):
         raise scan.nothing_found()
     return chain(first, jobs)
-
-
-def _check(options: AuditOptions) -> None:
-    if options.static and (options.via != DEFAULT_TRANSPORT or options.url or options.api):
-        raise InputError("--static talks to no skill, so it takes no --via, --url or --api")
-    for rule in options.disable:
-        load_registry().find(rule)
 
 
 def _is_outdated(store: Store, earlier: StoredCrawl, scan: SourceScan) -> bool:

@@ -1,11 +1,10 @@
 """Reading back how a crawl stands, and what it has found."""
 
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 from skillsleuth.model.crawl import CrawlState, CrawlStatus
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.filter import Filter
-from skillsleuth.model.finding import Severity
 from skillsleuth.reports.crawl_summary import Group, Summary
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling.plans import find_crawl
@@ -28,10 +27,8 @@ def crawl_summary(db: str, run: int, stopped_by: str = "") -> Summary:
     with Store.open(db, create=False) as store:
 
         def groups(by: Grouping) -> list[Group]:
-            return [
-                Group(str(t.key), t.skills, dict(zip(Severity, astuple(t.counts), strict=True)))
-                for t in store.totals(whole, by)
-            ]
+            totals = store.totals(whole, by)
+            return [Group(str(t.key), t.skills, t.counts.by_severity()) for t in totals]
 
         totals = groups("rule"), groups("category"), groups("developer")
         status = read_status(store.database, run)

@@ -1,5 +1,6 @@
 """Keeping this machine's worker processes fed, and their results stored."""
 
+import os
 import signal
 import threading
 import time
@@ -10,20 +11,19 @@ from datetime import UTC, datetime
 from multiprocessing.connection import wait
 
 from skillsleuth.model import limits
-from skillsleuth.model.crawl import Notice, Progress
+from skillsleuth.model.crawl import Notice, Watcher
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.text import counted
 from skillsleuth.storage.crawling.queue import Queue
 from skillsleuth.storage.crawling.status import read_progress
 from skillsleuth.storage.errors import DatabaseError
-from skillsleuth.transports.registry import connector_for
+from skillsleuth.transports.registry import capabilities_of, connector_for
 from skillsleuth.workflows.crawl.messages import WorkerConfig
 from skillsleuth.workflows.crawl.monitor import WorkerMonitor
 from skillsleuth.workflows.crawl.options import MachineOptions
 
-Watcher = Callable[[Notice | Progress], None]
-
+_MOST_BY_DEFAULT = 8  # processes
 TICK_SECONDS = 0.1
 ROUND_SECONDS = 1  # between looks for dead workers, and at a queue that was empty
 HEARTBEAT_SECONDS = 5
@@ -52,8 +52,18 @@ class CrawlOutcome:
 def checked_workers(
     options: AuditOptions, machine: MachineOptions, watcher: Watcher
 ) -> tuple[list[AuditOptions], tuple[str, ...]]:
-    """As `workers_for`, but refuses the options that would fail every skill of the night."""
-    workers, accounts = machine.workers_for(options)
+    """The options of each worker process, and the names of the accounts that they hold.
+
+    Options that would fail every skill of the night are refused.
+    """
+    transport = capabilities_of(options.via)
+    if transport.one_per_account:
+        accounts = connector_for(options).accounts(machine.profiles)
+        names = tuple(accounts)[: machine.workers]
+        workers = [accounts[name] for name in names]
+    else:
+        usual = min(_cores(), _MOST_BY_DEFAULT) if transport.runs_here else 1
+        workers, names = [options] * (usual if machine.workers is None else machine.workers), ()
     if workers and options.assets and not options.assets.is_dir():
         raise InputError(f"{options.assets}: no such folder of assets")
     for each in () if options.static else workers:
@@ -61,7 +71,11 @@ def checked_workers(
     if machine.workers and len(workers) < machine.workers:
         fewer = counted(len(workers), "worker")
         watcher(Notice(f"Using {fewer}: an account holds one conversation at a time."))
-    return workers, accounts
+    return workers, names
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Supervisor:
@@ -121,9 +135,7 @@ class Supervisor:
         self.check_time()
         if all(monitor.in_hand > _PLENTY_IN_HAND for monitor in self._monitors):
             time.sleep(_NAP_SECONDS)
-        wait(
-            [monitor.process.channel for monitor in self._monitors if monitor.process], TICK_SECONDS
-        )
+        wait([each.process.channel for each in self._monitors if each.process], TICK_SECONDS)
         for monitor in self._monitors:
             monitor.poll()
         self._report_stopped_workers()

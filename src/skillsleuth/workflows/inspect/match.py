@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
+from skillsleuth.listings.interaction_model import checked_locale, read_interaction_model
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, ignore
 from skillsleuth.model.interaction import DialogContext, IntentMatch, InteractionModel, Resolver
@@ -33,9 +33,7 @@ def open_matcher(
     listener: Listener = ignore,
 ) -> Iterator[Matcher]:
     """`asking_for` is the slot that Alexa has just asked for, as SLOT or INTENT.SLOT."""
-    if locale and not locale_of(locale):
-        raise InputError(f"--locale {locale}: expected a language and a region, such as en-GB")
-    model = read_interaction_model(path, locale_of(locale or ""))
+    model = read_interaction_model(path, checked_locale(locale) if locale else None)
     context = _context(model, asking_for) if asking_for else DialogContext()
     with open_resolver(resolver, model, options, listener) as opened:
         yield Matcher(model, opened, context)

@@ -49,15 +49,13 @@ def print_list(rules: Sequence[Rule], console: Console) -> None:
     page = TerminalPage(console)
     width = max(len(rule.id) for rule in rules) + 2
     titles = {r.id: f"{r.title} ({r.paper})" if r.paper else r.title for r in rules}
-    one_line = width + _SEVERITY_WIDTH + max(map(len, titles.values())) <= min(
-        console.width, MAX_WIDTH
-    )
+    longest = width + _SEVERITY_WIDTH + max(map(len, titles.values()))
     for group, members in groupby(rules, key=lambda rule: rule.group):
         page.heading(group)
         for rule in members:
             name = (rule.id.ljust(width), "bold")
             severity = (rule.severity.ljust(_SEVERITY_WIDTH), COLOURS[rule.severity])
-            if one_line:
+            if longest <= min(console.width, MAX_WIDTH):
                 page.paragraph(name, severity, titles[rule.id])
             else:
                 page.paragraph(name, severity)

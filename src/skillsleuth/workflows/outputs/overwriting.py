@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from itertools import chain, count
 from pathlib import Path
 
@@ -75,16 +75,14 @@ def sources_of_run(db: str, run: int | None) -> Iterator[Named]:
     """The projects or the catalogue that a stored run's findings point into."""
     from skillsleuth.storage import Store
     from skillsleuth.storage.crawling.plans import find_crawl
-    from skillsleuth.storage.documents import unpack
-    from skillsleuth.storage.origins import places_read
+    from skillsleuth.storage.run_inputs import places_read
     from skillsleuth.workflows.crawl.options import CrawlPlan
 
     with Store.open(db, create=False) as store:
         number = store.run(run).id
         places = places_read(store.database, number)
         crawl = find_crawl(store.database, run=number)
-        with store.database.explaining():
-            selection = unpack(CrawlPlan, crawl.plan).selection if crawl else None
+        selection = store.database.unpack(CrawlPlan, crawl.plan).selection if crawl else None
     yield from ((f"what run {number} was read from", Path(place)) for place in places)
     if selection:
         yield f"what run {number} was read from", Path(selection.source)
@@ -122,7 +120,7 @@ def is_same_file(first: Path, second: Path) -> bool:
 
 
 def _clash(flag: str, target: Path, taken: Iterable[Named], inputs: Inputs) -> str:
-    is_precious = _holds_something(target) and not is_earlier_result(target, flag)
+    is_precious = _file_size(target) and not is_earlier_result(target, flag)
     for what, place in chain(taken, inputs.far if is_precious else ()):
         if place is None or _is_device(place):
             continue
@@ -142,24 +140,22 @@ def _databases(targets: Iterable[str | Path | None]) -> Iterator[Named]:
 
 
 def _of_options(options: AuditOptions) -> Iterator[Named]:
-    for name in (each.name for each in fields(options)):
-        if isinstance(value := getattr(options, name), Path):
+    for name, value in vars(options).items():
+        if isinstance(value, Path):
             yield f"the {name}", Path(os.path.expanduser(value))  # noqa: PTH111 - never raises
     yield from code_named("the handler", options.handler)
 
 
 def _holds(path: Path, content: bytes) -> bool:
     with suppress(OSError):
-        return (
-            path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
-        )
+        return _file_size(path) == len(content) and path.read_bytes() == content
     return False
 
 
-def _holds_something(path: Path) -> bool:
+def _file_size(path: Path) -> int | None:
     with suppress(OSError):
-        return path.is_file() and path.stat().st_size > 0
-    return False
+        return path.stat().st_size if path.is_file() else None
+    return None
 
 
 def _is_device(path: Path) -> bool:

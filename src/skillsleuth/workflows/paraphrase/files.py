@@ -13,7 +13,7 @@ from skillsleuth.files.structured import read_json
 from skillsleuth.files.text import TextFile, decode, read_bytes
 from skillsleuth.listings.config import Config
 from skillsleuth.listings.folder import SkillFolder, id_from_name
-from skillsleuth.listings.interaction_model import locale_of, read_interaction_model
+from skillsleuth.listings.interaction_model import checked_locale, locale_of, read_interaction_model
 from skillsleuth.listings.subject import Subject
 from skillsleuth.listings.tables import read_table
 from skillsleuth.model.errors import InputError
@@ -55,10 +55,8 @@ def read_tested(path: Path, locale: str = "") -> SkillUnderTest:
         file = path / skill.model_file
         model = skill.model or read_interaction_model(file, first)
         return SkillUnderTest(skill, model, file, path, folder.config, folder)
-    if locale and not locale_of(locale):
-        raise InputError(f"--locale {locale}: expected a language and a region, such as en-GB")
     stem = path.name.partition(".")[0]
-    model = read_interaction_model(path, locale_of(locale or stem))
+    model = read_interaction_model(path, checked_locale(locale) if locale else locale_of(stem))
     name = model.invocation_name.strip()
     skill = Skill(
         id=id_from_name(name) or stem,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Literal, Protocol, get_args, runtime_checkable
+from typing import Literal, get_args
 
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import spoken_form
@@ -50,12 +50,6 @@ class PhrasingOptions:
         return language in LANGUAGES or not _MULTILINGUAL.isdisjoint(self.generators)
 
 
-@runtime_checkable
-class _GivesNotice(Protocol):
-    @property
-    def notices(self) -> Sequence[str]: ...
-
-
 class Paraphraser:
     def __init__(
         self, generators: Sequence[Generator], equivalence: Equivalence, options: PhrasingOptions
@@ -73,14 +67,12 @@ class Paraphraser:
         while batch := list(islice(candidates, self._per_seed - len(kept))):
             pairs = [(seed.spoken(), seed.spoken(candidate.text)) for candidate in batch]
             scores = self.equivalence.scores(pairs)
-            passed = [
-                replace(candidate, score=score)
-                for candidate, score in zip(batch, scores, strict=True)
-                if score >= self.threshold
-            ]
+            for candidate, score in zip(batch, scores, strict=True):
+                if score >= self.threshold:
+                    kept.append(replace(candidate, score=score))
+                else:
+                    self._rejected += 1
             self._judged += len(batch)
-            self._rejected += len(batch) - len(passed)
-            kept += passed
         return kept
 
     def spare(self, seed: Seed) -> list[Paraphrase]:
@@ -92,7 +84,7 @@ class Paraphraser:
     @property
     def notices(self) -> tuple[str, ...]:
         """What was dropped or cut short so far, as sentences."""
-        notices = [n for g in self.generators if isinstance(g, _GivesNotice) for n in g.notices]
+        notices = [n for g in self.generators for n in getattr(g, "notices", ())]
         if self._slots_broken:
             notices.append(f"Dropped for losing or gaining a slot: {self._slots_broken:,}.")
         if self._rejected:

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from skillsleuth.corpora.builtins import language_of
 from skillsleuth.detectors.languages import named
@@ -14,7 +13,7 @@ from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
-from skillsleuth.model.options import AuditOptions
+from skillsleuth.model.options import AuditOptions, RuleOptions
 from skillsleuth.model.paraphrase_sets import Owner, StoredSeed
 from skillsleuth.model.paraphrase_test import ParaphraseTest, Probe, Repair
 from skillsleuth.model.recording import Status
@@ -42,12 +41,7 @@ from skillsleuth.workflows.paraphrase.tester import ModelTester, evaluate_paraph
 from skillsleuth.workflows.results.export import audit_export
 from skillsleuth.workflows.results.origins import signed
 from skillsleuth.workflows.results.provenance import judging_versions
-from skillsleuth.workflows.results.settings import (
-    new_judge,
-    read_baseline,
-    with_baseline,
-    with_configured,
-)
+from skillsleuth.workflows.results.settings import chosen_settings, new_judge, with_configured
 
 _NO_REPAIR = "interrupted before the repair was made"
 
@@ -76,6 +70,9 @@ class ParaphraseOptions:
     def repairs(self) -> bool:
         return bool(self.fix or self.fewest or self.fix_output)
 
+    def includes(self, intent: str) -> bool:
+        return not self.intents or intent in self.intents
+
 
 @dataclass(frozen=True, slots=True)
 class ParaphraseResult:
@@ -83,14 +80,6 @@ class ParaphraseResult:
 
     report: SkillReport
     folder: Path
-
-
-class _Wordings(NamedTuple):
-    """The `spare` ones are not tested, but show a repair more of what fails."""
-
-    probes: Sequence[Probe] = ()
-    spare: Sequence[Probe] = ()
-    notices: Sequence[str] = ()
 
 
 def run_paraphrase(
@@ -102,11 +91,9 @@ def run_paraphrase(
 ) -> Iterator[ParaphraseResult]:
     """The one outcome is given before it is stored. `write` is handed each file that is made."""
     tested = files.read_tested(path, options.locale)
-    _check(tested, options)
-    _check_targets(path, tested, options, db)
+    _check(path, tested, options, db)
     engines = Engines(ModelCache(options.phrasing.offline, listener))
-    settings = RuleSettings(disabled=frozenset(options.disable))
-    settings = with_baseline(settings, read_baseline(options.baseline))
+    settings = chosen_settings(RuleOptions(disable=options.disable, baseline=options.baseline))
     settings = with_configured(settings, tested.config, tested.project)
     judge = new_judge(engines, settings)
     with ExitStack() as stack:
@@ -116,11 +103,7 @@ def run_paraphrase(
         )
         store = None if db is None else stack.enter_context(Store.open(db))
         tested = tested.as_known_to(store) if store else tested
-        if options.annotations:
-            wordings = _Wordings(_annotated(tested, options.annotations, options))
-        else:
-            wordings = _generated(tested, options, engines, store, listener)
-        probes, spare, notices = wordings
+        probes, spare, notices = _wordings(tested, options, engines, store, listener)
         if target := options.export_annotations:
             write(target, files.annotation_set(probes, tested.model, target))
         tester = ModelTester(tested.skill, engines, resolver, listener)
@@ -130,15 +113,17 @@ def run_paraphrase(
         if options.repairs and recording.status is Status.COMPLETE:
             try:
                 made = _repaired(tester, test, spare, options, listener)
-                test = replace(test, repair=_written(made, tested, options, write))
+                place = partial(_fix_output, tested, options)
+                fixed, content, diff = files.repaired_file(tested.file, made.added, place)
+                write(fixed, content)
+                test = replace(test, repair=replace(made, file=str(fixed), diff=diff))
             except KeyboardInterrupt:
                 recording = replace(recording, status=Status.PARTIAL, problem=_NO_REPAIR)
         recording = replace(recording, notices=(*notices, *recording.notices), paraphrases=test)
         report = SkillReport(recording, judge.judge(recording))
         yield ParaphraseResult(report, tested.folder)
         if store:
-            origin = _origin(tested.folder, path, options.resolver, options.smapi)
-            _keep(store, report, settings, origin)
+            _keep(store, report, settings, _origin(tested, path, options))
 
 
 def evaluate_stored(
@@ -158,9 +143,7 @@ def evaluate_stored(
         raise InputError("there are no paraphrases of the model's intents to test")
     settings = with_configured(RuleSettings(), tested.config, tested.project)
     report = evaluate_paraphrases(tested.skill, sets, engines, settings, listener)
-    _keep(
-        store, report, settings, _origin(tested.folder, path, DEFAULT_RESOLVER, ResolverOptions())
-    )
+    _keep(store, report, settings, _origin(tested, path, ParaphraseOptions()))
     gone = sorted({entry.seed.intent for entry in entries} - {seed.intent for seed, _ in sets})
     return [f"Not tested, since the model no longer has them: {', '.join(gone)}."] if gone else []
 
@@ -177,10 +160,10 @@ def _keep(store: Store, report: SkillReport, settings: RuleSettings, origin: Ori
         save(report, settings, origin)
 
 
-def _origin(folder: Path, subject: Path, resolver: str, smapi: ResolverOptions) -> Origin:
-    stored = {"subject": str(subject.resolve()), "resolver": resolver}
-    stored |= {"skill_id": smapi.skill_id, "stage": smapi.stage}
-    return signed(str(folder.resolve()), stored | storable_urls({"url": smapi.url}))
+def _origin(tested: files.SkillUnderTest, subject: Path, options: ParaphraseOptions) -> Origin:
+    stored = {"subject": str(subject.resolve()), "resolver": options.resolver}
+    stored |= {"skill_id": options.smapi.skill_id, "stage": options.smapi.stage}
+    return signed(str(tested.folder.resolve()), stored | storable_urls({"url": options.smapi.url}))
 
 
 def _fix_output(tested: files.SkillUnderTest, options: ParaphraseOptions, content: bytes) -> Path:
@@ -193,7 +176,9 @@ def _fix_output(tested: files.SkillUnderTest, options: ParaphraseOptions, conten
     return options.fix_output or free_name(usual, content, others)
 
 
-def _check(tested: files.SkillUnderTest, options: ParaphraseOptions) -> None:
+def _check(
+    path: Path, tested: files.SkillUnderTest, options: ParaphraseOptions, db: str | Path | None
+) -> None:
     """Before any work, so that a mistake costs nothing."""
     model = tested.model
     if language_of(model.locale) not in LANGUAGES and not options.annotations:
@@ -207,11 +192,6 @@ def _check(tested: files.SkillUnderTest, options: ParaphraseOptions) -> None:
         if not model.intent(name):
             known = ", ".join(intent.name for intent in model.intents if not intent.is_built_in)
             raise InputError(f"--intent {name}: the model has no such intent; it has {known}")
-
-
-def _check_targets(
-    path: Path, tested: files.SkillUnderTest, options: ParaphraseOptions, db: str | Path | None
-) -> None:
     written = {
         "--fix-output": options.fix_output,
         "--export-annotations": options.export_annotations,
@@ -226,23 +206,22 @@ def _check_targets(
     check_outputs(written, Inputs(read, [db]))
 
 
-def _annotated(tested: files.SkillUnderTest, path: Path, options: ParaphraseOptions) -> list[Probe]:
-    probes = files.read_annotations(path, tested.model, options.encoding)
-    return [probe for probe in probes if not options.intents or probe.intent in options.intents]
-
-
-def _generated(
+def _wordings(
     tested: files.SkillUnderTest,
     options: ParaphraseOptions,
     engines: Engines,
     store: Store | None,
     listener: Listener,
-) -> _Wordings:
+) -> tuple[Sequence[Probe], Sequence[Probe], Sequence[str]]:
+    """Those to test, spare ones that only show a repair more of what fails, and any notices."""
+    if options.annotations:
+        probes = files.read_annotations(options.annotations, tested.model, options.encoding)
+        return [probe for probe in probes if options.includes(probe.intent)], (), ()
     skill = tested.skill
     seeds = choose_seeds(tested.model, options.seeds, skill.summary or skill.description)
-    seeds = [seed for seed in seeds if not options.intents or seed.intent in options.intents]
+    seeds = [seed for seed in seeds if options.includes(seed.intent)]
     if not seeds:
-        return _Wordings()
+        return (), (), ()
     listener(Working(f"Paraphrasing {len(seeds):,} of the samples"))
     with open_paraphraser(options.phrasing, engines, listener) as paraphraser:
         found = [paraphraser.paraphrases(seed) for seed in seeds]
@@ -257,7 +236,7 @@ def _generated(
         taken += (text for w in stored for text in (w.generated, w.paraphrase.text))
     probes = probes_of(zip(seeds, found, strict=True))
     taken += (text for probe in probes for text in (probe.said, probe.template))
-    return _Wordings(probes, unlike(spare, taken), notices)
+    return probes, unlike(spare, taken), notices
 
 
 def _untested(
@@ -281,20 +260,7 @@ def _repaired(
     probes = [trial.probe for trial in test.counted]
     listener(Working("Cross-validating the repair"))
     spare = tester.fair(spare)
-    folds = cross_validate(
-        tester.model, probes, tester.rebuild, options.phrasing.seed, options.fewest, spare
-    )
+    model, rebuild = tester.model, tester.rebuild
+    folds = cross_validate(model, probes, rebuild, options.phrasing.seed, options.fewest, spare)
     listener(Working("Repairing"))
-    return repair(tester.model, probes, tester.rebuild, folds, options.fewest, spare)
-
-
-def _written(
-    made: Repair,
-    tested: files.SkillUnderTest,
-    options: ParaphraseOptions,
-    write: Callable[[Path, bytes], None],
-) -> Repair:
-    place = partial(_fix_output, tested, options)
-    fixed, content, diff = files.repaired_file(tested.file, made.added, place)
-    write(fixed, content)
-    return replace(made, file=str(fixed), diff=diff)
+    return repair(model, probes, rebuild, folds, options.fewest, spare)

@@ -53,10 +53,9 @@ class ModelTester:
         self._listener = listener
         self._embedder = _embedder(skill.model, engines)
         self.likeness = Likeness(skill.model, self._embedder)
-        self.resolver = resolver = resolver or LocalResolver(self.model, engines)
-        self.local = (
-            resolver if isinstance(resolver, LocalResolver) else LocalResolver(self.model, engines)
-        )
+        local = resolver if isinstance(resolver, LocalResolver) else None
+        self.local = local or LocalResolver(self.model, engines)
+        self.resolver = resolver or self.local
 
     def rebuild(self, model: InteractionModel) -> Resolver:
         return self.local if model is self.model else self.local.rebuilt(model)
@@ -96,9 +95,7 @@ class ModelTester:
         """Those that the local resolver's test would not set aside."""
         self._embed(probes)
         tester = ProbeTester(self.model, self.local, self.likeness)
-        return [
-            probe for probe in probes if tester.trial(probe).result is not TrialResult.SET_ASIDE
-        ]
+        return [each for each in probes if tester.trial(each).result is not TrialResult.SET_ASIDE]
 
     def _embed(self, probes: Sequence[Probe]) -> None:
         """In batches, which is much quicker than one at a time as the resolver asks for them."""

@@ -21,9 +21,7 @@ def worst(results: Iterable[Replay]) -> Replay:
         if result.outcome is ReplayStatus.STILL_THERE:
             return result
         seen.append(result)
-    return next(
-        (result for result in seen if result.outcome is ReplayStatus.COULD_NOT_RUN), seen[0]
-    )
+    return next((each for each in seen if each.outcome is ReplayStatus.COULD_NOT_RUN), seen[0])
 
 
 def same_fault(old: Finding, verdict: Verdict, last_step: int | None) -> Finding | None:

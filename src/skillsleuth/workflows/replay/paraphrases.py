@@ -7,7 +7,7 @@ from skillsleuth.detectors.rules.paraphrases import fault_of
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.events import Listener
-from skillsleuth.model.recording import Recording, Status
+from skillsleuth.model.recording import Status
 from skillsleuth.net.models import ModelCache
 from skillsleuth.transports.resolvers import DEFAULT_RESOLVER, ResolverOptions, open_resolver
 from skillsleuth.workflows.paraphrase.files import read_tested
@@ -19,20 +19,11 @@ from skillsleuth.workflows.results.settings import new_judge
 
 
 def replay_paraphrases(seen: StoredFinding, overrides: Overrides, listener: Listener) -> Replay:
-    """Its wordings must all pass: one that now fails in another way is not fixed."""
+    """Its wordings must all pass: one that now fails in another way is not fixed.
+
+    Raises UnreachableError where a result would prove nothing.
+    """
     engines = Engines(ModelCache(overrides.options.offline, listener))
-    now = _say_again(seen, overrides, engines, listener)
-    verdict = new_judge(engines).judge(now)
-    if again := same_fault(seen.finding, verdict, None) or next(iter(verdict.findings), None):
-        return still_there(again)
-    reason = f"each wording is understood by the {now.method.resolver} resolver"
-    return Replay(ReplayStatus.FIXED, reason)
-
-
-def _say_again(
-    seen: StoredFinding, overrides: Overrides, engines: Engines, listener: Listener
-) -> Recording:
-    """Raises UnreachableError where a result would prove nothing."""
     finding, before, stored = seen.finding, seen.report.recording, seen.origin.options
     path = overrides.folder or Path(stored.get("subject", seen.origin.folder))
     if not overrides.folder and not path.exists():
@@ -52,4 +43,8 @@ def _say_again(
         raise UnreachableError(
             f"the resolver was {before.method.resolver}, and is now {now.method.resolver}"
         )
-    return now
+    verdict = new_judge(engines).judge(now)
+    if again := same_fault(finding, verdict, None) or next(iter(verdict.findings), None):
+        return still_there(again)
+    reason = f"each wording is understood by the {now.method.resolver} resolver"
+    return Replay(ReplayStatus.FIXED, reason)

@@ -8,7 +8,6 @@ from skillsleuth.corpora.rules import judges_audits
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, ignore
 from skillsleuth.model.recording import RecordingKind
-from skillsleuth.model.run import Origin
 from skillsleuth.storage import Store
 from skillsleuth.workflows.replay.dialogues import replay_dialogues
 from skillsleuth.workflows.replay.outcomes import could_not_run, worst
@@ -16,6 +15,7 @@ from skillsleuth.workflows.replay.records import Overrides, Replay, ReplayStatus
 from skillsleuth.workflows.results.origins import options_of
 
 SHORTEST_PREFIX = 4
+_GIVE_THE_FOLDER = "give the folder after the fingerprint"
 
 
 def look_up(db: str | Path, fingerprint: str, run: int | None = None) -> list[StoredFinding]:
@@ -27,9 +27,8 @@ def look_up(db: str | Path, fingerprint: str, run: int | None = None) -> list[St
         if not seen:
             raise InputError(f"{store.database.name}: no finding has the fingerprint {fingerprint}")
         if len(seen) > 1:
-            raise InputError(
-                f"{fingerprint} begins several fingerprints: {', '.join(sorted(seen))}"
-            )
+            several = ", ".join(sorted(seen))
+            raise InputError(f"{fingerprint} begins several fingerprints: {several}")
         ((whole, (number, audits)),) = seen.items()
         return [
             StoredFinding(
@@ -66,7 +65,11 @@ def _replay(seen: StoredFinding, overrides: Overrides, listener: Listener) -> Re
         from skillsleuth.workflows.replay.paraphrases import replay_paraphrases
 
         return replay_paraphrases(seen, overrides, listener)
-    _check_folder(origin, overrides.folder)
+    folder = overrides.folder or Path(origin.folder)
+    if not (overrides.folder or origin.folder):
+        raise UnreachableError(f"the skill's folder is not known; {_GIVE_THE_FOLDER}")
+    if not overrides.folder and folder.is_absolute() and not folder.exists():
+        raise UnreachableError(f"{origin.folder} is gone; {_GIVE_THE_FOLDER}")
     options = replace(
         options_of(origin, overrides.options, folder_given=bool(overrides.folder)),
         locale=before.skill.locale,
@@ -76,12 +79,5 @@ def _replay(seen: StoredFinding, overrides: Overrides, listener: Listener) -> Re
     if before.kind is RecordingKind.ANSWERS and not judges_audits(finding.rule):
         from skillsleuth.workflows.replay.questions import replay_question
 
-        return replay_question(seen, overrides.folder or Path(origin.folder), options, listener)
+        return replay_question(seen, folder, options, listener)
     return replay_dialogues(seen, overrides.folder, options, listener)
-
-
-def _check_folder(origin: Origin, given: Path | None) -> None:
-    is_gone = Path(origin.folder).is_absolute() and not Path(origin.folder).exists()
-    if not given and (is_gone or not origin.folder):
-        gone = f"{origin.folder} is gone" if origin.folder else "the skill's folder is not known"
-        raise UnreachableError(f"{gone}; give the folder after the fingerprint")

@@ -21,7 +21,7 @@ from skillsleuth.model.recording import Status
 from skillsleuth.model.review import reviewed
 from skillsleuth.model.skill import Skill
 from skillsleuth.storage import Store
-from skillsleuth.storage.comparing import StoredRun, runs_with_results, unlike_pairs
+from skillsleuth.storage.comparing import StoredRun, unlike_pairs
 from skillsleuth.workflows.results.behaviour import Reach, changes, reach_of
 
 _NUMBERED = re.compile(r"(?:(.+)#)?([0-9]{1,12})")
@@ -58,12 +58,10 @@ def compared(db: str, before: str = "", after: str = "") -> Iterator[Comparison]
 
 def _run_before(latest: StoredRun) -> int:
     """Of the same command if there is one: an audit between two crawls is not what is meant."""
-    store, stored = latest.store, runs_with_results(latest.store)
-    earlier = [run for run in store.runs() if run.id < latest.run.id and run.id in stored]
-    if not earlier:
+    if not (earlier := latest.earlier()):
         raise InputError(
-            f"{store.database.name}: no run before run {latest.run.id} to compare it with. "
-            "Crawl again, or name two databases"
+            f"{latest.store.database.name}: no run before run {latest.run.id} to compare it "
+            "with. Crawl again, or name two databases"
         )
     command = latest.run.command.split()[:1]
     return next((run for run in earlier if run.command.split()[:1] == command), earlier[0]).id
@@ -97,10 +95,8 @@ def _differences(old: StoredRun, new: StoredRun) -> Iterator[SkillDifference]:
             if difference.findings or difference.changes:
                 yield difference
         elif after:
-            found = tuple(
-                FindingChange(FindingStatus.NEW, finding) for finding in after.verdict.findings
-            )
-            yield SkillDifference(after.recording.skill, Presence.ADDED, found)
+            found = (FindingChange(FindingStatus.NEW, each) for each in after.verdict.findings)
+            yield SkillDifference(after.recording.skill, Presence.ADDED, tuple(found))
         elif before:
             yield SkillDifference(before.recording.skill, Presence.REMOVED)
 
@@ -118,18 +114,14 @@ def compare(
             note = unseen and f"it may have been there before, when {unseen}"
             found.append(FindingChange(FindingStatus.NEW, finding, note))
         elif finding.severity.rank > earlier.severity.rank:
-            found.append(
-                FindingChange(FindingStatus.WORSE, finding, f"it was a {earlier.severity}")
-            )
+            note = f"it was a {earlier.severity}"
+            found.append(FindingChange(FindingStatus.WORSE, finding, note))
     for finding in before.verdict.findings:
         if finding.fingerprint not in new:
             unseen = _why_unseen(finding, before, after, reached_after)
             unseen = unseen or _why_not_run(finding, after, disabled)
-            found.append(
-                FindingChange(
-                    FindingStatus.UNVERIFIED if unseen else FindingStatus.FIXED, finding, unseen
-                )
-            )
+            status = FindingStatus.UNVERIFIED if unseen else FindingStatus.FIXED
+            found.append(FindingChange(status, finding, unseen))
     was, now = before.recording, after.recording
     broke = was.status is Status.COMPLETE and now.status is not Status.COMPLETE
     return SkillDifference(now.skill, Presence.CHANGED, tuple(found), changes(was, now), broke)

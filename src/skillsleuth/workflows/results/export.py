@@ -18,8 +18,9 @@ from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import Status
 from skillsleuth.model.review import Review, reviewed
 from skillsleuth.model.run import Checklist, count_rules
+from skillsleuth.model.skill import Skill
 from skillsleuth.reports.export import Citation, Export, LazyReports
-from skillsleuth.workflows.results.pseudonymise import pseudonymised
+from skillsleuth.reports.pseudonyms import Pseudonyms
 from skillsleuth.workflows.results.source_lines import locator
 
 if TYPE_CHECKING:
@@ -35,8 +36,8 @@ def stored_export(
 ) -> Iterator[Export]:
     """A stored run, read as it is needed. A Store that is passed in is left open."""
     from skillsleuth.storage import Store
-    from skillsleuth.storage.names import run_skills
     from skillsleuth.storage.rechecking import verdict_digests
+    from skillsleuth.storage.run_inputs import run_skills
 
     with ExitStack() as stack:
         store = db if isinstance(db, Store) else stack.enter_context(Store.open(db, create=False))
@@ -70,7 +71,7 @@ def stored_export(
         export = Export(citation, _selected(LazyReports(judged), chosen, reviews), reviews, locate)
         if pseudonymise:
             skills = run_skills(store.database, run.id)
-            export = pseudonymised(export, chosen, store.pseudonym_key(), skills)
+            export = _pseudonymised(export, chosen, store.pseudonym_key(), skills)
         yield export
 
 
@@ -119,7 +120,7 @@ def audit_export(
         incomplete=_incomplete(Counter(report.recording.status for report in reports)),
     )
     export = Export(citation, selected, reviews, locator(lambda _: str(folder.resolve())))
-    return pseudonymised(export, chosen, key, skills) if pseudonymise else export
+    return _pseudonymised(export, chosen, key, skills) if pseudonymise else export
 
 
 def _incomplete(statuses: Mapping[Status, int]) -> int:
@@ -153,12 +154,9 @@ def _spellings(kind: str, wanted: Iterable[str], known: Sequence[str]) -> list[s
         if not (alike := [other for other in known if other.casefold() == name.casefold()]):
             from rapidfuzz import process, utils
 
-            nearest = process.extract(
-                name, sorted(filter(None, known)), processor=utils.default_process, limit=_SUGGESTED
-            )
-            hint = (
-                f"; the nearest: {', '.join(other for other, _, _ in nearest)}" if nearest else ""
-            )
+            named = sorted(filter(None, known))
+            found = process.extract(name, named, processor=utils.default_process, limit=_SUGGESTED)
+            hint = f"; the nearest: {', '.join(other for other, _, _ in found)}" if found else ""
             raise InputError(f'no skill in this run has the {kind} "{name}"{hint}')
         spellings += alike
     return spellings
@@ -168,3 +166,24 @@ def _selected(
     judged: Iterable[SkillReport], chosen: Filter, reviews: Mapping[str, Review]
 ) -> LazyReports:
     return LazyReports(lambda: filter(None, (chosen.apply(reviewed(r, reviews)) for r in judged)))
+
+
+def _pseudonymised(export: Export, chosen: Filter, key: bytes, skills: Iterable[Skill]) -> Export:
+    """`skills` are the whole run's, whatever the filter. Without `locate`: paths hold names."""
+    pseudonyms = Pseudonyms(key, skills)
+    # A note can be masked only once its skill is known, so each is added as that skill is read.
+    reviews: dict[str, Review] = {}
+
+    def read() -> Iterator[SkillReport]:
+        for report in export.reports:
+            mask = pseudonyms.mask(report.recording.skill)
+            for finding in report.verdict.all_findings:
+                if review := export.reviews.get(finding.fingerprint):
+                    alias = pseudonyms.fingerprint(finding.fingerprint)
+                    reviews[alias] = mask.masked(review)
+            yield mask.report(report)
+
+    developers = [pseudonyms.developer(name) for name in chosen.developers]
+    described = replace(chosen, developers=developers, text=chosen.needle and "(hidden)").describe()
+    citation = replace(export.citation, filter=described, pseudonymised=True)
+    return Export(pseudonyms.mask().masked(citation), LazyReports(read), reviews)

@@ -4,7 +4,7 @@ import hmac
 import json
 import shlex
 from collections.abc import Iterator, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.options import ADDRESS, STORED, TRUSTED, AuditOptions, flag_of, marked
 from skillsleuth.model.run import Origin
 from skillsleuth.net.secrets import storable_urls
+from skillsleuth.storage.documents import adapter
 from skillsleuth.transports.registry import TRANSPORTS, capabilities_of
 from skillsleuth.transports.resolvers import RESOLVERS
 
@@ -62,7 +63,7 @@ def options_of(origin: Origin, given: AuditOptions, *, folder_given: bool = Fals
 
 def stored_options(origin: Origin, given: AuditOptions) -> AuditOptions:
     """With those that the user gives now laid over them."""
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
     names = {*marked(STORED), *marked(ADDRESS)} & {*origin.options}
     kept = {name: origin.options[name] for name in names}
@@ -71,24 +72,19 @@ def stored_options(origin: Origin, given: AuditOptions) -> AuditOptions:
             raise InputError("the stored option resolver is damaged")
         kept["via"] = origin.options["resolver"]
     try:
-        stored = TypeAdapter(AuditOptions).validate_python(kept)
+        stored: AuditOptions = adapter(AuditOptions).validate_python(kept)
     except ValidationError as error:
         raise InputError(f"the stored option {error.errors()[0]['loc'][0]} is damaged") from error
     if stored.via not in TRANSPORTS:
         raise InputError("the stored option via is damaged")
-    default = AuditOptions()
-    chosen = {
-        field.name: value
-        for field in fields(given)
-        if (value := getattr(given, field.name)) != getattr(default, field.name)
-    }
+    defaults = vars(AuditOptions())
+    chosen = {name: value for name, value in vars(given).items() if value != defaults[name]}
     return replace(stored, **chosen)
 
 
 def _unstored(origin: Origin, stored: AuditOptions, given: AuditOptions) -> Iterator[str]:
-    yield from (
-        f"--env {name}=..." for name in origin.options.get("env", ()) if name not in given.env
-    )
+    variables = origin.options.get("env", ())
+    yield from (f"--env {name}=..." for name in variables if name not in given.env)
     is_remote = not capabilities_of(stored.via).runs_here
     for name, is_needed in {"url": is_remote, "grid_url": stored.driver == "selenium"}.items():
         if is_needed and name not in origin.options and not getattr(given, name):

@@ -16,7 +16,7 @@ from skillsleuth.reports.formats import Format
 from skillsleuth.reports.html.summary import AXES, MAX_BARS, Chart, Headline, chart, run_headline
 from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store, browsing
-from skillsleuth.storage.queries import Counts, Grouping, Page, Total
+from skillsleuth.storage.queries import Grouping, Page, Total
 from skillsleuth.storage.reviews import earlier_reviews
 from skillsleuth.workflows.results.export import stored_export
 
@@ -89,7 +89,7 @@ def overview(store: Store, run: Run) -> Overview:
     with ThreadPoolExecutor(len(AXES)) as pool:
         all_totals = list(pool.map(totals_by, AXES))
     for axis, totals in zip(AXES, all_totals, strict=True):
-        counts = {total.key: _by_severity(total.counts) for total in totals}
+        counts = {total.key: total.counts.by_severity() for total in totals}
         if counts:
             charts.append(chart(axis, counts))
         if axis == "depth":
@@ -147,7 +147,3 @@ def export_file(
         raise
     file.seek(0)
     return file
-
-
-def _by_severity(counts: Counts) -> Counter[Severity]:
-    return Counter(dict(zip(Severity, (counts.errors, counts.warnings, counts.notes), strict=True)))

@@ -167,9 +167,8 @@ def region_of_origin(origin: Path) -> SourceRegion | None:
 
 def _in_repository(folder: Path) -> Path:
     roots = (path for path in (folder, *folder.parents) if (path / ".git").exists())
-    return folder.relative_to(
-        next(roots, Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
-    )
+    otherwise = Path.cwd() if folder.is_relative_to(Path.cwd()) else folder
+    return folder.relative_to(next(roots, otherwise))
 
 
 def _searchable(folder: Path) -> Iterator[str]:

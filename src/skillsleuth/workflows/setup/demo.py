@@ -20,14 +20,10 @@ def example_folder(name: str) -> Path:
 def copy_example(name: str, parent: Path) -> Path:
     """A copy to edit, as a new folder in `parent`."""
     copy = parent / name
+    skipped = shutil.ignore_patterns("__pycache__")
     try:
         # The files' modes are left behind, since an installation may be read-only.
-        shutil.copytree(
-            example_folder(name),
-            copy,
-            ignore=shutil.ignore_patterns("__pycache__"),
-            copy_function=shutil.copyfile,
-        )
+        shutil.copytree(example_folder(name), copy, ignore=skipped, copy_function=shutil.copyfile)
     except FileExistsError as error:
         raise InputError(f"{copy} exists already; audit it, or choose another folder") from error
     except OSError as error:

@@ -45,9 +45,16 @@ _INSTALLERS = {
 
 def examine() -> dict[str, list[Check]]:
     """The checks, by the heading that they stand under."""
-    python = Check("Python", True, platform.python_version(), "everything")
     return {
-        "Programs": [python, _pip(), _node(), _npm(), _sandbox(), _tesseract(), _chromium()],
+        "Programs": [
+            Check("Python", True, platform.python_version(), "everything"),
+            _pip(),
+            _node(),
+            _program("npm", "installing a Node skill's packages"),
+            _sandbox(),
+            _program("Tesseract", "the tesseract extra; images are read without it too"),
+            _chromium(),
+        ],
         "Models": list(_models(ModelCache(offline=True))),
         "Extras": [_extra(*extra) for extra in EXTRAS.items()],
         "Files": [_cache(cache_folder()), *_damaged_packages()],
@@ -60,18 +67,17 @@ def _pip() -> Check:
     return Check("pip", bool(found), found, "installing a Python skill's packages", remedy)
 
 
+def _program(name: str, needed_for: str) -> Check:
+    found = _program_version(name.lower())
+    return Check(name, bool(found), found, needed_for, _install_command(name.lower()))
+
+
 def _node() -> Check:
-    found, needed_for = _program_version("node"), "Node and TypeScript skills"
-    if found and tuple(map(int, found.split("."))) < OLDEST_NODE:
-        detail = f"{found} is older than {'.'.join(map(str, OLDEST_NODE))}"
-        return Check("Node", False, detail, needed_for, "a current release from nodejs.org")
-    return Check("Node", bool(found), found, needed_for, _install_command("node"))
-
-
-def _npm() -> Check:
-    found = _program_version("npm")
-    needed_for = "installing a Node skill's packages"
-    return Check("npm", bool(found), found, needed_for, _install_command("npm"))
+    node = _program("Node", "Node and TypeScript skills")
+    if node.present and tuple(map(int, node.detail.split("."))) < OLDEST_NODE:
+        detail = f"{node.detail} is older than {'.'.join(map(str, OLDEST_NODE))}"
+        return Check("Node", False, detail, node.needed_for, "a current release from nodejs.org")
+    return node
 
 
 def _sandbox() -> Check:
@@ -80,20 +86,13 @@ def _sandbox() -> Check:
         case Sandbox.BUBBLEWRAP:
             return Check("Sandbox", True, f"{sandbox} {_program_version('bwrap')}", needed_for)
         case Sandbox.LANDLOCK:
-            return Check(
-                "Sandbox", True, f"{sandbox} (bubblewrap: {bubblewrap_problem()})", needed_for
-            )
+            detail = f"{sandbox} (bubblewrap: {bubblewrap_problem()})"
+            return Check("Sandbox", True, detail, needed_for)
     if sys.platform != "linux":
         remedy = "a Linux machine or container"
     else:
         remedy = "" if shutil.which("bwrap") else _install_command("bubblewrap")
     return Check("Sandbox", False, why_no_sandbox(), needed_for, remedy)
-
-
-def _tesseract() -> Check:
-    found = _program_version("tesseract")
-    needed_for = "the tesseract extra; images are read without it too"
-    return Check("Tesseract", bool(found), found, needed_for, _install_command("tesseract"))
 
 
 def _chromium() -> Check:
@@ -111,14 +110,10 @@ def _models(models: ModelCache) -> Iterator[Check]:
         remedy = "skillsleuth doctor --download (or it downloads on first use)"
         is_usable = present and not damage
         yield Check(model.name, is_usable, detail, model.needed_for, remedy, damaged=bool(damage))
-    yield _wordnet(find_wordnet(models))
-
-
-def _wordnet(folder: Path | None) -> Check:
-    """--download leaves it out, since only two baselines need it."""
+    folder = find_wordnet(models)  # --download leaves it out, since only two baselines need it
     needed_for = "the upset and single-swap generators"
     remedy = f"{_install_command('wordnet')} (or it downloads on first use)"
-    return Check("WordNet", bool(folder), str(folder or ""), needed_for, remedy)
+    yield Check("WordNet", bool(folder), str(folder or ""), needed_for, remedy)
 
 
 def _extra(name: str, needed_for: str) -> Check:
@@ -147,10 +142,12 @@ def _damaged_packages() -> Iterator[Check]:
 
 def _size(folder: Path) -> int:
     total = 0
-    for parent, _, names in os.walk(folder):
-        for name in names:
-            with suppress(OSError):  # an install may be moving files
-                total += os.lstat(f"{parent}/{name}").st_size
+    with suppress(OSError):
+        # By descriptor, since skills' packages have many thousands of long paths.
+        for _, _, names, parent in os.fwalk(os.path.realpath(folder)):
+            for name in names:
+                with suppress(OSError):  # an install may be moving files
+                    total += os.lstat(name, dir_fd=parent).st_size
     return total
 
 

@@ -1,13 +1,13 @@
-"""Every skill of a run, without its conversation."""
+"""What a run was given: its skills, without their conversations, and where they came from."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from skillsleuth.model.run import Origin
 from skillsleuth.model.skill import Skill
 from skillsleuth.storage.database import Database
-from skillsleuth.storage.documents import unpack
 from skillsleuth.storage.schema.crawls import crawl_jobs
 from skillsleuth.storage.schema.results import audits, recordings
 
@@ -27,15 +27,15 @@ def run_skills(database: Database, run: int) -> Iterator[Skill]:
     planned = select(crawl_jobs.c.id, crawl_jobs.c.entry).where(crawl_jobs.c.entry.is_not(None))
     # The jobs first: one that is done meanwhile has then become an audit.
     for table, query in ((crawl_jobs, planned), (audits, audited)):
+        batch = query.where(table.c.run_id == run).order_by(table.c.id).limit(_BATCH)
         last = 0
-        while True:
-            batch = query.where(table.c.run_id == run, table.c.id > last).order_by(table.c.id)
-            with database.transaction() as connection:
-                rows = connection.execute(batch.limit(_BATCH)).all()
-            if not rows:
-                break
+        while rows := database.rows(batch.where(table.c.id > last)):
             last = rows[-1].id
-            for _, document in rows:
-                with database.explaining():
-                    skill = unpack(_Listing, document).skill
-                yield skill
+            yield from (database.unpack(_Listing, row[1]).skill for row in rows)
+
+
+def places_read(database: Database, run: int) -> list[str]:
+    """Its projects' folders and its catalogue."""
+    query = select(recordings.c.origin).join(audits).where(audits.c.run_id == run).distinct()
+    folders = {database.unpack(Origin, row.origin).folder for row in database.rows(query)}
+    return sorted(folders - {""})
