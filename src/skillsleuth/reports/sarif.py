@@ -66,7 +66,7 @@ def _rule(rule: str, title: str, clause: str, fix: str) -> Json:
 
 
 def _results(export: Export) -> Iterator[Json]:
-    """LocaleReports that share a fault and its line share an alert."""
+    """Locales that share a fault and its line share an alert."""
     for locales in by_skill(export.reports):
         seen = set()
         for report in locales.reports:

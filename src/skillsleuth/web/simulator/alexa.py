@@ -15,7 +15,7 @@ from skillsleuth.workflows.setup.simulator import HostedSkill
 
 _NOT_UNDERSTOOD = "Sorry, I don't know that."
 _BAD_RESPONSE = "There was a problem with the requested skill's response."
-_NOT_REACHED = "Sorry, I'm having fault accessing your {name} skill right now."
+_NOT_REACHED = "Sorry, I'm having trouble accessing your {name} skill right now."
 _LINK_ACCOUNT = (
     "To use it, you will need to go to the Alexa App to link your account and complete setup."
 )
