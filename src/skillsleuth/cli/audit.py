@@ -7,7 +7,7 @@ from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli import options as shared
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.progress import show_progress
-from skillsleuth.cli.report import Display
+from skillsleuth.cli.report import DISPLAY_FLAGS, Display
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.outputs.overwriting import Inputs, subject_named
@@ -17,12 +17,7 @@ from skillsleuth.workflows.outputs.overwriting import Inputs, subject_named
 def audit(
     skill: flags.Skill,
     options: Annotated[AuditOptions, Flags({"locale": flags.Locale}, flags.AUDITING)],
-    report_format: shared.FormatOption = None,
-    output: shared.OutputOption = None,
-    db: shared.DbOption = shared.DEFAULT_DB,
-    fail_on: shared.FailOnOption = shared.FailOn.WARNING,
-    verbose: shared.VerboseOption = False,
-    *,
+    display: Annotated[Display, DISPLAY_FLAGS],
     chosen: Annotated[Filter, Flags(shared.FILTERS)],
     pseudonymise: shared.PseudonymiseOption = False,
 ) -> None:
@@ -30,18 +25,17 @@ def audit(
     from skillsleuth.workflows.audit.run import run_audit
     from skillsleuth.workflows.results.export import audit_export, check_rules
 
-    inputs = Inputs([subject_named(skill)], options=options)
-    display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
+    display.check(Inputs([subject_named(skill)], options=options))
     check_rules(chosen)
     reports = []
     try:
         with show_progress() as listener:
-            for report in run_audit(skill, options, db, listener):
+            for report in run_audit(skill, options, display.db, listener):
                 reports.append(report)  # kept if a later one raises
     except (Exception, KeyboardInterrupt):
         if reports:
-            export = audit_export(reports, skill, options, db, chosen, pseudonymise)
+            export = audit_export(reports, skill, options, display.db, chosen, pseudonymise)
             stopped = f"the audit stopped after {reports[-1].recording.skill.locale}"
             display.show(replace(export, citation=replace(export.citation, unfinished=stopped)))
         raise
-    display.show_and_exit(audit_export(reports, skill, options, db, chosen, pseudonymise))
+    display.show_and_exit(audit_export(reports, skill, options, display.db, chosen, pseudonymise))

@@ -2,24 +2,23 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from skillsleuth.cli import audit_flags as flags
-from skillsleuth.cli import crawl_flags, source_flags
-from skillsleuth.cli import options as shared
+from skillsleuth.cli import crawl_flags, selection_flags
 from skillsleuth.cli.flag_groups import Flags, with_flags
-from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus, print_error
-from skillsleuth.cli.report import Display
+from skillsleuth.cli.report import DISPLAY_FLAGS, Display
 from skillsleuth.cli.status import print_for_people
 from skillsleuth.model import limits
-from skillsleuth.model.catalogue import PAGE_DELAY
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.unforeseen import describe
+from skillsleuth.workflows.crawl.options import Selection
 from skillsleuth.workflows.outputs.overwriting import Inputs, listed_in
 
 if TYPE_CHECKING:
@@ -28,16 +27,8 @@ if TYPE_CHECKING:
 
 @with_flags
 def crawl(
-    source: source_flags.Source,
     *,
-    mapped: source_flags.Map = None,
-    locale: source_flags.Locale = "",
-    encoding: source_flags.Encoding = "",
-    live: source_flags.Live = False,
-    page_delay: source_flags.Delay = PAGE_DELAY,
-    category: crawl_flags.Categories = None,
-    ids: crawl_flags.Ids = None,
-    limit: crawl_flags.Limit = None,
+    selection: Annotated[Selection, Flags(selection_flags.SELECTION)],
     workers: crawl_flags.Workers = None,
     until: crawl_flags.Until = "",
     fresh: crawl_flags.Fresh = False,
@@ -54,11 +45,7 @@ def crawl(
         ),
     ],
     profile: crawl_flags.Profiles = None,
-    report_format: shared.FormatOption = None,
-    output: shared.OutputOption = None,
-    db: shared.DbOption = shared.DEFAULT_DB,
-    fail_on: shared.FailOnOption = FailOn.WARNING,
-    verbose: shared.VerboseOption = False,
+    display: Annotated[Display, DISPLAY_FLAGS],
 ) -> None:
     """Audit every skill of a catalogue or folder. The same command resumes.
 
@@ -66,28 +53,17 @@ def crawl(
     """
     from skillsleuth.cli.crawl_progress import show_crawl
     from skillsleuth.workflows.crawl import run as crawling
-    from skillsleuth.workflows.crawl.options import Selection
 
-    selection = Selection(
-        source=source,
-        columns=source_flags.mapped_columns(mapped),
-        locale=locale,
-        encoding=encoding,
-        live=live,
-        page_delay=page_delay,
-        categories=category or (),
-        ids=ids or (),
-        limit=limit,
-    )
+    source = selection.source
     places = [("the catalogue", Path(os.path.expanduser(source)))]  # noqa: PTH111 - never raises
     places += [("the profile", folder) for folder in profile or ()]
-    inputs = Inputs(places, options=options, far=listed_in(source, selection.columns, encoding))
-    display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
+    listed = listed_in(source, selection.columns, selection.encoding)
+    display.check(Inputs(places, options=options, far=listed))
     machine = crawl_flags.machine(workers, profile, until, stuck_after, max_memory)
     try:
         with show_crawl() as watcher:
             outcome = crawling.crawl(
-                db,
+                display.db,
                 selection,
                 options,
                 machine,
@@ -101,12 +77,10 @@ def crawl(
         raise SkillSleuthError(
             f"{source}: {describe(error)} while reading it. Split it, or allow more memory"
         ) from None
-    raise typer.Exit(_conclude(db, outcome, display, wants_report=bool(report_format or output)))
+    raise typer.Exit(_conclude(outcome, display))
 
 
-def _conclude(
-    db: str, outcome: "CrawlOutcome", display: Display, *, wants_report: bool
-) -> ExitStatus:
+def _conclude(outcome: "CrawlOutcome", display: Display) -> ExitStatus:
     from rich.console import Console
 
     from skillsleuth.model.filter import Filter
@@ -115,12 +89,9 @@ def _conclude(
 
     if outcome.stop:
         print_error(f"the crawl stopped: {outcome.stop}")
-    summary = crawl_summary(db, outcome.run, str(outcome.stop or ""))
-    status = summary.status
-
-    def show(console: Console) -> None:
-        print_summary(summary, console, verbose=display.verbose)
-
+    summary = crawl_summary(display.db, outcome.run, str(outcome.stop or ""))
+    status, wants_report = summary.status, display.report_format or display.output
+    show = partial(print_summary, summary, verbose=display.verbose)
     if wants_report and display.output is None:
         show(Console(stderr=True))
     else:
@@ -128,7 +99,7 @@ def _conclude(
     if wants_report and status.progress.done:
         from skillsleuth.workflows.results.export import stored_run
 
-        with stored_run(db, Filter(outcome.run), pseudonymise=False) as export:
+        with stored_run(display.db, Filter(outcome.run), pseudonymise=False) as export:
             display.show(export)
     elif wants_report:
         print("No skill is done, so there is no report.", file=sys.stderr)

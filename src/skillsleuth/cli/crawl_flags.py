@@ -2,28 +2,15 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from skillsleuth.cli.flag_groups import option
 from skillsleuth.model import limits
+from skillsleuth.workflows.crawl.options import MachineOptions, read_until
 
-if TYPE_CHECKING:
-    from skillsleuth.workflows.crawl.options import MachineOptions
-
-_WHICH, _RUNNING = "Which skills", "Running"
+_RUNNING = "Running"
 MAX_MEMORY = limits.WORKER_MEMORY_BYTES // limits.MB
 
-
-Categories = Annotated[
-    list[str] | None,
-    option(_WHICH, "--category", "Only categories with these words. Repeatable.", metavar="NAME"),
-]
-Ids = Annotated[
-    list[str] | None, option(_WHICH, "--id", "Only this skill. Repeatable.", metavar="ID")
-]
-Limit = Annotated[
-    int | None, option(_WHICH, "--limit", "Only the first N that fit.", metavar="N", min=1)
-]
 Static = Annotated[
     bool,
     option(_RUNNING, "--static", "Check listings, permissions and policies; talk to no skill."),
@@ -34,7 +21,7 @@ Workers = Annotated[
         _RUNNING,
         "--workers",
         "How many processes work on this machine. With 0 it only watches.",
-        metavar="N",
+        "N",
         min=0,
         max=256,
         show_default="one a core, up to 8; one for each account or service",
@@ -46,8 +33,7 @@ Until = Annotated[
         _RUNNING,
         "--until",
         "Stop at this local time, such as 07:00, or after a span, such as 8h.",
-        metavar="TIME",
-        show_default=False,
+        "TIME",
     ),
 ]
 Fresh = Annotated[
@@ -58,13 +44,11 @@ RetryFailed = Annotated[
 ]
 StuckAfter = Annotated[
     float,
-    option(
-        _RUNNING, "--stuck-after", "End a process that is silent so long.", metavar="SECONDS", min=1
-    ),
+    option(_RUNNING, "--stuck-after", "End a process that is silent so long.", "SECONDS", min=1),
 ]
 MaxMemory = Annotated[
     int,
-    option(_RUNNING, "--max-memory", "End a process that uses more.", metavar="MB", min=200),
+    option(_RUNNING, "--max-memory", "End a process that uses more.", "MB", min=200),
 ]
 DeadAfter = Annotated[
     float,
@@ -72,7 +56,7 @@ DeadAfter = Annotated[
         _RUNNING,
         "--dead-after",
         "Take back the jobs of a machine that is silent so long.",
-        metavar="SECONDS",
+        "SECONDS",
         min=2,
         max=86_400,
     ),
@@ -83,7 +67,7 @@ Skills = Annotated[
         _RUNNING,
         "--skills",
         "This machine's copy of the crawl's folder. No code outside it is run.",
-        metavar="DIR",
+        "DIR",
     ),
 ]
 Wait = Annotated[bool, option(_RUNNING, "--wait", "If no crawl has begun, wait for one.")]
@@ -93,7 +77,7 @@ Profiles = Annotated[
         "Console",
         "--profile",
         "A browser profile that `login` signed in to. Each is one worker. Repeatable.",
-        metavar="DIR",
+        "DIR",
     ),
 ]
 
@@ -105,9 +89,7 @@ def machine(
     stuck_after: float,
     max_memory: int,
     skills: Path | None = None,
-) -> "MachineOptions":
-    from skillsleuth.workflows.crawl.options import MachineOptions, read_until
-
+) -> MachineOptions:
     return MachineOptions(
         workers=workers,
         profiles=profiles or (),

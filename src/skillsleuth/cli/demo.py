@@ -21,12 +21,7 @@ Name = Annotated[
 ]
 CopyTo = Annotated[
     Path | None,
-    option(
-        None,
-        "--copy-to",
-        "Audit a copy made in this folder, which you can then mend.",
-        metavar="DIR",
-    ),
+    option(None, "--copy-to", "Audit a copy made in this folder, which you can then mend.", "DIR"),
 ]
 
 

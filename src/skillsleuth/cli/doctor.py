@@ -21,10 +21,12 @@ Download = Annotated[
 ]
 Install = Annotated[
     list[str] | None,
-    option(None, "--install", "Install an extra with pip. Repeatable.", metavar="EXTRA"),
+    option(None, "--install", "Install an extra with pip. Repeatable.", "EXTRA"),
 ]
-_CHECK_SELECTORS = "A console's test page: check the selectors against it instead."
-Url = Annotated[str, option(None, "--url", _CHECK_SELECTORS, metavar="URL", show_default=False)]
+Url = Annotated[
+    str,
+    option(None, "--url", "A console's test page: check the selectors against it instead.", "URL"),
+]
 
 
 @with_flags

@@ -21,12 +21,7 @@ def equivalent(
     paraphrase: Annotated[
         str | None, typer.Argument(metavar="B", help="Another wording of it.")
     ] = None,
-    jsonl: Annotated[
-        bool,
-        typer.Option(
-            "--jsonl", help='Answer each {"seed": ..., "paraphrase": ...} line of standard input.'
-        ),
-    ] = False,
+    jsonl: Annotated[bool, shared.jsonl_option('{"seed": ..., "paraphrase": ...}')] = False,
     cross_encoder: CrossEncoder = "",
     offline: shared.OfflineOption = False,
 ) -> None:

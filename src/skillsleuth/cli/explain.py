@@ -26,12 +26,7 @@ def explain(
         typer.Argument(metavar="TEXT", help="The text, or - to read it from standard input."),
     ] = None,
     source: Annotated[TextSource, typer.Option(help="What kind of text it is.")] = "speech",
-    jsonl: Annotated[
-        bool,
-        typer.Option(
-            "--jsonl", help='Answer each {"text": ..., "source": ...} line of standard input.'
-        ),
-    ] = False,
+    jsonl: Annotated[bool, shared.jsonl_option('{"text": ..., "source": ...}')] = False,
     strategy: flags.Strategy = "default",
     tagger: flags.Tagger = "spacy",
     offline: shared.OfflineOption = False,

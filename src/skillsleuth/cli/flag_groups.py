@@ -4,19 +4,24 @@ A command declares `options: Annotated[AuditOptions, Flags(CONSOLE, NETWORK)]`, 
 puts those flags in its place. Each takes its default from the record's field.
 """
 
-import inspect
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import MISSING, Field, dataclass, fields
 from functools import wraps
-from typing import Any, get_args
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, get_args
 
 import typer
 
 Command = Callable[..., None]
 
 
-def option(panel: str | None, name: str, text: str, **more: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel=panel, **more)
+def option(panel: str | None, name: str, text: str, metavar: str | None = None, **more: Any) -> Any:
+    return typer.Option(name, help=text, metavar=metavar, rich_help_panel=panel, **more)
+
+
+def panel_flags(panel: str | None) -> Callable[..., Any]:
+    """Makes the annotations of that panel's flags, from a type and the arguments of `option`."""
+    return lambda kind, *words, **more: Annotated[kind, option(panel, *words, **more)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,20 +39,12 @@ class Flags:
             name: flag for group in groups for name, flag in group.items() if name not in without
         }
 
-    def parameters(self, record: type) -> list[inspect.Parameter]:
-        defaults, parameters = record(), []
-        for name, flag in self._flags.items():
-            default = getattr(defaults, name)
-            is_repeatable = isinstance(default, tuple | dict)
-            parameters.append(
-                inspect.Parameter(
-                    name,
-                    inspect.Parameter.KEYWORD_ONLY,
-                    default=None if is_repeatable else default,
-                    annotation=flag,
-                )
-            )
-        return parameters
+    def parameters(self, record: type) -> dict[str, Parameter]:
+        defaults = {field.name: _default(field) for field in fields(record)}
+        return {
+            name: Parameter(name, Parameter.KEYWORD_ONLY, default=defaults[name], annotation=flag)
+            for name, flag in self._flags.items()
+        }
 
     def fill(self, record: type, given: Mapping[str, Any]) -> object:
         values = {}
@@ -60,16 +57,16 @@ class Flags:
 
 def with_flags(command: Command) -> Command:
     """The result takes keywords alone. A flag that two records share is given to both."""
-    declared = inspect.signature(command).parameters
-    spread: dict[str, inspect.Parameter] = {}
+    declared = signature(command).parameters
+    spread: dict[str, Parameter] = {}
     records: dict[str, tuple[Flags, type]] = {}
     for name, parameter in declared.items():
         if flags := _marker(parameter.annotation, Flags):
             record = get_args(parameter.annotation)[0]
             records[name] = flags, record
-            spread |= {each.name: each for each in flags.parameters(record)}
+            spread |= flags.parameters(record)
         else:
-            spread[name] = parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            spread[name] = parameter.replace(kind=Parameter.KEYWORD_ONLY)
 
     @wraps(command)
     def gathering(**given: Any) -> None:
@@ -78,9 +75,16 @@ def with_flags(command: Command) -> Command:
             **plain, **{name: flags.fill(kind, given) for name, (flags, kind) in records.items()}
         )
 
-    gathering.__signature__ = inspect.Signature(list(spread.values()))  # type: ignore[attr-defined]
+    gathering.__signature__ = Signature(list(spread.values()))  # type: ignore[attr-defined]
     gathering.__annotations__ = {name: each.annotation for name, each in spread.items()}
     return gathering
+
+
+def _default(field: Field[Any]) -> object:
+    is_repeatable = isinstance(field.default, tuple) or field.default_factory is not MISSING
+    if is_repeatable:
+        return None
+    return Parameter.empty if field.default is MISSING else field.default
 
 
 def _marker(annotation: Any, kind: type) -> Any:

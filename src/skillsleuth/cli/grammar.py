@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from skillsleuth.cli import options as shared
-from skillsleuth.cli.flag_groups import option
+from skillsleuth.cli.flag_groups import Flags, option, panel_flags, with_flags
 from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus, write_result
 from skillsleuth.cli.progress import show_progress
@@ -20,10 +20,11 @@ from skillsleuth.model.grammar import (
     GrammarFormat,
     GrammarRun,
 )
+from skillsleuth.transports.resolvers import ResolverOptions
 from skillsleuth.workflows.outputs.overwriting import Inputs, check_outputs, code_named
 
 _COVER = "The test set"
-_DEFAULTS = CoverOptions()
+_cover = panel_flags(_COVER)
 
 File = Annotated[
     Path,
@@ -37,30 +38,23 @@ Start = Annotated[
         _COVER,
         "--start",
         "Start at this rule or intent, not the root or the public rules. Repeatable.",
-        metavar="RULE",
+        "RULE",
     ),
 ]
-Method = Annotated[
-    CoverMethod, option(_COVER, "--method", "An integer program, or Lewis's bottom-up procedure.")
-]
-Top = Annotated[
-    int | None,
-    option(_COVER, "--top", "Cover only the N heaviest or first of each list.", metavar="N", min=1),
-]
-Share = Annotated[
-    float | None,
-    option(
-        _COVER, "--share", "Cover only a random share of each list over 20 long.", metavar="PERCENT"
+_COVERING = {
+    "method": _cover(
+        CoverMethod, "--method", "An integer program, or Lewis's bottom-up procedure."
     ),
-]
-AtLeast = Annotated[
-    int,
-    option(_COVER, "--at-least", "Pad the set to N sentences.", metavar="N", min=0, max=100_000),
-]
-MaxSeconds = Annotated[
-    float,
-    option(_COVER, "--max-seconds", "How long the solver may search.", metavar="SECONDS", min=0),
-]
+    "top": _cover(
+        int | None, "--top", "Cover only the N heaviest or first of each list.", "N", min=1
+    ),
+    "share": _cover(
+        float | None, "--share", "Cover only a random share of each list over 20 long.", "PERCENT"
+    ),
+    "at_least": _cover(int, "--at-least", "Pad the set to N sentences.", "N", min=0, max=100_000),
+    "seed": Annotated[int, shared.seed_option(_COVER)],
+    "seconds": _cover(float, "--max-seconds", "How long the solver may search.", "SECONDS", min=0),
+}
 Run = Annotated[
     str | None,
     typer.Option(
@@ -75,30 +69,24 @@ Output = Annotated[
 ]
 
 
+@with_flags
 def grammar(
     file: File,
     start: Start = None,
-    method: Method = _DEFAULTS.method,
-    top: Top = None,
-    share: Share = None,
-    at_least: AtLeast = _DEFAULTS.at_least,
-    seed: Annotated[int, shared.seed_option(_COVER)] = _DEFAULTS.seed,
-    max_seconds: MaxSeconds = _DEFAULTS.seconds,
+    *,
+    options: Annotated[CoverOptions, Flags(_COVERING)],
     run: Run = None,
     encoding: Annotated[str, shared.encoding_option(None, "a BNF, JSGF or SRGS file")] = "",
-    skill_id: shared.SkillIdOption = "",
-    stage: shared.StageOption = "development",
-    url: shared.SmapiUrlOption = "",
-    offline: shared.OfflineOption = False,
+    resolving: Annotated[ResolverOptions, Flags(shared.RESOLVER)],
     result_format: ResultFormat = GrammarFormat.TEXT,
     output: Output = None,
     fail_on: shared.FailOnOption = FailOn.WARNING,
 ) -> None:
     """Find the fewest sentences that exercise a whole grammar or interaction model."""
-    from skillsleuth.transports.resolvers import ResolverOptions
     from skillsleuth.workflows.grammar import cover_file, run_tests
 
-    if top is not None and share is not None:
+    share = options.share
+    if options.top is not None and share is not None:
         raise InputError("give either --top or --share, not both")
     if share is not None and not 0 < share <= 100:
         raise InputError(f"--share {share:g}: expected a percentage above 0, up to 100")
@@ -108,16 +96,13 @@ def grammar(
             places = [("the grammar", read), *code_named("the code of --run", run or "")]
             check_outputs({"--output": output}, Inputs(places))
 
-    options = CoverOptions(method, top, share, at_least, seed, max_seconds)
     covered = cover_file(file, options, start or (), refuse_to_overwrite, encoding)
     if result_format is GrammarFormat.ANNOTATIONS and covered.cover.tests[0].translation is None:
         raise InputError(f"{file}: an annotation set needs intents or translations; it has none")
     results = None
     if run is not None:
         with show_progress() as listener:
-            results = run_tests(
-                covered, run, ResolverOptions(offline, skill_id, stage, url), listener
-            )
+            results = run_tests(covered, run, resolving, listener)
     _show(covered.cover, results, result_format, output, file.stem)
     raise typer.Exit(_exit_status(covered.cover, results, fail_on))
 

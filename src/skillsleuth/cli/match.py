@@ -6,15 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.output import print_rows
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.interaction import FALLBACK_INTENT, SlotFill
+from skillsleuth.transports.resolvers import ResolverOptions
 
 if TYPE_CHECKING:
     from skillsleuth.workflows.inspect.match import Matcher
 
 
+@with_flags
 def match(
     model: Annotated[
         Path, typer.Argument(metavar="MODEL", help="An interaction model, such as en-US.json.")
@@ -27,23 +30,17 @@ def match(
     locale: Annotated[
         str | None, shared.locale_option(None, "by the file's name, or en-US")
     ] = None,
-    jsonl: Annotated[
-        bool, typer.Option("--jsonl", help='Answer each {"text": ...} line of standard input.')
-    ] = False,
+    jsonl: Annotated[bool, shared.jsonl_option('{"text": ...}')] = False,
     resolver: shared.ResolverOption = "local",
-    skill_id: shared.SkillIdOption = "",
-    stage: shared.StageOption = "development",
-    url: shared.SmapiUrlOption = "",
-    offline: shared.OfflineOption = False,
+    *,
+    options: Annotated[ResolverOptions, Flags(shared.RESOLVER)],
 ) -> None:
     """Show which intent and slots an utterance reaches."""
     from skillsleuth.cli.json_lines import answer_json_lines
-    from skillsleuth.transports.resolvers import ResolverOptions
     from skillsleuth.workflows.inspect.match import open_matcher
 
     if jsonl == (text is not None):
         raise InputError("give either the TEXT to match or --jsonl")
-    options = ResolverOptions(offline, skill_id, stage, url)
     with (
         show_progress() as listener,
         open_matcher(

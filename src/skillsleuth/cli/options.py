@@ -52,18 +52,20 @@ def encoding_option(panel: str | None, what: str) -> Any:
         return name and codecs.lookup(name).name
 
     text = f"The encoding of {what}, if it is not UTF-8."
-    return option(
-        panel, "--encoding", text, metavar="NAME", show_default="detected", callback=checked
-    )
+    return option(panel, "--encoding", text, "NAME", show_default="detected", callback=checked)
+
+
+def jsonl_option(example: str) -> Any:
+    return option(None, "--jsonl", f"Answer each {example} line of standard input.")
 
 
 def seed_option(panel: str) -> Any:
-    return option(panel, "--seed", "Seeds every random choice.", metavar="N", min=0, max=2**31)
+    return option(panel, "--seed", "Seeds every random choice.", "N", min=0, max=2**31)
 
 
 def locale_option(panel: str | None, default: str = "English", more: str = "") -> Any:
     text = f"A locale such as en-GB{more}."
-    return option(panel, "--locale", text, metavar="LOCALE", show_default=default)
+    return option(panel, "--locale", text, "LOCALE", show_default=default)
 
 
 FormatOption = Annotated[
@@ -73,12 +75,10 @@ FormatOption = Annotated[
 OutputOption = Annotated[
     Path | None, output_option("Write the result here, not to standard output.", readable=False)
 ]
-DbOption = Annotated[
-    str, option(RESULTS, "--db", "The database of results.", metavar="FILE_OR_URL")
-]
+DbOption = Annotated[str, option(RESULTS, "--db", "The database of results.", "FILE_OR_URL")]
 RunOption = Annotated[
     int | None,
-    option(RESULTS, "--run", "A stored run's number.", metavar="N", show_default="the latest"),
+    option(RESULTS, "--run", "A stored run's number.", "N", show_default="the latest"),
 ]
 FailOnOption = Annotated[FailOn, fail_on_option("a finding")]
 VerboseOption = Annotated[
@@ -95,9 +95,7 @@ PseudonymiseOption = Annotated[
 
 def _only(kind: type, flag: str, metavar: str, text: str) -> Any:
     repeated = list[kind] | None  # type: ignore[valid-type]
-    return Annotated[
-        repeated, option("Filters", flag, f"Only {text}. Repeatable.", metavar=metavar)
-    ]
+    return Annotated[repeated, option("Filters", flag, f"Only {text}. Repeatable.", metavar)]
 
 
 FILTERS = {
@@ -111,35 +109,31 @@ OfflineOption = Annotated[
 ]
 SkillIdOption = Annotated[
     str,
-    option(
-        _SMAPI,
-        "--skill-id",
-        "Your deployed skill: amzn1.ask.skill...",
-        metavar="ID",
-        show_default=False,
-    ),
-]
-SmapiUrlOption = Annotated[
-    str, option(_SMAPI, "--url", "SMAPI's address.", metavar="URL", show_default="Amazon's")
+    option(_SMAPI, "--skill-id", "Your deployed skill: amzn1.ask.skill...", "ID"),
 ]
 StageOption = Annotated[
     Literal["development", "live"],
     option(_SMAPI, "--stage", "Which version of the deployed skill."),
 ]
+RESOLVER = {
+    "skill_id": SkillIdOption,
+    "stage": StageOption,
+    "url": Annotated[
+        str, option(_SMAPI, "--url", "SMAPI's address.", "URL", show_default="Amazon's")
+    ],
+    "offline": OfflineOption,
+}
 ResolverOption = Annotated[
     Literal["local", "smapi"],
     option(_SMAPI, "--resolver", "smapi: Alexa's own, on your deployed model."),
 ]
 DisableOption = Annotated[
-    list[str] | None, option(RULES, "--disable", "Switch a rule off. Repeatable.", metavar="RULE")
+    list[str] | None, option(RULES, "--disable", "Switch a rule off. Repeatable.", "RULE")
 ]
 BaselineOption = Annotated[
     Path | None,
     option(
-        RULES,
-        "--baseline",
-        "An earlier JSON report: show only the findings that are new.",
-        metavar="FILE",
+        RULES, "--baseline", "An earlier JSON report: show only the findings that are new.", "FILE"
     ),
 ]
 DetectorsOption = Annotated[
@@ -152,5 +146,5 @@ ToxicityOption = Annotated[
 ]
 PortOption = Annotated[
     int,
-    option(None, "--port", "Where to listen. 0 takes a free port.", metavar="N", min=0, max=65535),
+    option(None, "--port", "Where to listen. 0 takes a free port.", "N", min=0, max=65535),
 ]

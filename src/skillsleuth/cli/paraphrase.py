@@ -1,7 +1,8 @@
 """`skillsleuth paraphrase`: which other wordings of its samples a skill misunderstands."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -12,20 +13,14 @@ from skillsleuth.cli.flag_groups import Flags, option, with_flags
 from skillsleuth.cli.output import write_whole
 from skillsleuth.cli.paraphrase_chat import Questions, ask_questions
 from skillsleuth.cli.progress import show_progress
-from skillsleuth.cli.report import Display
+from skillsleuth.cli.report import DISPLAY_FLAGS, Display
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.outputs.overwriting import Inputs, subject_named
 from skillsleuth.workflows.paraphrase.generate import PhrasingOptions
 
-
-def _option(name: str, text: str, panel: str = "Testing", **more: Any) -> Any:
-    return option(panel, name, text, **more)
-
-
-def _file(name: str, text: str, panel: str = "Testing", **more: Any) -> Any:
-    return _option(name, text, panel, metavar="FILE", readable=False, **more)
-
+_TESTING, _REPAIR = "Testing", "Repair"
+_file = partial(option, metavar="FILE", readable=False)
 
 Subject = Annotated[
     Path,
@@ -35,36 +30,37 @@ Subject = Annotated[
     ),
 ]
 Seeds = Annotated[
-    int, _option("--max-seeds", "The most samples of an intent to paraphrase.", metavar="N", min=1)
+    int, option(_TESTING, "--max-seeds", "The most samples of an intent to paraphrase.", "N", min=1)
 ]
 Intents = Annotated[
-    list[str] | None, _option("--intent", "Only this intent. Repeatable.", metavar="NAME")
+    list[str] | None, option(_TESTING, "--intent", "Only this intent. Repeatable.", "NAME")
 ]
 Annotations = Annotated[
-    Path | None, _file("--annotations", "Test this annotation set instead: Amazon's JSON or CSV.")
+    Path | None,
+    _file(_TESTING, "--annotations", "Test this annotation set instead: Amazon's JSON or CSV."),
 ]
-Encoding = Annotated[str, shared.encoding_option("Testing", "--annotations or --questions")]
+Encoding = Annotated[str, shared.encoding_option(_TESTING, "--annotations or --questions")]
 Export = Annotated[
     Path | None,
-    _file("--export-annotations", "Save the wordings as an annotation set: .json or .csv."),
+    _file(
+        _TESTING, "--export-annotations", "Save the wordings as an annotation set: .json or .csv."
+    ),
 ]
 Fix = Annotated[
-    bool, _option("--fix", "Write a repaired copy of the model, and show the diff.", "Repair")
+    bool, option(_REPAIR, "--fix", "Write a repaired copy of the model, and show the diff.")
 ]
 Fewest = Annotated[
-    bool, _option("--fewest", "Repair only what fails, and not what barely passes.", "Repair")
+    bool, option(_REPAIR, "--fewest", "Repair only what fails, and not what barely passes.")
 ]
 FixOutput = Annotated[
     Path | None,
     _file(
+        _REPAIR,
         "--fix-output",
         "Where to write it.",
-        "Repair",
         show_default="en-US.fixed.json, numbered if that is taken",
     ),
 ]
-
-
 _REACH = Flags(
     {"locale": audit_flags.OneLocale},
     audit_flags.REACHING,
@@ -90,17 +86,11 @@ def paraphrase(
     questions: Questions = None,
     reach: Annotated[AuditOptions, _REACH],
     resolver: shared.ResolverOption = "local",
-    report_format: shared.FormatOption = None,
-    output: shared.OutputOption = None,
-    db: shared.DbOption = shared.DEFAULT_DB,
-    fail_on: shared.FailOnOption = shared.FailOn.WARNING,
-    verbose: shared.VerboseOption = False,
+    display: Annotated[Display, DISPLAY_FLAGS],
 ) -> None:
     """Find the wordings that a skill or chatbot misunderstands, and repair the model."""
     places = [subject_named(subject), ("the questions", questions)]
-    display = Display.chosen(
-        db, report_format, output, verbose, fail_on, Inputs(places, options=reach)
-    )
+    display.check(Inputs(places, options=reach))
     if questions:
         _refuse(
             "tests a model, and cannot go with --questions",
@@ -110,7 +100,7 @@ def paraphrase(
             annotations=annotations,
             export_annotations=export_annotations,
         )
-        ask_questions(subject, questions, encoding, reach, phrasing, db, display)
+        ask_questions(subject, questions, encoding, reach, phrasing, display)
     _refuse(
         "needs --questions FILE",
         via=reach.via != "local",
@@ -135,20 +125,20 @@ def paraphrase(
         fix=fix,
         fewest=fewest,
         fix_output=fix_output,
-        output=output,
+        output=display.output,
         disable=reach.disable,
         baseline=reach.baseline,
     )
     outcomes = []
     try:
         with show_progress() as listener:
-            for outcome in run_paraphrase(subject, options, db, _write, listener):
+            for outcome in run_paraphrase(subject, options, display.db, _write, listener):
                 outcomes.append(outcome)  # kept if storing it fails
     except (Exception, KeyboardInterrupt):
         if outcomes:
-            display.show(fresh_export(outcomes[0], db))
+            display.show(fresh_export(outcomes[0], display.db))
         raise
-    display.show_and_exit(fresh_export(outcomes[0], db))
+    display.show_and_exit(fresh_export(outcomes[0], display.db))
 
 
 def _refuse(because: str, **given: object) -> None:

@@ -2,19 +2,15 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO, NoReturn
+from typing import Annotated, BinaryIO, NoReturn
 
 import typer
 
-from skillsleuth.cli.output import write_whole
 from skillsleuth.cli.progress import show_progress
 from skillsleuth.cli.report import Display, exit_status
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.formats import Format
-
-if TYPE_CHECKING:
-    from skillsleuth.model.finding import SkillReport
-    from skillsleuth.model.options import AuditOptions
-    from skillsleuth.workflows.paraphrase.generate import PhrasingOptions
+from skillsleuth.workflows.paraphrase.generate import PhrasingOptions
 
 Questions = Annotated[
     Path | None,
@@ -32,15 +28,16 @@ def ask_questions(
     bot: Path,
     questions: Path,
     encoding: str,
-    options: "AuditOptions",
-    phrasing: "PhrasingOptions",
-    db: str,
+    options: AuditOptions,
+    phrasing: PhrasingOptions,
     display: Display,
 ) -> NoReturn:
     """Text, JSON and CSV hold every answer. The other formats hold the findings, as an audit's."""
     from skillsleuth.listings.questions import read_questions
     from skillsleuth.model.filter import Filter
-    from skillsleuth.reports.chatbot import write_answers_csv, write_answers_json
+    from skillsleuth.reports.chatbot import ANSWER_WRITERS
+    from skillsleuth.reports.terminal.chatbot import print_answers
+    from skillsleuth.reports.terminal.page import console_on
     from skillsleuth.storage import Store
     from skillsleuth.workflows.chatbot.run import evaluate_questions
     from skillsleuth.workflows.chatbot.target import ChatbotTarget
@@ -48,29 +45,19 @@ def ask_questions(
 
     asked, target = read_questions(questions, encoding), ChatbotTarget(bot, options)
     target.read()  # so that a mistake makes no database
-    with Store.open(db) as store:
+    with Store.open(display.db) as store:
         with show_progress() as listener:
             run = evaluate_questions(target, asked, phrasing, store, listener)
         with stored_export(store, Filter(run)) as export:
             (report,) = export.reports
-            match display.format:
-                case Format.TEXT:
-                    text = partial(_write_text, report, display)
-                    write_whole(text, display.output, for_terminal=True)
-                case Format.JSON:
-                    write_whole(partial(write_answers_json, report), display.output)
-                case Format.CSV:
-                    write_whole(partial(write_answers_csv, report), display.output)
-                case _:
-                    display.show(export)
+
+            def write_text(out: BinaryIO) -> None:
+                print_answers(report, console_on(out, display.terminal), verbose=display.verbose)
+
+            if display.format is Format.TEXT:
+                display.write(write_text)
+            elif display.format in ANSWER_WRITERS:
+                display.write(partial(ANSWER_WRITERS[display.format], report))
+            else:
+                display.show(export)
     raise typer.Exit(exit_status([report], display.fail_on))
-
-
-def _write_text(report: "SkillReport", display: Display, out: BinaryIO) -> None:
-    from rich.console import Console
-
-    from skillsleuth.reports.terminal.audit import console_on
-    from skillsleuth.reports.terminal.chatbot import print_answers
-
-    console = console_on(out, like=None if display.output else Console())
-    print_answers(report, console, verbose=display.verbose)

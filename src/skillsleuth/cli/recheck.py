@@ -1,21 +1,22 @@
 """`skillsleuth recheck`: today's rules on a stored run."""
 
 import sys
+from typing import Annotated
 
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.flag_groups import with_flags
 from skillsleuth.cli.progress import show_progress
-from skillsleuth.cli.report import Display, print_run
+from skillsleuth.cli.report import DISPLAY_FLAGS, Display, print_run
 from skillsleuth.model.filter import Filter
 from skillsleuth.workflows.outputs.overwriting import Inputs, sources_of_run
 
 
+@with_flags
 def recheck(
+    *,
     db: shared.DbOption = shared.DEFAULT_DB,
     run: shared.RunOption = None,
-    report_format: shared.FormatOption = None,
-    output: shared.OutputOption = None,
-    fail_on: shared.FailOnOption = shared.FailOn.WARNING,
-    verbose: shared.VerboseOption = False,
+    display: Annotated[Display, DISPLAY_FLAGS],
     disable: shared.DisableOption = None,
     baseline: shared.BaselineOption = None,
     detectors: shared.DetectorsOption = None,
@@ -26,8 +27,7 @@ def recheck(
     from skillsleuth.workflows.results.export import stored_export
     from skillsleuth.workflows.results.recheck import recheck as judge_again
 
-    inputs = Inputs([("the baseline", baseline)], far=sources_of_run(db, run))
-    display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
+    display.check(Inputs([("the baseline", baseline)], far=sources_of_run(db, run)))
     with show_progress() as listener:
         result = judge_again(
             db,

@@ -1,7 +1,7 @@
 """`skillsleuth report`, and how every command that has results shows them and exits."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,55 +16,21 @@ from skillsleuth.cli.output import ExitStatus, write_result, write_whole
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.recording import Status
+from skillsleuth.reports.export import Export, LazyReports
 from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert
+from skillsleuth.reports.writers import write
 from skillsleuth.workflows.outputs.overwriting import Inputs, check_outputs, sources_of_run
 
 if TYPE_CHECKING:
-    from skillsleuth.reports.export import Export
-
-Schema = Annotated[
-    bool, option(shared.RESULTS, "--schema", "Print the JSON report's schema instead.")
-]
-
-
-@with_flags
-def report(
-    db: shared.DbOption = shared.DEFAULT_DB,
-    run: shared.RunOption = None,
-    report_format: shared.FormatOption = None,
-    output: shared.OutputOption = None,
-    fail_on: shared.FailOnOption = FailOn.WARNING,
-    verbose: shared.VerboseOption = False,
-    *,
-    chosen: Annotated[Filter, Flags(shared.FILTERS)],
-    pseudonymise: shared.PseudonymiseOption = False,
-    schema: Schema = False,
-) -> None:
-    """Show or export the results of an earlier run."""
-    from skillsleuth.reports.json_report import json_schema
-    from skillsleuth.workflows.results.export import stored_run
-
-    inputs = Inputs(far=() if schema else sources_of_run(db, run))
-    display = Display.chosen(db, report_format, output, verbose, fail_on, inputs)
-    if schema:
-        write_result(json_schema(), output)
-        return
-    with stored_run(db, replace(chosen, run=run), pseudonymise) as export:
-        print_run(export)
-        display.show_and_exit(export)
-
-
-def format_by_ending(output: Path | None) -> Format:
-    suffix = output.suffix.lower() if output else ""
-    return next((each for each in Format if each.suffix == suffix), Format.TEXT)
+    from rich.console import Console
 
 
 def refuse_to_overwrite(db: str, output: Path | None, inputs: Inputs) -> None:
     check_outputs({"--output": output}, replace(inputs, databases=(db, *inputs.databases)))
 
 
-def print_run(export: "Export") -> None:
+def print_run(export: Export) -> None:
     """Say which run was picked: the latest with results may be older than the user thinks."""
     if run := export.citation.run:
         started = f"{run.started_at:%Y-%m-%d %H:%M} UTC"
@@ -76,40 +42,46 @@ def print_run(export: "Export") -> None:
 
 @dataclass(frozen=True, slots=True)
 class Display:
-    format: Format
-    output: Path | None
-    verbose: bool
-    fail_on: FailOn
+    """Where a command's results go. Each field is a flag."""
 
-    @classmethod
-    def chosen(
-        cls,
-        db: str,
-        named: Format | None,
-        output: Path | None,
-        verbose: bool,
-        fail_on: FailOn,
-        inputs: Inputs,
-    ) -> "Display":
+    report_format: Format | None = None
+    output: Path | None = None
+    db: str = shared.DEFAULT_DB
+    fail_on: FailOn = FailOn.WARNING
+    verbose: bool = False
+
+    @property
+    def format(self) -> Format:
+        suffix = self.output.suffix.lower() if self.output else ""
+        by_ending = next((each for each in Format if each.suffix == suffix), Format.TEXT)
+        return self.report_format or by_ending
+
+    @property
+    def terminal(self) -> "Console | None":
+        """Whose width and colours a text takes. One for a file is plain."""
+        from rich.console import Console
+
+        return None if self.output else Console()
+
+    def check(self, inputs: Inputs) -> None:
         """Call it before the work begins, so that a mistake costs nothing."""
-        refuse_to_overwrite(db, output, inputs)
-        report_format = named or format_by_ending(output)
-        if report_format is Format.XLSX and output is None and sys.stdout.isatty():
+        refuse_to_overwrite(self.db, self.output, inputs)
+        if self.format is Format.XLSX and self.output is None and sys.stdout.isatty():
             raise typer.BadParameter("xlsx needs --output FILE", param_hint="--format")
-        return cls(report_format, output, verbose, fail_on)
 
-    def show(self, export: "Export") -> None:
-        from skillsleuth.reports.writers import write
+    def write(self, writer: Callable[[BinaryIO], object]) -> None:
+        write_whole(writer, self.output, for_terminal=self.format is Format.TEXT)
 
+    def show(self, export: Export) -> None:
         if self.format is Format.TEXT:
-            write_whole(partial(self._write_text, export), self.output, for_terminal=True)
+            from skillsleuth.reports.terminal.audit import write_text
+
+            self.write(partial(write_text, export, like=self.terminal, verbose=self.verbose))
         else:
-            write_whole(partial(write, self.format, export), self.output)
+            self.write(partial(write, self.format, export))
 
-    def show_and_exit(self, export: "Export") -> NoReturn:
+    def show_and_exit(self, export: Export) -> NoReturn:
         """The status is worked out as the reports go by, for runs too large to read twice."""
-        from skillsleuth.reports.export import LazyReports
-
         statuses = {ExitStatus.INCOMPLETE if export.citation.shortfall else ExitStatus.CLEAN}
 
         def watched() -> Iterator[SkillReport]:
@@ -120,12 +92,16 @@ class Display:
         self.show(replace(export, reports=LazyReports(watched)))
         raise typer.Exit(ExitStatus.FINDINGS if ExitStatus.FINDINGS in statuses else max(statuses))
 
-    def _write_text(self, export: "Export", out: BinaryIO) -> None:
-        from rich.console import Console
 
-        from skillsleuth.reports.terminal.audit import write_text
-
-        write_text(export, out, like=None if self.output else Console(), verbose=self.verbose)
+DISPLAY_FLAGS = Flags(
+    {
+        "report_format": shared.FormatOption,
+        "output": shared.OutputOption,
+        "db": shared.DbOption,
+        "fail_on": shared.FailOnOption,
+        "verbose": shared.VerboseOption,
+    }
+)
 
 
 def exit_status(reports: Iterable[SkillReport], fail_on: FailOn) -> ExitStatus:
@@ -136,3 +112,31 @@ def exit_status(reports: Iterable[SkillReport], fail_on: FailOn) -> ExitStatus:
         if result.recording.status is not Status.COMPLETE:
             status = ExitStatus.INCOMPLETE
     return status
+
+
+Schema = Annotated[
+    bool, option(shared.RESULTS, "--schema", "Print the JSON report's schema instead.")
+]
+
+
+@with_flags
+def report(
+    *,
+    db: shared.DbOption = shared.DEFAULT_DB,
+    run: shared.RunOption = None,
+    display: Annotated[Display, DISPLAY_FLAGS],
+    chosen: Annotated[Filter, Flags(shared.FILTERS)],
+    pseudonymise: shared.PseudonymiseOption = False,
+    schema: Schema = False,
+) -> None:
+    """Show or export the results of an earlier run."""
+    from skillsleuth.reports.json_report import json_schema
+    from skillsleuth.workflows.results.export import stored_run
+
+    display.check(Inputs(far=() if schema else sources_of_run(db, run)))
+    if schema:
+        write_result(json_schema(), display.output)
+        return
+    with stored_run(db, replace(chosen, run=run), pseudonymise) as export:
+        print_run(export)
+        display.show_and_exit(export)

@@ -16,7 +16,7 @@ from skillsleuth.model.options import AuditOptions
 _FLAGS = Flags(
     {"locale": Annotated[str, shared.locale_option(None)]},
     flags.NETWORK,
-    {"allow_unsandboxed": flags.AllowUnsandboxed},
+    {"allow_unsandboxed": flags.TARGET["allow_unsandboxed"]},
 )
 
 

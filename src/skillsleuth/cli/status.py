@@ -4,25 +4,16 @@ import io
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Literal
 
-import typer
-
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.flag_groups import option
 from skillsleuth.cli.output import write_result
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-Format = Annotated[
-    Literal["text", "json"],
-    typer.Option("--format", help="The result's format.", rich_help_panel=shared.RESULTS),
-]
+Format = Annotated[Literal["text", "json"], shared.format_option("The result's format.")]
 WithSummary = Annotated[
-    bool,
-    typer.Option(
-        "--summary",
-        help="Add the findings by rule, category and developer.",
-        rich_help_panel=shared.RESULTS,
-    ),
+    bool, option(shared.RESULTS, "--summary", "Add the findings by rule, category and developer.")
 ]
 
 
@@ -51,7 +42,7 @@ def print_for_people(show: Callable[["Console"], None]) -> None:
     """Through memory, not a scratch file: this is what tells the user that the disk is full."""
     from rich.console import Console
 
-    from skillsleuth.reports.terminal.audit import FILE_WIDTH
+    from skillsleuth.reports.terminal.page import FILE_WIDTH
 
     like, text = Console(), io.StringIO()
     width = like.width if like.is_terminal else FILE_WIDTH

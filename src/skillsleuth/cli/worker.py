@@ -16,9 +16,9 @@ from skillsleuth.model.options import AuditOptions
 _OWN = Flags(
     flags.TARGET,
     flags.CONSOLE,
-    {"stage": shared.StageOption, "template": flags.Template},
+    {"stage": shared.StageOption, "template": flags.CHAT["template"]},
     flags.NETWORK,
-    {"assets": flags.Assets},
+    {"assets": flags.MEDIA["assets"]},
     without=("timeout", "profile"),
 )
 

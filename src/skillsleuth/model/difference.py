@@ -38,7 +38,7 @@ class FindingChange:
 
 @dataclass(frozen=True, slots=True)
 class BehaviourChange:
-    """In behaviour. `what` is a field of the listing, "status", or the source of some words.
+    """`what` is a field of the listing, "status", or the source of some words.
 
     One side is empty for something that came or went. `reproduce` leads to the words.
     """
@@ -74,13 +74,11 @@ class ComparedRun:
 @dataclass(slots=True)
 class Totals:
     skills: Counter[Presence] = field(default_factory=Counter)
+    findings: Counter[FindingStatus] = field(default_factory=Counter)
     rules: dict[str, Counter[FindingStatus]] = field(default_factory=dict)
     regressions: Counter[Severity] = field(default_factory=Counter)
     changed_behaviour: int = 0
     broke: int = 0
-
-    def findings(self, status: FindingStatus) -> int:
-        return sum(statuses[status] for statuses in self.rules.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +102,7 @@ class Comparison:
             totals.changed_behaviour += bool(difference.changes)
             totals.broke += difference.broke
             for change in difference.findings:
+                totals.findings[change.status] += 1
                 totals.rules.setdefault(change.finding.rule, Counter())[change.status] += 1
             yield difference
 

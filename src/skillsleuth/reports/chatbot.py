@@ -16,6 +16,7 @@ from skillsleuth.model.chatbot_test import (
     Tally,
 )
 from skillsleuth.model.finding import Finding, SkillReport
+from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert_cell
 from skillsleuth.reports.streaming import Json
 from skillsleuth.reports.text import counted
@@ -112,6 +113,9 @@ def write_answers_csv(report: SkillReport, out: BinaryIO) -> None:
     writer.writerow(_COLUMNS)
     for row in _rows(report.recording.answers or Evaluation()):
         writer.writerow([_cell(row[name]) for name in _COLUMNS])
+
+
+ANSWER_WRITERS = {Format.JSON: write_answers_json, Format.CSV: write_answers_csv}
 
 
 def _rows(evaluation: Evaluation) -> Iterator[Json]:

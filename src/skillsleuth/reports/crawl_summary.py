@@ -70,26 +70,24 @@ def progress_line(progress: Progress) -> str:
 
 
 def print_status(status: CrawlStatus, console: Console, *, verbose: bool = False) -> None:
-    page = TerminalPage(console)
+    page = TerminalPage(console, verbose)
     _print_state(page, status)
-    _print_problems(page, status, verbose)
+    _print_problems(page, status)
     if status.state in (CrawlState.STOPPED, CrawlState.KILLED):
         page.gap()
         page.paragraph("Nothing that is done is lost. The same `crawl` command goes on from here.")
 
 
 def print_summary(summary: Summary, console: Console, *, verbose: bool = False) -> None:
-    page, status = TerminalPage(console), summary.status
+    page, status = TerminalPage(console, verbose), summary.status
     _print_state(page, status)
     _print_groups(page, "By rule", summary.rules, None)
-    for title, groups in (
-        ("By category", summary.categories),
-        ("By developer", summary.developers),
-    ):
+    breakdowns = {"By category": summary.categories, "By developer": summary.developers}
+    for title, groups in breakdowns.items():
         if any(group.name for group in groups):
             _print_groups(page, title, groups, None if verbose else ROWS_SHOWN)
-    _print_gaps(page, summary.coverage, verbose)
-    _print_problems(page, status, verbose)
+    _print_gaps(page, summary.coverage)
+    _print_problems(page, status)
     page.gap()
     progress, found = status.progress, Counter(status.progress.findings)
     colour = COLOURS[level] if (level := worst(found)) else "yellow"
@@ -190,7 +188,7 @@ def _number(count: int, style: str) -> Piece:
     return (f"{count:>{_NUMBER_WIDTH},}", style) if count else (f"{'-':>{_NUMBER_WIDTH}}", "dim")
 
 
-def _print_gaps(page: TerminalPage, coverage: Mapping[str, RuleCount], verbose: bool) -> None:
+def _print_gaps(page: TerminalPage, coverage: Mapping[str, RuleCount]) -> None:
     """A rule that is missing from the table above has not thereby passed."""
     gaps = {rule: count for rule, count in coverage.items() if count.not_checked}
     kinds = {
@@ -200,23 +198,23 @@ def _print_gaps(page: TerminalPage, coverage: Mapping[str, RuleCount], verbose: 
     if gaps:
         page.heading("Not fully checked", "yellow")
     for label, rules in kinds.items():
-        shown = rules[: None if verbose else ROWS_SHOWN]
+        shown = page.first(rules, ROWS_SHOWN)
         more = f" and {len(rules) - len(shown)} more (see --verbose)" * (shown != rules)
         if rules:
             page.row(label, ", ".join(shown), (more, "dim"))
 
 
-def _print_problems(page: TerminalPage, status: CrawlStatus, verbose: bool) -> None:
+def _print_problems(page: TerminalPage, status: CrawlStatus) -> None:
     lists = {
         "Failed or partial": [(audit.name, audit.problem) for audit in status.incomplete],
         "Bad rows": [(row.where, row.cause) for row in status.bad_rows],
     }
     for title, rows in lists.items():
-        shown = rows[: None if verbose else ROWS_SHOWN]
+        shown = page.first(rows, ROWS_SHOWN)
         if rows:
             page.heading(f"{title} ({len(rows):,})", "red")
         for what, why in shown:
-            why = why if verbose else head(why, _PROBLEM_LENGTH)
+            why = page.shortened(why, _PROBLEM_LENGTH)
             page.paragraph((what, "bold"), f": {why}", indent=INDENT)
         page.more(len(rows) - len(shown))
 

@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from skillsleuth.corpora.rules import catalogue
+from skillsleuth.corpora import load
 from skillsleuth.model.action import action_of
 from skillsleuth.model.dialogue import left_out
 from skillsleuth.model.errors import InputError
@@ -70,8 +70,8 @@ def _bespoken(skill: Skill, finding: Finding, said: list[str]) -> Iterator[str]:
 def _forbidden(finding: Finding) -> str:
     """Words that the last answer must not hold, where the fault is that it holds them."""
     evidence = finding.evidence
-    group = catalogue().get(finding.rule, {}).get("group")
-    if evidence.source is not Source.SPEECH or not evidence.span or group == "Conversation":
+    is_about_flow = finding.rule in load.table("rules/conversation")  # its words are only context
+    if evidence.source is not Source.SPEECH or not evidence.span or is_about_flow:
         return ""
     start, end = evidence.span
     return max(_PHRASE.findall(evidence.text[start:end]), key=len, default="")

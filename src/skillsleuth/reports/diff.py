@@ -40,11 +40,7 @@ def describe_side(side: ComparedRun) -> str:
 def summary(comparison: Comparison) -> list[tuple[str, str]]:
     """Labels and values, once the comparison has been gone through."""
     totals = comparison.totals
-    findings = [
-        f"{totals.findings(status):,} {status}"
-        for status in FindingStatus
-        if totals.findings(status)
-    ]
+    findings = [f"{n:,} {status}" for status in FindingStatus if (n := totals.findings[status])]
     skills = [f"{totals.skills[kind]:,} {kind}" for kind in Presence if totals.skills[kind]]
     rows = [
         ("Skills", ", ".join([*skills, f"{comparison.unchanged:,} unchanged"])),
@@ -75,7 +71,7 @@ def write_json(comparison: Comparison, out: BinaryIO) -> None:
         counts = comparison.totals
         totals["skills"] = {kind: counts.skills[kind] for kind in Presence}
         totals["skills"]["unchanged"] = comparison.unchanged
-        totals["findings"] = {status: counts.findings(status) for status in FindingStatus}
+        totals["findings"] = {status: counts.findings[status] for status in FindingStatus}
         totals["rules"] = {
             rule: dict(zip(FindingStatus, n, strict=True)) for rule, n in rule_rows(comparison)
         }

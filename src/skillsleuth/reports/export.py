@@ -56,7 +56,8 @@ class Citation:
         ]
         return [(label, value) for label, value in facts if value]
 
-    def rule_facts(self) -> Iterator[tuple[str, str]]:
+    def all_facts(self) -> Iterator[tuple[str, str]]:
+        yield from self.facts()
         for rule, count in self.rules.items():
             yield rule, f"{count.checked} checked, {count.not_checked} not checked"
 

@@ -2,11 +2,11 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 from skillsleuth.model.finding import Severity, SkillReport
-from skillsleuth.reports.export import Citation, Export, policy_facts
+from skillsleuth.reports.export import Export, policy_facts
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.phrases import incompleteness
 from skillsleuth.reports.streaming import write_lines
@@ -30,7 +30,7 @@ _MERMAID_SYNTAX = re.compile(r"[^\w ,.?!'()/-]|_|d(?=irection)")
 
 def write_dot(export: Export, out: BinaryIO) -> None:
     """A graph for each skill."""
-    write_lines((f"// {line}." for line in _cited(export.citation)), out)
+    write_lines((f"// {line}." for line in _cited(export.citation.all_facts())), out)
     for report in export.reports:
         write_lines(_dot(export, report), out)
 
@@ -38,7 +38,7 @@ def write_dot(export: Export, out: BinaryIO) -> None:
 def write_mermaid(export: Export, out: BinaryIO) -> None:
     """One chart, with a box for each skill."""
     write_lines(["flowchart LR"], out)
-    write_lines((f"  %% {_comment(line)}" for line in _cited(export.citation)), out)
+    write_lines((f"  %% {_comment(line)}" for line in _cited(export.citation.all_facts())), out)
     for severity, (fill, outline) in _COLOURS.items():
         write_lines([f"  classDef {severity} fill:{fill},stroke:{outline},color:#000"], out)
     write_lines([f"  classDef unexplored fill:none,stroke:{_GREY},stroke-dasharray:4"], out)
@@ -47,9 +47,9 @@ def write_mermaid(export: Export, out: BinaryIO) -> None:
 
 
 def _dot(export: Export, report: SkillReport) -> Iterator[str]:
-    tree = skill_tree(report)
+    tree, policy = skill_tree(report), report.recording.skill.privacy_policy
     yield "digraph skill {"
-    yield from (f"  // {line}." for line in _cited_policy(report))
+    yield from (f"  // {line}." for line in _cited(policy_facts(policy)))
     yield f"  graph [label={_quoted(_title(report, tree))}, labelloc=t, rankdir=LR];"
     yield '  node [shape=box, style="rounded,filled", fillcolor=white, fontsize=11];'
     yield "  edge [fontsize=10];"
@@ -71,7 +71,8 @@ def _dot(export: Export, report: SkillReport) -> Iterator[str]:
 
 def _mermaid(export: Export, report: SkillReport, box: str) -> Iterator[str]:
     tree = skill_tree(report, max_nodes=MERMAID_NODES)
-    yield from (f"  %% {_comment(line)}" for line in _cited_policy(report))
+    policy = report.recording.skill.privacy_policy
+    yield from (f"  %% {_comment(line)}" for line in _cited(policy_facts(policy)))
     yield f"  subgraph {box}[{_entities([', '.join(_title(report, tree))])}]"
     yield "    direction LR"
     for node in tree.nodes:
@@ -121,13 +122,7 @@ def _some(words: Sequence[str]) -> list[str]:
     return [*(head(said, WORDS_LIMIT) for said in words[:WORDS_SHOWN]), *more]
 
 
-def _cited(citation: Citation) -> list[str]:
-    facts = (*citation.facts(), *citation.rule_facts())
-    return [inert(f"{label}: {value}") for label, value in facts]
-
-
-def _cited_policy(report: SkillReport) -> list[str]:
-    facts = policy_facts(report.recording.skill.privacy_policy)
+def _cited(facts: Iterable[tuple[str, str]]) -> list[str]:
     return [inert(f"{label}: {value}") for label, value in facts]
 
 

@@ -21,7 +21,7 @@ def _lines(export: Export) -> Iterator[str]:
     yield '<testsuites name="SkillSleuth">'
     citation = export.citation
     run = [_case("run", "error", citation.unseen_shortfall)] if citation.unseen_shortfall else []
-    yield _suite("SkillSleuth citation", [*citation.facts(), *citation.rule_facts()], run)
+    yield _suite("SkillSleuth citation", citation.all_facts(), run)
     for report in export.reports:
         skill = report.recording.skill
         facts = [("name", skill.name), *policy_facts(skill.privacy_policy)]

@@ -35,21 +35,21 @@ def write_csv(export: Export, out: BinaryIO) -> None:
     # Quoted throughout, so that a spreadsheet that splits at semicolons finds no formula either.
     writer = csv.writer(codecs.getwriter("utf-8")(out), quoting=csv.QUOTE_NONNUMERIC)
     columns = [*_SKILL, *_FINDING, *_AUDIT, *_CITED, "rules_not_checked"]
-    writer.writerow(columns)
+
+    def add(*cells: Cell) -> None:
+        writer.writerow([_as_text(cell) for cell in cells] + [""] * (len(columns) - len(cells)))
+
+    add(*columns)
     if shortfall := citation.unseen_shortfall:
-        row = [*_NO_SKILL, *_as_text(_incomplete(shortfall))]
-        writer.writerow(row + [""] * (len(columns) - len(row)))
+        add(*_NO_SKILL, *_incomplete(shortfall))
     for report in export.reports:
-        skill, audit = _as_text(_skill(report)), _as_text(_audit(report))
+        skill, audit = _skill(report), [*_audit(report), citation.product_version, versions]
         gaps = " ".join(dict.fromkeys(gap.rule for gap in report.verdict.not_checked))
         if problem := incompleteness(report.recording):
-            cited: list[Cell] = [citation.product_version, versions, "", "", gaps]
-            writer.writerow([*skill, *_as_text(_incomplete(problem)), *audit, *_as_text(cited)])
+            add(*skill, *_incomplete(problem), *audit, "", "", gaps)
         for finding, cells in _findings(export, report):
             count = citation.rules.get(finding.rule, RuleCount())
-            counts = (count.checked, count.not_checked)
-            cited = [citation.product_version, versions, *counts, gaps]
-            writer.writerow([*skill, *_as_text(cells), *audit, *_as_text(cited)])
+            add(*skill, *cells, *audit, count.checked, count.not_checked, gaps)
 
 
 def write_xlsx(export: Export, out: BinaryIO) -> None:
@@ -110,9 +110,8 @@ class _Sheet:
         name = self._name if self._parts == 1 else f"{self._name} {self._parts}"
         self._sheet = sheet = self._book.add_worksheet(name)
         for column, title in enumerate(self._columns):
-            sheet.set_column(
-                column, column, 60 if title in _WIDE else 30 if title == "rule" else 18
-            )
+            width = 60 if title in _WIDE else 30 if title == "rule" else 18
+            sheet.set_column(column, column, width)
         sheet.write_row(0, 0, self._columns, self._book.add_format({"bold": True}))
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, 0, len(self._columns) - 1)
@@ -126,8 +125,8 @@ def _fitted(text: str) -> str:
     return text.encode("utf-16-le")[: 2 * MAX_CELL].decode("utf-16-le", errors="ignore")
 
 
-def _as_text(cells: Iterable[Cell]) -> list[Cell]:
-    return [cell if isinstance(cell, int) else _fitted(inert_cell(cell)) for cell in cells]
+def _as_text(cell: Cell) -> Cell:
+    return cell if isinstance(cell, int) else _fitted(inert_cell(cell))
 
 
 def _skill(report: SkillReport) -> list[Cell]:

@@ -17,9 +17,8 @@ _READINGS = 3  # a table that changes while it is read can pass over a row
 def account_of(connection: socket.socket) -> int | None:
     """A user id. None for another machine, and on a system that does not say."""
     try:
-        ends = list(
-            zip(_listed(connection.getpeername()), _listed(connection.getsockname()), strict=False)
-        )
+        theirs, ours = _listed(connection.getpeername()), _listed(connection.getsockname())
+        ends = list(zip(theirs, ours, strict=False))
         for _ in range(_READINGS):
             for row in _rows():
                 if (row[1], row[2]) in ends:
@@ -42,9 +41,9 @@ def _listed(address: Any) -> list[str]:
     host, port = ipaddress.ip_address(address[0]), address[1]
     if isinstance(host, ipaddress.IPv6Address):
         host = host.ipv4_mapped or host
-    forms = (
-        [host.packed] if host.version == 6 else [host.packed, bytes(10) + b"\xff\xff" + host.packed]
-    )
+    forms = [host.packed]
+    if host.version == 4:
+        forms.append(bytes(10) + b"\xff\xff" + host.packed)
     return [
         "".join(f"{word:08X}" for (word,) in struct.iter_unpack("=I", form)) + f":{port:04X}"
         for form in forms

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from functools import cache
 from importlib.resources import files
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -37,10 +36,12 @@ def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False
         number="{:,}".format,
         tail=tail,
     )
+    style = _asset("base.css") + _asset("skill.css") + (_asset("app.css") if served else "")
+    script = _asset("page.js") + (_asset("app.js") if served else "")
     jinja.globals.update(
-        policy=_content_policy(served),
-        style=_style(served),
-        script=_script(served),
+        policy=_content_policy(style, script, served),
+        style=style,
+        script=script,
         nested_tree=nested_tree,
         LocaleReports=LocaleReports,
         locale_summary=locale_summary,
@@ -54,12 +55,11 @@ def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False
     )
 
 
-def _content_policy(served: bool) -> str:
+def _content_policy(style: str, script: str, served: bool) -> str:
     """Only our own style and script run, and nothing is fetched but a served page itself."""
     own = "'self'" if served else "'none'"
     return (
-        f"default-src 'none'; style-src {_digest(_style(served))}; "
-        f"script-src {_digest(_script(served))}; "
+        f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
         f"img-src data:; media-src data:; base-uri 'none'; form-action {own}; connect-src {own}"
     )
 
@@ -76,14 +76,5 @@ def _digest(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def _style(served: bool) -> Markup:
-    return _asset("base.css") + _asset("skill.css") + (_asset("app.css") if served else "")
-
-
-def _script(served: bool) -> Markup:
-    return _asset("page.js") + (_asset("app.js") if served else "")
-
-
-@cache
 def _asset(name: str) -> Markup:
     return Markup((files(__package__) / "assets" / name).read_text(encoding="utf-8"))

@@ -69,8 +69,7 @@ def write_html(export: Export, out: BinaryIO) -> None:
         page = jinja.get_template("many.html").generate(
             citation=citation, contents=contents, headline=headline
         )
-    for piece in page:
-        out.write(piece.encode())
+    out.writelines(piece.encode() for piece in page)
 
 
 @cache

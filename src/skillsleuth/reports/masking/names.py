@@ -82,9 +82,8 @@ class Names:
                 return
             is_cut = len(key) >= _SHORTEST_CUT and text.startswith("…", word.end)
             if is_cut or self._keys[at] == key:
-                yield Spelling(
-                    start, word.end, self._names[self._keys[at]], words[first : last + 1]
-                )
+                name = self._names[self._keys[at]]
+                yield Spelling(start, word.end, name, words[first : last + 1])
 
     def _glued(self, word: str, language: str) -> Name | None:
         """The name in a word such as "mystorytimebot", if all the rest is an affix or a word."""
@@ -108,9 +107,7 @@ def _names_of(skill: Skill) -> Iterator[tuple[str, Name]]:
     spoken = skill.model.invocation_name if skill.model else ""
     short = _TAGLINE.split(skill.name, maxsplit=1)[0]
     titles = {skill.id, skill.name, skill.invocation_name, spoken, short}
-    written = [(title, NameKind.SKILL) for title in titles] + list(
-        _developer_names(skill.developer)
-    )
+    written = [*((title, NameKind.SKILL) for title in titles), *_developer_names(skill.developer)]
     written += [
         (plain, kind) for text, kind in written if (plain := text.translate(_UMLAUTS)) != text
     ]

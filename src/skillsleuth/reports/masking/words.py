@@ -1,15 +1,14 @@
 """A text's words, those inside identifiers included, and how ordinary each is."""
 
-import gzip
 import math
 import re
 import unicodedata
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from importlib.metadata import distribution
 from typing import NamedTuple
 
 from skillsleuth.corpora import load
+from skillsleuth.language.lemma_table import lemma_rows
 
 NAMES_FILE = "catalogues/names"
 DICTIONARY_LANGUAGES = ("en",)  # in these, a word that the dictionary lacks is a proper noun
@@ -114,8 +113,4 @@ def _frequencies(language: str) -> Mapping[str, float]:
 
 @cache
 def _dictionary() -> frozenset[str]:
-    """LemmInflect's table, read without importing the package, which would import spaCy."""
-    table = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
-    with gzip.open(str(table), "rt", encoding="utf-8") as lines:
-        listed = {line.partition(",")[0] for line in lines if line[0].islower()}
-    return word_set("ordinary") | listed
+    return word_set("ordinary") | {word for word, *_ in lemma_rows() if word[0].islower()}

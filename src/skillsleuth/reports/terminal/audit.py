@@ -1,13 +1,12 @@
 """The report for people: findings, then what was and was not covered, then the verdict."""
 
-import codecs
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import BinaryIO, TextIO, cast
+from typing import BinaryIO
 
 from rich.console import Console
 
-from skillsleuth.model.finding import Severity, SkillReport
+from skillsleuth.model.finding import Finding, Fixed, Severity, SkillReport
 from skillsleuth.model.recording import Method, Recording, RecordingKind, Status
 from skillsleuth.model.review import Review
 from skillsleuth.reports import chatbot
@@ -15,28 +14,19 @@ from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.locales import LocaleReports, by_skill, locale_summary
 from skillsleuth.reports.phrases import RESOLVER_CAVEAT, STOPPED, tally, worst
 from skillsleuth.reports.terminal.finding import COLOURS, print_findings
-from skillsleuth.reports.terminal.page import INDENT, LABEL_WIDTH, TerminalPage
+from skillsleuth.reports.terminal.page import INDENT, LABEL_WIDTH, TerminalPage, console_on
 from skillsleuth.reports.terminal.paraphrases import print_test
 from skillsleuth.reports.text import counted
 
 NAMES_SHOWN = 6
 HELD_SHOWN = 10
-FILE_WIDTH = 100
-
-
-def console_on(out: BinaryIO, like: Console | None = None) -> Console:
-    """With the width and colours of a terminal, or else plain."""
-    file = cast(TextIO, codecs.getwriter("utf-8")(out))
-    if like:
-        return Console(file=file, width=like.width, force_terminal=like.is_terminal)
-    return Console(file=file, width=FILE_WIDTH, color_system=None)
 
 
 def write_text(
     export: Export, out: BinaryIO, *, like: Console | None = None, verbose: bool = False
 ) -> None:
     console = console_on(out, like)
-    page = TerminalPage(console)
+    page = TerminalPage(console, verbose)
     if verbose:
         _print_citation(page, export.citation)
     elif export.citation.filter:
@@ -66,13 +56,13 @@ def print_report(
     reviews: Mapping[str, Review] | None = None,
 ) -> None:
     """`verbose` shows notes in full, shortens nothing, and lists what was suppressed."""
-    page = TerminalPage(console)
+    page = TerminalPage(console, verbose)
     severities: Counter[Severity] = Counter()
     statuses: Counter[Status] = Counter()
     for locales in by_skill(reports):
         if statuses:
             page.gap()
-        _print_skill(page, locales, verbose, reviews or {})
+        _print_skill(page, locales, reviews or {})
         severities += locales.severities
         statuses[locales.status] += 1
     if statuses.total() > 1:
@@ -81,37 +71,34 @@ def print_report(
         ]
         page.heading("Total")
         page.paragraph(
-            f"{counted(statuses.total(), 'audit')}",
+            counted(statuses.total(), "audit"),
             (f" ({', '.join(unfinished)})" if unfinished else "", "bold red"),
             f": {tally(severities)}.",
         )
 
 
-def _print_skill(
-    page: TerminalPage, locales: LocaleReports, verbose: bool, reviews: Mapping[str, Review]
-) -> None:
+def _print_skill(page: TerminalPage, locales: LocaleReports, reviews: Mapping[str, Review]) -> None:
     recording = locales.main.recording
     names = ", ".join(report.recording.skill.locale for report in locales.reports)
     page.title(recording.skill, locales=names)
     for severity in Severity:
         if group := [each for each in locales.findings if each.finding.severity is severity]:
             page.heading(counted(len(group), severity), COLOURS[severity])
-            print_findings(page, group, reviews, verbose=verbose, with_locales=bool(locales.others))
+            print_findings(page, group, reviews, with_locales=bool(locales.others))
     if fixed := locales.fixed:
         page.heading("Fixed since the baseline", "green")
         for each in fixed:
-            title = f"{each.rule} [{each.fingerprint}]"
-            page.paragraph(title, (f": {each.message}", "dim"), indent=INDENT)
+            _print_named(page, each, each.message)
     if recording.paraphrases:
-        print_test(page, recording, recording.paraphrases, verbose)
+        print_test(page, recording, recording.paraphrases)
         notices = list(locales.main.verdict.notices)  # the test prints its own
     else:
-        _print_coverage(page, recording, verbose)
+        _print_coverage(page, recording)
         notices = locales.notices
     for report in locales.others:
         page.row(report.recording.skill.locale[: LABEL_WIDTH - 1], locale_summary(report))
     page.notices(notices)
-    _print_left_out(page, locales, verbose)
+    _print_left_out(page, locales)
     if problems := locales.problems:
         page.heading("Problem", "red")
         for line in "\n".join(problems).splitlines():
@@ -120,7 +107,7 @@ def _print_skill(
     _print_verdict(page, locales)
 
 
-def _print_coverage(page: TerminalPage, recording: Recording, verbose: bool) -> None:
+def _print_coverage(page: TerminalPage, recording: Recording) -> None:
     coverage = recording.coverage
     page.heading("Coverage")
     if recording.answers:
@@ -134,13 +121,13 @@ def _print_coverage(page: TerminalPage, recording: Recording, verbose: bool) -> 
         page.row("Stopped", STOPPED[coverage.stop_reason])
         reached, missed = coverage.intents_reached, coverage.intents_missed
         if reached or missed:
-            names = f"; not {_names(missed, verbose)}" if missed else ""
+            names = f"; not {_names(page, missed)}" if missed else ""
             page.row("Intents", f"{len(reached)} of {len(reached) + len(missed)} reached{names}")
     else:
         page.row("Explored", "nothing: no conversation took place")
     _print_method(page, recording.method)
     policy = recording.skill.privacy_policy
-    if verbose and (facts := policy_facts(policy)):
+    if page.verbose and (facts := policy_facts(policy)):
         page.row("Policy", ", ".join(value for _, value in facts))
     elif policy.file:
         page.row("Policy", f"read from the file {policy.file}")
@@ -159,10 +146,10 @@ def _print_method(page: TerminalPage, method: Method) -> None:
         page.row("Isolation", method.isolation)
 
 
-def _print_left_out(page: TerminalPage, locales: LocaleReports, verbose: bool) -> None:
+def _print_left_out(page: TerminalPage, locales: LocaleReports) -> None:
     if held := locales.held_back:
         page.heading("Held back", "yellow")
-        shown = held if verbose else held[:HELD_SHOWN]
+        shown = page.first(held, HELD_SHOWN)
         for line in shown:
             page.paragraph(line, indent=INDENT)
         page.more(len(held) - len(shown))
@@ -170,19 +157,22 @@ def _print_left_out(page: TerminalPage, locales: LocaleReports, verbose: bool) -
         page.heading("Not checked", "yellow")
     for reason, rules in locales.gaps.items():
         page.paragraph(reason, indent=INDENT)
-        page.paragraph((_names(rules, verbose), "dim"), indent=INDENT * 2)
+        page.paragraph((_names(page, rules), "dim"), indent=INDENT * 2)
     if locales.suppressed:
         page.heading("Suppressed")
     by_reason = defaultdict(list)
     for hidden in locales.suppressed:
-        finding = hidden.finding
-        by_reason[hidden.reason].append(finding.rule)
-        if verbose:
-            title = f"{finding.rule} [{finding.fingerprint}]"
-            page.paragraph(title, (f": {hidden.reason}", "dim"), indent=INDENT)
-    for reason, rules in () if verbose else by_reason.items():
-        names = _names(tuple(dict.fromkeys(rules)), verbose)
+        if page.verbose:
+            _print_named(page, hidden.finding, hidden.reason)
+        else:
+            by_reason[hidden.reason].append(hidden.finding.rule)
+    for reason, rules in by_reason.items():
+        names = _names(page, tuple(dict.fromkeys(rules)))
         page.paragraph(f"{len(rules):,}: {reason}", (f" ({names})", "dim"), indent=INDENT)
+
+
+def _print_named(page: TerminalPage, finding: Finding | Fixed, words: str) -> None:
+    page.paragraph(f"{finding.rule} [{finding.fingerprint}]", (f": {words}", "dim"), indent=INDENT)
 
 
 def _print_verdict(page: TerminalPage, locales: LocaleReports) -> None:
@@ -204,7 +194,7 @@ def _print_verdict(page: TerminalPage, locales: LocaleReports) -> None:
     page.paragraph((sentence, f"bold {colour}"), f" {', '.join(asides)}." if asides else "")
 
 
-def _names(names: Sequence[str], verbose: bool) -> str:
-    if verbose or len(names) <= NAMES_SHOWN + 1:
+def _names(page: TerminalPage, names: Sequence[str]) -> str:
+    if page.verbose or len(names) <= NAMES_SHOWN + 1:
         return ", ".join(names)
     return f"{', '.join(names[:NAMES_SHOWN])} and {len(names) - NAMES_SHOWN} more (see --verbose)"

@@ -21,7 +21,7 @@ from skillsleuth.reports.locales import LocaleReports
 from skillsleuth.reports.phrases import RESOLVER_CAVEAT, tally, worst
 from skillsleuth.reports.terminal.finding import COLOURS, print_findings
 from skillsleuth.reports.terminal.page import INDENT, TerminalPage
-from skillsleuth.reports.text import counted, head
+from skillsleuth.reports.text import counted
 
 # Unless the report is verbose: for each outcome of each question.
 WORDINGS_SHOWN = 3
@@ -31,17 +31,17 @@ _LABEL, _CELL = 22, 14
 
 
 def print_answers(report: SkillReport, console: Console, *, verbose: bool = False) -> None:
-    page, recording = TerminalPage(console), report.recording
+    page, recording = TerminalPage(console, verbose), report.recording
     evaluation = recording.answers or Evaluation()
     page.title(recording.skill)
     if evaluation.results:
         page.heading(counted(len(evaluation.results), "question"))
     for result in evaluation.results:
-        _print_question(page, report, result, verbose)
+        _print_question(page, report, result)
     findings = LocaleReports([report]).findings
     if errors := [each for each in findings if judges_audits(each.finding.rule)]:
         page.heading("Failures", "red")
-        print_findings(page, errors, {}, verbose=verbose)
+        print_findings(page, errors, {})
     if evaluation.originals.answered:
         _print_sets(page, evaluation)
     _print_method(page, report)
@@ -49,12 +49,7 @@ def print_answers(report: SkillReport, console: Console, *, verbose: bool = Fals
     _print_verdict(page, report, evaluation)
 
 
-def _print_question(
-    page: TerminalPage, report: SkillReport, result: QuestionResult, verbose: bool
-) -> None:
-    def shown(text: str) -> str:
-        return text if verbose else head(text, ANSWER_LIMIT)
-
+def _print_question(page: TerminalPage, report: SkillReport, result: QuestionResult) -> None:
     original, count = result.original, result.tally
     page.gap()
     kept = f"  {count.same} of {count.compared} the same" if count.compared else ""
@@ -65,31 +60,30 @@ def _print_question(
     else:
         varies = f"  (or {counted(len(result.variants), 'variant')})" if result.variants else ""
         label = "Fallback" if original.outcome is AnswerGrade.FALLBACK else "Answer"
-        page.row(label, shown(original.text), (varies, "dim"))
-    if original.correct is False or (verbose and result.question.expected):
-        page.row("Expected", shown(result.question.expected))
-    if verbose or original.outcome is AnswerGrade.ANSWERED:
+        page.row(label, page.shortened(original.text, ANSWER_LIMIT), (varies, "dim"))
+    if original.correct is False or (page.verbose and result.question.expected):
+        page.row("Expected", page.shortened(result.question.expected, ANSWER_LIMIT))
+    if page.verbose or original.outcome is AnswerGrade.ANSWERED:
         for outcome in dict.fromkeys(answer.outcome for answer in chatbot.worst_first(result)):
-            if verbose or outcome is not AnswerGrade.SAME:
+            if page.verbose or outcome is not AnswerGrade.SAME:
                 group = [answer for answer in result.paraphrases if answer.outcome is outcome]
-                _print_group(page, group, None if verbose else WORDINGS_SHOWN, shown)
+                _print_group(page, group)
     for finding in chatbot.findings_on(report, result):
         colour, title = COLOURS[finding.severity], finding.severity.capitalize()
         page.row(title, finding.rule, (f"  [{finding.fingerprint}]", "dim"), label_style=colour)
 
 
-def _print_group(
-    page: TerminalPage, group: list[BotAnswer], limit: int | None, shown: Callable[[str], str]
-) -> None:
-    outcome = group[0].outcome
+def _print_group(page: TerminalPage, group: list[BotAnswer]) -> None:
+    outcome, shown = group[0].outcome, page.first(group, WORDINGS_SHOWN)
     label, style = f"{outcome.capitalize()} {len(group)}", _STYLES.get(outcome, "dim")
-    for number, answer in enumerate(group[:limit]):
+    for number, answer in enumerate(shown):
         page.row("" if number else label, ("> ", "dim"), answer.said, label_style=style)
-        if outcome is not AnswerGrade.FALLBACK or limit is None:
+        if outcome is not AnswerGrade.FALLBACK or page.verbose:
             reason = "" if answer.reason in ("", ANOTHER_ANSWER) else f" ({answer.reason})"
-            page.row("", (f"{shown(answer.text)}{reason}".strip(), "dim"), indent=INDENT)
-    if limit and len(group) > limit:
-        page.row("", (f"and {len(group) - limit} more", "dim"))
+            text = page.shortened(answer.text, ANSWER_LIMIT) + reason
+            page.row("", (text.strip(), "dim"), indent=INDENT)
+    if more := len(group) - len(shown):
+        page.row("", (f"and {more} more", "dim"))
 
 
 def _print_sets(page: TerminalPage, evaluation: Evaluation) -> None:

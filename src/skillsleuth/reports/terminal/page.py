@@ -1,6 +1,8 @@
 """Wrapped, labelled lines for a terminal. Whatever is given as a string is made inert."""
 
-from collections.abc import Iterable, Iterator
+import codecs
+from collections.abc import Iterable, Iterator, Sequence
+from typing import BinaryIO, TextIO, TypeVar, cast
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -8,20 +10,38 @@ from rich.text import Text
 
 from skillsleuth.model.skill import Skill
 from skillsleuth.reports.inert import inert
+from skillsleuth.reports.text import head
 
-MIN_WIDTH, MAX_WIDTH = 40, 110
+MIN_WIDTH, MAX_WIDTH, FILE_WIDTH = 40, 110, 100
 INDENT = "  "
 LABEL_WIDTH = 13
 _MARK = "bold underline"
 
 Piece = str | tuple[str, str]  # text, or text and its style
+Item = TypeVar("Item")
+
+
+def console_on(out: BinaryIO, like: Console | None = None) -> Console:
+    """With the width and colours of a terminal, or else plain."""
+    file = cast(TextIO, codecs.getwriter("utf-8")(out))
+    if like:
+        return Console(file=file, width=like.width, force_terminal=like.is_terminal)
+    return Console(file=file, width=FILE_WIDTH, color_system=None)
 
 
 class TerminalPage:
-    def __init__(self, console: Console) -> None:
-        self._console = console
+    """One that is `verbose` shortens nothing."""
+
+    def __init__(self, console: Console, verbose: bool = False) -> None:
+        self._console, self.verbose = console, verbose
         self.width = max(MIN_WIDTH, min(console.width, MAX_WIDTH))
         self.room = self.width - len(INDENT) - LABEL_WIDTH  # for a row's text
+
+    def shortened(self, text: str, limit: int) -> str:
+        return text if self.verbose else head(text, limit)
+
+    def first(self, items: Sequence[Item], most: int) -> Sequence[Item]:
+        return items if self.verbose else items[:most]
 
     def gap(self) -> None:
         self._console.line()

@@ -10,7 +10,7 @@ from skillsleuth.reports import paraphrases
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.paraphrases import ConfusionRow
 from skillsleuth.reports.terminal.page import INDENT, LABEL_WIDTH, Piece, TerminalPage
-from skillsleuth.reports.text import counted, head
+from skillsleuth.reports.text import counted
 
 OVERLAPS_SHOWN = 6
 LONGEST_NAME = 28
@@ -19,21 +19,19 @@ _MORE_THAN_NEEDED = "Many shore up wordings that barely pass; --fewest leaves th
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def print_test(
-    page: TerminalPage, recording: Recording, test: ParaphraseTest, verbose: bool
-) -> None:
-    if verbose:
+def print_test(page: TerminalPage, recording: Recording, test: ParaphraseTest) -> None:
+    if page.verbose:
         _print_wordings(page, test)
     if test.failures:
         _print_confusion(page, paraphrases.confusion_rows(test))
     if test.overlaps:
-        _print_overlaps(page, test, verbose)
+        _print_overlaps(page, test)
     page.heading("Paraphrases")
     for label, text in paraphrases.facts(test):
         page.row(label, text)
     page.notices(recording.notices)
     if test.repair:
-        _print_repair(page, test.repair, verbose)
+        _print_repair(page, test.repair)
 
 
 def _print_wordings(page: TerminalPage, test: ParaphraseTest) -> None:
@@ -46,11 +44,9 @@ def _print_wordings(page: TerminalPage, test: ParaphraseTest) -> None:
         if trial.result is TrialResult.PASSED:
             page.row("passed", probe.said)
         else:
-            style = "red" if trial.result.is_failure else "yellow"
-            label = "failed" if trial.result.is_failure else "set aside"
-            page.row(
-                label, probe.said, (f"  {paraphrases.happened(trial)}", "dim"), label_style=style
-            )
+            label, style = ("failed", "red") if trial.result.is_failure else ("set aside", "yellow")
+            why = f"  {paraphrases.happened(trial)}"
+            page.row(label, probe.said, (why, "dim"), label_style=style)
 
 
 def _print_confusion(page: TerminalPage, rows: list[ConfusionRow]) -> None:
@@ -100,9 +96,9 @@ def _fitted(name: str, width: int) -> str:
     return set_cell_size(name, width) if fits else f"{set_cell_size(name, width - 1)}~"
 
 
-def _print_overlaps(page: TerminalPage, test: ParaphraseTest, verbose: bool) -> None:
+def _print_overlaps(page: TerminalPage, test: ParaphraseTest) -> None:
     page.heading("Overlapping intents")
-    shown = test.overlaps if verbose else test.overlaps[:OVERLAPS_SHOWN]
+    shown = page.first(test.overlaps, OVERLAPS_SHOWN)
     for overlap in shown:
         strays = f", {counted(overlap.strays, 'wording')} crossed" if overlap.strays else ""
         page.paragraph((" and ".join(overlap.intents), "bold"), strays, indent=INDENT)
@@ -111,15 +107,13 @@ def _print_overlaps(page: TerminalPage, test: ParaphraseTest, verbose: bool) -> 
     page.more(len(test.overlaps) - len(shown))
 
 
-def _print_repair(page: TerminalPage, repair: Repair, verbose: bool) -> None:
+def _print_repair(page: TerminalPage, repair: Repair) -> None:
     page.heading("Repair")
     for line in repair.diff.split("\n") if repair.diff else ():
-        page.verbatim(
-            (line if verbose else head(line, DIFF_LINE_LIMIT), _DIFF_STYLES.get(line[:1], ""))
-        )
+        page.verbatim((page.shortened(line, DIFF_LINE_LIMIT), _DIFF_STYLES.get(line[:1], "")))
     for label, text in paraphrases.repair_facts(repair):
         page.row(label, text)
         if label == "Added" and len(repair.added) > 2 * repair.before:
             page.row("", (_MORE_THAN_NEEDED, "dim"))
-        for refused in repair.refused if verbose and label == "Refused" else ():
+        for refused in repair.refused if page.verbose and label == "Refused" else ():
             page.row("", f'"{refused.sample}"', (f" for {refused.intent}: {refused.reason}", "dim"))

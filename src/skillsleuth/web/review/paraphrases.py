@@ -32,7 +32,6 @@ from skillsleuth.workflows.chatbot.editor import ParaphraseEditor
 SEEDS_A_PAGE = 20
 _KEY = "int(max=2147483647)"
 _VERBS = ("save", "add", "reject", "restore", "remove", "clear", "generate", "evaluate")
-_WRITERS = {Format.JSON: chatbot.write_answers_json, Format.CSV: chatbot.write_answers_csv}
 
 pages = Blueprint("paraphrases", __name__, url_prefix="/paraphrases")
 
@@ -125,9 +124,8 @@ def stop(key: int) -> Response:
     job = _jobs().latest(key)
     if job:
         _jobs().stop(QUICK_SECONDS)
-    return redirect(
-        url_for(".results" if job and job.kind == "evaluate" else ".edit", key=key), 303
-    )
+    page = ".results" if job and job.kind == "evaluate" else ".edit"
+    return redirect(url_for(page, key=key), 303)
 
 
 @pages.get(f"/<{_KEY}:key>/results")
@@ -154,7 +152,7 @@ def download(key: int, ending: str) -> Response:
         abort(404, "Only a bot's answers are downloaded here.")
     shown = _shown(_evaluations(asked)) or abort(404, "Nothing has been evaluated yet.")
     file, chosen = io.BytesIO(), Format(ending)
-    _WRITERS[chosen](_report(shown), file)
+    chatbot.ANSWER_WRITERS[chosen](_report(shown), file)
     file.seek(0)
     name = f"skillsleuth-answers-{shown.run}{chosen.suffix}"
     return send_file(file, chosen.media_type, as_attachment=True, download_name=name)
@@ -200,9 +198,8 @@ def _job(key: int) -> tuple[BackgroundJob | None, bool]:
 
 
 def _set(key: int) -> SeedSet:
-    return _editor().paraphrase_sets.seed_set(key) or abort(
-        404, "This database has no such set of questions."
-    )
+    found = _editor().paraphrase_sets.seed_set(key)
+    return found or abort(404, "This database has no such set of questions.")
 
 
 def _evaluations(chosen: SeedSet) -> list[StoredEvaluation]:

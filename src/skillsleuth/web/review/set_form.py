@@ -53,9 +53,8 @@ class SetForm:
     def save_questions(self) -> None:
         if (text := self._fields.get("questions", "")).strip():
             with self.catching("questions"):
-                self._editor.add_questions(
-                    self._editor.paraphrase_sets.seed_set(self._set.key) or self._set, text
-                )
+                latest = self._editor.paraphrase_sets.seed_set(self._set.key)
+                self._editor.add_questions(latest or self._set, text)
 
     @contextmanager
     def catching(self, field: str = "") -> Iterator[None]:
@@ -69,9 +68,8 @@ class SetForm:
         if not (named := _FIELD.fullmatch(field)) or (seed := int(named[2])) not in self._entries:
             return None
         editable = [each.key for each in self._entries[seed].wordings if not each.rejected]
-        return (
-            list(self._entries).index(seed) if not named[3] or int(named[3]) in editable else None
-        )
+        is_shown = not named[3] or int(named[3]) in editable
+        return list(self._entries).index(seed) if is_shown else None
 
     def _save(self, kind: str, seed: int, row: int, text: str, was: str) -> None:
         entry = self._entries.get(seed)

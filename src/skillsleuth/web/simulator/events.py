@@ -48,9 +48,8 @@ def _speech(parts: list[Part], skill_id: str, serve: Callable[[str], str]) -> It
     if any(part.url for part in parts):
         caption = f"{caption} <Short audio>" if caption else "<Audio only response>"
     if caption:
-        token = (_SKILL_TOKEN if skill_id else _ALEXA_TOKEN).format(
-            skill_id=skill_id, id=uuid.uuid4()
-        )
+        form = _SKILL_TOKEN if skill_id else _ALEXA_TOKEN
+        token = form.format(skill_id=skill_id, id=uuid.uuid4())
         bubble = {"text": caption, "clips": clips, "byAlexa": not skill_id}
         speak = _row("Directive", "SpeechSynthesizer.Speak", caption=caption, token=token)
         yield speak | {"bubble": bubble}
