@@ -11,6 +11,7 @@ from hypothesis import settings
 
 from skillsleuth.language.engines import Engines
 from skillsleuth.net.models import ModelCache
+from tests.support import fork_server
 from tests.support.commands import run_command
 from tests.support.examples import audit_once
 
@@ -64,6 +65,13 @@ def _models_load_once():
 
     with mock.patch.object(Engines, "load", load):
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _crawl_workers_are_forked():
+    fork_server.fork_crawl_workers()
+    yield
+    fork_server.stop_server()
 
 
 @pytest.fixture

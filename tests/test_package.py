@@ -48,7 +48,7 @@ def test_the_demo_runs_from_the_wheel_and_its_findings_can_be_replayed(env, cli,
     (skill,) = json.loads(result.stdout)["skills"]
     assert (skill["status"], len(skill["findings"])) == ("complete", 7)
     crash = next(finding for finding in skill["findings"] if finding["rule"] == "skill-error")
-    assert cli("replay", crash["fingerprint"]).returncode == 1
+    assert cli("replay", crash["fingerprint"], env=env).returncode == 1
 
 
 @pytest.mark.node

@@ -12,6 +12,7 @@ import pytest
 
 from skillsleuth.emulator.hosts.process import HostProcess
 from tests.support.commands import COMMAND
+from tests.support.fork_server import popen
 from tests.support.generated import generate_scenes, plant_faults, write_generated
 from tests.support.skills import PYTHON_PRELUDE, intent, manifest, model, write_skill
 
@@ -153,7 +154,7 @@ def test_ctrl_c_reports_what_was_found(cli, tmp_path):
     )
     command = [*COMMAND, "audit", write_skill(tmp_path, python=python)]
     env = os.environ | {"SKILLSLEUTH_BUBBLEWRAP": "off", "SKILLSLEUTH_LANDLOCK": "off"}
-    with subprocess.Popen(
+    with popen(
         [*command, "--format", "json", "--timeout", "200", "--allow-unsandboxed"],
         cwd=tmp_path,
         env=env,

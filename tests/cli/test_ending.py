@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import subprocess
 import tempfile
 import threading
 
@@ -18,6 +17,7 @@ from skillsleuth.storage import Store
 from skillsleuth.workflows.crawl import run as crawling
 from skillsleuth.workflows.results import export
 from tests.support.commands import COMMAND, SHOW_BUGS, run_unchecked
+from tests.support.fork_server import popen
 from tests.support.results import finding, report, stored
 from tests.support.skills import write_files
 
@@ -34,7 +34,7 @@ def closed():
 
 
 def status_of(folder, *words, **streams):
-    return subprocess.run([*COMMAND, *words], cwd=folder, timeout=300, **streams).returncode
+    return popen([*COMMAND, *words], cwd=folder, **streams).wait(300)
 
 
 @pytest.mark.parametrize(

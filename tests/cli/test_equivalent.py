@@ -1,12 +1,13 @@
 import json
 import subprocess
-import sys
 
 import pytest
 
+from tests.support.commands import COMMAND
+from tests.support.fork_server import popen
+
 pytestmark = pytest.mark.models
 
-COMMAND = [sys.executable, "-m", "skillsleuth", "equivalent", "--jsonl"]
 SAME = {"seed": "find a café", "paraphrase": "please look for a café"}
 OPPOSITE = {"seed": "save my birthday", "paraphrase": "delete my birthday"}
 
@@ -22,7 +23,7 @@ def test_it_says_why(cli):
 @pytest.mark.process
 def test_each_line_is_answered_before_the_next_is_sent():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(COMMAND, **pipes, text=True) as process:
+    with popen([*COMMAND, "equivalent", "--jsonl"], **pipes, text=True) as process:
         for request, expected in ((SAME, True), (OPPOSITE, False)):
             print(json.dumps(request), file=process.stdin, flush=True)
             assert json.loads(process.stdout.readline())["equivalent"] is expected

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from skillsleuth.storage import Store
-from tests.support.crawls import descendants, kill_and_see_all_die
+from tests.support.crawls import WORKER_PROCESSES, descendants, kill_and_see_all_die
 from tests.support.skills import manifest, write_skill
 from tests.support.web import page, serve
 
@@ -33,7 +33,7 @@ def test_a_kill_takes_the_sandbox_along_and_a_worker_runs_only_what_it_is_allowe
         command = ("crawl", "skills", "--no-fetch", "--max-turns", 6, "--timeout", 600, *own)
         process = crawls.start(*command)
         crawls.await_that(lambda: site.requests)
-        assert len(descendants(process.pid)) > 2  # more than a worker and its reaper
+        assert len(descendants(process.pid)) > WORKER_PROCESSES
         kill_and_see_all_die(process)
         site.add("/", page("ok"))
 

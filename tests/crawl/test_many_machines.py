@@ -4,16 +4,11 @@ import signal
 import subprocess
 from dataclasses import replace
 from datetime import timedelta
-from functools import partial
-from queue import SimpleQueue
-from threading import Thread
 
 import psutil
 import pytest
 
 from skillsleuth.model.errors import InputError
-from skillsleuth.model.events import ignore
-from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
 from skillsleuth.storage import Store
@@ -24,12 +19,8 @@ from skillsleuth.storage.documents import pack
 from skillsleuth.storage.errors import DatabaseError
 from skillsleuth.storage.rows import JobResult, report_rows
 from skillsleuth.storage.schema.crawls import crawl_workers
-from skillsleuth.workflows.crawl.joining import work
-from skillsleuth.workflows.crawl.options import MachineOptions, Selection
-from skillsleuth.workflows.crawl.run import crawl
-from skillsleuth.workflows.crawl.supervisor import CrawlOutcome
 from tests.support.console import wait_until
-from tests.support.crawls import ROWS, STATIC, finished, kill_and_see_all_die
+from tests.support.crawls import ROWS, STATIC, descendants, finished, kill_and_see_all_die
 from tests.support.postgres import sql
 from tests.support.results import report
 
@@ -38,19 +29,10 @@ HELPER = Registration(is_leader=False, processes=1, accounts=(), dead_after=600)
 
 
 @pytest.fixture
-def crawls(crawls, postgres, monkeypatch):
-    for name, value in crawls.env.items():  # for the commands that run in a thread
-        monkeypatch.setenv(name, value)
+def crawls(crawls, postgres):
     crawls.db = postgres.new_database()
     crawls.catalogue(ROWS)
     return crawls
-
-
-def in_a_thread(command, *arguments, **options):
-    """It spares a command's start, where that is not the one to be killed."""
-    outcomes = SimpleQueue()
-    Thread(target=lambda: outcomes.put(command(*arguments, **options)), daemon=True).start()
-    return partial(outcomes.get, timeout=600)
 
 
 @pytest.mark.postgres
@@ -60,17 +42,15 @@ def test_one_of_three_workers_is_killed(crawls, uninterrupted):
     for skill_id in held:
         crawls.lay(skill_id)
     workers = [crawls.start("worker", "--wait", "--workers", 1) for _ in held]
-    source = Selection(source=str(crawls.folder / "skills.csv"))
-    options = AuditOptions(static=True, offline=True)
-    leader = in_a_thread(crawl, crawls.db, source, options, MachineOptions(workers=0), ignore)
-    holders = [crawls.await_skill(skill_id)[1] for skill_id in held]
+    leader = crawls.start(*COMMAND, "--workers", 0)
+    holders = [crawls.await_skill(skill_id) for skill_id in held]
     by_status = "SELECT status::text, count(*) FROM procrastinate_jobs GROUP BY 1 ORDER BY 1"
     assert sql(crawls.db, by_status) == [("doing", 3), ("todo", len(ROWS) - 3)]
-    (victim,) = (worker for worker in workers if worker.pid == holders[1])
+    (victim,) = (worker for worker in workers if holders[1] in descendants(worker.pid))
     kill_and_see_all_die(victim)
     for skill_id in held:
         crawls.lift(skill_id)
-    assert leader() == CrawlOutcome(run=1)
+    assert finished(leader).returncode == 1
     assert [finished(worker).returncode for worker in workers if worker is not victim] == [0, 0]
     assert crawls.reports() == uninterrupted
     assert [skill for skill, times in crawls.times_judged().items() if times > 1] == ["s1"]
@@ -99,17 +79,16 @@ def test_a_silent_machine_and_a_server_that_restarts(crawls, postgres, uninterru
     long_ago = "UPDATE crawl_workers SET heartbeat_at = heartbeat_at - interval '601 seconds'"
     assert sql(crawls.db, f"{long_ago} RETURNING dead_after") == [(600,)]
     crawls.lift("s0")
-    machine, events = MachineOptions(workers=1, first_wait=0.5), []
-    worker = in_a_thread(work, crawls.db, None, AuditOptions(), machine, events.append, wait=False)
+    worker = crawls.start("worker", "--workers", 1)
     crawls.await_skill("s60")
     postgres.stop()
     try:
         # A restart that only a heartbeat has met is over before the work notices it.
-        wait_until(lambda: "Trying again" in str(events))
+        assert any("Trying again" in line for line in worker.stderr)
     finally:
         postgres.start()
     crawls.lift("s60")
-    assert worker() == CrawlOutcome(run=1)
+    assert finished(worker).returncode == 0
     silent.send_signal(signal.SIGCONT)
     assert finished(silent).returncode == 1
     assert crawls.reports() == uninterrupted

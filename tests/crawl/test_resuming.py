@@ -3,6 +3,7 @@
 import json
 import resource
 import signal
+import subprocess
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,14 @@ from skillsleuth.model.crawl import CrawlState
 from skillsleuth.storage import Store
 from skillsleuth.web.review.app import create_app
 from skillsleuth.workflows.crawl.monitor import LARGEST_BATCH
-from tests.support.crawls import ROWS, STATIC, finished, kill_and_see_all_die, listing
+from tests.support.crawls import (
+    ROWS,
+    STATIC,
+    WORKER_PROCESSES,
+    finished,
+    kill_and_see_all_die,
+    listing,
+)
 
 pytestmark = pytest.mark.process
 
@@ -29,7 +37,7 @@ def test_sigkill_at_several_points(crawls, uninterrupted):
         process = crawls.start(*COMMAND)
         crawls.await_skill(held)
         assert crawls.status().state is CrawlState.RUNNING
-        assert kill_and_see_all_die(process) >= 2
+        assert kill_and_see_all_die(process) >= WORKER_PROCESSES
         assert crawls.status().state is CrawlState.KILLED
         crawls.lift(held)
     assert "killed" in crawls.run("status").stdout
@@ -68,7 +76,9 @@ def test_a_disk_that_fills_up(crawls, uninterrupted):
     crawls.run(*COMMAND[:-1], 0, "--limit", 1, "--until", "0s")  # only makes the database
     room = Path(crawls.db).stat().st_size + 110_000
     cramped = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
-    full = finished(crawls.start(*COMMAND, "--fail-on", "never", preexec_fn=cramped))
+    # No fork, so this is also the test that a command and its worker can start from nothing.
+    anew = {"popen": subprocess.Popen, "preexec_fn": cramped}
+    full = finished(crawls.start(*COMMAND, "--fail-on", "never", **anew))
     assert (full.returncode, "is full" in full.stderr) == (3, True), full.stderr
     assert 1 < crawls.status().progress.done < len(ROWS)
     crawls.run(*COMMAND)

@@ -24,13 +24,16 @@ from skillsleuth.model.filter import Filter
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling.liveness import is_running
 from skillsleuth.workflows.crawl.summary import crawl_status
-from tests.support.commands import SHOW_BUGS, fresh_process_state, without_a_bug
+from tests.support import fork_server
+from tests.support.commands import COMMAND, SHOW_BUGS, fresh_process_state, without_a_bug
 from tests.support.console import wait_until
 from tests.support.skills import manifest, write_files, write_skill
 
 ROOT = Path(__file__).parents[2]
 STATIC = ("--static", "--offline")
 FIRST_WAIT = 0.05
+# What descends from a started command with one worker: that, its reaper, and any fork server.
+WORKER_PROCESSES = 2 + fork_server.CAN_FORK
 _PLUG_IN = {
     "traps-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: traps\nVersion: 1\n",
     "traps-1.dist-info/entry_points.txt": "[skillsleuth.rules]\ntrap = tests.support.traps:trap\n",
@@ -88,9 +91,9 @@ class Crawls:
             writer.writerows(rows)
         return name
 
-    def start(self, *arguments, before=(), **options):
-        command = [*before, sys.executable, "-m", "skillsleuth", *map(str, arguments)]
-        process = subprocess.Popen(
+    def start(self, *arguments, popen=fork_server.popen, **options):
+        command = [*COMMAND, *map(str, arguments)]
+        process = popen(
             command if "--db" in command else [*command, "--db", self.db],
             cwd=self.folder,
             env=self.env,
@@ -125,19 +128,19 @@ class Crawls:
         (self._traps / skill_id).unlink()
 
     def judged(self):
-        """Each time that a skill was judged: its id, the process, and that one's supervisor."""
+        """Each time that a skill was judged: its id, and the process's."""
         return [line.split() for line in (self._traps / "judged").read_text().splitlines()]
 
     def is_any_hung(self):
         return any(is_running(int(file.name[5:])) for file in self._traps.glob("hung-*"))
 
     def times_judged(self):
-        return Counter(skill_id for skill_id, *_ in self.judged())
+        return Counter(skill_id for skill_id, _ in self.judged())
 
     def await_skill(self, skill_id):
-        """Returns the ids of the process that has reached it, and of its supervisor."""
+        """Returns the id of the process that has reached it."""
         self.await_that(lambda: skill_id in self.times_judged())
-        return next(tuple(map(int, pids)) for s, *pids in self.judged()[::-1] if s == skill_id)
+        return int(dict(self.judged())[skill_id])
 
     def await_that(self, condition):
         """Fails at once, and with its words, if the latest command ends first."""

@@ -11,7 +11,7 @@ from skillsleuth.detectors import Rule
 def check(case):
     folder = Path(os.environ["TRAPS"])
     with (folder / "judged").open("a") as log:
-        log.write(f"{case.skill.id} {os.getpid()} {os.getppid()}\n")
+        log.write(f"{case.skill.id} {os.getpid()}\n")
     trap = folder / case.skill.id
     kind, has_more, later = trap.read_text().partition(",") if trap.exists() else ("", "", "")
     if has_more:
