@@ -11,6 +11,8 @@ SOURCE = Path(skillsleuth.__file__).parent
 
 def compared_with(words, source):
     """The lines that compare something with one of these words, or match it against one."""
+    if not any(f'"{word}"' in source for word in words):  # which is quicker than to parse it
+        return []
     return [
         test.lineno
         for test in ast.walk(ast.parse(source))

@@ -27,15 +27,23 @@ from typing import NamedTuple
 from skillsleuth.workflows.crawl import process as worker_process
 
 CAN_FORK = sys.platform == "linux"  # macOS's own libraries do not survive it
+# What many forks would import. One that is missing here only costs time.
 PRELOADED = (
-    "skillsleuth.cli.main",
+    "httpcore",
+    "httpx",
     "skillsleuth.cli.audit",
     "skillsleuth.cli.crawl",
+    "skillsleuth.cli.crawl_progress",
+    "skillsleuth.cli.main",
+    "skillsleuth.explorer.explorer",
+    "skillsleuth.reports.crawl_summary",
+    "skillsleuth.storage.crawling.procrastinating",
     "skillsleuth.transports.local",
-    "skillsleuth.workflows.crawl.joining",
-    "skillsleuth.workflows.crawl.policies",
+    "skillsleuth.workflows.audit.confirm",
     "skillsleuth.workflows.crawl.run",
     "skillsleuth.workflows.crawl.runner",
+    "skillsleuth.workflows.results.export",
+    "sqlalchemy.dialects.postgresql",
     "sqlalchemy.dialects.sqlite",
     "spacy",
 )
