@@ -142,12 +142,10 @@ def _damaged_packages() -> Iterator[Check]:
 
 def _size(folder: Path) -> int:
     total = 0
-    with suppress(OSError):
-        # By descriptor, since skills' packages have many thousands of long paths.
-        for _, _, names, parent in os.fwalk(os.path.realpath(folder)):
-            for name in names:
-                with suppress(OSError):  # an install may be moving files
-                    total += os.lstat(name, dir_fd=parent).st_size
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):  # an install may be moving files
+                total += os.lstat(f"{parent}/{name}").st_size
     return total
 
 
