@@ -18,6 +18,7 @@ from tests.docs.manual import PAGES, ROOT, commands_of
 from tests.docs.stand_ins import SERVERS, StandIns
 from tests.docs.working_folder import furnish
 from tests.support.commands import run_command
+from tests.support.console import shared_browser
 from tests.support.smapi import TOKEN
 
 pytestmark = pytest.mark.models
@@ -99,7 +100,7 @@ def serve_one_visitor(folder, arguments):
 @pytest.mark.parametrize("page", list(pages_with_commands()))
 def test_a_pages_commands_run_and_print_what_it_shows(page, furnished, done, tmp_path):
     folder = shutil.copytree(furnished, tmp_path / "reader")
-    with ExitStack() as stack:
+    with shared_browser(), ExitStack() as stack:
         stand_ins = StandIns(folder, stack)
         for command in commands_of(page):
             name, *options = command.arguments
