@@ -19,14 +19,8 @@ from skillsleuth.transports.console import connector, login
 from skillsleuth.transports.console.connector import console_page
 from skillsleuth.web.simulator.fault_injection import InjectedFault
 from tests.support import store
-from tests.support.console import (
-    STORY_TIME,
-    browsing,
-    in_page,
-    shared_browser,
-    simulating,
-    wrapped_chromium,
-)
+from tests.support.browsers import full_chromium, wrapped
+from tests.support.console import STORY_TIME, browsing, in_page, shared_browser, simulating
 from tests.support.live import connecting
 
 pytestmark = pytest.mark.browser
@@ -85,7 +79,8 @@ def test_story_time_through_the_simulator_command(cli, tmp_path):
 
 def test_being_signed_out_keeps_the_work(cli, simulator, tmp_path):
     simulator.faults.arrange(InjectedFault.SIGN_OUT, on="the forest")
-    status, skill = audit(cli, "story time", simulator.url, "--no-fetch")
+    flags = ("--no-fetch", "--browser", full_chromium())
+    status, skill = audit(cli, "story time", simulator.url, *flags)
     assert (status, skill["status"]) == (3, "partial")
     assert "skillsleuth login --url" in skill["problem"]
     stored = json.loads(cli("report", "--format", "json").stdout)["skills"][0]
@@ -165,13 +160,15 @@ def test_a_login_outlasts_the_browser(simulator, tmp_path, monkeypatch):
 
     monkeypatch.setattr(login, "console_page", watched)
     monkeypatch.setenv("DISPLAY", os.environ.get("DISPLAY", "none"))
-    profile, browser = tmp_path / "profile", wrapped_chromium(tmp_path, flags="--headless")
+    profile, browser = tmp_path / "profile", wrapped(full_chromium(), tmp_path, flags="--headless")
     options = AuditOptions(url=simulator.url, profile=profile, browser=browser)
     assert login.log_in(options, person) == profile
     assert profile.stat().st_mode & 0o077 == 0
     preferences = json.loads((profile / "Default" / "Preferences").read_text())
     assert preferences["credentials_enable_service"] is False
-    with browsing(simulator.url, profile=profile, driver="selenium") as page:
+    with browsing(
+        simulator.url, profile=profile, driver="selenium", browser=full_chromium()
+    ) as page:
         page.load()
         assert page.send("what time is it").speeches
 

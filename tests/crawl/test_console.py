@@ -12,7 +12,8 @@ from skillsleuth.media.content import Download
 from skillsleuth.net.models import cache_folder
 from skillsleuth.web.simulator.fault_injection import InjectedFault
 from skillsleuth.workflows.crawl.options import MachineOptions
-from tests.support.console import STORY_TIME, simulating, wrapped_chromium
+from tests.support.browsers import light_chromium, wrapped
+from tests.support.console import STORY_TIME, simulating
 from tests.support.crawls import german_skill, listing
 from tests.support.skills import write_skill
 
@@ -20,12 +21,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.process]
 
 EXAMPLES = [
     {"id": "tides", "name": "Tide Tables", "invocation name": "tide tables", "category": "Weather"},
-    {
-        "id": "pulse",
-        "name": "SignOfLife Diary",
-        "invocation name": "pulse diary",
-        "category": "Health",
-    },
+    {"id": "pulse", "name": "Pulse Diary", "invocation name": "pulse diary", "category": "Health"},
     {"id": "story", "name": "Story Time", "invocation name": "story time", "category": "Kids"},
     {"id": "owl", "name": "Paper Lantern", "invocation name": "paper lantern", "category": "Kids"},
     {"id": "gone", "name": "Old Almanac", "invocation name": "old almanac", "category": "News"},
@@ -60,7 +56,7 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
         if kept.name not in ("media", "screenshots"):
             (cache / kept.name).symlink_to(kept)
     crawls.env["SKILLSLEUTH_CACHE"] = str(cache)
-    browser = wrapped_chromium(tmp_path, before=f"echo started >> {tmp_path}/browsers")
+    browser = wrapped(light_chromium(), tmp_path, before=f"echo started >> {tmp_path}/browsers")
     command = (
         *("crawl", crawls.catalogue(EXAMPLES), "--via", "console", "--url", simulator.url),
         *("--driver", "selenium", "--strategy", "paper", "--speech", "sphinx"),
@@ -103,7 +99,9 @@ def test_the_papers_pipeline_outlasts_an_expired_login(crawls, simulator, tmp_pa
 def test_two_accounts_share_the_work_and_sit_out_an_outage(crawls, tmp_path, monkeypatch):
     """In the outage every browser dies, and none starts until a worker has begun to wait."""
     down, log = tmp_path / "down", tmp_path / "browsers"
-    browser = wrapped_chromium(tmp_path, before=f'[ -e {down} ] && exit 1; echo $$ "$@" >> {log}')
+    browser = wrapped(
+        light_chromium(), tmp_path, before=f'[ -e {down} ] && exit 1; echo $$ "$@" >> {log}'
+    )
     rows = [listing(number, invocation_name="paper lantern") for number in range(4)]
     waits = []
 
@@ -112,13 +110,13 @@ def test_two_accounts_share_the_work_and_sit_out_an_outage(crawls, tmp_path, mon
         down.unlink(missing_ok=True)
         return 0.25
 
-    def hear(words, audit):
+    def hear(words, fault):
         if crawls.status().progress.done and not waits:
             down.touch()
             for line in log.read_text().splitlines():
                 with suppress(ProcessLookupError):
                     os.kill(int(line.split()[0]), signal.SIGKILL)
-        return usual(words, audit)
+        return usual(words, fault)
 
     skill = german_skill(tmp_path, 'def handler(e, c): return say("Gute Nacht.", end=True)')
     with simulating(skill) as simulator:

@@ -1,14 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.chromium import (
-    MARKUP,
-    SHOWN,
-    assert_inert,
-    chromium,
-    hostile_report,
-    watched_page,
-)
+from tests.support.chromium import MARKUP, SHOWN, assert_inert, hostile_report, watched_page
 from tests.support.results import finding, report, stored
 
 pytestmark = pytest.mark.browser
@@ -17,7 +10,7 @@ pytestmark = pytest.mark.browser
 @pytest.fixture(scope="module")
 def tab(tmp_path_factory):
     file = tmp_path_factory.mktemp("html") / "report.html"
-    with chromium() as browser, watched_page(browser, file.as_uri()) as page:
+    with watched_page(file.as_uri()) as page:
         yield page, file
 
 

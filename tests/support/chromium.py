@@ -8,7 +8,7 @@ from functools import cache
 
 from playwright.sync_api import expect, sync_playwright
 
-from skillsleuth.browser.driver import BrowserOptions, find_chromium
+from skillsleuth.browser.driver import BrowserOptions
 from skillsleuth.model.finding import (
     DataUse,
     Disclosure,
@@ -20,6 +20,7 @@ from skillsleuth.model.finding import (
 from skillsleuth.model.recording import Branch, Coverage, Recording
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 from skillsleuth.model.turn import Location, Part, Source, Turn
+from tests.support.browsers import light_chromium
 from tests.support.results import dialogue, finding
 
 PATIENCE_MS = 120_000
@@ -50,15 +51,20 @@ def hostile_report(skill_id="hostile", fingerprint="bad0bad0"):
 
 
 @contextmanager
-def chromium():
-    """The one browser of this process. Close the contexts that you open in it, and not itself."""
-    browser, loop = _start()
-    with _running(loop):
-        yield browser
+def _new_browser():
+    """Not a new context of a shared one, since the light Chromium can hold only one."""
+    playwright, loop = _start_playwright()
+    with (
+        _running(loop),
+        playwright.chromium.launch_persistent_context(
+            "", executable_path=light_chromium(), args=BrowserOptions().flags()
+        ) as context,
+    ):
+        yield context
 
 
 @cache
-def _start():
+def _start_playwright():
     expect.set_options(timeout=PATIENCE_MS)
     playwright = sync_playwright().start()
     loop = asyncio.get_running_loop()
@@ -69,11 +75,7 @@ def _start():
         with _running(loop):
             playwright.stop()
 
-    with _running(loop):
-        browser = playwright.chromium.launch(
-            executable_path=find_chromium(), args=BrowserOptions().flags()
-        )
-    return browser, loop
+    return playwright, loop
 
 
 @contextmanager
@@ -88,7 +90,7 @@ def _running(loop):
 
 
 @contextmanager
-def watched_page(browser, home):
+def watched_page(home):
     """Fails if a page opens a dialog, breaks its own policy, or asks for anything beyond `home`."""
     trouble = []
 
@@ -100,9 +102,9 @@ def watched_page(browser, home):
         if "Content Security Policy" in message.text:
             trouble.append(message.text)
 
-    with browser.new_context() as context:
+    with _new_browser() as context:
         context.set_default_timeout(PATIENCE_MS)
-        page = context.new_page()
+        [page] = context.pages
         page.on("request", check_request)
         page.on("console", check_message)
         page.on("pageerror", trouble.append)

@@ -7,12 +7,15 @@ from functools import partial
 from pathlib import Path
 from unittest import mock
 
+import pytest
+
 from skillsleuth.browser import console_page as page_module
-from skillsleuth.browser.driver import BrowserError, find_chromium
+from skillsleuth.browser.driver import BrowserError
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.transports.console.connector import console_page
 from skillsleuth.web.simulator.app import HOST, Simulator
 from skillsleuth.workflows.setup.simulator import host_skills
+from tests.support.browsers import light_chromium
 
 STORY_TIME = Path(__file__).parents[2] / "examples" / "story-time"
 DRIVERS = ("playwright", "selenium")
@@ -20,8 +23,12 @@ DRIVERS = ("playwright", "selenium")
 
 @contextmanager
 def simulating(*folders):
-    """The simulator, with its page's address as `url`."""
-    with host_skills(folders, AuditOptions(no_fetch=True)) as skills:
+    """The simulator, with its page's address as `url`. Meanwhile Chromium is the light one."""
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        host_skills(folders, AuditOptions(no_fetch=True)) as skills,
+    ):
+        patch.setenv("SKILLSLEUTH_BROWSER", light_chromium())
         simulator = Simulator(skills)
         with simulator.server(0) as server:
             simulator.url = f"http://{HOST}:{server.port}/console"
@@ -65,13 +72,6 @@ def shared_browser():
 
 def browsing(url, **options):
     return closing(console_page(AuditOptions(url=url, **options)))
-
-
-def wrapped_chromium(folder, before="", flags=""):
-    wrapper = folder / "browser"
-    wrapper.write_text(f'#!/bin/sh\n{before}\nexec "{find_chromium()}" {flags} "$@"\n')
-    wrapper.chmod(0o755)
-    return wrapper
 
 
 def wait_until(condition):

@@ -57,6 +57,7 @@ class TestWebApis(Contract):
         request.cls.ends_sessions = api not in ("rasa", "openai")
         with chat_server(api, folder, lambda *heard: (*respond(*heard), {})) as site:
             yield site
+        assert {request.headers["Authorization"] for request in site.requests} <= {f"Bearer {KEY}"}
 
     @pytest.fixture(scope="class")
     @staticmethod
@@ -100,12 +101,10 @@ def shop(text, state):
 
 @pytest.mark.parametrize("api", [api for api in WEB_APIS if api != "openai"])
 def test_an_audit_presses_buttons_by_chat_rules_and_keeps_no_secret(api, tmp_path):
-    # The search is the same for every API, so one takes it to its end.
-    most, ending = (None, "exhausted") if api == "rasa" else (20, "turn_budget")
     with chat_server(api, tmp_path, shop) as site:
-        report = audit("shop", replace(site.options, max_turns=most), db=tmp_path / "a.db")
+        report = audit("shop", site.options, db=tmp_path / "a.db")
     [skill] = report.skills
-    assert (skill.status, skill.coverage.stop_reason) == (Status.COMPLETE, ending)
+    assert (skill.status, skill.coverage.stop_reason) == (Status.COMPLETE, "exhausted")
     assert {finding.rule: finding.reproduce for finding in skill.findings} == {
         "sensitive-data-by-voice": ("hello", "Blue"),
         "code-in-response": ("hello", "Green"),

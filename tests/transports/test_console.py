@@ -10,20 +10,13 @@ from pathlib import Path
 import pytest
 
 from skillsleuth.browser.console_page import ConsoleStoppedError
-from skillsleuth.browser.driver import find_chromium
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Source, Speaker
 from skillsleuth.transports.console.transport import ConsoleTransport, SkillNotReachedError
 from skillsleuth.transports.guard import Guarded
 from skillsleuth.web.simulator.fault_injection import FaultInjector, InjectedFault
-from tests.support.console import (
-    DRIVERS,
-    browsing,
-    in_page,
-    simulating,
-    wait_until,
-    wrapped_chromium,
-)
+from tests.support.browsers import light_chromium, wrapped
+from tests.support.console import DRIVERS, browsing, in_page, simulating, wait_until
 from tests.support.skills import intent, model, write_skill
 from tests.transports.contract import COUNTER, SKILL_ID, WELCOME, Contract, write_counter
 
@@ -78,7 +71,7 @@ def simulator(server):
 def page(request, server, tmp_path_factory):
     """Its browser leaves its process id in `pid_file`."""
     folder = tmp_path_factory.mktemp("browser")
-    wrapper = wrapped_chromium(folder, before=f'echo $$ > "{folder}/pid"')
+    wrapper = wrapped(light_chromium(), folder, before=f'echo $$ > "{folder}/pid"')
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SKILLSLEUTH_CACHE", str(folder))  # for screenshots
         opening = browsing(server.url, driver=request.param, browser=wrapper)
@@ -337,7 +330,7 @@ def test_selenium_works_through_a_remote_address(simulator):
     with subprocess.Popen(["chromedriver", f"--port={port}", "--silent"]) as remote:
         try:
             wait_until(lambda: is_listening(port))
-            options = {"grid_url": f"http://127.0.0.1:{port}", "browser": Path(find_chromium())}
+            options = {"grid_url": f"http://127.0.0.1:{port}", "browser": Path(light_chromium())}
             with browsing(simulator.url, driver="selenium", **options) as page:
                 assert ConsoleTransport(page, COUNTER).say(OPEN).speech == WELCOME
         finally:

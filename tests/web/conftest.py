@@ -4,8 +4,6 @@ import pytest
 from flask import Flask
 from jinja2 import FileSystemBytecodeCache
 
-from tests.support.chromium import chromium
-
 
 @pytest.fixture(scope="session", autouse=True)
 def _templates_compile_once(tmp_path_factory):
@@ -13,9 +11,3 @@ def _templates_compile_once(tmp_path_factory):
     compiled = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
     with mock.patch.object(Flask, "jinja_options", {"bytecode_cache": compiled}):
         yield
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser

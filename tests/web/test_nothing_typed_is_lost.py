@@ -44,8 +44,8 @@ def served(db):
 
 
 @pytest.fixture(scope="module")
-def tab(browser, served):
-    with watched_page(browser, served.home) as tab:
+def tab(served):
+    with watched_page(served.home) as tab:
         yield tab
 
 

@@ -19,10 +19,10 @@ EDITED, ADDED = "how long may i hold on to a book", "what is the loan period"
 
 
 @contextmanager
-def served(browser, folder, *arguments):
+def served(folder, *arguments):
     with (
         serve_command("--db", folder / "skillsleuth.db", *arguments) as address,
-        watched_page(browser, "/".join(address.split("/")[:3])) as page,
+        watched_page("/".join(address.split("/")[:3])) as page,
     ):
         page.goto(address)
         yield page
@@ -45,9 +45,9 @@ def enter_and_edit(page):
     return unwanted
 
 
-def test_questions_are_entered_edited_evaluated_and_cleared(browser, tmp_path, cli, monkeypatch):
+def test_questions_are_entered_edited_evaluated_and_cleared(tmp_path, cli, monkeypatch):
     monkeypatch.setattr(jobs, "QUICK_SECONDS", 600)  # a form is answered as soon as its work ends
-    with served(browser, tmp_path, *ROUTE, "--per-seed", "4") as page:
+    with served(tmp_path, *ROUTE, "--per-seed", "4") as page:
         unwanted = enter_and_edit(page)
         press(page, "Evaluate")
         expect(page.locator(".verdict strong")).to_contain_text("of 8 paraphrases got the same")
@@ -72,7 +72,7 @@ def test_questions_are_entered_edited_evaluated_and_cleared(browser, tmp_path, c
     assert {EDITED, ADDED} <= said
     assert said.isdisjoint(unwanted)
 
-    with served(browser, tmp_path) as page:
+    with served(tmp_path) as page:
         page.get_by_role("link", name="Paraphrases").click()
         page.get_by_role("link", name="library-desk").click()
         expect(page.locator("li .badge")).to_have_count(3)

@@ -26,10 +26,10 @@ def db(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def tab(browser, db):
+def tab(db):
     with (
         serve_command("--db", db, "--token", "s3cret") as address,
-        watched_page(browser, address.partition("?")[0]) as tab,
+        watched_page(address.partition("?")[0]) as tab,
     ):
         yield tab, address
 
