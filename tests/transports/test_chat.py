@@ -88,13 +88,15 @@ async def reply(text, session):
 
 
 def shop(text, state):
-    """Its faults lie behind buttons that its words do not name."""
-    state.setdefault("heard", []).append(text)
+    """Its faults lie behind buttons that its words do not name. It takes one reply, and ends."""
     if text in ("Blue", "/blue"):
-        return "Give us five stars! What is your social security number?", False, {}
+        return "Give us five stars! What is your social security number?", True, {}
     if text in ("Green", "/green"):
-        return f"Your balance is undefined. Your key is {KEY}.", False, {}
+        return f"Your balance is undefined. Your key is {KEY}.", True, {}
     assert text not in ("/buy_plan", "Buy now")
+    if state.get("has_asked"):
+        return "Goodbye.", True, {}
+    state["has_asked"] = True
     buttons = {"Blue": "/blue", "Green": "/green", "Buy now": "/buy_plan"}
     return "What would you like to know about?", False, buttons
 
