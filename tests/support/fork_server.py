@@ -206,10 +206,24 @@ def _run(request):
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
 
 
+def _compile_common_patterns():
+    """With an empty cache of models, since a loaded one has threads."""
+    from skillsleuth.model.events import ignore
+    from skillsleuth.model.turn import Source
+    from skillsleuth.workflows.inspect.explain import Explainer
+
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["SKILLSLEUTH_CACHE"] = empty
+        explainer = Explainer(ignore, baseline=False, tagger="spacy", offline=True)
+        for source in (Source.SPEECH, Source.DESCRIPTION):
+            explainer.explain("Please give us five stars! What is your name? Say a tale.", source)
+
+
 def _main():
     gc.disable()
     for name in PRELOADED:
         import_module(name)
+    _compile_common_patterns()
     gc.freeze()
     gc.enable()
     request = _serve(socket.socket(fileno=os.dup(0)))
