@@ -10,6 +10,7 @@ from skillsleuth.workflows.audit.run import run_audit
 from skillsleuth.workflows.replay.records import Overrides
 from skillsleuth.workflows.replay.run import look_up, replay
 from skillsleuth.workflows.results.origins import options_of, origin_of
+from tests.support.browsers import light_chromium
 from tests.support.live import stored
 
 QUESTION = "Shall we begin?"
@@ -55,7 +56,8 @@ def test_a_yes_that_would_now_buy_something_is_not_said(seen, tmp_path):
 
 @pytest.mark.browser
 @pytest.mark.models
-def test_a_console_that_does_not_load_leaves_no_secret(tmp_path):
+def test_a_console_that_does_not_load_leaves_no_secret(tmp_path, monkeypatch):
+    monkeypatch.setenv("SKILLSLEUTH_BROWSER", light_chromium())
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         url = f"http://me:hunter2@127.0.0.1:{closed.getsockname()[1]}/?token=swordfish"
