@@ -26,7 +26,8 @@ from skillsleuth.emulator.hosts.runtimes import find_node  # noqa: E402
 from skillsleuth.emulator.hosts.sandbox import confine  # noqa: E402
 from skillsleuth.emulator.hosts.variables import skill_variables  # noqa: E402
 from skillsleuth.explorer.explorer import Explorer, SearchPlan, Strategy  # noqa: E402
-from skillsleuth.explorer.questions import DefaultReader, PaperReader  # noqa: E402
+from skillsleuth.explorer.questions.default import DefaultReader  # noqa: E402
+from skillsleuth.explorer.questions.paper import PaperReader  # noqa: E402
 from skillsleuth.listings.folder import SkillFolder  # noqa: E402
 from skillsleuth.model.scenario import Scenario  # noqa: E402
 from tests.support.generated import generate_scenes, write_generated  # noqa: E402

@@ -13,7 +13,8 @@ from pathlib import Path
 from stanza.models import tagger
 
 from skillsleuth.corpora.personas import Persona
-from skillsleuth.explorer.questions import PaperReader, QuestionType
+from skillsleuth.explorer.questions.paper import PaperReader
+from skillsleuth.explorer.questions.understanding import QuestionType
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.tagging import load_tagger
 from skillsleuth.net.models import ModelCache

@@ -21,15 +21,15 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.corpora.questions import WEIGHTS, Prompt, labelled_prompts
-from skillsleuth.explorer.questions import DefaultReader, PaperReader, QuestionReader, QuestionType
 from skillsleuth.explorer.questions.candidates import Candidate, find_options
 from skillsleuth.explorer.questions.clauses import read_clauses
-from skillsleuth.explorer.questions.default import Models
+from skillsleuth.explorer.questions.default import DefaultReader, Models
 from skillsleuth.explorer.questions.network import Network, sigmoid
-from skillsleuth.explorer.questions.paper import PaperModels, keyword_vector
+from skillsleuth.explorer.questions.paper import PaperModels, PaperReader, keyword_vector
 from skillsleuth.explorer.questions.parsing import parse_response, type_by_rules, type_features
 from skillsleuth.explorer.questions.ranker import Ranker
 from skillsleuth.explorer.questions.signatures import SignatureClassifier, signature
+from skillsleuth.explorer.questions.understanding import QuestionReader, QuestionType
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.tagging import Tagged, load_tagger
 from skillsleuth.language.text import words

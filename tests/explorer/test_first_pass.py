@@ -5,7 +5,7 @@ import pytest
 from skillsleuth import AuditOptions, audit
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer.explorer import Explorer, SearchPlan
-from skillsleuth.explorer.questions import DefaultReader
+from skillsleuth.explorer.questions.default import DefaultReader
 from tests.support.generated import PLACES
 from tests.support.skills import ENGINES, intent, manifest, model, transport_for, write_skill
 

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillsleuth.corpora.personas import Persona
-from skillsleuth.explorer.questions import DefaultReader, QuestionType
+from skillsleuth.explorer.questions.default import DefaultReader
+from skillsleuth.explorer.questions.understanding import QuestionType
 from skillsleuth.language.engines import Engines
 from skillsleuth.net.models import ModelCache
 
@@ -148,7 +149,7 @@ def test_any_text_gives_distinct_replies_that_are_not_blank(understand, text):
 @pytest.mark.process
 def test_no_heavy_library_is_imported():
     program = (
-        "import sys; from skillsleuth.explorer.questions import DefaultReader;"
+        "import sys; from skillsleuth.explorer.questions.default import DefaultReader;"
         "from skillsleuth.corpora.personas import Persona;"
         "DefaultReader(None, Persona()).understand('Tea or coffee?');"
         "print({'spacy', 'sklearn', 'scipy', 'onnxruntime'} & set(sys.modules))"

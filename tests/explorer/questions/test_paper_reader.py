@@ -1,9 +1,9 @@
 import pytest
 
 from skillsleuth.corpora.personas import Persona
-from skillsleuth.explorer.questions import PaperReader, QuestionType
-from skillsleuth.explorer.questions.paper import keyword_vector
+from skillsleuth.explorer.questions.paper import PaperReader, keyword_vector
 from skillsleuth.explorer.questions.signatures import SignatureClassifier
+from skillsleuth.explorer.questions.understanding import QuestionType
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,9 @@ import pytest
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.corpora.questions import labelled_prompts, word_lists
-from skillsleuth.explorer.questions import DefaultReader, QuestionType
+from skillsleuth.explorer.questions.default import DefaultReader
 from skillsleuth.explorer.questions.topics import topic_replies
+from skillsleuth.explorer.questions.understanding import QuestionType
 from skillsleuth.language.text import words
 
 

@@ -188,7 +188,9 @@ class Auditor:
 
     def _explorer(self, skill: Skill, transport: Transport) -> "Explorer":
         from skillsleuth.explorer.explorer import Explorer, SearchPlan, Strategy
-        from skillsleuth.explorer.questions import DefaultReader, PaperReader, QuestionReader
+        from skillsleuth.explorer.questions.default import DefaultReader
+        from skillsleuth.explorer.questions.paper import PaperReader
+        from skillsleuth.explorer.questions.understanding import QuestionReader
 
         options, engines, persona = self._options, self._resources.engines, self._resources.persona
         if options.strategy == "paper":

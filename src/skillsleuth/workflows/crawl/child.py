@@ -1,6 +1,7 @@
 """A worker process: it does the jobs that its supervisor sends, in order, one at a time."""
 
 import gc
+import logging
 import sys
 import time
 from contextlib import closing, suppress
@@ -54,6 +55,8 @@ def serve(channel: Connection) -> None:
 def main(channel: Connection) -> None:
     """Its last words, if any, are a line on what brought it down."""
     outlast_readers(has_result=False)
+    # Whoever listed the skills has told of each guessed encoding.
+    logging.getLogger("skillsleuth.files.text").disabled = True
     gc.set_threshold(50_000)
     try:
         with suppress(EOFError, ConnectionError):  # the supervisor is gone

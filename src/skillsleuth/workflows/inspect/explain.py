@@ -6,13 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from skillsleuth.corpora.personas import Persona
-from skillsleuth.explorer.questions import (
-    DefaultReader,
-    PaperReader,
-    QuestionReader,
-    QuestionType,
-    Understanding,
-)
+from skillsleuth.explorer.questions.default import DefaultReader
+from skillsleuth.explorer.questions.paper import PaperReader
+from skillsleuth.explorer.questions.understanding import QuestionReader, QuestionType, Understanding
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.speakers import Attribution, attribute_speech, is_rejection
 from skillsleuth.model.events import Listener
