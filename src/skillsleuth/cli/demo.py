@@ -42,6 +42,7 @@ def demo(
     try:
         audit(
             skill=folder,
+            no_fetch=True,  # their URLs are placeholders
             offline=offline,
             allow_unsandboxed=True,  # the examples are our own code, and a copy is always new
             report_format=report_format,

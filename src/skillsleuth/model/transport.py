@@ -37,6 +37,7 @@ class Capabilities:
     live: bool = True  # turns have consequences, so they are guarded
     slow: bool = True  # it gets a smaller budget
     unsigned: bool = False  # its requests lack Amazon's signature, and should be refused
+    by_skill_id: bool = False  # the user's own login reaches it, by its id and stage
     one_per_account: bool = False  # an account holds one conversation at a time
 
 

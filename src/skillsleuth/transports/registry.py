@@ -46,7 +46,8 @@ TRANSPORTS = {
         "console.connector:ConsoleConnector", Capabilities(sets_locale=False, one_per_account=True)
     ),
     "smapi": Row(
-        "smapi.connector:SmapiConnector", Capabilities(sees_intents=True, one_per_account=True)
+        "smapi.connector:SmapiConnector",
+        Capabilities(sees_intents=True, by_skill_id=True, one_per_account=True),
     ),
     "chat": Row(
         "chat.connector:ChatConnector", Capabilities(resets_user=True, platform=Platform.CHAT)

@@ -83,7 +83,7 @@ class CrawlPlan:
         via = self.options["via"]
         lacking = [f"--via {via}"] if via != own.via and not self.options["static"] else []
         stage = self.options.get("stage", own.stage)
-        if stage != own.stage and capabilities_of(via).one_per_account:
+        if stage != own.stage and capabilities_of(via).by_skill_id:
             lacking.append(f"--stage {stage}")
         if self.test_deployment and not own.test_deployment:
             lacking.append("--test-deployment")

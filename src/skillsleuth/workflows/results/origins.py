@@ -106,7 +106,7 @@ def _unconfirmed(
         if (value := getattr(stored, name)) and not getattr(given, name):
             yield f"{flag_of(name)} {shlex.quote(str(value))}"
     # Or else a stranger's folder would choose the skill that the user's own login reaches.
-    if transport.one_per_account and not any(o.skill_id or o.url for o in (stored, given)):
+    if transport.by_skill_id and not any(o.skill_id or o.url for o in (stored, given)):
         yield "--skill-id ID"
 
 
