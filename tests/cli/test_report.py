@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
+from skillsleuth.cli.display import exit_status
 from skillsleuth.cli.options import FailOn
-from skillsleuth.cli.report import exit_status
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Severity, Suppressed, Verdict

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.display import DISPLAY_FLAGS, Display
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.progress import show_progress
-from skillsleuth.cli.report import DISPLAY_FLAGS, Display
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.outputs.overwriting import Inputs, subject_named

@@ -10,9 +10,9 @@ import typer
 
 from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli import crawl_flags, selection_flags
+from skillsleuth.cli.display import DISPLAY_FLAGS, Display
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.output import ExitStatus, print_error
-from skillsleuth.cli.report import DISPLAY_FLAGS, Display
 from skillsleuth.cli.status import print_for_people
 from skillsleuth.model import limits
 from skillsleuth.model.errors import SkillSleuthError

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 import typer
 
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.display import Display
 from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus
-from skillsleuth.cli.report import Display
 from skillsleuth.reports.formats import Format
 from skillsleuth.workflows.outputs.overwriting import Inputs
 

@@ -9,11 +9,11 @@ import typer
 from skillsleuth.cli import audit_flags
 from skillsleuth.cli import options as shared
 from skillsleuth.cli import paraphrase_flags as flags
+from skillsleuth.cli.display import DISPLAY_FLAGS, Display
 from skillsleuth.cli.flag_groups import Flags, option, with_flags
 from skillsleuth.cli.output import write_whole
 from skillsleuth.cli.paraphrase_chat import Questions, ask_questions
 from skillsleuth.cli.progress import show_progress
-from skillsleuth.cli.report import DISPLAY_FLAGS, Display
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.workflows.outputs.overwriting import Inputs, subject_named

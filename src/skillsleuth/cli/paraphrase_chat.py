@@ -6,8 +6,8 @@ from typing import Annotated, BinaryIO, NoReturn
 
 import typer
 
+from skillsleuth.cli.display import Display, exit_status
 from skillsleuth.cli.progress import show_progress
-from skillsleuth.cli.report import Display, exit_status
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.formats import Format
 from skillsleuth.workflows.paraphrase.generate import PhrasingOptions

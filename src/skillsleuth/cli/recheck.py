@@ -4,9 +4,9 @@ import sys
 from typing import Annotated
 
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.display import DISPLAY_FLAGS, Display, print_run
 from skillsleuth.cli.flag_groups import with_flags
 from skillsleuth.cli.progress import show_progress
-from skillsleuth.cli.report import DISPLAY_FLAGS, Display, print_run
 from skillsleuth.model.filter import Filter
 from skillsleuth.workflows.outputs.overwriting import Inputs, sources_of_run
 

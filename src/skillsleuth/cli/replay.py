@@ -9,10 +9,10 @@ import typer
 
 from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.display import refuse_to_overwrite
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.output import ExitStatus, write_result
 from skillsleuth.cli.progress import show_progress
-from skillsleuth.cli.report import refuse_to_overwrite
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.reports.formats import DialogueFormat
 from skillsleuth.reports.inert import inert
