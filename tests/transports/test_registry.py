@@ -10,7 +10,6 @@ from skillsleuth.model.errors import InputError, InstallError, SignedOutError, U
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.skill import Platform
 from skillsleuth.model.transport import (
-    DEFAULT_TRANSPORT,
     IMPORTED,
     LISTING_ONLY,
     RESOLVER_ONLY,
@@ -94,7 +93,7 @@ def test_whatever_is_outside_the_sandbox_is_guarded(via):
 def test_the_manual_names_it(via, pytestconfig):
     pages = (pytestconfig.rootpath / "docs").rglob("*.md")
     manual = "\n".join(page.read_text(encoding="utf-8") for page in pages)
-    assert f"--via {via}" in manual or via == DEFAULT_TRANSPORT  # which needs no flag
+    assert f"--via {via}" in manual
 
 
 def test_an_unknown_transport_is_refused_with_the_choices():
