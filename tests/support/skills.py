@@ -2,18 +2,21 @@
 
 import json
 import textwrap
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 from skillsleuth.corpora.personas import Persona
-from skillsleuth.emulator.hosts.cache import PackageCache
-from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.language.engines import Engines
 from skillsleuth.listings.folder import SkillFolder
+from skillsleuth.listings.subject import Subject
+from skillsleuth.model.events import ignore
+from skillsleuth.model.limits import ANSWER_SECONDS
+from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
-from skillsleuth.transports.emulated import build_services
-from skillsleuth.transports.local import local_transport
+from skillsleuth.net.secrets import Secrets
+from skillsleuth.transports.connector import Target
+from skillsleuth.transports.registry import connector_for
 
 OPEN = "open paper lantern"
 ENGINES = Engines(ModelCache())
@@ -95,25 +98,14 @@ def write_skill(folder, *, python=None, node=None, interaction=None, listing=Non
 
 
 @contextmanager
-def transport_for(path, *, allow=(), env=None, **options):
+def transport_for(path, *, allow=(), env=None, answer_seconds=ANSWER_SECONDS, **options):
+    options = AuditOptions(env=env or {}, timeout=answer_seconds, **options)
     folder = SkillFolder(path)
     skill = folder.skill(folder.locales()[0])
-    fixtures = folder.fixtures(skill.locale)
+    subject = Subject(folder.path, (skill,), folder.config, folder)
     with HttpClient(allowed_hosts=allow) as client:
-        services = build_services(skill, fixtures, Persona(), client)
-        with (
-            closing(services.storage),
-            local_transport(
-                skill,
-                folder.code(),
-                resolver=LocalResolver(skill.model, ENGINES),
-                services=services,
-                fixtures=fixtures,
-                cache=PackageCache(),
-                env=folder.config.env | (env or {}),
-                **options,
-            ) as transport,
-        ):
+        target = Target(skill, subject, options, Secrets(), client, ENGINES, Persona(), ignore)
+        with connector_for(options).open(target) as transport:
             yield transport
 
 

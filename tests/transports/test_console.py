@@ -14,6 +14,7 @@ from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Source, Speaker
 from skillsleuth.transports.console.transport import ConsoleTransport, SkillNotReachedError
 from skillsleuth.transports.guard import Guarded
+from skillsleuth.transports.registry import capabilities_of
 from skillsleuth.web.simulator.fault_injection import FaultInjector, InjectedFault
 from tests.support.browsers import light_chromium, wrapped
 from tests.support.console import DRIVERS, browsing, in_page, simulating, wait_until
@@ -22,6 +23,7 @@ from tests.transports.contract import COUNTER, SKILL_ID, WELCOME, Contract, writ
 
 pytestmark = pytest.mark.browser
 
+CONSOLE = capabilities_of("console")
 OPEN = Contract.launch
 LANTERN = """
 def handler(event, context):
@@ -82,7 +84,7 @@ def page(request, server, tmp_path_factory):
 
 @pytest.fixture
 def transport(simulator, page):
-    return ConsoleTransport(page, COUNTER)
+    return ConsoleTransport(CONSOLE, page, COUNTER)
 
 
 @pytest.fixture
@@ -103,7 +105,7 @@ def talk(simulator, transport):
 @pytest.fixture
 def lantern(simulator, page):
     skill = simulator.alexa.skills[1].skill
-    conversation = Guarded(ConsoleTransport(page, skill), skill).open(Scenario())
+    conversation = Guarded(ConsoleTransport(CONSOLE, page, skill), skill).open(Scenario())
     conversation.say("open paper lantern")
     return conversation
 
@@ -185,7 +187,7 @@ def test_the_wrong_skill_is_reported_as_such(simulator, talk):
 def test_a_known_id_exposes_an_unannounced_skill(simulator, page):
     simulator.faults.arrange(InjectedFault.IMPOSTOR, on=OPEN)
     with pytest.raises(SkillNotReachedError, match=r"wrong skill opened: amzn1\S+ answered"):
-        ConsoleTransport(page, replace(COUNTER, id=SKILL_ID)).say(OPEN)
+        ConsoleTransport(CONSOLE, page, replace(COUNTER, id=SKILL_ID)).say(OPEN)
 
 
 @one_driver
@@ -263,7 +265,9 @@ def test_a_skill_that_cannot_be_opened_says_why(simulator, talk, page):
     with pytest.raises(SkillNotReachedError, match="needs account linking"):
         talk(OPEN)
     with pytest.raises(SkillNotReachedError, match="not reached: Alexa said"):
-        ConsoleTransport(page, replace(COUNTER, invocation_name="no such")).say("open no such")
+        ConsoleTransport(CONSOLE, page, replace(COUNTER, invocation_name="no such")).say(
+            "open no such"
+        )
 
 
 @pytest.mark.parametrize(
@@ -332,6 +336,6 @@ def test_selenium_works_through_a_remote_address(simulator):
             wait_until(lambda: is_listening(port))
             options = {"grid_url": f"http://127.0.0.1:{port}", "browser": Path(light_chromium())}
             with browsing(simulator.url, driver="selenium", **options) as page:
-                assert ConsoleTransport(page, COUNTER).say(OPEN).speech == WELCOME
+                assert ConsoleTransport(CONSOLE, page, COUNTER).say(OPEN).speech == WELCOME
         finally:
             remote.terminate()

@@ -39,7 +39,7 @@ class ConsoleConnector(Connector):
         if is_on_this_machine(url):
             client.allowed_hosts += (urlsplit(url).netloc,)
         try:
-            yield ConsoleTransport(self._page, skill)
+            yield ConsoleTransport(self.capabilities, self._page, skill)
         finally:
             client.allowed_hosts = allowed
 

@@ -12,6 +12,7 @@ from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
+from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import Fault, FaultKind, Part, Source, Speaker, Turn
 from skillsleuth.transports.connector import OpenTransport
 from skillsleuth.transports.console.speakers import (
@@ -20,7 +21,6 @@ from skillsleuth.transports.console.speakers import (
     attribute_reply,
     is_stock_alone,
 )
-from skillsleuth.transports.registry import capabilities_of
 
 _LIMITS = (
     "The console cannot reset its user or stay silent, and shows no intents, reprompts "
@@ -38,8 +38,8 @@ class SkillNotReachedError(UnreachableError):
 class ConsoleTransport(OpenTransport):
     """It is its own Conversation: a console has one user, who cannot be reset."""
 
-    def __init__(self, page: ConsolePage, skill: Skill) -> None:
-        super().__init__(capabilities_of("console"))
+    def __init__(self, capabilities: Capabilities, page: ConsolePage, skill: Skill) -> None:
+        super().__init__(capabilities)
         self._page = page
         self._skill = skill
         self._identity = SkillIdentity(skill)
