@@ -16,7 +16,7 @@ def written(name, value):
 
 
 def test_the_page_states_every_limit_and_no_other():
-    page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/limits.md").read_text(encoding="utf-8")
     stated = dict(re.findall(r"(?m)^\| `([A-Z_]+)` \| ([^|]+) \|", page))
     assert stated == {name: written(name, value) for name, value in LIMITS.items()}
 

@@ -205,7 +205,7 @@ class TestPlugIns:
         sys.modules.pop("house_rules", None)
 
     def test_the_documented_one_works(self, install, engines, request):
-        page = (request.config.rootpath / "docs/findings.md").read_text(encoding="utf-8")
+        page = (request.config.rootpath / "docs/guides/findings.md").read_text(encoding="utf-8")
         install(page.split("```python\n")[1].split("```")[0], "house_rules:no_old_name")
         judge = new_judge(engines)
 

@@ -31,11 +31,11 @@ def test_the_papers_twelve_policies_are_there():
 
 
 def test_the_reference_is_current(cli, request):
-    reference = (request.config.rootpath / "docs/rules.md").read_text(encoding="utf-8")
+    reference = (request.config.rootpath / "docs/reference/rules.md").read_text(encoding="utf-8")
 
     made = cli("rules", "--format", "markdown").stdout
 
-    assert reference == made, "run: scripts/run rules --format markdown > docs/rules.md"
+    assert reference == made, "run: scripts/run rules --format markdown > docs/reference/rules.md"
     assert "## Policies that need a human" in made
 
 

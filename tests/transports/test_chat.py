@@ -298,7 +298,7 @@ def reply(text):
 
 
 def test_the_chatbotai_package_is_audited_the_same_each_time(tmp_path, request):
-    manual = (request.config.rootpath / "docs/chat.md").read_text(encoding="utf-8")
+    manual = (request.config.rootpath / "docs/guides/chat.md").read_text(encoding="utf-8")
     options = function(tmp_path, manual.partition("```python")[2].partition("```")[0])
     first, second = (audit("eliza", replace(options, max_turns=120)) for _ in range(2))
     [skill] = json.loads(first.to_json())["skills"]

@@ -1,4 +1,4 @@
-"""The default paraphrase generator's lexicon. docs/generators.md explains the notation."""
+"""The default generator's lexicon. Its notation is in docs/explanations/generators.md."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Every limit on the size, nesting and time of input. docs/limits.md says what happens at each."""
+"""Every limit on the size, nesting and time of input. docs/reference/limits.md explains each."""
 
 KB, MB = 1 << 10, 1 << 20
 
