@@ -107,7 +107,7 @@ def watched_page(home):
         [page] = context.pages
         page.on("request", check_request)
         page.on("console", check_message)
-        page.on("pageerror", trouble.append)
+        page.on("pageerror", lambda error: trouble.append(error))  # older ones take no builtin
         page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
         yield page
     assert trouble == []

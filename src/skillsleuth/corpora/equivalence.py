@@ -12,7 +12,7 @@ FOLDER = load.DATA / "equivalence"
 WEIGHTS = FOLDER / "weights.toml"
 
 
-class Meaning(NamedTuple):
+class WordSense(NamedTuple):
     """Meanings of one `group` and `line` exclude each other."""
 
     group: str  # same, opposite, details or questions
@@ -78,14 +78,14 @@ def wording() -> RequestLexicon:
 
 
 @cache
-def meanings() -> Mapping[str, frozenset[Meaning]]:
+def meanings() -> Mapping[str, frozenset[WordSense]]:
     """Every meaning of each word or phrase."""
-    found: dict[str, set[Meaning]] = {}
+    found: dict[str, set[WordSense]] = {}
     for group, lines in load.table("equivalence/meanings").items():
         for number, line in enumerate(lines):
             for side, phrases in enumerate(line.split("|")):
                 for phrase in phrases.split(","):
-                    found.setdefault(phrase.strip(), set()).add(Meaning(group, number, side))
+                    found.setdefault(phrase.strip(), set()).add(WordSense(group, number, side))
     return {phrase: frozenset(some) for phrase, some in found.items()}
 
 

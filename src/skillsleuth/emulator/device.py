@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cache
+from typing import assert_never
 
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.emulator import connections, dialog
@@ -165,14 +166,19 @@ class Device:
 
 def _do_without_words(exchange: Exchange, action: Wordless) -> None:
     """An offer or a session lapses. With neither, the stream plays to its end, or a day passes."""
+    was_listening = exchange.user.offer or exchange.user.session
     if exchange.user.offer:
         exchange.update_user(offer=None)
     elif exchange.user.session:
         exchange.end_session("EXCEEDED_MAX_REPROMPTS")
-    elif action is not Wordless.NEXT_DAY:
-        finish_stream(exchange)
-    if action is Wordless.NEXT_DAY:
-        exchange.update_user(now=exchange.user.now + UNTIL_NEXT_DAY)
+    match action:
+        case Wordless.SILENCE | Wordless.AUDIO_ENDS:
+            if not was_listening:
+                finish_stream(exchange)
+        case Wordless.NEXT_DAY:
+            exchange.update_user(now=exchange.user.now + UNTIL_NEXT_DAY)
+        case _:
+            assert_never(action)
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Literal
 from skillsleuth.grammar.automata import Automata, State
 from skillsleuth.grammar.bounds import TooLargeError
 from skillsleuth.grammar.productions import START, Production, Productions, Symbol
-from skillsleuth.grammar.tree import Meaning
+from skillsleuth.grammar.tree import TranslationPart
 
 _MAX_SUSPECTS = 2_000
 _ROUNDS_OF_RECURSION = 3
@@ -24,7 +24,7 @@ class SentenceCount:
 def count_sentences(grammar: Productions) -> SentenceCount:
     groups = _recursive_groups(grammar)
     infinite = _is_infinite(grammar, groups)
-    if infinite and grammar.meaning is Meaning.NONE:
+    if infinite and grammar.meaning is TranslationPart.NONE:
         return SentenceCount("infinite")
     automata = Automata()
     try:

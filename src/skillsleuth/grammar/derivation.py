@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from skillsleuth.grammar import bounds
 from skillsleuth.grammar.productions import Production, Symbol
-from skillsleuth.grammar.tree import Meaning, spoken
+from skillsleuth.grammar.tree import TranslationPart, spoken
 from skillsleuth.model.grammar import GrammarTest
 
 
@@ -88,7 +88,7 @@ def wrap(
     return Derivation(production, children)
 
 
-def as_tests(derivations: Iterable[Derivation], meaning: Meaning) -> list[GrammarTest]:
+def as_tests(derivations: Iterable[Derivation], meaning: TranslationPart) -> list[GrammarTest]:
     tests = []
     translated = 0
     seen: set[Production] = set()
@@ -97,7 +97,7 @@ def as_tests(derivations: Iterable[Derivation], meaning: Meaning) -> list[Gramma
         bounds.SENTENCE.check(sum(production.own_size for production in used))
         covers = tuple(new.label for new in dict.fromkeys(used) if new.label and new not in seen)
         seen.update(used)
-        translation = None if meaning is Meaning.NONE else derivation.translation()
+        translation = None if meaning is TranslationPart.NONE else derivation.translation()
         translated += len(translation or "")
         bounds.TRANSLATED.check(translated)
         tests.append(GrammarTest(derivation.sentence(), translation, derivation.slots(), covers))

@@ -14,10 +14,10 @@ from skillsleuth.grammar.tree import (
     Choice,
     Grammar,
     Item,
-    Meaning,
     Reference,
     Repeat,
     Tag,
+    TranslationPart,
     group,
     spoken,
     walk,
@@ -142,7 +142,7 @@ class Flattened:
             if isinstance(part, Tag):
                 yield part.text
                 continue
-            if isinstance(part, int) or self._grammar.meaning is Meaning.TEMPLATES:
+            if isinstance(part, int) or self._grammar.meaning is TranslationPart.TEMPLATES:
                 yield index
             index += 1
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from random import Random
 
 from skillsleuth.grammar.productions import Production, Productions, Symbol
-from skillsleuth.grammar.tree import Meaning
+from skillsleuth.grammar.tree import TranslationPart
 from skillsleuth.model.grammar import CoverOptions
 
 _LONG_LIST = 20  # a share is taken only of lists longer than this
@@ -26,7 +26,7 @@ def shorten_lists(
     dropped: set[Production] = set()
     notes = []
     for symbol, members in grammar.of.items():
-        is_intent = grammar.meaning is Meaning.INTENTS and members[0].sentence_level
+        is_intent = grammar.meaning is TranslationPart.INTENTS and members[0].sentence_level
         if symbol in owners and symbol not in referring and not is_intent:
             kept = _chosen(members, options, Random(f"{options.seed} {owners[symbol]!a}"))
             if len(kept) < len(members):

@@ -9,7 +9,7 @@ from skillsleuth.grammar.derivation import Derivation
 from skillsleuth.grammar.flatten import Flattened
 from skillsleuth.grammar.productions import Productions, shortest_productions
 from skillsleuth.grammar.translator import Translator
-from skillsleuth.grammar.tree import Grammar, Meaning, Reference, references, spoken
+from skillsleuth.grammar.tree import Grammar, Reference, TranslationPart, references, spoken
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.grammar import GrammarProblem
 
@@ -66,7 +66,7 @@ def conflicts(
     grammar: Productions, counted: SentenceCount, tests: Iterable[Derivation]
 ) -> list[GrammarProblem]:
     """One sentence for each set of translations that share one. Each is confirmed by parsing."""
-    if grammar.meaning is Meaning.NONE:
+    if grammar.meaning is TranslationPart.NONE:
         return []
     complete = counted.complete
     others = () if complete else (test.words() for test in tests)
@@ -81,7 +81,7 @@ def conflicts(
                 break
     except TooLargeError:
         complete = False
-    kind = "intent" if grammar.meaning is Meaning.INTENTS else "translation"
+    kind = "intent" if grammar.meaning is TranslationPart.INTENTS else "translation"
     problems = [
         GrammarProblem(
             "conflict",

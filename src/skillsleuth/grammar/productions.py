@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from skillsleuth.grammar import bounds
-from skillsleuth.grammar.tree import Meaning
+from skillsleuth.grammar.tree import TranslationPart
 
 Symbol = int
 START: Symbol = 0
@@ -49,7 +49,7 @@ class Production:
 class Productions:
     """Those of the given productions that some sentence uses, in the order given."""
 
-    def __init__(self, productions: Sequence[Production], meaning: Meaning) -> None:
+    def __init__(self, productions: Sequence[Production], meaning: TranslationPart) -> None:
         self.meaning = meaning
         self.shortest, self.size = shortest_productions(productions)
         finishing: dict[Symbol, list[Production]] = defaultdict(list)

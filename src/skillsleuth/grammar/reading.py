@@ -14,11 +14,11 @@ from skillsleuth.grammar.formats.srgs_xml import read_xml
 from skillsleuth.grammar.tree import (
     Document,
     Grammar,
-    Meaning,
     Place,
     Reference,
     Rule,
     Tag,
+    TranslationPart,
     references,
     walk,
 )
@@ -68,12 +68,12 @@ def _parse(text: str, path: Path) -> Document:
     )
 
 
-def _meaning(rules: list[Rule]) -> Meaning:
+def _meaning(rules: list[Rule]) -> TranslationPart:
     if any(line.translation is not None for rule in rules for line in rule.body.alternatives):
-        return Meaning.TEMPLATES
+        return TranslationPart.TEMPLATES
     if any(isinstance(item, Tag) for rule in rules for item, _ in walk(rule.body)):
-        return Meaning.TAGS
-    return Meaning.NONE
+        return TranslationPart.TAGS
+    return TranslationPart.NONE
 
 
 class _Linker:

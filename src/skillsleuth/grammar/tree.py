@@ -74,7 +74,7 @@ class Rule:
     public: bool = False
 
 
-class Meaning(Enum):
+class TranslationPart(Enum):
     """What a sentence's translation is made of."""
 
     NONE = auto()
@@ -102,7 +102,7 @@ class Grammar:
     path: Path
     rules: Mapping[str, Rule]
     starts: tuple[str, ...]
-    meaning: Meaning
+    meaning: TranslationPart
     links: Mapping[Reference, str] = field(default_factory=dict)
 
 

@@ -11,7 +11,6 @@ from skillsleuth.model.interaction import InteractionModel, Resolver
 from skillsleuth.model.recording import LOCAL_RESOLVER
 from skillsleuth.net.models import ModelCache
 
-DEFAULT_RESOLVER = LOCAL_RESOLVER
 RESOLVERS = (LOCAL_RESOLVER, "smapi")
 
 

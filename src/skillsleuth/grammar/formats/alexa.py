@@ -10,10 +10,10 @@ from skillsleuth.grammar.tree import (
     Choice,
     Grammar,
     Item,
-    Meaning,
     Place,
     Reference,
     Rule,
+    TranslationPart,
     references,
 )
 from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel
@@ -43,7 +43,7 @@ def model_grammar(
         for reference in references(rules[name].body)
         if (key := f"{{{reference.name}}}") in rules
     }
-    return Grammar(path, rules, tuple(samples), Meaning.INTENTS, links)
+    return Grammar(path, rules, tuple(samples), TranslationPart.INTENTS, links)
 
 
 def _items(sample: str, intent: Intent, place: Place) -> Iterator[Item]:

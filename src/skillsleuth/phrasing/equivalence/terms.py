@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
-from skillsleuth.corpora.equivalence import Meaning, meanings, wording
+from skillsleuth.corpora.equivalence import WordSense, meanings, wording
 from skillsleuth.phrasing.equivalence.dictionary import Dictionary
 from skillsleuth.phrasing.equivalence.framing import core, plain_words
 
@@ -27,7 +27,7 @@ class RequestTerm:
     text: str
     kind: TermKind
     forms: frozenset[str]
-    meanings: frozenset[Meaning]
+    meanings: frozenset[WordSense]
     preposition: str
 
     @property
@@ -40,7 +40,7 @@ class RequestTerm:
     def matches(self, other: "RequestTerm") -> bool:
         return bool(self.forms & other.forms or self.meanings & other.meanings)
 
-    def excludes(self, other: "RequestTerm") -> Meaning | None:
+    def excludes(self, other: "RequestTerm") -> WordSense | None:
         """The meaning of this term that rules out one of the other's."""
         rivals = (a for a, b in product(self.meanings, other.meanings) if a[:2] == b[:2] and a != b)
         return min(rivals, default=None)
@@ -142,7 +142,7 @@ def _phrase_at(said: Sequence[str], at: int, dictionary: Dictionary) -> tuple[in
 
 
 def _kind(
-    text: str, forms: frozenset[str], senses: frozenset[Meaning], dictionary: Dictionary
+    text: str, forms: frozenset[str], senses: frozenset[WordSense], dictionary: Dictionary
 ) -> TermKind:
     if text[0].isdecimal():
         return "light" if text == "1" else "number"  # "the next one", "one more"

@@ -10,7 +10,6 @@ from skillsleuth.model import limits
 from skillsleuth.model.crawl import Notice, Watcher
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.options import SHARED, AuditOptions, marked
-from skillsleuth.model.transport import DEFAULT_TRANSPORT
 from skillsleuth.reports.text import counted
 from skillsleuth.storage import Store
 from skillsleuth.storage.crawling import plans
@@ -41,7 +40,8 @@ def crawl(
     dead_after: float = limits.DEAD_AFTER_SECONDS,
 ) -> CrawlOutcome:
     """Begin a crawl, or go on with the latest one that had the same source and options."""
-    if options.static and (options.via != DEFAULT_TRANSPORT or options.url or options.api):
+    is_remote = not capabilities_of(options.via).runs_here
+    if options.static and (is_remote or options.url or options.api):
         raise InputError("--static talks to no skill, so it takes no --via, --url or --api")
     for rule in options.disable:
         load_registry().find(rule)

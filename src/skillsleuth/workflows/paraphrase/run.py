@@ -16,7 +16,7 @@ from skillsleuth.model.finding import SkillReport
 from skillsleuth.model.options import AuditOptions, RuleOptions
 from skillsleuth.model.paraphrase_sets import Owner, StoredSeed
 from skillsleuth.model.paraphrase_test import ParaphraseTest, Probe, Repair
-from skillsleuth.model.recording import Status
+from skillsleuth.model.recording import LOCAL_RESOLVER, Status
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.run import Origin
 from skillsleuth.net.models import ModelCache
@@ -28,7 +28,7 @@ from skillsleuth.reports.export import Export
 from skillsleuth.storage import Store
 from skillsleuth.storage.evaluations import SAMPLES_COMMAND
 from skillsleuth.storage.paraphrases import ParaphraseSets
-from skillsleuth.transports.resolvers import DEFAULT_RESOLVER, ResolverOptions, open_resolver
+from skillsleuth.transports.resolvers import ResolverOptions, open_resolver
 from skillsleuth.workflows.outputs.overwriting import (
     Inputs,
     check_outputs,
@@ -51,7 +51,7 @@ class ParaphraseOptions:
     """Each is the flag of the same name."""
 
     phrasing: PhrasingOptions = field(default_factory=PhrasingOptions)
-    resolver: str = DEFAULT_RESOLVER
+    resolver: str = LOCAL_RESOLVER
     smapi: ResolverOptions = field(default_factory=ResolverOptions)
     locale: str = ""
     seeds: int = SEEDS_PER_INTENT

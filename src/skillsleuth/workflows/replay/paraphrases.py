@@ -7,9 +7,9 @@ from skillsleuth.detectors.rules.paraphrases import fault_of
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.events import Listener
-from skillsleuth.model.recording import Status
+from skillsleuth.model.recording import LOCAL_RESOLVER, Status
 from skillsleuth.net.models import ModelCache
-from skillsleuth.transports.resolvers import DEFAULT_RESOLVER, ResolverOptions, open_resolver
+from skillsleuth.transports.resolvers import ResolverOptions, open_resolver
 from skillsleuth.workflows.paraphrase.files import read_tested
 from skillsleuth.workflows.paraphrase.tester import ModelTester
 from skillsleuth.workflows.replay.outcomes import same_fault, still_there
@@ -28,7 +28,7 @@ def replay_paraphrases(seen: StoredFinding, overrides: Overrides, listener: List
     path = overrides.folder or Path(stored.get("subject", seen.origin.folder))
     if not overrides.folder and not path.exists():
         raise UnreachableError(f"{path} is gone; give the folder or model after the fingerprint")
-    name = stored.get("resolver", DEFAULT_RESOLVER)
+    name = stored.get("resolver", LOCAL_RESOLVER)
     options = options_of(seen.origin, overrides.options, folder_given=True)
     tested = read_tested(path, before.skill.locale)
     skill = replace(tested.skill, id=before.skill.id)
