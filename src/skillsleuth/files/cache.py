@@ -4,11 +4,13 @@ import hashlib
 import json
 from contextlib import suppress
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
+    from pydantic import TypeAdapter
 
 Record = TypeVar("Record", bound="DataclassInstance")
 
@@ -24,10 +26,8 @@ class DiskCache(Generic[Record]):
         self._kind = kind
 
     def get(self, key: bytes) -> Record | None:
-        from pydantic import TypeAdapter
-
         with suppress(OSError, ValueError, RecursionError):
-            return TypeAdapter(self._kind).validate_python(json.loads(self._file(key).read_bytes()))
+            return self._adapter.validate_python(json.loads(self._file(key).read_bytes()))
         return None
 
     def put(self, key: bytes, record: Record) -> None:
@@ -35,6 +35,12 @@ class DiskCache(Generic[Record]):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             # No draft, which a kill would leave: an entry that is cut is only a miss.
             self._file(key).write_text(json.dumps(asdict(record)))
+
+    @cached_property
+    def _adapter(self) -> "TypeAdapter[Record]":
+        from pydantic import TypeAdapter
+
+        return TypeAdapter(self._kind)
 
     def _file(self, key: bytes) -> Path:
         return self._folder / f"{hashlib.sha256(key).hexdigest()}.json"

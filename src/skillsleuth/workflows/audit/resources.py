@@ -1,7 +1,5 @@
 """What is slow to set up, and so is kept from one audit to the next."""
 
-from functools import cached_property
-
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.detectors import Judge
 from skillsleuth.language.engines import Engines
@@ -10,7 +8,6 @@ from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import ModelCache
-from skillsleuth.transports.connector import Connector
 from skillsleuth.transports.registry import connector_for
 from skillsleuth.workflows.results.settings import chosen_settings, new_judge
 
@@ -30,15 +27,10 @@ class AuditResources:
         self.persona = Persona()
         self.settings = settings or chosen_settings(options)
         self._judge = new_judge(self.engines, self.settings)
-        self._options = options
+        self.connector = connector_for(options)
         self.client = client or HttpClient(
             allowed_hosts=options.allow_hosts, offline=options.offline
         )
-
-    @cached_property
-    def connector(self) -> Connector:
-        """Made when first needed, since a listing alone needs no emulator."""
-        return connector_for(self._options)
 
     def judge(self, settings: RuleSettings) -> Judge:
         """The usual one, which remembers what it has read, unless a skill has its own settings."""
@@ -46,5 +38,4 @@ class AuditResources:
 
     def close(self) -> None:
         with self.client:
-            if "connector" in vars(self):
-                self.connector.close()
+            self.connector.close()
