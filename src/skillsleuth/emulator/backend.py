@@ -55,6 +55,7 @@ class BackendResponse:
     log: str = ""
     seconds: float = 0.0
     drew_random: bool = False
+    ran: frozenset[int] = frozenset()  # see `CodeTrace`
     why_silent: str = ""  # why there is no body, if the backend can tell
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, reduce
 from typing import assert_never
 
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
@@ -14,8 +14,9 @@ from skillsleuth.emulator.nlu.invocation import parse_invocation
 from skillsleuth.emulator.playback import finish_stream
 from skillsleuth.emulator.routing import ask, route_intent, send
 from skillsleuth.emulator.state import Asking, Json, Session, User
+from skillsleuth.emulator.twists import apply_twist
 from skillsleuth.language.text import spoken_form
-from skillsleuth.model.action import Action, Wordless, spelled
+from skillsleuth.model.action import Action, Gesture, Twisted, Wordless, spelled
 from skillsleuth.model.interaction import FALLBACK_INTENT, DialogContext, Intent, IntentMatch
 from skillsleuth.model.turn import Fault, Part, Source, Turn
 
@@ -46,11 +47,17 @@ class Device:
         self._model = self.deployment.model
 
     def say(self, action: Action) -> Turn:
-        user = replace(self.user, now=self.clock(self.user.now))
+        action, twists = (
+            (action.action, action.twists) if isinstance(action, Twisted) else (action, ())
+        )
+        user = replace(self.user, now=self.clock(self.user.now), twists=twists)
+        user = reduce(apply_twist, twists, user)
         exchange = Exchange(self.deployment, user, spelled(action), faults=list(self.loading))
         self.loading = ()
         if isinstance(action, Wordless):
             _do_without_words(exchange, action)
+        elif isinstance(action, Gesture):
+            exchange.parts.append(_NOT_UNDERSTOOD)
         elif user.offer:
             self._answer_offer(exchange, user.offer, action)
         elif user.session:

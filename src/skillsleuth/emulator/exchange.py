@@ -16,6 +16,7 @@ from skillsleuth.emulator.validation import refusal
 from skillsleuth.files.json_shapes import as_text
 from skillsleuth.language.ssml import Problem
 from skillsleuth.model import limits
+from skillsleuth.model.action import twisted
 from skillsleuth.model.interaction import InteractionModel, Resolver
 from skillsleuth.model.turn import (
     Fault,
@@ -42,7 +43,7 @@ class DeployedSkill:
 
 @dataclass(slots=True)
 class Exchange:
-    """`user` moves on with every call."""
+    """`user` moves on with every call. `said` is the action without its twists."""
 
     deployment: DeployedSkill
     user: User
@@ -61,6 +62,9 @@ class Exchange:
     _log: str = ""
     _seconds: float = 0.0
     _why_silent: str = ""
+    _ran: frozenset[int] = frozenset()
+    _drew_random: bool = False
+    _invented: list[str] = field(default_factory=list)
 
     def update_user(self, **changes: Any) -> None:
         self.user = replace(self.user, **changes)
@@ -120,7 +124,7 @@ class Exchange:
         eliciting = f"{dialog.intent['name']}.{dialog.slot}".rstrip(".") if dialog else None
         skill_spoke = self._payloads or any(p.source is not Source.PLATFORM for p in self.parts)
         return Turn(
-            said=self.said,
+            said=twisted(self.said, *user.twists),
             parts=tuple(self.parts),
             speaker=Speaker.SKILL if skill_spoke else Speaker.PLATFORM,
             session_ended=session is None and user.offer is None,
@@ -136,6 +140,9 @@ class Exchange:
             payloads=tuple(self._payloads),
             log=self._log,
             seconds=self._seconds,
+            ran=self._ran,
+            drew_random=self._drew_random,
+            invented=tuple(dict.fromkeys(self._invented)),
         )
 
     def _invoke(self, request: Json) -> tuple[Response, RequestRouter]:
@@ -157,6 +164,9 @@ class Exchange:
         self._calls += router.calls
         self._payloads.append(Payload(envelope["request"], response.kept))
         self._log += answer.log
+        self._ran = self._ran | answer.ran if self._ran else answer.ran
+        self._drew_random |= answer.drew_random
+        self._invented += router.invented
         self._why_silent = answer.why_silent
         self._seconds = max(self._seconds, answer.seconds)
         return response, router

@@ -9,6 +9,7 @@ from typing import Any
 from skillsleuth.emulator.aws.outcome import Journal
 from skillsleuth.model.interaction import SlotType
 from skillsleuth.model.scenario import Scenario
+from skillsleuth.model.twist import Twist
 
 Json = Mapping[str, Any]
 
@@ -73,3 +74,4 @@ class User:
     offer: Json | None = None
     loading_gap: str = ""  # what we could not give the skill as it loaded
     account: Account = Account()
+    twists: tuple[Twist, ...] = ()  # of the turn in hand

@@ -14,7 +14,9 @@ from skillsleuth.explorer.retries import PassingFault
 from skillsleuth.explorer.search import Search
 from skillsleuth.explorer.shrink import Shows, shrink
 from skillsleuth.explorer.tree import SkillTree
+from skillsleuth.explorer.unreached import code_coverage
 from skillsleuth.explorer.vocabulary import Vocabulary
+from skillsleuth.model.code import CodeTrace
 from skillsleuth.model.events import Exploring, Listener, ignore
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import Coverage, Step, StopReason
@@ -75,6 +77,7 @@ class Explorer:
     plan: SearchPlan
     persona: Persona
     listener: Listener = ignore
+    code: CodeTrace | None = None
 
     def __post_init__(self) -> None:
         model, plan = self.skill.model, self.plan
@@ -147,13 +150,15 @@ class Explorer:
             intents_reached=tuple(sorted(reached)),
             # Alexa answers "go home" herself.
             intents_missed=tuple(sorted(set(declared) - reached - {"AMAZON.NavigateHomeIntent"})),
+            code=code_coverage(self.code, self.skill, tree.steps()) if self.code else None,
         )
 
     def _begin(self) -> None:
         plan, slow = self.plan, self.transport.capabilities.slow
         tree = SkillTree(self.reader, black_box=self._black_box)
         budget = plan.budget(slow=slow)
-        self._navigator = navigator = Navigator(self.transport, tree, budget, self._announce)
+        code = None if self._black_box else self.code
+        self._navigator = navigator = Navigator(self.transport, tree, budget, self._announce, code)
         self._planner = planner = Planner(self.skill, self._vocabulary, plan.scripted)
         whole = replace(plan, share=max(plan.share, 1)).budget(slow=slow)
         self.first_pass = FirstPass(navigator, planner, whole)

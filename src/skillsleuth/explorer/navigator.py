@@ -8,6 +8,7 @@ from typing import cast
 from skillsleuth.explorer.retries import RetriedConversation, Retrying
 from skillsleuth.explorer.tree import Node, SkillTree
 from skillsleuth.model.action import action_of, is_withheld
+from skillsleuth.model.code import CodeTrace
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Purpose, StopReason
 from skillsleuth.model.scenario import Scenario
@@ -39,11 +40,20 @@ class UnsoundSnapshotError(Exception):
 
 
 class Navigator:
-    """Its `words` are an action as dialogues spell it, since the tree's branches are stored."""
+    """Its `words` are an action as dialogues spell it, since the tree's branches are stored.
+
+    `code` is None where the skill's code is out of sight, as in a black box.
+    """
 
     def __init__(
-        self, transport: Transport, tree: SkillTree, budget: Budget, on_turn: Callable[[Turn], None]
+        self,
+        transport: Transport,
+        tree: SkillTree,
+        budget: Budget,
+        on_turn: Callable[[Turn], None],
+        code: CodeTrace | None = None,
     ) -> None:
+        self.code = code
         self.tree = tree
         self.capabilities = transport.capabilities
         self.uses_snapshots = self.capabilities.snapshots

@@ -138,6 +138,8 @@ class Planner:
         for script in self._scripted:
             if script.when.lower() in prompt:
                 yield Move(script.say, Purpose.ANSWER, Cost.SCRIPTED, script.say)
+        for gesture in turn.gestures:
+            yield Move(gesture, Purpose.GESTURE, Cost.HELP, gesture)
         slot_answers = self.vocabulary.slot_answers(turn.eliciting or "") if self.vocabulary else []
         options, guesses = self._replies(node)
         if turn.eliciting and not slot_answers:

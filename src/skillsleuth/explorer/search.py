@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from skillsleuth.explorer import macros
 from skillsleuth.explorer.expansion import Expansion
+from skillsleuth.explorer.experiments.choice import experiments_for
 from skillsleuth.explorer.first_pass import FirstPass
 from skillsleuth.explorer.frontier import QueuedMove
 from skillsleuth.explorer.moves import Macro, Move
@@ -53,6 +54,16 @@ class Search:
         for scenario in self.navigator.capabilities.scenarios:
             self._expansion.begin(self.navigator.tree.root(scenario))
         self._do_first_pass()
+        experiments = experiments_for(self.navigator, self.planner, thorough=self.thorough)
+        size = 0
+        while size < len(self.navigator.tree.nodes):
+            size = len(self.navigator.tree.nodes)
+            for experiment in experiments:
+                for _ in experiment.trials():
+                    self._inspect()
+            self._empty_frontier()
+
+    def _empty_frontier(self) -> None:
         while entry := self._choose() or self._reconsider():
             self._frontier.take(entry)
             self._make(entry, self._travel(entry.node))

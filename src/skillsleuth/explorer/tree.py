@@ -157,4 +157,5 @@ def _writes(turn: Turn) -> bool:
 
 def _as_heard(turn: Turn) -> Turn:
     """What a person at the device would know."""
-    return Turn(turn.said, turn.parts, turn.speaker, turn.session_ended, directives=turn.directives)
+    heard = Turn(turn.said, turn.parts, turn.speaker, turn.session_ended)
+    return replace(heard, directives=turn.directives, gestures=turn.gestures)

@@ -1,6 +1,10 @@
 """What a user does in one turn, and how a stored dialogue spells it."""
 
+from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
+
+from skillsleuth.model.twist import Twist, twist_of
 
 
 class Wordless(Enum):
@@ -11,21 +15,73 @@ class Wordless(Enum):
     NEXT_DAY = "<wait until the next day>"
 
 
+class GestureKind(Enum):
+    """The values are stored, so they never change."""
+
+    TOUCH = "touch"
+    PRESS = "press"
+
+
+@dataclass(frozen=True, slots=True)
+class Gesture:
+    """Something that the device offers at this point, named by its `target`."""
+
+    kind: GestureKind
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Twisted:
+    action: "str | Wordless | Gesture"
+    twists: tuple[Twist, ...]
+
+
 # Words are a plain string. Nothing else is, so that no transport can send it as words by mistake.
-Action = str | Wordless
+Action = str | Wordless | Gesture | Twisted
 
 _BY_SPELLING = {action.value: action for action in Wordless}
+_GESTURES = {f"<{kind.value}": kind for kind in GestureKind}
 _WITHHELD = "<not said: "
 
 
 def spelled(action: Action) -> str:
     """As it stands in `Turn.said`, a finding's `reproduce` and `Branch.words`."""
-    return action if isinstance(action, str) else action.value
+    match action:
+        case str():
+            return action
+        case Wordless():
+            return action.value
+        case Gesture(kind, target):
+            return f"<{kind.value}: {target}>"
+        case Twisted(plain, twists):
+            return twisted(spelled(plain), *twists)
 
 
 def action_of(said: str) -> Action:
     """The reverse of `spelled`."""
-    return _BY_SPELLING.get(said, said)
+    plain, twists = untwisted(said)
+    action: str | Wordless | Gesture = _BY_SPELLING.get(plain, plain)
+    opening, _, target = plain.partition(": ")
+    if opening in _GESTURES and target.endswith(">"):
+        action = Gesture(_GESTURES[opening], target[:-1])
+    return Twisted(action, twists) if twists else action
+
+
+def twisted(said: str, *twists: Twist) -> str:
+    return said + "".join(f" <{twist}>" for twist in twists)
+
+
+@lru_cache(maxsize=4096)
+def untwisted(said: str) -> tuple[str, tuple[Twist, ...]]:
+    """The reverse of `twisted`."""
+    twists: list[Twist] = []
+    while said.endswith(">"):
+        before, _, last = said[:-1].rpartition(" <")
+        if not (before and (twist := twist_of(last))):
+            break
+        said = before
+        twists.insert(0, twist)
+    return said, tuple(twists)
 
 
 def withheld(words: str) -> str:

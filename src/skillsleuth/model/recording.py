@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from skillsleuth.model.chatbot_test import Evaluation
+from skillsleuth.model.code import CodeCoverage
 from skillsleuth.model.defect import Defect
 from skillsleuth.model.paraphrase_test import ParaphraseTest
 from skillsleuth.model.scenario import Scenario
@@ -36,6 +37,7 @@ class Purpose(StrEnum):
     CANCEL = "cancel"
     SILENCE = "silence"
     NONSENSE = "nonsense"
+    GESTURE = "gesture"  # a touch or a button
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +92,7 @@ class Coverage:
     intents_reached: tuple[str, ...] = ()
     intents_missed: tuple[str, ...] = ()
     branches: tuple[Branch, ...] = ()
+    code: CodeCoverage | None = added_later(None)  # None where its lines are out of sight
 
 
 class Status(StrEnum):

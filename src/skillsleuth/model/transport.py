@@ -21,6 +21,7 @@ class Capabilities:
     resets_user: bool = False
     snapshots: bool = False
     sets_clock: bool = False
+    twists: bool = False  # it takes a `Twisted` action
     sets_locale: bool = True
     scenarios: tuple[Scenario, ...] = (Scenario(),)  # those that it can set up, the default first
 

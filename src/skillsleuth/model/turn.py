@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
+from skillsleuth.model.action import untwisted
 from skillsleuth.model.stored import added_later
+from skillsleuth.model.twist import Mishap, Twist
 
 # The type of a request to a chatbot.
 CHAT_MESSAGE = "a message"
@@ -163,6 +165,7 @@ class ServiceCall:
     permission: str = ""
     writes: bool = False
     heeded: bool = added_later(True)
+    invented: bool = added_later(False)  # its reply was ours, and so is no evidence
 
 
 @dataclass(frozen=True, slots=True)
@@ -209,6 +212,18 @@ class Turn:
     log: str = ""
     seconds: float = 0.0
     leaks: tuple[Leak, ...] = added_later(())
+    gestures: tuple[str, ...] = added_later(())  # those that the device now takes, spelled
+    ran: frozenset[int] = added_later(frozenset())  # see `CodeTrace`
+    drew_random: bool = added_later(False)
+    invented: tuple[str, ...] = added_later(())  # texts of ours that the skill was given
+
+    @property
+    def twists(self) -> tuple[Twist, ...]:
+        return untwisted(self.said)[1]
+
+    @property
+    def mishap(self) -> Mishap | None:
+        return next((twist for twist in self.twists if isinstance(twist, Mishap)), None)
 
     def text(self, *sources: Source) -> str:
         return " ".join(part.text for part in self.parts if part.source in sources and part.text)

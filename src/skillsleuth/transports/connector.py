@@ -11,6 +11,7 @@ from pathlib import Path
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.language.engines import Engines
 from skillsleuth.listings.subject import Subject
+from skillsleuth.model.code import CodeTrace
 from skillsleuth.model.errors import InputError, SignedOutError
 from skillsleuth.model.events import Listener
 from skillsleuth.model.interaction import Resolver
@@ -61,6 +62,11 @@ class OpenTransport(ABC):
     def notices(self) -> tuple[str, ...]:
         """What the user should know of this way in. It is read when the conversation is over."""
         return ()
+
+    @property
+    def code(self) -> CodeTrace | None:
+        """None where the lines that the skill runs are out of sight."""
+        return None
 
     def amended(self, recording: Recording) -> Recording:
         """With any doubt that the transport has of what it heard."""

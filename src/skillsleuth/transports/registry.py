@@ -26,6 +26,7 @@ TRANSPORTS = {
             resets_user=True,
             snapshots=True,
             sets_clock=True,
+            twists=True,
             sees_intents=True,
             sees_calls=True,
             sees_timing=True,

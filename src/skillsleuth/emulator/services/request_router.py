@@ -47,6 +47,7 @@ class RequestRouter:
         self.calls: list[ServiceCall] = []
         self.faults: list[Fault] = []
         self.interim_speech: list[Part] = []
+        self.invented: list[str] = []
         self.gap = ""
 
     def serve(self, request: HttpRequest) -> HttpReply | None:

@@ -5,7 +5,7 @@ import uuid
 from dataclasses import dataclass
 
 from skillsleuth.emulator.web_service import dropped_connection
-from skillsleuth.model.action import Action, Wordless, spelled
+from skillsleuth.model.action import Action, spelled
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import (
@@ -68,7 +68,7 @@ class _Chat:
         self._buttons: dict[str, Part] = {}
 
     def say(self, action: Action) -> Turn:
-        if isinstance(action, Wordless):
+        if not isinstance(action, str):
             return Turn(spelled(action), speaker=Speaker.PLATFORM)
         return self._send(action)
 

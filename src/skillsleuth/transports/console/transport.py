@@ -7,7 +7,7 @@ from skillsleuth.browser.driver import BrowserError
 from skillsleuth.browser.reply import ConsoleReply
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.language.speakers import StockReply
-from skillsleuth.model.action import Action, Wordless, spelled
+from skillsleuth.model.action import Action, spelled
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.scenario import Scenario
@@ -75,7 +75,7 @@ class ConsoleTransport(OpenTransport):
         return self
 
     def say(self, action: Action) -> Turn:
-        if isinstance(action, Wordless):
+        if not isinstance(action, str):
             self._session = []
             return Turn(spelled(action), speaker=Speaker.PLATFORM, session_ended=True)
         return self._say_with_recovery(action)

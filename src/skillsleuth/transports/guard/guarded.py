@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from skillsleuth.language.speakers import is_rejection
-from skillsleuth.model.action import Action, Wordless, is_withheld, spelled, withheld
+from skillsleuth.model.action import Action, is_withheld, spelled, withheld
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
@@ -94,7 +94,7 @@ class _FilteredConversation:
         self._state = _DialogueState(Turn("", session_ended=True), self.filter.start)
 
     def say(self, action: Action) -> Turn:
-        if isinstance(action, Wordless):
+        if not isinstance(action, str):
             return self._send(action, is_answer=False)
         words, last, prompt = action, self._state.last, self._state.prompt
         if is_withheld(words):  # a replay of one

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from skillsleuth.files.json_shapes import as_text
 from skillsleuth.model import limits
-from skillsleuth.model.action import Action, Wordless, spelled
+from skillsleuth.model.action import Action, spelled
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import Skill
@@ -63,7 +63,7 @@ class _Session:
     is_open: bool = False
 
     def say(self, action: Action) -> Turn:
-        if isinstance(action, Wordless):  # SMAPI takes only words, so the session is abandoned
+        if not isinstance(action, str):  # SMAPI takes only words, so the session is abandoned
             turn = Turn(spelled(action), speaker=Speaker.PLATFORM, session_ended=True)
         else:
             turn = self._simulate(action)

@@ -10,6 +10,7 @@ from skillsleuth.listings.env_files import env_files
 from skillsleuth.listings.literals import named_literals
 from skillsleuth.listings.subject import Subject, read_subject
 from skillsleuth.media.reader import MediaReader
+from skillsleuth.model.code import CodeTrace
 from skillsleuth.model.finding import Exhibit, Finding
 from skillsleuth.model.options import AuditOptions
 from skillsleuth.model.recording import HeldBack, Recording
@@ -133,6 +134,10 @@ class Connection:
         except Exception as error:  # an unforeseen one is printed or stored too
             error.args = secrets.scrub(error.args)
             raise
+
+    @property
+    def code(self) -> CodeTrace | None:
+        return self._opened.code if self._opened else None
 
     def noted_on(self, recording: Recording) -> Recording:
         """With how the skill was reached, and what the transport and the guard had to tell."""

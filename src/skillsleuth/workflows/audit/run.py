@@ -11,6 +11,7 @@ from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.listings.policies.snapshots import fetch_policy, read_policy_file
 from skillsleuth.listings.subject import Subject
 from skillsleuth.model.action import action_of
+from skillsleuth.model.code import CodeTrace
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
@@ -144,7 +145,7 @@ class Auditor:
         try:
             self._check_model(skill)
             with connection.open() as transport:
-                explorer = self._explorer(skill, transport)
+                explorer = self._explorer(skill, transport, connection.code)
                 self._listener(Working(f"Exploring {skill.locale}" if has_others else "Exploring"))
                 explorer.explore()
                 confirm_findings(explorer, self._judge, recording)
@@ -190,7 +191,7 @@ class Auditor:
             except InputError as error:
                 raise UnreachableError(str(error)) from error
 
-    def _explorer(self, skill: Skill, transport: Transport) -> "Explorer":
+    def _explorer(self, skill: Skill, transport: Transport, code: CodeTrace | None) -> "Explorer":
         from skillsleuth.explorer.explorer import Explorer, SearchPlan, Strategy
         from skillsleuth.explorer.questions.default import DefaultReader
         from skillsleuth.explorer.questions.paper import PaperReader
@@ -212,4 +213,4 @@ class Auditor:
             share=MINOR_LOCALE_SHARE if skill.locale in self._subject.minor else 1,
             scripted=self._subject.config.scripted_replies(),
         )
-        return Explorer(skill, transport, reader, plan, persona, self._listener)
+        return Explorer(skill, transport, reader, plan, persona, self._listener, code)

@@ -1,0 +1,59 @@
+"""Which lines of a skill's own code ran. Files are named as in a `Location`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """Where a statement begins in the source, or else one arm of a choice inside an expression.
+
+    Lines count from 1. `last` is the last line that belongs to it and to no statement inside it.
+    """
+
+    file: str
+    line: int
+    last: int
+    column: int = 0
+    is_statement: bool = True
+
+
+@dataclass(slots=True)
+class CodeTrace:
+    """`reached` and `Turn.ran` hold places in `marks`. It grows as the skill loads and answers."""
+
+    marks: Sequence[Mark] = ()
+    reached: set[int] = field(default_factory=set)
+
+
+@dataclass(frozen=True, slots=True)
+class FileCoverage:
+    """The lines on which a statement begins. One is reached if any that begins there ran."""
+
+    file: str
+    reached: tuple[int, ...]
+    missed: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """Lines in a row that never ran. `why` is a clause, or empty if it is not known."""
+
+    file: str
+    first: int
+    last: int
+    why: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class CodeCoverage:
+    files: tuple[FileCoverage, ...]
+    unreached: tuple[Stretch, ...]
+
+    @property
+    def reached(self) -> int:
+        return sum(len(file.reached) for file in self.files)
+
+    @property
+    def lines(self) -> int:
+        return self.reached + sum(len(file.missed) for file in self.files)

@@ -1,0 +1,80 @@
+"""A change of circumstances that goes with an action, such as an outage or another date.
+
+It is spelled after the action, in angle brackets. Dialogues are stored, so no spelling may change.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import Enum
+
+
+class Mishap(Enum):
+    """How the skill's back end misbehaves, for one turn."""
+
+    DOWN = "while the back end is down"
+    SLOW = "while the back end takes 10 seconds"
+    THROTTLED = "while the back end answers 429"
+    EMPTY = "while the back end finds nothing"
+    AMPERSAND = "while the back end's text has an ampersand"
+    MARKDOWN = "while the back end's text is Markdown"
+    LONG = "while the back end's text has 9,000 characters"
+
+    def __str__(self) -> str:
+        return self.value
+
+
+@dataclass(frozen=True, slots=True)
+class OtherReply:
+    """Another of the replies that can be invented for the back end, for one turn."""
+
+    number: int
+
+    def __str__(self) -> str:
+        return f"with invented reply {self.number}"
+
+
+@dataclass(frozen=True, slots=True)
+class Luck:
+    """The skill's random draws fall otherwise."""
+
+    number: int
+
+    def __str__(self) -> str:
+        return f"with random draw {self.number}"
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """The clock is set, and runs on from there."""
+
+    moment: datetime
+
+    def __str__(self) -> str:
+        return f"on {self.moment:%Y-%m-%d at %H:%M} UTC"
+
+
+@dataclass(frozen=True, slots=True)
+class AsUser:
+    """This user speaks, from now on. A dialogue begins with user 1."""
+
+    number: int
+
+    def __str__(self) -> str:
+        return f"as user {self.number}"
+
+
+Twist = Mishap | OtherReply | Luck | Clock | AsUser
+
+_NUMBERED = (OtherReply, Luck, AsUser)
+
+
+def twist_of(text: str) -> Twist | None:
+    """The reverse of `str`."""
+    candidates: list[Twist] = list(Mishap)
+    if number := re.search(r" (\d{1,9})$", text):
+        candidates += (kind(int(number[1])) for kind in _NUMBERED)
+    try:
+        return Clock(datetime.strptime(text, "on %Y-%m-%d at %H:%M UTC").replace(tzinfo=UTC))
+    except ValueError:
+        return next((twist for twist in candidates if str(twist) == text), None)
