@@ -28,6 +28,7 @@ class HttpReply:
     status: int
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
+    delay: float = 0.0  # the seconds that it takes to come, on the skill's clock
 
     @classmethod
     def of_json(cls, data: Any, status: int = 200) -> "HttpReply":

@@ -13,6 +13,7 @@ from skillsleuth.model.twist import Mishap, Twist
 CHAT_MESSAGE = "a message"
 # What stands where a secret stood.
 REDACTED = "[redacted]"
+INVENTED_REPLY = "an invented reply"  # how a gap begins, and so is in the excuse of what follows
 LEFT_OUT = "left-out"  # the code of the gap that a package leaves when it cannot be installed
 
 

@@ -11,11 +11,22 @@ from skillsleuth.emulator.aws.sts import sts_reply
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.blame import judged
 from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
+from skillsleuth.emulator.services.inventing.inventor import Inventor
+from skillsleuth.emulator.services.mishaps import befallen, wishes_of
 from skillsleuth.emulator.services.outbound import Outbound, content_of, target_of
 from skillsleuth.emulator.state import User
 from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.language.ssml import speech_parts
-from skillsleuth.model.turn import Fault, FaultKind, Part, Service, ServiceCall, Source
+from skillsleuth.model.turn import (
+    INVENTED_REPLY,
+    Fault,
+    FaultKind,
+    Part,
+    Service,
+    ServiceCall,
+    Source,
+)
+from skillsleuth.model.twist import Mishap
 
 _ALEXA_HOST = re.compile(r"api(\.\w+)?\.amazonalexa\.com")
 _STS_HOST = re.compile(r"sts(\.[\w-]+)?\.amazonaws\.com")
@@ -36,6 +47,7 @@ class Services:
     outbound: Outbound
     secrets: SecretStores
     lacks_settings: bool = False
+    inventor: Inventor | None = None
 
 
 class RequestRouter:
@@ -58,7 +70,7 @@ class RequestRouter:
             return self._block(request, urlsplit("tcp://unknown"))
         outbound = self._services.outbound
         if reply := outbound.canned_reply(request):
-            return self._record(Service.OUTBOUND, request, url, reply)
+            return self._from_back_end(request, url, reply)
         if _ALEXA_HOST.fullmatch(host):
             return self._serve_api(request, url)
         if is_storage(request, host):
@@ -67,7 +79,7 @@ class RequestRouter:
             self.calls.append(ServiceCall(Service.STORAGE, request.method, target_of(url), 200))
             return sts_reply(request)
         if outbound.is_allowed(url) and (reply := outbound.forward(request)):
-            return self._record(Service.OUTBOUND, request, url, reply)
+            return self._from_back_end(request, url, reply)
         if asked := secret_request(request, url):
             return self._serve_secrets(asked)
         if sent := accept(request, url):
@@ -86,6 +98,12 @@ class RequestRouter:
             return sent.reply
         if url.scheme == "udp":  # nothing comes back, as from X-Ray's daemon or statsd
             request = replace(request, heeded=False)
+        inventor = None if outbound.is_allowed(url) else self._services.inventor
+        if inventor and (made := inventor.invent(request, self.user, wishes_of(self.user.twists))):
+            self.invented += made.texts
+            if request.heeded and not any(isinstance(t, Mishap) for t in self.user.twists):
+                self.gap = f"{INVENTED_REPLY} from {url.netloc.rpartition('@')[2]}"
+            return self._from_back_end(request, url, made.reply, invented=True)
         return self._block(request, url)
 
     def report(self, fault: Fault) -> None:
@@ -96,6 +114,15 @@ class RequestRouter:
         fault = judged(fault, self.gap, earlier, secrets_are_real=secrets_are_real)
         if fault not in self.faults:
             self.faults.append(fault)
+
+    def _from_back_end(
+        self, request: HttpRequest, url: SplitResult, reply: HttpReply, *, invented: bool = False
+    ) -> HttpReply | None:
+        """Canned, forwarded or invented, each reply passes through here."""
+        given = befallen(reply, self.user.twists, invented=invented)
+        call = _call(Service.OUTBOUND, request, url, given)
+        self.calls.append(replace(call, heeded=request.heeded, invented=invented))
+        return given
 
     def _serve_api(self, request: HttpRequest, url: SplitResult) -> HttpReply:
         result = self._services.apis.serve(request, unquote(url.path), self.user)
@@ -166,8 +193,13 @@ class RequestRouter:
         reply: HttpReply,
         permission: str = "",
     ) -> HttpReply:
-        target, sent = target_of(url), content_of(url, request.body)
-        writes = request.method not in ("GET", "HEAD") and reply.status < 300
-        call = ServiceCall(service, request.method, target, reply.status, sent, permission, writes)
-        self.calls.append(call)
+        self.calls.append(replace(_call(service, request, url, reply), permission=permission))
         return reply
+
+
+def _call(
+    service: Service, request: HttpRequest, url: SplitResult, reply: HttpReply | None
+) -> ServiceCall:
+    status, sent = reply.status if reply else None, content_of(url, request.body)
+    writes = request.method not in ("GET", "HEAD") and status is not None and status < 300
+    return ServiceCall(service, request.method, target_of(url), status, sent, writes=writes)
