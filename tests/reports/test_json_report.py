@@ -72,6 +72,7 @@ def test_the_whole_shape():
                         },
                         "reproduce": ["open bread timer", "yes"],
                         "scenario": {"consent": "granted", "screen": False},
+                        "invented": None,
                         "confirmed": True,
                         "review": None,
                     }
@@ -92,6 +93,8 @@ def test_the_whole_shape():
                     "stop_reason": "exhausted",
                     "intents_reached": ["AMAZON.YesIntent"],
                     "intents_missed": ["BakeIntent"],
+                    "intents_refused": [],
+                    "code": None,
                 },
             }
         ],

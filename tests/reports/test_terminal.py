@@ -55,7 +55,7 @@ error: positive-rating-request  [0a1b2c3d]
 Coverage -------------------------------------------------------------
   Explored     2 turns, 2 states, 0 paths left
   Stopped      nothing new was left to try
-  Intents      1 of 2 reached; not BakeIntent
+  Intents      1 of 2 reached; never matched: BakeIntent
   Method       via local, seed 0
   Resolver     samples (Alexa's own matching may differ)
   Isolation    bubblewrap

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from skillsleuth.files.earlier_results import is_earlier_result
+from skillsleuth.model.code import CodeCoverage, FileCoverage, Stretch
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.finding import Evidence, NotChecked, Severity, SkillReport, Verdict
 from skillsleuth.model.recording import Branch, Coverage, Recording, Status
@@ -23,7 +24,7 @@ from skillsleuth.reports.formats import Format
 from skillsleuth.reports.inert import inert
 from skillsleuth.workflows.results.source_lines import region_of_origin
 from tests.support.exports import csv_rows, export_of, valid_json, valid_sarif, with_skill, written
-from tests.support.results import any_text, dialogue, finding, report, turn
+from tests.support.results import any_text, dialogue, finding, measured, report, turn
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*setParseAction")
 
@@ -57,7 +58,7 @@ def as_text(name, export):
     return repr(sheets(content)) if name == "xlsx" else content.decode()
 
 
-@pytest.mark.parametrize("name", sorted(set(Format) - {"text", "jsonl"}))
+@pytest.mark.parametrize("name", sorted(set(Format) - {"text", "jsonl", "lcov"}))
 def test_every_export_can_be_cited(export, name):
     text = as_text(name, export)
     for cited in ("0.1.0+abc123", "tiny-model", "f00d", "seed", "2026-03-18", HASH, "checked"):
@@ -71,7 +72,7 @@ def test_reviews_are_shown(export, name):
     assert "by design" in text
 
 
-@pytest.mark.parametrize("name", Format)
+@pytest.mark.parametrize("name", sorted(set(Format) - {"lcov"}))
 def test_a_selection_of_nothing_is_written_too(export, name):
     assert "bread" in as_text(name, export).lower()
     assert "bread" not in as_text(name, export_of(BREAD, chosen=Filter(text="absent"))).lower()
@@ -259,6 +260,11 @@ def check_mermaid(content, text):
         assert not re.match(r"\s*s.*direction", line)
 
 
+def check_lcov(content, text):
+    kinds = [line.partition(":")[0] for line in content.decode().splitlines()]
+    assert kinds == ["TN", "SF", "DA", "DA", "LF", "LH", "end_of_record"]
+
+
 CHECKS = {
     Format.TEXT: lambda content, text: None,  # beyond the check that all of them get
     Format.HTML: lambda content, text: None,
@@ -269,6 +275,7 @@ CHECKS = {
     Format.MARKDOWN: check_markdown,
     Format.JUNIT: check_junit,
     Format.SARIF: check_sarif,
+    Format.LCOV: check_lcov,
     Format.DOT: check_dot,
     Format.MERMAID: check_mermaid,
 }
@@ -276,7 +283,8 @@ DRIVES_A_TERMINAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202
 
 
 def check_every_writer(text, span):
-    said = saying(text, span)
+    code = CodeCoverage((FileCoverage(text, (1,), (2,)),), (Stretch(text, 2, 2, text),))
+    said = measured(saying(text, span), code)
     export = export_of(said, chosen=Filter(text=text), reviews=[("0a1b2c3d", "confirmed", text)])
     for name in Format:
         content = written(name, export)

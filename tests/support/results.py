@@ -92,6 +92,11 @@ def report(*findings, skill_id="bread-timer", locale="en-US", verdict=None, **ch
     return SkillReport(replace(recording, **changes), verdict or Verdict(findings))
 
 
+def measured(plain, code):
+    coverage = replace(plain.recording.coverage, code=code)
+    return replace(plain, recording=replace(plain.recording, coverage=coverage))
+
+
 _NASTY = [
     "\0",
     "\ud83d",

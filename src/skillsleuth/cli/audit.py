@@ -5,6 +5,7 @@ from typing import Annotated
 
 from skillsleuth.cli import audit_flags as flags
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.coverage_gate import MinCoverage
 from skillsleuth.cli.display import DISPLAY_FLAGS, Display
 from skillsleuth.cli.flag_groups import Flags, with_flags
 from skillsleuth.cli.progress import show_progress
@@ -19,6 +20,7 @@ def audit(
     options: Annotated[AuditOptions, Flags({"locale": flags.Locale}, flags.AUDITING)],
     display: Annotated[Display, DISPLAY_FLAGS],
     chosen: Annotated[Filter, Flags(shared.FILTERS)],
+    min_coverage: MinCoverage = None,
     pseudonymise: shared.PseudonymiseOption = False,
 ) -> None:
     """Talk to a skill, and report what is wrong with the words that reproduce it."""
@@ -38,4 +40,5 @@ def audit(
             stopped = f"the audit stopped after {reports[-1].recording.skill.locale}"
             display.show(replace(export, citation=replace(export.citation, unfinished=stopped)))
         raise
-    display.show_and_exit(audit_export(reports, skill, options, display.db, chosen, pseudonymise))
+    export = audit_export(reports, skill, options, display.db, chosen, pseudonymise)
+    display.show_and_exit(export, min_coverage)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO, NoReturn
 import typer
 
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.coverage_gate import coverage_statuses
 from skillsleuth.cli.flag_groups import Flags
 from skillsleuth.cli.options import FailOn
 from skillsleuth.cli.output import ExitStatus, write_whole
@@ -52,6 +53,7 @@ class Display:
     @property
     def format(self) -> Format:
         suffix = self.output.suffix.lower() if self.output else ""
+        suffix = ".info" if suffix == ".lcov" else suffix
         by_ending = next((each for each in Format if each.suffix == suffix), Format.TEXT)
         return self.report_format or by_ending
 
@@ -79,7 +81,7 @@ class Display:
         else:
             self.write(partial(write, self.format, export))
 
-    def show_and_exit(self, export: Export) -> NoReturn:
+    def show_and_exit(self, export: Export, min_coverage: float | None = None) -> NoReturn:
         """The status is worked out as the reports go by, for runs too large to read twice."""
         statuses = {ExitStatus.INCOMPLETE if export.citation.shortfall else ExitStatus.CLEAN}
 
@@ -89,6 +91,8 @@ class Display:
                 yield result
 
         self.show(replace(export, reports=LazyReports(watched)))
+        if min_coverage is not None or self.format is Format.LCOV:  # an empty file is no result
+            statuses |= coverage_statuses(export.reports, min_coverage or 0)
         raise typer.Exit(ExitStatus.FINDINGS if ExitStatus.FINDINGS in statuses else max(statuses))
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from skillsleuth.cli import options as shared
+from skillsleuth.cli.coverage_gate import MinCoverage
 from skillsleuth.cli.display import DISPLAY_FLAGS, Display, print_run
 from skillsleuth.cli.flag_groups import Flags, option, with_flags
 from skillsleuth.cli.output import write_result
@@ -22,6 +23,7 @@ def report(
     run: shared.RunOption = None,
     display: Annotated[Display, DISPLAY_FLAGS],
     chosen: Annotated[Filter, Flags(shared.FILTERS)],
+    min_coverage: MinCoverage = None,
     pseudonymise: shared.PseudonymiseOption = False,
     schema: Schema = False,
 ) -> None:
@@ -35,4 +37,4 @@ def report(
         return
     with stored_run(db, replace(chosen, run=run), pseudonymise) as export:
         print_run(export)
-        display.show_and_exit(export)
+        display.show_and_exit(export, min_coverage)

@@ -10,7 +10,7 @@ from skillsleuth.detectors.folding import SAME_GOES_FOR, Group
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.wording import trigger
 from skillsleuth.model.finding import Crash, Fixed, Severity, digest
-from skillsleuth.model.recording import Recording, Status, StopReason
+from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.rules import BaselineFinding, RuleSettings
 from skillsleuth.model.skill import DEFAULT_LOCALE, STORE_ID_PREFIX, Skill
 
@@ -92,7 +92,7 @@ class Comparison:
         if not self.known or recording.status is not Status.COMPLETE:
             return ()
         said = {"", *(step.turn.said for step in recording.steps)}
-        tried_all = recording.steps and recording.coverage.stop_reason is StopReason.EXHAUSTED
+        tried_all = recording.steps and recording.coverage.stop_reason.is_settled
         return tuple(
             Fixed(known.rule, known.fingerprint, known.message)
             for known in self.known

@@ -20,6 +20,7 @@ _REPORTS = (
     rb"# SkillSleuth (?:report|diff)\r?\n",
     rb'<\?xml[^>]*>\s*<testsuites name="SkillSleuth"',
     rb'\{.{,500}?"driver":\s*\{\s*"name":\s*"SkillSleuth"',
+    rb"TN:SkillSleuth\r?\n",
     rb"flowchart LR\s+%% .{,1000}?SkillSleuth",
     rb"(?://[^\n]*\n)+digraph skill \{",
 )

@@ -59,12 +59,18 @@ class Step:
 
 class StopReason(StrEnum):
     EXHAUSTED = "exhausted"
+    SATURATED = "saturated"  # paths are left, but no new line or text came for a long while
     DEPTH_BUDGET = "depth_budget"
     TURN_BUDGET = "turn_budget"
     TIME_BUDGET = "time_budget"
     INTERRUPTED = "interrupted"
     FAULT = "fault"
     STATIC = "static"  # only the listing was judged: nothing was said to the skill
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the search ended by itself."""
+        return self in (StopReason.EXHAUSTED, StopReason.SATURATED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +88,8 @@ class Branch:
 class Coverage:
     """`turns` counts every utterance sent, replays included.
 
-    `unexplored` counts the paths left, and `branches` names them.
+    `unexplored` counts the paths left, and `branches` names them. `intents_refused` are those
+    of `intents_missed` that were asked for, and only ever refused or failed.
     """
 
     turns: int = 0
@@ -92,6 +99,7 @@ class Coverage:
     intents_reached: tuple[str, ...] = ()
     intents_missed: tuple[str, ...] = ()
     branches: tuple[Branch, ...] = ()
+    intents_refused: tuple[str, ...] = added_later(())
     code: CodeCoverage | None = added_later(None)  # None where its lines are out of sight
 
 

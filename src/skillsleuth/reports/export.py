@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.review import Review
 from skillsleuth.model.run import RuleCount, Run
-from skillsleuth.model.skill import PrivacyPolicy
+from skillsleuth.model.skill import PrivacyPolicy, Skill
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,13 +90,15 @@ class Export:
     """`reports` can be gone through more than once, and may be too many to hold.
 
     They are already filtered and pseudonymised, and their dismissed findings suppressed. `reviews`
-    is keyed by their fingerprints. `locate` looks for a finding in the skill's files.
+    is keyed by their fingerprints. `locate` looks for a finding in the skill's files, and
+    `path_of` gives one of those files as its repository names it.
     """
 
     citation: Citation
     reports: Iterable[SkillReport]
     reviews: Mapping[str, Review] = field(default_factory=dict)
     locate: Locator = lambda report, finding: None
+    path_of: Callable[[Skill, str], str] = lambda skill, file: file
 
     def is_confirmed(self, finding: Finding) -> bool:
         """By a reviewer. `Finding.confirmed` is by a replay."""

@@ -18,6 +18,7 @@ class Format(StrEnum):
     MARKDOWN = "markdown", ".md", "text/markdown", "markdown:write_markdown"
     JUNIT = "junit", ".xml", "application/xml", "junit:write_junit"
     SARIF = "sarif", ".sarif", "application/sarif+json", "sarif:write_sarif"
+    LCOV = "lcov", ".info", "text/plain", "lcov:write_lcov"
     DOT = "dot", ".dot", "text/vnd.graphviz", "graphs:write_dot"
     MERMAID = "mermaid", ".mmd", "text/plain", "graphs:write_mermaid"
 

@@ -1,10 +1,11 @@
 """The JSON report. It is a public format, so it is built field by field."""
 
 from collections.abc import Mapping
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from importlib.resources import files
 from typing import BinaryIO
 
+from skillsleuth.model.code import CodeCoverage
 from skillsleuth.model.finding import DataUse, Evidence, Finding, Member, SkillReport, digest
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review
@@ -12,6 +13,7 @@ from skillsleuth.model.skill import PrivacyPolicy
 from skillsleuth.model.turn import Speaker
 from skillsleuth.reports import paraphrases
 from skillsleuth.reports.export import Citation, Export, policy_date
+from skillsleuth.reports.phrases import inventions
 from skillsleuth.reports.streaming import Json, write_document
 
 SCHEMA_VERSION = 1
@@ -83,9 +85,9 @@ def _skill(report: SkillReport, reviews: Mapping[str, Review]) -> Json:
             "isolation": method.isolation,
             "runtime": recording.runtime,
         },
-        "findings": [_finding(finding, reviews) for finding in verdict.findings],
+        "findings": [_finding(finding, recording, reviews) for finding in verdict.findings],
         "suppressed": [
-            _finding(hidden.finding, reviews) | {"reason": hidden.reason}
+            _finding(hidden.finding, recording, reviews) | {"reason": hidden.reason}
             for hidden in verdict.suppressed
         ],
         "fixed": [
@@ -105,11 +107,21 @@ def _skill(report: SkillReport, reviews: Mapping[str, Review]) -> Json:
             "stop_reason": coverage.stop_reason.value,
             "intents_reached": coverage.intents_reached,
             "intents_missed": coverage.intents_missed,
+            "intents_refused": coverage.intents_refused,
+            "code": _code(coverage.code) if coverage.code else None,
         },
     } | ({"paraphrases": paraphrases.as_json(test)} if (test := recording.paraphrases) else {})
 
 
-def _finding(finding: Finding, reviews: Mapping[str, Review]) -> Json:
+def _code(code: CodeCoverage) -> Json:
+    unreached = [
+        {"file": each.file, "first": each.first, "last": each.last, "why": each.why or None}
+        for each in code.unreached
+    ]
+    return {"lines": code.lines, "reached": code.reached, "unreached": unreached}
+
+
+def _finding(finding: Finding, recording: Recording, reviews: Mapping[str, Review]) -> Json:
     return {
         "rule": finding.rule,
         "severity": finding.severity.value,
@@ -121,7 +133,8 @@ def _finding(finding: Finding, reviews: Mapping[str, Review]) -> Json:
         "members": [_member(finding.rule, member) for member in finding.members],
         "evidence": _evidence(finding.evidence),
         "reproduce": finding.reproduce,
-        "scenario": {"consent": finding.scenario.consent.value, "screen": finding.scenario.screen},
+        "scenario": asdict(finding.scenario),
+        "invented": inventions(finding, recording) or None,
         "confirmed": finding.confirmed,
         "review": review_json(reviews.get(finding.fingerprint)),
     }

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
+from skillsleuth.model.code import CodeCoverage
 from skillsleuth.model.finding import Finding, Fixed, Severity, SkillReport
 from skillsleuth.model.recording import Status
+from skillsleuth.reports.code_lines import combined
 from skillsleuth.reports.phrases import tally
 from skillsleuth.reports.text import counted
 
@@ -64,6 +66,10 @@ class LocaleReports:
     def status(self) -> Status:
         statuses = {report.recording.status for report in self.reports}
         return statuses.pop() if len(statuses) == 1 else Status.PARTIAL
+
+    @cached_property
+    def code(self) -> CodeCoverage | None:
+        return combined(report.recording.coverage.code for report in self.reports)
 
     @property
     def problems(self) -> list[str]:

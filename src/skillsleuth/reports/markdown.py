@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from skillsleuth.model.code import CodeCoverage
 from skillsleuth.model.finding import Evidence, Finding, Fixed
 from skillsleuth.model.recording import Recording, Status, StopReason
 from skillsleuth.reports import paraphrases
+from skillsleuth.reports.code_lines import lines_reached, longest_first, span_of
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.locales import LocaleReports, by_skill, locale_summary
@@ -16,6 +18,7 @@ from skillsleuth.reports.streaming import write_lines
 from skillsleuth.reports.text import counted, head, tail
 
 QUOTE_LIMIT, CONTEXT_LIMIT = 600, 200
+STRETCHES_SHOWN = 20
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$!]")
 _BEGINS_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+]))(.)")
@@ -61,6 +64,8 @@ def _skill(export: Export, locales: LocaleReports) -> Iterator[str]:
     )
     if coverage.stop_reason is StopReason.STATIC:
         explored = " No conversation took place."
+    if code := locales.code:
+        explored += f" {lines_reached(code)}."
     yield f"**{found}.**{'' if test else explored}"
     yield ""
     repair = paraphrases.repair_facts(test.repair) if test and test.repair else ()
@@ -84,6 +89,7 @@ def _skill(export: Export, locales: LocaleReports) -> Iterator[str]:
         yield ""
     sections = {
         "Fixed since the baseline": [_named(each, each.message) for each in locales.fixed],
+        "Code not reached": list(_unreached(code)) if code else [],
         "Held back": list(map(as_text, locales.held_back)),
         "Not checked": [
             f"{', '.join(map(as_code, rules))}: {as_text(reason)}"
@@ -94,6 +100,14 @@ def _skill(export: Export, locales: LocaleReports) -> Iterator[str]:
     for title, items in sections.items():
         if items:
             yield from (f"### {title}", "", *(f"- {item}" for item in items), "")
+
+
+def _unreached(code: CodeCoverage) -> Iterator[str]:
+    longest = longest_first(code)
+    for stretch in longest[:STRETCHES_SHOWN]:
+        yield f"{as_code(f'{stretch.file}:{span_of(stretch)}')} {as_text(stretch.why)}".rstrip()
+    if others := longest[STRETCHES_SHOWN:]:
+        yield f"and {len(others):,} more, which the HTML and JSON reports list"
 
 
 def _named(finding: Finding | Fixed, words: str) -> str:

@@ -1,11 +1,12 @@
 """What the written formats all say in the same words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from skillsleuth.language.text import first_few
 from skillsleuth.model.dialogue import quoted_turns
 from skillsleuth.model.finding import Evidence, Finding, Severity
-from skillsleuth.model.recording import Recording, Status, StopReason
+from skillsleuth.model.recording import Coverage, Recording, Status, StopReason
 from skillsleuth.model.turn import Fault, FaultKind, Source, Speaker, Turn
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.text import counted, tail
@@ -15,6 +16,7 @@ RESOLVER_CAVEAT = " (Alexa's own matching may differ)"
 
 STOPPED = {
     StopReason.EXHAUSTED: "nothing new was left to try",
+    StopReason.SATURATED: "further turns had long shown nothing new",
     StopReason.DEPTH_BUDGET: "the depth limit was reached",
     StopReason.TURN_BUDGET: "the turn budget ran out",
     StopReason.TIME_BUDGET: "the time budget ran out",
@@ -37,6 +39,29 @@ def incompleteness(recording: Recording) -> str:
     """Empty for an audit that is complete."""
     is_complete = recording.status is Status.COMPLETE
     return "" if is_complete else f"audit {recording.status}: {recording.problem}"
+
+
+def intents_left(coverage: Coverage) -> dict[str, Sequence[str]]:
+    """Those that were not reached, by a label that says why."""
+    refused = coverage.intents_refused
+    unasked = [name for name in coverage.intents_missed if name not in refused]
+    groups = {"only refused or failed": refused, "never matched": unasked}
+    return {label: names for label, names in groups.items() if names}
+
+
+def inventions(finding: Finding, recording: Recording) -> str:
+    """What its dialogue was given that is ours, as a sentence; empty if nothing was."""
+    if finding.step is None or quoted_turns(finding):
+        return ""
+    turns = [step.turn for step in recording.path_to(recording.steps[finding.step])]
+    targets = (call.target for turn in turns for call in turn.calls if call.invented)
+    if hosts := sorted(
+        {target.partition("://")[2].partition("/")[0] or target for target in targets}
+    ):
+        return f"The reply of {first_few(hosts)}. The finding does not rest on its content."
+    if any(turn.invented for turn in turns):
+        return "Some of the user's account. The finding does not rest on its content."
+    return ""
 
 
 def split_quote(evidence: Evidence) -> tuple[str, str, str]:
@@ -72,6 +97,8 @@ def transcript(finding: Finding, recording: Recording) -> Iterator[str]:
         yield f"User:  {inert(step.turn.said)}"
         speaker = "Bot:  " if step.turn.is_chat else "Skill:"
         yield f"{speaker} {inert(tail(answer(step.turn), ANSWER_LIMIT))}"
+    if invented := inventions(finding, recording):
+        yield f"(Invented: {inert(invented)})"
 
 
 def outcome(turn: Turn) -> str:

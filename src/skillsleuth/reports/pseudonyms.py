@@ -146,7 +146,7 @@ class Mask:
     def _record(self, record: Any) -> Any:
         kind: type = type(record)
         if kind is Turn:  # no export shows these, and they are most of a recording
-            record = replace(record, payloads=(), attributes={}, log="")
+            record = replace(record, payloads=(), attributes={}, log="", ran=frozenset())
         changes = {name: self.masked(getattr(record, name), name) for name in _masked_fields(kind)}
         masked = replace(record, **changes)
         return _SPECIAL[kind](self, record, masked) if kind in _SPECIAL else masked

@@ -12,7 +12,7 @@ from skillsleuth.reports.export import Export, SourceRegion
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.json_report import citation_json, policy_json, review_json
 from skillsleuth.reports.locales import by_skill
-from skillsleuth.reports.phrases import incompleteness
+from skillsleuth.reports.phrases import incompleteness, inventions
 from skillsleuth.reports.streaming import Json, write_document
 from skillsleuth.reports.text import head
 
@@ -79,12 +79,13 @@ def _results(export: Export) -> Iterator[Json]:
 
 def _result(export: Export, report: SkillReport, finding: Finding, region: SourceRegion) -> Json:
     skill, evidence = report.recording.skill, finding.evidence
-    scenario = finding.scenario.describe()
+    scenario, invented = finding.scenario.describe(), inventions(finding, report.recording)
     lines = [
         finding.message,
         evidence.text and f'In the {evidence.source}: "{head(evidence.text, QUOTE_LIMIT)}"',
         f"Say: {' > '.join(finding.reproduce)}" if finding.reproduce else "",
         scenario and f"With: {scenario}",
+        invented and f"Invented: {invented}",
         finding.fix and f"Fix: {finding.fix}",
     ]
     place = {

@@ -11,7 +11,7 @@ from skillsleuth.model.finding import Finding, SkillReport
 from skillsleuth.model.run import RuleCount
 from skillsleuth.reports.export import Export, policy_date
 from skillsleuth.reports.inert import inert, inert_cell
-from skillsleuth.reports.phrases import incompleteness, split_quote
+from skillsleuth.reports.phrases import incompleteness, inventions, split_quote
 
 Cell = str | int
 
@@ -148,13 +148,14 @@ def _findings(export: Export, report: SkillReport) -> Iterator[tuple[Finding, li
     for finding in report.verdict.findings:
         review = export.reviews.get(finding.fingerprint)
         status, note = (review.state, review.note) if review else ("open", "")
-        yield finding, _finding(finding, status, note)
+        yield finding, _finding(finding, report, status, note)
     for hidden in report.verdict.suppressed:
-        yield hidden.finding, _finding(hidden.finding, "suppressed", hidden.reason)
+        yield hidden.finding, _finding(hidden.finding, report, "suppressed", hidden.reason)
 
 
-def _finding(finding: Finding, status: str, note: str) -> list[Cell]:
-    evidence = finding.evidence
+def _finding(finding: Finding, report: SkillReport, status: str, note: str) -> list[Cell]:
+    evidence, invented = finding.evidence, inventions(finding, report.recording)
+    circumstances = finding.scenario.describe(), invented and f"Invented: {invented}"
     _, marked, _ = split_quote(evidence)
     return [
         status,
@@ -169,7 +170,7 @@ def _finding(finding: Finding, status: str, note: str) -> list[Cell]:
         str(evidence.location or ""),
         " > ".join(finding.reproduce),
         depth(finding),
-        finding.scenario.describe(),
+        ". ".join(filter(None, circumstances)),
         "yes" if finding.confirmed else "no",
         finding.fix,
         finding.clause,

@@ -195,6 +195,10 @@ def template_leftover(case: Case) -> Iterator[Hit]:
             yield found.hit(trigger(step), f"after {after} {does}", cause=template)
         else:
             yield found.hit("listing", does)
+    for text in case.written():
+        if text.step and (match := pattern("programmers_note").search(text.text)):
+            does = f"after {trigger(text.step)} is still a programmer's note"
+            yield text.hit(trigger(text.step), does, text.excerpt(match), cause="note")
 
 
 def _is_on_topic(skill: Skill, template: str) -> bool:

@@ -9,14 +9,14 @@ from markupsafe import Markup
 
 from skillsleuth.model.dialogue import quoted_turns
 from skillsleuth.model.finding import Exhibit
-from skillsleuth.reports import paraphrases
+from skillsleuth.reports import code_lines, paraphrases
 from skillsleuth.reports.export import policy_facts
 from skillsleuth.reports.html.nested_tree import nested_tree
 from skillsleuth.reports.html.summary import skill_headline
 from skillsleuth.reports.html.transcript import quoted, transcript
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.locales import LocaleReports, locale_summary
-from skillsleuth.reports.phrases import STOPPED
+from skillsleuth.reports.phrases import STOPPED, intents_left, inventions
 from skillsleuth.reports.text import counted, ending, head, tail
 
 
@@ -42,6 +42,9 @@ def set_up(jinja: Environment, *more_templates: BaseLoader, served: bool = False
         policy=_content_policy(style, script, served),
         style=style,
         script=script,
+        code_lines=code_lines,
+        intents_left=intents_left,
+        inventions=inventions,
         nested_tree=nested_tree,
         LocaleReports=LocaleReports,
         locale_summary=locale_summary,

@@ -6,13 +6,15 @@ from typing import BinaryIO
 
 from rich.console import Console
 
+from skillsleuth.model.code import CodeCoverage
 from skillsleuth.model.finding import Finding, Fixed, Severity, SkillReport
 from skillsleuth.model.recording import Method, Recording, RecordingKind, Status
 from skillsleuth.model.review import Review
 from skillsleuth.reports import chatbot
+from skillsleuth.reports.code_lines import lines_reached, longest_first, percent, span_of
 from skillsleuth.reports.export import Citation, Export, policy_facts
 from skillsleuth.reports.locales import LocaleReports, by_skill, locale_summary
-from skillsleuth.reports.phrases import RESOLVER_CAVEAT, STOPPED, tally, worst
+from skillsleuth.reports.phrases import RESOLVER_CAVEAT, STOPPED, intents_left, tally, worst
 from skillsleuth.reports.terminal.finding import COLOURS, print_findings
 from skillsleuth.reports.terminal.page import INDENT, LABEL_WIDTH, TerminalPage, console_on
 from skillsleuth.reports.terminal.paraphrases import print_test
@@ -20,6 +22,7 @@ from skillsleuth.reports.text import counted
 
 NAMES_SHOWN = 6
 HELD_SHOWN = 10
+STRETCHES_SHOWN = 8
 
 
 def write_text(
@@ -93,11 +96,13 @@ def _print_skill(page: TerminalPage, locales: LocaleReports, reviews: Mapping[st
         print_test(page, recording, recording.paraphrases)
         notices = list(locales.main.verdict.notices)  # the test prints its own
     else:
-        _print_coverage(page, recording)
+        _print_coverage(page, recording, locales.code)
         notices = locales.notices
     for report in locales.others:
         page.row(report.recording.skill.locale[: LABEL_WIDTH - 1], locale_summary(report))
     page.notices(notices)
+    if locales.code and locales.code.unreached:
+        _print_unreached(page, locales.code)
     _print_left_out(page, locales)
     if problems := locales.problems:
         page.heading("Problem", "red")
@@ -107,7 +112,7 @@ def _print_skill(page: TerminalPage, locales: LocaleReports, reviews: Mapping[st
     _print_verdict(page, locales)
 
 
-def _print_coverage(page: TerminalPage, recording: Recording) -> None:
+def _print_coverage(page: TerminalPage, recording: Recording, code: CodeCoverage | None) -> None:
     coverage = recording.coverage
     page.heading("Coverage")
     if recording.answers:
@@ -121,8 +126,12 @@ def _print_coverage(page: TerminalPage, recording: Recording) -> None:
         page.row("Stopped", STOPPED[coverage.stop_reason])
         reached, missed = coverage.intents_reached, coverage.intents_missed
         if reached or missed:
-            names = f"; not {_names(page, missed)}" if missed else ""
-            page.row("Intents", f"{len(reached)} of {len(reached) + len(missed)} reached{names}")
+            left = (
+                f"; {why}: {_names(page, names)}" for why, names in intents_left(coverage).items()
+            )
+            page.row("Intents", f"{len(reached)} of {len(reached) + len(missed)} reached", *left)
+        if code:
+            page.row("Code", lines_reached(code))
     else:
         page.row("Explored", "nothing: no conversation took place")
     _print_method(page, recording.method, recording.runtime)
@@ -146,6 +155,16 @@ def _print_method(page: TerminalPage, method: Method, runtime: str) -> None:
         page.row("Runtime", runtime)
     if method.isolation:
         page.row("Isolation", method.isolation)
+
+
+def _print_unreached(page: TerminalPage, code: CodeCoverage) -> None:
+    page.heading("Code not reached", "yellow")
+    shown = set(page.first(longest_first(code), STRETCHES_SHOWN))
+    for stretch in filter(shown.__contains__, code.unreached):
+        page.paragraph(
+            f"{stretch.file}:{span_of(stretch)}", ("  " + stretch.why, "dim"), indent=INDENT
+        )
+    page.more(len(code.unreached) - len(shown))
 
 
 def _print_left_out(page: TerminalPage, locales: LocaleReports) -> None:
@@ -192,7 +211,10 @@ def _print_verdict(page: TerminalPage, locales: LocaleReports) -> None:
     else:
         is_doubtful = locales.gaps or locales.suppressed or locales.held_back
         sentence, colour = "No findings.", "yellow" if is_doubtful else "green"
-    asides = [f"{len(locales.fixed):,} fixed"] * bool(locales.fixed) + locales.caveats
+    asides = [f"{len(locales.fixed):,} fixed"] * bool(locales.fixed)
+    if code := locales.code:
+        asides.append(f"{percent(code.reached, code.lines)} of lines reached")
+    asides += locales.caveats
     page.paragraph((sentence, f"bold {colour}"), f" {', '.join(asides)}." if asides else "")
 
 

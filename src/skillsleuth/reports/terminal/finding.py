@@ -8,7 +8,7 @@ from skillsleuth.model.recording import Recording
 from skillsleuth.model.review import Review
 from skillsleuth.model.turn import Turn
 from skillsleuth.reports.locales import SharedFinding
-from skillsleuth.reports.phrases import answer, outcome, split_quote
+from skillsleuth.reports.phrases import answer, inventions, outcome, split_quote
 from skillsleuth.reports.terminal.page import INDENT, TerminalPage
 from skillsleuth.reports.text import ending, head, tail
 
@@ -65,6 +65,8 @@ def _print_finding(page: TerminalPage, finding: Finding, recording: Recording) -
         _print_dialogue(page, [step.turn for step in path])
     elif finding.reproduce:
         page.row("Say", (" > ".join(finding.reproduce), "bold"))
+    if not brief and (invented := inventions(finding, recording)):
+        page.row("Invented", (invented, "dim"))
 
 
 def _print_advice(page: TerminalPage, finding: Finding, above: Finding | None) -> None:

@@ -6,7 +6,7 @@ from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.difference import BehaviourChange
 from skillsleuth.model.errors import first_line
 from skillsleuth.model.limits import MAX_QUOTED_TURNS, MAX_WHOLE_DIALOGUES
-from skillsleuth.model.recording import Recording, Status, StopReason
+from skillsleuth.model.recording import Recording, Status
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 from skillsleuth.model.turn import Source, Speaker
@@ -42,7 +42,7 @@ def reach_of(recording: Recording) -> Reach:
 def _is_whole(recording: Recording) -> bool:
     explored = bool(recording.steps) and not capabilities_of(recording.method.transport).is_log
     is_sound = recording.status is Status.COMPLETE
-    return explored and is_sound and recording.coverage.stop_reason is StopReason.EXHAUSTED
+    return explored and is_sound and recording.coverage.stop_reason.is_settled
 
 
 def _status(recording: Recording) -> str:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
@@ -21,7 +21,7 @@ from skillsleuth.model.run import Checklist, count_rules
 from skillsleuth.model.skill import Skill
 from skillsleuth.reports.export import Citation, Export, LazyReports
 from skillsleuth.reports.pseudonyms import Pseudonyms
-from skillsleuth.workflows.results.source_lines import locator
+from skillsleuth.workflows.results.source_lines import locator, repository_paths
 
 if TYPE_CHECKING:
     from skillsleuth.storage import Store
@@ -67,8 +67,8 @@ def stored_export(
             incomplete=_incomplete(store.tally(Filter(run.id), "status")),
         )
         reviews = store.reviews()
-        locate = locator(lambda skill: store.origin(run.id, skill).folder)
-        export = Export(citation, _selected(LazyReports(judged), chosen, reviews), reviews, locate)
+        export = Export(citation, _selected(LazyReports(judged), chosen, reviews), reviews)
+        export = _located(export, lambda skill: store.origin(run.id, skill).folder)
         if pseudonymise:
             skills = run_skills(store.database, run.id)
             export = _pseudonymised(export, chosen, store.pseudonym_key(), skills)
@@ -119,8 +119,12 @@ def audit_export(
         chosen.describe(),
         incomplete=_incomplete(Counter(report.recording.status for report in reports)),
     )
-    export = Export(citation, selected, reviews, locator(lambda _: str(folder.resolve())))
+    export = _located(Export(citation, selected, reviews), lambda _: str(folder.resolve()))
     return _pseudonymised(export, chosen, key, skills) if pseudonymise else export
+
+
+def _located(export: Export, folder_of: Callable[[Skill], str]) -> Export:
+    return replace(export, locate=locator(folder_of), path_of=repository_paths(folder_of))
 
 
 def _incomplete(statuses: Mapping[Status, int]) -> int:

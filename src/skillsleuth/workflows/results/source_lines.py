@@ -157,6 +157,14 @@ def locator(folder_of: Callable[[Skill], str]) -> Locator:
     return locate
 
 
+def repository_paths(folder_of: Callable[[Skill], str]) -> Callable[[Skill, str], str]:
+    def path_of(skill: Skill, file: str) -> str:
+        folder = folder_of(skill)
+        return (_in_repository(Path(folder)) / file).as_posix() if folder else file
+
+    return path_of
+
+
 def region_of_origin(origin: Path) -> SourceRegion | None:
     """For a skill that is no project: the file that it was read from, or a bot's settings."""
     file = origin / CONFIG_NAME if origin.is_dir() else origin

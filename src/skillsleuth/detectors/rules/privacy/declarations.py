@@ -14,7 +14,6 @@ from skillsleuth.detectors.languages import named
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, label, series, with_article
 from skillsleuth.model.finding import Confidence, Disclosure, Evidence, Severity
-from skillsleuth.model.recording import StopReason
 from skillsleuth.model.skill import CONVERSATIONS, Platform, PolicyStatus
 from skillsleuth.model.turn import Source
 
@@ -188,7 +187,7 @@ def unused_permission(case: Case) -> Iterator[Hit]:
         case.not_checked("a permission may be used in Alexa Conversations, which is not emulated")
         return
     coverage = case.recording.coverage
-    saw_all = coverage.stop_reason is StopReason.EXHAUSTED and not coverage.intents_missed
+    saw_all = coverage.stop_reason.is_settled and not coverage.intents_missed
     for permission in unused:
         message = f"The manifest asks for {permission}, but no explored path used it."
         confidence = Confidence.MEDIUM if saw_all else Confidence.LOW
