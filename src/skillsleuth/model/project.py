@@ -81,6 +81,7 @@ class SkillCode:
     calling: Calling = Calling.LAMBDA
     listed_in: Path | None = None
     scripts: Scripts = field(default_factory=Scripts)
+    files: tuple[Path, ...] = ()  # the own source files that the entry can import
     notices: tuple[str, ...] = ()
     defects: tuple[Defect, ...] = ()
 

@@ -20,6 +20,7 @@ from skillsleuth.emulator.serving.front import HttpFront
 from skillsleuth.emulator.serving.routes import Routes, manifest_endpoint
 from skillsleuth.emulator.state import Json, Session, User
 from skillsleuth.files.drafts import scratch_folder
+from skillsleuth.model.code import CodeTrace
 from skillsleuth.model.defect import Defect
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.project import Fixtures, SkillCode
@@ -78,6 +79,10 @@ class LocalTransport(OpenTransport):
     def notices(self) -> tuple[str, ...]:
         secrets = self.around.services.secrets
         return (*self.host.notices, *self._front.notices, *self.around.remarks, *secrets.notices)
+
+    @property
+    def code(self) -> CodeTrace | None:
+        return self.host.trace if isinstance(self.host, SkillHost) else None
 
     def amended(self, recording: Recording) -> Recording:
         return replace(recording, defects=self.host.defects, runtime=self.host.runtime)

@@ -23,6 +23,7 @@ _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", *TYPESCRIPT)
 def with_node_imports(code: SkillCode) -> SkillCode:
     walk = _Walk(code)
     walk.follow(walk.entry, Use.LOAD)
+    files = walk.files()
     if walk.is_open():
         for path in own_sources(walk.entry.parent, walk.entry):
             if (path.suffix in TYPESCRIPT) == (walk.entry.suffix in TYPESCRIPT):
@@ -35,7 +36,7 @@ def with_node_imports(code: SkillCode) -> SkillCode:
     scripts, defects = walk.scripts(), code.defects
     if code.deployment.installs_afresh and not (scripts.is_lenient or scripts.compiled):
         defects += tuple(walk.beyond_the_upload())
-    return replace(code, imports=imports, scripts=scripts, defects=defects)
+    return replace(code, imports=imports, scripts=scripts, defects=defects, files=files)
 
 
 class _Walk:
@@ -65,6 +66,9 @@ class _Walk:
                 is_package = name in self._resolver.local or not (found or _is_built_in(specifier))
                 if name and is_package:
                     self._note(name, use, file, statement.line)
+
+    def files(self) -> tuple[Path, ...]:
+        return tuple(file for file, use in self._reached.items() if use > Use.TYPE)
 
     def is_open(self) -> bool:
         loads_by_name = any(map(load.pattern(NAMES, "loaders").fullmatch, self.packages))

@@ -24,7 +24,7 @@ def with_python_imports(code: SkillCode) -> SkillCode:
     follower = _Follower(code)
     follower.follow()
     follower.glance_at_the_rest()
-    return replace(code, imports=follower.found)
+    return replace(code, imports=follower.found, files=follower.files())
 
 
 class _Follower:
@@ -51,6 +51,9 @@ class _Follower:
             for each in read.imports:
                 statement = replace(each, needed=needed and each.needed)
                 waiting += [(own, statement.needed) for own in self._take(file, statement)]
+
+    def files(self) -> tuple[Path, ...]:
+        return tuple(filter(os.path.isfile, self._seen))
 
     def glance_at_the_rest(self) -> None:
         """Code that is loaded by name may be among them."""

@@ -6,5 +6,5 @@ export async function resolve(specifier, context, nextResolve) {
 }
 
 export async function load(url, context, nextLoad) {
-  return urls.asMain(await nextLoad(url, context, nextLoad), url);
+  return urls.amended(await nextLoad(url, context, nextLoad), url);
 }

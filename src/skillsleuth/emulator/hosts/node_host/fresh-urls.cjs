@@ -2,6 +2,10 @@
 // them load again, while its packages stay loaded. The N of a program's entry begins with a zero.
 'use strict';
 
+const { fileURLToPath } = require('url');
+
+const { probed } = require('./probed-text.cjs');
+
 // Under Landlock a layer is not at /opt.
 function inLayers(specifier) {
   const layers = process.env.SKILLSLEUTH_OPT;
@@ -22,4 +26,9 @@ function asMain(loaded, url) {
   return { ...loaded, source: `Object.assign(import.meta, ${meta}); ${source}` };
 }
 
-module.exports = { inLayers, freshened, asMain };
+function amended(loaded, url) {
+  if (loaded.format !== 'module' || !url.startsWith('file:')) return loaded;
+  return asMain({ ...loaded, source: probed(fileURLToPath(url), loaded.source) }, url);
+}
+
+module.exports = { inLayers, freshened, amended };

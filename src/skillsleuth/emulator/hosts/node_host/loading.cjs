@@ -53,7 +53,7 @@ function hookImports() {
   }
   Module.registerHooks({
     resolve: (name, context, next) => urls.freshened(next(urls.inLayers(name), context), context),
-    ...(isProgram && { load: (url, context, next) => urls.asMain(next(url, context), url) }),
+    load: (url, context, next) => urls.amended(next(url, context), url),
   });
 }
 

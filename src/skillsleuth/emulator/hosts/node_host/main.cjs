@@ -10,6 +10,7 @@ const errors = require('./errors.cjs');
 const { invoke } = require('./invocation.cjs');
 const { loadHandler } = require('./loading.cjs');
 const notOnLambda = require('./not-on-lambda.cjs');
+const probes = require('./probes.cjs');
 const timers = require('./timers.cjs');
 require('./network.cjs');
 require('./servers.cjs');
@@ -74,7 +75,7 @@ function finish() {
   clearTimeout(linger);
   const waited = timers.endTurn();
   channel.hold(true);
-  channel.send({ type: 'done', body, notes, waited, drew: determinism.drewRandom() });
+  channel.send({ type: 'done', body, notes, waited, drew: determinism.drewRandom(), ...probes.take() });
 }
 
 async function load(message) {
@@ -83,6 +84,7 @@ async function load(message) {
   ({ lambda } = message);
   timers.reset(message.project, lambda.milliseconds);
   notOnLambda.watch(message.project);
+  probes.expect(message.probes);
   handler = await loadHandler(message);
 }
 

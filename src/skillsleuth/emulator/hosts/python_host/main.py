@@ -15,6 +15,7 @@ from .invocation import LambdaContext, marshal
 from .loading import Loader
 from .machine import note_writes, stand_in_for_locales
 from .network import guard_network
+from .probes import Probes
 from .view import show_view
 from .waits import OutOfTime, waits
 
@@ -26,6 +27,7 @@ class _Host:
         self._errors = errors
         self._loader = Loader(errors)
         self._handler: Callable[[Any, Any], Any] | None = None
+        self.probes = Probes()
         self.notes: dict[str, Any] = {}
 
     def load(self, message: Message) -> bool:
@@ -35,6 +37,7 @@ class _Host:
             note_writes(message["project"], self.notes)
             if message["view"]:
                 show_view(**message["view"])
+            self.probes.begin(message["project"], message["probes"])
         self._handler = self._loader.load(message)
         return True
 
@@ -69,4 +72,4 @@ def main() -> None:
             errors.report(error)
         waits.end_turn()
         done = {"type": "done", "body": body, "drew": determinism.drew_random}
-        channel.send({**done, "waited": waits.counted, "notes": host.notes})
+        channel.send({**done, **host.probes.take(), "waited": waits.counted, "notes": host.notes})

@@ -8,12 +8,14 @@ from typing import Any
 from skillsleuth.emulator.backend import BackendResponse, Callbacks
 from skillsleuth.emulator.hosts.failure import Failure
 from skillsleuth.emulator.hosts.load_blame import problem_of
+from skillsleuth.emulator.hosts.probes.tally import Tally
 from skillsleuth.emulator.hosts.running.notes import defects_in, why_silent
 from skillsleuth.emulator.hosts.running.runner import LoadError, Runner, Witness
 from skillsleuth.emulator.hosts.running.second_try import SecondTries
 from skillsleuth.emulator.hosts.runtimes import LANGUAGES
 from skillsleuth.emulator.hosts.versions.language import dotted
 from skillsleuth.emulator.hosts.workspace import Workspace
+from skillsleuth.model.code import CodeTrace
 from skillsleuth.model.defect import Defect
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.turn import Fault
@@ -26,7 +28,8 @@ class SkillHost:
         self._seed = seed
         self.answer_seconds = answer_seconds
         self._code = workspace.order.code
-        self._runner = Runner(workspace, seed)
+        self._tally = Tally()
+        self._runner = Runner(workspace, seed, self._tally)
         self._tries = SecondTries(workspace)
         self._noted: dict[str, Defect] = {}
         self._broken: Fault | None = None  # as it loads, so Lambda would fail every request
@@ -40,6 +43,10 @@ class SkillHost:
         return (*self._tries.defects, *self._runner.workspace.defects, *self._noted.values())
 
     @property
+    def trace(self) -> CodeTrace | None:
+        return self._tally.trace
+
+    @property
     def runtime(self) -> str:
         version = self._runner.workspace.interpreter.version
         return f"{LANGUAGES[self._code.runtime].name} {dotted(version)}"
@@ -47,7 +54,7 @@ class SkillHost:
     def forget(self, callbacks: Callbacks) -> None:
         error = None if self._broken else _load(self._runner, callbacks)
         while error and (other := self._tries.workspace_for(error.failure, loading=True)):
-            runner = Runner(other, self._seed)
+            runner = Runner(other, self._seed, self._tally)
             next_error = _load(runner, callbacks)
             if next_error and not self._tries.gets_further(
                 other, error.failure, next_error.failure
@@ -91,7 +98,7 @@ class SkillHost:
         """The same request, on a version where it does not fail so. That is then the one in use."""
         if not (other := self._tries.workspace_for(failure, loading=False)):
             return None
-        runner, witness = Runner(other, self._seed), Witness(callbacks)
+        runner, witness = Runner(other, self._seed, self._tally), Witness(callbacks)
         if _load(runner, callbacks):
             return None
         answer = runner.exchange(message, self.answer_seconds, witness)

@@ -21,6 +21,7 @@ from skillsleuth.emulator.hosts.failure import (
     stack_in,
     without_scratch,
 )
+from skillsleuth.emulator.hosts.probes.tally import Reader, Tally
 from skillsleuth.emulator.hosts.workspace import Workspace
 from skillsleuth.files.json_shapes import as_object
 from skillsleuth.model import limits
@@ -59,7 +60,9 @@ class Witness:
 
 
 class Runner:
-    def __init__(self, workspace: Workspace, seed: int) -> None:
+    def __init__(self, workspace: Workspace, seed: int, tally: Tally) -> None:
+        self._tally = tally
+        self._reader = Reader(tally, workspace.marks)
         self.workspace = workspace
         self._seed = seed
         self._process: HostProcess | None = None
@@ -108,6 +111,7 @@ class Runner:
         workspace = self.workspace
         reserved = workspace.interpreter.reserved_bytes
         self._process = HostProcess(workspace.command, workspace.folder, workspace.env, reserved)
+        self._reader = Reader(self._tally, workspace.marks)
         self._reloads_left = _RELOADS_A_PROCESS
         self._load(callbacks)
         if self._can_reload:
@@ -144,10 +148,11 @@ class Runner:
                 case {"type": "done", "body": str() | None as body, "drew": bool(drew)} as done:
                     for name, note in as_object(done.get("notes")).items():
                         witness.notes[name] = own_frame(stack_in(as_object(note)), workspace)
+                    ran = self._reader.ran_in(done)
                     took = time.monotonic() - started + skipped_in(done)
                     if took > seconds:
                         raise ProcessLostError("timeout", "did not answer in time")
-                    return BackendResponse(body, seconds=took, drew_random=drew)
+                    return BackendResponse(body, seconds=took, drew_random=drew, ran=ran)
                 case {"type": "http", "id": call} as sent:
                     serving = time.monotonic()
                     heeded = workspace.excuses.is_heeded(own_frame(stack_in(sent), workspace))

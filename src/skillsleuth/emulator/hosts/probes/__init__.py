@@ -1,0 +1,1 @@
+"""Probes in a skill's own code, which tell what of it ran."""
