@@ -14,7 +14,7 @@ from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
 from skillsleuth.emulator.services.inventing.inventor import Inventor
 from skillsleuth.emulator.services.mishaps import befallen, wishes_of
 from skillsleuth.emulator.services.outbound import Outbound, content_of, target_of
-from skillsleuth.emulator.state import User
+from skillsleuth.emulator.state import Json, User
 from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model.turn import (
@@ -53,8 +53,9 @@ class Services:
 class RequestRouter:
     """`user` is updated as the skill writes. `gap` is the last thing we could not give it."""
 
-    def __init__(self, services: Services, user: User) -> None:
+    def __init__(self, services: Services, user: User, asked: Json | None = None) -> None:
         self._services = services
+        self._asked = asked or {}  # Alexa's request, whose slots an invented reply may echo
         self.user = user
         self.calls: list[ServiceCall] = []
         self.faults: list[Fault] = []
