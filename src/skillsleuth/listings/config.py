@@ -64,12 +64,14 @@ class _Http(_Content):
     method: str = "*"
     status: int = Field(200, ge=200, le=599)
     headers: dict[str, str] = Field(default_factory=dict)
+    delay: float = Field(0, ge=0, le=900)  # no Lambda function runs for longer
 
     def reply(self, folder: Path) -> CannedReply:
         is_json = self.data is not None or self.file.endswith(".json")
         headers = {"content-type": "application/json" if is_json else "text/plain; charset=utf-8"}
         headers |= {name.lower(): value for name, value in self.headers.items()}
-        return CannedReply(self.url, self.method.upper(), self.status, headers, self.body(folder))
+        body = self.body(folder)
+        return CannedReply(self.url, self.method.upper(), self.status, headers, body, self.delay)
 
 
 class _Object(_Content):
@@ -113,6 +115,7 @@ class Config(_Table):
     policy: str = ""
     assets: str = ""
     access_token: str = ""
+    invent_replies: bool = True
     env: dict[str, str] = Field(default_factory=dict)
     secrets: dict[str, _Json] = Field(default_factory=dict)
     http: tuple[_Http, ...] = ()
@@ -141,6 +144,7 @@ class Config(_Table):
             tables=tuple(SeededTable(t.table, t.key, t.items) for t in self.dynamodb),
             products=tuple(entry.product() for entry in self.products),
             secrets=self.secret_texts(),
+            invents=self.invent_replies,
         )
 
 

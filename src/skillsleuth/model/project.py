@@ -103,6 +103,7 @@ class CannedReply:
     status: int = 200
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
+    delay: float = 0.0  # seconds, on the skill's clock
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +143,7 @@ class Fixtures:
     products: tuple[Product, ...] = ()
     # By their name in SSM or Secrets Manager.
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+    invents: bool = True  # whether a call that has no canned reply gets an invented one
 
 
 @dataclass(frozen=True, slots=True)

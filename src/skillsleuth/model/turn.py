@@ -14,6 +14,7 @@ CHAT_MESSAGE = "a message"
 # What stands where a secret stood.
 REDACTED = "[redacted]"
 INVENTED_REPLY = "an invented reply"  # how a gap begins, and so is in the excuse of what follows
+LATE_REPLY = "late-reply"  # the code of a time-out that a delayed reply caused
 LEFT_OUT = "left-out"  # the code of the gap that a package leaves when it cannot be installed
 
 
@@ -167,6 +168,7 @@ class ServiceCall:
     writes: bool = False
     heeded: bool = added_later(True)
     invented: bool = added_later(False)  # its reply was ours, and so is no evidence
+    to_back_end: bool = added_later(False)  # its reply was canned, real or invented
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,7 +32,7 @@ class Outbound:
             pattern = re.sub(r"[?\[]", r"[\g<0>]", canned.url)
             is_for_url = any(fnmatchcase(url, pattern) for url in urls)
             if is_for_url and canned.method in ("*", request.method):
-                return HttpReply(canned.status, canned.headers, canned.body)
+                return HttpReply(canned.status, canned.headers, canned.body, canned.delay)
         return None
 
     def is_allowed(self, url: SplitResult) -> bool:
