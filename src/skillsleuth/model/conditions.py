@@ -1,0 +1,78 @@
+"""What decides whether each part of a skill's code runs, as far as its source tells."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Spot(NamedTuple):
+    """Counted as in a `Mark`."""
+
+    file: str
+    line: int
+    column: int
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """Something is compared with these `values`, or looked up among them.
+
+    `about` has the names and strings from which it is worked out; a call adds "name()".
+    """
+
+    values: tuple[str | float, ...]
+    about: frozenset[str]
+    is_order: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Check:
+    """An expression. `about` follows its names far, and `near` only within its function.
+
+    `at` is None for a decorator, which a library weighs out of sight. `quote` holds no secret.
+    """
+
+    at: Spot | None
+    quote: str = ""
+    comparisons: tuple[Comparison, ...] = ()
+    about: frozenset[str] = frozenset()
+    near: frozenset[str] = frozenset()
+
+
+class RegionKind(Enum):
+    THEN = auto()
+    ELSE = auto()  # also what follows an `if` that returns
+    LOOP = auto()
+    CATCH = auto()  # also an error handler, or a callback for failure
+    HANDLER = auto()
+    FUNCTION = auto()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Region:
+    """Code that runs only if something holds. Regions nest, and never overlap.
+
+    Of each set in `needs`, one must be the request's type or intent. `uses` are the places that
+    name a function or a handler, and None if it has no name or may be called without.
+    """
+
+    kind: RegionKind
+    start: Spot
+    end: Spot
+    check: Check | None = None
+    needs: tuple[frozenset[str], ...] = ()
+    name: str = ""
+    uses: tuple[Spot, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    """`lookups` read a table by a key that varies, and `readings` a part of a date or a time.
+
+    `steps` add to a counter or a list, each with its name.
+    """
+
+    regions: tuple[Region, ...] = ()
+    lookups: tuple[Check, ...] = ()
+    readings: tuple[Check, ...] = ()
+    steps: tuple[tuple[str, Spot], ...] = ()
