@@ -37,7 +37,8 @@ class Move:
     """Moves of one `kind` share a fate: it is dropped after `patience` fruitless tries in a row.
 
     With no patience, it is only put off. The `is_basic` moves are one for each thing that the skill
-    can be asked to do. `intent` is the custom one that the words should reach.
+    can be asked to do. `intent` is the custom one that the words should reach. The `topic` is the
+    intent, custom or not, of which a move that is not basic is another shape or value.
     """
 
     words: str
@@ -48,3 +49,4 @@ class Move:
     is_basic: bool = False
     macro: Macro | None = None
     intent: str = ""
+    topic: str = ""

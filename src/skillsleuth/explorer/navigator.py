@@ -77,14 +77,25 @@ class Navigator:
         """Whether nothing more may be said at the node, or that many turns beyond it."""
         return bool(self.budget and self.budget.depth and node.depth + further >= self.budget.depth)
 
-    def say(self, node: Node, words: str, purpose: Purpose) -> Node | None:
-        """What follows these words at this node; None if the skill no longer leads there."""
+    def say(
+        self, node: Node, words: str, purpose: Purpose, keep: Callable[[Turn], bool] | None = None
+    ) -> Node | None:
+        """What follows these words at this node; None if the skill no longer leads there.
+
+        A turn that `keep` turns down is counted, but stays out of the tree, and gives None too.
+        """
         if known := [child for child in node.children.get(words, ()) if not child.is_unproved]:
             return known[0]
-        reached = self._reach(node)
-        return self.say_here(words, purpose) if reached else None
+        if not self._reach(node):
+            return None
+        parent, turn = self._hear(words)
+        return self._grow(parent, turn, words, purpose) if keep is None or keep(turn) else None
 
     def say_here(self, words: str, purpose: Purpose) -> Node:
+        return self._grow(*self._hear(words), words, purpose)
+
+    def _hear(self, words: str) -> tuple[Node, Turn]:
+        """The turn, and the node that it follows."""
         assert self._conversation is not None and self.position is not None
         parent, self.position = self.position, None
         extra_turns = self.retrying.extra_turns
@@ -92,6 +103,9 @@ class Navigator:
         if self.retrying.extra_turns > extra_turns:
             retried = cast(RetriedConversation, self._conversation).attempt
             parent = self._regrow(parent, retried.turns[:-1])
+        return parent, turn
+
+    def _grow(self, parent: Node, turn: Turn, words: str, purpose: Purpose) -> Node:
         # A live transport may refuse an offer instead, which is then no test of these words.
         node = self.tree.grow(parent, turn, purpose if turn.said == words else Purpose.ANSWER)
         if self.uses_snapshots and node.snapshot is None:
@@ -171,8 +185,9 @@ class Navigator:
         return turn
 
     def _count_losses(self, turn: Turn) -> None:
-        for fault in turn.faults:
-            if fault.kind in self._losses and self.budget:
+        for fault in () if turn.mishap else turn.faults:
+            # A canned delay is not waited for, and loses no process.
+            if fault.kind in self._losses and self.budget and fault.code != "late-reply":
                 self._losses[fault.kind] += 1
                 if self._losses[fault.kind] >= (limit := _MOST_LOSSES[fault.kind]):
                     why = f"gave up after {limit} times that the skill {fault.message}"

@@ -58,10 +58,10 @@ class Search:
         size = 0
         while size < len(self.navigator.tree.nodes):
             size = len(self.navigator.tree.nodes)
+            self._empty_frontier()
             for experiment in experiments:
                 for _ in experiment.trials():
                     self._inspect()
-            self._empty_frontier()
 
     def _empty_frontier(self) -> None:
         while entry := self._choose() or self._reconsider():

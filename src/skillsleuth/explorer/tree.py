@@ -16,6 +16,7 @@ from skillsleuth.model.interaction import FALLBACK_INTENT
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Service, Source, Speaker, Turn
+from skillsleuth.model.twist import AsUser, Mishap, Twist
 
 _NOTHING_ASKED = Understanding(QuestionType.STATEMENT)
 
@@ -43,6 +44,16 @@ class Node:
     snapshot: object = None
     replayed: bool = False
     children: dict[str, list["Node"]] = field(default_factory=dict)
+
+    @cached_property
+    def twists(self) -> tuple[Twist, ...]:
+        """Those of the whole dialogue."""
+        return tuple(twist for node in self.path() for twist in node.turn.twists)
+
+    @property
+    def is_staged(self) -> bool:
+        """Whether a mishap or a second user came before, so that no experiment should go on."""
+        return any(isinstance(twist, Mishap | AsUser) for twist in self.twists)
 
     @property
     def wrote(self) -> bool:
