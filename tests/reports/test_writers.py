@@ -228,7 +228,7 @@ def check_markdown(content, text):
     )
     assert not any(re.search("@|www\\.|://", t.content) for t in inline if t.type == "text")
     counts = [sum(b.type == kind for b in blocks) for kind in ("heading_open", "fence", "hr")]
-    assert counts == [5, 1, 0]
+    assert counts == [6, 1, 0]
 
 
 def check_junit(content, text):

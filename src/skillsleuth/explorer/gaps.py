@@ -5,17 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
 
-from skillsleuth.corpora import load
 from skillsleuth.corpora.builtins import intent_wordings
+from skillsleuth.explorer.answer_lines import (
+    QUESTION_MARKS,
+    content_of,
+    hints_at,
+    is_apology,
+    lines_of,
+)
 from skillsleuth.files.json_shapes import dig
 from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.recording import Purpose, Recording, Step
 from skillsleuth.model.turn import LEFT_OUT, Fault, FaultKind, Source, Turn
+from skillsleuth.model.twist import Mishap
 from skillsleuth.model.variables import STAND_IN
 
-QUESTION_MARKS = ("?", "？", "؟")
 # It costs the screen, but none of the speech.
 _COSMETIC = "linked-document"
 _INSTALL = "Install the packages beside package.json, and that node_modules is used."
@@ -27,6 +32,8 @@ class GapKind(Enum):
     EXCUSED = auto()  # a failure that is not held against the skill
     ACCOUNT = auto()
     GUARD = auto()
+    INVENTED = auto()  # a reply of ours that the skill made nothing of
+    REFUSED = auto()  # the skill's own refusal, for want of something that was never said
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,16 +55,12 @@ GUARD = Gap(GapKind.GUARD, "the guard, which holds back what might have conseque
 
 
 def gaps_by_step(recording: Recording) -> list[list[Gap]]:
-    found = [list(_gaps_in(step.turn)) for step in recording.steps]
+    turns = [step.turn for step in recording.steps]
+    in_outage = {content_of(turn) for turn in turns if turn.mishap is Mishap.DOWN}
+    found = [[*_unused_replies(turn, in_outage), *_gaps_in(turn)] for turn in turns]
     for step in _held_questions(recording):
         found[step.id].append(GUARD)
     return found
-
-
-@lru_cache(maxsize=4096)
-def hints_at(subject: str, text: str) -> bool:
-    """Whether lower-case text has one of the wordings that are listed for the subject."""
-    return bool(load.pattern("reach/wording", subject, flags=re.NOFLAG).search(text))
 
 
 def refusals(locale: str) -> set[str]:
@@ -68,6 +71,25 @@ def refusals(locale: str) -> set[str]:
 
 def asks_for_account(turn: Turn) -> bool:
     return any(dig(each.response, "response.card.type") == "LinkAccount" for each in turn.payloads)
+
+
+def invented_calls(turn: Turn) -> list[str]:
+    """Those whose reply the skill may have needed."""
+    calls = (f"{c.method} {c.target}".lower() for c in turn.calls if c.invented and c.heeded)
+    return [call for call in calls if not hints_at("reporting", call)]
+
+
+def _unused_replies(turn: Turn, in_outage: set[tuple[str, ...]]) -> Iterator[Gap]:
+    """Where the skill fails, apologises, or answers as it does when its back end is down."""
+    if not (calls := invented_calls(turn)):
+        return
+    content = content_of(turn)
+    is_plain = content not in in_outage if content else not turn.parts
+    if turn.has_failed or not is_plain or is_apology(next(lines_of(turn), "")):
+        for call in calls:
+            host = call.partition("://")[2].partition("/")[0]
+            what = f"a call to {host}, whose reply could not be guessed"
+            yield Gap(GapKind.INVENTED, what, call, _remedy_for(call))
 
 
 def _gaps_in(turn: Turn) -> Iterator[Gap]:

@@ -6,28 +6,35 @@ often the same whatever was asked. Where nothing speaks for a real answer, it co
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import islice
+from textwrap import shorten
 
 from skillsleuth.corpora.builtins import intent_wordings
+from skillsleuth.explorer.answer_lines import (
+    QUESTION_MARKS,
+    are_alike,
+    content_of,
+    is_apology,
+    lines_of,
+)
 from skillsleuth.explorer.gaps import (
     ACCOUNT_CARD,
     ACCOUNT_WORDS,
     GUARD,
-    QUESTION_MARKS,
     Gap,
     GapKind,
     gaps_by_step,
     held_choices,
-    hints_at,
+    invented_calls,
     refusals,
 )
-from skillsleuth.language.text import sentences
+from skillsleuth.explorer.refusals import Refusal
+from skillsleuth.model.action import untwisted
 from skillsleuth.model.recording import Purpose, Recording, Step
 from skillsleuth.model.scenario import Consent
-from skillsleuth.model.turn import FaultKind, Source, Speaker, Turn
+from skillsleuth.model.turn import FaultKind, Speaker, Turn
 
 LAUNCH = "the launch"
 _ASIDE = "help, stop and nonsense"
@@ -36,33 +43,51 @@ _NEEDS_NO_BACK_END = (Purpose.HELP, Purpose.STOP, Purpose.CANCEL)
 _PLAYS = ("AudioPlayer.Play", "VideoApp.Launch")
 # More answers, or a longer one, than a skill has for saying that its service is down.
 _VARIED, _LONG = 3, 160
-_PHRASE = 18  # characters; less than this beside an apology is part of it
-_ALIKE = 0.75
 _COMPARED = 300
+_LOST = (GapKind.BLOCKED, GapKind.EMULATOR, GapKind.INVENTED)
+_OURS = (*_LOST, GapKind.EXCUSED, GapKind.ACCOUNT)
+_QUOTED = 80  # characters
 
 
 @dataclass(frozen=True, slots=True)
 class Reach:
-    """The features are custom intents `by_intent`, or else the words of each request."""
+    """The features are custom intents `by_intent`, or else the words of each request.
+
+    The `advertised` ones are those that the listing's example phrases ask for.
+    """
 
     tried: int
     unheard: Mapping[str, Gap]
     by_intent: bool
+    advertised: frozenset[str] = frozenset()
 
     @property
     def is_mostly_unheard(self) -> bool:
         return 2 * len(self.unheard) > self.tried
 
     @property
+    def core_unheard(self) -> dict[str, Gap]:
+        """Most features, or one that is advertised and lies behind a gap of ours."""
+        return {
+            name: gap
+            for name, gap in self.unheard.items()
+            if self.is_mostly_unheard or (name in self.advertised and gap.kind in _OURS)
+        }
+
+    @property
     def main_gap(self) -> Gap:
-        return Counter(self.unheard.values()).most_common(1)[0][0]
+        return Counter(self.core_unheard.values()).most_common(1)[0][0]
 
 
-def reach_of(recording: Recording, intents_by_words: Mapping[str, str]) -> Reach:
+def reach_of(
+    recording: Recording, intents_by_words: Mapping[str, str], refused: Mapping[str, Refusal]
+) -> Reach:
     """`intents_by_words` stands in where a request's intent is out of sight, or was never sent."""
     features: dict[str, list[Step]] = defaultdict(list)
-    for step in recording.steps:
-        meant = intents_by_words.get(step.turn.said) if _is_skills(step.turn) else None
+    for step in without_mishaps(recording.steps):
+        meant = (
+            intents_by_words.get(untwisted(step.turn.said)[0]) if _is_skills(step.turn) else None
+        )
         for name in sorted(step.turn.intents or filter(None, [meant])):
             if recording.skill.model and not name.startswith("AMAZON."):
                 features[name].append(step)
@@ -74,10 +99,24 @@ def reach_of(recording: Recording, intents_by_words: Mapping[str, str]) -> Reach
     answers = _Answers(recording, features)
     unheard = {name: gap for name in features if (gap := answers.gap_before(name))}
     unheard |= {name: GUARD for name in held if name and name not in features}
+    for name, refusal in refused.items():
+        if name in features and refusal.is_unexplained:
+            words = shorten(refusal.words, _QUOTED, placeholder="...")
+            unheard.setdefault(name, Gap(GapKind.REFUSED, f'the answer "{words}"'))
     tried = len({*features, *unheard})
     if not tried and (gap := answers.gap_before(LAUNCH)):
         return Reach(1, {LAUNCH: gap}, by_intent=False)
-    return Reach(tried, unheard, by_intent)
+    advertised = (n for n, said in features.items() for s in said if s.purpose is Purpose.EXAMPLE)
+    return Reach(tried, unheard, by_intent, frozenset(advertised))
+
+
+def without_mishaps(steps: Iterable[Step]) -> list[Step]:
+    """Those whose whole dialogue had a back end that behaved."""
+    kept: dict[int | None, Step] = {}
+    for step in steps:
+        if not step.turn.mishap and (step.parent is None or step.parent in kept):
+            kept[step.id] = step
+    return list(kept.values())
 
 
 def was_answered(turn: Turn) -> bool:
@@ -88,7 +127,8 @@ def was_answered(turn: Turn) -> bool:
 
 def requests_in(recording: Recording) -> list[Step]:
     """The steps that asked the skill for something, beyond opening it."""
-    return [s for s in recording.steps if s.purpose in _REQUESTS and not _is_launch(s)]
+    steps = without_mishaps(recording.steps)
+    return [s for s in steps if s.purpose in _REQUESTS and not _is_launch(s)]
 
 
 def _is_skills(turn: Turn) -> bool:
@@ -110,7 +150,7 @@ def _by_words(recording: Recording) -> dict[str, list[Step]]:
         turn = step.turn
         is_feature = _answer(step) not in stock and (turn.parts or turn.faults)
         if is_feature and _is_skills(turn) and turn.said.lower() not in asides:
-            features[turn.said].append(step)
+            features[untwisted(turn.said)[0]].append(step)
     return features
 
 
@@ -122,16 +162,16 @@ class _Answers:
     """What each feature answered, beside the gaps that it met."""
 
     def __init__(self, recording: Recording, features: Mapping[str, Sequence[Step]]) -> None:
-        steps = recording.steps
+        steps = without_mishaps(recording.steps)
         self._features = {LAUNCH: list(filter(_is_launch, steps)), **features}
-        self._welcomes = {_content(step.turn) for step in self._features[LAUNCH]} - {()}
+        self._welcomes = {content_of(step.turn) for step in self._features[LAUNCH]} - {()}
         self._gaps = gaps_by_step(recording)
-        self._earlier = _earlier_gaps(steps, self._gaps)
+        self._earlier = _earlier_gaps(recording.steps, self._gaps)
         asides = [s for s in steps if s.purpose in (*_NEEDS_NO_BACK_END, Purpose.NONSENSE)]
         self._speakers: dict[str, set[str]] = defaultdict(set)
         if any(self._gaps):
             for name, said in {**self._features, _ASIDE: asides}.items():
-                for line in (line for step in said for line in _lines(step.turn)):
+                for line in (line for step in said for line in lines_of(step.turn)):
                     self._speakers[line].add(name)
         self._own: dict[tuple[str, str], bool] = {}
         # A call that is made even for help or stop, or after which features still answer each in
@@ -141,7 +181,7 @@ class _Answers:
             for step in asides
             if step.purpose in _NEEDS_NO_BACK_END and step.parent is not None
             for gap in self._gaps[step.id]
-            if not step.turn.has_failed and not any(map(_is_apology, _lines(step.turn)))
+            if not step.turn.has_failed and not any(map(is_apology, lines_of(step.turn)))
         }
         survived = Counter(target for name in features for target in self._survived(name))
         self._extras |= {target for target, count in survived.items() if count > 1}
@@ -153,11 +193,13 @@ class _Answers:
         steps = [s for s in steps if name == LAUNCH or not self._only_opens(s)] or steps
         met = [step for step in steps if self._gaps[step.id]]
         after = [step for step in steps if self._earlier[step.id] and not self._gaps[step.id]]
-        if not (met or after):
+        if not (met or after) or any(
+            invented_calls(s.turn) and not self._gaps[s.id] for s in steps
+        ):
             return None
         filled = max((len(step.turn.slots) for step in met), default=0)
         proper = [s for s in steps if _is_proper(s) and len(s.turn.slots) >= filled]
-        if len({_content(step.turn) for step in proper} - {()}) >= _VARIED:
+        if len({content_of(step.turn) for step in proper} - {()}) >= _VARIED:
             return None
         if any(self._got_past(name, step) for step in met if not step.turn.has_failed):
             return None
@@ -165,13 +207,13 @@ class _Answers:
         if not met:
             return None if clear else self._earlier[after[0].id]
         # One answer without the call may be no more than "set your city first".
-        if len(clear) > 1 or clear & {_content(step.turn) for step in met}:
+        if len(clear) > 1 or clear & {content_of(step.turn) for step in met}:
             return None
         return Counter(self._gaps[step.id][0] for step in met).most_common(1)[0][0]
 
     def _only_opens(self, step: Step) -> bool:
         is_first = step.purpose in (Purpose.ONE_SHOT, Purpose.EXAMPLE)
-        return is_first and _content(step.turn) in self._welcomes
+        return is_first and content_of(step.turn) in self._welcomes
 
     def _got_past(self, name: str, step: Step) -> bool:
         own, gaps = self._own_lines(name, step), self._gaps[step.id]
@@ -180,11 +222,11 @@ class _Answers:
         if gaps == [GUARD]:  # it may have answered, and then made an offer
             return name != LAUNCH and bool(own) and not own[-1].endswith(QUESTION_MARKS)
         if gaps == [ACCOUNT_WORDS]:  # or answered, and then suggested an account
-            return bool(own) and not _is_apology(next(_lines(step.turn)))
+            return bool(own) and not is_apology(next(lines_of(step.turn)))
         if ACCOUNT_CARD in gaps:
             return False
         are_extras = all(gap == GUARD or gap.target in self._extras for gap in gaps)
-        is_long = sum(map(len, own)) >= _LONG and not _is_apology(next(_lines(step.turn)))
+        is_long = sum(map(len, own)) >= _LONG and not is_apology(next(lines_of(step.turn)))
         return bool(own) and (are_extras or is_long)
 
     def _survived(self, name: str) -> set[str]:
@@ -196,14 +238,14 @@ class _Answers:
         }
 
     def _own_lines(self, name: str, step: Step) -> tuple[str, ...]:
-        return tuple(line for line in _content(step.turn) if self._is_own(name, line))
+        return tuple(line for line in content_of(step.turn) if self._is_own(name, line))
 
     def _is_own(self, name: str, line: str) -> bool:
         """Whether nothing else that the skill was asked got these words, or nearly these."""
         if (name, line) not in self._own:
             others = (other for other, names in self._speakers.items() if names != {name})
             self._own[name, line] = self._speakers.get(line) == {name} and not any(
-                _are_alike(line, other) for other in islice(others, _COMPARED)
+                are_alike(line, other) for other in islice(others, _COMPARED)
             )
         return self._own[name, line]
 
@@ -215,7 +257,7 @@ def _earlier_gaps(steps: Iterable[Step], gaps: Sequence[Sequence[Gap]]) -> list[
         if step.parent is None:
             earlier.append(None)
         else:
-            lost = (g for g in gaps[step.parent] if g.kind in (GapKind.BLOCKED, GapKind.EMULATOR))
+            lost = (g for g in gaps[step.parent] if g.kind in _LOST)
             earlier.append(next(lost, earlier[step.parent]))
     return earlier
 
@@ -225,47 +267,3 @@ def _is_proper(step: Step) -> bool:
     is_contrived = step.purpose in (Purpose.BAD_VALUE, Purpose.NONSENSE)
     is_ready = step.scenario.consent is Consent.GRANTED and not step.turn.eliciting
     return is_ready and not is_contrived and not step.turn.has_failed
-
-
-def _lines(turn: Turn) -> Iterator[str]:
-    """Its sentences, without echoes of the user's words or the prompt that follows them."""
-    text = (turn.text(Source.SPEECH, Source.AUDIO) or turn.text(Source.CARD, Source.SCREEN)).strip()
-    said, echoes = sentences(text), _slot_values(turn)
-    for sentence in said[:-1] if len(said) > 1 and text.endswith(QUESTION_MARKS) else said:
-        line = sentence.lower()
-        for value in echoes:
-            line = line.replace(value.lower(), "#")
-        yield line
-    yield from (p.url.partition("?")[0] for p in turn.parts if p.source is Source.AUDIO and p.url)
-
-
-def _slot_values(turn: Turn) -> list[str]:
-    """As they were said, and as the model lists them."""
-    values = list(turn.slots.values())
-    for payload in turn.payloads if values else ():
-        for slot in (payload.request.get("intent", {}).get("slots") or {}).values():
-            for authority in (slot.get("resolutions") or {}).get("resolutionsPerAuthority") or ():
-                values += (entry["value"]["name"] for entry in authority.get("values") or ())
-    return sorted(filter(None, values), key=len, reverse=True)
-
-
-def _content(turn: Turn) -> tuple[str, ...]:
-    """The lines that are no apology."""
-    lines = list(_lines(turn))
-    shortest = _PHRASE if any(map(_is_apology, lines)) else 0
-    return tuple(line for line in lines if len(line) >= shortest and not _is_apology(line))
-
-
-def _is_apology(line: str) -> bool:
-    return hints_at("trouble", line) or hints_at("account", line)
-
-
-def _are_alike(one: str, other: str) -> bool:
-    """By pairs of letters, since some languages have no spaces."""
-    first, second = _pairs(one), _pairs(other)
-    return 2 * len(first & second) > _ALIKE * (len(first) + len(second))
-
-
-@lru_cache(maxsize=4096)
-def _pairs(line: str) -> frozenset[tuple[str, str]]:
-    return frozenset(pairwise(line))

@@ -7,10 +7,18 @@ from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import SCREEN_DIRECTIVES
 from skillsleuth.explorer.explorer import Explorer, Strategy
 from skillsleuth.explorer.gaps import GapKind, asks_for_account
-from skillsleuth.explorer.reach import LAUNCH, Reach, reach_of, requests_in, was_answered
+from skillsleuth.explorer.reach import (
+    LAUNCH,
+    Reach,
+    reach_of,
+    requests_in,
+    was_answered,
+    without_mishaps,
+)
+from skillsleuth.explorer.refusals import refused_intents
 from skillsleuth.files.json_shapes import as_list, as_object
 from skillsleuth.language.text import first_few
-from skillsleuth.model.recording import Purpose, Recording, Status, StopReason
+from skillsleuth.model.recording import Coverage, Purpose, Recording, Status, StopReason
 from skillsleuth.model.skill import CONVERSATIONS
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import Fault, FaultCause, FaultKind, Speaker, Turn
@@ -22,6 +30,8 @@ _PAST_A_GAP = {
     GapKind.BLOCKED: _PAST_THE_BACK_END,
     GapKind.EMULATOR: "Give it what it lacks in skillsleuth.toml, or audit the deployed skill.",
     GapKind.EXCUSED: "Remove that cause, and audit again.",
+    GapKind.INVENTED: _PAST_THE_BACK_END,
+    GapKind.REFUSED: "Script the way in as [[replies]] in skillsleuth.toml, or seed its storage.",
     GapKind.ACCOUNT: _LINK_AN_ACCOUNT,
     GapKind.GUARD: "Script replies in skillsleuth.toml, or pass --test-deployment if it is one.",
 }
@@ -35,9 +45,10 @@ def concluded(recording: Recording, explorer: Explorer, transport: Capabilities)
         return recording
     if not any(map(was_answered, turns)):
         return stopped(recording, Status.FAILED, f"no conversation began: {_first_failure(turns)}")
-    reach = reach_of(recording, explorer.intents_by_words())
-    if reach.is_mostly_unheard:
-        recording = replace(recording, unheard=tuple(reach.unheard))
+    refused = refused_intents(without_mishaps(recording.steps), explorer.code)
+    reach = reach_of(recording, explorer.intents_by_words(), refused)
+    coverage = _without_refused(recording.coverage, {*refused, *reach.unheard})
+    recording = replace(recording, coverage=coverage, unheard=tuple(reach.core_unheard))
     if problem := _excused_launch(recording) or _only_failed(recording, transport):
         return stopped(recording, Status.PARTIAL, problem)
     if problem := _unheard(reach) or _untried(recording, explorer):
@@ -58,6 +69,16 @@ def stopped(
 ) -> Recording:
     coverage = replace(recording.coverage, stop_reason=reason)
     return replace(recording, status=status, problem=problem, coverage=coverage)
+
+
+def _without_refused(coverage: Coverage, refused: set[str]) -> Coverage:
+    refused = refused.intersection(coverage.intents_reached)
+    return replace(
+        coverage,
+        intents_reached=tuple(name for name in coverage.intents_reached if name not in refused),
+        intents_missed=tuple(sorted({*coverage.intents_missed, *refused})),
+        intents_refused=tuple(sorted(refused)),
+    )
 
 
 def _excused_launch(recording: Recording) -> str:
@@ -82,11 +103,13 @@ def _only_failed(recording: Recording, transport: Capabilities) -> str:
 
 
 def _unheard(reach: Reach) -> str:
-    if not reach.is_mostly_unheard:
+    if not (names := list(reach.core_unheard)):
         return ""
-    names, gap = list(reach.unheard), reach.main_gap
+    gap = reach.main_gap
     if names == [LAUNCH]:
         which = "its launch"
+    elif not reach.is_mostly_unheard:
+        which = f"{first_few(names)}, which the example phrases ask for,"
     elif reach.by_intent:
         which = f"{len(names)} of {reach.tried} custom intents ({first_few(names)})"
     else:

@@ -1,0 +1,75 @@
+"""An intent counts as reached only once it has done more than refuse."""
+
+import pytest
+
+from skillsleuth import AuditOptions, audit
+from tests.support.skills import intent, manifest, model, write_skill
+
+pytestmark = pytest.mark.models
+
+CLUB = """
+import socket
+
+def handler(event, context):
+    asked = name(event)
+    if asked in ("AMAZON.StopIntent", "AMAZON.CancelIntent"):
+        return say("Bye.", end=True)
+    if asked == "Hours":
+        return say("The club opens at nine.", end=True)
+    if asked == "Prices":
+        return say("A court costs four pounds.", end=True)
+    if asked == "Book":
+%s
+    return say("Ask for hours, prices or a court. What would you like?")
+"""
+LOCKED = """
+        if not event.get("member"):
+            return say("Mitglieder zuerst.", end=True)
+        court = len(event)
+        words = f"Court {court} is yours."
+        return say(words, end=True)
+"""
+BEHIND_A_SOCKET = """
+        try:
+            court = socket.create_connection(("courts.example", 5432)).recv(1)
+        except OSError:
+            return say("Sorry, the diary is unavailable.", end=True)
+        return say(f"Court {court} is yours.", end=True)
+"""
+# Yes and no get the answer that nonsense gets.
+REFUSED = ("AMAZON.NoIntent", "AMAZON.YesIntent", "Book")
+ALL = (intent("Book", "book a court"), intent("Hours", "hours"), intent("Prices", "prices"))
+
+
+def audited(folder, booking, intents=ALL, example="hours"):
+    interaction, listing = model(*intents), manifest()
+    name = interaction["interactionModel"]["languageModel"]["invocationName"]
+    locale = listing["manifest"]["publishingInformation"]["locales"]["en-US"]
+    locale["examplePhrases"] = [f"Alexa, ask {name} to {example}"]
+    skill = write_skill(folder, python=CLUB % booking, interaction=interaction, listing=listing)
+    return audit(skill, AuditOptions(offline=True, max_turns=45)).skills[0]
+
+
+@pytest.mark.parametrize("booking", [LOCKED, "        raise ValueError(asked)"])
+def test_an_intent_that_only_turns_back_or_fails_is_not_reached(tmp_path, booking):
+    skill = audited(tmp_path, booking)
+    assert skill.coverage.intents_refused == REFUSED
+    assert "Book" not in skill.coverage.intents_reached and skill.status == "complete"
+
+
+def test_an_apology_that_is_all_that_a_handler_has_is_its_answer(tmp_path):
+    skill = audited(tmp_path, '        return say("Sorry, we take no bookings.", end=True)')
+    assert "Book" in skill.coverage.intents_reached
+
+
+def test_a_skill_that_only_ever_refuses_does_not_pass(tmp_path):
+    skill = audited(tmp_path, LOCKED, ALL[:1], "book a court")
+    assert skill.status == "partial" and "Mitglieder zuerst" in skill.problem
+
+
+@pytest.mark.parametrize(
+    ("example", "status"), [("hours", "complete"), ("book a court", "partial")]
+)
+def test_one_feature_behind_a_gap_is_a_core_one_if_it_is_advertised(tmp_path, example, status):
+    skill = audited(tmp_path, BEHIND_A_SOCKET, example=example)
+    assert (skill.status, skill.coverage.intents_refused) == (status, REFUSED)
