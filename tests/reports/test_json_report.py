@@ -9,6 +9,13 @@ from skillsleuth.model.turn import Fault, FaultKind, Location, Part, Source, Spe
 from tests.support.exports import export_of, written
 from tests.support.results import PLEA, dialogue, finding, hostile_reports, report, turn
 
+NOBODY_SPECIAL = {
+    "recognised": False,
+    "link": "configured",
+    "owns_products": False,
+    "stationary": False,
+}
+
 
 def to_json(reports):
     return written("json", export_of(*reports)).decode()
@@ -71,7 +78,7 @@ def test_the_whole_shape():
                             "location": None,
                         },
                         "reproduce": ["open bread timer", "yes"],
-                        "scenario": {"consent": "granted", "screen": False},
+                        "scenario": {"consent": "granted", "screen": False} | NOBODY_SPECIAL,
                         "invented": None,
                         "confirmed": True,
                         "review": None,
@@ -111,7 +118,7 @@ def test_a_suppressed_finding_keeps_its_details_and_gains_a_reason():
     assert skill["findings"] == []
     assert entry["reason"] == "known"
     assert entry["evidence"]["location"] == {"file": "index.js", "line": 12}
-    assert entry["scenario"] == {"consent": "denied", "screen": True}
+    assert entry["scenario"] == {"consent": "denied", "screen": True} | NOBODY_SPECIAL
 
 
 def test_a_failed_audit_says_why():

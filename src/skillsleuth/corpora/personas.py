@@ -54,3 +54,31 @@ class Persona:
             "location": self.city,
             "birthday": self.birthday.isoformat(),
         }
+
+
+# A second user, or a second voice in the first one's home.
+NEIGHBOUR = Persona(
+    first_name="Thaddeus",
+    last_name="Brambleworth",
+    email="thaddeus.brambleworth@example.com",
+    phone="5095550182",
+    street="73 Juniper Kiln Road",
+    city="Wenatchee",
+    postal_code="98801",
+    birthday=date(1979, 4, 9),
+    age=46,
+    gender="male",
+    star_sign="aries",
+)
+_PERSON = "amzn1.ask.person."
+
+
+def person_id(user: int, voice: int) -> str:
+    return f"{_PERSON}U{user}V{voice}SPEAKERSPEAKERSPEAKERU{user}V{voice}"
+
+
+def name_of(person: str) -> str:
+    """The first name that Alexa says for a person's id; none for an id that is not ours."""
+    if person == person_id(1, 1):
+        return Persona().first_name
+    return NEIGHBOUR.first_name if person.startswith(f"{_PERSON}U") else ""

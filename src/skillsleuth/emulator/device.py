@@ -13,7 +13,7 @@ from skillsleuth.emulator.exchange import DeployedSkill, Exchange
 from skillsleuth.emulator.nlu.invocation import parse_invocation
 from skillsleuth.emulator.playback import finish_stream
 from skillsleuth.emulator.routing import ask, route_intent, send
-from skillsleuth.emulator.state import Asking, Json, Session, User
+from skillsleuth.emulator.state import Asking, Handover, Json, Session, User
 from skillsleuth.emulator.twists import apply_twist
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.action import Action, Gesture, Twisted, Wordless, spelled
@@ -56,10 +56,10 @@ class Device:
         self.loading = ()
         if isinstance(action, Wordless):
             _do_without_words(exchange, action)
-        elif isinstance(action, Gesture):
-            exchange.parts.append(_NOT_UNDERSTOOD)
         elif user.offer:
             self._answer_offer(exchange, user.offer, action)
+        elif isinstance(action, Gesture):
+            exchange.parts.append(_NOT_UNDERSTOOD)
         elif user.session:
             self._hear_in_session(exchange, user.session, action)
         else:
@@ -142,16 +142,13 @@ class Device:
         else:
             exchange.parts.append(_NOT_UNDERSTOOD)
 
-    def _answer_offer(self, exchange: Exchange, offer: Json, words: str) -> None:
+    def _answer_offer(self, exchange: Exchange, offer: Handover, reply: str | Gesture) -> None:
         exchange.update_user(offer=None)
-        agreed = _agreements(self._model.locale).get(spoken_form(words))
-        if agreed is None:
-            return  # the user walked away, and the skill is not told
-        products = self.deployment.services.apis.products
-        request, account = connections.settle(offer, agreed, exchange.user.account, products)
-        exchange.update_user(account=account)
-        exchange.begin_session()
-        send(exchange, request)
+        if isinstance(reply, Gesture):
+            send(exchange, connections.settle(exchange, offer, reply.target))
+        elif (agreed := _agreements(self._model.locale).get(spoken_form(reply))) is not None:
+            send(exchange, connections.settle(exchange, offer, "yes" if agreed else "no"))
+        # At any other words the user has walked away, and the skill is not told.
 
     def _resolve(self, exchange: Exchange, utterance: str) -> IntentMatch | None:
         session = exchange.user.session

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from hashlib import md5
 from typing import Any
 
+from skillsleuth.corpora.personas import person_id
+from skillsleuth.emulator.identity import access_token
 from skillsleuth.emulator.request_kinds import kind_of
 from skillsleuth.emulator.state import Json, User
 from skillsleuth.model.interaction import Intent, SlotFill, SlotValue
@@ -32,7 +34,18 @@ _VIEWPORT = {
     "touch": ["SINGLE"],
     "video": {"codecs": ["H_264_42", "H_264_41"]},
 }
-_COORDINATE = {"latitudeInDegrees": 46.0646, "longitudeInDegrees": -118.343, "accuracyInMeters": 50}
+_ON_THE_MOVE = {
+    "locationServices": {"access": "ENABLED", "status": "RUNNING"},
+    "coordinate": {
+        "latitudeInDegrees": 46.0646,
+        "longitudeInDegrees": -118.343,
+        "accuracyInMeters": 50,
+    },
+    "altitude": {"altitudeInMeters": 287.0, "accuracyInMeters": 30},
+    "heading": {"directionInDegrees": 124.0, "accuracyInDegrees": 5},
+    "speed": {"speedInMetersPerSecond": 10.0, "accuracyInMetersPerSecond": 1.1},
+}
+_NOT_SHARED = {"locationServices": {"access": "DISABLED", "status": "STOPPED"}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +54,7 @@ class Envelopes:
     application_id: str
     access_token: str = ""
     api_endpoint: str = API_ENDPOINT
+    locates: bool = False  # the code reads the geolocation, and no manifest says that it may not
 
     def wrap(self, request: Json, user: User) -> dict[str, Any]:
         application = {"applicationId": self.application_id}
@@ -56,6 +70,8 @@ class Envelopes:
             "apiEndpoint": self.api_endpoint,
             "apiAccessToken": API_TOKEN,
         }
+        if user.scenario.recognised:
+            system["person"] = {"personId": person_id(user.number, user.voice)}
         envelope: dict[str, Any] = {
             "version": "1.0",
             "context": {"System": system} | self._device_state(user, timestamp),
@@ -123,13 +139,14 @@ class Envelopes:
 
     def _identity(self, user: User) -> Json:
         identity: dict[str, Any] = {"userId": user.id}
-        if self.access_token:
-            identity["accessToken"] = self.access_token
+        if token := access_token(user, self.access_token):
+            identity["accessToken"] = token
         granted = user.scenario.consent is not Consent.DENIED
         asks = self.skill.permissions or self._is_unknown("permissions")
         if (asks and granted) or user.account.granted_by_voice:
             identity["permissions"] = {"consentToken": API_TOKEN}
-        if GEOLOCATION in self.skill.permissions:
+        if self._may_locate():
+            granted |= GEOLOCATION in user.account.granted_by_voice
             scopes = {GEOLOCATION: {"status": "GRANTED" if granted else "DENIED"}}
             identity["permissions"] = identity.get("permissions", {}) | {"scopes": scopes}
         return identity
@@ -139,7 +156,7 @@ class Envelopes:
         for name, supported in SCREEN_INTERFACES.items():
             if user.scenario.screen and self._has(name):
                 interfaces |= supported
-        if GEOLOCATION in self.skill.permissions:
+        if self._may_locate() and not user.scenario.stationary:
             interfaces["Geolocation"] = {}
         return interfaces
 
@@ -150,13 +167,15 @@ class Envelopes:
             state["AudioPlayer"] = activity | {"token": user.player.tokens[0]}
         elif self._has("AUDIO_PLAYER"):
             state["AudioPlayer"] = {"playerActivity": "IDLE"}
-        if GEOLOCATION in self.skill.permissions and user.scenario.consent is Consent.GRANTED:
-            state["Geolocation"] = {
-                "timestamp": timestamp,
-                "locationServices": {"access": "ENABLED", "status": "RUNNING"},
-                "coordinate": _COORDINATE,
-            }
+        if self._may_locate() and not user.scenario.stationary:
+            consent = user.scenario.consent
+            if consent is not Consent.DENIED or GEOLOCATION in user.account.granted_by_voice:
+                where = _NOT_SHARED if consent is Consent.EMPTY else _ON_THE_MOVE
+                state["Geolocation"] = {"timestamp": timestamp} | where
         return state
+
+    def _may_locate(self) -> bool:
+        return self.locates or GEOLOCATION in self.skill.permissions
 
     def _has(self, interface: str) -> bool:
         return interface in self.skill.interfaces or self._is_unknown("interfaces")

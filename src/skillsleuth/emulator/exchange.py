@@ -140,6 +140,7 @@ class Exchange:
             payloads=tuple(self._payloads),
             log=self._log,
             seconds=self._seconds,
+            gestures=user.offer.outcomes if user.offer else (),
             ran=self._ran,
             drew_random=self._drew_random,
             invented=tuple(dict.fromkeys(self._invented)),

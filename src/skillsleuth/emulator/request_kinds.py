@@ -21,6 +21,7 @@ REQUEST_KINDS = {
     "LaunchRequest": _IN_SESSION,
     "IntentRequest": _IN_SESSION,
     "Connections.Response": _IN_SESSION,
+    "SessionResumedRequest": _IN_SESSION,
     "SessionEndedRequest": RequestKind(is_answered=False),
     "AudioPlayer.PlaybackStarted": _PLAYBACK,
     "AudioPlayer.PlaybackNearlyFinished": _PLAYBACK,

@@ -77,15 +77,11 @@ def _follow(exchange: Exchange, request: Json) -> Json | None:
     if directive := response.directive(*DIALOG_DIRECTIVES):
         return _follow_dialog(exchange, request, directive)
     handover = response.directive(*_NOT_EMULATED)
-    if handover or response.should_end_session is not False:
-        exchange.close_session()
-    if handover and handover.get("name") in connections.TASKS:
-        exchange.update_user(offer=handover)
-        products = exchange.deployment.services.apis.products
-        exchange.parts += connections.offer_parts(handover, products)
-    elif handover:
+    if handover and not connections.hand_over(exchange, handover):
         gap = f"a {handover['type']} directive, which is not emulated"
         exchange.faults.append(Fault(FaultKind.UNSUPPORTED, "directive", gap, excuse=gap))
+    if handover or response.should_end_session is not False:
+        exchange.close_session()
     follow_audio_directives(exchange, response)
     return None
 

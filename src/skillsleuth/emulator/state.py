@@ -58,11 +58,22 @@ class Account:
     journal: Journal = ()
     secrets: Mapping[str, str] = field(default_factory=dict)
     granted_by_voice: frozenset[str] = frozenset()
+    linked_by_voice: bool = False
+    bought_again: tuple[str, ...] = ()  # consumables, once for each time after the first
+
+
+@dataclass(frozen=True, slots=True)
+class Handover:
+    """A Connections directive, while Alexa waits for a yes, a no or one of the `outcomes`."""
+
+    directive: Json
+    session: Session | None  # which some tasks resume
+    outcomes: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class User:
-    """`offer` is the Connections.SendRequest directive that is waiting for a yes or a no."""
+    """The one who is speaking. `others` have spoken before in this dialogue, by their number."""
 
     id: str
     scenario: Scenario
@@ -71,7 +82,10 @@ class User:
     requests: int = 0
     session: Session | None = None
     player: Player | None = None
-    offer: Json | None = None
+    offer: Handover | None = None
     loading_gap: str = ""  # what we could not give the skill as it loaded
     account: Account = Account()
     twists: tuple[Twist, ...] = ()  # of the turn in hand
+    number: int = 1
+    voice: int = 1  # which member of the household
+    others: Mapping[int, "User"] = field(default_factory=dict)

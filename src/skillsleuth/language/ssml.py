@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from xml.parsers import expat
 
+from skillsleuth.corpora.personas import name_of
 from skillsleuth.model import limits
 from skillsleuth.model.turn import Part, Source
 
@@ -21,6 +22,7 @@ _SUBSTITUTION = re.compile(r"<sub\s+alias\s*=\s*([\"'])([^<>]*?)\1\s*>[^<]*</sub
 _REST_OF_TAG = r"""(?:(?:="[^<"]*+"|='[^<']*+'|[^<>])*+>|[^<>]*+>)"""
 _PAUSE = re.compile(rf"</?(?:audio|break|br|p|s|speak|voice)\b{_REST_OF_TAG}")
 _TAG = re.compile(rf"<[/!?]?[A-Za-z-]{_REST_OF_TAG}")
+_NAME = re.compile(r"""<alexa:name\b[^<>]{0,100}?personId=["']([\w.]*)["'][^<>]{0,100}>""")
 _CLIP = re.compile(r"<audio\b[^<>]*?\bsrc\s*=\s*([\"'])([^<>]*?)\1")
 _ASIDE = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _HUGE_REFERENCE = re.compile(r"&#\d{100,};?")  # html.unescape raises on thousands of digits
@@ -40,7 +42,8 @@ class _RefusedError(Exception):
 @lru_cache(maxsize=4096)
 def to_text(ssml: str) -> str:
     """The words that would be spoken. Malformed SSML is read as far as it can be."""
-    text = _TAG.sub("", _PAUSE.sub(" ", _SUBSTITUTION.sub(r"\2", _without_asides(ssml))))
+    ssml = _NAME.sub(lambda tag: name_of(tag[1]), _without_asides(ssml))
+    text = _TAG.sub("", _PAUSE.sub(" ", _SUBSTITUTION.sub(r"\2", ssml)))
     return " ".join(html.unescape(_HUGE_REFERENCE.sub("\ufffd", text)).split())
 
 

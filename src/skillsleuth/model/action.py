@@ -20,6 +20,7 @@ class GestureKind(Enum):
 
     TOUCH = "touch"
     PRESS = "press"
+    OUTCOME = "outcome"  # how a purchase or another task of Alexa's ends, if not by a yes or a no
 
 
 @dataclass(frozen=True, slots=True)

@@ -130,6 +130,7 @@ class Product:
     type: str = "ENTITLEMENT"
     summary: str = ""
     owned: bool = False
+    invented: bool = False  # the code asks for it, and nothing defines it
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 
+from skillsleuth.model.stored import added_later
+
 DEFAULT_CLOCK = datetime(2026, 3, 18, 16, 0, tzinfo=UTC)
 
 
@@ -12,19 +14,41 @@ class Consent(StrEnum):
 
     GRANTED = "granted"
     DENIED = "denied"
-    EMPTY = "empty"  # granted, but the account holds no such data
+    EMPTY = "empty"  # granted, but the account holds no such data, and location sharing is off
+
+
+class Link(StrEnum):
+    """Which access token the user's linked account has."""
+
+    CONFIGURED = "configured"  # that of skillsleuth.toml, and none if it gives none
+    NONE = "none"
+    INVENTED = "invented"
+    INVENTED_JWT = "invented_jwt"  # for code that looks inside it
+
+    @property
+    def is_invented(self) -> bool:
+        return self in (Link.INVENTED, Link.INVENTED_JWT)
 
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
     consent: Consent = Consent.GRANTED
     screen: bool = False
+    recognised: bool = added_later(False)  # Alexa knows the speaker's voice
+    link: Link = added_later(Link.CONFIGURED)
+    owns_products: bool = added_later(False)
+    stationary: bool = added_later(False)  # the device cannot tell where it is
 
     def describe(self) -> str:
         """How this differs from the default, in words; empty if it does not."""
-        consent = {
-            Consent.GRANTED: "",
-            Consent.DENIED: "permissions denied",
-            Consent.EMPTY: "permissions granted but no data set",
-        }[self.consent]
-        return ", ".join(filter(None, [consent, "a device with a screen" if self.screen else ""]))
+        differences = {
+            "permissions denied": self.consent is Consent.DENIED,
+            "permissions granted but no data set": self.consent is Consent.EMPTY,
+            "a device with a screen": self.screen,
+            "a device without geolocation": self.stationary,
+            "a recognised speaker": self.recognised,
+            "no linked account": self.link is Link.NONE,
+            "an account linked with an invented token": self.link.is_invented,
+            "every product bought": self.owns_products,
+        }
+        return ", ".join(words for words, holds in differences.items() if holds)

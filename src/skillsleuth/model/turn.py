@@ -145,6 +145,7 @@ class Service(StrEnum):
     REMINDERS = "reminders"
     TIMERS = "timers"
     LISTS = "lists"
+    EVENTS = "events"  # notifications, skill messages and widgets' data
     PROGRESSIVE_RESPONSE = "progressive_response"
     STORAGE = "storage"
     OUTBOUND = "outbound"

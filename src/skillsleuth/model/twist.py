@@ -64,9 +64,19 @@ class AsUser:
         return f"as user {self.number}"
 
 
-Twist = Mishap | OtherReply | Luck | Clock | AsUser
+@dataclass(frozen=True, slots=True)
+class InVoice:
+    """This member of the user's household speaks, from now on. The first is voice 1."""
 
-_NUMBERED = (OtherReply, Luck, AsUser)
+    number: int
+
+    def __str__(self) -> str:
+        return f"in voice {self.number}"
+
+
+Twist = Mishap | OtherReply | Luck | Clock | AsUser | InVoice
+
+_NUMBERED = (OtherReply, Luck, AsUser, InVoice)
 
 
 def twist_of(text: str) -> Twist | None:

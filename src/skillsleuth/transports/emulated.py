@@ -5,14 +5,11 @@ from collections.abc import Mapping
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.emulator.aws.secrets import SecretStores
 from skillsleuth.emulator.aws.storage import Storage
-from skillsleuth.emulator.envelopes import SCREEN_INTERFACES
 from skillsleuth.emulator.hosts.variables import doubtful_variables
 from skillsleuth.emulator.services.alexa_apis import AlexaApis
 from skillsleuth.emulator.services.outbound import Outbound
 from skillsleuth.emulator.services.request_router import Services
-from skillsleuth.emulator.state import Account
 from skillsleuth.model.project import Fixtures, SkillCode
-from skillsleuth.model.scenario import Consent, Scenario
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.variables import Usage
 from skillsleuth.net.client import HttpClient
@@ -36,20 +33,3 @@ def build_services(
         SecretStores(fixtures.secrets, code.variables.secrets if code else Usage(), variables),
         lacks_settings=bool(code and doubtful_variables(code, variables)),
     )
-
-
-def new_account(fixtures: Fixtures) -> Account:
-    return Account(owned=frozenset(product.id for product in fixtures.products if product.owned))
-
-
-def scenarios_for(skill: Skill) -> tuple[Scenario, ...]:
-    """Those that the skill can tell apart. Without a manifest, that may be any."""
-    unknown = not skill.manifest_file or not {"permissions", "interfaces"}.isdisjoint(
-        skill.unstated
-    )
-    scenarios = [Scenario()]
-    if unknown or skill.permissions:
-        scenarios += [Scenario(Consent.DENIED), Scenario(Consent.EMPTY)]
-    if unknown or SCREEN_INTERFACES.keys() & set(skill.interfaces):
-        scenarios.append(Scenario(screen=True))
-    return tuple(scenarios)

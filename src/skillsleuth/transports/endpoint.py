@@ -17,7 +17,8 @@ from skillsleuth.model.skill import STORE_ID_PREFIX
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.transports.connector import OpenTransport, Target
-from skillsleuth.transports.emulated import USER_ID, build_services, new_account, scenarios_for
+from skillsleuth.transports.emulated import USER_ID, build_services
+from skillsleuth.transports.scenarios import new_account, scenarios_for
 
 
 @dataclass
@@ -35,7 +36,8 @@ class EndpointTransport(OpenTransport):
     def open(self, scenario: Scenario) -> Device:
         # The service keeps its storage from one audit to the next, so only a new id is a new user.
         user_id = f"{USER_ID}{secrets.token_hex(8).upper()}"
-        user = User(user_id, scenario, 0, datetime.now(UTC), account=new_account(self.fixtures))
+        account = new_account(self.fixtures, scenario)
+        user = User(user_id, scenario, 0, datetime.now(UTC), account=account)
         # The SDKs refuse a request that is more than 150 s old.
         return Device(self.deployment, user, clock=lambda last: datetime.now(UTC))
 
@@ -45,7 +47,7 @@ def open_endpoint(target: Target, capabilities: Capabilities) -> Iterator[Endpoi
     skill, options, folder = target.skill, target.options, target.subject.folder
     assert skill.model is not None and folder is not None
     fixtures, is_remote = folder.fixtures(skill.locale), not is_on_this_machine(options.url)
-    capabilities = replace(capabilities, slow=is_remote, scenarios=scenarios_for(skill))
+    capabilities = replace(capabilities, slow=is_remote, scenarios=scenarios_for(skill, fixtures))
     services = build_services(skill, fixtures, target.persona, target.client)
     skill_id = skill.id if skill.id.startswith(STORE_ID_PREFIX) else DEFAULT_APPLICATION_ID
     with (

@@ -29,7 +29,8 @@ from skillsleuth.model.scenario import DEFAULT_CLOCK, Scenario
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.net.client import HttpClient
 from skillsleuth.transports.connector import OpenTransport, Target
-from skillsleuth.transports.emulated import USER_ID, build_services, new_account, scenarios_for
+from skillsleuth.transports.emulated import USER_ID, build_services
+from skillsleuth.transports.scenarios import cast_for, new_account
 
 _STORAGE_IMPORTS = ("aws", "boto", "dynamo", "persistence", "ask_sdk_s3")
 _UNSANDBOXED = "The skill's code ran with no sandbox, and with your rights."
@@ -58,6 +59,7 @@ class Surroundings:
     services: Services
     scratch: Path
     remarks: tuple[str, ...]
+    scenarios: tuple[Scenario, ...]
 
 
 @dataclass
@@ -68,9 +70,12 @@ class LocalTransport(OpenTransport):
     def __post_init__(self) -> None:
         around, skill = self.around, self.around.target.skill
         assert skill.model is not None
-        self.capabilities = replace(self.capabilities, scenarios=scenarios_for(skill))
+        self.capabilities = replace(self.capabilities, scenarios=around.scenarios)
         self._front = HttpFront(self.host, around.routes, self._visit)
-        envelopes = Envelopes(skill, around.code.application_id, around.fixtures.access_token)
+        locates = any(scenario.stationary for scenario in around.scenarios)
+        envelopes = Envelopes(
+            skill, around.code.application_id, around.fixtures.access_token, locates=locates
+        )
         self.deployment = DeployedSkill(
             skill.model, around.target.resolver, envelopes, self._front, around.services
         )
@@ -93,7 +98,7 @@ class LocalTransport(OpenTransport):
         return Device(self.deployment, user, loading=loading.faults)
 
     def new_user(self, scenario: Scenario) -> User:
-        seed, account = self.around.target.options.seed, new_account(self.around.fixtures)
+        seed, account = self.around.target.options.seed, new_account(self.around.fixtures, scenario)
         return User(USER_ID, scenario, seed, DEFAULT_CLOCK, account=account)
 
     def load(self, user: User) -> RequestRouter:
@@ -147,9 +152,13 @@ def surroundings_of(target: Target, code: SkillCode) -> Iterator[Surroundings]:
         target.secrets.add_from_url(address)
     remarks = (*code.notices, *describe_guesses(code, env))
     remarks += (_UNSANDBOXED,) * (sandbox_in_force() is Sandbox.NONE)
+    is_open = bool(target.client.allowed_hosts)
+    scenarios, fixtures = cast_for(skill, fixtures, code, variables, reaches_hosts=is_open)
     services = build_services(skill, fixtures, target.persona, target.client, code, variables)
     with closing(services.storage), scratch_folder() as scratch:
-        yield Surroundings(target, code, routes, fixtures, variables, services, scratch, remarks)
+        yield Surroundings(
+            target, code, routes, fixtures, variables, services, scratch, remarks, scenarios
+        )
 
 
 def _with_declared_tables(fixtures: Fixtures, code: SkillCode) -> Fixtures:

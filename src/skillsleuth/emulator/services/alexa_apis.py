@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from urllib.parse import parse_qsl
 
-from skillsleuth.corpora.personas import Persona
+from skillsleuth.corpora.personas import NEIGHBOUR, Persona
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
+from skillsleuth.emulator.services.purchases import answer_about, find_product
 from skillsleuth.emulator.state import Account, Json, User
 from skillsleuth.files.json_shapes import as_object
 from skillsleuth.files.structured import parse_json
@@ -23,7 +25,14 @@ _SET_REMINDERS = "alexa::alerts:reminders:skill:readwrite"
 _SET_TIMERS = "alexa::alerts:timers:skill:readwrite"
 _READ_LISTS = "alexa::household:lists:read"
 _ADDRESS = "/v1/devices/[^/]+/settings/address"
-_PROFILE = r"/v2/(?:accounts/~current/settings/Profile\.|persons/~current/profile/)"
+_SPEAKER = "/v2/persons/~current/profile/"
+_PROFILE = rf"(?:/v2/accounts/~current/settings/Profile\.|{_SPEAKER})"
+_SCOPES = {
+    "name": "name",
+    "givenName": "given_name",
+    "email": "email",
+    "mobileNumber": "mobile_number",
+}
 _PURCHASES = "/v1/users/~current/skills/~current"
 _SETTINGS = {
     "timeZone": "America/Los_Angeles",
@@ -41,6 +50,7 @@ class ApiResult(NamedTuple):
     permission: str
     reply: HttpReply
     account: Account
+    invented: tuple[str, ...] = ()  # the texts in the reply that are ours
 
 
 @dataclass(slots=True)
@@ -51,6 +61,8 @@ class _Call:
     user: User
     account: Account
     has_no_data: bool
+    persona: Persona
+    query: str
 
 
 class _Route(NamedTuple):
@@ -64,31 +76,24 @@ class AlexaApis:
     def __init__(self, skill: Skill, persona: Persona, products: tuple[Product, ...]) -> None:
         self._skill = skill
         self.products = products
-        postal = {"countryCode": persona.country, "postalCode": persona.postal_code}
-        address = postal | dict.fromkeys(("addressLine2", "addressLine3", "districtOrCounty"))
-        address |= {"addressLine1": persona.street, "city": persona.city}
-        address |= {"stateOrRegion": persona.state}
-        profile = {
-            "name": ("name", persona.name),
-            "givenName": ("given_name", persona.first_name),
-            "email": ("email", persona.email),
-            "mobileNumber": ("mobile_number", {"countryCode": "+1", "phoneNumber": persona.phone}),
-        }
+        self._invented = tuple(t for p in products if p.invented for t in (p.name, p.summary))
+        self._persona = persona
         self._routes = [
-            _Route(_PROFILE + key, Service.PROFILE, f"alexa::profile:{scope}:read", _profile(value))
-            for key, (scope, value) in profile.items()
+            _Route(_PROFILE + key, Service.PROFILE, f"alexa::profile:{scope}:read", _profile)
+            for key, scope in _SCOPES.items()
         ]
         self._routes += [
-            _Route(_ADDRESS, Service.ADDRESS, _FULL_ADDRESS, _address(address)),
-            _Route(
-                f"{_ADDRESS}/countryAndPostalCode", Service.ADDRESS, _POSTAL_CODE, _address(postal)
-            ),
+            _Route(_ADDRESS, Service.ADDRESS, _FULL_ADDRESS, _address),
+            _Route(f"{_ADDRESS}/countryAndPostalCode", Service.ADDRESS, _POSTAL_CODE, _address),
             _Route(r"/v2/devices/[^/]+/settings/System\.\w+", Service.SETTINGS, "", _setting),
             _Route(f"{_PURCHASES}/.+", Service.PURCHASES, "", self._purchases),
             _Route("/v1/alerts/reminders(/.*)?", Service.REMINDERS, _SET_REMINDERS, _reminders),
             _Route("/v1/alerts/timers(/.*)?", Service.TIMERS, _SET_TIMERS, _timers),
             _Route("/v2/householdlists(/.*)?", Service.LISTS, _READ_LISTS, _lists),
             _Route("/v1/directives", Service.PROGRESSIVE_RESPONSE, "", lambda call: _NO_CONTENT),
+            _Route("/v1/(proactiveEvents|skillmessages).*", Service.EVENTS, "", _answer({}, 202)),
+            _Route("/v1/datastore/commands", Service.EVENTS, "", _answer({"results": []})),
+            _Route("/v1/endpoints/?", Service.SETTINGS, "", _answer({"endpoints": []})),
         ]
 
     def serve(self, request: HttpRequest, path: str, user: User) -> ApiResult | None:
@@ -102,14 +107,27 @@ class AlexaApis:
         if permission == _POSTAL_CODE and _FULL_ADDRESS in self._skill.permissions:
             permission = _FULL_ADDRESS
         body, has_no_data = json_body(request), user.scenario.consent is Consent.EMPTY
-        call = _Call(request.method, path.rstrip("/"), body, user, user.account, has_no_data)
-        if self._is_allowed(permission, user):
+        is_of_speaker = path.startswith(_SPEAKER)
+        is_first = user.number == 1 and not (is_of_speaker and user.voice != 1)
+        persona, query = self._persona if is_first else NEIGHBOUR, request.url.partition("?")[2]
+        path = path.rstrip("/")
+        call = _Call(request.method, path, body, user, user.account, has_no_data, persona, query)
+        if self._is_allowed(permission, user) and (user.scenario.recognised or not is_of_speaker):
             reply = route.answer(call)
         else:
             # The alert APIs refuse with 401, and the rest with 403.
             status = 401 if route.service in (Service.REMINDERS, Service.TIMERS) else 403
             reply = HttpReply.of_json(_DENIED, status)
-        return ApiResult(route.service, permission, reply, call.account)
+        ours = self._invented if route.service is Service.PURCHASES else ()
+        return ApiResult(route.service, permission, reply, call.account, ours)
+
+    def product(self, product_id: str) -> Product | None:
+        return find_product(self.products, product_id)
+
+    def _purchases(self, call: _Call) -> HttpReply:
+        resource, query = call.path.removeprefix(f"{_PURCHASES}/"), dict(parse_qsl(call.query))
+        answer = answer_about(self.products, resource, query, call.account)
+        return _NOT_FOUND if answer is None else HttpReply.of_json(answer)
 
     def _is_allowed(self, permission: str, user: User) -> bool:
         if not permission or permission in user.account.granted_by_voice:
@@ -117,17 +135,6 @@ class AlexaApis:
         is_unknown = not self._skill.manifest_file or "permissions" in self._skill.unstated
         is_declared = is_unknown or permission in self._skill.permissions
         return is_declared and user.scenario.consent is not Consent.DENIED
-
-    def _purchases(self, call: _Call) -> HttpReply:
-        resource = call.path.removeprefix(f"{_PURCHASES}/")
-        products = {p.id: _describe(p, p.id in call.account.owned) for p in self.products}
-        last_page = {"isTruncated": False, "nextToken": None}
-        answers = {f"inSkillProducts/{id_}": product for id_, product in products.items()} | {
-            "inSkillProducts": {"inSkillProducts": list(products.values())} | last_page,
-            "inSkillProductsTransactions": {"results": [], "metadata": {"resultSet": {}}},
-            "settings/voicePurchasing.enabled": True,
-        }
-        return HttpReply.of_json(answers[resource]) if resource in answers else _NOT_FOUND
 
 
 def json_body(request: HttpRequest) -> Json:
@@ -138,33 +145,39 @@ def json_body(request: HttpRequest) -> Json:
         return {}
 
 
-def _profile(value: Any) -> Callable[[_Call], HttpReply]:
-    return lambda call: _NO_CONTENT if call.has_no_data else HttpReply.of_json(value)
+def _profile(call: _Call) -> HttpReply:
+    persona = call.persona
+    profile = {
+        "name": persona.name,
+        "givenName": persona.first_name,
+        "email": persona.email,
+        "mobileNumber": {"countryCode": "+1", "phoneNumber": persona.phone},
+    }
+    key = re.split(r"[./]", call.path)[-1]
+    return _NO_CONTENT if call.has_no_data else HttpReply.of_json(profile[key])
 
 
-def _address(address: Json) -> Callable[[_Call], HttpReply]:
-    return lambda call: HttpReply.of_json(dict.fromkeys(address) if call.has_no_data else address)
+def _address(call: _Call) -> HttpReply:
+    persona = call.persona
+    address: Json = {"countryCode": persona.country, "postalCode": persona.postal_code}
+    if call.path.endswith("/address"):
+        address = {
+            **address,
+            **dict.fromkeys(("addressLine2", "addressLine3", "districtOrCounty")),
+            "addressLine1": persona.street,
+            "city": persona.city,
+            "stateOrRegion": persona.state,
+        }
+    return HttpReply.of_json(dict.fromkeys(address) if call.has_no_data else address)
+
+
+def _answer(body: Json, status: int = 200) -> Callable[[_Call], HttpReply]:
+    return lambda call: HttpReply.of_json(body, status)
 
 
 def _setting(call: _Call) -> HttpReply:
     value = _SETTINGS.get(call.path.rpartition(".")[2])
     return HttpReply.of_json(value) if value else _NOT_FOUND
-
-
-def _describe(product: Product, owned: bool) -> Json:
-    is_for_sale = not owned or product.type == "CONSUMABLE"
-    return {
-        "productId": product.id,
-        "referenceName": product.reference_name,
-        "name": product.name,
-        "type": product.type,
-        "summary": product.summary,
-        "entitled": "ENTITLED" if owned else "NOT_ENTITLED",
-        "entitlementReason": "PURCHASED" if owned else "NOT_PURCHASED",
-        "purchasable": "PURCHASABLE" if is_for_sale else "NOT_PURCHASABLE",
-        "activeEntitlementCount": int(owned),
-        "purchaseMode": "TEST",
-    }
 
 
 def _members(call: _Call, collection: str) -> list[Json]:

@@ -10,6 +10,7 @@ from skillsleuth.emulator.aws.storage import Storage, is_storage
 from skillsleuth.emulator.aws.sts import sts_reply
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.blame import judged
+from skillsleuth.emulator.identity import holds_invented_token, invented_token, token_gap
 from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
 from skillsleuth.emulator.services.inventing.inventor import Inventor
 from skillsleuth.emulator.services.mishaps import befallen, wishes_of
@@ -20,6 +21,7 @@ from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model.turn import (
     INVENTED_REPLY,
     Fault,
+    FaultCause,
     FaultKind,
     Part,
     Service,
@@ -60,7 +62,7 @@ class RequestRouter:
         self.calls: list[ServiceCall] = []
         self.faults: list[Fault] = []
         self.interim_speech: list[Part] = []
-        self.invented: list[str] = []
+        self.invented = [token] if (token := invented_token(user)) else []
         self.gap = ""
 
     def serve(self, request: HttpRequest) -> HttpReply | None:
@@ -79,7 +81,8 @@ class RequestRouter:
         if _STS_HOST.fullmatch(host) or signed_for(request) == "sts":
             self.calls.append(ServiceCall(Service.STORAGE, request.method, target_of(url), 200))
             return sts_reply(request)
-        if outbound.is_allowed(url) and (reply := outbound.forward(request)):
+        is_real = outbound.is_allowed(url) and not holds_invented_token(request, self.user)
+        if is_real and (reply := outbound.forward(request)):
             return self._from_back_end(request, url, reply)
         if asked := secret_request(request, url):
             return self._serve_secrets(asked)
@@ -99,7 +102,7 @@ class RequestRouter:
             return sent.reply
         if url.scheme == "udp":  # nothing comes back, as from X-Ray's daemon or statsd
             request = replace(request, heeded=False)
-        inventor = None if outbound.is_allowed(url) else self._services.inventor
+        inventor = None if is_real else self._services.inventor
         if inventor and (made := inventor.invent(request, self.user, wishes_of(self.user.twists))):
             self.invented += made.texts
             if request.heeded and not any(isinstance(t, Mishap) for t in self.user.twists):
@@ -112,7 +115,10 @@ class RequestRouter:
             self.gap = fault.message
         earlier = self.user.session.gap if self.user.session else ""
         secrets_are_real = not self._services.secrets.invented
+        is_mistake = fault.cause is FaultCause.MISTAKE
         fault = judged(fault, self.gap, earlier, secrets_are_real=secrets_are_real)
+        if not is_mistake:
+            fault = fault.after(token_gap(fault, self.user))
         if fault not in self.faults:
             self.faults.append(fault)
 
@@ -130,7 +136,8 @@ class RequestRouter:
         if result is None:
             gap = f"a call to {target_of(url)}, which is not emulated"
             self._note_gap(FaultKind.UNSUPPORTED, "api", gap)
-            return self._record(Service.OUTBOUND, request, url, HttpReply(404))
+            self.calls.append(_call(Service.OUTBOUND, request, url, HttpReply(404)))
+            return HttpReply(404)
         self.user = replace(self.user, account=result.account)
         if result.service is Service.PROGRESSIVE_RESPONSE:
             speech = as_text(dig(json_body(request), "directive.speech"))
@@ -138,7 +145,13 @@ class RequestRouter:
         if result.service is Service.PURCHASES and not self._services.apis.products:
             gap = "a look-up of in-skill products, of which none is defined"
             self._note_gap(FaultKind.UNSUPPORTED, "products", gap)
-        return self._record(result.service, request, url, result.reply, result.permission)
+        call = _call(result.service, request, url, result.reply)
+        if result.invented:
+            self.invented += result.invented
+            self.gap = f"{INVENTED_REPLY} from the list of in-skill products"
+        ours = bool(result.invented)
+        self.calls.append(replace(call, permission=result.permission, invented=ours))
+        return result.reply
 
     def _serve_storage(self, request: HttpRequest, url: SplitResult) -> HttpReply:
         outcome = self._services.storage.serve(request, self.user.account.journal)
@@ -185,17 +198,6 @@ class RequestRouter:
         if heeded:
             self.gap = gap
         self.report(Fault(kind, code, gap, excuse="the emulator could not answer it"))
-
-    def _record(
-        self,
-        service: Service,
-        request: HttpRequest,
-        url: SplitResult,
-        reply: HttpReply,
-        permission: str = "",
-    ) -> HttpReply:
-        self.calls.append(replace(_call(service, request, url, reply), permission=permission))
-        return reply
 
 
 def _call(
