@@ -48,7 +48,8 @@ def resolved(value, code):
 def test_a_crash_names_what_was_unusual_about_the_request(judge, parent, slots, ending):
     request = Payload({"type": "IntentRequest", "intent": {"name": "Level", "slots": slots}})
     crash = turn("", intent="Level", faults=(UNSET,), payloads=(request,), ends=True)
-    recording = tree(launch(), step(parent, Purpose.INTENT, crash))
+    works = step(0, Purpose.INTENT, turn("Level two.", intent="Level", payloads=(request,)))
+    recording = tree(launch(), step(parent, Purpose.INTENT, crash), works)
     (finding,) = only(judge, "skill-error", recording).findings
     assert finding.message.endswith(ending)
 

@@ -3,19 +3,40 @@
 from collections.abc import Mapping
 from typing import Any
 
+from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.wording import clip
 from skillsleuth.files.json_shapes import as_list, as_object, dig
 from skillsleuth.model.recording import Step
+from skillsleuth.model.turn import Fault
 
 
-def unusual_request(step: Step) -> str:
+def only_at_opening(case: Case, step: Step, fault: Fault) -> bool:
+    """Whether an intent failed as the first request of all, and works at some later point."""
+    intent = step.turn.intent
+    if step.parent is not None or not intent or fault.request:
+        return False
+    return intent in case.shared(_intents_that_work_later)
+
+
+def _intents_that_work_later(case: Case) -> set[str | None]:
+    later = (step.turn for step in case.recording.steps if step.parent is not None)
+    # One that stopped at a gap of ours got further than it does at the opening.
+    return {
+        turn.intent
+        for turn in later
+        if turn.payloads
+        and not any(f.is_failure and not (f.excuse or f.request) for f in turn.faults)
+    }
+
+
+def unusual_request(step: Step, *, is_opening: bool) -> str:
     """A clause to end a sentence with, or nothing if the request was an ordinary one."""
     slots = _slots_sent(step)
     for name, slot in slots.items():
         if _is_unlisted(slot):
             value = clip(str(slot.get("value")), 40)
             return f' when {name} is "{value}", which its slot type does not list'
-    if step.parent is None and step.turn.intent:
+    if is_opening:
         return " when it opens the session"
     if slots and not any(slot.get("value") or slot.get("slotValue") for slot in slots.values()):
         return f" when {next(iter(slots))} is empty" if len(slots) == 1 else " with no slot filled"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from skillsleuth.corpora.data_types import data_types
 from skillsleuth.corpora.rules import chat_wording
 from skillsleuth.model.recording import Purpose, Step
+from skillsleuth.model.turn import Fault
 
 MAX_NAMED = 4
 
@@ -39,9 +40,15 @@ def about_a_bot(sentence: str) -> str:
     return ours.sub(lambda match: words.get(match[0], match[0]), sentence)
 
 
-def trigger(step: Step) -> str:
-    """What the skill was asked, in its developer's terms: an intent, or the type of request."""
+def trigger(step: Step, fault: Fault | None = None) -> str:
+    """What the skill was asked, in its developer's terms: an intent, or the type of request.
+
+    A turn may hold several requests. It is named for the one with this fault, or with its first.
+    """
     turn = step.turn
+    fault = fault or next((f for f in turn.faults if not (f.is_gap or f.excuse)), None)
+    if fault and fault.request:
+        return fault.request
     if turn.intent:
         return turn.intent
     if turn.payloads and isinstance(kind := turn.payloads[0].request.get("type"), str):

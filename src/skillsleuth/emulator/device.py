@@ -11,7 +11,7 @@ from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.emulator import connections, dialog
 from skillsleuth.emulator.exchange import DeployedSkill, Exchange
 from skillsleuth.emulator.nlu.invocation import parse_invocation
-from skillsleuth.emulator.playback import finish_stream
+from skillsleuth.emulator.playback import finish_stream, player_gestures, use_player
 from skillsleuth.emulator.routing import ask, route_intent, send
 from skillsleuth.emulator.state import Asking, Handover, Json, Session, User
 from skillsleuth.emulator.twists import apply_twist
@@ -25,6 +25,7 @@ TURN_TAKES = timedelta(seconds=5)
 UNTIL_NEXT_DAY = timedelta(hours=27)
 
 _NOT_UNDERSTOOD = Part(Source.PLATFORM, "Sorry, I don't know that.")
+_NOT_ON_OFFER = Part(Source.PLATFORM, "The device does not offer that now.")
 # While a skill's stream plays, these reach it without its name.
 _PLAYER_INTENT = re.compile(
     r"AMAZON\.(Pause|Resume|Next|Previous|Repeat|StartOver|(Loop|Shuffle)(On|Off))Intent"
@@ -59,13 +60,13 @@ class Device:
         elif user.offer:
             self._answer_offer(exchange, user.offer, action)
         elif isinstance(action, Gesture):
-            exchange.parts.append(_NOT_UNDERSTOOD)
+            _make_gesture(exchange, action)
         elif user.session:
             self._hear_in_session(exchange, user.session, action)
         else:
             self._hear_outside_session(exchange, action)
         self.user = exchange.user
-        return exchange.turn()
+        return exchange.turn(player_gestures(self.user))
 
     def snapshot(self) -> object:
         return self.user
@@ -166,6 +167,13 @@ class Device:
         session = exchange.user.session
         dynamic = [kind.name for kind in session.dynamic_types] if session else []
         return self.deployment.envelopes.intent(intent, match.slots, dynamic)
+
+
+def _make_gesture(exchange: Exchange, gesture: Gesture) -> None:
+    if gesture in player_gestures(exchange.user):
+        use_player(exchange, gesture)
+    else:
+        exchange.parts.append(_NOT_ON_OFFER)
 
 
 def _do_without_words(exchange: Exchange, action: Wordless) -> None:

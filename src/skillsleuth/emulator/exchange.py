@@ -1,6 +1,7 @@
 """The calls to a skill that one utterance sets off, gathered into one turn."""
 
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from skillsleuth.emulator.validation import refusal
 from skillsleuth.files.json_shapes import as_text
 from skillsleuth.language.ssml import Problem
 from skillsleuth.model import limits
-from skillsleuth.model.action import twisted
+from skillsleuth.model.action import Gesture, spelled, twisted
 from skillsleuth.model.interaction import InteractionModel, Resolver
 from skillsleuth.model.turn import (
     Fault,
@@ -27,6 +28,7 @@ from skillsleuth.model.turn import (
     Source,
     Speaker,
     Turn,
+    request_name,
 )
 
 
@@ -87,6 +89,13 @@ class Exchange:
 
     def call(self, request: Json) -> Response | None:
         """None if the skill failed or Alexa refused its answer; any session is then over."""
+        earlier, name = len(self.faults), request_name(request)
+        response = self._call(request)
+        if name != (self.intent or self._payloads[0].request["type"]):
+            self.faults[earlier:] = (replace(f, request=name) for f in self.faults[earlier:])
+        return response
+
+    def _call(self, request: Json) -> Response | None:
         response, router = self._invoke(request)
         failed = response.raw is None and any(f.is_failure for f in router.faults)
         problem = None if failed else refusal(response, request, self.deployment.model)
@@ -110,6 +119,7 @@ class Exchange:
                 self._fail("An exception occurred in the skill.")
         elif problem:
             self.faults.append(Fault(FaultKind.INVALID_RESPONSE, *problem))
+            self._report(problem)
         return None if failed or problem else response
 
     def refuse(self, problem: Problem, gap: str = "") -> None:
@@ -118,7 +128,7 @@ class Exchange:
         self.faults.append(Fault(FaultKind.INVALID_RESPONSE, *problem).after(gap))
         self._fail(problem.message)
 
-    def turn(self) -> Turn:
+    def turn(self, gestures: Iterable[Gesture] = ()) -> Turn:
         user, session = self.user, self.user.session
         dialog = session.dialog if session else None
         eliciting = f"{dialog.intent['name']}.{dialog.slot}".rstrip(".") if dialog else None
@@ -140,7 +150,7 @@ class Exchange:
             payloads=tuple(self._payloads),
             log=self._log,
             seconds=self._seconds,
-            gestures=user.offer.outcomes if user.offer else (),
+            gestures=user.offer.outcomes if user.offer else tuple(map(spelled, gestures)),
             ran=self._ran,
             drew_random=self._drew_random,
             invented=tuple(dict.fromkeys(self._invented)),
@@ -186,6 +196,14 @@ class Exchange:
             gap=gap or session.gap,
             dialog=None,
         )
+
+    def _report(self, problem: Problem) -> None:
+        """Outside a session, this is how a skill is told that its answer was refused."""
+        error = {"type": "INVALID_RESPONSE", "message": problem.message}
+        cause = {"requestId": self._payloads[-1].request["requestId"]}
+        faults = list(self.faults)
+        self._invoke({"type": "System.ExceptionEncountered", "error": error, "cause": cause})
+        self.faults = faults
 
     def _fail(self, message: str) -> None:
         # A process that was lost has nobody left to tell.

@@ -2,9 +2,35 @@
 
 from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.responses import Response
-from skillsleuth.emulator.state import Player
+from skillsleuth.emulator.state import Json, Player, User
 from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.model import limits
+from skillsleuth.model.action import Gesture, GestureKind
+
+_FAILS = Gesture(GestureKind.EVENT, "the stream fails")
+_WHILE_PLAYING = ("next", "previous", "pause")
+
+
+def player_gestures(user: User) -> list[Gesture]:
+    """The buttons of a remote control or a screen, which reach the skill that played last."""
+    if user.player is None or user.session or user.offer:
+        return []
+    if user.player.activity != "PLAYING":
+        return [Gesture(GestureKind.PRESS, "play")]
+    return [*(Gesture(GestureKind.PRESS, button) for button in _WHILE_PLAYING), _FAILS]
+
+
+def use_player(exchange: Exchange, gesture: Gesture) -> None:
+    player = exchange.user.player
+    assert player is not None
+    if gesture == _FAILS:
+        state = {"token": player.tokens[0], "offsetInMilliseconds": 0, "playerActivity": "PLAYING"}
+        error = {"type": "MEDIA_ERROR_SERVICE_UNAVAILABLE", "message": "The stream was lost."}
+        exchange.update_user(player=Player(player.tokens[:1], "STOPPED"))
+        request = {"type": "AudioPlayer.PlaybackFailed", "token": player.tokens[0]}
+        _tell(exchange, {**request, "error": error, "currentPlaybackState": state})
+    else:
+        _tell(exchange, {"type": f"PlaybackController.{gesture.target.title()}CommandIssued"})
 
 
 def follow_audio_directives(exchange: Exchange, response: Response) -> None:
@@ -39,6 +65,10 @@ def finish_stream(exchange: Exchange) -> None:
 def _announce(exchange: Exchange, event: str, player: Player) -> None:
     exchange.update_user(player=player)
     request = {"type": f"AudioPlayer.{event}", "token": player.tokens[0], "offsetInMilliseconds": 0}
+    _tell(exchange, request)
+
+
+def _tell(exchange: Exchange, request: Json) -> None:
     # A skill that starts a new stream each time one starts would never stop.
     exchange.player_events += 1
     if exchange.player_events <= limits.MAX_PLAYER_EVENTS and (response := exchange.call(request)):

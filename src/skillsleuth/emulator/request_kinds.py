@@ -22,12 +22,20 @@ REQUEST_KINDS = {
     "IntentRequest": _IN_SESSION,
     "Connections.Response": _IN_SESSION,
     "SessionResumedRequest": _IN_SESSION,
+    "Dialog.API.Invoked": _IN_SESSION,
+    "Alexa.Presentation.APL.UserEvent": _IN_SESSION,
+    "Display.ElementSelected": _IN_SESSION,
     "SessionEndedRequest": RequestKind(is_answered=False),
     "AudioPlayer.PlaybackStarted": _PLAYBACK,
     "AudioPlayer.PlaybackNearlyFinished": _PLAYBACK,
     "AudioPlayer.PlaybackFinished": _PLAYBACK,
     "AudioPlayer.PlaybackStopped": _PLAYBACK,
     "AudioPlayer.PlaybackFailed": _PLAYBACK,
+    "PlaybackController.PlayCommandIssued": _PLAYBACK,
+    "PlaybackController.PauseCommandIssued": _PLAYBACK,
+    "PlaybackController.NextCommandIssued": _PLAYBACK,
+    "PlaybackController.PreviousCommandIssued": _PLAYBACK,
+    "System.ExceptionEncountered": RequestKind(has_session=False, is_answered=False),
 }
 
 

@@ -21,6 +21,7 @@ class GestureKind(Enum):
     TOUCH = "touch"
     PRESS = "press"
     OUTCOME = "outcome"  # how a purchase or another task of Alexa's ends, if not by a yes or a no
+    EVENT = "event"  # the user waits, and it happens by itself
 
 
 @dataclass(frozen=True, slots=True)

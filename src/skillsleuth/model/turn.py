@@ -119,6 +119,7 @@ class Fault:
     may_pass: bool = added_later(False)
     cause: FaultCause | None = added_later(None)
     at_load: bool = added_later(False)  # it came as the code was imported, before any handler
+    request: str = added_later("")  # its request's name, if that only followed the turn's own
 
     def after(self, gap: str) -> "Fault":
         """Excused by this gap in the emulator, if there was one and it has no other excuse."""
@@ -178,6 +179,13 @@ class Payload:
 
     request: Mapping[str, Any]
     response: Any = None
+
+
+def request_name(request: Mapping[str, Any]) -> str:
+    """In its developer's terms: an intent, an API of Alexa Conversations, or else its type."""
+    return str(
+        (request.get("intent") or request.get("apiRequest") or {}).get("name") or request["type"]
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice, limit, pattern, word_list
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.crash_context import has_unlisted_value, unusual_request
+from skillsleuth.detectors.crash_context import has_unlisted_value, only_at_opening, unusual_request
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, series, trigger
 from skillsleuth.language import ssml
 from skillsleuth.language.prompts import admits_failure
 from skillsleuth.model.finding import Confidence, Crash, Evidence, Severity
-from skillsleuth.model.recording import Step
+from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.turn import AudioEncoding, Fault, FaultKind, Source
 
 _WORDS_ALONE = "an imported log holds only the words that were said"
@@ -43,14 +43,14 @@ def skill_error(case: Case) -> Iterator[Hit]:
     for step, fault in _own_faults(case, FaultKind.EXCEPTION, FaultKind.TIMEOUT, FaultKind.CRASH):
         error = fault.message if fault.code in fault.message else f"{fault.code}: {fault.message}"
         evidence = Evidence(Source.CODE, clip(error, 300), location=fault.location)
-        message, fix, cause = _diagnose(step, fault)
+        message, fix, cause = _diagnose(case, step, fault)
         is_for_device = step.turn.intent in word_list("device_intents")
         sure = Confidence.LOW if is_for_device else Confidence.HIGH
         severity = None
         if fault.handled and _goes_unnoticed(case, step):
             severity = Severity.WARNING
             message += " The error handler's answer hides it."
-        subject = f"{trigger(step)} {fault.code}"
+        subject = f"{trigger(step, fault)} {fault.code}"
         crash = Crash(str(fault.location), evidence.text) if fault.location else None
         yield Hit(subject, message, evidence, step, sure, severity, fix, cause=cause, crash=crash)
 
@@ -60,9 +60,9 @@ def _goes_unnoticed(case: Case, step: Step) -> bool:
     return case.reads_locale and bool(speech) and not admits_failure(speech)
 
 
-def _diagnose(step: Step, fault: Fault) -> tuple[str, str, str]:
+def _diagnose(case: Case, step: Step, fault: Fault) -> tuple[str, str, str]:
     """A message, a fix if there is a better one than the rule's, and the cause."""
-    asked = trigger(step)
+    asked, is_opening = trigger(step, fault), only_at_opening(case, step, fault)
     cause = f"{fault.code} {fault.location or fault.message}"
     at = f" at {fault.location}" if fault.location else ""
     if fault.at_load:
@@ -73,15 +73,18 @@ def _diagnose(step: Step, fault: Fault) -> tuple[str, str, str]:
     if fault.kind is FaultKind.CRASH:
         return f"The skill's process dies on {asked}.", "", cause
     if pattern("no_handler").search(fault.message):
-        where = "at this point" if step.parent is not None else "when it opens the session"
-        return f"No handler accepts {asked} {where}.", advice("no_handler"), "no handler"
+        where = " at this point" if step.parent is not None and not fault.request else ""
+        where = " when it opens the session" if is_opening else where
+        return f"No handler accepts {asked}{where}.", advice("no_handler"), "no handler"
     throws = f"{asked[0].upper()}{asked[1:]} throws {fault.code}{at}"
     if _was_refused(step):
         return f"{throws}.", advice("refused"), cause
     if not pattern("unset_value").search(cause + fault.message):
         return f"{throws}.", "", cause
-    message = f"{throws}{unusual_request(step)}."
-    if step.parent is None and step.turn.intent and not has_unlisted_value(step):
+    if fault.request or step.purpose is Purpose.GESTURE:
+        return f"{throws}.", "", cause
+    message = f"{throws}{unusual_request(step, is_opening=is_opening)}."
+    if is_opening and not has_unlisted_value(step):
         # The same thing is missing for every intent that skips the launch, on whichever line.
         return message, advice("one_shot"), f"{fault.code} {fault.message}"
     return message, "" if step.turn.is_chat else advice("unset_value"), cause
@@ -90,7 +93,7 @@ def _diagnose(step: Step, fault: Fault) -> tuple[str, str, str]:
 @built_in("invalid-response")
 def invalid_response(case: Case) -> Iterator[Hit]:
     for step, fault in _own_faults(case, FaultKind.INVALID_RESPONSE):
-        asked = trigger(step)
+        asked = trigger(step, fault)
         message = f"Alexa would refuse the answer to {asked}: {clip(fault.message).rstrip('.')}."
         markup = next((part.markup for part in step.turn.parts if part.markup), "")
         quote = clip(markup or step.turn.speech or fault.message, 400)
