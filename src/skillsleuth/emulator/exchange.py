@@ -159,7 +159,7 @@ class Exchange:
     def _invoke(self, request: Json) -> tuple[Response, RequestRouter]:
         user = replace(self.user, requests=self.user.requests + 1)
         envelope = self.deployment.envelopes.wrap(request, user)
-        router = RequestRouter(self.deployment.services, user)
+        router = RequestRouter(self.deployment.services, user, request)
         seed = zlib.crc32(f"{user.seed} {self.said}".encode(errors="replace"))
         answer = self.deployment.backend.invoke(envelope, seed, user.now, router)
         # The seed moves on only when it is used, so a dialogue can lose a turn that drew nothing
