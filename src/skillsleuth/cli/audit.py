@@ -1,5 +1,6 @@
 """`skillsleuth audit`: explore and judge one skill."""
 
+from contextlib import closing
 from dataclasses import replace
 from typing import Annotated
 
@@ -24,21 +25,24 @@ def audit(
     pseudonymise: shared.PseudonymiseOption = False,
 ) -> None:
     """Talk to a skill, and report what is wrong with the words that reproduce it."""
-    from skillsleuth.workflows.audit.run import run_audit
-    from skillsleuth.workflows.results.export import audit_export, check_rules
+    from skillsleuth.storage.apart import StoreApart
 
-    display.check(Inputs([subject_named(skill)], options=options))
-    check_rules(chosen)
-    reports = []
-    try:
-        with show_progress() as listener:
-            for report in run_audit(skill, options, display.db, listener):
-                reports.append(report)  # kept if a later one raises
-    except (Exception, KeyboardInterrupt):
-        if reports:
-            export = audit_export(reports, skill, options, display.db, chosen, pseudonymise)
-            stopped = f"the audit stopped after {reports[-1].recording.skill.locale}"
-            display.show(replace(export, citation=replace(export.citation, unfinished=stopped)))
-        raise
-    export = audit_export(reports, skill, options, display.db, chosen, pseudonymise)
+    with closing(StoreApart(display.db)) as store:  # first, so that it gets ready meanwhile
+        from skillsleuth.workflows.audit.run import run_audit
+        from skillsleuth.workflows.results.export import audit_export, check_rules
+
+        display.check(Inputs([subject_named(skill)], options=options))
+        check_rules(chosen)
+        reports = []
+        try:
+            with show_progress() as listener:
+                for report in run_audit(skill, options, store, listener):
+                    reports.append(report)  # kept if a later one raises
+        except (Exception, KeyboardInterrupt):
+            if reports:
+                export = audit_export(reports, skill, options, store, chosen, pseudonymise)
+                stopped = f"the audit stopped after {reports[-1].recording.skill.locale}"
+                display.show(replace(export, citation=replace(export.citation, unfinished=stopped)))
+            raise
+        export = audit_export(reports, skill, options, store, chosen, pseudonymise)
     display.show_and_exit(export, min_coverage)

@@ -1,7 +1,5 @@
 """The `skillsleuth` command. Commands import their workflows late, so that --help is quick."""
 
-import atexit
-import gc
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
@@ -78,7 +76,4 @@ def _options(
 
 
 def main() -> None:
-    # Imports and recordings make many objects and little garbage, so collecting often is a waste.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)  # and so is the last collection, which takes up to a second
     run_to_the_end(lambda: app(prog_name="skillsleuth"))

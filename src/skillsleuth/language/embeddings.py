@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from skillsleuth.net.models import HubModel, ModelCache, allowed_threads
+from skillsleuth.net.models import HubModel, ModelCache
 
 # The fp32 build: a quantised one's vectors depend on what else is in the batch.
 MINILM = HubModel("Xenova/all-MiniLM-L6-v2", ("tokenizer.json", "onnx/model.onnx"))
@@ -21,29 +22,34 @@ REMEMBERED = 50_000
 Vectors = NDArray[np.float32]
 
 
-def _read(folder: Path) -> tuple[Any, Any]:
-    import onnxruntime
+def _read(kept: Path, folder: Path) -> tuple[Any, Any]:
     from tokenizers import Tokenizer
 
-    options = onnxruntime.SessionOptions()
-    # The last level changes only convolutions, and looking for them takes a fifth of the loading.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
-    # Idle threads would spin while the skill's process needs the core.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.intra_op_num_threads = allowed_threads()
-    session = onnxruntime.InferenceSession(
-        folder / "onnx/model.onnx", options, providers=["CPUExecutionProvider"]
-    )
-    return session, Tokenizer.from_file(str(folder / "tokenizer.json"))
+    from skillsleuth.language.mapped_model import open_model
+
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    return open_model(folder / "onnx/model.onnx", kept, _inputs([[101, 7592, 102]])), tokenizer
+
+
+def _inputs(rows: Sequence[Sequence[int]]) -> dict[str, NDArray[np.int64]]:
+    ids = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)
+    for target, row in zip(ids, rows, strict=True):
+        target[: len(row)] = row
+    mask = (ids != 0).astype(np.int64)
+    return {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
 
 
 class Embedder:
     """Unit vectors, so a dot product is a cosine. Each text is computed once."""
 
     def __init__(self, models: ModelCache) -> None:
-        self._session, self._tokenizer = models.load(
-            MINILM.repository, lambda thorough: models.fetch(MINILM, thorough=thorough), _read
-        )
+        def provide(thorough: bool) -> Path:
+            if models.has(MINILM) and not thorough:  # reading them will show any damage
+                return models.folder / MINILM.repository
+            return models.fetch(MINILM, thorough=thorough)
+
+        read = partial(_read, models.folder / "minilm-mapped")
+        self._session, self._tokenizer = models.load(MINILM.repository, provide, read)
         self._known: LRUCache[str, Vectors] = LRUCache(REMEMBERED)
         self._lock = threading.Lock()
 
@@ -64,12 +70,8 @@ class Embedder:
         return self._tokenizer.token_to_id(word.lower()) is not None
 
     def _run(self, texts: Sequence[str]) -> Vectors:
-        rows = [self._token_ids(text) for text in texts]
-        ids = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)
-        for target, row in zip(ids, rows, strict=True):
-            target[: len(row)] = row
-        mask = (ids != 0).astype(np.int64)
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        inputs = _inputs([self._token_ids(text) for text in texts])
+        mask = inputs["attention_mask"]
         tokens = self._session.run(None, inputs)[0]
         pooled = (tokens * mask[..., None].astype(np.float32)).sum(axis=1)
         vectors: Vectors = pooled / np.linalg.norm(pooled, axis=1, keepdims=True)

@@ -1,6 +1,5 @@
 """Connections and transactions, with the database's failures put in the user's words."""
 
-import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -37,7 +36,7 @@ class Database:
         try:
             url = _url(target)
             shown = url.difference_update_query(["password", "sslpassword"])
-            self.name = shown.render_as_string() if _is_url(target) else str(target)
+            self.name = shown.render_as_string() if files.is_url(target) else str(target)
             if url.drivername in ("postgres", "postgresql"):
                 url = url.set(drivername="postgresql+psycopg")
             self._is_sqlite = url.get_backend_name() == "sqlite"
@@ -135,23 +134,10 @@ class Database:
         self._engine.dispose()
 
 
-def files_of(target: str | Path) -> list[Path]:
-    """Those that make up a database, however it is named. A server's has none."""
-    with suppress(ArgumentError, ValueError):
-        if file := files.sqlite_file(_url(target)):
-            return files.with_companions(file)
-    return []
-
-
-def _is_url(target: str | Path) -> bool:
-    return isinstance(target, str) and "://" in target
-
-
 def _url(target: str | Path) -> URL:
-    if _is_url(target):
+    if files.is_url(target):
         return make_url(str(target))
-    path = os.path.expanduser(target)  # noqa: PTH111 - Path's own raises for an unknown user
-    return URL.create("sqlite", database=str(Path(path).absolute()))
+    return URL.create("sqlite", database=str(files.path_of(target)))
 
 
 def _connect_options(url: URL) -> dict[str, object]:

@@ -7,15 +7,41 @@ import os
 import stat
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
-from sqlalchemy import URL
+if TYPE_CHECKING:
+    from sqlalchemy import URL
 
 _COMPANIONS = ("-journal", "-wal", "-shm")
 _OWNER_ONLY = 0o600
 
 
-def sqlite_file(url: URL) -> Path | None:
+def files_of(target: str | Path) -> list[Path]:
+    """Those that make up a database, however it is named. A server's has none."""
+    if not is_url(target):
+        with suppress(ValueError):
+            return with_companions(path_of(target))
+        return []
+    from sqlalchemy import make_url
+    from sqlalchemy.exc import ArgumentError
+
+    with suppress(ArgumentError, ValueError):
+        if file := sqlite_file(make_url(str(target))):
+            return with_companions(file)
+    return []
+
+
+def is_url(target: str | Path) -> bool:
+    return isinstance(target, str) and "://" in target
+
+
+def path_of(target: str | Path) -> Path:
+    path = os.path.expanduser(target)  # noqa: PTH111 - Path's own raises for an unknown user
+    return Path(path).absolute()
+
+
+def sqlite_file(url: "URL") -> Path | None:
     """None for a server's database, or one in memory."""
     name = url.database if url.get_backend_name() == "sqlite" else None
     if name and "uri" in url.query and name.startswith("file:"):

@@ -1,24 +1,15 @@
 """The projects without a store id that a database has met."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
 
 from sqlalchemy import ColumnElement, func, or_, select
 
 from skillsleuth.model.run import Origin
 from skillsleuth.model.skill import STORE_ID_PREFIX
 from skillsleuth.storage.database import Database
+from skillsleuth.storage.keeper import StoredProject
 from skillsleuth.storage.schema.phrasing import seed_sets
 from skillsleuth.storage.schema.results import audits, recordings, runs
-
-
-@dataclass(frozen=True, slots=True)
-class StoredProject:
-    """`audits` has the latest one from each folder. It is empty if there are only questions."""
-
-    skill_id: str
-    name: str
-    audits: dict[str, int] = field(default_factory=dict)
 
 
 def stored_projects(database: Database, ids: Collection[str]) -> list[StoredProject]:

@@ -1,7 +1,7 @@
 """Saving reports and reading them back."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,12 +21,14 @@ from skillsleuth.model.run import Origin, RuleCount, Run
 from skillsleuth.model.skill import Skill, locale_order
 from skillsleuth.storage import queries, saving
 from skillsleuth.storage.database import Database
-from skillsleuth.storage.documents import Record, pack
+from skillsleuth.storage.documents import Record
 from skillsleuth.storage.hidden_crashes import hidden_crashes
+from skillsleuth.storage.keeper import Keeper, StoredProject
 from skillsleuth.storage.migrations import make_current
+from skillsleuth.storage.projects import stored_projects
 from skillsleuth.storage.queries import FindingRow, Grouping, Page, SkillRow, Total
 from skillsleuth.storage.reviews import read_reviews, write_review
-from skillsleuth.storage.rows import report_rows
+from skillsleuth.storage.rows import ReportRows
 from skillsleuth.storage.runs import read_runs
 from skillsleuth.storage.schema.base import MAX_KEY
 from skillsleuth.storage.schema.results import (
@@ -43,10 +45,8 @@ from skillsleuth.storage.schema.results import (
 PAGE_SIZE = 50
 _BATCH = 50  # reports read at once, still compressed
 
-Save = Callable[[SkillReport, RuleSettings, Origin], int]
 
-
-class Store:
+class Store(Keeper):
     """A run holds one report for each skill and locale. Failures are raised as InputError."""
 
     def __init__(self, database: Database) -> None:
@@ -71,34 +71,6 @@ class Store:
 
     # Writing
 
-    @contextmanager
-    def new_run(
-        self, command: str, versions: Callable[[], Mapping[str, str]], *, single: bool = False
-    ) -> Iterator[Save]:
-        """Gives what saves a report, and returns the run's number.
-
-        The run begins with its first report, when the models that `versions` names have been
-        fetched. An error leaves it unfinished, unless it was to have a `single` report.
-        """
-        run, is_over = None, single
-
-        def save(report: SkillReport, settings: RuleSettings, origin: Origin) -> int:
-            nonlocal run
-            run = run or self.start_run(command, versions())
-            try:
-                self.save(run, report, settings, origin)
-            except KeyboardInterrupt:  # the work is done, and storing it takes a moment
-                self.save(run, report, settings, origin)
-                raise
-            return run
-
-        try:
-            yield save
-            is_over = True
-        finally:
-            if run and is_over:
-                self.finish_run(run)
-
     def start_run(self, command: str, versions: Mapping[str, str] | None = None) -> int:
         with self.database.transaction(write=True) as connection:
             return saving.start_run(connection, command, versions or {})
@@ -107,11 +79,7 @@ class Store:
         with self.database.transaction(write=True) as connection:
             connection.execute(runs.update().filter_by(id=run), {"finished_at": datetime.now(UTC)})
 
-    def save(
-        self, run: int, report: SkillReport, settings: RuleSettings, origin: Origin | None = None
-    ) -> None:
-        """All or nothing. Saving a skill and locale again in one run replaces the first report."""
-        rows = report_rows(report, pack(settings), origin or Origin())
+    def save_rows(self, run: int, rows: ReportRows) -> None:
         with self.database.transaction(write=True) as connection:
             saving.save_reports(connection, run, [rows])
 
@@ -179,6 +147,12 @@ class Store:
         for report in self.judged([audit] if 0 < audit <= MAX_KEY else []):
             return reviewed(report, self.reviews([f.fingerprint for f in report.verdict.findings]))
         return None
+
+    def audited_skill(self, audit: int) -> Skill | None:
+        return next((report.recording.skill for report in self.judged([audit])), None)
+
+    def projects(self, ids: Collection[str]) -> list[StoredProject]:
+        return stored_projects(self.database, ids)
 
     def reviews(self, fingerprints: Collection[str] | None = None) -> dict[str, Review]:
         """By fingerprint: all of them, or those asked for."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
+from skillsleuth.emulator.aws.worker import expect_storage
 from skillsleuth.emulator.backend import Backend
 from skillsleuth.emulator.device import Device
 from skillsleuth.emulator.envelopes import Envelopes
@@ -32,7 +33,6 @@ from skillsleuth.transports.connector import OpenTransport, Target
 from skillsleuth.transports.emulated import USER_ID, build_services
 from skillsleuth.transports.scenarios import cast_for, new_account
 
-_STORAGE_IMPORTS = ("aws", "boto", "dynamo", "persistence", "ask_sdk_s3")
 _UNSANDBOXED = "The skill's code ran with no sandbox, and with your rights."
 
 
@@ -125,14 +125,14 @@ def open_local(target: Target, capabilities: Capabilities) -> Iterator[LocalTran
     with surroundings_of(target, folder.code(options.handler)) as around:
         code, cache = around.code, PackageCache(options.offline, target.listener)
         cache.sweep()
-        if any(sign in name for name in code.imports for sign in _STORAGE_IMPORTS):
-            around.services.storage.warm_up()
+        expect_storage(code.imports)
         try:
             workspace = prepare_workspace(code, around.scratch, cache, around.variables)
         except InputError as error:  # the listing and the model can still be judged
             raise UnreachableError(str(error)) from error
         host = SkillHost(workspace, seed=options.seed, answer_seconds=options.timeout)
         with closing(host):
+            host.begin()
             yield LocalTransport(capabilities, around, host)
 
 

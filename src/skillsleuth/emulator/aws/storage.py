@@ -62,13 +62,14 @@ class Storage:
         self._remembered_bytes = 0
         self._seeds = self._seed(fixtures)
 
-    def warm_up(self) -> Moto:
+    def _started(self) -> Moto:
         self._moto = self._moto or Moto()
         return self._moto
 
     def close(self) -> None:
         if self._moto:
             self._moto.close()
+        self._moto = self._loaded = None
 
     def seeds_for(self, user_id: str) -> Journal:
         """The seeded data of {user}, for a user with another id."""
@@ -179,10 +180,10 @@ class Storage:
             return self._answers[journal, call]
         loaded = self._loaded
         if loaded is not None and journal[: len(loaded)] == loaded:
-            reply = self.warm_up().run([*journal[len(loaded) :], call], wipe=False)
+            reply = self._started().run([*journal[len(loaded) :], call], wipe=False)
         else:
             start = [*self._creations.values(), *self._seeds]
-            reply = self.warm_up().run([*start, *journal, call], wipe=True)
+            reply = self._started().run([*start, *journal, call], wipe=True)
         self._loaded = (*journal, call) if _may_write(call) else journal
         self._remembered_bytes += len(call.body) + len(reply.body)
         if len(self._answers) >= _REMEMBERED or self._remembered_bytes > _REMEMBERED_BYTES:

@@ -17,7 +17,7 @@ from skillsleuth.files.user_key import sign
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.reports.html.environment import set_up
 from skillsleuth.storage import Store
-from skillsleuth.storage.database import files_of
+from skillsleuth.storage.files import files_of
 from skillsleuth.web.review import paraphrases
 from skillsleuth.web.review.drafts import keep_drafts
 from skillsleuth.web.review.jobs import JobRunner

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.surroundings import is_named, is_placeholder
 from skillsleuth.listings.env_files import env_files
@@ -25,12 +26,14 @@ from skillsleuth.net.secret_values import (
 )
 from skillsleuth.net.secrets import Secrets
 from skillsleuth.transports.connector import OpenTransport, Target
-from skillsleuth.transports.guard import Guarded
 from skillsleuth.transports.media import WithMedia
 from skillsleuth.transports.registry import connector_for
 from skillsleuth.transports.scrubbed import Scrubbed
 from skillsleuth.transports.secret_replies import SecretReplies
 from skillsleuth.workflows.audit.resources import AuditResources
+
+if TYPE_CHECKING:
+    from skillsleuth.transports.guard import Guarded
 
 
 def reachable_subject(path: Path, options: AuditOptions) -> Subject:
@@ -166,7 +169,9 @@ class Connection:
             self._urls[secrets.scrub(part.url)] = part.url
         return part
 
-    def _guarded(self, transport: Transport) -> Guarded:
+    def _guarded(self, transport: Transport) -> "Guarded":
+        from skillsleuth.transports.guard import Guarded
+
         skill, pace, options = self._target.skill, self._connector.pace, self._target.options
         return Guarded(
             transport, skill, pace, replies=self._replies, test_deployment=options.test_deployment

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skillsleuth.listings.code.sources import have_same_code
 from skillsleuth.listings.folder import ALL_LOCALES, UNNAMED, SkillFolder
 from skillsleuth.listings.subject import Subject
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.skill import Skill
-from skillsleuth.storage import Store
-from skillsleuth.storage.projects import StoredProject, holders, stored_projects
+from skillsleuth.storage.keeper import Keeper, StoredProject
+
+if TYPE_CHECKING:
+    from skillsleuth.storage import Store
 
 _SHARED_SAMPLES = 0.5  # of all that two models have, if they are versions of one skill
 
 
-def as_known_to(store: Store, subject: Subject) -> Subject:
+def as_known_to(store: Keeper, subject: Subject) -> Subject:
     """A project that does not state its id keeps the one under which it was stored before."""
     folder, main = subject.folder, subject.skills[0]
     if folder is None or folder.stated_id or main.id != folder.ids[0]:
@@ -25,9 +28,9 @@ def as_known_to(store: Store, subject: Subject) -> Subject:
     return replace(subject, skills=tuple(replace(skill, id=skill_id) for skill in subject.skills))
 
 
-def _id_in(store: Store, skill: Skill, folder: SkillFolder) -> str:
+def _id_in(store: Keeper, skill: Skill, folder: SkillFolder) -> str:
     """One that is new to the database keeps its own, with a number if a namesake has taken that."""
-    projects = stored_projects(store.database, folder.ids)
+    projects = store.projects(folder.ids)
     if known := _among(projects, store, skill, folder):
         return known.skill_id
     taken = {project.skill_id for project in projects}
@@ -35,11 +38,13 @@ def _id_in(store: Store, skill: Skill, folder: SkillFolder) -> str:
     return next(name for name in numbered if name not in taken)
 
 
-def id_in_crawl(store: Store, run: int, skill: Skill, folder: SkillFolder) -> str:
+def id_in_crawl(store: "Store", run: int, skill: Skill, folder: SkillFolder) -> str:
     """Its path under the source, with a number if an earlier run had another skill there.
 
     Only earlier runs count, so that every worker and every locale comes to the same id.
     """
+    from skillsleuth.storage.projects import holders
+
     skill_id, number = skill.id, 1
     while projects := holders(store.database, skill_id, run):
         locales = [skill]
@@ -53,7 +58,7 @@ def id_in_crawl(store: Store, run: int, skill: Skill, folder: SkillFolder) -> st
 
 
 def _among(
-    projects: Sequence[StoredProject], store: Store, skill: Skill, folder: SkillFolder
+    projects: Sequence[StoredProject], store: Keeper, skill: Skill, folder: SkillFolder
 ) -> StoredProject | None:
     here = folder.path.resolve()
     # Earlier releases may have crawled its package without its code, or missed its manifest.
@@ -61,7 +66,8 @@ def _among(
     names = {skill.name, skill.invocation_name.title()} - {"", UNNAMED.title()}
 
     def has_its_model(audit: int) -> bool:
-        return any(_share_samples(skill, r.recording.skill) for r in store.judged([audit]))
+        stored = store.audited_skill(audit)
+        return stored is not None and _share_samples(skill, stored)
 
     def was_here(project: StoredProject) -> bool:
         audit = next((project.audits[f] for f in own_folders if f in project.audits), None)

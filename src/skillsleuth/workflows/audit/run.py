@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from skillsleuth import storage
 from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.listings.policies.snapshots import fetch_policy, read_policy_file
 from skillsleuth.listings.subject import Subject
@@ -22,11 +23,13 @@ from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 from skillsleuth.model.transport import LISTING_ONLY, Transport
 from skillsleuth.model.turn import Turn
 from skillsleuth.net.client import HttpClient
+from skillsleuth.storage.keeper import Keeper
 from skillsleuth.workflows.audit.connection import (
     Connection,
     reachable_subject,
     with_quotes_scrubbed,
 )
+from skillsleuth.workflows.audit.identity import as_known_to
 from skillsleuth.workflows.audit.resources import AuditResources
 from skillsleuth.workflows.results.origins import origin_of
 from skillsleuth.workflows.results.settings import with_configured
@@ -34,7 +37,6 @@ from skillsleuth.workflows.results.settings import with_configured
 # The explorer, and numpy with it, is imported only to talk: a static crawl's workers never do.
 if TYPE_CHECKING:
     from skillsleuth.explorer.explorer import Explorer
-    from skillsleuth.storage import Store
 
 Fetch = Callable[[str, HttpClient], PrivacyPolicy]
 Talk = Callable[[Scenario, Sequence[str]], list[Turn]]
@@ -44,7 +46,7 @@ _NO_TALK = "Only the listing was checked: nothing was said to the skill."
 
 
 def run_audit(
-    path: Path, options: AuditOptions, db: str | Path | None, listener: Listener = ignore
+    path: Path, options: AuditOptions, db: str | Path | Keeper | None, listener: Listener = ignore
 ) -> Iterator[SkillReport]:
     """A report for each locale, given before it is stored. Ctrl-C ends with a partial one."""
     subject = reachable_subject(path, options)
@@ -52,11 +54,9 @@ def run_audit(
         resources = stack.enter_context(closing(AuditResources(options, listener)))
         store = save = None
         if db is not None:
-            from skillsleuth.storage import Store
-            from skillsleuth.workflows.audit.identity import as_known_to
             from skillsleuth.workflows.results.provenance import audit_versions
 
-            store = stack.enter_context(Store.open(db))
+            store = db if isinstance(db, Keeper) else stack.enter_context(storage.Store.open(db))
             subject = as_known_to(store, subject)
             save = stack.enter_context(store.new_run("audit", lambda: audit_versions(options)))
         auditor = Auditor(resources, subject, options, store)
@@ -77,7 +77,7 @@ class Auditor:
         resources: AuditResources,
         subject: Subject,
         options: AuditOptions,
-        store: "Store | None" = None,
+        store: Keeper | None = None,
     ) -> None:
         self._resources = resources
         self._subject = subject

@@ -7,6 +7,7 @@ import time
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 
+from skillsleuth.files.quick_start import start_quickly
 from skillsleuth.files.standard_streams import outlast_readers
 from skillsleuth.model.errors import SkillSleuthError
 from skillsleuth.model.events import Event, Working
@@ -57,7 +58,7 @@ def main(channel: Connection) -> None:
     outlast_readers(has_result=False)
     # Whoever listed the skills has told of each guessed encoding.
     logging.getLogger("skillsleuth.files.text").disabled = True
-    gc.set_threshold(50_000)
+    start_quickly()
     try:
         with suppress(EOFError, ConnectionError):  # the supervisor is gone
             serve(channel)

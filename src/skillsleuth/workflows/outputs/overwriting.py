@@ -134,7 +134,7 @@ def _clash(flag: str, target: Path, taken: Iterable[Named], inputs: Inputs) -> s
 
 def _databases(targets: Iterable[str | Path | None]) -> Iterator[Named]:
     for target in filter(None, targets):
-        from skillsleuth.storage.database import files_of
+        from skillsleuth.storage.files import files_of
 
         yield from (("the database", file) for file in files_of(target))
 

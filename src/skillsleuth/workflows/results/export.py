@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -20,7 +20,7 @@ from skillsleuth.model.review import Review, reviewed
 from skillsleuth.model.run import Checklist, count_rules
 from skillsleuth.model.skill import Skill
 from skillsleuth.reports.export import Citation, Export, LazyReports
-from skillsleuth.reports.pseudonyms import Pseudonyms
+from skillsleuth.storage.keeper import Keeper
 from skillsleuth.workflows.results.source_lines import locator, repository_paths
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def audit_export(
     reports: Sequence[SkillReport],
     folder: Path,
     options: AuditOptions,
-    db: str | Path | None,
+    db: str | Path | Keeper | None,
     chosen: Filter = EVERYTHING,
     pseudonymise: bool = False,
 ) -> Export:
@@ -102,9 +102,7 @@ def audit_export(
 
     reviews, key = {}, secrets.token_bytes()
     if db is not None:
-        from skillsleuth.storage import Store
-
-        with suppress(InputError), Store.open(db, create=False) as store:
+        with suppress(InputError), _opened(db) as store:
             reviews = store.reviews()
             key = store.pseudonym_key() if pseudonymise else key
     skills = [report.recording.skill for report in reports]
@@ -125,6 +123,14 @@ def audit_export(
 
 def _located(export: Export, folder_of: Callable[[Skill], str]) -> Export:
     return replace(export, locate=locator(folder_of), path_of=repository_paths(folder_of))
+
+
+def _opened(db: str | Path | Keeper) -> AbstractContextManager[Keeper]:
+    if isinstance(db, Keeper):
+        return nullcontext(db)
+    from skillsleuth.storage import Store
+
+    return Store.open(db, create=False)
 
 
 def _incomplete(statuses: Mapping[Status, int]) -> int:
@@ -174,6 +180,8 @@ def _selected(
 
 def _pseudonymised(export: Export, chosen: Filter, key: bytes, skills: Iterable[Skill]) -> Export:
     """`skills` are the whole run's, whatever the filter. Without `locate`: paths hold names."""
+    from skillsleuth.reports.pseudonyms import Pseudonyms
+
     pseudonyms = Pseudonyms(key, skills)
     # A note can be masked only once its skill is known, so each is added as that skill is read.
     reviews: dict[str, Review] = {}

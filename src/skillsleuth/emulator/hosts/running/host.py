@@ -51,6 +51,10 @@ class SkillHost:
         version = self._runner.workspace.interpreter.version
         return f"{LANGUAGES[self._code.runtime].name} {dotted(version)}"
 
+    def begin(self) -> None:
+        """So that the skill loads while we do other work."""
+        self._runner.begin()
+
     def forget(self, callbacks: Callbacks) -> None:
         error = None if self._broken else _load(self._runner, callbacks)
         while error and (other := self._tries.workspace_for(error.failure, loading=True)):
@@ -83,6 +87,8 @@ class SkillHost:
             answer, witness = again
         for failure in witness.held:
             callbacks.report(self._tries.excused(failure).fault)
+        if not witness.notes:
+            return answer
         workspace = self._runner.workspace
         for defect in defects_in(witness.notes, workspace, after_gap=bool(callbacks.gap)):
             self._noted.setdefault(defect.subject, defect)

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 from skillsleuth.emulator.backend import BackendResponse, Callbacks, HttpRequest
@@ -68,14 +69,27 @@ class Runner:
         self._process: HostProcess | None = None
         self._reloads_left = 0
         self._can_reload = True
+        self._is_loading = False
 
     @property
     def is_running(self) -> bool:
-        return self._process is not None
+        return self._process is not None and not self._is_loading
+
+    def begin(self) -> None:
+        """Start the process and its first load, for which `load` will wait."""
+        self.close()
+        workspace = self.workspace
+        reserved = workspace.interpreter.reserved_bytes
+        self._process = HostProcess(workspace.command, workspace.folder, workspace.env, reserved)
+        self._reader = Reader(self._tally, workspace.marks)
+        self._reloads_left = _RELOADS_A_PROCESS
+        with suppress(ProcessLostError):  # it shows again when the answer is awaited
+            self._process.send({**self._load_message(), "seconds": limits.LOAD_SECONDS})
+        self._is_loading = True
 
     def load(self, callbacks: Callbacks) -> None:
         """Import the skill's own files again. Its packages stay loaded, which is the slow part."""
-        if self._process and self._can_reload and self._reloads_left:
+        if self.is_running and self._can_reload and self._reloads_left:
             self._reload(callbacks)
         else:
             self._start(callbacks)
@@ -86,7 +100,7 @@ class Runner:
         process = self._process
         assert process is not None
         try:
-            answer = self._await_answer(process, message, seconds, witness)
+            return self._await_answer(process, message, seconds, witness)
         except ProcessLostError as lost:
             log = without_scratch(process.take_log(), self.workspace)
             self.close()
@@ -99,20 +113,15 @@ class Runner:
         except BaseException:
             self.close()  # in mid-turn, its next message would answer the wrong request
             raise
-        return replace(answer, log=without_scratch(process.take_log(), self.workspace))
 
     def close(self) -> None:
         if self._process:
             self._process.close()
-        self._process = None
+        self._process, self._is_loading = None, False
 
     def _start(self, callbacks: Callbacks) -> None:
-        self.close()
-        workspace = self.workspace
-        reserved = workspace.interpreter.reserved_bytes
-        self._process = HostProcess(workspace.command, workspace.folder, workspace.env, reserved)
-        self._reader = Reader(self._tally, workspace.marks)
-        self._reloads_left = _RELOADS_A_PROCESS
+        if not self._is_loading:
+            self.begin()
         self._load(callbacks)
         if self._can_reload:
             # Packages draw random numbers as they load, so a first load is unlike every later one.
@@ -129,8 +138,7 @@ class Runner:
 
     def _load(self, callbacks: Callbacks) -> None:
         witness = Witness(callbacks)
-        message = {"type": "load", "seed": self._seed, "now": DEFAULT_CLOCK.timestamp()}
-        answer = self.exchange({**message, **self.workspace.handler}, limits.LOAD_SECONDS, witness)
+        answer = self.exchange(self._load_message(), limits.LOAD_SECONDS, witness)
         if answer.body is None:
             self.close()
             raise LoadError(witness.held[-1] if witness.held else _UNFINISHED, answer.log)
@@ -138,11 +146,17 @@ class Runner:
             if failure.fault.cause is FaultCause.MISTAKE:
                 callbacks.report(failure.fault)
 
+    def _load_message(self) -> dict[str, Any]:
+        message = {"type": "load", "seed": self._seed, "now": DEFAULT_CLOCK.timestamp()}
+        return {**message, **self.workspace.handler}
+
     def _await_answer(
         self, process: HostProcess, message: Mapping[str, Any], seconds: float, witness: Witness
     ) -> BackendResponse:
         started, workspace = time.monotonic(), self.workspace
-        process.send({**message, "seconds": seconds})
+        if not self._is_loading:
+            process.send({**message, "seconds": seconds})
+        self._is_loading = False
         for _ in range(limits.MAX_CALLS_A_TURN):
             match process.receive(started + seconds):
                 case {"type": "done", "body": str() | None as body, "drew": bool(drew)} as done:
@@ -152,7 +166,8 @@ class Runner:
                     took = time.monotonic() - started + skipped_in(done)
                     if took > seconds:
                         raise ProcessLostError("timeout", "did not answer in time")
-                    return BackendResponse(body, seconds=took, drew_random=drew, ran=ran)
+                    log = without_scratch(process.take_log(), workspace)
+                    return BackendResponse(body, log, seconds=took, drew_random=drew, ran=ran)
                 case {"type": "http", "id": call} as sent:
                     serving = time.monotonic()
                     heeded = workspace.excuses.is_heeded(own_frame(stack_in(sent), workspace))
