@@ -8,11 +8,11 @@ from functools import cache, reduce
 from typing import assert_never
 
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
-from skillsleuth.emulator import connections, dialog
+from skillsleuth.emulator import connections, conversations, dialog, touch
 from skillsleuth.emulator.exchange import DeployedSkill, Exchange
 from skillsleuth.emulator.nlu.invocation import parse_invocation
 from skillsleuth.emulator.playback import finish_stream, player_gestures, use_player
-from skillsleuth.emulator.routing import ask, route_intent, send
+from skillsleuth.emulator.routing import ask, launch, route_intent, send, send_event
 from skillsleuth.emulator.state import Asking, Handover, Json, Session, User
 from skillsleuth.emulator.twists import apply_twist
 from skillsleuth.language.text import spoken_form
@@ -46,6 +46,7 @@ class Device:
 
     def __post_init__(self) -> None:
         self._model = self.deployment.model
+        self._has_apis = any(intent.api for intent in self._model.intents)
 
     def say(self, action: Action) -> Turn:
         action, twists = (
@@ -66,7 +67,7 @@ class Device:
         else:
             self._hear_outside_session(exchange, action)
         self.user = exchange.user
-        return exchange.turn(player_gestures(self.user))
+        return exchange.turn([*player_gestures(self.user), *touch.screen_gestures(self.user)])
 
     def snapshot(self) -> object:
         return self.user
@@ -79,6 +80,8 @@ class Device:
         model = self._model
         if invocation := parse_invocation(words, model.invocation_name, model.locale):
             exchange.begin_session()
+            if self.deployment.envelopes.skill.opens_in_conversations:
+                exchange.update_session(in_conversations=True)
             self._invoke(exchange, invocation.requests)
         elif command := self._player_command(exchange, words):
             exchange.begin_session()
@@ -99,7 +102,7 @@ class Device:
         if best:
             route_intent(exchange, self._intent(exchange, best))
         else:
-            send(exchange, {"type": "LaunchRequest"})
+            launch(exchange)
 
     def _player_command(self, exchange: Exchange, words: str) -> IntentMatch | None:
         match = self._resolve(exchange, words) if exchange.user.player else None
@@ -110,6 +113,7 @@ class Device:
         return None
 
     def _hear_in_session(self, exchange: Exchange, session: Session, words: str) -> None:
+        touch.interrupt(exchange)
         asked = session.dialog
         agreed = _agreements(self._model.locale).get(spoken_form(words))
         if spoken_form(words) in invocation_phrases(self._model.locale).exit:
@@ -160,7 +164,10 @@ class Device:
             dynamic_types=session.dynamic_types if session else (),
             today=exchange.user.now.date(),
         )
-        return next(iter(self.deployment.resolver.resolve(utterance, context)), None)
+        matches = self.deployment.resolver.resolve(utterance, context)
+        return (
+            conversations.heard(exchange, matches) if self._has_apis else next(iter(matches), None)
+        )
 
     def _intent(self, exchange: Exchange, match: IntentMatch) -> Json:
         intent = self._model.intent(match.intent) or Intent(match.intent)
@@ -172,6 +179,8 @@ class Device:
 def _make_gesture(exchange: Exchange, gesture: Gesture) -> None:
     if gesture in player_gestures(exchange.user):
         use_player(exchange, gesture)
+    elif event := touch.screen_gestures(exchange.user).get(gesture):
+        send_event(exchange, event)
     else:
         exchange.parts.append(_NOT_ON_OFFER)
 

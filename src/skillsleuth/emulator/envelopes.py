@@ -152,9 +152,9 @@ class Envelopes:
         return identity
 
     def _interfaces(self, user: User) -> Json:
-        interfaces: dict[str, Any] = {"AudioPlayer": {}} if self._has("AUDIO_PLAYER") else {}
+        interfaces: dict[str, Any] = {"AudioPlayer": {}} if self.has("AUDIO_PLAYER") else {}
         for name, supported in SCREEN_INTERFACES.items():
-            if user.scenario.screen and self._has(name):
+            if user.scenario.screen and self.has(name):
                 interfaces |= supported
         if self._may_locate() and not user.scenario.stationary:
             interfaces["Geolocation"] = {}
@@ -165,7 +165,7 @@ class Envelopes:
         if user.player:
             activity = {"playerActivity": user.player.activity, "offsetInMilliseconds": 0}
             state["AudioPlayer"] = activity | {"token": user.player.tokens[0]}
-        elif self._has("AUDIO_PLAYER"):
+        elif self.has("AUDIO_PLAYER"):
             state["AudioPlayer"] = {"playerActivity": "IDLE"}
         if self._may_locate() and not user.scenario.stationary:
             consent = user.scenario.consent
@@ -177,7 +177,7 @@ class Envelopes:
     def _may_locate(self) -> bool:
         return self.locates or GEOLOCATION in self.skill.permissions
 
-    def _has(self, interface: str) -> bool:
+    def has(self, interface: str) -> bool:
         return interface in self.skill.interfaces or self._is_unknown("interfaces")
 
     def _is_unknown(self, field: str) -> bool:

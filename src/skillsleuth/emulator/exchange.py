@@ -10,7 +10,7 @@ from skillsleuth.emulator.backend import Backend
 from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.request_kinds import kind_of
 from skillsleuth.emulator.responses import Response
-from skillsleuth.emulator.screens import is_linked
+from skillsleuth.emulator.screens import is_linked, unlinked
 from skillsleuth.emulator.services.request_router import RequestRouter, Services
 from skillsleuth.emulator.state import Json, Session, User
 from skillsleuth.emulator.validation import refusal
@@ -21,6 +21,7 @@ from skillsleuth.model.action import Gesture, spelled, twisted
 from skillsleuth.model.interaction import InteractionModel, Resolver
 from skillsleuth.model.turn import (
     Fault,
+    FaultCause,
     FaultKind,
     Part,
     Payload,
@@ -78,6 +79,10 @@ class Exchange:
     def begin_session(self) -> None:
         self.update_user(session=Session(self.user.requests, gap=self.user.loading_gap))
 
+    def doubt(self, request: str) -> None:
+        """Alexa might not send this. What the skill says counts, but no failure in this session."""
+        self.update_session(doubt=request)
+
     def close_session(self) -> None:
         self.update_user(session=None)
 
@@ -90,7 +95,13 @@ class Exchange:
     def call(self, request: Json) -> Response | None:
         """None if the skill failed or Alexa refused its answer; any session is then over."""
         earlier, name = len(self.faults), request_name(request)
+        doubt = self.user.session.doubt if self.user.session else ""
         response = self._call(request)
+        if doubt:
+            self.faults[earlier:] = (
+                f if f.cause is FaultCause.MISTAKE else f.after(doubt)
+                for f in self.faults[earlier:]
+            )
         if name != (self.intent or self._payloads[0].request["type"]):
             self.faults[earlier:] = (replace(f, request=name) for f in self.faults[earlier:])
         return response
@@ -101,6 +112,11 @@ class Exchange:
         problem = None if failed else refusal(response, request, self.deployment.model)
         if problem and problem.code == "no-response" and self._why_silent:
             problem = Problem("answer-ignored", self._why_silent)
+        if response.directives and any(map(is_linked, response.directives)):
+            skill = self.deployment.envelopes.skill
+            directives = [unlinked(directive, skill) for directive in response.directives]
+            whole = {**response.raw, "response": {**response.body, "directives": directives}}
+            response = Response(whole, response.size)
         self.parts += router.interim_speech
         for part in response.parts(screen=self.user.scenario.screen):
             if not (part.url and part in self.parts):  # a reprompt often plays the same clip
@@ -125,6 +141,7 @@ class Exchange:
     def refuse(self, problem: Problem, gap: str = "") -> None:
         """`gap` is what this very call lacked."""
         gap = blame.gap_behind(problem, gap, self.user.session.gap if self.user.session else "")
+        gap = gap or (self.user.session.doubt if self.user.session else "")
         self.faults.append(Fault(FaultKind.INVALID_RESPONSE, *problem).after(gap))
         self._fail(problem.message)
 
@@ -159,6 +176,9 @@ class Exchange:
     def _invoke(self, request: Json) -> tuple[Response, RequestRouter]:
         user = replace(self.user, requests=self.user.requests + 1)
         envelope = self.deployment.envelopes.wrap(request, user)
+        if user.session and (screen := user.session.screen) and "session" in envelope:
+            interface = "Display" if screen.document is None else "Alexa.Presentation.APL"
+            envelope["context"][interface] = {"token": screen.token} if screen.token else {}
         router = RequestRouter(self.deployment.services, user, request)
         seed = zlib.crc32(f"{user.seed} {self.said}".encode(errors="replace"))
         answer = self.deployment.backend.invoke(envelope, seed, user.now, router)

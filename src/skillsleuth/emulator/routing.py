@@ -1,23 +1,32 @@
 """Who answers a request, the skill or the dialog model, and what follows from the answer."""
 
-from skillsleuth.emulator import connections
+from skillsleuth.emulator import connections, conversations, touch
 from skillsleuth.emulator.dialog import DialogPrompt, completed, next_prompt, slot_text
 from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.playback import follow_audio_directives
-from skillsleuth.emulator.state import Asking, Dialog, Json
+from skillsleuth.emulator.responses import Response
+from skillsleuth.emulator.state import Asking, Dialog, Json, ScreenEvent
 from skillsleuth.emulator.validation import DIALOG_DIRECTIVES
-from skillsleuth.files.json_shapes import as_object, as_text
+from skillsleuth.files.json_shapes import as_object, as_text, dig
 from skillsleuth.language.ssml import Problem, speech_parts
 from skillsleuth.model import limits
 from skillsleuth.model.interaction import Intent
-from skillsleuth.model.turn import Fault, FaultKind, Source
+from skillsleuth.model.turn import Fault, FaultKind, Part, Source
 
 _ASKING = {
     "Dialog.ElicitSlot": Asking.SLOT,
     "Dialog.ConfirmSlot": Asking.SLOT_CONFIRMATION,
     "Dialog.ConfirmIntent": Asking.INTENT_CONFIRMATION,
 }
-_NOT_EMULATED = ("Connections.SendRequest", "Connections.StartConnection", "Dialog.DelegateRequest")
+_NOT_EMULATED = ("Connections.SendRequest", "Connections.StartConnection", conversations.DELEGATE)
+_LEAVING = ("AMAZON.StopIntent", "AMAZON.CancelIntent", "AMAZON.NavigateHomeIntent")
+
+
+def launch(exchange: Exchange) -> None:
+    if not (
+        conversations.leads(exchange) and conversations.answers_itself(exchange, "LaunchRequest")
+    ):
+        send(exchange, {"type": "LaunchRequest"})
 
 
 def route_intent(exchange: Exchange, current: Json, *, continuing: bool = False) -> None:
@@ -25,15 +34,37 @@ def route_intent(exchange: Exchange, current: Json, *, continuing: bool = False)
     exchange.intent = current["name"]
     heard = {name: slot_text(slot) for name, slot in current.get("slots", {}).items()}
     exchange.slots = {name: text for name, text in heard.items() if text}
-    send(exchange, _intent_request(exchange, current, continuing))
+    is_aside = conversations.leads(exchange) and not _definition(exchange, current["name"]).api
+    if not (is_aside and conversations.answers_itself(exchange, current["name"])):
+        send(exchange, _intent_request(exchange, current, continuing))
 
 
 def send(exchange: Exchange, request: Json | None) -> None:
+    """Call the skill, and then tell it what its screen sends without waiting for the user."""
+    _converse(exchange, request)
+    for _ in range(limits.MAX_SCREEN_EVENTS - 1):
+        if not (event := touch.due(exchange.user)):
+            return
+        flag, spoken = exchange.should_end_session, len(exchange.parts)
+        for following in touch.fire(exchange, event):
+            if exchange.user.session:
+                _converse(exchange, following, may_linger=flag is False)
+        if exchange.should_end_session is None and len(exchange.parts) == spoken:
+            exchange.should_end_session = flag  # the question that was asked still stands
+
+
+def send_event(exchange: Exchange, event: ScreenEvent) -> None:
+    for request in touch.fire(exchange, event):
+        if exchange.user.session:
+            send(exchange, request)
+
+
+def _converse(exchange: Exchange, request: Json | None, *, may_linger: bool = False) -> None:
     """Call the skill, and again each time that a delegated dialog comes back to it."""
     for _ in range(limits.MAX_HANDOVERS):
         if request is None:
             return
-        request = _follow(exchange, request)
+        request = _follow(exchange, request, may_linger)
     if request is not None:
         exchange.refuse(Problem("dialog-loop", "Dialog.Delegate passes the turn round for ever"))
 
@@ -42,7 +73,11 @@ def ask(exchange: Exchange, prompt: DialogPrompt) -> None:
     variations = prompt.variations or ("",)
     text = variations[exchange.user.seed % len(variations)]
     is_ssml = text.lstrip().startswith("<speak")
-    exchange.parts += speech_parts(text, Source.SPEECH, is_ssml=is_ssml)
+    if api := _definition(exchange, prompt.dialog.intent["name"]).api:
+        if not conversations.speak(exchange, dict(api.questions).get(prompt.dialog.slot, "")):
+            exchange.parts.append(Part(Source.SPEECH))
+    else:
+        exchange.parts += speech_parts(text, Source.SPEECH, is_ssml=is_ssml)
     exchange.should_end_session = False
     exchange.update_session(dialog=prompt.dialog)
 
@@ -66,24 +101,72 @@ def _delegate(exchange: Exchange, intent: Intent, current: Json) -> Json | None:
     if prompt := next_prompt(intent, current, exchange.user.now.date()):
         ask(exchange, prompt)
         return None
+    if intent.api:
+        return conversations.api_request(exchange, intent, current)
     return {"type": "IntentRequest", "intent": current, "dialogState": "COMPLETED"}
 
 
-def _follow(exchange: Exchange, request: Json) -> Json | None:
+def _follow(exchange: Exchange, request: Json, may_linger: bool) -> Json | None:
     """The next request of this turn, if the response leads to one."""
     response = exchange.call(request)
     if response is None:
         return None
+    touch.show(exchange, response)
     if directive := response.directive(*DIALOG_DIRECTIVES):
         return _follow_dialog(exchange, request, directive)
+    if (directive := response.directive(conversations.DELEGATE)) and _can_delegate(
+        exchange, directive
+    ):
+        return _follow_delegation(exchange, request, directive)
+    if request["type"] == conversations.API_INVOKED:
+        conversations.notify(exchange, request, response)
     handover = response.directive(*_NOT_EMULATED)
     if handover and not connections.hand_over(exchange, handover):
         gap = f"a {handover['type']} directive, which is not emulated"
         exchange.faults.append(Fault(FaultKind.UNSUPPORTED, "directive", gap, excuse=gap))
-    if handover or response.should_end_session is not False:
+    if handover or not _stays_open(exchange, request, response, may_linger):
         exchange.close_session()
     follow_audio_directives(exchange, response)
     return None
+
+
+def _stays_open(exchange: Exchange, request: Json, response: Response, may_linger: bool) -> bool:
+    """With no flag it outlasts the microphone, which matters if there is something to touch."""
+    if response.should_end_session is not None:
+        return not response.should_end_session
+    session = exchange.user.session
+    has_events = bool(session and session.screen and session.screen.events)
+    is_awaited = may_linger or has_events or request["type"] == conversations.API_INVOKED
+    return is_awaited and exchange.intent not in _LEAVING
+
+
+def _can_delegate(exchange: Exchange, directive: Json) -> bool:
+    updated = as_object(directive.get("updatedRequest"))
+    if directive.get("target") == "skill":
+        is_known = exchange.deployment.model.intent(as_text(dig(updated, "intent.name")))
+        return bool(is_known) or "intent" not in updated
+    has_apis = any(intent.api for intent in exchange.deployment.model.intents)
+    return bool(conversations.delegated_to(exchange, updated)) if updated else has_apis
+
+
+def _follow_delegation(exchange: Exchange, request: Json, directive: Json) -> Json | None:
+    """To Alexa Conversations or back. Without a request, the other side takes the next words."""
+    updated, is_back = (
+        as_object(directive.get("updatedRequest")),
+        directive.get("target") == "skill",
+    )
+    exchange.update_session(in_conversations=not is_back)
+    exchange.should_end_session = None
+    if is_back and "intent" in updated:
+        intent = _definition(exchange, as_text(updated["intent"]["name"]))
+        return _intent_request(
+            exchange, conversations.filled(intent, updated["intent"]), continuing=False
+        )
+    if current := None if is_back else conversations.delegated_to(exchange, updated):
+        return _intent_request(exchange, current, continuing=False)
+    if not is_back and request["type"] == "LaunchRequest":
+        conversations.speak(exchange, conversations.WELCOME)
+    return {"type": "LaunchRequest"} if is_back and updated.get("type") == "LaunchRequest" else None
 
 
 def _follow_dialog(exchange: Exchange, request: Json, directive: Json) -> Json | None:

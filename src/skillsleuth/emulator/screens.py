@@ -9,6 +9,7 @@ from skillsleuth.files.json_shapes import as_object, as_text, dig
 from skillsleuth.language import ssml
 from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model import limits
+from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Part, Source
 
 APL = "Alexa.Presentation.APL.RenderDocument"
@@ -52,6 +53,15 @@ def _parts(directive: Json, spoken_as: Source, screen: bool) -> Iterator[Part]:
 def is_linked(directive: Json) -> bool:
     """Whether the document lives in the developer console, where we cannot read it."""
     return directive.get("type") in (APL, APL_AUDIO) and dig(directive, "document.type") == "Link"
+
+
+def unlinked(directive: Json, skill: Skill) -> Json:
+    """With the project's own copy of a linked document in place of the link."""
+    if not is_linked(directive):
+        return directive
+    name = as_text(dig(directive, "document.src")).rpartition("/")[2]
+    document = skill.document("display" if directive["type"] == APL else "prompts", name)
+    return {**directive, "document": document} if document else directive
 
 
 def _shown(node: Any, data: Json, path: str = "", *, is_layout: bool = False) -> Iterator[Part]:

@@ -30,6 +30,34 @@ class Dialog:
     delegated: bool = False
 
 
+class Cause(StrEnum):
+    TOUCH = "touch"
+    AT_ONCE = "at_once"
+    TIMER = "timer"
+    VIDEO_ENDS = "video_ends"
+
+
+@dataclass(frozen=True, slots=True)
+class ScreenEvent:
+    """One handler of a document. It `alters` what the document's other handlers may send."""
+
+    cause: Cause
+    name: str
+    requests: tuple[Json, ...] = ()
+    is_sure: bool = True
+    alters: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """An APL document, or else a Display template."""
+
+    token: str
+    document: Json | None = None
+    events: tuple[ScreenEvent, ...] = ()
+    is_altered: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Session:
     number: int
@@ -39,6 +67,9 @@ class Session:
     dynamic_types: tuple[SlotType, ...] = ()
     unheard: int = 0  # replies in a row that matched nothing
     gap: str = ""  # the last thing in this session that we could not give the skill
+    doubt: str = ""  # a request of ours in this session that Alexa might not have sent
+    screen: Screen | None = None
+    in_conversations: bool = False  # Alexa Conversations leads the dialogue
 
 
 @dataclass(frozen=True, slots=True)

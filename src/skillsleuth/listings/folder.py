@@ -21,6 +21,7 @@ from skillsleuth.listings.skill_package.defects import (
 )
 from skillsleuth.listings.skill_package.interaction_model import locale_of, mended_model
 from skillsleuth.listings.skill_package.manifest import Manifest, read_linking, read_product
+from skillsleuth.listings.skill_package.stored import with_stored_parts
 from skillsleuth.listings.store.example_phrases import guess_invocation_name
 from skillsleuth.model.defect import Defect, DefectKind
 from skillsleuth.model.errors import InputError
@@ -143,7 +144,7 @@ class SkillFolder:
             unstated=tuple(field for field in lacks if lacks[field]),
             defects=tuple(defect_of(slip, DefectKind.MODEL, self.path) for slip in slips),
         )
-        return self._described(skill)
+        return with_stored_parts(self._described(skill), self.path, self._layout.packages)
 
     def code(self, handler: str = "") -> SkillCode:
         intents = []

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Protocol
 
 from skillsleuth.model.scenario import DEFAULT_CLOCK
+from skillsleuth.model.stored import added_later
 
 FALLBACK_INTENT = "AMAZON.FallbackIntent"
 # Matches {slot} in a sample or prompt, and the legacy {example words|slot}.
@@ -52,6 +53,22 @@ class Slot:
 
 
 @dataclass(frozen=True, slots=True)
+class Api:
+    """An API of Alexa Conversations. Prompts are named as in `Skill.document`.
+
+    `inputs` are the utterance sets that call it, and `questions` the prompt for each argument.
+    `reply` is the prompt for its result, whose `payload` takes each name from a path in it.
+    It `opens` a sample dialog, or else is called only after another.
+    """
+
+    inputs: tuple[str, ...] = ()
+    questions: tuple[tuple[str, str], ...] = ()
+    reply: str = ""
+    payload: tuple[tuple[str, str], ...] = ()
+    opens: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class Intent:
     name: str
     samples: tuple[str, ...] = ()
@@ -60,6 +77,7 @@ class Intent:
     auto_delegate: bool = False
     needs_confirmation: bool = False
     confirmation_prompts: tuple[str, ...] = ()
+    api: Api | None = added_later(None)  # set if it is no intent, but stands for this
 
     @property
     def is_built_in(self) -> bool:

@@ -1,8 +1,10 @@
 """What is known about a skill before talking to it."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from skillsleuth.model.defect import Defect
 from skillsleuth.model.interaction import InteractionModel
@@ -99,6 +101,13 @@ class Skill:
     unstated: tuple[str, ...] = ()
     published_policy: PrivacyPolicy | None = added_later(None)
     defects: tuple[Defect, ...] = added_later(())  # of its manifest and model
+    opens_in_conversations: bool = added_later(False)
+    documents: tuple[tuple[str, str], ...] = added_later(())  # see `document`
+
+    def document(self, kind: str, name: str) -> dict[str, Any]:
+        """One that Amazon stores for the skill, of the kind "display" or "prompts"; or nothing."""
+        stored: dict[str, Any] = json.loads(dict(self.documents).get(f"{kind}/{name}", "{}"))
+        return stored
 
     @property
     def language(self) -> str:

@@ -9,7 +9,7 @@ from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.listings.documents.document import UNKNOWN, Document, Partial, Slip, known, member
 from skillsleuth.listings.documents.loose_json import read_loosely
 from skillsleuth.model.project import Product
-from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
+from skillsleuth.model.skill import CONVERSATIONS, PolicyStatus, PrivacyPolicy, Skill
 
 _TOP_KEYS = ("manifest", "skillManifest")
 _PUBLISHING, _PRIVACY = "publishingInformation", "privacyAndCompliance"
@@ -89,7 +89,11 @@ class Manifest:
         listing, links = (_PUBLISHING, "locales", locale), (_PRIVACY, "locales", locale)
         interfaces = self._texts(*_CUSTOM, "interfaces", under="type")
         managers = self._texts(*_CUSTOM, "dialogManagement", "dialogManagers", under="type")
+        opener = dig(
+            self._body, "apis.custom.dialogManagement.sessionStartDelegationStrategy.target"
+        )
         return {
+            "opens_in_conversations": opener == CONVERSATIONS,
             "name": self._read(str, *listing, "name"),
             "summary": self._read(str, *listing, "summary"),
             "description": self._read(str, *listing, "description"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from skillsleuth.language.speakers import is_rejection
-from skillsleuth.model.action import Action, is_withheld, spelled, withheld
+from skillsleuth.model.action import Action, Gesture, GestureKind, is_withheld, spelled, withheld
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
@@ -94,6 +94,11 @@ class _FilteredConversation:
         self._state = _DialogueState(Turn("", session_ended=True), self.filter.start)
 
     def say(self, action: Action) -> Turn:
+        # A button may buy or send something, and no words say so.
+        is_touch = isinstance(action, Gesture) and action.kind is GestureKind.TOUCH
+        if is_touch and not self._is_scripted(said := spelled(action)):
+            self.held.add(HeldBack(said, self._state.prompt.text))
+            return self.say(withheld(said))
         if not isinstance(action, str):
             return self._send(action, is_answer=False)
         words, last, prompt = action, self._state.last, self._state.prompt

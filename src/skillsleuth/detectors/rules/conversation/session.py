@@ -63,6 +63,7 @@ def _ordinary(case: Case) -> list[Step]:
         step
         for step in _sound(case, case.steps())
         if step.purpose not in _OWN_RULE
+        and (step.purpose is not Purpose.GESTURE or step.turn.heard)
         and step.turn.intent not in (HELP_INTENT, STOP_INTENT, CANCEL_INTENT)
         and not (step.turn.eliciting or _hands_over(step.turn))
     ]

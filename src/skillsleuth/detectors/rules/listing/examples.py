@@ -22,7 +22,10 @@ from skillsleuth.language.text import spoken_form
 from skillsleuth.model.finding import Confidence, Evidence
 from skillsleuth.model.interaction import FALLBACK_INTENT
 from skillsleuth.model.recording import Purpose, Step
+from skillsleuth.model.skill import CONVERSATIONS
 from skillsleuth.model.turn import Source
+
+_MAY_BE_OWNED = "Alexa Conversations may understand an example phrase that is no sample utterance"
 
 
 def _phrases(case: Case) -> list[ExamplePhrase]:
@@ -114,6 +117,8 @@ def example_phrase_unmatched(case: Case) -> Iterator[Hit]:
         match = match_sample(phrase.requests, model)
         if (match and not match.unlisted) or not case.has_whole_model():
             continue
+        if not case.needs(CONVERSATIONS not in case.skill.interfaces, _MAY_BE_OWNED):
+            continue
         if not case.needs(case.reads_locale, not_in(case.languages)):
             continue
         request = " ".join(phrase.requests[0])
@@ -157,6 +162,9 @@ def _irrelevance(case: Case, step: Step, phrase: ExamplePhrase) -> str:
     if phrase.requests and model and match_sample(phrase.requests, model) is None:
         case.has_whole_model()  # for its gap
         return ""  # example-phrase-unmatched has it
+    if CONVERSATIONS in case.skill.interfaces and phrase.requests:
+        case.not_checked("Alexa Conversations may answer an example phrase in its own way")
+        return ""
     if turn.intent == FALLBACK_INTENT:
         return ""  # local matching missed a sample, which is not the skill's fault
     if not turn.parts and not turn.directives:

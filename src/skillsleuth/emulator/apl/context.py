@@ -1,0 +1,104 @@
+"""Where in a document something stands: the names in scope, and whether we are sure of it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from skillsleuth.emulator.apl.binding import (
+    UNKNOWN,
+    Partial,
+    Scope,
+    UnknownError,
+    evaluate,
+    is_true,
+)
+from skillsleuth.emulator.state import Json
+from skillsleuth.files.json_shapes import as_list, as_object, as_text
+
+# The screen that envelopes.py describes, and its names in the package alexa-viewport-profiles.
+_PROFILES = (
+    *("hubRoundSmall", "hubLandscapeSmall", "hubLandscapeMedium", "hubLandscapeLarge"),
+    *("hubLandscapeXLarge", "hubPortraitMedium", "mobileSmall", "mobileMedium", "mobileLarge"),
+    *("tvLandscapeXLarge", "hubRound", "hubLandscape", "hubPortrait", "mobile", "tvLandscape"),
+)
+_DEVICE: Scope = {
+    **{f"@{name}": name for name in _PROFILES},
+    "@viewportProfile": "hubLandscapeLarge",
+    "@viewportProfileCategory": "hubLandscape",
+    "viewport": Partial(
+        {"width": 1280, "height": 800, "pixelWidth": 1280, "pixelHeight": 800, "dpi": 160},
+        shape="rectangle",
+        mode="hub",
+        theme="dark",
+    ),
+}
+_RESOURCE_KINDS = ("string", "strings", "number", "numbers", "boolean", "booleans")
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """`is_sure` is false below a condition that we cannot decide. `item` is a place in a list."""
+
+    scope: Scope
+    is_sure: bool = True
+    item: str = ""
+
+    def value(self, written: Any) -> Any:
+        try:
+            return evaluate(written, self.scope)
+        except UnknownError:
+            return UNKNOWN
+
+    def knowing(self, names: Scope) -> "Context":
+        return replace(self, scope={**self.scope, **names})
+
+    def doubted(self) -> "Context":
+        return replace(self, is_sure=False)
+
+    def entering(self, node: Json) -> "Context | None":
+        """None if the node's `when` leaves it out."""
+        shown = self.value(node.get("when", True))
+        return self.doubted() if shown is UNKNOWN else self if is_true(shown) else None
+
+    def bound(self, node: Json) -> "Context":
+        context = self
+        for binding in map(as_object, self.listed(node.get("bind"))):
+            value = context.value(binding.get("value"))
+            context = context.knowing({as_text(binding.get("name")): value})
+        return context
+
+    def given(self, parameters: Any, node: Json) -> "Context":
+        """Inside a layout or a command of the document's own, which this node calls."""
+        names = {}
+        for parameter in as_list(parameters):
+            name = parameter_name(parameter)
+            names[name] = self.value(node.get(name, as_object(parameter).get("default")))
+        return self.knowing(names)
+
+    def listed(self, written: Any) -> list[Any]:
+        """Wherever APL takes an array it takes one thing, and unpacks a binding to an array."""
+        items: list[Any] = []
+        for each in written if isinstance(written, list) else [written]:
+            value = self.value(each)
+            items += value if isinstance(value, list) and isinstance(each, str) else [value]
+        return [] if items == [None] else items
+
+    def children(self, node: Json) -> list[Json]:
+        written = node.get("items", node.get("item"))
+        return [child for child in self.listed(written) if isinstance(child, dict)]
+
+
+def parameter_name(parameter: Any) -> str:
+    return as_text(as_object(parameter).get("name", parameter))
+
+
+def top_context(document: Json, data: Json, **names: Any) -> Context:
+    context = Context({**_DEVICE, **names})
+    for block in map(as_object, as_list(document.get("resources"))):
+        if inside := context.entering(block):
+            named = (
+                pair for kind in _RESOURCE_KINDS for pair in as_object(block.get(kind)).items()
+            )
+            values = {f"@{name}": context.value(value) for name, value in named}
+            context = context.knowing(values if inside.is_sure else dict.fromkeys(values, UNKNOWN))
+    wanted = map(parameter_name, as_list(as_object(document.get("mainTemplate")).get("parameters")))
+    return context.knowing({n: data if n == "payload" else data.get(n, UNKNOWN) for n in wanted})
