@@ -31,6 +31,7 @@ from skillsleuth.model.turn import (
     Turn,
     request_name,
 )
+from skillsleuth.model.twist import Luck
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,6 +182,8 @@ class Exchange:
             envelope["context"][interface] = {"token": screen.token} if screen.token else {}
         router = RequestRouter(self.deployment.services, user, request)
         seed = zlib.crc32(f"{user.seed} {self.said}".encode(errors="replace"))
+        # The hosts spread evenly the draws of seeds that differ only in these bits.
+        seed += sum(twist.number for twist in user.twists if isinstance(twist, Luck)) % 2**20 << 32
         answer = self.deployment.backend.invoke(envelope, seed, user.now, router)
         # The seed moves on only when it is used, so a dialogue can lose a turn that drew nothing
         # and still meet the same random questions.

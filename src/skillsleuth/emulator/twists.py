@@ -1,19 +1,16 @@
 """What a twist changes in the user's world. Those of a back end are read as it is called."""
 
-import zlib
 from dataclasses import replace
 
 from skillsleuth.emulator.identity import other_id
 from skillsleuth.emulator.state import Account, User
-from skillsleuth.model.twist import AsUser, Clock, InVoice, Luck, Twist
+from skillsleuth.model.twist import AsUser, Clock, InVoice, Twist
 
 
 def apply_twist(user: User, twist: Twist) -> User:
     match twist:
         case Clock(moment):
             return replace(user, now=moment)
-        case Luck(number):
-            return replace(user, seed=zlib.crc32(f"{user.seed} {number}".encode()))
         case InVoice(number):
             return replace(user, voice=number)
         case AsUser(number) if number != user.number:

@@ -6,8 +6,13 @@ const crypto = require('node:crypto');
 // The clock stands still within a turn, unless the skill is waiting for it to move.
 const READS_BEFORE_TICKING = 10000;
 
+// With each number in a seed's high bits, a turn's first draws move on by these steps, which are
+// irrational. So a few tries cover every draw's range evenly, where chance would take many.
+const STRIDES = [(1 + 5 ** 0.5) / 2, ...[2, 3, 7, 13, 11, 19, 29].map(Math.sqrt)];
+
+let luck = 0;
+let draws = 0;
 let state = 0;
-let drew = false;
 let now = 0;
 let reads = 0;
 
@@ -20,14 +25,15 @@ function next() {
 }
 
 function random() {
-  drew = true;
-  return next();
+  const stride = STRIDES[draws++];
+  if (luck && draws === STRIDES.length + 1) state ^= Math.imul(luck, 0x2545f491);
+  return stride ? (next() + luck * stride) % 1 : next();
 }
 
 // Bytes go into request ids far more often than into speech, so they do not count as a draw.
 function fill(array) {
   const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = next() * 256;
+  for (let index = 0; index < bytes.length; index++) bytes[index] = next() * 256 + luck;
   return array;
 }
 
@@ -81,7 +87,8 @@ Object.defineProperty(Intl.DateTimeFormat.prototype, 'format', {
 
 exports.reset = (seed, seconds) => {
   state = seed | 0;
-  drew = false;
+  luck = Math.max(Math.floor(seed / 2 ** 32), 0);
+  draws = 0;
   now = Math.round(seconds * 1000);
   reads = 0;
 };
@@ -98,4 +105,4 @@ exports.tick = () => {
   return peek();
 };
 
-exports.drewRandom = () => drew;
+exports.drewRandom = () => draws > 0;

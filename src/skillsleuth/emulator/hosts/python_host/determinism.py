@@ -16,6 +16,9 @@ from .builtin import Builtin
 # The clock stands still within a turn, unless the skill is waiting for it to move.
 _READS_BEFORE_TICKING = 10_000
 _UTC = datetime.timezone.utc
+# With each number in a seed's high bits, a turn's first draws move on by these steps, which are
+# irrational. So a few tries cover every draw's range evenly, where chance would take many.
+_STRIDES = ((1 + 5**0.5) / 2, *(number**0.5 for number in (2, 3, 7, 13, 11, 19, 29)))
 
 
 class Determinism:
@@ -24,6 +27,8 @@ class Determinism:
         self._reads = 0
         self._seeded: object = None
         self._entropy = random.Random()
+        self._spread: list[float] = []  # the next draws, last first
+        self._drew = False
         self._set_clock()
         self._seed_entropy()
 
@@ -31,11 +36,15 @@ class Determinism:
         self._now, self._reads = now, 0
         self._entropy.seed(seed + 1)
         random.seed(seed)
-        self._seeded = random.getstate()
+        self._seeded, self._drew = random.getstate(), False
+        luck, low = divmod(seed, 2**32)
+        if luck > 0:
+            start = random.Random(low)
+            self._spread = [(start.random() + luck * stride) % 1 for stride in _STRIDES][::-1]
 
     @property
     def drew_random(self) -> bool:
-        return random.getstate() != self._seeded
+        return self._drew or random.getstate() != self._seeded
 
     def move_clock(self, seconds: float) -> None:
         self._now += seconds
@@ -60,15 +69,29 @@ class Determinism:
     def _seed_entropy(self) -> None:
         entropy, seed = self._entropy, random.Random.seed
 
-        def seed_from_us(self: random.Random, a: Any = None, version: int = 2) -> None:
-            seed(self, entropy.getrandbits(64) if a is None else a, version)
+        def seed_from_us(source: random.Random, a: Any = None, version: int = 2) -> None:
+            if source is shared and a is not None:  # the skill wants the same draws each time
+                self._spread = []
+            seed(source, entropy.getrandbits(64) if a is None else a, version)
+
+        def fraction() -> float:
+            self._drew = True
+            return self._spread.pop() if self._spread else random.Random.random(shared)
+
+        def below(source: random.Random, limit: int) -> int:
+            self._drew = True
+            is_spread = self._spread and source is shared and 0 < limit < 2**32
+            return int(fraction() * limit) if is_spread else own_below(source, limit)
 
         def random_bytes(size: int) -> bytes:
             return entropy.getrandbits(size * 8).to_bytes(size, "little") if size else b""
 
         shared = random.seed.__self__  # type: ignore[attr-defined]
-        _patch(random.Random, seed=seed_from_us)
-        _patch(random, seed=shared.seed, _urandom=random_bytes)
+        own_below = random.Random._randbelow  # type: ignore[attr-defined]
+        _patch(random.Random, seed=seed_from_us, _randbelow=below)
+        _patch(random.SystemRandom, _randbelow=below)
+        _patch(shared, random=fraction)
+        _patch(random, seed=shared.seed, random=Builtin(fraction), _urandom=random_bytes)
         _patch(os, urandom=random_bytes)
 
     def _set_clock(self) -> None:

@@ -23,6 +23,15 @@ def _of(kind: Kind, *parts: ast.AST | Term | None, text: str = "") -> Term:
 
 
 def _term(node: ast.AST | None) -> Term:
+    term = _made(node)
+    term.node = term.node or node
+    return term
+
+
+python_term = _term
+
+
+def _made(node: ast.AST | None) -> Term:
     match node:
         case None | ast.Constant(None):
             return nothing()

@@ -45,6 +45,12 @@ def script_terms(path: Path) -> Term:
 
 
 def _term(node: Node | None) -> Term:
+    term = _made(node)
+    term.node = term.node or node
+    return term
+
+
+def _made(node: Node | None) -> Term:
     if node is None or (kind := node.type) in ("null", "undefined"):
         return nothing()
     if kind in _NAMES:

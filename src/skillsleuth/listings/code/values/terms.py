@@ -43,6 +43,7 @@ class Term:
     parts: list["Term"] = field(default_factory=list)
     text: str = ""
     parent: "Term | None" = field(default=None, repr=False)
+    node: object = field(default=None, repr=False)  # the syntax that it was made of
 
     def __post_init__(self) -> None:
         for part in self.parts:
