@@ -1,7 +1,9 @@
 """Which lines of a skill's own code ran. Files are named as in a `Location`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+
+from skillsleuth.model.conditions import Conditions
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,8 @@ class CodeTrace:
 
     marks: Sequence[Mark] = ()
     reached: set[int] = field(default_factory=set)
+    # Reads the marked files, each time that it is called.
+    conditions: Callable[[], Conditions] = Conditions
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,6 +42,7 @@ class Check:
 class RegionKind(Enum):
     THEN = auto()
     ELSE = auto()  # also what follows an `if` that returns
+    DEFAULT = auto()  # of a switch; its check is what is switched on
     LOOP = auto()
     CATCH = auto()  # also an error handler, or a callback for failure
     HANDLER = auto()

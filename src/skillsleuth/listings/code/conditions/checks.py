@@ -1,0 +1,109 @@
+"""What one condition compares, and which requests it lets through."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from skillsleuth.corpora.conditions import means
+from skillsleuth.listings.code.conditions.names import Names
+from skillsleuth.listings.code.conditions.syntax import operands, operator_of
+from skillsleuth.listings.code.values.terms import Kind, Term
+from skillsleuth.model.conditions import Comparison
+
+Needs = tuple[frozenset[str], ...]
+
+_ORDERS = ("<", ">", "<=", ">=", "%")
+_MOST_COMPARISONS = 24
+_MOST_NEEDS = 16
+_DEEPEST = 3
+
+
+def comparisons_behind(names: Names, test: Term) -> tuple[Comparison, ...]:
+    """Its own, and those of the variables and the functions that it uses."""
+    found = (each for term in names.trail(test) for each in comparisons_at(names, term))
+    return tuple(each for each, _ in zip(found, range(_MOST_COMPARISONS), strict=False))
+
+
+def comparisons_at(names: Names, term: Term) -> Iterator[Comparison]:
+    if term.kind in (Kind.EQUALS, Kind.IN):
+        yield compared(names, *term.parts)
+    elif term.kind is Kind.OTHER and operator_of(term) in _ORDERS:
+        yield from (compared(names, *pair, is_order=True) for pair in pairwise(operands(term)))
+    elif lookup := looked_up(names, term):
+        yield lookup
+    elif term.kind is Kind.CALL and means("compares", term.parts[0].label):
+        sides = [*term.parts[0].parts[:1], *term.arguments]
+        values = tuple(value for side in sides for value in names.constants(side))
+        varying = (side for side in sides if not names.constants(side))
+        yield Comparison(values, frozenset().union(*map(names.words, varying)))
+
+
+def compared(names: Names, left: Term, right: Term, *, is_order: bool = False) -> Comparison:
+    if left.kind in (Kind.STRING, Kind.LITERAL) or not names.constants(right):
+        left, right = right, left
+    if right.kind is Kind.CALL and right.parts[0].label == "range":
+        bounds = (value for each in right.arguments for value in names.constants(each))
+        return Comparison(tuple(bounds), names.words(left), is_order=True)
+    if values := names.constants(right):
+        return Comparison(tuple(dict.fromkeys(values)), names.words(left), is_order)
+    return Comparison((), names.words(left) | names.words(right), is_order)
+
+
+def looked_up(names: Names, term: Term) -> Comparison | None:
+    """The keys of a table, and what `table[key]` or `table.get(key)` picks among them with."""
+    if term.kind is Kind.ITEM:
+        table, key = term.parts
+    elif term.kind is Kind.CALL and term.parts[0].kind is Kind.MEMBER and term.arguments:
+        table, key = term.parts[0].parts[0], term.arguments[0]
+        if term.parts[0].text != "get":
+            return None
+    else:
+        return None
+    if key.kind in (Kind.STRING, Kind.LITERAL):
+        return None
+    held = [table] if table.kind in (Kind.OBJECT, Kind.LIST) else names.meanings(table)[:4]
+    keys = [key for each in held if each.kind is Kind.OBJECT for key in names.constants(each)]
+    return Comparison(tuple(keys), names.words(key)) if len(keys) > 1 else None
+
+
+def needs_of(names: Names, test: Term, holds: bool = True, depth: int = 0) -> Needs:
+    """What the request must be for the test to come out so: see `Region.needs`."""
+    if test.kind is Kind.NOT:
+        return needs_of(names, test.parts[0], not holds, depth)
+    if test.kind in (Kind.AND, Kind.OR):
+        left, right = (needs_of(names, part, holds, depth) for part in test.parts)
+        return left + right if (test.kind is Kind.AND) == holds else either(left, right)
+    if asked := _asked_for(names, test):
+        return (asked,) * holds
+    is_followed = test.kind in (Kind.NAME, Kind.CALL) and depth < _DEEPEST
+    meanings = names.meanings(test) if is_followed else []
+    return needs_of(names, meanings[0], holds, depth + 1) if len(meanings) == 1 else ()
+
+
+def either(left: Needs, right: Needs) -> Needs:
+    return tuple(dict.fromkeys(one | other for one in left for other in right))[-_MOST_NEEDS:]
+
+
+def names_in(names: Names, subject: Term, values: Term) -> frozenset[str]:
+    """The values, if the subject is the request's type or its intent's name."""
+    texts = frozenset(value for value in names.constants(values) if isinstance(value, str))
+    words = names.words(subject, near=True) if texts else frozenset()
+    is_name = {"intent", "name"} <= words or {"request", "type"} <= words
+    is_name = is_name or means("request_name", *words)
+    return texts if is_name and not means("not_request_name", *words) else frozenset()
+
+
+def _asked_for(names: Names, test: Term) -> frozenset[str]:
+    if test.kind is Kind.EQUALS:
+        return names_in(names, *test.parts) or names_in(names, *reversed(test.parts))
+    if test.kind is Kind.IN:
+        return names_in(names, *test.parts)
+    if test.kind is not Kind.CALL:
+        return frozenset()
+    call = test.parts[0] if test.parts[0].kind is Kind.CALL else test  # is_intent_name("A")(input)
+    called = call.parts[0]
+    if means("asks_for_name", called.label):
+        given = (value for each in call.arguments for value in names.constants(each))
+        return frozenset(value for value in given if isinstance(value, str))
+    if called.label == "includes" and called.parts and call.arguments:
+        return names_in(names, call.arguments[0], called.parts[0])
+    return frozenset()

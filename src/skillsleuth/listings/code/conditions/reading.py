@@ -1,0 +1,239 @@
+"""Finds the regions of a skill's code, and what guards each."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import reduce
+from pathlib import Path
+
+from skillsleuth.corpora.conditions import calendar_parts, means
+from skillsleuth.files.text import text_if_readable
+from skillsleuth.listings.code.conditions import checks
+from skillsleuth.listings.code.conditions.names import Names, changed_by, label_of, returned
+from skillsleuth.listings.code.conditions.syntax import (
+    SourceFile,
+    form_of,
+    operator_of,
+    quote_of,
+    written,
+)
+from skillsleuth.listings.code.values.from_python import python_term, python_terms
+from skillsleuth.listings.code.values.from_script import script_terms
+from skillsleuth.listings.code.values.terms import Kind, Term
+from skillsleuth.model import limits
+from skillsleuth.model.conditions import Check, Conditions, Region, RegionKind, Spot
+
+_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_LEAVES = ("break_statement", "continue_statement", "Break", "Continue")
+
+
+def read_conditions(root: Path, files: Iterable[str]) -> Conditions:
+    """A file that cannot be parsed has none, nor have those beyond the limit on a source's size."""
+    trees: dict[Term, SourceFile] = {}
+    room = limits.MAX_SOURCE_BYTES
+    for name in sorted(files):
+        text = text_if_readable(path := root / name)
+        if len(text) <= room:
+            room -= len(text)
+            with suppress(*_UNREADABLE):
+                tree = python_terms(text) if path.suffix == ".py" else script_terms(path)
+                trees[tree] = SourceFile(name, text.encode(errors="replace").split(b"\n"))
+    return _Reader(trees).read()
+
+
+class _Reader:
+    def __init__(self, trees: dict[Term, SourceFile]) -> None:
+        self._files = {term: file for tree, file in trees.items() for term in tree.walk()}
+        self._names = Names(self._files)
+        self._gates: dict[Term, Check] = {}
+
+    def read(self) -> Conditions:
+        regions, lookups, readings, steps = list[Region](), [], [], []
+        names = self._names
+        for term, file in self._files.items():
+            if term.kind in (Kind.NAME, Kind.STRING, Kind.LITERAL, Kind.PAIR):
+                continue
+            with suppress(RecursionError):
+                regions += self._regions(term)
+                if lookup := checks.looked_up(names, term):
+                    lookups.append(Check(file.start(term), "", (lookup,), lookup.about))
+                if term.kind is Kind.MEMBER and calendar_parts([term.text]):
+                    about = names.words(term.call or term)
+                    readings += [Check(file.start(term), about=about)] * means("clock", *about)
+                if counter := _counted(term):
+                    steps.append((counter, file.start(term)))
+        return Conditions(tuple(regions), tuple(lookups), tuple(readings), tuple(steps))
+
+    def _regions(self, term: Term) -> Iterator[Region]:
+        form = form_of(term)
+        if term.kind is Kind.IF:
+            yield from self._arms(term)
+        elif term.kind is Kind.FUNCTION:
+            yield from self._function(term)
+        elif term.kind is Kind.TRY:
+            yield from self._region(RegionKind.CATCH, term.parts[1])
+        elif form in ("catch_clause", "ExceptHandler"):
+            yield from self._region(RegionKind.CATCH, term)
+        elif form in ("switch_case", "switch_default", "match_case"):
+            yield from self._case(term)
+        elif term.kind is Kind.LOOP and form in ("For", "for_in_statement"):
+            yield from self._region(RegionKind.LOOP, term.parts[2], self._check(term.parts[1]))
+
+    def _region(
+        self,
+        kind: RegionKind,
+        body: Term,
+        check: Check | None = None,
+        needs: checks.Needs = (),
+        name: str = "",
+    ) -> Iterator[Region]:
+        if span := self._files[body].span(body):
+            uses = tuple(map(self._start, self._names.uses(name))) if name else None
+            yield Region(kind, *span, check, needs, name, uses)
+
+    def _start(self, term: Term) -> Spot:
+        return self._files[term].start(term)
+
+    def _check(self, test: Term) -> Check:
+        names = self._names
+        return Check(
+            self._start(test),
+            quote_of(written(test)),
+            checks.comparisons_behind(names, test),
+            names.words(test),
+            names.words(test, near=True),
+        )
+
+    def _arms(self, choice: Term) -> Iterator[Region]:
+        test, then, otherwise = choice.parts
+        check, file = self._check(test), self._files[choice]
+        if_so, if_not = (checks.needs_of(self._names, test, holds) for holds in (True, False))
+        yield from self._region(RegionKind.THEN, then, check, if_so)
+        yield from self._region(RegionKind.ELSE, otherwise, check, if_not)
+        block = choice.parent
+        if block and block.kind is Kind.BLOCK and _leaves(then) and not file.span(otherwise):
+            own, whole = file.span(choice), file.span(block)
+            if own and whole and block.parts[-1] is not choice:
+                yield Region(RegionKind.ELSE, own[1], whole[1], check, if_not)
+
+    def _case(self, case: Term) -> Iterator[Region]:
+        """Cases that fall through to this one are among its values."""
+        names, file, holder = self._names, self._files[case], case.parent
+        switch = holder if form_of(case) == "match_case" else holder and holder.parent
+        if not (holder and switch and case.parts[1:] + case.parts * ("default" in form_of(case))):
+            return
+        subject, labels = switch.parts[0], case.parts[:1]
+        is_alone = True
+        for earlier in reversed(holder.parts[: holder.parts.index(case)]):
+            if form_of(earlier) not in ("switch_case", "switch_default") or _leaves(earlier):
+                break
+            is_alone &= form_of(earlier) == "switch_case"
+            labels += earlier.parts[:1]
+        if form_of(case) == "match_case":
+            labels = [t for t in labels[0].walk() if t.parent and form_of(t.parent) == "MatchValue"]
+        about, near = names.words(subject), names.words(subject, near=True)
+        if not (span := file.span(case)) or form_of(case) == "switch_default" or not labels:
+            quote = quote_of(written(subject))
+            check = Check(self._start(subject), quote, about=about, near=near)
+            yield from [Region(RegionKind.DEFAULT, *span, check)] if span else []
+            return
+        quote = quote_of(f"{written(subject)} == {written(labels[0])}")
+        comparisons = tuple(checks.compared(names, subject, label) for label in labels)
+        asked = [checks.names_in(names, subject, label) for label in labels]
+        needs = (frozenset[str]().union(*asked),) if is_alone and all(asked) else ()
+        check = Check(self._start(subject), quote, comparisons, about, near)
+        yield Region(RegionKind.THEN, *span, check, needs)
+
+    def _function(self, function: Term) -> Iterator[Region]:
+        body, name = function.parts[1], function.text
+        holder, gate = _holder_of(function)
+        decorators = list(map(python_term, getattr(function.node, "decorator_list", ())))
+        if _takes_errors(function, holder, gate, decorators):
+            yield from self._region(RegionKind.CATCH, body, name=_name_of(holder))
+        elif gate and (function is gate or name == "handle"):
+            check, needs = self._gate(gate)
+            yield from self._region(RegionKind.HANDLER, body, check, needs, _name_of(holder))
+        elif needs := self._routed(function, decorators):
+            yield from self._region(RegionKind.HANDLER, body, Check(None), needs)
+        else:
+            is_wrapped = any(each.label not in ("staticmethod", "classmethod") for each in decorators)
+            is_implied = is_wrapped or name in ("constructor", "exports") or name.startswith("__")
+            name = name if name.isidentifier() and not is_implied else ""
+            yield from self._region(RegionKind.FUNCTION, body, name=name)
+
+    def _gate(self, gate: Term) -> tuple[Check, checks.Needs]:
+        tests = [test for test in returned(gate) if test.text != "false"]
+        needs = [checks.needs_of(self._names, test) for test in tests] or [()]
+        if gate not in self._gates:
+            self._gates[gate] = self._check(tests[0]) if len(tests) == 1 else Check(None)
+        return self._gates[gate], reduce(checks.either, needs)
+
+    def _routed(self, function: Term, decorators: list[Term]) -> checks.Needs:
+        """By a decorator, or by its key in a table of handlers, as in the first SDK."""
+        for decorator in decorators:
+            test = decorator.keyword("can_handle_func") if decorator.kind is Kind.CALL else None
+            if test and test.kind is Kind.FUNCTION:
+                test = returned(test)[0]
+            if needs := checks.needs_of(self._names, test or decorator):
+                return needs
+        name, up = function.text, function.parent
+        is_request = re.fullmatch(r"[A-Z][\w.]*Intent", name) or means("request_type", name)
+        is_keyed = up and up.kind in (Kind.PAIR, Kind.OBJECT)
+        is_routed = is_request and is_keyed and not self._names.uses(name)
+        return (frozenset([name]),) if is_routed else ()
+
+
+def _leaves(body: Term) -> bool:
+    """Whether what follows it cannot run after it."""
+    while body.parts and (body.kind is Kind.BLOCK or form_of(body).startswith("switch_")):
+        body = body.parts[-1]
+    return body.kind in (Kind.RETURN, Kind.THROW) or form_of(body) in _LEAVES
+
+
+def _holder_of(function: Term) -> tuple[Term | None, Term | None]:
+    """The object or the class's body of a request handler's method, and its `canHandle`."""
+    holder = function.parent
+    if holder and holder.kind in (Kind.PAIR, Kind.ASSIGN):
+        holder = holder.parent
+    if holder and holder.parent and (function.text == "handle" or means("gate", function.text)):
+        for part in holder.parts:
+            member = part.parts[-1] if part.kind in (Kind.PAIR, Kind.ASSIGN) else part
+            if member.kind is Kind.FUNCTION and means("gate", member.text):
+                return holder, member
+    return None, None
+
+
+def _name_of(holder: Term | None) -> str:
+    up = holder.parent if holder else None
+    if up is None:
+        return ""
+    if up.kind is Kind.ASSIGN:
+        return up.parts[0].label.removesuffix("exports")
+    return up.text if up.kind is Kind.CLASS else written(up.parts[0]) * ("class_d" in form_of(up))
+
+
+def _takes_errors(
+    function: Term, holder: Term | None, gate: Term | None, decorators: list[Term]
+) -> bool:
+    up = function.parent
+    if holder and gate:
+        methods = (t for t in holder.walk() if t.kind is Kind.FUNCTION and t.text == "handle")
+        second = [word for t in methods for each in t.parts[0].parts[1:2] for word in each.words()]
+        is_given_one = any(re.match(r"_?(e|ex|exc.*|err.*)$", word) for word in second)
+        return is_given_one or means("takes_errors", _name_of(holder))
+    if up and up.kind is Kind.CALL and up.parts[0] is not function:
+        return up.parts[0].label == "catch" or up.parts[1].text == "error"
+    return means("takes_errors", *(each.dotted.rpartition(".")[2] for each in decorators))
+
+
+def _counted(term: Term) -> str:
+    """The name of what this adds to or counts down."""
+    if term.kind is Kind.CALL and means("grows", term.parts[0].label) and term.parts[0].parts:
+        return label_of(term.parts[0].parts[0])
+    if term.kind is Kind.ASSIGN:
+        target, value = term.parts
+        is_sum = value.kind is Kind.JOIN or operator_of(value) == "-"
+        return target.label if is_sum and any(p.kind is Kind.LITERAL for p in value.parts) else ""
+    changed = changed_by(term) if term.kind is Kind.OTHER else None
+    is_text = any(part.kind in (Kind.STRING, Kind.JOIN) for part in term.parts)
+    return changed.label if changed and not is_text else ""

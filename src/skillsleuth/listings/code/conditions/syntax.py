@@ -1,0 +1,87 @@
+"""What a term leaves out, and its node still tells: where it is, and how it was written."""
+
+import ast
+import re
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from skillsleuth.listings.code.values.terms import Kind, Term
+from skillsleuth.model.conditions import Spot
+from skillsleuth.net.secret_values import is_key_like, names_a_secret
+
+_LONGEST_QUOTE, _LONGEST_LITERAL = 70, 32
+_LITERAL = re.compile(r"""(["'`])(?:\\.|(?!\1).)*(?:\1|$)|\b\d{4,}\b|/[^/ ]{8,}/""")
+_SECRET = re.compile(r"(?i)pin(?![a-z])|pass|code|auth")
+_WRAPPERS = ("expression_statement", "await_expression", "parenthesized_expression")
+_OPERATORS = {ast.Mod: "%", ast.Add: "+", ast.Sub: "-", ast.USub: "-"}
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    name: str
+    lines: list[bytes]
+
+    def span(self, term: Term) -> tuple[Spot, Spot] | None:
+        """None for what the source does not spell, such as a missing `else`."""
+        node = term.node
+        if isinstance(node, Node):
+            while node.parent and node.parent.type in _WRAPPERS:
+                node = node.parent
+            (first, start), (last, end) = node.start_point, node.end_point
+            return Spot(self.name, first + 1, start), Spot(self.name, last + 1, end)
+        if isinstance(node, ast.stmt | ast.expr | ast.excepthandler):
+            last, end = node.end_lineno or node.lineno, node.end_col_offset or 0
+            return Spot(self.name, node.lineno, node.col_offset), Spot(self.name, last, end)
+        spans = [span for part in term.parts[:1] + term.parts[-1:] if (span := self.span(part))]
+        if spans and term.kind is Kind.BLOCK:  # its first statement may begin with `await`
+            start = spans[0][0]
+            before = self.lines[start.line - 1][: start.column]
+            return start._replace(column=len(re.sub(rb"(await |\()+$", b"", before))), spans[-1][1]
+        return (spans[0][0], spans[-1][1]) if spans else None
+
+    def start(self, term: Term) -> Spot:
+        """Of the term, or else of what holds it."""
+        spans = filter(None, map(self.span, (term, *term.around())))
+        return next((start for start, _ in spans), Spot(self.name, 1, 0))
+
+
+def form_of(term: Term) -> str:
+    """The parser's name for it, such as "switch_case" or "AugAssign"."""
+    return term.node.type if isinstance(term.node, Node) else type(term.node).__name__
+
+
+def operator_of(term: Term) -> str:
+    """Of an operation that has no kind of its own. Python's comparisons are all "<"."""
+    node = term.node
+    if isinstance(node, Node):
+        operator = node.child_by_field_name("operator")
+        return operator.type if operator else ""
+    if isinstance(node, ast.Compare):
+        return "<"
+    return _OPERATORS.get(type(getattr(node, "op", None)), "") + "=" * (form_of(term) == "AugAssign")
+
+
+def operands(term: Term) -> list[Term]:
+    return [part for part in term.parts if not isinstance(part.node, ast.cmpop | ast.operator)]
+
+
+def written(term: Term) -> str:
+    node = term.node
+    if isinstance(node, Node):
+        return (node.text or b"")[:2000].decode(errors="replace")
+    return ast.unparse(node) if isinstance(node, ast.AST) else ""
+
+
+def quote_of(text: str) -> str:
+    """On one short line, and without any literal that may be a key or a password."""
+    text = " ".join(re.sub(r"(?<!\S)//.*|/\*.*?(\*/|$)", "", text).split())
+    names = re.findall(r"[A-Za-z_][\w-]*", text)
+    is_secret = any(names_a_secret(name) or _SECRET.search(name) for name in names)
+
+    def shown(literal: re.Match[str]) -> str:
+        is_odd = len(literal[0]) > _LONGEST_LITERAL and " " in literal[0]
+        return "…" if is_secret or is_odd or is_key_like(literal[0]) else literal[0]
+
+    text = _LITERAL.sub(shown, text).replace("`", "'")
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1].rstrip() + "…"
