@@ -161,7 +161,11 @@ def returned(function: Term) -> list[Term]:
 
 def changed_by(term: Term) -> Term | None:
     """What `+=` or `++` changes, and their like."""
-    is_change = form_of(term) in ("augmented_assignment_expression", "update_expression", "AugAssign")
+    is_change = form_of(term) in (
+        "augmented_assignment_expression",
+        "update_expression",
+        "AugAssign",
+    )
     return term.parts[0] if is_change and term.parts else None
 
 

@@ -156,7 +156,9 @@ class _Reader:
         elif needs := self._routed(function, decorators):
             yield from self._region(RegionKind.HANDLER, body, Check(None), needs)
         else:
-            is_wrapped = any(each.label not in ("staticmethod", "classmethod") for each in decorators)
+            is_wrapped = any(
+                each.label not in ("staticmethod", "classmethod") for each in decorators
+            )
             is_implied = is_wrapped or name in ("constructor", "exports") or name.startswith("__")
             name = name if name.isidentifier() and not is_implied else ""
             yield from self._region(RegionKind.FUNCTION, body, name=name)

@@ -59,7 +59,9 @@ def operator_of(term: Term) -> str:
         return operator.type if operator else ""
     if isinstance(node, ast.Compare):
         return "<"
-    return _OPERATORS.get(type(getattr(node, "op", None)), "") + "=" * (form_of(term) == "AugAssign")
+    return _OPERATORS.get(type(getattr(node, "op", None)), "") + "=" * (
+        form_of(term) == "AugAssign"
+    )
 
 
 def operands(term: Term) -> list[Term]:
