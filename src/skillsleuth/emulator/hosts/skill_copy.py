@@ -6,6 +6,7 @@ from pathlib import Path
 
 from skillsleuth.emulator.hosts.cache import Packages
 from skillsleuth.emulator.hosts.copying import Withheld
+from skillsleuth.emulator.hosts.probes.tally import Plan
 from skillsleuth.model.defect import Defect
 from skillsleuth.model.project import SkillCode
 
@@ -51,5 +52,6 @@ class HostCommand:
     arguments: list[str]
     env: Mapping[str, str]
     entry: Path
+    probes: Plan
     notices: tuple[str, ...] = ()
     defects: tuple[Defect, ...] = ()

@@ -17,7 +17,7 @@ from skillsleuth.emulator.hosts.on_lambda.layers import (
 )
 from skillsleuth.emulator.hosts.on_lambda.variables import basic_variables, lambda_variables
 from skillsleuth.emulator.hosts.on_lambda.view import lay_out_view
-from skillsleuth.emulator.hosts.probes.scripts import ProbedScripts
+from skillsleuth.emulator.hosts.probes.tally import Plan
 from skillsleuth.emulator.hosts.runtimes import LANGUAGES, RUNTIMES
 from skillsleuth.emulator.hosts.sandbox import HOSTS, Sandbox, confine, sandbox_in_force
 from skillsleuth.emulator.hosts.skill_copy import Interpreter, SkillCopy
@@ -25,7 +25,6 @@ from skillsleuth.emulator.hosts.versions.choice import choose, differs
 from skillsleuth.emulator.hosts.versions.language import dotted
 from skillsleuth.files.walking import SKIPPED_FOLDERS
 from skillsleuth.model import limits
-from skillsleuth.model.code import Mark
 from skillsleuth.model.defect import Defect
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.project import Calling, Runtime, SkillCode
@@ -60,7 +59,7 @@ class Workspace:
     excuses: ExcuseFinder
     notices: tuple[str, ...]
     defects: tuple[Defect, ...]
-    marks: list[Mark]
+    probes: Plan
 
 
 def prepare_workspace(
@@ -115,11 +114,8 @@ def _workspace(
         env |= {"SKILLSLEUTH_OPT": str(opt), "PATH": f"{env['PATH']}:{opt}/bin"}
     in_layers = python_paths(layers) if code.runtime is Runtime.PYTHON else []
     needs_view = sandbox_in_force() is Sandbox.LANDLOCK
-    names = [file.relative_to(code.project).as_posix() for file in code.files]
-    marks = ProbedScripts(project, (project / name for name in names)).marks
-    env["SKILLSLEUTH_PROJECT"] = str(project)
     handler = {
-        "probes": {"count": len(marks), "files": names},
+        "probes": host.probes.for_host,
         "project": str(project),
         "entry": str(host.entry),
         "function": code.function,
@@ -144,7 +140,7 @@ def _workspace(
         runtime.excuses(code, project, packages.folders, withheld, variables),
         (*interpreter.notices, *packages.notices, *host.notices, *supplied, *_describe(withheld)),
         (*code.defects, *interpreter.defects, *packages.defects, *host.defects),
-        marks,
+        host.probes,
     )
 
 

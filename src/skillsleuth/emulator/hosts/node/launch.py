@@ -5,6 +5,7 @@ import json
 from skillsleuth.emulator.hosts.cache import PackageCache
 from skillsleuth.emulator.hosts.node.linking import link_packages
 from skillsleuth.emulator.hosts.node.typescript import build
+from skillsleuth.emulator.hosts.probes.plan import plan_for_node
 from skillsleuth.emulator.hosts.sandbox import HOSTS
 from skillsleuth.emulator.hosts.skill_copy import HostCommand, SkillCopy
 from skillsleuth.model import limits
@@ -30,8 +31,9 @@ def node_host(copy: SkillCopy, cache: PackageCache) -> HostCommand:
         options += ["--require", str(file)]
     return HostCommand(
         [*options, str(HOSTS / "node_host" / "main.cjs")],
-        {"NODE_PATH": ":".join(map(str, path))},
+        {"NODE_PATH": ":".join(map(str, path)), "SKILLSLEUTH_PROJECT": str(copy.scratch / "skill")},
         built.entry,
+        plan_for_node(copy, built.made, built.entry),
         built.notices,
         built.defects,
     )

@@ -7,7 +7,8 @@ build scripts are never run.
 import json
 import re
 import subprocess
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +35,12 @@ _COMPILER = {"typescript": "5.9"}  # later ones drop settings that old projects 
 
 @dataclass(frozen=True, slots=True)
 class Built:
+    """`made` gives the output of each compiled file, both from the top of the project."""
+
     entry: Path
     notices: tuple[str, ...] = ()
     defects: tuple[Defect, ...] = ()
+    made: Mapping[str, str] = field(default_factory=dict)
 
 
 def build(copy: SkillCopy, cache: PackageCache) -> Built:
@@ -78,7 +82,7 @@ def build(copy: SkillCopy, cache: PackageCache) -> Built:
     notices = [f"{file} was built again from its source, which may be newer." for file in stale[:1]]
     notices += [f"{file} was not read in full: {text}" for file, text in result["settings"]]
     defects = tuple(_syntax_error(*error) for error in result["errors"][:1])
-    return Built(Path(result["entry"]), tuple(notices), defects)
+    return Built(Path(result["entry"]), tuple(notices), defects, result["made"])
 
 
 def _listed(code: SkillCode) -> dict[str, str]:

@@ -8,3 +8,8 @@ export async function resolve(specifier, context, nextResolve) {
 export async function load(url, context, nextLoad) {
   return urls.amended(await nextLoad(url, context, nextLoad), url);
 }
+
+// Before Node 16.12.
+export async function transformSource(source, { url, format }) {
+  return { source: urls.amended({ source, format }, url).source };
+}

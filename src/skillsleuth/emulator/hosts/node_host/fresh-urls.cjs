@@ -4,7 +4,7 @@
 
 const { fileURLToPath } = require('url');
 
-const { probed } = require('./probed-text.cjs');
+const { fits, textsOf } = require('./probed-text.cjs');
 
 // Under Landlock a layer is not at /opt.
 function inLayers(specifier) {
@@ -20,7 +20,7 @@ function freshened(resolved, { parentURL }) {
 
 // A program knows that it is the main one by its own URL, which must then have no query.
 function asMain(loaded, url) {
-  if (!/\?fresh=0\d+$/.test(url) || loaded.format !== 'module') return loaded;
+  if (!/\?fresh=0\d+$/.test(url)) return loaded;
   const meta = JSON.stringify({ url: url.split('?')[0], main: true });
   const source = Buffer.from(loaded.source).toString().replace(/^#!/, '//');
   return { ...loaded, source: `Object.assign(import.meta, ${meta}); ${source}` };
@@ -28,7 +28,8 @@ function asMain(loaded, url) {
 
 function amended(loaded, url) {
   if (loaded.format !== 'module' || !url.startsWith('file:')) return loaded;
-  return asMain({ ...loaded, source: probed(fileURLToPath(url), loaded.source) }, url);
+  const texts = textsOf(fileURLToPath(url));
+  return asMain(texts && fits(texts, loaded.source) ? { ...loaded, source: texts.probed } : loaded, url);
 }
 
 module.exports = { inLayers, freshened, amended };

@@ -57,16 +57,17 @@ function hookImports() {
   });
 }
 
-async function loadAfresh({ project, entry }) {
+async function loadAfresh({ project, entry, probes }) {
   apps.forget();
   for (const file of Object.keys(require.cache)) {
     const isStale = file.startsWith(project + path.sep) || (lastApp && HOLDS_ROUTES.test(file));
     if (isStale) delete require.cache[file];
   }
-  if (!isModule(entry)) {
+  const isScript = !isModule(entry);
+  if ((!isScript || probes.hasModules) && generation++ === 0) hookImports();
+  if (isScript) {
     return isProgram ? Module._load(entry, null, true) : Module.createRequire(entry)(entry);
   }
-  if (generation++ === 0) hookImports();
   return import(`${pathToFileURL(entry)}?fresh=${isProgram ? 0 : ''}${generation}`);
 }
 

@@ -84,7 +84,7 @@ async function load(message) {
   ({ lambda } = message);
   timers.reset(message.project, lambda.milliseconds);
   notOnLambda.watch(message.project);
-  probes.expect(message.probes);
+  if (!handler) probes.begin(message.probes);
   handler = await loadHandler(message);
 }
 
@@ -112,6 +112,7 @@ channel.onRequest((message) => {
   );
 });
 process.on('beforeExit', finish);
+process.on('exit', () => turn && channel.send({ type: 'leaving', ...probes.take() }));
 
 // A skill may give up if a database that it opens as it loads is out of reach. What it answers
 // without one can still be heard.

@@ -1,33 +1,62 @@
-// Tells which probes ran. They are put in by probes/rewriting.py.
+// Runs the skill's own files with their probes in, and tells which of those ran.
 'use strict';
 
 const Module = require('module');
+const vm = require('vm');
 
-const { wrap } = require('./packages.cjs');
-const { probed } = require('./probed-text.cjs');
+const { afterLoading, wrap } = require('./packages.cjs');
+const { fits, textsOf } = require('./probed-text.cjs');
 
+// What probes/rewriting.py puts in.
 const PROBE = /\{\/\*ran\$\*\/|\/\*ran\$\*\/[})]|\(__ran\$\[\d+\]=1,|__ran\$\[\d+\]=1;/g;
 
 let ran = new Uint8Array(0);
+let hasLookedOver = false;
+
+function syntaxError(source) {
+  try {
+    vm.compileFunction(source);
+    return '';
+  } catch (error) {
+    return error.message;
+  }
+}
 
 const { _compile: compile } = Module.prototype;
 Module.prototype._compile = function (source, file, ...rest) {
-  return compile.call(this, probed(String(file), source), file, ...rest);
+  const texts = textsOf(String(file));
+  if (!fits(texts, source)) return compile.call(this, source, file, ...rest);
+  // Probes must neither make a syntax error nor change one, whatever their parser took it for.
+  if (!('isSound' in texts)) texts.isSound = syntaxError(source) === syntaxError(texts.probed);
+  return compile.call(this, texts.isSound ? texts.probed : source, file, ...rest);
 };
 
 // A function's source may be run where there are no probes, as in a worker.
-wrap(Function.prototype, 'toString', (toString) => toString().replace(PROBE, ''));
+const { toString } = Function.prototype;
+Function.prototype.toString = new Proxy(toString, {
+  apply: (_, self) => toString.call(self).replace(PROBE, ''),
+});
 
-exports.expect = ({ count }) => {
-  if (count <= ran.length) return;
+// It finds a file's map by reading the file, and the probes have moved the columns.
+afterLoading(/^(@\w+\/)?source-map-support\/source-map-support\.js$/, (support) =>
+  wrap(support, 'install', (install, options) => {
+    const retrieveFile = (file) => (textsOf(file)?.isSound ? textsOf(file).probed : null);
+    return install({ retrieveFile, ...options });
+  }),
+);
+
+exports.begin = ({ count }) => {
   ran = new Uint8Array(count);
   Object.defineProperty(globalThis, '__ran$', { value: ran, configurable: true });
 };
 
-// Since this was last called.
+// Since this was last called. The first time, it also tells what was loaded without its probes.
 exports.take = () => {
   let numbers = '';
   for (let number = 0; number < ran.length; number++) if (ran[number]) numbers += `,${number}`;
   ran.fill(0);
-  return { ran: numbers.slice(1) };
+  if (hasLookedOver) return { ran: numbers.slice(1) };
+  hasLookedOver = true;
+  const untouched = Object.keys(require.cache).map(textsOf).filter((texts) => texts?.isSound !== true);
+  return { ran: numbers.slice(1), untouched: untouched.filter(Boolean).map(({ name }) => name) };
 };

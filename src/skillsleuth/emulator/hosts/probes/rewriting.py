@@ -3,7 +3,7 @@
 node_host/probes.cjs takes the same texts out again, where a function is asked for its source.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 
@@ -60,7 +60,7 @@ def parse(source: bytes) -> Node:
     return Parser(Language(tree_sitter_javascript.language())).parse(source).root_node
 
 
-def sites_in(tree: Node) -> list[Site]:
+def sites_in(tree: Node, is_skipped: Callable[[Node], bool] = lambda node: False) -> list[Site]:
     """Each comes before those inside it."""
     sites: list[Site] = []
     waiting = [(tree, False)]
@@ -71,7 +71,7 @@ def sites_in(tree: Node) -> list[Site]:
         sites += _sites_under(node, kind, children, is_quoted)
         quoted = _quoted_part(node, kind)
         for child in reversed(children):
-            if child.type not in _LEAVES:
+            if child.type not in _LEAVES and not is_skipped(child):
                 waiting.append((child, is_quoted or child == quoted))
     return sites
 
@@ -121,9 +121,9 @@ def _statements_among(children: list[Node]) -> Iterator[Node]:
     may_be_directive = True
     for child in _without_comments(children):
         kind = child.type
-        if may_be_directive and kind == "expression_statement":
-            if child.named_children[0].type == "string":
-                continue
+        is_expression = kind == "expression_statement"
+        if may_be_directive and is_expression and child.children[0].type == "string":
+            continue
         may_be_directive = may_be_directive and kind == "hash_bang_line"
         if kind in _STATEMENTS or (kind == "export_statement" and _exports_a_value(child)):
             yield child

@@ -37,7 +37,7 @@ class _Host:
             note_writes(message["project"], self.notes)
             if message["view"]:
                 show_view(**message["view"])
-            self.probes.begin(message["project"], message["probes"])
+            self.probes.begin(message["project"], **message["probes"])
         self._handler = self._loader.load(message)
         return True
 
@@ -70,6 +70,9 @@ def main() -> None:
             pass
         except Exception as error:
             errors.report(error)
+        except SystemExit:
+            channel.send({"type": "leaving", **host.probes.take()})
+            raise
         waits.end_turn()
         done = {"type": "done", "body": body, "drew": determinism.drew_random}
         channel.send({**done, **host.probes.take(), "waited": waits.counted, "notes": host.notes})

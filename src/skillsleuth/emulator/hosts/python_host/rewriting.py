@@ -10,53 +10,64 @@ PROBE = "__ran__"  # with underscores at both ends, a class does not rename it
 Mark = Tuple[int, int, int, bool]  # line, last line, column, whether it is a statement
 
 _LEAVES = (ast.Constant, ast.Name, ast.expr_context, ast.operator, ast.cmpop)
-_UNTOUCHED = ("annotation", "returns", "type_params")  # their text may be kept
+_ANNOTATIONS = ("annotation", "returns", "type_params")  # which may be kept as text
 _LOAD = ast.Load()
 
 
 def put_probes(tree: ast.Module, first_number: int) -> list[Mark]:
-    marks: list[Mark] = []
+    rewriter = _Rewriter(first_number)
+    is_data = not any(map(_has_a_block, tree.body))
+    waiting: list[Any] = [tree]
+    while waiting:  # a long sum of texts is too deep for recursion
+        node = waiting.pop()
+        for field in node._fields:
+            value = None if field in _ANNOTATIONS else getattr(node, field, None)
+            parts = value if isinstance(value, list) else [value]
+            waiting += [p for p in parts if isinstance(p, ast.AST) and not isinstance(p, _LEAVES)]
+            if parts and isinstance(parts[0], ast.stmt):
+                setattr(node, field, rewriter.block(parts, as_one=is_data))
+        rewriter.probe_arms(node)
+    return rewriter.marks
 
-    def probe(node: Any, *, is_statement: bool) -> tuple[ast.Call, dict[str, Any]]:
-        line, column = node.lineno, node.col_offset
-        at = {"lineno": line, "col_offset": column, "end_lineno": line, "end_col_offset": column}
-        number = ast.Constant(first_number + len(marks), **at)
-        marks.append((line, _last_line(node), column, is_statement))
-        return ast.Call(ast.Name(PROBE, _LOAD, **at), [number], [], **at), at
 
-    def arm(node: ast.expr) -> ast.expr:
-        if isinstance(node, (ast.IfExp, ast.Starred)):
-            return node
-        call, at = probe(node, is_statement=False)
-        return ast.BoolOp(ast.Or(), [call, node], **at)
+class _Rewriter:
+    def __init__(self, first_number: int) -> None:
+        self._first_number = first_number
+        self.marks: list[Mark] = []
 
-    def block(statements: list[ast.stmt]) -> list[ast.stmt]:
+    def block(self, statements: list[ast.stmt], *, as_one: bool) -> list[ast.stmt]:
+        """A module of tables is one statement, or they would swell the figure."""
         probed: list[ast.stmt] = []
-        for statement in statements:
+        for place, statement in enumerate(statements):
             if _does_something(statement):
-                call, at = probe(statement, is_statement=True)
-                probed.append(ast.Expr(call, **at))
+                last = statements[-1] if as_one else statement
+                call = self._probe(statement, last, is_statement=True)
+                probed.append(ast.copy_location(ast.Expr(call), call))
+                if as_one:
+                    return probed + statements[place:]
             probed.append(statement)
         return probed
 
-    waiting: list[Any] = [tree]
-    while waiting:
-        node = waiting.pop()
-        for field in node._fields:
-            value = getattr(node, field, None)
-            if field in _UNTOUCHED:
-                continue
-            parts = value if isinstance(value, list) else (value,)
-            waiting += [p for p in parts if isinstance(p, ast.AST) and not isinstance(p, _LEAVES)]
-            if parts and isinstance(parts[0], ast.stmt):
-                setattr(node, field, block(value))
+    def probe_arms(self, node: ast.AST) -> None:
         if isinstance(node, ast.IfExp):
-            node.body, node.orelse = arm(node.body), arm(node.orelse)
+            node.body, node.orelse = self._arm(node.body), self._arm(node.orelse)
         elif isinstance(node, ast.BoolOp):
-            node.values[1:] = map(arm, node.values[1:])
+            node.values[1:] = map(self._arm, node.values[1:])
         elif isinstance(node, ast.Lambda):
-            node.body = arm(node.body)
-    return marks
+            node.body = self._arm(node.body)
+
+    def _arm(self, node: ast.expr) -> ast.expr:
+        if isinstance(node, ast.IfExp):  # its own arms tell
+            return node
+        call = self._probe(node, node, is_statement=False)  # which gives None
+        return ast.copy_location(ast.BoolOp(ast.Or(), [call, node]), node)
+
+    def _probe(self, node: Any, last: Any, *, is_statement: bool) -> ast.Call:
+        line, column = node.lineno, max(node.col_offset, 0)
+        at = {"lineno": line, "col_offset": column, "end_lineno": line, "end_col_offset": column}
+        number = ast.Constant(self._first_number + len(self.marks), **at)
+        self.marks.append((line, max(line, _last_line(last)), column, is_statement))
+        return ast.Call(ast.Name(PROBE, _LOAD, **at), [number], [], **at)
 
 
 def _does_something(statement: ast.stmt) -> bool:
@@ -68,10 +79,14 @@ def _does_something(statement: ast.stmt) -> bool:
     return not isinstance(statement, (ast.Global, ast.Nonlocal))
 
 
+def _has_a_block(node: ast.AST) -> bool:
+    return isinstance(node, ast.stmt) and ("body" in node._fields or "cases" in node._fields)
+
+
 def _last_line(node: Any) -> int:
     """Of a statement with a block, that of what stands before the block."""
-    if not ((isinstance(node, ast.stmt) and hasattr(node, "body")) or hasattr(node, "cases")):
-        end = getattr(node, "end_lineno", None)  # Python 3.7 has none
-        return int(end or max(getattr(part, "lineno", 0) for part in ast.walk(node)))
-    head = (part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr))
-    return max([node.lineno, *map(_last_line, head)])
+    if _has_a_block(node):
+        head = (part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr))
+        return int(max([node.lineno, *map(_last_line, head)]))
+    end = getattr(node, "end_lineno", None)  # Python 3.7 has none
+    return int(end or max(getattr(part, "lineno", 0) for part in ast.walk(node)))

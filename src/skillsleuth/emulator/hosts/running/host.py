@@ -28,7 +28,7 @@ class SkillHost:
         self._seed = seed
         self.answer_seconds = answer_seconds
         self._code = workspace.order.code
-        self._tally = Tally()
+        self._tally = Tally(workspace.probes)
         self._runner = Runner(workspace, seed, self._tally)
         self._tries = SecondTries(workspace)
         self._noted: dict[str, Defect] = {}
@@ -36,7 +36,8 @@ class SkillHost:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return (*filter(None, [self._tries.notice]), *self._runner.workspace.notices)
+        of_version = filter(None, [self._tries.notice])
+        return (*of_version, *self._runner.workspace.notices, *self._tally.notices)
 
     @property
     def defects(self) -> tuple[Defect, ...]:
@@ -44,7 +45,7 @@ class SkillHost:
 
     @property
     def trace(self) -> CodeTrace | None:
-        return self._tally.trace
+        return self._tally.trace if self._tally.is_measured else None
 
     @property
     def runtime(self) -> str:

@@ -63,7 +63,8 @@ class Witness:
 class Runner:
     def __init__(self, workspace: Workspace, seed: int, tally: Tally) -> None:
         self._tally = tally
-        self._reader = Reader(tally, workspace.marks)
+        self._reader = Reader(tally, workspace.probes)
+        self._ran: frozenset[int] = frozenset()  # of the call in hand, even if its process is lost
         self.workspace = workspace
         self._seed = seed
         self._process: HostProcess | None = None
@@ -81,7 +82,7 @@ class Runner:
         workspace = self.workspace
         reserved = workspace.interpreter.reserved_bytes
         self._process = HostProcess(workspace.command, workspace.folder, workspace.env, reserved)
-        self._reader = Reader(self._tally, workspace.marks)
+        self._reader = Reader(self._tally, workspace.probes)
         self._reloads_left = _RELOADS_A_PROCESS
         with suppress(ProcessLostError):  # it shows again when the answer is awaited
             self._process.send({**self._load_message(), "seconds": limits.LOAD_SECONDS})
@@ -99,6 +100,7 @@ class Runner:
     ) -> BackendResponse:
         process = self._process
         assert process is not None
+        self._ran = frozenset()
         try:
             return self._await_answer(process, message, seconds, witness)
         except ProcessLostError as lost:
@@ -109,7 +111,7 @@ class Runner:
             else:
                 fault = Fault(FaultKind.CRASH, lost.code, str(lost))
             witness.see(Failure(fault))
-            return BackendResponse(log=log)
+            return BackendResponse(log=log, ran=self._ran)
         except BaseException:
             self.close()  # in mid-turn, its next message would answer the wrong request
             raise
@@ -162,18 +164,20 @@ class Runner:
                 case {"type": "done", "body": str() | None as body, "drew": bool(drew)} as done:
                     for name, note in as_object(done.get("notes")).items():
                         witness.notes[name] = own_frame(stack_in(as_object(note)), workspace)
-                    ran = self._reader.ran_in(done)
+                    self._ran = self._reader.ran_in(done)
                     took = time.monotonic() - started + skipped_in(done)
                     if took > seconds:
                         raise ProcessLostError("timeout", "did not answer in time")
                     log = without_scratch(process.take_log(), workspace)
-                    return BackendResponse(body, log, seconds=took, drew_random=drew, ran=ran)
+                    return BackendResponse(body, log, seconds=took, drew_random=drew, ran=self._ran)
                 case {"type": "http", "id": call} as sent:
                     serving = time.monotonic()
                     heeded = workspace.excuses.is_heeded(own_frame(stack_in(sent), workspace))
                     reply = reply_to(request_in(sent, heeded), witness.callbacks)
                     process.send({"type": "reply", "id": call} | reply)
                     started += time.monotonic() - serving  # our time is not the skill's
+                case {"type": "leaving"} as last_words:
+                    self._ran = self._reader.ran_in(last_words)
                 case {"type": "blocked", "target": str(target)}:
                     witness.callbacks.serve(HttpRequest("CONNECT", cut(target)))
                 case {"type": "left-out", "name": str(name)}:

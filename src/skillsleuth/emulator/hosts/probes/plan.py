@@ -1,0 +1,96 @@
+"""Which of a skill's files get probes, and which of those count before they are seen to run."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from skillsleuth.corpora import load
+from skillsleuth.emulator.hosts.probes.tally import Plan, ProbedFile
+from skillsleuth.emulator.hosts.skill_copy import SkillCopy
+from skillsleuth.files.text import read_bytes
+from skillsleuth.listings.code.sources import own_sources
+from skillsleuth.model import limits
+from skillsleuth.model.errors import InputError
+
+_SCRIPTS = (".js", ".cjs", ".mjs")
+# An import by a name that is worked out, which may tell the folder.
+_COMPUTED = re.compile(r"""\b(?:require|import)\((?!\s*['"][^'"\n]*['"]\s*\)).{0,200}""")
+
+
+def plan_for_python(copy: SkillCopy, vendored: Sequence[Path]) -> Plan:
+    """The host puts the probes in, since only its Python may know the skill's syntax."""
+    named, spare = _own_files(copy)
+    foreign = tuple(f"{path.relative_to(copy.code.project).as_posix()}/" for path in vendored)
+    named, spare = (
+        [n for n in names if not f"{n}/".startswith(foreign)] for names in (named, spare)
+    )
+    return Plan({"named": named, "spare": spare}, modules=frozenset({*named, *spare}))
+
+
+def plan_for_node(copy: SkillCopy, made: Mapping[str, str], entry: Path) -> Plan:
+    """`made` gives the output of each file that was compiled here.
+
+    The files with probes in are written now, before any of the skill's code can move a link.
+    """
+    from skillsleuth.emulator.hosts.probes.scripts import Script, UnmeasurableError, sign
+
+    project, code = copy.scratch / "skill", copy.code
+    named, spare = _own_files(copy)
+    rebuilt = {file.relative_to(code.project).as_posix() for file in code.scripts.outputs}
+    files: list[ProbedFile] = []
+    unmeasured: dict[str, str] = {}
+    count, has_modules, computed = 0, False, ""
+    room = limits.MAX_SPARE_SOURCE_BYTES
+    folders = {Path(name).parent for name in named}
+    for source in dict.fromkeys([*named, *spare]):
+        name, is_spare = made.get(source, source), source not in named
+        if not name.endswith(_SCRIPTS) or (source in rebuilt and source not in made):
+            continue
+        if (folder := Path(source).parent) not in folders and folder.name in computed.split("/"):
+            is_spare = False
+        text = _text_of(project / name, room if is_spare else limits.MAX_FILE_BYTES)
+        room -= len(text) * is_spare
+        is_central = project / name == entry or bool(sign("handlers").search(text))
+        if not text or (not is_central and sign("library").search(text)):
+            continue
+        try:
+            script = Script(project / name, text.encode(), project, is_made_here=source in made)
+        except UnmeasurableError as error:
+            if not is_spare and is_central:
+                return Plan({"count": 0}, unmeasured={source: str(error)}, is_measured=False)
+            unmeasured |= {} if is_spare else {source: str(error)}
+            continue
+        target = copy.scratch / "probed" / f"{name}.probed"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text(json.dumps([text, script.probed(count).decode()]))
+        files.append(ProbedFile(name, list(script.marks.values()), is_spare))
+        count += len(script.marks)
+        has_modules |= script.is_module and not is_spare
+        if source in named:
+            computed += re.sub(r"[^\w-]+", "/", "/".join(_COMPUTED.findall(text)))
+    return Plan({"count": count, "hasModules": has_modules}, files, unmeasured=unmeasured)
+
+
+def _own_files(copy: SkillCopy) -> tuple[list[str], list[str]]:
+    """Those that the entry names, at whatever remove, and the others that it may load."""
+    code = copy.code
+    is_foreign, is_tool = (load.pattern("code/probes", key).search for key in ("foreign", "tools"))
+    named, spare, known = [], [], set(code.files)
+    for file in dict.fromkeys([*code.files, *own_sources(code.root, code.entry)]):
+        name = file.relative_to(code.project).as_posix()
+        below = file.relative_to(code.root).as_posix() if file.is_relative_to(code.root) else name
+        if file in known and (file == code.entry or not (is_tool(below) or is_foreign(below))):
+            named.append(name)
+        elif not is_foreign(below):
+            spare.append(name)
+    return named, spare
+
+
+def _text_of(file: Path, most_bytes: int) -> str:
+    """As Node reads it."""
+    try:
+        content = read_bytes(file) if file.stat().st_size <= most_bytes else b""
+    except (InputError, OSError):
+        return ""
+    return content.decode(errors="replace").removeprefix("\ufeff")
