@@ -1,33 +1,44 @@
-"""What an exploration left of the skill's code."""
+"""What an exploration left of the skill's code, and why."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from skillsleuth.model.code import CodeCoverage, CodeTrace, FileCoverage, Mark, Stretch
+from skillsleuth.explorer.code_map import CodeMap
+from skillsleuth.explorer.reasons import Reasons
+from skillsleuth.model.code import CodeCoverage, CodeTrace, FileCoverage, Stretch
 from skillsleuth.model.recording import Step
 from skillsleuth.model.skill import Skill
 
 
-def code_coverage(trace: CodeTrace, skill: Skill, steps: Sequence[Step]) -> CodeCoverage:
-    statements: dict[str, list[Mark]] = defaultdict(list)
-    reached: dict[str, set[int]] = defaultdict(set)
-    for number, mark in enumerate(trace.marks):
+def code_coverage(trace: CodeTrace, skill: Skill, steps: Sequence[Step]) -> CodeCoverage | None:
+    """None if no line could be marked."""
+    lines: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for number, mark in sorted(enumerate(trace.marks), key=lambda pair: pair[1].column):
         if mark.is_statement:
-            statements[mark.file].append(mark)
-            if number in trace.reached:
-                reached[mark.file].add(mark.line)
+            lines[mark.file][mark.line].append(number)
     files, unreached = [], list[Stretch]()
-    for file, marks in sorted(statements.items()):
-        missed = {mark.line for mark in marks} - reached[file]
-        files.append(FileCoverage(file, tuple(sorted(reached[file])), tuple(sorted(missed))))
-        unreached += _stretches(marks, missed)
-    return CodeCoverage(tuple(files), tuple(unreached))
+    reasons = None
+    for file, marks in sorted(lines.items()):
+        missed = sorted(line for line in marks if trace.reached.isdisjoint(marks[line]))
+        files.append(FileCoverage(file, tuple(sorted(marks.keys() - missed)), tuple(missed)))
+        if missed:
+            reasons = reasons or Reasons(CodeMap(trace), skill.model, [s.turn for s in steps])
+            unreached += _stretches(trace, marks, reasons)
+    return CodeCoverage(tuple(files), tuple(unreached)) if files else None
 
 
-def _stretches(marks: Sequence[Mark], missed: set[int]) -> Iterator[Stretch]:
-    in_order = sorted(marks, key=lambda mark: mark.line)
-    for is_missed, run in groupby(in_order, key=lambda mark: mark.line in missed):
-        if is_missed:
-            first, *others = run
-            yield Stretch(first.file, first.line, max(mark.last for mark in (first, *others)))
+def _stretches(
+    trace: CodeTrace, marks: Mapping[int, Sequence[int]], reasons: Reasons
+) -> Iterator[Stretch]:
+    """One ends where the reason changes, or the handler."""
+
+    def cause(line: int) -> tuple[str, str] | None:
+        if not trace.reached.isdisjoint(marks[line]):
+            return None
+        return reasons.why(marks[line][0]), reasons.handler_of(marks[line][0])
+
+    for found, lines in groupby(sorted(marks), key=cause):
+        if found:
+            run = [trace.marks[number] for line in lines for number in marks[line]]
+            yield Stretch(run[0].file, run[0].line, max(mark.last for mark in run), found[0])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 
 from skillsleuth.corpora.builtins import intent_wordings, slot_examples, type_kind
@@ -10,8 +10,10 @@ from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer.moves import Cost, Move
 from skillsleuth.grammar.interaction import cover_utterances, slot_phrases
 from skillsleuth.language.text import spoken_form, words
-from skillsleuth.model.interaction import SLOT_REFERENCE, InteractionModel, Slot
+from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, InteractionModel, Slot
 from skillsleuth.model.recording import Purpose
+from skillsleuth.model.scenario import DEFAULT_CLOCK
+from skillsleuth.net.secret_values import is_key_like
 
 UNLISTED_VALUE = "marzipan"
 
@@ -21,6 +23,17 @@ _NOT_ASKED_FOR = re.compile(r"AMAZON\.(Stop|Cancel|Help|Fallback|NavigateHome)In
 _FOR_SCREENS = re.compile(r"AMAZON\.(Scroll|Page|More|NavigateSettings)")
 _EXTREMES = {"number": ("0", "1000000"), "four_digit_number": ("9999",), "ordinal": ("99th",)}
 _LONGEST_VALUE = 5
+# How to say a value from the code, for the types that take only their own kind.
+_WHOLE = {r"\d{1,12}": [r"\g<0>"], r"-(\d{1,12})": [r"minus \1"]}
+_FORMS = {
+    **dict.fromkeys(("number", "four_digit_number", "ordinal", "phonenumber"), _WHOLE),
+    "date": {r"\d{4}-\d\d-\d\d": [r"\g<0>"], r"-?(\d\d-\d\d)": [rf"{DEFAULT_CLOCK.year}-\1"]},
+    "time": {r"\d\d?:\d\d": [r"\g<0>"], r"1?\d|2[0-3]": [r"\g<0>:00"]}
+    | {"MO": ["morning"], "AF": ["afternoon"], "EV": ["evening"], "NI": ["night"]},
+    "duration": {r"P[\dYMWDTHS]+": [r"\g<0>"], r"\d{1,6}": [r"pt\g<0>m", r"pt\g<0>s", r"pt\g<0>h"]},
+}
+# What code compares a slot with, though nobody says it.
+_NO_VALUE = re.compile(r"undefined|string|object|number|[A-Z]+_[A-Z_]+|(CONFIRMED|DENIED|NONE)")
 
 
 class Vocabulary:
@@ -88,6 +101,43 @@ class Vocabulary:
         plain = spoken_form(value)
         return self._slots_by_value.get(plain) or (self._number_slots if plain.isdecimal() else [])
 
+    def intent(self, name: str | None) -> Intent | None:
+        return self._model.intent(name or "")
+
+    def values_of(self, slot: Slot) -> list[str]:
+        """One way to say each of the slot's values. A synonym would tell the skill nothing new."""
+        listed = self._model.slot_type(slot.type)
+        return [v.value for v in listed.values] if listed else self._values.get(slot.type, [])
+
+    def words_for(self, slot: Slot, value: str) -> list[str]:
+        """What to say for the skill to get this value, or this id or name as its resolution."""
+        kind, plain = type_kind(slot.type) or "", spoken_form(value.replace("_", " "))
+        listed = self._model.slot_type(slot.type)
+        for entry in listed.values if listed else ():
+            spellings = {spoken_form(each): each for each in (*entry.synonyms, entry.value)}
+            if plain in spellings or value == entry.id:
+                return [spellings.get(plain, entry.value)]
+        if kind in _FORMS:
+            forms = ((re.fullmatch(form, value), saids) for form, saids in _FORMS[kind].items())
+            return [found.expand(said) for found, saids in forms if found for said in saids]
+        is_sayable = re.fullmatch(r"[\w' .-]{1,40}", value) and not _NO_VALUE.fullmatch(value)
+        return [plain] if is_sayable and plain and not is_key_like(value) else []
+
+    def request(self, intent: Intent, values: Mapping[str, str], needed: Set[str]) -> str:
+        """A sample with the needed slots and as many of the others as can be; empty if none."""
+
+        def misfit(sample: str) -> tuple[int, bool, int]:
+            is_bare = not SLOT_REFERENCE.sub("", sample).strip()  # it may be another intent's too
+            return len(values.keys() ^ set(SLOT_REFERENCE.findall(sample))), is_bare, len(sample)
+
+        fitting = (s for s in intent.samples if needed <= set(SLOT_REFERENCE.findall(s)))
+        usual = {s.name: next(iter(self._values.get(s.type, ())), "") for s in intent.slots}
+        return _filled(min(fitting, key=misfit, default=""), usual | dict(values))
+
+    @property
+    def months(self) -> list[str]:
+        return [name.lower() for name in slot_examples("AMAZON.Month", self._model.locale)]
+
     def knows(self, reply: str) -> bool:
         """Whether the model lists these very words, as a value or as a sample."""
         return bool(self.slots_for(reply)) or spoken_form(reply) in self._plain_samples
@@ -114,7 +164,9 @@ class Vocabulary:
             if intent.is_built_in and wordings and not _NOT_ASKED_FOR.fullmatch(name):
                 is_basic = not _FOR_SCREENS.match(name)
                 patience = 2 if is_basic else 1
-                yield Move(wordings[0], Purpose.INTENT, Cost.INTENT, name, patience, is_basic)
+                yield Move(
+                    wordings[0], Purpose.INTENT, Cost.INTENT, name, patience, is_basic, topic=name
+                )
         # The skill sees intents and slots, so a second wording of the same ones tells us nothing.
         said: set[object] = set()
         counts: Counter[str] = Counter()
@@ -134,10 +186,20 @@ class Vocabulary:
             if is_new_shape:
                 is_first, kind = counts[name] == 1, f"{name} {sorted(utterance.slots)}"
                 cost = Cost.INTENT + (not is_first)
-                yield Move(utterance.text, Purpose.INTENT, cost, kind, 2, is_first, intent=own)
+                yield Move(
+                    utterance.text, Purpose.INTENT, cost, kind, 2, is_first, intent=own, topic=name
+                )
             else:
                 cost, kind = Cost.VALUE + counts[name] / 20, f"{name} values"
-                yield Move(utterance.text, Purpose.INTENT, cost, kind, self._patience, intent=own)
+                yield Move(
+                    utterance.text,
+                    Purpose.INTENT,
+                    cost,
+                    kind,
+                    self._patience,
+                    intent=own,
+                    topic=name,
+                )
 
     def _invalid_moves(self) -> Iterator[Move]:
         for intent, slot in self._slots:
@@ -148,7 +210,7 @@ class Vocabulary:
             for value, choice in [*((bad, samples) for bad in _bad_values(slot)), ("", worded)]:
                 if choice:
                     text = _filled(min(choice, key=_length), usual | {slot.name: value})
-                    yield Move(text, Purpose.BAD_VALUE, Cost.VALUE, text, 1)
+                    yield Move(text, Purpose.BAD_VALUE, Cost.VALUE, text, 1, topic=intent.name)
 
 
 def _length(sample: str) -> tuple[int, int]:

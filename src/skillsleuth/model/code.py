@@ -26,7 +26,7 @@ class CodeTrace:
 
     marks: Sequence[Mark] = ()
     reached: set[int] = field(default_factory=set)
-    # Reads the marked files, each time that it is called.
+    # Those of the marked files, which are read when it is first called.
     conditions: Callable[[], Conditions] = Conditions
 
 

@@ -44,6 +44,7 @@ class RegionKind(Enum):
     ELSE = auto()  # also what follows an `if` that returns
     DEFAULT = auto()  # of a switch; its check is what is switched on
     LOOP = auto()
+    DEAD = auto()  # after a return
     CATCH = auto()  # also an error handler, or a callback for failure
     HANDLER = auto()
     FUNCTION = auto()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -22,6 +23,7 @@ from skillsleuth.emulator.serving.routes import Routes, manifest_endpoint
 from skillsleuth.emulator.state import Json, Session, User
 from skillsleuth.files.drafts import scratch_folder
 from skillsleuth.model.code import CodeTrace
+from skillsleuth.model.conditions import Conditions
 from skillsleuth.model.defect import Defect
 from skillsleuth.model.errors import InputError, UnreachableError
 from skillsleuth.model.project import Fixtures, SkillCode
@@ -71,6 +73,9 @@ class LocalTransport(OpenTransport):
         around, skill = self.around, self.around.target.skill
         assert skill.model is not None
         self.capabilities = replace(self.capabilities, scenarios=around.scenarios)
+        if trace := self.code:
+            trace.conditions = lambda: self._conditions(frozenset(m.file for m in trace.marks))
+        self._conditions = lru_cache(1)(self._read_conditions)
         self._front = HttpFront(self.host, around.routes, self._visit)
         locates = any(scenario.stationary for scenario in around.scenarios)
         envelopes = Envelopes(
@@ -88,6 +93,11 @@ class LocalTransport(OpenTransport):
     @property
     def code(self) -> CodeTrace | None:
         return self.host.trace if isinstance(self.host, SkillHost) else None
+
+    def _read_conditions(self, files: frozenset[str]) -> Conditions:
+        from skillsleuth.listings.code.conditions.reading import read_conditions
+
+        return read_conditions(self.around.code.project, files)
 
     def amended(self, recording: Recording) -> Recording:
         return replace(recording, defects=self.host.defects, runtime=self.host.runtime)

@@ -1,10 +1,24 @@
 """The experiments that a transport allows, the most telling first."""
 
+from skillsleuth.explorer.experiments.bench import Bench
+from skillsleuth.explorer.experiments.counters import Counters
+from skillsleuth.explorer.experiments.draws import Draws
 from skillsleuth.explorer.experiments.experiment import Experiment
+from skillsleuth.explorer.experiments.moments import Moments
+from skillsleuth.explorer.experiments.values import Values
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 
 
 def experiments_for(navigator: Navigator, planner: Planner, *, thorough: bool) -> list[Experiment]:
     experiments: list[Experiment] = []
+    bench, can = Bench(navigator, planner), navigator.capabilities
+    if planner.vocabulary and not can.slow:
+        experiments.append(Values(bench, planner.vocabulary))
+    if navigator.code and can.twists and can.sets_clock:
+        experiments.append(Moments(bench))
+    if planner.vocabulary and can.twists:  # a black box does not show its draws
+        experiments.append(Draws(bench))
+    if navigator.code:
+        experiments.append(Counters(bench))
     return experiments

@@ -1,9 +1,11 @@
 """Finds the regions of a skill's code, and what guards each."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
+from itertools import takewhile
 from pathlib import Path
 
 from skillsleuth.corpora.conditions import calendar_parts, means
@@ -32,7 +34,9 @@ def read_conditions(root: Path, files: Iterable[str]) -> Conditions:
     trees: dict[Term, SourceFile] = {}
     room = limits.MAX_SOURCE_BYTES
     for name in sorted(files):
-        text = text_if_readable(path := root / name)
+        # A host may name any file, and a condition is quoted in the report.
+        path = Path(os.path.realpath(root / name)) if "\0" not in name else root
+        text = text_if_readable(path) if path.is_relative_to(root.resolve()) else ""
         if len(text) <= room:
             room -= len(text)
             with suppress(*_UNREADABLE):
@@ -57,8 +61,10 @@ class _Reader:
                 regions += self._regions(term)
                 if lookup := checks.looked_up(names, term):
                     lookups.append(Check(file.start(term), "", (lookup,), lookup.about))
-                if term.kind is Kind.MEMBER and calendar_parts([term.text]):
-                    about = names.words(term.call or term)
+                # What is left over from the time picks the item of the day.
+                is_rest = term.kind is Kind.OTHER and operator_of(term) == "%"
+                if is_rest or (term.kind is Kind.MEMBER and calendar_parts([term.text])):
+                    about = names.words(term.call or term).union(["dayOfYear"] * is_rest)
                     readings += [Check(file.start(term), about=about)] * means("clock", *about)
                 if counter := _counted(term):
                     steps.append((counter, file.start(term)))
@@ -70,6 +76,10 @@ class _Reader:
             yield from self._arms(term)
         elif term.kind is Kind.FUNCTION:
             yield from self._function(term)
+        elif term.kind is Kind.BLOCK:
+            for step in term.parts[:-1]:
+                if step.kind in (Kind.RETURN, Kind.THROW):
+                    yield from self._after(step, RegionKind.DEAD)
         elif term.kind is Kind.TRY:
             yield from self._region(RegionKind.CATCH, term.parts[1])
         elif form in ("catch_clause", "ExceptHandler"):
@@ -110,11 +120,19 @@ class _Reader:
         if_so, if_not = (checks.needs_of(self._names, test, holds) for holds in (True, False))
         yield from self._region(RegionKind.THEN, then, check, if_so)
         yield from self._region(RegionKind.ELSE, otherwise, check, if_not)
-        block = choice.parent
-        if block and block.kind is Kind.BLOCK and _leaves(then) and not file.span(otherwise):
-            own, whole = file.span(choice), file.span(block)
-            if own and whole and block.parts[-1] is not choice:
-                yield Region(RegionKind.ELSE, own[1], whole[1], check, if_not)
+        if _leaves(then) and not file.span(otherwise):
+            yield from self._after(choice, RegionKind.ELSE, check, if_not)
+
+    def _after(
+        self, step: Term, kind: RegionKind, check: Check | None = None, needs: checks.Needs = ()
+    ) -> Iterator[Region]:
+        """The rest of the step's block, up to any function, which JavaScript would hoist."""
+        block, file = step.parent, self._files[step]
+        if block and block.kind is Kind.BLOCK:
+            later = block.parts[block.parts.index(step) + 1 :]
+            rest = [*takewhile(lambda each: form_of(each) != "function_declaration", later)]
+            if rest and (own := file.span(step)) and (last := file.span(rest[-1])):
+                yield Region(kind, own[1], last[1], check, needs)
 
     def _case(self, case: Term) -> Iterator[Region]:
         """Cases that fall through to this one are among its values."""
@@ -160,6 +178,10 @@ class _Reader:
                 each.label not in ("staticmethod", "classmethod") for each in decorators
             )
             is_implied = is_wrapped or name in ("constructor", "exports") or name.startswith("__")
+            is_member = function.parent and function.parent.kind in (Kind.PAIR, Kind.OBJECT)
+            is_implied |= bool(is_member) and name[:1].isupper()  # a framework's event
+            if name == "process":  # an interceptor's
+                name = _name_of(_holder(function))
             name = name if name.isidentifier() and not is_implied else ""
             yield from self._region(RegionKind.FUNCTION, body, name=name)
 
@@ -192,11 +214,14 @@ def _leaves(body: Term) -> bool:
     return body.kind in (Kind.RETURN, Kind.THROW) or form_of(body) in _LEAVES
 
 
+def _holder(function: Term) -> Term | None:
+    up = function.parent
+    return up.parent if up and up.kind in (Kind.PAIR, Kind.ASSIGN) else up
+
+
 def _holder_of(function: Term) -> tuple[Term | None, Term | None]:
     """The object or the class's body of a request handler's method, and its `canHandle`."""
-    holder = function.parent
-    if holder and holder.kind in (Kind.PAIR, Kind.ASSIGN):
-        holder = holder.parent
+    holder = _holder(function)
     if holder and holder.parent and (function.text == "handle" or means("gate", function.text)):
         for part in holder.parts:
             member = part.parts[-1] if part.kind in (Kind.PAIR, Kind.ASSIGN) else part

@@ -1,0 +1,121 @@
+"""Does the same again until a counter meets its bound: the fifth visit, the tenth item."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from skillsleuth.corpora.conditions import means
+from skillsleuth.explorer.experiments.bench import Bench, opener_of, purpose_of
+from skillsleuth.explorer.experiments.values import reworded, said_slots
+from skillsleuth.explorer.tree import Node
+from skillsleuth.model.action import Wordless, spelled, twisted, untwisted
+from skillsleuth.model.conditions import Check, Spot
+from skillsleuth.model.recording import Purpose
+from skillsleuth.model.twist import Clock
+
+_SHARE = 0.12
+_HIGHEST_BOUND = 100
+# For a bound that the code does not spell, such as a list's length, and for counting down.
+_UNKNOWN_BOUND = 25
+_STEPS_A_CHECK = 2
+_LONGEST_ROUND = 6
+
+
+class Counters:
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self._allowance = bench.allowance(_SHARE)
+        self._tried: set[tuple[Check, Spot]] = set()
+        self._stop = next(move for move in bench.planner.exits() if move.purpose is Purpose.STOP)
+
+    def trials(self) -> Iterator[object]:
+        return self._allowance.spend(self._trials())
+
+    def _trials(self) -> Iterator[object]:
+        bench = self._bench
+        for check in bench.shut_checks():
+            for spot, rounds in islice(self._steps_for(check), _STEPS_A_CHECK):
+                if (check, spot) in self._tried or not bench.code.is_shut(check):
+                    continue
+                steppers, askers = bench.nodes_at(spot), bench.nodes_at(check.at)
+                if steppers and askers and not steppers[0].turn.has_failed:
+                    self._tried.add((check, spot))
+                    yield from self._repeat(check, spot, steppers[0], askers[0], rounds)
+
+    def _steps_for(self, check: Check) -> Iterator[tuple[Spot, int]]:
+        for name, spot in self._bench.code.conditions.steps:
+            compared = [each for each in check.comparisons if name in each.about]
+            # A name of a letter or two is a loop's, which no turn outlives.
+            if compared and len(name) > 2:
+                bounds = [v for each in compared for v in each.values if isinstance(v, float)]
+                if 2 <= (bound := max(bounds, default=0)) <= _HIGHEST_BOUND:
+                    yield spot, int(bound) + 1
+                elif bound < 2 and (bounds or any(each.is_order for each in compared)):
+                    yield spot, _UNKNOWN_BOUND
+
+    def _repeat(
+        self, check: Check, spot: Spot, stepper: Node, asker: Node, rounds: int
+    ) -> Iterator[object]:
+        code = self._bench.code
+        step, guard = code.mark_at(spot), code.mark_at(check.at)
+        dated = (each.at for each in (*code.arms, *code.conditions.readings) if _is_dated(each))
+        is_daily = any(code.mark_at(at) in stepper.turn.ran for at in dated)
+        steps, here = _round_of(stepper), stepper
+        others = self._other_words(stepper)
+        last = _plain(stepper)
+        for _ in range(rounds if len(steps) <= _LONGEST_ROUND else 0):
+            reached = self._say(here, steps, last, is_daily=is_daily)
+            # The same item may be turned down, where another would count.
+            for words in islice(others, 2 * bool(reached and step not in reached.turn.ran)):
+                if (reached := self._say(here, steps, words)) and step in reached.turn.ran:
+                    break
+            if reached and guard not in reached.turn.ran and step in reached.turn.ran:
+                self._say(reached, _round_of(asker), _plain(asker))
+            yield reached
+            if reached is None or step not in reached.turn.ran or not code.is_shut(check):
+                return
+            here = reached
+
+    def _other_words(self, node: Node) -> Iterator[str]:
+        vocabulary = self._bench.planner.vocabulary
+        slots = said_slots(vocabulary, node) if vocabulary else []
+        slot = next((slot for slot in slots if slot.name in node.turn.slots), None)
+        for value in vocabulary.values_of(slot) if vocabulary and slot else ():
+            if slot and value.lower() != node.turn.slots[slot.name].lower():
+                yield from filter(None, [reworded(self._bench, node, {slot.name: value})])
+
+    def _say(
+        self, here: Node, steps: Sequence[Node], last: str, *, is_daily: bool = False
+    ) -> Node | None:
+        """Take the same steps from here, with `last` as the words of the last."""
+        navigator, before = self._bench.navigator, steps[0].parent
+        dialogue = [(_plain(step), purpose_of(step, _plain(step))) for step in steps[:-1]]
+        dialogue.append((last, purpose_of(steps[-1], last)))
+        if before and before.turn.session_ended:
+            leave = [(self._stop.words, Purpose.STOP)] * (not here.turn.session_ended)
+            dialogue[:0] = leave + [(spelled(Wordless.NEXT_DAY), Purpose.INTENT)] * is_daily
+        elif here.turn.session_ended:
+            dialogue.insert(0, (self._bench.planner.launch, Purpose.LAUNCH))
+        node: Node | None = here
+        for words, purpose in dialogue:
+            if node is None or node.turn.threw or navigator.is_too_deep(node):
+                return None
+            node = navigator.say(node, words, purpose)
+        return node
+
+
+def _round_of(node: Node) -> list[Node]:
+    """The turns that it takes to do once more what the node did."""
+    first = opener_of(node) if node.turn.session_ended else node
+    while first.parent and first.parent.turn.eliciting:
+        first = first.parent
+    return node.path()[first.depth - 1 :]
+
+
+def _plain(node: Node) -> str:
+    """Its words, without setting the clock back."""
+    words, twists = untwisted(node.turn.said)
+    return twisted(words, *(twist for twist in twists if not isinstance(twist, Clock)))
+
+
+def _is_dated(check: Check) -> bool:
+    return means("clock", *check.about)

@@ -1,0 +1,75 @@
+"""Draws again where the skill drew at random."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from skillsleuth.corpora.conditions import means
+from skillsleuth.explorer.experiments.bench import Bench, Streak, can_repeat, pieces_of, with_twist
+from skillsleuth.explorer.tree import Node
+from skillsleuth.model.conditions import Check
+from skillsleuth.model.twist import Luck
+
+_SHARE = 0.25
+_MOST_DRAWS = 250
+_NODES_OF_A_KIND = 3
+# The hosts spread the draws evenly, so these are enough for odds of 1 in 100, and of 1 in 20.
+_FOR_A_GUARD, _FOR_A_LATER_GUARD = 144, 34
+_FURTHEST_BACK = 4
+
+
+class Draws:
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self._allowance = bench.allowance(_SHARE)
+        self._looked = 0
+        self._drawn: set[object] = set()
+        self._kinds: Counter[object] = Counter()
+        self._tried: set[Check] = set()
+        self._has_drawn = False
+
+    def trials(self) -> Iterator[object]:
+        return self._allowance.spend(self._trials())
+
+    def _trials(self) -> Iterator[object]:
+        nodes = self._bench.navigator.tree.nodes
+        while self._looked < len(nodes):
+            node = nodes[self._looked]
+            self._looked += 1
+            self._has_drawn |= node.turn.drew_random
+            if node.turn.drew_random and self._is_promising(node):
+                yield from self._until_dry(node)
+        if self._has_drawn and self._bench.navigator.code:
+            for check in self._bench.shut_checks():
+                yield from self._until_open(check)
+
+    def _is_promising(self, node: Node) -> bool:
+        turn = node.turn
+        is_redrawn = any(isinstance(twist, Luck) for twist in turn.twists)
+        if is_redrawn or not can_repeat(node) or pieces_of(turn) <= self._drawn:
+            return False
+        self._kinds[turn.ran, turn.intent] += 1
+        return self._kinds[turn.ran, turn.intent] <= _NODES_OF_A_KIND
+
+    def _until_dry(self, node: Node) -> Iterator[object]:
+        streak = Streak(self._drawn)
+        streak.note(node.turn)
+        for number in range(1, _MOST_DRAWS):
+            yield self._bench.again(node, with_twist(node, Luck(number)), node, streak)
+            if streak.is_dry:
+                return
+
+    def _until_open(self, check: Check) -> Iterator[object]:
+        """What the user is to guess is no matter of luck: `Values` tells it."""
+        is_luck = means("random", *check.about) and not means("slot", *check.about)
+        if check in self._tried or not is_luck:
+            return
+        for node in self._bench.nodes_at(check.at):
+            recent = islice(node.lineage(), _FURTHEST_BACK)
+            if drawer := next((each for each in recent if each.turn.drew_random), None):
+                self._tried.add(check)
+                is_direct = drawer is node and means("random", *check.near)
+                for number in range(1, _FOR_A_GUARD if is_direct else _FOR_A_LATER_GUARD):
+                    if self._bench.code.is_shut(check):
+                        yield self._bench.again(drawer, with_twist(drawer, Luck(number)), node)
+                return

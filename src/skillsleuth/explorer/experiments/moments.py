@@ -1,0 +1,181 @@
+"""Holds a session again at the dates and hours that the code looks out for.
+
+The clock is set as the session opens, and only ever forwards, as it would be for a user.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from itertools import chain, islice, product
+
+from skillsleuth.corpora.builtins import slot_examples
+from skillsleuth.corpora.conditions import calendar_parts, means
+from skillsleuth.explorer.experiments.bench import Bench, Streak, opener_of, with_twist
+from skillsleuth.explorer.tree import Node
+from skillsleuth.model.conditions import Check
+from skillsleuth.model.scenario import DEFAULT_CLOCK
+from skillsleuth.model.twist import Clock
+
+_SHARE = 0.16
+_FOR_A_GUARD = 48
+_NOON = 12  # the date is then the same from California to Sydney
+_BEHIND_UTC = (0, 7, 8)  # Lambda's hours, and the device's in summer and in winter
+_HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
+# For time since the last visit, and for a guard that we cannot read.
+_LATER = (3 * _HOUR, 35 * _HOUR, 8 * _DAY + 11 * _HOUR, 101 * _DAY - 7 * _HOUR, 400 * _DAY)
+_RANGES = {"month": range(1, 13), "day": range(1, 32), "weekday": range(7), "hour": range(24)}
+_NUMERIC_DATE = re.compile(r"(?:(\d{4})[-/])?(\d\d?)[-/.](\d\d?)(?:[-/.](\d{4})|[T ][\d:.Z+-]+)?")
+
+
+class Moments:
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self._allowance = bench.allowance(_SHARE)
+        self._tried: set[object] = set()
+        vocabulary = bench.planner.vocabulary
+        english = [name.lower() for name in slot_examples("AMAZON.Month", "en-US")]
+        names = (english, [name[:3] for name in english], vocabulary.months if vocabulary else [])
+        self._months = {name: at for each in names for at, name in enumerate(each[:12], 1)}
+
+    def trials(self) -> Iterator[object]:
+        return self._allowance.spend(self._trials())
+
+    def _trials(self) -> Iterator[object]:
+        bench, code = self._bench, self._bench.code
+        for check in code.conditions.readings:
+            for node in self._new_nodes(check):
+                now = _time_of(node)
+                yield from self._visit(node, self._dates_in(_told(node), now))
+                for part in sorted(calendar_parts(check.about)):
+                    yield from self._visit(node, _round(part, now), until_dry=part == "day")
+        for check in (*code.conditions.lookups, *bench.shut_checks()):
+            for node in self._new_nodes(check):
+                now = _time_of(node)
+                values = (value for each in check.comparisons for value in each.values)
+                named = self._dates_in([*map(_as_text, values), *sorted(check.about)], now)
+                moments = islice(chain(named, _fitting(check, now)), _FOR_A_GUARD)
+                if check in code.arms:
+                    told = self._dates_in(_told(node), now)
+                    rest = chain(moments, told, (now + later for later in _LATER))
+                    moments = (moment for moment in rest if code.is_shut(check))  # type: ignore[assignment]
+                yield from self._visit(node, moments)
+
+    def _new_nodes(self, check: Check) -> Iterator[Node]:
+        """The plainest of a first visit, and of a later one."""
+        for node in self._bench.nodes_at(check.at) if means("clock", *check.about) else ():
+            if (kind := (check, opener_of(node).depth > 1)) not in self._tried:
+                self._tried.add(kind)
+                yield node
+
+    def _visit(
+        self, node: Node, moments: Iterable[datetime], *, until_dry: bool = False
+    ) -> Iterator[object]:
+        opener, streak = opener_of(node), Streak(set())
+        for moment in moments:
+            if until_dry and streak.is_dry:
+                return
+            is_new = (trial := (node.turn.ran, moment)) not in self._tried
+            self._tried.add(trial)
+            if is_new:
+                words = with_twist(opener, Clock(moment.replace(second=0, microsecond=0)))
+                yield self._bench.again(opener, words, node, streak)
+            else:
+                streak.note(None)
+
+    def _dates_in(self, texts: Iterable[str], now: datetime) -> Iterator[datetime]:
+        """Each date that is still to come; and the day after one that may be a deadline."""
+        for text in dict.fromkeys(texts):
+            for year, month, day in self._read_date(text.lower()):
+                with suppress(ValueError, OverflowError):
+                    if (moment := datetime(year, month, day, _NOON, tzinfo=UTC)) > now:
+                        yield from (moment, moment + 2 * _DAY)
+                        break
+                if yearly := _next(now, {"month": month, "day": day}):
+                    yield yearly
+                    break
+
+    def _read_date(self, text: str) -> list[tuple[int, int, int]]:
+        """The ways to read it, the likeliest first. A year of 0 is none."""
+        if numeric := _NUMERIC_DATE.fullmatch(text.upper()):
+            year, one, two = int(numeric[1] or numeric[4] or 0), int(numeric[2]), int(numeric[3])
+            return [(year, one, two), (year, two, one)][:: -1 if "." in text[:3] else 1]
+        if re.fullmatch(r"(0?\d|1[0-2])[0-3]\d", text):
+            return [(0, int(text[:-2]), int(text[-2:]))]
+        words = re.findall(r"[^\W\d]+|\d+", text[:40])
+        month = next((self._months[word] for word in words if word in self._months), 0)
+        numbers = sorted(int(word) for word in words if word.isdecimal())
+        days = [int(word) for word in words if word.isdecimal() and len(word) <= 2]
+        return [(numbers[-1] * (numbers[-1] > 1000), month, days[0])] if month and days else []
+
+
+def _time_of(node: Node) -> datetime:
+    """When its session opened."""
+    for payload in (
+        payload for each in opener_of(node).lineage() for payload in each.turn.payloads
+    ):
+        with suppress(ValueError):
+            return datetime.fromisoformat(str(payload.request.get("timestamp"))).astimezone(UTC)
+    return DEFAULT_CLOCK
+
+
+def _told(node: Node) -> list[str]:
+    """What the user has said that may be a date, such as a birthday: whole, or in pieces."""
+    filled = [each.turn.slots.values() for each in node.lineage()]
+    return [text for values in filled for text in (*values, " ".join(values))]
+
+
+def _as_text(value: str | float) -> str:
+    return value if isinstance(value, str) else f"{value:.0f}"
+
+
+def _round(part: str, now: datetime) -> Iterable[datetime]:
+    """Moments that take this part of the date through its values."""
+    match part:
+        case "hour":
+            return (now + hours * _HOUR for hours in range(1, 24))
+        case "weekday" | "day":
+            return (now + days * _DAY for days in range(1, 7 if part == "weekday" else 62))
+        case "month" | "month_from_zero":
+            return filter(None, (_next(now, {"month": m, "day": 1}) for m in _RANGES["month"]))
+    return (now + later for later in (_LATER if part == "whole" else _LATER[-1:]))
+
+
+def _fitting(check: Check, now: datetime) -> Iterator[datetime]:
+    """Moments at and beside the numbers that the check compares the parts of the date with."""
+    wanted: dict[str, list[int]] = {}
+    for comparison in check.comparisons:
+        parts = calendar_parts(comparison.about) - {"whole"}
+        if len(parts) == 1 and means("clock", *comparison.about):
+            [part] = parts
+            texts = map(_as_text, comparison.values)
+            numbers = [int(t) + (part == "month_from_zero") for t in texts if _is_number(t)]
+            steps = (0, 1, -1) if comparison.is_order else (0,)
+            found = [number + step for step in steps for number in numbers]
+            wanted.setdefault(part.removesuffix("_from_zero"), []).extend(found)
+    if "weekday" in wanted:  # each library numbers them in its own way
+        wanted["weekday"] = []
+    if "hour" in wanted:
+        wanted["hour"] = [hour + behind for behind in _BEHIND_UTC for hour in wanted["hour"]]
+    parts_in_order = sorted(wanted, key=lambda part: part != "hour")
+    choices = (dict.fromkeys(wanted[part] or _RANGES.get(part, ())) for part in parts_in_order)
+    for values in islice(product(*choices), 4 * _FOR_A_GUARD * bool(wanted)):
+        yield from filter(None, [_next(now, dict(zip(parts_in_order, values, strict=True)))])
+
+
+def _is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"[0-9]{1,4}", text))
+
+
+def _next(now: datetime, wanted: dict[str, int]) -> datetime | None:
+    """The first such moment after this one. An hour past 23 is early on the next day."""
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    if now.year < wanted.get("year", 0) < now.year + 100:
+        midnight = midnight.replace(year=wanted["year"], month=1, day=1)
+    for days in range(4 * 366):
+        day = midnight + days * _DAY
+        has = {"year": day.year, "month": day.month, "day": day.day, "weekday": day.weekday()}
+        if all(has.get(part, value) == value for part, value in wanted.items()):
+            if (moment := day + wanted.get("hour", _NOON) * _HOUR) > now:
+                return moment
+    return None

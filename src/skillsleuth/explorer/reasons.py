@@ -1,0 +1,199 @@
+"""Why some code never ran, in a clause that is true of all that was tried."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from skillsleuth.corpora.conditions import depended_on, means
+from skillsleuth.explorer.code_map import CodeMap
+from skillsleuth.files.json_shapes import as_text, dig
+from skillsleuth.language.text import first_few
+from skillsleuth.model.conditions import Check, Region, RegionKind, Spot
+from skillsleuth.model.interaction import InteractionModel
+from skillsleuth.model.turn import Turn
+
+_HARMLESS_GAP = "linked-document"
+
+
+class Reasons:
+    """A reason is empty where none is sure."""
+
+    def __init__(
+        self, code: CodeMap, model: InteractionModel | None, turns: Sequence[Turn]
+    ) -> None:
+        self._code = code
+        self._model = model
+        self._reached = code.trace.reached
+        self._loaded = {code.trace.marks[number].file for number in self._reached}
+        self._by_marks: defaultdict[frozenset[int], list[Turn]] = defaultdict(list)
+        self._sent: defaultdict[str, list[Turn]] = defaultdict(list)
+        self._known: dict[Region, str] = {}
+        self._stops: dict[int, str] = {}
+        faults = [fault for turn in turns for fault in turn.faults if fault.is_failure]
+        self._has_thrown = bool(faults)
+        self._never_began = any(fault.at_load for fault in faults) or not turns
+        for turn in turns:
+            self._by_marks[turn.ran].append(turn)
+            for request in (payload.request for payload in turn.payloads):
+                for name in (request.get("type"), dig(request, "intent.name")):
+                    self._sent[as_text(name)].append(turn)
+
+    def handler_of(self, mark: int) -> str:
+        """The name of the handler that holds it, if the rest of its file ran."""
+        region = self._region_of(mark)
+        is_loaded = self._code.trace.marks[mark].file in self._loaded and not self._never_began
+        return region.name if is_loaded and region and region.kind is RegionKind.HANDLER else ""
+
+    def _region_of(self, mark: int) -> Region | None:
+        """The widest one around it that was never entered."""
+        shut = [region for region in self._code.around(mark) if not self._code.was_entered(region)]
+        return shut[-1] if shut else None
+
+    def why(self, number: int) -> str:
+        mark = self._code.trace.marks[number]
+        if self._never_began:
+            return "the skill failed as it loaded"
+        if mark.file not in self._loaded:
+            return "this file was never loaded"
+        if (region := self._region_of(number)) is None:
+            return self._stopped_before(Spot(mark.file, mark.line, mark.column))
+        if region not in self._known:
+            self._known[region] = ""  # for functions that call each other
+            self._known[region] = self._why_shut(region)
+        return self._known[region]
+
+    def _why_shut(self, region: Region) -> str:
+        if region.kind is RegionKind.HANDLER:
+            return self._of_handler(region)
+        if region.name:
+            return self._of_named(region)
+        if region.kind is RegionKind.DEAD:
+            return "it follows a return or a throw"
+        check = region.check
+        spot = (
+            check.at
+            if check and check.at
+            else region.start._replace(column=region.start.column - 1)
+        )
+        if region.kind is RegionKind.CATCH:
+            return "it handles an error that never came"
+        if (mark := self._code.mark_at(spot)) is not None and mark not in self._reached:
+            return self._stopped_before(spot)
+        turns = self._turns_at(mark)
+        if check is None:  # a callback
+            return f"it waits on {gap}" if (gap := _gap_of(turns)) else ""
+        arms = self._code.arms[check]
+        is_decided = any(map(self._code.was_entered, arms))
+        if not is_decided and (len(arms) > 1 or _always_failed(turns, spot)):
+            return self._stopped_before(spot)
+        return self._unmet(region) or _of_check(check, region.kind, turns)
+
+    def _of_named(self, region: Region) -> str:
+        if region.kind is RegionKind.CATCH:
+            if region.uses == ():
+                return f"`{region.name}` is never registered"
+            return "it handles an error that never came" * (not self._has_thrown) or (
+                "it took none of the errors that came"
+            )
+        uses = [spot for spot in region.uses or () if not region.start <= spot < region.end]
+        if not uses:
+            return f"nothing calls `{region.name}` by name"
+        marks = [self._code.mark_at(spot) for spot in uses]
+        callers = {mark for mark in marks if mark is not None and mark not in self._reached}
+        if len(callers) < len(set(marks)):
+            return ""
+        reasons = {self.why(mark) for mark in callers}
+        # One that quotes the caller's code, or speaks of its file, would mislead here.
+        if len(reasons) == 1 and (shared := reasons.pop()).startswith(("the model", "Alexa")):
+            return shared
+        return f"only code that never ran calls `{region.name}`"
+
+    def _of_handler(self, region: Region) -> str:
+        check = region.check
+        gate = self._code.mark_at(check.at) if check else None
+        if region.uses == () and gate not in self._reached:
+            return f"`{region.name}` is never registered"
+        if unmet := self._unmet(region):
+            return unmet
+        names = min(region.needs, key=self._times_sent, default=frozenset())
+        turns = [turn for name in names for turn in self._sent.get(name, ())]
+        if check and gate in self._reached and (not turns or any(gate in t.ran for t in turns)):
+            at_gate = self._turns_at(gate)
+            if check.at and _always_failed(at_gate, check.at):
+                return self._stopped_before(check.at)
+            return _of_check(check, RegionKind.THEN, at_gate)
+        if turns and not all(turn.threw for turn in turns):
+            return f"another handler takes every {_either(names & self._sent.keys())}"
+        return ""
+
+    def _times_sent(self, names: frozenset[str]) -> int:
+        return sum(len(self._sent.get(name, ())) for name in names)
+
+    def _unmet(self, region: Region) -> str:
+        unsent = [names for names in region.needs if not self._times_sent(names)]
+        for names in unsent:
+            is_intent = not means("request_type", *names)
+            if is_intent and self._model and not any(map(self._model.intent, names)):
+                return f"the model has no {_either(names)}"
+        # An intent says more than "IntentRequest" does.
+        return f"Alexa never sent {_either(unsent[-1])}" if unsent else ""
+
+    def _stopped_before(self, spot: Spot) -> str:
+        last = next((mark for mark in self._code.before(spot) if mark in self._reached), None)
+        if last is None:
+            return ""
+        if last not in self._stops:
+            self._stops[last] = self._why_stopped(last)
+        return self._stops[last]
+
+    def _why_stopped(self, last: int) -> str:
+        turns, line = self._turns_at(last), self._code.trace.marks[last].line
+        if gap := _gap_of(turns):
+            return f"line {line} never got past {gap}"
+        if not (turns and all(turn.threw for turn in turns)):
+            return ""
+        codes = {fault.code for turn in turns for fault in turn.faults if fault.is_failure}
+        return f"line {line} always fails, with {_either(codes)}"
+
+    def _turns_at(self, mark: int | None) -> list[Turn]:
+        return [turn for ran, turns in self._by_marks.items() if mark in ran for turn in turns]
+
+
+def _of_check(check: Check, kind: RegionKind, turns: Sequence[Turn]) -> str:
+    if not check.quote:
+        return ""
+    outcomes = {
+        RegionKind.THEN: "was never true",
+        RegionKind.ELSE: "was always true",
+        RegionKind.DEFAULT: "always matched a case",
+        RegionKind.LOOP: "was always empty",
+    }
+    clause = f"`{check.quote}` {outcomes[kind]}"
+    if subject := depended_on(check.near):
+        return f"it depends on {subject}: {clause}"
+    if gap := _gap_of(turns):
+        return f"{clause}, in turns with {gap}"
+    if turns and all(any(call.invented for call in turn.calls) for turn in turns):
+        return f"{clause}, with the back end's replies made up"
+    return clause
+
+
+def _always_failed(turns: Sequence[Turn], spot: Spot) -> bool:
+    def failed_here(turn: Turn) -> bool:
+        places = (fault.location for fault in turn.faults if fault.is_failure)
+        return any(p and (p.file, p.line) == (spot.file, spot.line) for p in places)
+
+    return bool(turns) and all(map(failed_here, turns))
+
+
+def _gap_of(turns: Sequence[Turn]) -> str:
+    """What we could not give the skill, if that was so in each of these turns."""
+    gaps = [
+        [fault.excuse for fault in turn.faults if fault.is_gap and fault.code != _HARMLESS_GAP]
+        for turn in turns
+    ]
+    return gaps[0][0] if gaps and all(gaps) else ""
+
+
+def _either(names: Iterable[str]) -> str:
+    shown = sorted(name if name.replace(".", "_").isidentifier() else "…" for name in names)
+    return " or ".join(shown) if len(shown) <= 3 else first_few(shown, 3)
