@@ -59,7 +59,7 @@ def inventions(finding: Finding, recording: Recording) -> str:
         {target.partition("://")[2].partition("/")[0] or target for target in targets}
     ):
         return f"The reply of {first_few(hosts)}. The finding does not rest on its content."
-    if any(turn.invented for turn in turns):
+    if any(turn.invented and not turn.mishap for turn in turns):
         return "Some of the user's account. The finding does not rest on its content."
     return ""
 
