@@ -17,6 +17,7 @@ from skillsleuth.model.interaction import Intent
 from skillsleuth.model.paraphrase_test import ParaphraseTest, Probe, Trial, TrialResult
 from skillsleuth.model.recording import Purpose
 from skillsleuth.model.turn import AudioEncoding, FaultKind, Leak, Service, ServiceCall, Source
+from skillsleuth.model.twist import Mishap
 from tests.support.rules import (
     CANCEL,
     EMAIL_PERMISSION,
@@ -30,6 +31,7 @@ from tests.support.rules import (
     READ_EMAIL,
     STOP,
     answers,
+    befallen,
     calls,
     examples,
     fails,
@@ -383,6 +385,11 @@ CASES = {
         tree(launch(seconds=9.0), transport="endpoint"),
         tree(launch(seconds=6.5)),
         tree(launch(seconds=3.0)),
+    ),
+    "back-end-failure-unhandled": (
+        befallen(Mishap.EMPTY, "The answer is undefined."),
+        befallen(Mishap.MARKDOWN, "The answer is **blue**."),
+        befallen(Mishap.DOWN, "Sorry, I cannot look that up just now."),
     ),
     "open-session-without-prompt": (
         replies("Your score is ten."),

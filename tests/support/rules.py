@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from skillsleuth.corpora.personas import Persona
+from skillsleuth.model.action import twisted
 from skillsleuth.model.interaction import Intent, InteractionModel, Slot, SlotType, SlotValue
 from skillsleuth.model.recording import Method, Purpose, Recording, Step
 from skillsleuth.model.scenario import Scenario
@@ -26,6 +27,7 @@ GOOGLE = {"platform": Platform.GOOGLE}
 HEALTH = {"category": "HEALTH_AND_FITNESS"}
 PERSONA = Persona()
 READ_EMAIL = ServiceCall(Service.PROFILE, "GET", "/Profile.email", 200, permission=EMAIL_PERMISSION)
+LOOK_UP = ServiceCall(Service.OUTBOUND, "GET", "https://quiz.example/next", 200, to_back_end=True)
 
 MODEL = InteractionModel(
     "pocket trivia",
@@ -104,6 +106,12 @@ def answers(purpose, said, speech, **fields):
 
 def calls(*made, log="", **skill):
     return tree(launch(calls=made, log=log), **skill)
+
+
+def befallen(mishap, speech, **fields):
+    """A launch that calls the back end and goes well, and the same again under a mishap."""
+    said = twisted("open pocket trivia", mishap)
+    return tree(launch(calls=(LOOK_UP,)), launch(speech, said=said, calls=(LOOK_UP,), **fields))
 
 
 def handles_data(*made, **fields):

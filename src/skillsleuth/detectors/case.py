@@ -135,10 +135,18 @@ class Case:
         return readable
 
     def steps(self, *purposes: Purpose) -> list[Step]:
-        """The skill's own turns, the best evidence first; all of them if no purpose is given."""
+        """The skill's own turns, the best evidence first; all of them if no purpose is given.
+
+        Those in which a back end was made to misbehave, and all that follow, are left out.
+        """
         began = self.transcript.steps and self.recording.status is not Status.FAILED
         self.needs(began, "there was no conversation with the skill")
         return [step for step in self.transcript.steps if not purposes or step.purpose in purposes]
+
+    def all_steps(self) -> list[Step]:
+        """With those too: what the skill then logs or sends out is still its own doing."""
+        self.steps()  # for its gap
+        return self.transcript.all_steps
 
     def parent(self, step: Step) -> Step | None:
         return None if step.parent is None else self.recording.steps[step.parent]

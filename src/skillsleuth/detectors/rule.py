@@ -7,9 +7,11 @@ from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
 from skillsleuth.corpora.rules import catalogue
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
+from skillsleuth.language.prompts import admits_failure
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import RecordingKind
 from skillsleuth.model.skill import Platform
+from skillsleuth.model.turn import Turn
 
 
 class NotApplicable(Exception):  # noqa: N818 - an answer, not an error
@@ -52,10 +54,25 @@ def unless_spoiled(check: Check) -> Check:
         for hit in check(case):
             if hit.step and hit.step.turn.is_spoiled:
                 case.not_checked("a blocked call or a gap in the emulator spoiled some turns")
+            elif hit.step and _is_let_down(hit.step.turn):
+                case.not_checked("some turns only apologised for a failing or invented back end")
             else:
                 yield hit
 
     return fair
+
+
+def _is_let_down(turn: Turn) -> bool:
+    """Whether it is silent or sorry after an outage, or a reply of ours that it could not use."""
+    is_in_doubt = any(
+        call.heeded and (call.invented or (call.to_back_end and _is_outage(call.status or 500)))
+        for call in turn.calls
+    )
+    return is_in_doubt and (not turn.heard or admits_failure(turn.speech))
+
+
+def _is_outage(status: int) -> bool:
+    return status >= 500 or status in (401, 402, 403, 429)
 
 
 def built_in(rule_id: str) -> Callable[[Check], Rule]:

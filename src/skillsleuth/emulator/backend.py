@@ -13,7 +13,8 @@ from skillsleuth.model.turn import Fault
 class HttpRequest:
     """A request made by the skill. Header names are in lower case.
 
-    It is not `heeded` if the skill is known to go on in the same way whatever comes of it.
+    It is not `heeded` if the skill is known to go on in the same way whatever comes of it. It
+    is not `read` if at most its failure can matter.
     """
 
     method: str
@@ -21,6 +22,7 @@ class HttpRequest:
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
     heeded: bool = True
+    is_read: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,10 +4,12 @@ It is the skill's, unless the skill lacked something here that could have caused
 these that fits decides:
 
 1. A file or a package is missing here that the deployed skill has: ours (hosts/excuses.py).
-2. No value and no answer would have mended it, as with a misspelt name: theirs (hosts/mistakes.py).
-3. It followed a gap in the same request, such as a blocked call or a guessed key: ours.
+2. No value and no answer would have mended it, as with a misspelt name, or an empty slot that is
+   used: theirs (hosts/mistakes.py).
+3. It followed a gap in the same request, such as a blocked call or an invented reply: ours.
 4. It came of a variable or secret that is unset or made up here: ours (hosts/made_up.py).
 5. It is for want of data or a connection, and there was a gap earlier in the session: ours.
+   An invented reply that the skill may have stored counts in later sessions too.
 
 A host knows the code, so it answers 1, 2 and 4 (hosts/failure.py). The rest needs the conversation,
 and is here. Code that does not load gets more benefit of the doubt (hosts/load_blame.py).
@@ -23,7 +25,7 @@ from skillsleuth.emulator.responses import Response
 from skillsleuth.files.json_shapes import dig
 from skillsleuth.language.prompts import admits_failure
 from skillsleuth.language.ssml import Problem
-from skillsleuth.model.turn import Fault, FaultCause, ServiceCall
+from skillsleuth.model.turn import INVENTED_REPLY, Fault, FaultCause, ServiceCall
 from skillsleuth.model.variables import STAND_IN
 
 _FILE = "surroundings/blame"
@@ -41,6 +43,8 @@ def judged(fault: Fault, gap: str, earlier_gap: str, *, secrets_are_real: bool) 
         fault = replace(fault, excuse="", cause=None)
     wants_data = fault.code in load.words(_FILE, "for_want_of_data", "errors")
     wants_data |= fault.code.startswith("HTTP 5")  # a server that does not say why
+    if earlier_gap.startswith(INVENTED_REPLY):
+        wants_data |= fault.code in load.words(_FILE, "invented", "errors")
     is_lost = is_database(earlier_gap) and load.pattern(_FILE, "database", "lost").search(
         fault.message
     )
@@ -53,6 +57,9 @@ def is_database(gap: str) -> bool:
 
 def gap_behind(problem: Problem, gap: str, earlier_gap: str) -> str:
     """Of a response that Alexa refuses. A gap in the same request can spoil one in any way."""
+    is_own = load.pattern(_FILE, "invented", "own_refusals").search(" ".join(problem))
+    if is_own and gap.startswith(INVENTED_REPLY):
+        return ""
     wants_data = problem.code in load.words(_FILE, "for_want_of_data", "refusals")
     return gap or (earlier_gap if wants_data else "")
 

@@ -13,6 +13,8 @@ from skillsleuth.emulator.exchange import DeployedSkill, Exchange
 from skillsleuth.emulator.nlu.invocation import parse_invocation
 from skillsleuth.emulator.playback import finish_stream, player_gestures, use_player
 from skillsleuth.emulator.routing import ask, launch, route_intent, send, send_event
+from skillsleuth.emulator.services.mishaps import mishap_in
+from skillsleuth.emulator.services.request_router import RequestRouter
 from skillsleuth.emulator.state import Asking, Handover, Json, Session, User
 from skillsleuth.emulator.twists import apply_twist
 from skillsleuth.language.text import spoken_form
@@ -47,6 +49,7 @@ class Device:
     def __post_init__(self) -> None:
         self._model = self.deployment.model
         self._has_apis = any(intent.api for intent in self._model.intents)
+        self._met_mishap = False
 
     def say(self, action: Action) -> Turn:
         action, twists = (
@@ -56,6 +59,7 @@ class Device:
         user = reduce(apply_twist, twists, user)
         exchange = Exchange(self.deployment, user, spelled(action), faults=list(self.loading))
         self.loading = ()
+        self._met_mishap |= mishap_in(twists) is not None
         if isinstance(action, Wordless):
             _do_without_words(exchange, action)
         elif user.offer:
@@ -75,6 +79,10 @@ class Device:
     def restore(self, snapshot: object) -> None:
         assert isinstance(snapshot, User)
         self.user = snapshot
+        if self._met_mishap:  # the skill may have kept the bad reply in memory
+            self._met_mishap = False
+            user = replace(snapshot, twists=())
+            self.deployment.backend.forget(RequestRouter(self.deployment.services, user))
 
     def _hear_outside_session(self, exchange: Exchange, words: str) -> None:
         model = self._model

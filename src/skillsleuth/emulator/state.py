@@ -114,7 +114,7 @@ class User:
     session: Session | None = None
     player: Player | None = None
     offer: Handover | None = None
-    loading_gap: str = ""  # what we could not give the skill as it loaded
+    loading_gap: str = ""  # what we could not give the skill as it loaded, or made up and it stored
     account: Account = Account()
     twists: tuple[Twist, ...] = ()  # of the turn in hand
     number: int = 1

@@ -15,6 +15,7 @@ CHAT_MESSAGE = "a message"
 REDACTED = "[redacted]"
 INVENTED_REPLY = "an invented reply"  # how a gap begins, and so is in the excuse of what follows
 LATE_REPLY = "late-reply"  # the code of a time-out that a delayed reply caused
+TOO_MANY_CALLS = "real-calls"  # the code of the gap that is left once no more may go out
 LEFT_OUT = "left-out"  # the code of the gap that a package leaves when it cannot be installed
 
 
@@ -172,6 +173,10 @@ class ServiceCall:
     invented: bool = added_later(False)  # its reply was ours, and so is no evidence
     to_back_end: bool = added_later(False)  # its reply was canned, real or invented
 
+    @property
+    def host(self) -> str:
+        return self.target.partition("://")[2].partition("/")[0]
+
 
 @dataclass(frozen=True, slots=True)
 class Payload:
@@ -228,6 +233,10 @@ class Turn:
     ran: frozenset[int] = added_later(frozenset())  # see `CodeTrace`
     drew_random: bool = added_later(False)
     invented: tuple[str, ...] = added_later(())  # texts of ours that the skill was given
+
+    @property
+    def back_end_calls(self) -> list[ServiceCall]:
+        return [call for call in self.calls if call.to_back_end]
 
     @property
     def twists(self) -> tuple[Twist, ...]:

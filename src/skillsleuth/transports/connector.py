@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,7 @@ from skillsleuth.model.skill import Platform, Skill
 from skillsleuth.model.transport import Capabilities, Conversation
 from skillsleuth.net.addresses import is_on_this_machine
 from skillsleuth.net.client import HttpClient
+from skillsleuth.net.recorded import RecordedReplies
 from skillsleuth.net.secrets import Secrets, check_url
 
 PACE = 2.0
@@ -39,6 +40,7 @@ class Target:
     engines: Engines
     persona: Persona
     listener: Listener
+    replies: RecordedReplies = field(default_factory=RecordedReplies)  # shared by its locales
 
     @cached_property
     def resolver(self) -> Resolver:

@@ -165,6 +165,7 @@ def surroundings_of(target: Target, code: SkillCode) -> Iterator[Surroundings]:
     is_open = bool(target.client.allowed_hosts)
     scenarios, fixtures = cast_for(skill, fixtures, code, variables, reaches_hosts=is_open)
     services = build_services(skill, fixtures, target.persona, target.client, code, variables)
+    services = replace(services, outbound=replace(services.outbound, recorded=target.replies))
     with closing(services.storage), scratch_folder() as scratch:
         yield Surroundings(
             target, code, routes, fixtures, variables, services, scratch, remarks, scenarios

@@ -4,13 +4,15 @@ import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
 from skillsleuth.corpora import load
+from skillsleuth.emulator.backend import HttpRequest
 from skillsleuth.emulator.hosts.copying import Withheld, is_inside
+from skillsleuth.emulator.hosts.fire_and_forget import is_dropped_in_node, is_dropped_in_python
 from skillsleuth.emulator.hosts.made_up import MadeUp
 from skillsleuth.emulator.hosts.mistakes import MistakeFinder
 from skillsleuth.emulator.hosts.source_texts import texts_in
@@ -52,7 +54,7 @@ class ExcuseFinder(ABC):
     packages: Sequence[Path]
     withheld: Sequence[Withheld]
     variables: Mapping[str, str] = field(default_factory=dict)
-    _forgotten: dict[Location, bool] = field(default_factory=dict)
+    _uses: dict[Location, tuple[bool, bool]] = field(default_factory=dict)
 
     def find(self, message: str, stack: str, at: Location | None) -> str:
         if lacking := self._withheld_in(message, at):
@@ -80,14 +82,18 @@ class ExcuseFinder(ABC):
     def made_up(self) -> MadeUp:
         return MadeUp(self.code, self.copy, self.variables)
 
-    def is_heeded(self, call: Location | None) -> bool:
-        """Whether what comes after a call may depend on it, so that blocking it is an excuse."""
+    def as_used(self, request: HttpRequest, call: Location | None) -> HttpRequest:
+        """With whether what comes after may depend on it, so that our answer to it is an excuse."""
         if call is None or call.line is None:
-            return True
-        if call not in self._forgotten:
+            return request
+        if call not in self._uses:
             source = self._read(self.code.project / call.file)
-            self._forgotten[call] = type(self).is_forgotten(source, call.line)
-        return not self._forgotten[call]
+            is_python = self.code.runtime is Runtime.PYTHON
+            is_dropped = is_dropped_in_python if is_python else is_dropped_in_node
+            heeded = not type(self).is_forgotten(source, call.line)
+            self._uses[call] = heeded, heeded and not is_dropped(source, call.line)
+        heeded, is_read = self._uses[call]
+        return replace(request, heeded=heeded, is_read=is_read)
 
     def hint(self, message: str) -> str:
         """What a name that was not found may have been meant to be."""

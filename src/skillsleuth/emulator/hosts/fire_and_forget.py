@@ -1,7 +1,8 @@
 """Calls that a skill makes and forgets, such as to count a visit.
 
 Blocking one cannot have caused a later crash. It takes proof from the source: the answer is thrown
-away, the failure is caught, and nothing but logging depends on either.
+away, the failure is caught, and nothing but logging depends on either. If the failure does matter,
+the answer is only dropped: then what we invent for it cannot have caused a crash.
 """
 
 import ast
@@ -13,6 +14,7 @@ _SENDS = (
     r"(?:fetch|urlopen|axios|got|request|get|post|put|patch|head|delete|publish"
     r"|send\w*|track\w*|put_?[mM]etric\w*)"
 )
+_FETCHES = r"urlopen$|(?:requests|httpx|session|client)\.\w+$"
 _LOGS = r"(?:print|(?:self\.|this\.)?(?i:console|_?log|_?logger|logging)\.\w+)"
 _CAUGHT = re.compile(r"\b(Exception|BaseException|OSError|IOError|RequestException)\b")
 # Such as error.response.status, which a dropped connection lacks.
@@ -38,11 +40,26 @@ _JS_FORGOTTEN = (
         rf"(?P<rest>{_JS_LOG}*\}}\s*+catch\s*+(?:\([\w\s:]*\))?\s*+\{{\s*+{_JS_LOG}*)\}}"
     ),
 )
+# Without `await`, one of its arguments may be a function that gets the answer.
+_JS_DROPPED = (
+    re.compile(
+        rf"(?:[;{{}}]|[\w)\]] ?\n)\s*+await\s+{_JS_CALL}"
+        rf"(?P<rest>)(?=\s*+(?:[;}}\w]|\.catch\())"
+    ),
+)
 _LINES_AROUND = 30
 _MOST_CHARACTERS = 5_000  # the patterns are slow on a stranger's endless line
 
 
 def is_forgotten_in_node(source: str, line: int) -> bool:
+    return _is_one_of(_JS_FORGOTTEN, source, line)
+
+
+def is_dropped_in_node(source: str, line: int) -> bool:
+    return _is_one_of(_JS_DROPPED, source, line)
+
+
+def _is_one_of(patterns: tuple[re.Pattern[str], ...], source: str, line: int) -> bool:
     skipped = max(line - _LINES_AROUND, 0)
     near = source.split("\n")[skipped : line + _LINES_AROUND]
     line -= skipped
@@ -50,7 +67,7 @@ def is_forgotten_in_node(source: str, line: int) -> bool:
     code = re.sub(r"[ \t]+", " ", code)
     lines = [
         (code.count("\n", 0, found.start("call")) + 1, code.count("\n", 0, found.end("call")) + 1)
-        for pattern in _JS_FORGOTTEN
+        for pattern in patterns
         for found in pattern.finditer(code)
         if not re.search(r"=>|\bfunction\b", found["call"])
         and not _READS_DEEPLY.search(re.sub(_LOGS, "", found["rest"]))
@@ -71,6 +88,22 @@ def is_forgotten_in_python(source: str, line: int) -> bool:
         return any(_forgets(block.body, line) and _swallows(block) for block in blocks)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
+
+
+def is_dropped_in_python(source: str, line: int) -> bool:
+    try:
+        steps = (n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Expr))
+        here = [step for step in steps if step.lineno <= line <= (step.end_lineno or 0)]
+        return any(_only_sends(step) for step in here)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+
+
+def _only_sends(step: ast.Expr) -> bool:
+    """With a call among its arguments, that may be the one whose answer is in question."""
+    calls = (ast.unparse(n.func) for n in ast.walk(step) if isinstance(n, ast.Call))
+    others = [name for name in calls if name != _called(step) and re.search(_FETCHES, name)]
+    return bool(re.fullmatch(_SENDS, _called(step))) and not others
 
 
 def _swallows(node: ast.Try | ast.With) -> bool:

@@ -1,6 +1,7 @@
 """Exceptions that no value, and no answer to a call, would have prevented.
 
-A missing member may only be data that never came, so it takes proof that its name is misspelt.
+A missing member may only be data that never came, so it takes proof that its name is misspelt, or
+that it was asked of something which no service and no setting had a hand in.
 """
 
 import re
@@ -18,6 +19,9 @@ from skillsleuth.emulator.hosts.source_texts import CODE, texts_in
 _FILE = "surroundings/blame"
 _INTO = r"""(?:\s*\.get\(['"]|\s*\??\.|\[['"])"""  # from an owner to its member
 _OUT = r"""['"]?[\])]?"""
+_PATH = r"""[A-Za-z_]\w*(?:\.\w+|\[(?:\d+|['"]\w+['"])\]|\([\w., ='"]*\))*"""
+_CONSTANTS = r"""'[^'\\]*'|"[^"\\]*"|\w+:|\b(?:\d+|true|false|True|False)\b"""
+_LITERAL = r"\{[\s,:.{}\[\]]*\}|\[[\s,:.{}\[\]]*\]"
 _LINES_ABOVE = 40
 _SHORT, _DISTINCTIVE = 5, 12  # letters
 
@@ -43,7 +47,8 @@ class MistakeFinder:
         for name, line in _suspects(crash):
             if meant := self._meant_by(name, crash, line):
                 return Mistake(f"did you mean {meant}, not {name}?", line)
-        return Mistake() if not in_package and self._is_plain(crash) else None
+        is_plain = not in_package and (self._is_plain(crash) or _is_on_own_data(crash))
+        return Mistake() if is_plain else None
 
     def _is_plain(self, crash: Crash) -> bool:
         if load.pattern("runtimes", "loading", "plain").search(str(crash)):
@@ -110,6 +115,39 @@ class MistakeFinder:
 def _named(kind: str, crash: Crash) -> str:
     found = load.pattern(_FILE, "mistakes", kind).search(str(crash)[:500])
     return next(filter(None, found.groups())) if found else ""
+
+
+def _is_on_own_data(crash: Crash) -> bool:
+    """Whether each thing that the statement asks for the missing member is a slot or a literal."""
+    name, statement = _named("lacking", crash), crash.statement
+    if not name or crash.in_a_call:
+        return False
+    asking = rf"""(?:\.{name}\b|\[['"]{name}['"]\])"""
+    owners = re.findall(rf"(?<![\w.)\]])({_PATH}?){asking}", statement)
+    is_each = 0 < len(owners) == len(re.findall(rf"\b{name}\b", statement))
+    return is_each and all(_is_own(owner, crash) for owner in owners)
+
+
+def _is_own(path: str, crash: Crash) -> bool:
+    if load.pattern(_FILE, "mistakes", "slot").search(path):
+        return True
+    variable = re.split(r"\W", path)[0]
+    # It must be set once, close above, and then be left alone.
+    mentions = re.findall(rf"(?m)^.*(?<![\w.'\"]){variable}\b.*$", crash.above(_LINES_ABOVE))[:-1]
+    given = re.fullmatch(
+        rf"\s*(?:const |let |var )?{variable} ?= ?(.*?);?\s*", "".join(mentions[-1:])
+    )
+    if not given or "(" in path:
+        return False
+    # One that stands further out than the statement may be shared, or stand in another function.
+    between = crash.above(_LINES_ABOVE).rpartition(mentions[-1])[2].split("\n")
+    depth = len(mentions[-1]) - len(mentions[-1].lstrip())
+    if not depth or any(line[:depth].strip() for line in between):
+        return False
+    is_slot = re.fullmatch(_PATH, given[1]) and load.pattern(_FILE, "mistakes", "slot").search(
+        given[1]
+    )
+    return bool(is_slot or re.fullmatch(_LITERAL, re.sub(_CONSTANTS, "", given[1])))
 
 
 def _suspects(crash: Crash) -> Iterator[tuple[str, int]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from urllib.parse import SplitResult, unquote_plus
 
@@ -12,7 +12,7 @@ from skillsleuth.model.project import CannedReply
 from skillsleuth.model.variables import STAND_IN
 from skillsleuth.net.addresses import is_named
 from skillsleuth.net.client import HttpClient
-from skillsleuth.net.errors import NetworkError
+from skillsleuth.net.recorded import RecordedReplies
 
 _HOP_BY_HOP = ("host", "connection", "content-length", "transfer-encoding", "expect")
 _STAND_IN_HOST = re.compile(rf"(?<=://)[\w-]+\.(?={STAND_IN}\.invalid)")
@@ -22,6 +22,7 @@ _STAND_IN_HOST = re.compile(rf"(?<=://)[\w-]+\.(?={STAND_IN}\.invalid)")
 class Outbound:
     canned: Sequence[CannedReply]
     client: HttpClient
+    recorded: RecordedReplies = field(default_factory=RecordedReplies)
 
     def canned_reply(self, request: HttpRequest) -> HttpReply | None:
         """One for the stand-ins' own domain answers them all, whichever variable they name."""
@@ -41,25 +42,20 @@ class Outbound:
         port = url.port or (443 if url.scheme == "https" else 80)
         return is_named(url.hostname or "", port, self.client.allowed_hosts)
 
-    def forward(self, request: HttpRequest) -> HttpReply | None:
+    def forward(self, request: HttpRequest, *, may_send: bool) -> HttpReply | None:
         """We make the request, so the sandbox stays shut. The skill follows its own redirects."""
         headers = {name: v for name, v in request.headers.items() if name not in _HOP_BY_HOP}
-        try:
-            response = self.client.request(
-                request.method,
-                request.url,
-                headers=headers,
-                body=request.body or None,
-                retries=0,
-                follow_redirects=False,
-            )
-        except NetworkError:
-            return None
-        return HttpReply(response.status, dict(response.headers), response.body)
+        sent = request.method, request.url, headers, request.body
+        reply = self.recorded.get(self.client, *sent, may_send=may_send)
+        return reply and HttpReply(reply.status, dict(reply.headers), reply.body)
+
+
+def host_of(url: SplitResult) -> str:
+    return url.netloc.rpartition("@")[2]
 
 
 def target_of(url: SplitResult) -> str:
-    return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path[:500]}"
+    return f"{url.scheme}://{host_of(url)}{url.path[:500]}"
 
 
 def content_of(url: SplitResult, body: bytes) -> str:

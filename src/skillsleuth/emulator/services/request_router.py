@@ -13,13 +13,14 @@ from skillsleuth.emulator.blame import judged
 from skillsleuth.emulator.identity import holds_invented_token, invented_token, token_gap
 from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
 from skillsleuth.emulator.services.inventing.inventor import Inventor
-from skillsleuth.emulator.services.mishaps import befallen, wishes_of
-from skillsleuth.emulator.services.outbound import Outbound, content_of, target_of
+from skillsleuth.emulator.services.mishaps import befallen, mishap_in, texts_of, wishes_of
+from skillsleuth.emulator.services.outbound import Outbound, content_of, host_of, target_of
 from skillsleuth.emulator.state import Json, User
 from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.language.ssml import speech_parts
 from skillsleuth.model.turn import (
     INVENTED_REPLY,
+    TOO_MANY_CALLS,
     Fault,
     FaultCause,
     FaultKind,
@@ -28,7 +29,7 @@ from skillsleuth.model.turn import (
     ServiceCall,
     Source,
 )
-from skillsleuth.model.twist import Mishap
+from skillsleuth.net.recorded import NotSentError
 
 _ALEXA_HOST = re.compile(r"api(\.\w+)?\.amazonalexa\.com")
 _STS_HOST = re.compile(r"sts(\.[\w-]+)?\.amazonaws\.com")
@@ -64,6 +65,7 @@ class RequestRouter:
         self.interim_speech: list[Part] = []
         self.invented = [token] if (token := invented_token(user)) else []
         self.gap = ""
+        self._mishap = mishap_in(user.twists)
 
     def serve(self, request: HttpRequest) -> HttpReply | None:
         try:
@@ -73,6 +75,9 @@ class RequestRouter:
             return self._block(request, urlsplit("tcp://unknown"))
         outbound = self._services.outbound
         if reply := outbound.canned_reply(request):
+            if _ALEXA_HOST.fullmatch(host) or is_storage(request, host):  # no mishap befalls these
+                self.calls.append(_call(Service.OUTBOUND, request, url, reply))
+                return reply
             return self._from_back_end(request, url, reply)
         if _ALEXA_HOST.fullmatch(host):
             return self._serve_api(request, url)
@@ -82,7 +87,7 @@ class RequestRouter:
             self.calls.append(ServiceCall(Service.STORAGE, request.method, target_of(url), 200))
             return sts_reply(request)
         is_real = outbound.is_allowed(url) and not holds_invented_token(request, self.user)
-        if is_real and (reply := outbound.forward(request)):
+        if is_real and (reply := self._forward(request, url)):
             return self._from_back_end(request, url, reply)
         if asked := secret_request(request, url):
             return self._serve_secrets(asked)
@@ -105,8 +110,6 @@ class RequestRouter:
         inventor = None if is_real else self._services.inventor
         if inventor and (made := inventor.invent(request, self.user, wishes_of(self.user.twists))):
             self.invented += made.texts
-            if request.heeded and not any(isinstance(t, Mishap) for t in self.user.twists):
-                self.gap = f"{INVENTED_REPLY} from {url.netloc.rpartition('@')[2]}"
             return self._from_back_end(request, url, made.reply, invented=True)
         return self._block(request, url)
 
@@ -122,13 +125,29 @@ class RequestRouter:
         if fault not in self.faults:
             self.faults.append(fault)
 
+    def _forward(self, request: HttpRequest, url: SplitResult) -> HttpReply | None:
+        """A mishap is done to a reply that was recorded, and lets nothing out."""
+        try:
+            return self._services.outbound.forward(request, may_send=self._mishap is None)
+        except NotSentError as error:
+            if error.is_over_limit:
+                gap = f"a call to {host_of(url)}, past the limit on real calls"
+                self._note_gap(FaultKind.UNSUPPORTED, TOO_MANY_CALLS, gap, heeded=request.heeded)
+            return None
+
     def _from_back_end(
         self, request: HttpRequest, url: SplitResult, reply: HttpReply, *, invented: bool = False
     ) -> HttpReply | None:
         """Canned, forwarded or invented, each reply passes through here."""
-        given = befallen(reply, self.user.twists, invented=invented)
-        call = _call(Service.OUTBOUND, request, url, given)
-        self.calls.append(replace(call, heeded=request.heeded, invented=invented))
+        given = befallen(reply, self._mishap, invented=invented)
+        self.invented += texts_of(self._mishap)
+        call = replace(_call(Service.OUTBOUND, request, url, given), to_back_end=True)
+        # An invented reply stores nothing, and counts for nothing unless it is read.
+        heeded = request.heeded and (request.is_read or not invented)
+        writes = call.writes and not invented
+        self.calls.append(replace(call, heeded=heeded, invented=invented, writes=writes))
+        if invented and heeded and self._mishap is None:
+            self.gap = f"{INVENTED_REPLY} from {host_of(url)}"
         return given
 
     def _serve_api(self, request: HttpRequest, url: SplitResult) -> HttpReply:
@@ -156,6 +175,9 @@ class RequestRouter:
     def _serve_storage(self, request: HttpRequest, url: SplitResult) -> HttpReply:
         outcome = self._services.storage.serve(request, self.user.account.journal)
         self.user = replace(self.user, account=replace(self.user.account, journal=outcome.journal))
+        gap = self.gap or (self.user.session.gap if self.user.session else "")
+        if outcome.writes and gap.startswith(INVENTED_REPLY):  # later sessions may read it back
+            self.user = replace(self.user, loading_gap=gap)
         if outcome.gap:
             self._note_gap(FaultKind.UNSUPPORTED, "storage", outcome.gap)
         method = request.headers.get("x-amz-target", request.method).rpartition(".")[2]
@@ -182,7 +204,7 @@ class RequestRouter:
         return _REFUSAL
 
     def _block(self, request: HttpRequest, url: SplitResult) -> HttpReply | None:
-        host = url.netloc.rpartition("@")[2]
+        host = host_of(url)
         self._note_gap(FaultKind.BLOCKED, host, f"a blocked call to {host}", heeded=request.heeded)
         sent = content_of(url, request.body)
         call = ServiceCall(

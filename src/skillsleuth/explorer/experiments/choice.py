@@ -4,6 +4,7 @@ from skillsleuth.explorer.experiments.bench import Bench
 from skillsleuth.explorer.experiments.counters import Counters
 from skillsleuth.explorer.experiments.draws import Draws
 from skillsleuth.explorer.experiments.experiment import Experiment
+from skillsleuth.explorer.experiments.mishaps import Mishaps
 from skillsleuth.explorer.experiments.moments import Moments
 from skillsleuth.explorer.experiments.values import Values
 from skillsleuth.explorer.navigator import Navigator
@@ -21,4 +22,6 @@ def experiments_for(navigator: Navigator, planner: Planner, *, thorough: bool) -
         experiments.append(Draws(bench))
     if navigator.code:
         experiments.append(Counters(bench))
+    if navigator.capabilities.twists:
+        experiments.append(Mishaps(navigator))
     return experiments

@@ -18,6 +18,7 @@ from skillsleuth.model.recording import HeldBack, Recording
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.transport import Transport
 from skillsleuth.model.turn import Part, Source
+from skillsleuth.net.recorded import RecordedReplies
 from skillsleuth.net.secret_values import (
     is_key_like,
     is_written_key,
@@ -98,12 +99,17 @@ class Connection:
     """It has secrets of its own, since it learns more of them as it talks."""
 
     def __init__(
-        self, resources: AuditResources, subject: Subject, options: AuditOptions, skill: Skill
+        self,
+        resources: AuditResources,
+        subject: Subject,
+        options: AuditOptions,
+        skill: Skill,
+        replies: RecordedReplies,
     ) -> None:
         self._connector = resources.connector
         self._secrets = secrets_of(subject, options)
         at_hand = resources.client, resources.engines, resources.persona, resources.listener
-        self._target = Target(skill, subject, options, self._secrets, *at_hand)
+        self._target = Target(skill, subject, options, self._secrets, *at_hand, replies)
         self._replies = subject.config.scripted_replies()
         self._notices: list[str] = []
         self._held_back: list[HeldBack] = []

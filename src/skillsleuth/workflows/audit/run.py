@@ -23,6 +23,7 @@ from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy, Skill
 from skillsleuth.model.transport import LISTING_ONLY, Transport
 from skillsleuth.model.turn import Turn
 from skillsleuth.net.client import HttpClient
+from skillsleuth.net.recorded import RecordedReplies
 from skillsleuth.storage.keeper import Keeper
 from skillsleuth.workflows.audit.connection import (
     Connection,
@@ -84,6 +85,7 @@ class Auditor:
         self._options = options
         self._listener = resources.listener
         self._policies: dict[str, PrivacyPolicy] = {}
+        self._replies = RecordedReplies()
         # In a crawl, a project's other ids may be those of its neighbours.
         project = None if subject.is_crawled else subject.folder
         self.settings = with_configured(resources.settings, subject.config, project)
@@ -157,7 +159,7 @@ class Auditor:
         return cut_short(recording, cause) if cause else recording, cause
 
     def connection_to(self, skill: Skill) -> Connection:
-        return Connection(self._resources, self._subject, self._options, skill)
+        return Connection(self._resources, self._subject, self._options, skill, self._replies)
 
     def with_policy(self, skill: Skill, fetch: Fetch = fetch_policy) -> Skill:
         """A file stands in for the declared URL, but cannot make up for one that is missing."""

@@ -4,33 +4,48 @@ from collections.abc import Iterator
 from os.path import commonprefix
 
 from skillsleuth.language.text import first_few
+from skillsleuth.model import limits
 from skillsleuth.model.recording import Recording
-from skillsleuth.model.turn import REDACTED, FaultKind, Service, ServiceCall
+from skillsleuth.model.turn import REDACTED, TOO_MANY_CALLS, FaultKind, Service, ServiceCall
 from skillsleuth.model.variables import STAND_IN
 
 _LONGEST_URL = 120
 
 
 def surroundings_notices(recording: Recording) -> Iterator[str]:
-    turns = [step.turn for step in recording.steps]
+    turns = [step.turn for step in recording.steps if not step.turn.mishap]
     calls = [call for turn in turns for call in turn.calls]
     hosts = {f.code for turn in turns for f in turn.faults if f.kind is FaultKind.BLOCKED}
-    addresses = sorted(_address(host, calls) for host in hosts)
-    if web := [each for each in addresses if not each.startswith(("tcp:", "tls:", "udp:", "dns:"))]:
-        how = "set the variable that leads there" if all(STAND_IN in url for url in web) else ""
+    refusals = {f.message for turn in turns for f in turn.faults if f.code == TOO_MANY_CALLS}
+    cut_off = {host for host in hosts if any(f" {host}," in each for each in refusals)}
+    blocked = [call for call in calls if call.status is None and not call.to_back_end]
+    addresses = sorted(_address(host, blocked) for host in hosts - cut_off)
+    if cut_off:
         yield (
-            f"Blocked calls to {first_few(web)}. Give canned replies as [[http]] in "
-            f"skillsleuth.toml, or {how or 'open a host with --allow-host'}."
+            f"The limit of {limits.MAX_REAL_CALLS} real calls, or on the size of their replies, "
+            f"was met, and no more went out to {first_few(sorted(cut_off))}. Give canned "
+            "replies as [[http]] in skillsleuth.toml."
         )
+    if invented := [call for call in calls if call.invented and call.to_back_end]:
+        urls = sorted(_address(host, invented) for host in {call.host for call in invented})
+        yield f"Invented the replies to {first_few(urls)}. {_how_to_answer(urls, 'real')}"
+    if web := [each for each in addresses if not each.startswith(("tcp:", "tls:", "udp:", "dns:"))]:
+        yield f"Blocked calls to {first_few(web)}. {_how_to_answer(web, 'canned')}"
     if others := [each for each in addresses if each not in web]:
         yield f"Blocked calls to {first_few(others)}. Only HTTP can be answered or let through."
-    if sent := {f"{call.method} to {_host(call)}" for call in calls if _is_undelivered(call)}:
+    if sent := {f"{call.method} to {call.host}" for call in calls if _is_undelivered(call)}:
         yield f"Accepted as AWS would, and delivered nowhere: {first_few(sorted(sent))}."
+
+
+def _how_to_answer(urls: list[str], kind: str) -> str:
+    how = "set the variable that leads there" if all(STAND_IN in url for url in urls) else ""
+    how = how or "open a host with --allow-host"
+    return f"Give {kind} replies as [[http]] in skillsleuth.toml, or {how}."
 
 
 def _address(host: str, calls: list[ServiceCall]) -> str:
     """A URL that a canned reply can be written for: it matches all the calls to this host."""
-    urls = sorted({call.target for call in calls if call.status is None and _host(call) == host})
+    urls = sorted({call.target for call in calls if call.host == host})
     if not urls:
         return host if ":" in host else f"*://{host}/*"  # it was called as the skill loaded
     start = commonprefix(urls).partition(REDACTED)[0][:_LONGEST_URL]  # noqa: RUF071
@@ -39,9 +54,6 @@ def _address(host: str, calls: list[ServiceCall]) -> str:
     return start if urls == [start] else f"{start}*"
 
 
-def _host(call: ServiceCall) -> str:
-    return call.target.partition("://")[2].partition("/")[0]
-
-
 def _is_undelivered(call: ServiceCall) -> bool:
-    return call.service is Service.OUTBOUND and call.status is not None and not call.heeded
+    is_accepted = call.service is Service.OUTBOUND and call.status is not None
+    return is_accepted and not (call.heeded or call.to_back_end)

@@ -13,7 +13,8 @@ from skillsleuth.language import ssml
 from skillsleuth.language.prompts import admits_failure
 from skillsleuth.model.finding import Confidence, Crash, Evidence, Severity
 from skillsleuth.model.recording import Purpose, Step
-from skillsleuth.model.turn import AudioEncoding, Fault, FaultKind, Source
+from skillsleuth.model.skill import Platform
+from skillsleuth.model.turn import AudioEncoding, Fault, FaultCause, FaultKind, Source
 
 _WORDS_ALONE = "an imported log holds only the words that were said"
 
@@ -30,6 +31,10 @@ def _own_faults(case: Case, *kinds: FaultKind) -> Iterator[tuple[Step, Fault]]:
                 yield step, fault
             elif not (fault.handled and _was_refused(step)):
                 excuses.add(fault.excuse)
+    for step in case.all_steps():  # a slip in the code that a mishap led to is a fault like any
+        if step.id in case.transcript.after_mishap:
+            faults = (f for f in step.turn.faults if f.cause is FaultCause.MISTAKE and not f.excuse)
+            yield from ((step, fault) for fault in faults if fault.kind in kinds)
     if excuses:
         case.not_checked(f"some failures are not the skill's ({min(excuses)})")
 
@@ -171,7 +176,10 @@ def code_in_response(case: Case) -> Iterator[Hit]:
     for text in case.written():
         if text.step is None or text.step.turn.faults:
             continue
+        if text.step.id in case.transcript.after_mishap:
+            continue  # back-end-failure-unhandled has it
         shown = text.source in (Source.CARD, Source.SCREEN)
+        is_spoken = text.source is Source.SPEECH and skill.platform is not Platform.CHAT
         if text.source is Source.CARD and (match := pattern("markup").search(text.text)):
             fix = "Give the card plain text of its own, not the string that is spoken."
             yield text.hit("markup", "shows SSML tags", text.excerpt(match), fix=fix)
@@ -181,7 +189,7 @@ def code_in_response(case: Case) -> Iterator[Hit]:
             yield text.hit("intent-name", does, text.excerpt(match), fix=fix)
         elif not teaches_code and (match := pattern("code").search(text.text)):
             if text.step.id in case.shared(_after_a_fault):
-                continue  # the value may be missing because of that
+                continue  # the value may be missing because of that, or from a reply of ours
             fix = "Check that the value is set before it goes into the text, and ask for it if not."
             does = f'has "{match[0]}" where a value should be'
             yield text.hit(trigger(text.step), does, text.excerpt(match), fix=fix)
@@ -190,22 +198,19 @@ def code_in_response(case: Case) -> Iterator[Hit]:
                 continue
             fix = "Log what the service answered, and tell the user in plain words."
             yield text.hit("raw", "holds a service's raw answer", text.excerpt(match), fix=fix)
+        elif is_spoken and not teaches_code and (match := pattern("markdown").search(text.text)):
+            does = "has Markdown, which is read aloud"
+            yield text.hit("markdown", does, text.excerpt(match), fix=advice("service_markdown"))
 
 
 def _after_a_fault(case: Case) -> set[int]:
-    return _with_later(case, {step.id for step in case.recording.steps if step.turn.faults})
+    transcript = case.transcript
+    return transcript.onwards_from(lambda turn: turn.faults) | transcript.after_invention
 
 
 def _after_a_spoiled_turn(case: Case) -> set[int]:
-    return _with_later(case, {step.id for step in case.recording.steps if step.turn.is_spoiled})
-
-
-def _with_later(case: Case, steps: set[int]) -> set[int]:
-    """Those steps, and all that follow from them."""
-    for step in case.recording.steps:
-        if step.parent in steps:
-            steps.add(step.id)
-    return steps
+    transcript = case.transcript
+    return transcript.onwards_from(lambda turn: turn.is_spoiled) | transcript.after_invention
 
 
 @built_in("unsigned-request-accepted")

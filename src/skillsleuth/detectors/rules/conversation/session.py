@@ -1,11 +1,14 @@
 """Rules on when a session stays open, and on help, stop, cancel, silence and nonsense."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.crash_context import has_unlisted_value
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in, unless_spoiled
+from skillsleuth.detectors.transcript import STRUCK_OUT
 from skillsleuth.detectors.wording import trigger
 from skillsleuth.language.prompts import awaits_answer, gives_up, has_question_mark, invites_reply
 from skillsleuth.language.text import sentences, words
@@ -17,6 +20,8 @@ from skillsleuth.model.turn import Source, Turn
 HELP_INTENT = "AMAZON.HelpIntent"
 STOP_INTENT = "AMAZON.StopIntent"
 CANCEL_INTENT = "AMAZON.CancelIntent"
+_SHORTEST_HELP = 12  # characters
+_FREE_FORM = ("AMAZON.SearchQuery", "AMAZON.LITERAL")
 _OWN_RULE = (Purpose.HELP, Purpose.STOP, Purpose.CANCEL, Purpose.SILENCE)
 
 
@@ -78,8 +83,14 @@ def _hands_over(turn: Turn) -> bool:
     return alexa_speaks or any(map(pattern("hands_over").match, turn.directives))
 
 
-def _lacks_prompt(case: Case, turn: Turn) -> bool:
-    heard = turn.heard
+def _own_speech(case: Case, step: Step) -> str:
+    """Empty if all that was heard is invented text."""
+    heard = case.transcript.own_words(step, step.turn.heard)
+    return heard if heard == step.turn.heard or heard.strip(f"{STRUCK_OUT} .,:") else ""
+
+
+def _lacks_prompt(case: Case, step: Step) -> bool:
+    turn, heard = step.turn, _own_speech(case, step)
     if has_question_mark(heard) or (invites_reply(heard) and case.reads_locale):
         return False
     if any(part.unread and part.source is Source.AUDIO for part in turn.parts):
@@ -107,14 +118,20 @@ def _speech(turn: Turn) -> Evidence:
 def open_session_without_prompt(case: Case) -> Iterator[Hit]:
     for step in case.shared(_ordinary):
         turn = step.turn
-        if not (_listens(turn) and _lacks_prompt(case, turn)):
+        if not (_listens(turn) and _lacks_prompt(case, step)):
             continue
         does, fix, cause = "asks nothing" if turn.heard else "says nothing", "", turn.heard
         if turn.heard and invites_reply(turn.reprompt):
             does, cause = "prompts only in its reprompt", ""
             fix = "End the speech itself with the question: a reprompt is heard only after silence."
-        message = f"After {trigger(step)} the skill keeps listening, but {does}."
         sure = Confidence.MEDIUM if turn.heard else Confidence.HIGH
+        if turn.heard and not _own_speech(case, step):
+            does, cause = "only passes on a service's text, which may ask nothing", ""
+            fix = "Add a question of the skill's own after the service's text, or end the session."
+            # A service that words the welcome or the reprompt too may well word the questions.
+            reprompt = case.transcript.own_words(step, turn.reprompt)
+            sure = Confidence.LOW if reprompt != turn.reprompt or not turn.intent else sure
+        message = f"After {trigger(step)} the skill keeps listening, but {does}."
         yield Hit(trigger(step), message, _ending(turn), step, sure, fix=fix, cause=does + cause)
 
 
@@ -154,9 +171,20 @@ def help_broken(case: Case) -> Iterator[Hit]:
         elif gives_up(turn.speech):
             message = "Asking for help gets an apology instead of help."
             yield Hit("apology", message, _speech(turn), step, Confidence.MEDIUM)
-        elif _lacks_prompt(case, turn):
+        elif _says_next_to_nothing(turn):
+            message = "The help says next to nothing."
+            yield Hit("no-prompt", message, _speech(turn), step, Confidence.MEDIUM)
+        elif (_own_speech(case, step) or not turn.heard) and _lacks_prompt(case, step):
             message = "The help keeps listening, but does not end with a question or prompt."
             yield Hit("no-prompt", message, _ending(turn), step, Confidence.MEDIUM)
+
+
+def _says_next_to_nothing(turn: Turn) -> bool:
+    """In any language."""
+    parts = [part for part in turn.parts if part.source is not Source.REPROMPT]
+    said = " ".join(part.text for part in parts)
+    is_short = 0 < len(said) < _SHORTEST_HELP and not any(part.url for part in parts)
+    return is_short and not has_question_mark(said)
 
 
 @built_in("stop-broken")
@@ -215,9 +243,41 @@ def bad_value_unhandled(case: Case) -> Iterator[Hit]:
             continue
         if awaits_answer(turn.heard, bool(turn.reprompt)):
             continue  # prompt-without-open-session has it
+        if _is_free_form(case, turn) or _answer(turn) in case.shared(_answers_to_valid_values):
+            continue
         if not turn.parts or (case.can_read(turn.speech) and gives_up(turn.speech)):
             message = f"Given a wrong or missing value, {turn.intent} ends instead of asking again."
             yield Hit(trigger(step), message, _speech(turn), step, cause=turn.speech)
+
+
+def _is_free_form(case: Case, turn: Turn) -> bool:
+    """No words are wrong for such a slot."""
+    intent = case.skill.model.intent(turn.intent or "") if case.skill.model else None
+    slots = [slot for slot in intent.slots if slot.name in turn.slots] if intent else []
+    return bool(slots) and all(slot.type in _FREE_FORM for slot in slots)
+
+
+def _answers_to_valid_values(case: Case) -> set[tuple[str | None, str]]:
+    """One of these is no answer to what was wrong with a value."""
+    steps = [s for s in _sound(case, case.steps()) if s.turn.slots]
+    most: Counter[str | None] = Counter()
+    for turn in (step.turn for step in steps):
+        most[turn.intent] = max(most[turn.intent], len(turn.slots))
+    return {
+        _answer(step.turn)
+        for step in steps
+        if step.purpose not in (Purpose.BAD_VALUE, Purpose.NONSENSE)
+        and step.turn.session_ended
+        and len(step.turn.slots) == most[step.turn.intent]
+        and not has_unlisted_value(step)
+    }
+
+
+def _answer(turn: Turn) -> tuple[str | None, str]:
+    speech = turn.speech.lower()
+    for value in filter(None, turn.slots.values()):
+        speech = speech.replace(value.lower(), "")
+    return turn.intent, speech
 
 
 @built_in("missing-reprompt")

@@ -27,11 +27,11 @@ def skipped_in(done: Mapping[str, Any]) -> float:
     return waited
 
 
-def request_in(message: Mapping[str, Any], heeded: bool = True) -> HttpRequest:
+def request_in(message: Mapping[str, Any]) -> HttpRequest:
     try:
         headers = {name.lower(): str(value) for name, value in message["headers"].items()}
         body = base64.b64decode(message["body"])
-        return HttpRequest(str(message["method"])[:20], cut(message["url"]), headers, body, heeded)
+        return HttpRequest(str(message["method"])[:20], cut(message["url"]), headers, body)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise nonsense() from error
 
@@ -44,4 +44,4 @@ def reply_to(request: HttpRequest, callbacks: Callbacks) -> dict[str, Any]:
     if request.method == "HEAD":  # its length is that of the body which it leaves out
         headers |= {n.lower(): v for n, v in reply.headers.items() if n.lower() == "content-length"}
     body = base64.b64encode(reply.body).decode()
-    return {"status": reply.status, "headers": headers, "body": body}
+    return {"status": reply.status, "headers": headers, "body": body, "delay": reply.delay}

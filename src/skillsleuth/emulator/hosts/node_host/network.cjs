@@ -31,6 +31,7 @@ function refusal(target) {
 const fetchedFrom = new Map();
 const connectedFrom = new WeakMap();
 const connectedTo = new WeakMap();
+const clients = new WeakMap();
 
 function normalised(url) {
   try {
@@ -67,6 +68,7 @@ async function relay(scheme, request, response) {
     timers.noteBlockedCall();
     return void request.socket.destroy();
   }
+  if (reply.delay) await timers.delay(reply.delay * 1000, clients.get(request.socket));
   const body = Buffer.from(reply.body, 'base64');
   response.writeHead(reply.status, { 'content-length': body.length, ...reply.headers }).end(body);
 }
@@ -136,6 +138,7 @@ function divert(socket, scheme, { host, port }) {
   const served = new net.Socket();
   connectedFrom.set(served, new Error().stack);
   connectedTo.set(served, `${host}:${port}`);
+  clients.set(served, socket);
   lead(socket, served);
   lead(served, socket);
   servers[scheme].emit('connection', served);

@@ -90,7 +90,7 @@ function skipAhead() {
   if (!timer) return false;
   const wait = Math.max(timer.due - time, 0);
   if (turn.answeredAt === null) {
-    if (turn.blockedCalls || isCutOff) turn.retried += wait;
+    if ((turn.blockedCalls || isCutOff) && !turn.delayed.size) turn.retried += wait;
     else turn.waited += wait;
   }
   const isEndless = turn.retried > RETRYING.milliseconds || turn.blockedCalls > RETRYING.calls;
@@ -177,15 +177,37 @@ exports.noteBlockedCall = (lasting) => {
   if (lasting || turn?.isLoading) isCutOff = true;
 };
 
+// Holds back a reply to `socket`, whose own time-out Node keeps by the real clock. The turn is let
+// run to its end however late that is, so that nothing is left half done in the process.
+exports.delay = (milliseconds, socket) =>
+  new Promise((resolve) => {
+    if (turn?.answeredAt !== null || turn.waited > turn.seconds * 1000) return resolve();
+    turn.limit += milliseconds;
+    const { timeout } = socket;
+    const idle = timeout > 0 && after(() => socket.emit('timeout'), timeout);
+    const { delayed } = turn;
+    const end = () => {
+      for (const handle of [idle, due]) real.clearTimeout(handle);
+      socket.off('close', end);
+      delayed.delete(end);
+      resolve();
+    };
+    const due = after(end, milliseconds);
+    delayed.add(end);
+    socket.once('close', end);
+  });
+
 exports.isLoadingCutOff = () => Boolean(turn?.isLoading && turn.blockedCalls);
 
 exports.beginTurn = ({ type, seconds }) => {
-  const counts = { waited: 0, retried: 0, blockedCalls: 0 };
+  const counts = { waited: 0, retried: 0, blockedCalls: 0, delayed: new Set(), seconds };
   turn = { ...counts, limit: seconds * 1000, isLoading: type === 'load', answeredAt: null };
 };
 
 exports.noteAnswer = () => {
-  if (turn) turn.answeredAt = time;
+  if (!turn) return;
+  turn.answeredAt = time;
+  for (const end of turn.delayed) end();
 };
 
 // Returns the seconds of waiting that were skipped, and that count as the skill's.

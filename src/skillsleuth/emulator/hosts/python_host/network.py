@@ -14,10 +14,12 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
 from .channel import Channel
+from .delays import due_after, hold_back, watch_waits
 from .importing import replace
 from .plain_tls import MARK, PlainTls
 from .waits import OUR_THREAD, waits
@@ -35,11 +37,13 @@ class _Relay(BaseHTTPRequestHandler):
         self,
         connection: socket.socket,
         tls: threading.Event,
+        due: list[float],
         caller: threading.Thread,
         stack: str,
         to: str,
     ) -> None:
         self._tls, self._caller, self._stack, self._to = tls, caller, stack, to
+        self._due = due
         with connection, suppress(OSError, ValueError):  # a client that hangs up is no news
             super().__init__(connection, _HERE, None)  # type: ignore[arg-type]
 
@@ -55,6 +59,7 @@ class _Relay(BaseHTTPRequestHandler):
             refuse(f"tcp://{self._to}", self._caller)
 
     def relay(self) -> None:
+        sent_at = waits.skipped
         scheme = "https" if self._tls.is_set() else "http"
         origin = f"{scheme}://{self.headers['Host']}" if self.path.startswith("/") else ""
         request = {"method": self.command, "url": origin + self.path, "headers": dict(self.headers)}
@@ -66,6 +71,8 @@ class _Relay(BaseHTTPRequestHandler):
         if reply["status"] is None:
             self.close_connection = True
             return
+        if reply.get("delay"):
+            self._due.append(due_after(reply["delay"], sent_at))
         content = base64.b64decode(reply["body"])
         self.send_response_only(reply["status"])
         for name, value in {"content-length": len(content), **reply["headers"]}.items():
@@ -109,9 +116,11 @@ class _PairedSocket(_RealSocket):
     channel: Channel
     server_hostname = ""
     _peer: Any = None
+    _is_relayed = False
 
     def __init__(self, family: int = -1, type: int = -1, proto: int = -1, fileno: Any = None):
         self.tls = threading.Event()
+        self._due: list[float] = []  # when the reply that has come may be read, if it is late
         self._far_end: socket.socket | None = None
         if fileno is None:
             near, self._far_end = socket.socketpair()
@@ -129,9 +138,10 @@ class _PairedSocket(_RealSocket):
             raise refuse(f"tcp://{_named(address)}")
         frames = traceback.walk_stack(sys._getframe())
         stack = "\n".join(f"{frame.f_code.co_filename}:{line}" for frame, line in frames)
-        serving = self._far_end, self.tls, threading.current_thread(), stack, _named(address)
+        caller = threading.current_thread()
+        serving = self._far_end, self.tls, self._due, caller, stack, _named(address)
         threading.Thread(target=_Relay, args=serving, name=OUR_THREAD, daemon=True).start()
-        self._far_end = None
+        self._far_end, self._is_relayed = None, True
 
     def connect_ex(self, address: Any) -> int:
         try:
@@ -139,6 +149,20 @@ class _PairedSocket(_RealSocket):
         except OSError as error:
             return error.errno or 1
         return 0
+
+    def recv(self, *args: Any) -> Any:
+        return self._when_due(super().recv, args)
+
+    def recv_into(self, *args: Any, **options: Any) -> Any:
+        return self._when_due(partial(super().recv_into, **options), args)
+
+    def _when_due(self, read: Any, args: Any) -> Any:
+        if self._is_relayed:
+            super().recv(1, socket.MSG_PEEK)  # only once it has come is it known to be late
+        if self._due:
+            hold_back(self._due[-1], self.gettimeout())
+            self._due.clear()
+        return read(*args)
 
     def sendto(self, data: Any, *args: Any) -> int:
         """A datagram is lost, as any may be."""
@@ -183,6 +207,7 @@ class _PairedSocket(_RealSocket):
 
 def guard_network(channel: Channel) -> None:
     _PairedSocket.channel = channel
+    watch_waits()
     # Older releases of requests prefer pyOpenSSL, whose TLS could not be skipped.
     replace("urllib3.contrib.pyopenssl", "inject_into_urllib3", lambda _: lambda: None)
 

@@ -27,7 +27,9 @@ class _Waits:
     """`counted` is the time that the skill has slept in this turn, and that did not really pass."""
 
     def __init__(self) -> None:
-        self.counted = self._retrying = self._skipped = self._limit = 0.0
+        self.counted = self.skipped = self._retrying = self._limit = 0.0
+        self.held: list[float] = []  # until when other threads wait for late replies
+        self._move_clock: Callable[[float], None] = lambda seconds: None
         self._after_block: set[threading.Thread] = set()
         self._left_for_others = 0
         self._has_children = False
@@ -39,6 +41,19 @@ class _Waits:
 
     def end_turn(self) -> None:
         self._left_for_others = 0
+        self.held = []
+
+    @property
+    def is_late(self) -> bool:
+        return self.counted > self._limit
+
+    def skip(self, seconds: float) -> None:
+        """Let them pass, as time that the skill took."""
+        if seconds > 0:
+            seconds += 1e-6  # or a rounded sum might fall short of what is waited for
+            self._move_clock(seconds)
+            self.counted += seconds
+            self.skipped += seconds
 
     def note_blocked(self, caller: threading.Thread) -> None:
         """The main thread may be waiting for the caller, and do the retrying itself."""
@@ -46,13 +61,14 @@ class _Waits:
 
     def take_over(self, move_clock: Callable[[float], None]) -> None:
         really_sleep, monotonic, perf_counter = time.sleep, time.monotonic, time.perf_counter
+        self._move_clock = move_clock
 
         def real_part(seconds: float, *, is_blocking: bool) -> float:
             is_skipped = seconds > 0 and self._skips(seconds, is_blocking)
             # When another thread wakes is a matter of chance.
             if threading.current_thread() is threading.main_thread():
                 move_clock(seconds if is_blocking or is_skipped else 0)
-                self._skipped += seconds if is_skipped else 0
+                self.skipped += seconds if is_skipped else 0
             return 0 if is_skipped else seconds
 
         def sleep(seconds: float) -> None:
@@ -73,8 +89,8 @@ class _Waits:
 
         vars(time).update(
             sleep=Builtin(sleep),
-            monotonic=Builtin(lambda: monotonic() + self._skipped),
-            perf_counter=Builtin(lambda: perf_counter() + self._skipped),
+            monotonic=Builtin(lambda: monotonic() + self.skipped),
+            perf_counter=Builtin(lambda: perf_counter() + self.skipped),
         )
         replace("asyncio", "sleep", for_asyncio)
         replace("subprocess", "Popen.__init__", noting_children)
@@ -89,11 +105,11 @@ class _Waits:
             return is_retry and self._left_for_others >= 0
         if is_retry:
             self._retrying += seconds
-        elif is_blocking and self._is_alone():
+        elif is_blocking and (self.held or self._is_alone()):
             self.counted += seconds
         else:
             return False
-        if self.counted > self._limit or self._retrying > _LONGEST_RETRYING:
+        if self.is_late or self._retrying > _LONGEST_RETRYING:
             raise OutOfTime
         return True
 

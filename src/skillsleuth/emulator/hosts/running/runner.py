@@ -27,7 +27,7 @@ from skillsleuth.emulator.hosts.workspace import Workspace
 from skillsleuth.files.json_shapes import as_object
 from skillsleuth.model import limits
 from skillsleuth.model.scenario import DEFAULT_CLOCK
-from skillsleuth.model.turn import LEFT_OUT, Fault, FaultCause, FaultKind, Location
+from skillsleuth.model.turn import LATE_REPLY, LEFT_OUT, Fault, FaultCause, FaultKind, Location
 
 # Node never frees a reloaded ES module.
 _RELOADS_A_PROCESS = 400
@@ -159,6 +159,7 @@ class Runner:
         if not self._is_loading:
             process.send({**message, "seconds": seconds})
         self._is_loading = False
+        was_delayed = False
         for _ in range(limits.MAX_CALLS_A_TURN):
             match process.receive(started + seconds):
                 case {"type": "done", "body": str() | None as body, "drew": bool(drew)} as done:
@@ -166,14 +167,20 @@ class Runner:
                         witness.notes[name] = own_frame(stack_in(as_object(note)), workspace)
                     self._ran = self._reader.ran_in(done)
                     took = time.monotonic() - started + skipped_in(done)
-                    if took > seconds:
+                    if took > seconds and was_delayed:  # its hosts let such a turn end in order
+                        late = f"was still waiting for a web service after {seconds:g} s"
+                        witness.see(Failure(Fault(FaultKind.TIMEOUT, LATE_REPLY, late)))
+                        body, took = None, seconds
+                    elif took > seconds:
                         raise ProcessLostError("timeout", "did not answer in time")
                     log = without_scratch(process.take_log(), workspace)
                     return BackendResponse(body, log, seconds=took, drew_random=drew, ran=self._ran)
                 case {"type": "http", "id": call} as sent:
                     serving = time.monotonic()
-                    heeded = workspace.excuses.is_heeded(own_frame(stack_in(sent), workspace))
-                    reply = reply_to(request_in(sent, heeded), witness.callbacks)
+                    at = own_frame(stack_in(sent), workspace)
+                    request = workspace.excuses.as_used(request_in(sent), at)
+                    reply = reply_to(request, witness.callbacks)
+                    was_delayed |= bool(reply.get("delay"))
                     process.send({"type": "reply", "id": call} | reply)
                     started += time.monotonic() - serving  # our time is not the skill's
                 case {"type": "leaving"} as last_words:

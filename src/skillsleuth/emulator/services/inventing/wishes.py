@@ -12,6 +12,7 @@ class Wishes:
     variant: int = 0
     is_empty: bool = False  # its lists have no items, and its counts are 0
     extra: str = ""
+    in_sentences: bool = False  # `extra` goes only in prose, and not in a name or a title
 
 
 @dataclass(frozen=True, slots=True)

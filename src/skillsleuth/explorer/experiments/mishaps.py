@@ -1,0 +1,77 @@
+"""Says again what made the skill call its back end, while that misbehaves."""
+
+import re
+from collections.abc import Iterator
+
+from skillsleuth.explorer.navigator import Navigator
+from skillsleuth.explorer.tree import Node
+from skillsleuth.model.action import twisted
+from skillsleuth.model.recording import Purpose
+from skillsleuth.model.turn import ServiceCall, Turn
+from skillsleuth.model.twist import Mishap
+
+_MOST_TURNS = 300
+_MOST_FOR_ONE_REQUEST = 3  # its addresses may differ only by what the user said
+_MOST_FOR_ONE_CALL = 6  # an interceptor makes the same one for every intent
+_FAILURES = (Mishap.DOWN, Mishap.THROTTLED, Mishap.EMPTY, Mishap.SLOW)
+
+
+class Mishaps:
+    """Each is tried on a new user and newly loaded code, where no cache can hide the call."""
+
+    def __init__(self, navigator: Navigator) -> None:
+        self._navigator = navigator
+        self._looked_at = 0
+        self._turns_left = _MOST_TURNS
+        self._tried: set[tuple[str, tuple[str, ...]]] = set()
+
+    def trials(self) -> Iterator[object]:
+        nodes = self._navigator.tree.nodes
+        new, self._looked_at = nodes[self._looked_at :], len(nodes)
+        for node in sorted(filter(_is_worth_it, new), key=lambda node: node.depth):
+            asked, calls = node.turn.intent or "", _calls(node.turn)
+            if self._is_new(asked, calls) and node.depth * len(Mishap) <= self._turns_left:
+                self._tried.add((asked, calls))
+                yield from self._try_all(node)
+
+    def _is_new(self, asked: str, calls: tuple[str, ...]) -> bool:
+        return (
+            (asked, calls) not in self._tried
+            and sum(each == asked for each, _ in self._tried) < _MOST_FOR_ONE_REQUEST
+            and sum(each == calls for _, each in self._tried) < _MOST_FOR_ONE_CALL
+        )
+
+    def _try_all(self, node: Node) -> Iterator[object]:
+        for mishap in _FAILURES:
+            yield self._try(node, mishap)
+        yield (turn := self._try(node, Mishap.AMPERSAND))
+        if turn and (turn.parts != node.turn.parts or turn.has_failed):  # the text gets through
+            yield self._try(node, Mishap.MARKDOWN)
+            yield self._try(node, Mishap.LONG)
+
+    def _try(self, node: Node, mishap: Mishap) -> Turn | None:
+        assert node.parent is not None
+        self._turns_left -= node.depth
+        if self._navigator.replay(node.parent) is None:
+            return None
+        return self._navigator.say_here(twisted(node.turn.said, mishap), node.purpose).turn
+
+
+def _is_worth_it(node: Node) -> bool:
+    """Only of a turn that went well can a mishap be shown to be what broke it."""
+    turn = node.seen
+    if not any((call.status or 500) < 300 for call in turn.back_end_calls):
+        return False
+    is_contrived = node.is_staged or node.purpose in (Purpose.BAD_VALUE, Purpose.SILENCE)
+    return not (is_contrived or turn.twists or turn.has_failed)
+
+
+def _calls(turn: Turn) -> tuple[str, ...]:
+    return tuple(sorted({_shape(call, turn) for call in turn.back_end_calls}))
+
+
+def _shape(call: ServiceCall, turn: Turn) -> str:
+    """Its address, without numbers or the words of a slot."""
+    said = {word for value in turn.slots.values() for word in re.findall(r"\w+", value.lower())}
+    words = re.findall(r"[^\W\d_]+", re.sub(r"%\w\w", " ", call.target.lower()))
+    return " ".join([call.method, *(word for word in words if word not in said)])
