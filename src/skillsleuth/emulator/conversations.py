@@ -43,7 +43,9 @@ def heard(exchange: Exchange, matches: Sequence[IntentMatch]) -> IntentMatch | N
 def answers_itself(exchange: Exchange, name: str) -> bool:
     """Whether Conversations answers this request. If we cannot, the skill is asked in its place."""
     has_apis = any(intent.api for intent in exchange.deployment.model.intents)
-    if has_apis and speak(exchange, _OWN_ANSWERS.get(name, "")):
+    # Who takes a built-in intent that opens the session is not documented.
+    is_known = name == "LaunchRequest" or not exchange.opens_session
+    if has_apis and is_known and speak(exchange, _OWN_ANSWERS.get(name, "")):
         if _OWN_ANSWERS[name].endswith("Bye"):
             exchange.should_end_session = True
             exchange.close_session()
@@ -51,7 +53,7 @@ def answers_itself(exchange: Exchange, name: str) -> bool:
             exchange.should_end_session = False
         return True
     exchange.doubt("a request that Alexa Conversations may keep to itself")
-    exchange.update_session(in_conversations=has_apis and name in _OWN_ANSWERS)
+    exchange.update_session(in_conversations=has_apis and is_known and name in _OWN_ANSWERS)
     return False
 
 

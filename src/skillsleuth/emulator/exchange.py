@@ -55,6 +55,7 @@ class Exchange:
     intent: str | None = None
     slots: dict[str, str] = field(default_factory=dict)
     should_end_session: bool | None = None
+    opens_session: bool = False
     player_events: int = 0
     parts: list[Part] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
@@ -78,10 +79,11 @@ class Exchange:
         self.update_user(session=replace(self.user.session, **changes))
 
     def begin_session(self) -> None:
+        self.opens_session = True
         self.update_user(session=Session(self.user.requests, gap=self.user.loading_gap))
 
     def doubt(self, request: str) -> None:
-        """Alexa might not send this. What the skill says counts, but no failure in this session."""
+        """Alexa might not send this. What the skill says counts, but no fault in this session."""
         self.update_session(doubt=request)
 
     def close_session(self) -> None:
@@ -103,6 +105,7 @@ class Exchange:
                 f if f.cause is FaultCause.MISTAKE else f.after(doubt)
                 for f in self.faults[earlier:]
             )
+            self.faults.append(Fault(FaultKind.UNSUPPORTED, "doubt", doubt, excuse=doubt))
         if name != (self.intent or self._payloads[0].request["type"]):
             self.faults[earlier:] = (replace(f, request=name) for f in self.faults[earlier:])
         return response

@@ -13,7 +13,6 @@ from skillsleuth.emulator.state import Cause, Json, Screen, ScreenEvent, User
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.model import limits
 from skillsleuth.model.action import Gesture, GestureKind
-from skillsleuth.model.turn import Fault, FaultKind
 
 _COMMANDS = "Alexa.Presentation.APL.ExecuteCommands"
 _TEMPLATE = "Display.RenderTemplate"
@@ -87,8 +86,6 @@ def fire(exchange: Exchange, event: ScreenEvent) -> list[Json]:
     assert screen is not None
     if not event.is_sure or screen.is_altered:
         exchange.doubt(_UNSURE)
-    if not event.is_sure:
-        exchange.faults.append(Fault(FaultKind.UNSUPPORTED, "screen", _UNSURE, excuse=_UNSURE))
     left = tuple(e for e in screen.events if e is not event or e.cause is Cause.TOUCH)
     exchange.update_session(
         screen=replace(screen, events=left, is_altered=screen.is_altered or event.alters)
