@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache, reduce
 from typing import assert_never
@@ -20,6 +20,7 @@ from skillsleuth.emulator.twists import apply_twist
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.action import Action, Gesture, Twisted, Wordless, spelled
 from skillsleuth.model.interaction import FALLBACK_INTENT, DialogContext, Intent, IntentMatch
+from skillsleuth.model.records import replace
 from skillsleuth.model.turn import Fault, Part, Source, Turn
 
 TURN_TAKES = timedelta(seconds=5)

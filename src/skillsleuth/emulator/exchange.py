@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from skillsleuth.emulator import blame
@@ -19,6 +19,7 @@ from skillsleuth.language.ssml import Problem
 from skillsleuth.model import limits
 from skillsleuth.model.action import Gesture, spelled, twisted
 from skillsleuth.model.interaction import InteractionModel, Resolver
+from skillsleuth.model.records import replace
 from skillsleuth.model.turn import (
     Fault,
     FaultCause,
@@ -76,7 +77,7 @@ class Exchange:
 
     def update_session(self, **changes: Any) -> None:
         assert self.user.session is not None
-        self.update_user(session=replace(self.user.session, **changes))
+        self.user = replace(self.user, session=replace(self.user.session, **changes))
 
     def begin_session(self) -> None:
         self.opens_session = True
@@ -190,7 +191,7 @@ class Exchange:
         answer = self.deployment.backend.invoke(envelope, seed, user.now, router)
         # The seed moves on only when it is used, so a dialogue can lose a turn that drew nothing
         # and still meet the same random questions.
-        self.user = replace(router.user, seed=seed if answer.drew_random else user.seed)
+        self.user = replace(router.user, seed=seed) if answer.drew_random else router.user
         response = Response.parse(answer.body)
         self.faults += (blame.unless_explained(f, response, router.calls) for f in router.faults)
         services = self.deployment.services

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -20,22 +20,19 @@ from skillsleuth.model.turn import Part, Source
 _QUOTED = 1000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Response:
     """`raw` is the answer as it came: None if there was none, and text if it is not usable JSON."""
 
     raw: Any
     size: int = 0
 
-    @classmethod
-    def parse(cls, body: str | None) -> "Response":
+    @staticmethod
+    def parse(body: str | None) -> "Response":
+        """Most turns get an answer that an earlier one got. They share it, so never change one."""
         if body is None:
-            return cls(None)
-        size = len(body.encode(errors="replace"))
-        if size <= limits.MAX_PARSED_RESPONSE_BYTES:
-            with suppress(InputError):
-                return cls(parse_json(body, "the response"), size)
-        return cls(body[:_QUOTED], size)
+            return Response(None)
+        return (_read if len(body) > limits.ALEXA_RESPONSE_BYTES else _remembered)(body)
 
     @property
     def is_too_large(self) -> bool:
@@ -65,13 +62,21 @@ class Response:
         return [as_object(directive) for directive in as_list(self.body.get("directives"))]
 
     def directive(self, *types: str) -> Json | None:
-        return next((item for item in self.directives if item.get("type") in types), None)
+        for item in self.directives:
+            if item.get("type") in types:
+                return item
+        return None
 
     def parts(self, *, screen: bool) -> Iterator[Part]:
-        parts = self._parts(screen)
-        yield from islice(parts, 2 * limits.MAX_PARTS)
-        if next(parts, None):
-            yield THE_REST
+        if screen not in self._known_parts:
+            parts = self._parts(screen)
+            first = tuple(islice(parts, 2 * limits.MAX_PARTS))
+            self._known_parts[screen] = (*first, THE_REST) if next(parts, None) else first
+        return iter(self._known_parts[screen])
+
+    @cached_property
+    def _known_parts(self) -> dict[bool, tuple[Part, ...]]:
+        return {}
 
     def _parts(self, screen: bool) -> Iterator[Part]:
         reprompt = as_object(self.body.get("reprompt"))
@@ -90,6 +95,17 @@ class Response:
             return None
         types = () if update.get("updateBehavior") == "CLEAR" else as_list(update.get("types"))
         return tuple(map(_slot_type, types))
+
+
+def _read(body: str) -> Response:
+    size = len(body.encode(errors="replace"))
+    if size <= limits.MAX_PARSED_RESPONSE_BYTES:
+        with suppress(InputError):
+            return Response(parse_json(body, "the response"), size)
+    return Response(body[:_QUOTED], size)
+
+
+_remembered = lru_cache(maxsize=256)(_read)
 
 
 def _output_speech(speech: Any, source: Source) -> Iterator[Part]:

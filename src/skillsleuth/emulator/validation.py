@@ -1,6 +1,7 @@
 """The responses that Alexa refuses. Only documented refusals are here."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from skillsleuth.emulator.request_kinds import kind_of
@@ -49,6 +50,20 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
     elif not isinstance(dig(response.raw, "response"), dict):
         start = f"{response.raw!r:.60}"
         yield Problem("not-a-response", f'the answer has no "response" object: {start}')
+    if problem := _content_problem(response):
+        yield problem
+    if response.directives:
+        yield from _dialog(response, request, model)
+
+
+@lru_cache(maxsize=16)
+def _content_problem(response: Response) -> Problem | None:
+    return next(_content_problems(response), None)
+
+
+def _content_problems(response: Response) -> Iterator[Problem]:
+    """Those that do not depend on the request."""
+    body = response.body
     for member, shape in _MEMBERS.items():
         if body.get(member) is not None and not isinstance(body[member], shape):
             expected = "a list" if shape is list else "an object"
@@ -59,7 +74,6 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
         yield from _speech(dig(body, "reprompt.outputSpeech"), "the reprompt")
     yield from _card(as_object(body.get("card")))
     yield from _stream(response)
-    yield from _dialog(response, request, model)
 
 
 def _over_limit(code: str, size: int) -> Iterator[Problem]:

@@ -18,6 +18,7 @@ _TOO_DEEP = f"nested too deeply: the limit is {limits.MAX_NESTING}"
 _FENCE = "remove the ``` lines"
 _UNCLOSED = ("Unterminated string starting at", "the string that begins there is never closed")
 _NO_BREAK_SPACE = "there is a non-breaking space; type an ordinary one"
+_DECODER = json.JSONDecoder(strict=False)
 _HUGE_NUMBER = "a number has thousands of digits"
 
 
@@ -33,7 +34,7 @@ def parse_json(text: str, origin: object, most: int = limits.MAX_JSON_VALUES) ->
     if has_more_values(text, most):
         raise InputError(f"{origin}: too many JSON values: the limit is {most:,}")
     try:
-        data = json.loads(text, strict=False)
+        data = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         fault = _explained(error)
         where = f"line {fault.lineno}, column {fault.colno}"
@@ -69,7 +70,7 @@ def parse_toml(text: str, origin: object) -> dict[str, Any]:
 
 def has_more_values(text: str, most: int) -> bool:
     """Each JSON value costs up to thirty times its size in memory, so they are counted first."""
-    if sum(map(text.count, ",[{")) <= most:
+    if len(text) <= most or sum(map(text.count, ",[{")) <= most:
         return False
     return bool(re.match(f"(?:{_UP_TO_MARK}){{{most + 1}}}+", text, re.DOTALL))
 

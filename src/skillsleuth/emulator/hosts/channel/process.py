@@ -3,21 +3,24 @@
 import contextlib
 import json
 import os
-import selectors
+import select
 import signal
 import socket
+import struct
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from skillsleuth.emulator.hosts.sandbox import with_lifeline
 from skillsleuth.files.structured import parse_json
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
-_SEND_SECONDS = 10
+_SEND_TIMEOUT = struct.pack("ll", 10, 0)  # seconds and microseconds
 _CHUNK = 1 << 16
 _OUT_OF_MEMORY = ("out of memory", "bad_alloc", "MemoryError", "Cannot allocate memory")
 
@@ -53,16 +56,17 @@ class HostProcess:
             os.close(watched)
             os.close(their_output)
         os.set_blocking(self._output, False)
-        self._channel.settimeout(_SEND_SECONDS)
-        self._selector = selectors.DefaultSelector()
-        self._selector.register(self._channel, selectors.EVENT_READ)
-        self._selector.register(self._output, selectors.EVENT_READ)
+        # Python's own timeout would take one more system call for each read and write.
+        self._channel.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, _SEND_TIMEOUT)
+        self._poll = select.poll()
+        for descriptor in (self._channel.fileno(), self._output):
+            self._poll.register(descriptor, select.POLLIN)
         self._received = bytearray()
         self._log = bytearray()
 
     def send(self, message: Mapping[str, Any]) -> None:
         try:
-            self._channel.sendall(json.dumps(message).encode() + b"\n")
+            self._channel.sendall(_encoded(message) + b"\n")
         except OSError as error:
             raise self._ended() from error
 
@@ -79,7 +83,7 @@ class HostProcess:
     def take_log(self) -> str:
         """What has been logged since the last call."""
         with contextlib.suppress(ProcessLostError):
-            while self._read_log():
+            while self._poll.poll(0) and self._read_log():
                 pass
         log = self._log.decode(errors="replace")
         self._log.clear()
@@ -89,7 +93,6 @@ class HostProcess:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
-        self._selector.close()
         self._channel.close()
         os.close(self._lifeline)
         os.close(self._output)
@@ -98,14 +101,14 @@ class HostProcess:
         remaining = deadline - time.monotonic()
         if remaining <= 0:
             raise ProcessLostError("timeout", "did not answer in time")
-        ready = self._selector.select(min(remaining, 0.2))
+        ready = self._poll.poll(1000 * min(remaining, 0.2))
         if not ready and self._process.poll() is not None:
             raise self._ended()
-        for key, _ in ready:
-            if key.fileobj is self._channel:
-                self._read_channel()
-            else:
+        for descriptor, _ in ready:
+            if descriptor == self._output:
                 self._read_log()
+            else:
+                self._read_channel()
 
     def _read_channel(self) -> None:
         try:
@@ -139,3 +142,10 @@ class HostProcess:
             most = limits.SKILL_MEMORY_BYTES >> 20
             return ProcessLostError("memory", f"ran out of memory (limit {most} MB)")
         return ProcessLostError("exit", f"ended its process (status {self._process.returncode})")
+
+
+def _encoded(message: Mapping[str, Any]) -> bytes:
+    try:
+        return to_json(message)  # five times as fast
+    except ValueError:  # half of a surrogate pair, or very deep nesting
+        return json.dumps(message).encode()

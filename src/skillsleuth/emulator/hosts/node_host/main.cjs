@@ -18,6 +18,7 @@ require('./servers.cjs');
 // Work that a handler starts and does not await, such as saving state, belongs to its turn. So a
 // turn ends when Node has nothing left to do, or a little after the answer if that never comes.
 let lingerMs = 500;
+let linger = timers.setRealTimeout(giveUpWaiting, lingerMs).unref();
 let turn = null;
 let handler;
 let lambda;
@@ -27,7 +28,6 @@ class Turn {
   notes = {};
   answered = false;
   held = null;
-  linger = null;
 
   // Lambda holds an answer that `waits` until the event loop is empty, and only then reads it.
   answer(value, waits = false) {
@@ -36,7 +36,7 @@ class Turn {
     if (turn === this) timers.noteAnswer();
     if (waits) this.held = { value };
     else this.read(value);
-    if (turn === this) this.linger = timers.setRealTimeout(giveUpWaiting, lingerMs).unref();
+    if (turn === this) linger.refresh();
   }
 
   read(value) {
@@ -58,8 +58,10 @@ class Turn {
 }
 
 function giveUpWaiting() {
-  if (channel.isAsking()) return void turn.linger.refresh();
+  if (!turn?.answered) return;
+  if (channel.isAsking()) return void linger.refresh();
   lingerMs = Math.max(lingerMs / 4, 5);
+  linger = timers.setRealTimeout(giveUpWaiting, lingerMs).unref();
   finish();
 }
 
@@ -69,12 +71,11 @@ function finish() {
     turn.read(turn.held.value);
     if (timers.endless()) turn.note('endless-timer', timers.endless());
   }
-  const { body, linger } = turn;
+  const { body } = turn;
   const notes = { ...notOnLambda.notes, ...turn.notes };
   turn = null;
-  clearTimeout(linger);
   const waited = timers.endTurn();
-  channel.hold(true);
+  channel.awaitRequest();
   channel.send({ type: 'done', body, notes, waited, drew: determinism.drewRandom(), ...probes.take() });
 }
 
@@ -104,7 +105,6 @@ channel.onRequest((message) => {
   turn = current;
   determinism.reset(message.seed, message.now);
   timers.beginTurn(message);
-  channel.hold(false);
   if (message.type !== 'load') return invoke(handler, message.event, lambda, current);
   return load(message).then(
     () => current.answer(true),
