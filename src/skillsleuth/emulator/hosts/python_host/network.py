@@ -205,9 +205,22 @@ class _PairedSocket(_RealSocket):
         return None
 
 
+def _as_out_of_reach(do_open: Any) -> Any:
+    """urllib has one error for a service that is down, and none for one that hangs up as we do."""
+
+    def opened(*args: Any, **options: Any) -> Any:
+        try:
+            return do_open(*args, **options)
+        except ConnectionResetError as error:
+            raise sys.modules["urllib.error"].URLError(error) from None
+
+    return opened
+
+
 def guard_network(channel: Channel) -> None:
     _PairedSocket.channel = channel
     watch_waits()
+    replace("urllib.request", "AbstractHTTPHandler.do_open", _as_out_of_reach)
     # Older releases of requests prefer pyOpenSSL, whose TLS could not be skipped.
     replace("urllib3.contrib.pyopenssl", "inject_into_urllib3", lambda _: lambda: None)
 
