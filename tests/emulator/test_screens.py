@@ -10,6 +10,8 @@ from skillsleuth.emulator.apl.events import Document
 from skillsleuth.model.action import action_of
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Speaker
+from skillsleuth.transports.guard import Guarded
+from tests.support.guard import BOT, Script
 from tests.support.skills import OPEN, manifest, transport_for, write_skill
 
 SCOPE = {"ordinal": 2, "tales": [{"id": "fox"}, {"id": "owl"}], "none": None, "@gold": "#fc0"}
@@ -166,8 +168,8 @@ def play(tmp_path):
 def test_a_document_stays_to_be_touched_while_the_microphone_is_shut(play):
     fox = button(send("fox"), id="first", item={"type": "Text", "text": "<b>The fox</b>"})
     menu = [render(document(fox, button(send("${elapsedTime}"), id="clock")))]
-    later, stopped, unknown = play(
-        menu, ["go", "<touch: The fox>", "<touch: The fox>"], ["stop"], ["<touch: clock>"]
+    later, stopped, unknown, anew = play(
+        menu, ["go", "<touch: The fox>", "<touch: The fox>"], ["stop"], ["<touch: clock>"], [OPEN]
     )
     opened, spoken, touched, too_late = later
     assert not opened.session_ended
@@ -183,8 +185,15 @@ def test_a_document_stays_to_be_touched_while_the_microphone_is_shut(play):
     }
     assert too_late.speaker is Speaker.PLATFORM
     assert stopped[-1].session_ended
+    assert anew[-1].speech == opened.speech
     assert unknown[-1].threw
     assert all(fault.excuse for fault in unknown[-1].faults)
+
+
+def test_a_touch_is_held_back_from_a_live_skill():
+    live = Script()
+    turn = Guarded(live, BOT).open(SCREEN).say(action_of("<touch: Order now>"))
+    assert (turn.said, live.heard) == ("<not said: <touch: Order now>>", [])
 
 
 def test_nothing_can_be_touched_unless_the_manifest_lists_the_interface(play):

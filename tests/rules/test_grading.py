@@ -8,6 +8,7 @@ from skillsleuth.model.turn import (
     Fault,
     FaultKind,
     Location,
+    Payload,
     Service,
     ServiceCall,
     Source,
@@ -286,7 +287,10 @@ def test_an_attribute_that_every_one_shot_lacks_is_one_finding(judge):
         fault = Fault(FaultKind.EXCEPTION, "KeyError", "'level'", Location("app.py", line))
         return step(None, Purpose.ONE_SHOT, turn(intent=intent, faults=(fault,)))
 
-    (finding,) = judge.judge(tree(throws("Hint", 7), throws("Skip", 30))).findings
+    asked = (Payload({"type": "IntentRequest"}),)
+    works = step(0, Purpose.INTENT, turn("Try red.", intent="Hint", payloads=asked, ends=True))
+    recording = tree(launch(), throws("Hint", 7), throws("Skip", 30), works)
+    (finding,) = only(judge, "skill-error", recording).findings
 
     assert "no session attribute is set" in finding.fix
 

@@ -67,7 +67,7 @@ class Device:
             self._answer_offer(exchange, user.offer, action)
         elif isinstance(action, Gesture):
             _make_gesture(exchange, action)
-        elif user.session:
+        elif user.session and not self._opens_anew(exchange, user.session, action):
             self._hear_in_session(exchange, user.session, action)
         else:
             self._hear_outside_session(exchange, action)
@@ -84,6 +84,15 @@ class Device:
             self._met_mishap = False
             user = replace(snapshot, twists=())
             self.deployment.backend.forget(RequestRouter(self.deployment.services, user))
+
+    def _opens_anew(self, exchange: Exchange, session: Session, words: str) -> bool:
+        """While only the screen keeps a session open, the skill's name begins another."""
+        model = self._model
+        if not (session.screen and session.screen.is_waiting) or session.dialog:
+            return False
+        if is_named := bool(parse_invocation(words, model.invocation_name, model.locale)):
+            exchange.end_session("USER_INITIATED")
+        return is_named
 
     def _hear_outside_session(self, exchange: Exchange, words: str) -> None:
         model = self._model

@@ -56,6 +56,7 @@ class Screen:
     document: Json | None = None
     events: tuple[ScreenEvent, ...] = ()
     is_altered: bool = False
+    is_waiting: bool = False  # the microphone is shut
 
 
 @dataclass(frozen=True, slots=True)

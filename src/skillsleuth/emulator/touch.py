@@ -61,6 +61,8 @@ def show(exchange: Exchange, response: Response) -> None:
             and commands.get("token") == screen.token != ""
         ):
             screen = _executed(screen, commands)
+    if screen and screen.is_waiting != (response.should_end_session is None):
+        screen = replace(screen, is_waiting=not screen.is_waiting)
     if screen is not session.screen:
         exchange.update_session(screen=screen)
 

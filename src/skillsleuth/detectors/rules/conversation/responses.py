@@ -89,9 +89,13 @@ def _diagnose(case: Case, step: Step, fault: Fault) -> tuple[str, str, str]:
     if fault.request or step.purpose is Purpose.GESTURE:
         return f"{throws}.", "", cause
     message = f"{throws}{unusual_request(step, is_opening=is_opening)}."
-    if is_opening and not has_unlisted_value(step):
+    if step.parent is None and step.turn.intent and not has_unlisted_value(step):
         # The same thing is missing for every intent that skips the launch, on whichever line.
-        return message, advice("one_shot"), f"{fault.code} {fault.message}"
+        return (
+            message,
+            advice("one_shot" if is_opening else "unset_value"),
+            f"{fault.code} {fault.message}",
+        )
     return message, "" if step.turn.is_chat else advice("unset_value"), cause
 
 
