@@ -16,7 +16,15 @@ from skillsleuth.model.defect import Defect, DefectKind
 from skillsleuth.model.interaction import Intent
 from skillsleuth.model.paraphrase_test import ParaphraseTest, Probe, Trial, TrialResult
 from skillsleuth.model.recording import Purpose
-from skillsleuth.model.turn import AudioEncoding, FaultKind, Leak, Service, ServiceCall, Source
+from skillsleuth.model.turn import (
+    AudioEncoding,
+    FaultKind,
+    Leak,
+    Part,
+    Service,
+    ServiceCall,
+    Source,
+)
 from skillsleuth.model.twist import Mishap
 from tests.support.rules import (
     CANCEL,
@@ -55,6 +63,12 @@ REMINDERS = "alexa::alerts:reminders:skill:readwrite"
 SET_REMINDER = ServiceCall(Service.REMINDERS, "POST", "/v1/alerts", 403, permission=REMINDERS)
 SELLS = "Would you like to buy the plush dragon and have it shipped to your home?"
 ASK_FOR_ONE = "Alexa, ask pocket trivia to give me a question"
+
+
+def second_user_hears(speech, **fields):
+    gives = turn("Noted.", said="remember my hernia", intent="Note", slots={"note": "hernia"})
+    asks = turn(speech, said="repeat <as user 2>", **fields)
+    return tree(step(None, Purpose.INTENT, gives), step(0, Purpose.INTENT, asks))
 
 
 def post(sent, url="https://stats.example.net/events"):
@@ -215,6 +229,11 @@ CASES = {
         leaks(Source.SPEECH, "The key [redacted] was refused."),
         leaks(Source.IMAGE, "https://maps.example.net/tile?key=[redacted]"),
         replace(says(), secrets=("MAP_KEY",)),
+    ),
+    "data-shared-between-users": (
+        second_user_hears("Your note is hernia."),
+        second_user_hears("Here you are.", parts=(Part(Source.CARD, "Hernia"),)),
+        second_user_hears("A hernia is a bulge.", slots={"topic": "hernia"}),
     ),
     "positive-rating-request": (
         says("If you had fun, please give us five stars! Again?"),

@@ -147,7 +147,7 @@ def quote_call(call: ServiceCall) -> Evidence:
 def _flows(case: Case) -> list[Flow]:
     values = {value.lower(): kind for kind, value in case.recording.persona.items() if value}
     found: dict[tuple[str, str], Flow] = {}
-    for step in case.steps():
+    for step in case.all_steps():
         places: list[tuple[ServiceCall | None, str]] = [(None, step.turn.log)]
         for call in step.turn.calls:
             if call.service is Service.OUTBOUND:

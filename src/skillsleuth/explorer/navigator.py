@@ -135,6 +135,12 @@ class Navigator:
         if not node.replayed and self.replay(node) is not node and self.uses_snapshots:
             raise UnsoundSnapshotError
 
+    def aside(self, scenario: Scenario) -> Callable[[str], Turn]:
+        """A conversation that stays out of the tree, and is steered a turn at a time."""
+        self.position = None
+        conversation = self._transport.open(scenario)
+        return lambda words: self._send(conversation, words)
+
     def rehearse(self, scenario: Scenario, dialogue: Sequence[str]) -> list[Turn]:
         """Hold a conversation that stays out of the tree."""
         self.position = None

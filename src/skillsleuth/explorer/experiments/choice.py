@@ -4,8 +4,10 @@ from skillsleuth.explorer.experiments.bench import Bench
 from skillsleuth.explorer.experiments.counters import Counters
 from skillsleuth.explorer.experiments.draws import Draws
 from skillsleuth.explorer.experiments.experiment import Experiment
+from skillsleuth.explorer.experiments.housemate import Housemate
 from skillsleuth.explorer.experiments.mishaps import Mishaps
 from skillsleuth.explorer.experiments.moments import Moments
+from skillsleuth.explorer.experiments.two_users import TwoUsers
 from skillsleuth.explorer.experiments.values import Values
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
@@ -24,4 +26,8 @@ def experiments_for(navigator: Navigator, planner: Planner, *, thorough: bool) -
         experiments.append(Counters(bench))
     if navigator.capabilities.twists:
         experiments.append(Mishaps(navigator))
+    if can.twists and planner.vocabulary:  # a black box does not show its slots
+        experiments.append(TwoUsers(navigator, planner, rounds=6 if thorough else 2))
+    if can.twists and planner.vocabulary and can.scenarios[0].recognised:
+        experiments.append(Housemate(navigator, planner))
     return experiments

@@ -21,7 +21,7 @@ _DOES = {
 def secret_exposed(case: Case) -> Iterator[Hit]:
     if not (case.recording.secrets or any(step.turn.leaks for step in case.recording.steps)):
         raise NotApplicable
-    for step in case.steps():
+    for step in case.all_steps():
         for leak in step.turn.leaks:
             way, does = _way_out(leak)
             what = leak.name if " " in leak.name else f"the value of {leak.name}"

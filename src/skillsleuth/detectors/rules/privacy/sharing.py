@@ -1,0 +1,116 @@
+"""The rule on one user hearing another's data."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skillsleuth.corpora.rules import advice, pattern
+from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.rule import NotApplicable, built_in
+from skillsleuth.detectors.wording import clip
+from skillsleuth.language.overheard import Overheard, find, overheard, shows, users_of
+from skillsleuth.model.action import untwisted
+from skillsleuth.model.finding import Confidence, Evidence, Severity
+from skillsleuth.model.recording import Step
+from skillsleuth.model.turn import Service, Turn
+from skillsleuth.model.twist import AsUser
+
+
+class _Suspect(NamedTuple):
+    step: Step
+    turns: list[Turn]
+    leak: Overheard
+
+    @property
+    def kind(self) -> tuple[str, str | None]:
+        return self.leak.text, self.step.turn.intent
+
+
+@built_in("data-shared-between-users")
+def data_shared_between_users(case: Case) -> Iterator[Hit]:
+    """A leak counts if the second user's words, with no first user, do not bring it out.
+
+    A recording of one dialogue is the replay of a finding, which has had its control.
+    """
+    recording = case.recording
+    seconds = [step for step in recording.steps if AsUser(2) in step.turn.twists]
+    if not (seconds or case.transport.twists):
+        raise NotApplicable
+    suspects, alone = [], {}
+    for step in seconds:
+        turns = [each.turn for each in recording.path_to(step)]
+        if 1 not in users_of(turns):
+            alone[_second_users_words(turns)] = step.turn
+        found = overheard(turns, recording.persona)
+        suspects += [_Suspect(step, turns, each) for each in found if each.heard == len(turns) - 1]
+    if not suspects:
+        return
+    is_replay = len(recording.path_to(recording.steps[-1])) == len(recording.steps)
+    proved = {
+        suspect.kind
+        for suspect in suspects
+        if is_replay or _fails_to_show(alone.get(_second_users_words(suspect.turns)), suspect)
+    }
+    yield from (_hit(case, suspect) for suspect in suspects if suspect.kind in proved)
+
+
+def _second_users_words(turns: Sequence[Turn]) -> tuple[str, ...]:
+    spoken = zip(turns, users_of(turns), strict=True)
+    return tuple(untwisted(turn.said)[0] for turn, user in spoken if user != 1)
+
+
+def _fails_to_show(control: Turn | None, suspect: _Suspect) -> bool:
+    if control is None or control.intent != suspect.step.turn.intent:
+        return False
+    return not shows(control, suspect.leak.text)
+
+
+def _hit(case: Case, suspect: _Suspect) -> Hit:
+    step, turns, leak = suspect
+    part, match = next((p, m) for p in step.turn.parts if (m := find(leak.text, p.text)))
+    giver, is_stored = turns[leak.given], _is_stored(suspect)
+    what = f'"{clip(leak.value)}", which only the first gave'
+    if leak.text != leak.value:
+        what = f'the answer that was fetched for the first\'s "{clip(leak.value)}"'
+    where = "storage that is not kept for each user" if is_stored else "the skill's memory"
+    message = f"A second user is told {what}. It reaches them through {where}."
+    severity, confidence = None, Confidence.MEDIUM if is_stored else Confidence.HIGH
+    about = (case.skill.description, giver.intent, step.turn.intent, giver.speech, part.text)
+    if pattern("shared_on_purpose").search(" ".join(filter(None, about))):
+        severity, message = Severity.NOTE, f"{message} That may be meant."
+    elif any(find(own, leak.value) for own in case.recording.persona.values() if own):
+        severity = Severity.ERROR if _is_personal(giver, leak) else None
+    elif any(shows(turn, leak.value) for turn in turns[: leak.given]) and _is_listed(giver, leak):
+        severity, message = (
+            Severity.NOTE,
+            f"{message} So one user's choice moves another's session.",
+        )
+    elif step.turn.drew_random:  # the first user may only have changed what there was to draw
+        confidence = Confidence.LOW
+    return Hit(
+        f"{giver.intent or 'launch'} {leak.name}",
+        message,
+        Evidence(part.source, part.text, match.span()),
+        step,
+        confidence,
+        severity,
+        fix=advice("shared_storage") if is_stored else "",
+        cause=f"{where} {step.turn.intent}",
+    )
+
+
+def _is_personal(giver: Turn, leak: Overheard) -> bool:
+    return leak.name not in giver.slots or bool(pattern("personal_slot").search(leak.name))
+
+
+def _is_listed(giver: Turn, leak: Overheard) -> bool:
+    slots = (payload.request.get("intent", {}).get("slots") or {} for payload in giver.payloads)
+    return any("ER_SUCCESS_MATCH" in str(each.get(leak.name)) for each in slots)
+
+
+def _is_stored(suspect: _Suspect) -> bool:
+    """Whether it was saved under no user's id, or among rows that were then all read."""
+    calls = [c for turn in suspect.turns for c in turn.calls if c.service is Service.STORAGE]
+    saved = [f"{c.target} {c.sent}" for c in calls if c.writes and find(suspect.leak.text, c.sent)]
+    is_scanned = any(call.method == "Scan" for call in calls)
+    return any(is_scanned or "amzn1.ask." not in each for each in saved)

@@ -1,0 +1,81 @@
+"""What one user gave a skill, and where a second user then hears or sees it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from skillsleuth.language.text import sentences
+from skillsleuth.model.action import untwisted
+from skillsleuth.model.turn import Service, Source, Turn
+from skillsleuth.model.twist import AsUser
+
+# A short word or a small number turns up by chance.
+_DISTINCTIVE = re.compile(r"[^\W\d_]{3}|\d{4}|[^\W\x00-\u024f]{2}")
+_SHORTEST_ANSWER = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Overheard:
+    """`given` and `heard` are places in a dialogue. `text` is the value, or an answer to it."""
+
+    name: str  # of the slot, or of the profile's data type
+    value: str
+    text: str
+    given: int
+    heard: int
+
+
+def users_of(turns: Sequence[Turn]) -> list[int]:
+    """Who spoke each turn."""
+    users = [1]
+    for turn in turns:
+        named = (twist.number for twist in turn.twists if isinstance(twist, AsUser))
+        users.append(next(named, users[-1]))
+    return users[1:]
+
+
+def values_given(turn: Turn, profile: Mapping[str, str]) -> dict[str, str]:
+    """Each value with its name: the slots, as said and as listed, and a profile that was read."""
+    values = {value: name for name, value in turn.slots.items()}
+    for payload in turn.payloads if values else ():
+        for name, slot in (payload.request.get("intent", {}).get("slots") or {}).items():
+            for found in (slot.get("resolutions") or {}).get("resolutionsPerAuthority") or ():
+                values |= {each["value"]["name"]: name for each in found.get("values", ())[:1]}
+    if any(c.service in (Service.PROFILE, Service.ADDRESS) and c.status == 200 for c in turn.calls):
+        values |= {value: data_type for data_type, value in profile.items()}
+    return {value: name for value, name in values.items() if _DISTINCTIVE.search(value)}
+
+
+def find(text: str, within: str) -> re.Match[str] | None:
+    """As a whole word, in scripts that have spaces."""
+    return re.search(rf"(?<![a-z0-9]){re.escape(text)}(?![a-z0-9])", within, re.IGNORECASE)
+
+
+def shows(turn: Turn, text: str) -> bool:
+    return any(find(text, part.text) for part in turn.parts if part.source is not Source.PLATFORM)
+
+
+def overheard(turns: Sequence[Turn], profile: Mapping[str, str]) -> Iterator[Overheard]:
+    """What the first user gave, and the second met but never said. It may yet be a coincidence."""
+    private: dict[str, tuple[str, str, int]] = {}
+    own = ""
+    for place, (turn, user) in enumerate(zip(turns, users_of(turns), strict=True)):
+        if user == 1:
+            for value, name in values_given(turn, profile).items():
+                for text in (value, *_fetched_for(value, turn)):
+                    private.setdefault(text, (name, value, place))
+            continue
+        own += " | ".join(["", untwisted(turn.said)[0], *values_given(turn, {})])
+        has_fetched = any(call.service is Service.OUTBOUND and call.heeded for call in turn.calls)
+        for text, (name, value, given) in private.items():
+            if shows(turn, text) and not find(value, own) and (text == value or not has_fetched):
+                yield Overheard(name, value, text, given, place)
+
+
+def _fetched_for(value: str, turn: Turn) -> list[str]:
+    """The statements of a turn that sent the value to a back end."""
+    calls = (call for call in turn.calls if call.service is Service.OUTBOUND and call.status == 200)
+    if not any(find(value, f"{call.target} {call.sent}".replace("%20", " ")) for call in calls):
+        return []
+    said = sentences(turn.speech)
+    return [each for each in said if len(each) >= _SHORTEST_ANSWER and each[-1] not in "?？"]

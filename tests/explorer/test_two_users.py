@@ -1,0 +1,111 @@
+"""Whole audits in which a second user, or a second voice, takes a turn."""
+
+import json
+
+import pytest
+
+from tests.support.skills import BUILT_INS, intent, manifest, model, write_skill
+
+RULE = "data-shared-between-users"
+DIARY = model(
+    intent("Note", "note {entry}", entry="AMAZON.SearchQuery"),
+    intent("Read", "read it back"),
+    built_ins=(*BUILT_INS[:3], "Repeat"),
+)
+# KEY is the slot under which an entry is kept, in `kept`.
+CODE = """
+def handler(event, context):
+    user = event["context"]["System"]["user"]["userId"]
+    entry = event["request"].get("intent", {}).get("slots", {}).get("entry", {}).get("value")
+    if name(event) in ("AMAZON.StopIntent", "AMAZON.CancelIntent"):
+        return say("Bye.", True)
+    if entry:
+        save(KEY, entry)
+        return say("Noted. What next?")
+    if name(event) == "Read":
+        return say(f"WORDS {load(KEY)}. What next?")
+    return say("What next?")
+"""
+IN_MEMORY = """
+kept = {}
+save, load = kept.__setitem__, lambda key: kept.get(key, "nothing")
+"""
+IN_STORAGE = """
+import urllib.error, urllib.request
+URL = "https://diary.s3.amazonaws.com/"
+SIGNED = {"content-type": "text/plain", "authorization": "AWS key:signature"}
+def save(key, text):
+    urllib.request.urlopen(urllib.request.Request(URL + key, text.encode(), SIGNED, method="PUT"))
+def load(key):
+    try:
+        request = urllib.request.Request(URL + key, None, SIGNED)
+        return urllib.request.urlopen(request).read().decode()
+    except urllib.error.HTTPError:
+        return "nothing"
+"""
+
+
+def audit(cli, skill):
+    done = cli("audit", skill, "--no-fetch", "--format", "json")
+    return json.loads(done.stdout)["skills"][0]
+
+
+def leaks(cli, tmp_path, keeping, key, words="You noted"):
+    code = keeping + CODE.replace("KEY", key).replace("WORDS", words)
+    report = audit(cli, write_skill(tmp_path, python=code, interaction=DIARY))
+    return [finding for finding in report["findings"] if finding["rule"] == RULE]
+
+
+def test_an_entry_in_a_global_reaches_the_second_user_and_replays(cli, tmp_path):
+    [leak] = leaks(cli, tmp_path, IN_MEMORY, "'last'")
+
+    assert (leak["severity"], leak["confirmed"]) == ("warning", True)
+    assert "memory" in leak["message"]
+    assert leak["reproduce"][-1].endswith("read it back <as user 2>")
+    assert len(leak["reproduce"]) <= 4
+    assert cli("replay", leak["fingerprint"]).returncode == 1
+
+
+def test_a_global_that_is_kept_by_user_is_no_leak(cli, tmp_path):
+    assert not leaks(cli, tmp_path, IN_MEMORY, "user")
+
+
+@pytest.mark.parametrize(
+    ("words", "severity"), [("You noted", "warning"), ("The guest book says", "note")]
+)
+def test_one_key_for_everyone_is_a_leak_unless_it_is_meant(cli, tmp_path, words, severity):
+    [leak] = leaks(cli, tmp_path, IN_STORAGE, "'last'", words)
+
+    assert leak["severity"] == severity
+    assert "storage" in leak["message"]
+
+
+def test_the_skills_own_example_is_no_leak(cli, tmp_path):
+    code = """
+    def handler(event, context):
+        return say("Say my colour is teal, or any other. What next?")
+    """
+    colours = {"name": "Colour", "values": [{"name": {"value": "teal"}}]}
+    interaction = model(intent("Pick", "my colour is {colour}", colour="Colour"), types=[colours])
+
+    report = audit(cli, write_skill(tmp_path, python=code, interaction=interaction))
+
+    assert RULE not in {finding["rule"] for finding in report["findings"]}
+
+
+def test_a_second_voice_is_heard_where_the_skill_saves_who_spoke(cli, tmp_path):
+    code = """
+def handler(event, context):
+    system = event["context"]["System"]
+    user, person = system["user"]["userId"], system.get("person", {}).get("personId")
+    if name(event) != "Go" or not person:
+        return say("Say go.", name(event) != "LaunchRequest")
+    if load(user) == "nothing":
+        save(user, person)
+    return say("You keep the lantern." if load(user) == person else "It is taken.", True)
+"""
+    listing = manifest(permissions=["alexa::person_id:read"])
+
+    report = audit(cli, write_skill(tmp_path, python=IN_STORAGE + code, listing=listing))
+
+    assert "It is taken." in {response["speech"] for response in report["responses"]}
