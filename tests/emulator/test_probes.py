@@ -8,6 +8,7 @@ import pytest
 
 from skillsleuth.model.scenario import Scenario
 from tests.support.skills import OPEN, transport_for, write_skill
+from tests.support.versions import declaring
 
 NODE = """\
     const words = require('./words.js');
@@ -75,6 +76,19 @@ def test_each_turn_tells_what_it_ran(tmp_path, files):
     assert labels(skill, trace, missed) == {"never"}
     assert [trace.marks[place].is_statement for place in missed].count(False) == 1
     assert trace.reached - turns[0].ran - turns[1].ran, "what ran as it loaded"
+
+
+@pytest.mark.node
+@pytest.mark.parametrize("runtime", ["nodejs14.x", "nodejs22.x", "nodejs24.x"])
+def test_each_node_has_its_own_way_to_load_modules(tmp_path, runtime):
+    files = MODULES | declaring(runtime)
+    files["lambda/index.js"] = "import { word } from './old.cjs';\n" + textwrap.dedent(
+        files["lambda/index.js"]
+    ).replace("'Hello'", "word()")
+    files["lambda/old.cjs"] = "exports.word = () =>\n  typeof require.cache; // old"
+    skill = write_skill(tmp_path, files=files)
+    [turn], trace = traced(skill, OPEN)
+    assert (turn.speech, labels(skill, trace, turn.ran)) == ("object", {"opened", "old"})
 
 
 def lines_of(trace):

@@ -128,5 +128,6 @@ for (const [output, source] of Object.entries(job.outputs)) {
   if (!made.has(output) && isInside(job.project, output)) forward(output, runnable(source));
 }
 result.entry = runnable(job.outputs[job.entry] ?? job.entry);
-result.made = Object.fromEntries([...built].map(([file, { output }]) => [shown(file), shown(output)]));
+result.made = {};
+for (const [file, { output }] of built) result.made[shown(file)] = shown(output);
 fs.writeFileSync(1, JSON.stringify(result));

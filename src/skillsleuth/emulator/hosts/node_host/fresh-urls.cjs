@@ -29,7 +29,7 @@ function asMain(loaded, url) {
 function amended(loaded, url) {
   if (loaded.format !== 'module' || !url.startsWith('file:')) return loaded;
   const texts = textsOf(fileURLToPath(url));
-  return asMain(texts && fits(texts, loaded.source) ? { ...loaded, source: texts.probed } : loaded, url);
+  return asMain(fits(texts, loaded.source) ? { ...loaded, source: texts.probed } : loaded, url);
 }
 
 module.exports = { inLayers, freshened, amended };

@@ -11,6 +11,7 @@ const databases = require('./databases.cjs');
 const dataFiles = require('./data-files.cjs');
 const errors = require('./errors.cjs');
 const urls = require('./fresh-urls.cjs');
+const reads = require('./module-reads.cjs');
 const { afterLoading } = require('./packages.cjs');
 const servers = require('./servers.cjs');
 const { setRealTimeout } = require('./timers.cjs');
@@ -52,8 +53,11 @@ function hookImports() {
     return;
   }
   Module.registerHooks({
-    resolve: (name, context, next) => urls.freshened(next(urls.inLayers(name), context), context),
-    load: (url, context, next) => urls.amended(next(url, context), url),
+    resolve: (name, context, next) =>
+      reads.expect(urls.freshened(next(urls.inLayers(name), context), context)),
+    ...((isProgram || !reads.areAmended) && {
+      load: (url, context, next) => urls.amended(next(url, context), url),
+    }),
   });
 }
 

@@ -9,9 +9,7 @@ const known = new Map();
 
 function read(name) {
   const place = `${project}/../probed/${name}.probed`;
-  if (!existsSync(place)) return null;
-  const [plain, probed] = parse(readFileSync(place, 'utf8'));
-  return { name, plain, probed };
+  return existsSync(place) ? { name, ...parse(readFileSync(place, 'utf8')) } : null;
 }
 
 exports.textsOf = (file) => {
@@ -21,4 +19,5 @@ exports.textsOf = (file) => {
 };
 
 // A hook of the skill's, such as Babel's, may have changed what the probes were put into.
-exports.fits = (texts, source) => texts?.plain === String(source).replace(/^\ufeff/, '');
+exports.fits = (texts, source) =>
+  Boolean(texts) && texts.plain === String(source).replace(/^\ufeff/, '');

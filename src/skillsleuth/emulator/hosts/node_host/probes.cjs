@@ -57,6 +57,7 @@ exports.take = () => {
   ran.fill(0);
   if (hasLookedOver) return { ran: numbers.slice(1) };
   hasLookedOver = true;
-  const untouched = Object.keys(require.cache).map(textsOf).filter((texts) => texts?.isSound !== true);
-  return { ran: numbers.slice(1), untouched: untouched.filter(Boolean).map(({ name }) => name) };
+  const loaded = Object.keys(require.cache).map(textsOf);
+  const untouched = loaded.filter((texts) => texts && !texts.isSound).map(({ name }) => name);
+  return { ran: numbers.slice(1), untouched };
 };

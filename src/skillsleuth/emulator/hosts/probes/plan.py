@@ -63,7 +63,10 @@ def plan_for_node(copy: SkillCopy, made: Mapping[str, str], entry: Path) -> Plan
             continue
         target = copy.scratch / "probed" / f"{name}.probed"
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_text(json.dumps([text, script.probed(count).decode()]))
+        probed = script.probed(count).decode()
+        target.write_text(
+            json.dumps({"plain": text, "probed": probed, "isModule": script.is_module})
+        )
         files.append(ProbedFile(name, list(script.marks.values()), is_spare))
         count += len(script.marks)
         has_modules |= script.is_module and not is_spare
