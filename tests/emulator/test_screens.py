@@ -61,7 +61,7 @@ def document(*items, **more):
 
 
 def sent(whole, **data):
-    events = Document(whole, data).events()
+    events = Document({"document": whole, "datasources": data}).events()
     return [(e.name, r["arguments"], e.is_sure) for e in events for r in e.requests]
 
 
@@ -107,11 +107,15 @@ def test_a_value_that_is_set_before_it_is_sent_is_sent_as_set():
     assert sent(document(counter)) == [("more", [5], True)]
 
 
+def test_only_a_component_that_takes_touches_is_touched():
+    assert not sent(document({"type": "Image", "onPress": send("fox")}))
+
+
 def test_no_document_is_too_odd_to_read():
     chance = random.Random(7)
     keys = "type items item data when bind onPress onMount commands arguments listItems value name"
     keys += " primaryAction parameters layouts handleTick gestures components property id Loop"
-    leaves = [None, True, 3, "SendEvent", "Loop", "Select", "SetValue", "AlexaButton", "${data}"]
+    leaves = [None, True, 3, "TouchWrapper", "Loop", "Select", "SetValue", "AlexaButton", "${data}"]
     leaves += ["${payload.a[}", "${index + payload}", "${viewport}", send("${payload}"), "${'${"]
 
     def odd(depth):

@@ -12,6 +12,7 @@ from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.state import Json
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.model.interaction import FALLBACK_INTENT, Api, Intent, IntentMatch
+from skillsleuth.model.turn import Part, Source
 
 DELEGATE = "Dialog.DelegateRequest"
 API_INVOKED = "Dialog.API.Invoked"
@@ -51,6 +52,9 @@ def answers_itself(exchange: Exchange, name: str) -> bool:
             exchange.close_session()
         elif name == "AMAZON.HelpIntent":
             exchange.should_end_session = False
+        return True
+    if has_apis and name == "LaunchRequest":
+        exchange.parts.append(Part(Source.SPEECH))  # a welcome that is not in the project
         return True
     exchange.doubt("a request that Alexa Conversations may keep to itself")
     exchange.update_session(in_conversations=has_apis and is_known and name in _OWN_ANSWERS)

@@ -15,6 +15,7 @@ from skillsleuth.emulator.playback import finish_stream, player_gestures, use_pl
 from skillsleuth.emulator.routing import ask, launch, route_intent, send, send_event
 from skillsleuth.emulator.services.mishaps import mishap_in
 from skillsleuth.emulator.services.request_router import RequestRouter
+from skillsleuth.emulator.skill_events import app_gestures, use_app
 from skillsleuth.emulator.state import Asking, Handover, Json, Session, User
 from skillsleuth.emulator.twists import apply_twist
 from skillsleuth.language.text import spoken_form
@@ -72,7 +73,10 @@ class Device:
         else:
             self._hear_outside_session(exchange, action)
         self.user = exchange.user
-        return exchange.turn([*player_gestures(self.user), *touch.screen_gestures(self.user)])
+        in_app = app_gestures(self.deployment.envelopes.skill, self.user)
+        return exchange.turn(
+            [*player_gestures(self.user), *touch.screen_gestures(self.user), *in_app]
+        )
 
     def snapshot(self) -> object:
         return self.user
@@ -199,6 +203,8 @@ def _make_gesture(exchange: Exchange, gesture: Gesture) -> None:
         use_player(exchange, gesture)
     elif event := touch.screen_gestures(exchange.user).get(gesture):
         send_event(exchange, event)
+    elif gesture in app_gestures(exchange.deployment.envelopes.skill, exchange.user):
+        use_app(exchange)
     else:
         exchange.parts.append(_NOT_ON_OFFER)
 

@@ -10,7 +10,7 @@ from skillsleuth.emulator.backend import Backend
 from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.request_kinds import kind_of
 from skillsleuth.emulator.responses import Response
-from skillsleuth.emulator.screens import is_linked, unlinked
+from skillsleuth.emulator.screens import is_linked, unlinked, visual_context
 from skillsleuth.emulator.services.request_router import RequestRouter, Services
 from skillsleuth.emulator.state import Json, Session, User
 from skillsleuth.emulator.validation import refusal
@@ -182,8 +182,7 @@ class Exchange:
         user = replace(self.user, requests=self.user.requests + 1)
         envelope = self.deployment.envelopes.wrap(request, user)
         if user.session and (screen := user.session.screen) and "session" in envelope:
-            interface = "Display" if screen.document is None else "Alexa.Presentation.APL"
-            envelope["context"][interface] = {"token": screen.token} if screen.token else {}
+            envelope["context"] |= visual_context(screen)
         router = RequestRouter(self.deployment.services, user, request)
         seed = zlib.crc32(f"{user.seed} {self.said}".encode(errors="replace"))
         # The hosts spread evenly the draws of seeds that differ only in these bits.

@@ -16,6 +16,7 @@ class RequestKind:
 
 _IN_SESSION = RequestKind()
 _PLAYBACK = RequestKind(has_session=False, may_speak=False)
+_NEWS = RequestKind(has_session=False, is_answered=False)
 
 REQUEST_KINDS = {
     "LaunchRequest": _IN_SESSION,
@@ -35,7 +36,9 @@ REQUEST_KINDS = {
     "PlaybackController.PauseCommandIssued": _PLAYBACK,
     "PlaybackController.NextCommandIssued": _PLAYBACK,
     "PlaybackController.PreviousCommandIssued": _PLAYBACK,
-    "System.ExceptionEncountered": RequestKind(has_session=False, is_answered=False),
+    "System.ExceptionEncountered": _NEWS,
+    "AlexaSkillEvent.SkillDisabled": _NEWS,
+    "AlexaSkillEvent.SkillEnabled": _NEWS,
 }
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from skillsleuth.emulator.state import Json
+from skillsleuth.emulator.state import Json, Screen
 from skillsleuth.files.json_shapes import as_object, as_text, dig
 from skillsleuth.language import ssml
 from skillsleuth.language.ssml import speech_parts
@@ -62,6 +62,25 @@ def unlinked(directive: Json, skill: Skill) -> Json:
     name = as_text(dig(directive, "document.src")).rpartition("/")[2]
     document = skill.document("display" if directive["type"] == APL else "prompts", name)
     return {**directive, "document": document} if document else directive
+
+
+def visual_context(screen: Screen) -> Json:
+    """What a request says of the screen. Of a document's components it names only the outermost."""
+    if screen.rendering is None:
+        return {"Display": {"token": screen.token}}
+    whole: dict[str, Any] = {
+        "uid": ":1000",
+        "position": "1280x800+0+0:0",
+        "type": "mixed",
+        "tags": {"viewport": {}},
+    }
+    visible = [whole | {"children": [], "entities": []}]
+    state = {
+        "token": screen.token,
+        "version": "APL_WEB_RENDERER",
+        "componentsVisibleOnScreen": visible,
+    }
+    return {"Alexa.Presentation.APL": state}
 
 
 def _shown(node: Any, data: Json, path: str = "", *, is_layout: bool = False) -> Iterator[Part]:

@@ -50,10 +50,10 @@ class ScreenEvent:
 
 @dataclass(frozen=True, slots=True)
 class Screen:
-    """An APL document, or else a Display template."""
+    """`rendering` is the directive of an APL document, and None for a Display template."""
 
     token: str
-    document: Json | None = None
+    rendering: Json | None = None
     events: tuple[ScreenEvent, ...] = ()
     is_altered: bool = False
     is_waiting: bool = False  # the microphone is shut

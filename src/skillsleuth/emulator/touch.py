@@ -104,21 +104,20 @@ def fire(exchange: Exchange, event: ScreenEvent) -> list[Json]:
 @lru_cache(maxsize=32)
 def _rendered(text: str) -> Screen:
     directive = json.loads(text)
-    document = as_object(directive.get("document"))
-    screen = Screen(as_text(directive.get("token")), document)
+    screen = Screen(as_text(directive.get("token")), directive)
     if not _MAY_SEND.search(text):
         return screen
     from skillsleuth.emulator.apl.events import Document
 
-    return _with(screen, Document(document, as_object(directive.get("datasources"))).events())
+    return _with(screen, Document(directive).events())
 
 
 def _executed(screen: Screen, directive: Json) -> Screen:
-    if screen.document is None or not (screen.events or "SendEvent" in str(directive)):
+    if screen.rendering is None or not (screen.events or "SendEvent" in str(directive)):
         return screen
     from skillsleuth.emulator.apl.events import Document
 
-    return _with(screen, [Document(screen.document, {}).executed(directive.get("commands"))])
+    return _with(screen, [Document(screen.rendering).executed(directive.get("commands"))])
 
 
 def _with(screen: Screen, events: list[ScreenEvent]) -> Screen:

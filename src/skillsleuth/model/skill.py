@@ -101,6 +101,7 @@ class Skill:
     unstated: tuple[str, ...] = ()
     published_policy: PrivacyPolicy | None = added_later(None)
     defects: tuple[Defect, ...] = added_later(())  # of its manifest and model
+    events: tuple[str, ...] = added_later(())  # those that its own endpoint subscribes to
     opens_in_conversations: bool = added_later(False)
     documents: tuple[tuple[str, str], ...] = added_later(())  # see `document`
 

@@ -125,7 +125,7 @@ class _Parser:
         while self._peek() in (".", "[", "("):
             sign = self._take()
             if sign == "(":
-                value = _called(value, self._listed(")"))
+                value = _called(value, self._arguments())
             else:
                 value = _member(value, self._until("]") if sign == "[" else _constant(self._take()))
         return value
@@ -135,8 +135,6 @@ class _Parser:
             return self.text(token)
         if token == "(":
             return self._until(")")
-        if token == "[":
-            return self._listed("]")
         if token[0].isdigit():
             return _constant(_number(float(token)))
         if token in _LITERALS:
@@ -145,9 +143,9 @@ class _Parser:
             raise ValueError(self._source)
         return lambda scope: _named(scope, token)
 
-    def _listed(self, closing: str) -> _Value:
+    def _arguments(self) -> _Value:
         items = []
-        while self._peek() != closing:
+        while self._peek() != ")":
             items.append(self._choice())
             if self._peek() == ",":
                 self._take()

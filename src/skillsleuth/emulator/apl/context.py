@@ -12,7 +12,8 @@ from skillsleuth.emulator.apl.binding import (
     is_true,
 )
 from skillsleuth.emulator.state import Json
-from skillsleuth.files.json_shapes import as_list, as_object, as_text
+from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
+from skillsleuth.model.limits import MAX_SCREEN_STEPS
 
 # The screen that envelopes.py describes, and its names in the package alexa-viewport-profiles.
 _PROFILES = (
@@ -31,6 +32,7 @@ _DEVICE: Scope = {
         theme="dark",
     ),
 }
+_MOST_NAMES = 100
 _RESOURCE_KINDS = ("string", "strings", "number", "numbers", "boolean", "booleans")
 
 
@@ -61,7 +63,7 @@ class Context:
 
     def bound(self, node: Json) -> "Context":
         context = self
-        for binding in map(as_object, self.listed(node.get("bind"))):
+        for binding in map(as_object, self.listed(node.get("bind"))[:_MOST_NAMES]):
             value = context.value(binding.get("value"))
             context = context.knowing({as_text(binding.get("name")): value})
         return context
@@ -69,7 +71,7 @@ class Context:
     def given(self, parameters: Any, node: Json) -> "Context":
         """Inside a layout or a command of the document's own, which this node calls."""
         names = {}
-        for parameter in as_list(parameters):
+        for parameter in as_list(parameters)[:_MOST_NAMES]:
             name = parameter_name(parameter)
             names[name] = self.value(node.get(name, as_object(parameter).get("default")))
         return self.knowing(names)
@@ -80,6 +82,8 @@ class Context:
         for each in written if isinstance(written, list) else [written]:
             value = self.value(each)
             items += value if isinstance(value, list) and isinstance(each, str) else [value]
+            if len(items) > MAX_SCREEN_STEPS:
+                break
         return [] if items == [None] else items
 
     def children(self, node: Json) -> list[Json]:
@@ -100,5 +104,7 @@ def top_context(document: Json, data: Json, **names: Any) -> Context:
             )
             values = {f"@{name}": context.value(value) for name, value in named}
             context = context.knowing(values if inside.is_sure else dict.fromkeys(values, UNKNOWN))
-    wanted = map(parameter_name, as_list(as_object(document.get("mainTemplate")).get("parameters")))
-    return context.knowing({n: data if n == "payload" else data.get(n, UNKNOWN) for n in wanted})
+    wanted = list(map(parameter_name, as_list(dig(document, "mainTemplate.parameters"))))
+    # A parameter names one data source, or else stands for them all.
+    whole = data if len(wanted) == 1 else UNKNOWN
+    return context.knowing({n: data if n == "payload" else data.get(n, whole) for n in wanted})

@@ -93,6 +93,7 @@ class Manifest:
             self._body, "apis.custom.dialogManagement.sessionStartDelegationStrategy.target"
         )
         return {
+            "events": self._events(),
             "opens_in_conversations": opener == CONVERSATIONS,
             "name": self._read(str, *listing, "name"),
             "summary": self._read(str, *listing, "summary"),
@@ -108,6 +109,12 @@ class Manifest:
             "terms_url": self._read(str, *links, "termsOfUseUrl"),
             **{name: self._read(bool, _PRIVACY, key) for name, key in _DECLARATIONS.items()},
         }
+
+    def _events(self) -> tuple[str, ...]:
+        events = dig(self._body, "events")
+        is_own = dig(events, "endpoint.uri") == dig(self._body, "apis.custom.endpoint.uri")
+        subscriptions = as_list(dig(events, "subscriptions")) if is_own else ()
+        return tuple(as_text(dig(each, "eventName")) for each in subscriptions)
 
     def _find_body(self, data: Any) -> Any:
         body = next((data[key] for key in _TOP_KEYS if key in as_object(data)), None)

@@ -50,7 +50,9 @@ def skill_error(case: Case) -> Iterator[Hit]:
         evidence = Evidence(Source.CODE, clip(error, 300), location=fault.location)
         message, fix, cause = _diagnose(case, step, fault)
         is_for_device = step.turn.intent in word_list("device_intents")
-        sure = Confidence.LOW if is_for_device else Confidence.HIGH
+        sure = (
+            Confidence.LOW if is_for_device or _is_left_unhandled(step, fault) else Confidence.HIGH
+        )
         severity = None
         if fault.handled and _goes_unnoticed(case, step):
             severity = Severity.WARNING
@@ -58,6 +60,14 @@ def skill_error(case: Case) -> Iterator[Hit]:
         subject = f"{trigger(step, fault)} {fault.code}"
         crash = Crash(str(fault.location), evidence.text) if fault.location else None
         yield Hit(subject, message, evidence, step, sure, severity, fix, cause=cause, crash=crash)
+
+
+def _is_left_unhandled(step: Step, fault: Fault) -> bool:
+    """Whether the fault's request is one that needs no handler, and has none."""
+    asked = trigger(step, fault)
+    own = (each for each in step.turn.faults if each.request == fault.request)
+    is_optional = asked in word_list("optional_requests")
+    return is_optional and any(pattern("no_handler").search(each.message) for each in own)
 
 
 def _goes_unnoticed(case: Case, step: Step) -> bool:
@@ -102,6 +112,8 @@ def _diagnose(case: Case, step: Step, fault: Fault) -> tuple[str, str, str]:
 @built_in("invalid-response")
 def invalid_response(case: Case) -> Iterator[Hit]:
     for step, fault in _own_faults(case, FaultKind.INVALID_RESPONSE):
+        if _is_left_unhandled(step, fault):
+            continue  # the error handler's answer, and skill-error has it
         asked = trigger(step, fault)
         message = f"Alexa would refuse the answer to {asked}: {clip(fault.message).rstrip('.')}."
         markup = next((part.markup for part in step.turn.parts if part.markup), "")

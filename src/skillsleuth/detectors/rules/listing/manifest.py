@@ -24,7 +24,7 @@ def invalid_sample_utterance(case: Case) -> Iterator[Hit]:
     if (model := _model(case)) is None:
         return
     name = words(model.invocation_name)
-    for intent in model.intents:
+    for intent in (each for each in model.intents if not each.api):
         for sample in intent.samples:
             first, *rest = words(sample) or [""]
             # "play <name>" is a natural request inside a game or a player, so only ask and tell.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from skillsleuth.listings.skill_package.conversations.apis import Sketch, Utterances
 from skillsleuth.model.interaction import InteractionModel
@@ -15,7 +16,7 @@ _DECLARED = re.compile(rf"\btype (\w+)[^{{}}]{{0,200}}{{|\baction {_TYPE} (\w+) 
 _ASSIGNED = re.compile(r"\b(\w+) ?= ?(?:utterances|apla|MultiModalResponse)\b[^({]{0,200}[({]")
 _STEP = re.compile(r"\b(?:(\w+) ?= ?)?(?:[\w.]{1,200}\.)?(\w+) ?(?:<[\w.<> ]{1,200}> ?)?[({]")
 _NAMED = re.compile(r"(\w+) ?= ?(.*)")
-_LONGEST_CALL = 20_000
+_LONGEST_CALL, _MOST = 20_000, 2_000
 
 
 def read_acdl(
@@ -44,13 +45,13 @@ class _Reader:
     def declare(self, text: str) -> None:
         namespace = re.search(r"\bnamespace ([\w.]+)", text)
         prefix = f"{namespace[1]}." if namespace else ""
-        for match in _DECLARED.finditer(text):
+        for match in islice(_DECLARED.finditer(text), _MOST):
             inside = _items(text, match.end())
             if match[1]:
                 self._types[match[1]] = " ".join(inside)
             else:
                 self._actions[match[2]] = prefix + match[2], inside
-        for match in _ASSIGNED.finditer(text):
+        for match in islice(_ASSIGNED.finditer(text), _MOST):
             self._values[match[1]] = (
                 prefix + match[1],
                 match[0] + ",".join(_items(text, match.end())),
@@ -61,9 +62,8 @@ class _Reader:
         said: list[tuple[bool, Utterances]] = []
         results: dict[str, str] = {}
         is_branched = False
-        for step in _STEP.finditer(
-            text, max(text.find("dialog "), 0) if "dialog " in text else len(text)
-        ):
+        text = _DECLARED.sub("{", text.partition("dialog ")[2])
+        for step in islice(_STEP.finditer(text), _MOST):
             name = step[2]
             if name == "sample":
                 said, results, is_branched = [], {}, False
@@ -76,17 +76,12 @@ class _Reader:
             elif name in ("response", "RequestArguments"):
                 self._respond(_items(text, step.end()), results, is_branched=is_branched)
             elif api := self._api(name):
-                if re.search(
-                    rf"\baction {_TYPE} $", text[max(step.start() - 200, 0) : step.start()]
-                ):
-                    continue
                 for is_invoke, each in said:
                     (api.invoked_by if is_invoke else api.informed_by).append(each)
                     api.opens |= is_invoke and not results
                 for argument, item in zip(api.arguments, _items(text, step.end()), strict=False):
-                    key, value = (
-                        named.groups() if (named := _NAMED.fullmatch(item)) else (argument, item)
-                    )
+                    named = _NAMED.fullmatch(item)
+                    key, value = named.groups() if named else (argument, item)
                     api.passed[value.rpartition(".")[2]] = key
                 said, results[name], is_branched = [], step[1] or "", False
 
