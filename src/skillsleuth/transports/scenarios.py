@@ -14,6 +14,7 @@ from skillsleuth.model.skill import Skill
 _PERSON_ID = "alexa::person_id:read"
 # No user is asked for these, so none can refuse them.
 _NOT_ASKED_FOR = (_PERSON_ID, "alexa::authenticate:")
+_MAY_BE_UNSET = (":profile:", ":address:", "location:")
 
 
 def cast_for(
@@ -65,10 +66,12 @@ def _scenarios(
         recognised=recognised and (unknown or _PERSON_ID in skill.permissions),
         link=Link.CONFIGURED if reaches_hosts else link,
     )
-    refusable = [name for name in skill.permissions if not name.startswith(_NOT_ASKED_FOR)]
+    may_ask = unknown and Sign.PERMISSIONS in signs
     scenarios = [usual]
-    if refusable or (unknown and Sign.PERMISSIONS in signs):
-        scenarios += [replace(usual, consent=each) for each in (Consent.DENIED, Consent.EMPTY)]
+    if may_ask or any(not name.startswith(_NOT_ASKED_FOR) for name in skill.permissions):
+        scenarios.append(replace(usual, consent=Consent.DENIED))
+    if may_ask or any(kind in name for name in skill.permissions for kind in _MAY_BE_UNSET):
+        scenarios.append(replace(usual, consent=Consent.EMPTY))
     if SCREEN_INTERFACES.keys() & set(skill.interfaces) or (unknown and Sign.SCREEN in signs):
         scenarios.append(replace(usual, screen=True))
     if GEOLOCATION in skill.permissions or (unknown and Sign.GEOLOCATION in signs):
