@@ -220,12 +220,33 @@ def test_a_device_may_move_stand_still_or_not_say(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    ("check", "intents_excused"),
+    [("p['referenceName'] == 'gold'", [False, True]), ("p['referenceName']", [True, True])],
+)
+def test_a_crash_is_excused_only_if_an_invented_product_may_have_caused_it(
+    tmp_path, check, intents_excused
+):
+    code = f"""
+URL = "https://api.amazonalexa.com/v1/users/~current/skills/~current/inSkillProducts"
+def handler(event, context):
+    found = [p for p in get(URL)["inSkillProducts"] if {check}]
+    return say(found[1] if name(event) == "Go" else event["score"])
+"""
+    with transport_for(write_skill(tmp_path, python=GET + code)) as transport:
+        turns = hear(transport, Scenario(), OPEN, "ask paper lantern to go")
+
+    assert [bool(turn.faults[0].excuse) for turn in turns] == intents_excused
+
+
 def test_an_invented_product_is_bought_again_and_listed_as_owned(tmp_path):
     code = """
 URL = "https://api.amazonalexa.com/v1/users/~current/skills/~current/inSkillProducts"
 def handler(event, context):
     if name(event) == "Go":
         [coins] = [p for p in get(URL)["inSkillProducts"] if p["referenceName"] == "coins"]
+        if coins["purchasable"] != "PURCHASABLE":
+            return say("Not for sale.")
         payload = {"InSkillProduct": {"productId": coins["productId"]}}
         buy = {"type": "Connections.SendRequest", "name": "Buy", "payload": payload}
         return {"version": "1.0", "response": {"directives": [buy]}}
@@ -234,14 +255,15 @@ def handler(event, context):
     return say(f"{result} {[p['activeEntitlementCount'] for p in owned]}")
 """
     with transport_for(write_skill(tmp_path, python=GET + code)) as transport:
-        usual, owner = transport.capabilities.scenarios
+        usual, owner, barred = transport.capabilities.scenarios
         fails = "<outcome: the payment fails>"
         turns = hear(transport, usual, OPEN, "go", "no", "go", fails, "go", "yes", "go", "yes")
         turns += hear(transport, owner, OPEN)
+        turns += hear(transport, barred, OPEN, "go")[1:]
 
     assert [turn.speech for turn in turns if turn.speech] == [
         *("None []", "DECLINED []", "ERROR []"),
-        *("ACCEPTED [1]", "ACCEPTED [2]", "None [1]"),
+        *("ACCEPTED [1]", "ACCEPTED [2]", "None [1]", "Not for sale."),
     ]
     assert fails in turns[1].gestures
     assert "Coins Extra" in turns[1].invented

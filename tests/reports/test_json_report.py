@@ -13,6 +13,7 @@ NOBODY_SPECIAL = {
     "recognised": False,
     "link": "configured",
     "owns_products": False,
+    "cannot_buy": False,
     "stationary": False,
 }
 

@@ -44,7 +44,9 @@ def settle(exchange: Exchange, offer: Handover, outcome: str) -> Json | None:
     code, result = HTTPStatus(ending.get("status", 200)), dict(ending.get("result", {}))
     account = exchange.user.account
     if task in ("Buy", "Cancel"):
-        account = _purchase(task, result, account, _product(exchange, directive))
+        is_barred = task == "Buy" and exchange.user.scenario.cannot_buy
+        product = None if is_barred else _product(exchange, directive)
+        account = _purchase(task, result, account, product)
         result["productId"] = _product_id(directive)
     elif outcome == "yes":
         granted = account.granted_by_voice | set(_scopes(directive))

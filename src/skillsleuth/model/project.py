@@ -131,6 +131,7 @@ class Product:
     summary: str = ""
     owned: bool = False
     invented: bool = False  # the code asks for it, and nothing defines it
+    guessed: bool = False  # nor does the code spell out its name
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,6 +37,7 @@ class Scenario:
     recognised: bool = added_later(False)  # Alexa knows the speaker's voice
     link: Link = added_later(Link.CONFIGURED)
     owns_products: bool = added_later(False)
+    cannot_buy: bool = added_later(False)  # as where buying by voice is switched off
     stationary: bool = added_later(False)  # the device cannot tell where it is
 
     def describe(self) -> str:
@@ -50,5 +51,6 @@ class Scenario:
             "no linked account": self.link is Link.NONE,
             "an account linked with an invented token": self.link.is_invented,
             "every product bought": self.owns_products,
+            "nothing for sale": self.cannot_buy,
         }
         return ", ".join(words for words, holds in differences.items() if holds)

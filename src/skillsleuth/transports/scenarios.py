@@ -78,6 +78,8 @@ def _scenarios(
         scenarios.append(replace(usual, stationary=True))
     if Sign.PRODUCTS in signs and not all(product.owned for product in fixtures.products):
         scenarios.append(replace(usual, owns_products=True))
+    if Sign.FOR_SALE in signs and fixtures.products:
+        scenarios.append(replace(usual, cannot_buy=True))
     scenarios += [
         replace(usual, recognised=recognised, link=link),
         replace(usual, recognised=False),

@@ -126,7 +126,7 @@ class AlexaApis:
 
     def _purchases(self, call: _Call) -> HttpReply:
         resource, query = call.path.removeprefix(f"{_PURCHASES}/"), dict(parse_qsl(call.query))
-        answer = answer_about(self.products, resource, query, call.account)
+        answer = answer_about(self.products, resource, query, call.user)
         return _NOT_FOUND if answer is None else HttpReply.of_json(answer)
 
     def _is_allowed(self, permission: str, user: User) -> bool:

@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from skillsleuth.emulator.state import Account, Json
+from skillsleuth.corpora import load
+from skillsleuth.emulator.state import Json, User
 from skillsleuth.model.project import Product
+from skillsleuth.model.turn import INVENTED_REPLY, Fault
 
+INVENTED_PRODUCTS = f"{INVENTED_REPLY} from the list of in-skill products"
 _FILTERS = {"entitled": "entitled", "purchasable": "purchasable", "productType": "type"}
 
 
@@ -17,28 +20,38 @@ def find_product(products: Sequence[Product], product_id: str) -> Product | None
     return found
 
 
+def product_gap(fault: Fault, products: Sequence[Product]) -> str:
+    """The excuse for failing on a product that is not there: the code may know of others."""
+    if fault.is_failure and any(product.invented for product in products):
+        error = f"{fault.code} {fault.message}"
+        if load.pattern("surroundings/people", "product_errors").search(error):
+            return INVENTED_PRODUCTS
+    return ""
+
+
 def answer_about(
-    products: Sequence[Product], resource: str, query: Mapping[str, str], account: Account
+    products: Sequence[Product], resource: str, query: Mapping[str, str], user: User
 ) -> Json | bool | None:
     """None if there is no such resource."""
     match resource.split("/"):
         case ["inSkillProducts"]:
             wanted = {field: query[name] for name, field in _FILTERS.items() if name in query}
-            described = (_describe(product, account) for product in products)
+            described = (_describe(product, user) for product in products)
             listed = [each for each in described if wanted.items() <= each.items()]
             return {"inSkillProducts": listed, "isTruncated": False, "nextToken": None}
         case ["inSkillProducts", product_id] if product := find_product(products, product_id):
-            return _describe(product, account)
+            return _describe(product, user)
         case ["inSkillProductsTransactions"]:
             return {"results": [], "metadata": {"resultSet": {}}}
         case ["settings", "voicePurchasing.enabled"]:
-            return True
+            return not user.scenario.cannot_buy
     return None
 
 
-def _describe(product: Product, account: Account) -> Json:
+def _describe(product: Product, user: User) -> Json:
+    account = user.account
     owned = product.id in account.owned
-    is_for_sale = not owned or product.type == "CONSUMABLE"
+    is_for_sale = not user.scenario.cannot_buy and (not owned or product.type == "CONSUMABLE")
     return {
         "productId": product.id,
         "referenceName": product.reference_name,

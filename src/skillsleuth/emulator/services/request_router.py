@@ -15,6 +15,7 @@ from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
 from skillsleuth.emulator.services.inventing.inventor import Inventor
 from skillsleuth.emulator.services.mishaps import befallen, mishap_in, texts_of, wishes_of
 from skillsleuth.emulator.services.outbound import Outbound, content_of, host_of, target_of
+from skillsleuth.emulator.services.purchases import INVENTED_PRODUCTS, product_gap
 from skillsleuth.emulator.state import Json, User
 from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.language.ssml import speech_parts
@@ -121,7 +122,8 @@ class RequestRouter:
         is_mistake = fault.cause is FaultCause.MISTAKE
         fault = judged(fault, self.gap, earlier, secrets_are_real=secrets_are_real)
         if not is_mistake:
-            fault = fault.after(token_gap(fault, self.user))
+            products = self._services.apis.products
+            fault = fault.after(token_gap(fault, self.user) or product_gap(fault, products))
         if fault not in self.faults:
             self.faults.append(fault)
 
@@ -165,10 +167,11 @@ class RequestRouter:
             gap = "a look-up of in-skill products, of which none is defined"
             self._note_gap(FaultKind.UNSUPPORTED, "products", gap)
         call = _call(result.service, request, url, result.reply)
-        if result.invented:
-            self.invented += result.invented
-            self.gap = f"{INVENTED_REPLY} from the list of in-skill products"
-        ours = bool(result.invented)
+        self.invented += result.invented
+        # Products that the code names are as good as defined, but for their texts.
+        ours = bool(result.invented) and any(p.guessed for p in self._services.apis.products)
+        if ours:
+            self.gap = INVENTED_PRODUCTS
         self.calls.append(replace(call, permission=result.permission, invented=ours))
         return result.reply
 

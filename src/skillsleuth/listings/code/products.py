@@ -27,7 +27,9 @@ def with_invented(
     values = _slot_values(model)
     given = {name: v for name, v in variables.items() if v and _pattern("named").search(name)}
     ids = [*_pattern("id").findall(source), *(v for name, v in given.items() if _is_id(name))]
-    names = [name for term in _terms("compared", source) for name in _names(term, source, values)]
+    compared = _terms("compared", source)
+    names = [name for term in compared for name in _names(term, source, values)]
+    spelt = {name for term in compared for name in _names(term, source, ())}
     if not defined:  # the doubtful clues count only where there is nothing better
         names += (name for term in _terms("passed", source) for name in _names(term, source, ()))
         names += (value for name, value in given.items() if not _is_id(name))
@@ -37,7 +39,8 @@ def with_invented(
         n for n in dict.fromkeys(names) if _REFERENCE.fullmatch(n) and n.lower() not in known
     ]
     is_counted = bool(_pattern("counted").search(source))
-    products = [*defined, *(_invented(name, is_counted) for name in lacking[:_MOST])]
+    made = (replace(_invented(name, is_counted), guessed=name not in spelt) for name in lacking)
+    products = [*defined, *islice(made, _MOST)]
     products = products or [_invented("premium", is_counted)]
     ids = [each for each in dict.fromkeys(ids) if each not in {p.id for p in products}][:_MOST]
     if len(ids) == len(products) == 1 and products[0].id == product_id(products[0].reference_name):
@@ -94,4 +97,6 @@ def _invented(reference: str, is_counted: bool) -> Product:
     # Not the bare words, which the skill may well say itself.
     name = f"{re.sub(r'[_-]+', ' ', reference).strip().title()} Extra"
     summary = "It adds more of what you enjoy."
-    return Product(product_id(reference), reference, name, kind, summary, invented=True)
+    return Product(
+        product_id(reference), reference, name, kind, summary, invented=True, guessed=True
+    )

@@ -15,6 +15,7 @@ class Sign(StrEnum):
     TOKEN = "token"
     OPENS_TOKEN = "opens_token"
     PRODUCTS = "products"
+    FOR_SALE = "for_sale"
     PERMISSIONS = "permissions"
     SCREEN = "screen"
     GEOLOCATION = "geolocation"
