@@ -2,8 +2,10 @@ from unittest.mock import Mock
 
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.skill import Skill
+from skillsleuth.model.turn import Turn
 from skillsleuth.web.simulator.alexa import Alexa
 from skillsleuth.workflows.setup.simulator import HostedSkill
+from tests.support.guard import Script
 
 
 def test_a_skill_that_cannot_be_reached_gets_alexas_own_apology():
@@ -14,3 +16,18 @@ def test_a_skill_that_cannot_be_reached_gets_alexas_own_apology():
     assert [part.text for part in answer.turn.parts] == [
         "Sorry, I'm having trouble accessing your Kite Club skill right now."
     ]
+
+
+def test_a_screen_that_waits_for_a_touch_gives_way_to_another_skill():
+    waiting = Turn("", gestures=("<touch: Fly>",))
+    kites, boats = Script(waiting, waiting), Script()
+    alexa = Alexa(
+        [
+            HostedSkill(Skill(id=name, name=name, invocation_name=name), script, Mock())
+            for name, script in (("kite club", kites), ("boat club", boats))
+        ]
+    )
+    for words in ("open kite club", "<touch: Fly> <as user 2>", "open boat club"):
+        alexa.hear(words)
+    assert kites.heard == ["open kite club", "<touch: Fly> <as user 2>", "exit"]
+    assert boats.heard == ["open boat club"]

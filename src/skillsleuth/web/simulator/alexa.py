@@ -61,7 +61,7 @@ class Alexa:
         """Become a new user."""
         self._conversations: dict[str, Conversation] = {}
         self._last: HostedSkill | None = None
-        self._in_session = False
+        self._in_session = self._is_waiting = False
         self._on_yes: Callable[[], SimulatedTurn] | None = None
 
     def hear(self, words: str, fault: InjectedFault | None = None) -> SimulatedTurn:
@@ -74,7 +74,9 @@ class Alexa:
         if fault is InjectedFault.STUCK and self._last:
             stubborn = Part(Source.SPEECH, "You can't leave yet. What next?")
             return SimulatedTurn(Turn(words, (stubborn,)), self._last)
-        if self._last and self._in_session and fault is not InjectedFault.IMPOSTOR:
+        # A session that only a screen keeps open gives way to the next skill that is named.
+        is_left = self._is_waiting and self._named_in(words)
+        if self._last and self._in_session and not is_left and fault is not InjectedFault.IMPOSTOR:
             return self._pass_on(self._last, words)
         return self._hear_outside_session(words, fault)
 
@@ -127,6 +129,7 @@ class Alexa:
         except UnreachableError as error:
             return SimulatedTurn(replace(_own(words, not_reached).turn, log=str(error)), hosted)
         self._last, self._in_session = hosted, not turn.session_ended
+        self._is_waiting = bool(turn.gestures) and turn.should_end_session is None
         self.purchases += _bought(turn)
         fatal = [
             fault

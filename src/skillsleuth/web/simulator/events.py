@@ -70,6 +70,7 @@ def _outcome(answer: SimulatedTurn) -> Event:
         "open": not turn.session_ended,
         "skill": answer.hosted.skill.name if answer.hosted else "",
         "shouldEndSession": turn.should_end_session,
+        "gestures": turn.gestures,
         "reprompt": turn.reprompt,
         "requests": [payload.request for payload in turn.payloads],
         "responses": [payload.response for payload in turn.payloads],

@@ -49,6 +49,7 @@ function showOutcome(outcome) {
     Skill: outcome.skill || 'none: Alexa answered',
     shouldEndSession: outcome.skill && String(outcome.shouldEndSession ?? 'not set'),
     Reprompt: outcome.reprompt,
+    'Also type': outcome.gestures.join('\n'),
     Problems: outcome.problems.join('\n'),
     Log: outcome.log,
   };
