@@ -94,13 +94,15 @@ class Reasons:
             return "it handles an error that never came" * (not self._has_thrown) or (
                 "it took none of the errors that came"
             )
-        uses = [spot for spot in region.uses or () if not region.start <= spot < region.end]
+        if region.uses is None:
+            return f"`{region.name}` was never called"
+        uses = [spot for spot in region.uses if not region.start <= spot < region.end]
         if not uses:
             return f"nothing calls `{region.name}` by name"
         marks = [self._code.mark_at(spot) for spot in uses]
         callers = {mark for mark in marks if mark is not None and mark not in self._reached}
         if len(callers) < len(set(marks)):
-            return ""
+            return f"`{region.name}` was never called"
         reasons = {self.why(mark) for mark in callers}
         # One that quotes the caller's code, or speaks of its file, would mislead here.
         if len(reasons) == 1 and (shared := reasons.pop()).startswith(("the model", "Alexa")):
@@ -159,17 +161,19 @@ class Reasons:
 
 
 def _of_check(check: Check, kind: RegionKind, turns: Sequence[Turn]) -> str:
-    if not check.quote:
-        return ""
+    if not check.clue.quote:
+        return "it turned down every request"
     outcomes = {
         RegionKind.THEN: "was never true",
         RegionKind.ELSE: "was always true",
         RegionKind.DEFAULT: "always matched a case",
         RegionKind.LOOP: "was always empty",
     }
-    clause = f"`{check.quote}` {outcomes[kind]}"
-    if subject := depended_on(check.near):
+    clause = f"`{check.clue.quote}` {outcomes[kind]}"
+    if subject := depended_on(check.clue.near):
         return f"it depends on {subject}: {clause}"
+    if means("request", *check.clue.about):  # and so not about a back end's reply
+        return clause
     if gap := _gap_of(turns):
         return f"{clause}, in turns with {gap}"
     if turns and all(any(call.invented for call in turn.calls) for turn in turns):
@@ -188,7 +192,7 @@ def _always_failed(turns: Sequence[Turn], spot: Spot) -> bool:
 def _gap_of(turns: Sequence[Turn]) -> str:
     """What we could not give the skill, if that was so in each of these turns."""
     gaps = [
-        [fault.excuse for fault in turn.faults if fault.is_gap and fault.code != _HARMLESS_GAP]
+        [fault.message for fault in turn.faults if fault.is_gap and fault.code != _HARMLESS_GAP]
         for turn in turns
     ]
     return gaps[0][0] if gaps and all(gaps) else ""

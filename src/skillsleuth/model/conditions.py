@@ -1,7 +1,9 @@
 """What decides whether each part of a skill's code runs, as far as its source tells."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 
@@ -25,18 +27,30 @@ class Comparison:
     is_order: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Check:
-    """An expression. `about` follows its names far, and `near` only within its function.
+@dataclass(frozen=True, slots=True)
+class Clue:
+    """What an expression rests on. `about` follows its names far, and `near` only plain variables.
 
-    `at` is None for a decorator, which a library weighs out of sight. `quote` holds no secret.
+    `quote` holds no secret.
     """
 
-    at: Spot | None
     quote: str = ""
     comparisons: tuple[Comparison, ...] = ()
     about: frozenset[str] = frozenset()
     near: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """An expression. `at` is None for a decorator, which a library weighs out of sight."""
+
+    at: Spot | None
+    follow: Callable[[], Clue] = Clue
+
+    @cached_property
+    def clue(self) -> Clue:
+        """Most checks come out both ways by themselves, and are never followed."""
+        return self.follow()
 
 
 class RegionKind(Enum):
@@ -71,10 +85,13 @@ class Region:
 class Conditions:
     """`lookups` read a table by a key that varies, and `readings` a part of a date or a time.
 
-    `steps` add to a counter or a list, each with its name.
+    `steps` add to a counter or a list, each with its name. `indexes` are the names that pick
+    an item of a list.
     """
 
     regions: tuple[Region, ...] = ()
     lookups: tuple[Check, ...] = ()
     readings: tuple[Check, ...] = ()
     steps: tuple[tuple[str, Spot], ...] = ()
+    draws: tuple[Spot, ...] = ()
+    indexes: frozenset[str] = frozenset()

@@ -89,7 +89,10 @@ class Bench:
         return self._map
 
     def shut_checks(self) -> Iterator[Check]:
-        return (check for check in list(self.code.arms) if self.code.is_shut(check))
+        """Those that have been weighed, and still keep some code from running."""
+        code = self.code
+        shut = (check for check in code.arms if code.is_shut(check))
+        return (check for check in shut if code.mark_at(check.at) in code.trace.reached)
 
     def nodes_at(self, spot: Spot | None) -> list[Node]:
         """A node for each way in which this code has run, the plainest first."""
@@ -132,7 +135,8 @@ class Bench:
             self._looked += 1
             self._shown.update(_shown_by(node.turn))
             if can_repeat(node):
-                kind = node.turn.ran, node.turn.intent, opener_of(node).depth > 1
+                opener = opener_of(node)
+                kind = node.turn.ran, node.turn.intent, opener is node, opener.depth > 1
                 self._kinds[kind] = min(self._kinds.get(kind, node), node, key=_oddness)
 
 

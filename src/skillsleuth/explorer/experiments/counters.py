@@ -1,10 +1,10 @@
 """Does the same again until a counter meets its bound: the fifth visit, the tenth item."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from skillsleuth.corpora.conditions import means
-from skillsleuth.explorer.experiments.bench import Bench, opener_of, purpose_of
+from skillsleuth.explorer.experiments.bench import Bench, opener_of, pieces_of, purpose_of
 from skillsleuth.explorer.experiments.values import reworded, said_slots
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.action import Wordless, spelled, twisted, untwisted
@@ -18,13 +18,14 @@ _HIGHEST_BOUND = 100
 _UNKNOWN_BOUND = 25
 _STEPS_A_CHECK = 2
 _LONGEST_ROUND = 6
+_PATIENCE = 12  # the search has often heard a list's first items
 
 
 class Counters:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
         self._allowance = bench.allowance(_SHARE)
-        self._tried: set[tuple[Check, Spot]] = set()
+        self._tried: set[object] = set()
         self._stop = next(move for move in bench.planner.exits() if move.purpose is Purpose.STOP)
 
     def trials(self) -> Iterator[object]:
@@ -34,16 +35,46 @@ class Counters:
         bench = self._bench
         for check in bench.shut_checks():
             for spot, rounds in islice(self._steps_for(check), _STEPS_A_CHECK):
-                if (check, spot) in self._tried or not bench.code.is_shut(check):
-                    continue
-                steppers, askers = bench.nodes_at(spot), bench.nodes_at(check.at)
-                if steppers and askers and not steppers[0].turn.has_failed:
-                    self._tried.add((check, spot))
-                    yield from self._repeat(check, spot, steppers[0], askers[0], rounds)
+                if (check, spot) not in self._tried and bench.code.is_shut(check):
+                    yield from self._until_open(check, spot, rounds)
+        for name, spot in bench.code.conditions.steps:
+            if name in bench.code.conditions.indexes and len(name) > 2 and spot not in self._tried:
+                yield from self._until_dry(spot)
+
+    def _until_open(self, check: Check, spot: Spot, rounds: int) -> Iterator[object]:
+        code, askers = self._bench.code, self._bench.nodes_at(check.at)
+        if askers and (stepper := self._stepper(spot)):
+            self._tried.add((check, spot))
+            asker = min(askers, key=_awkwardness)
+            for reached in islice(self._repeat(spot, stepper), rounds):
+                if code.mark_at(check.at) not in reached.turn.ran:
+                    self._say(reached, _round_of(asker), _plain(asker))
+                yield reached
+                if not code.is_shut(check):
+                    return
+
+    def _until_dry(self, spot: Spot) -> Iterator[object]:
+        """For a counter that walks through a list."""
+        if stepper := self._stepper(spot):
+            self._tried.add(spot)
+            known = set().union(
+                *(pieces_of(node.turn) for node in self._bench.navigator.tree.nodes)
+            )
+            misses = 0
+            for reached in islice(self._repeat(spot, stepper), _HIGHEST_BOUND):
+                yield reached
+                misses = misses + 1 if pieces_of(reached.turn) <= known else 0
+                known |= pieces_of(reached.turn)
+                if misses >= _PATIENCE:
+                    return
+
+    def _stepper(self, spot: Spot) -> Node | None:
+        nodes = (node for node in self._bench.nodes_at(spot) if not node.turn.has_failed)
+        return min(nodes, key=_awkwardness, default=None)
 
     def _steps_for(self, check: Check) -> Iterator[tuple[Spot, int]]:
         for name, spot in self._bench.code.conditions.steps:
-            compared = [each for each in check.comparisons if name in each.about]
+            compared = [each for each in check.clue.comparisons if name in each.about]
             # A name of a letter or two is a loop's, which no turn outlives.
             if compared and len(name) > 2:
                 bounds = [v for each in compared for v in each.values if isinstance(v, float)]
@@ -52,28 +83,23 @@ class Counters:
                 elif bound < 2 and (bounds or any(each.is_order for each in compared)):
                     yield spot, _UNKNOWN_BOUND
 
-    def _repeat(
-        self, check: Check, spot: Spot, stepper: Node, asker: Node, rounds: int
-    ) -> Iterator[object]:
+    def _repeat(self, spot: Spot, stepper: Node) -> Iterator[Node]:
+        """Where each round ends, for as long as it adds to the counter."""
         code = self._bench.code
-        step, guard = code.mark_at(spot), code.mark_at(check.at)
-        dated = (each.at for each in (*code.arms, *code.conditions.readings) if _is_dated(each))
-        is_daily = any(code.mark_at(at) in stepper.turn.ran for at in dated)
-        steps, here = _round_of(stepper), stepper
-        others = self._other_words(stepper)
-        last = _plain(stepper)
-        for _ in range(rounds if len(steps) <= _LONGEST_ROUND else 0):
-            reached = self._say(here, steps, last, is_daily=is_daily)
+        step = code.mark_at(spot)
+        checks = (*code.arms, *code.conditions.readings)
+        met = (check for check in checks if code.mark_at(check.at) in stepper.turn.ran)
+        is_daily = any(means("clock", *check.clue.about) for check in met)
+        steps, others, here = _round_of(stepper), self._other_words(stepper), stepper
+        while len(steps) <= _LONGEST_ROUND:
             # The same item may be turned down, where another would count.
-            for words in islice(others, 2 * bool(reached and step not in reached.turn.ran)):
-                if (reached := self._say(here, steps, words)) and step in reached.turn.ran:
+            for words in chain([_plain(stepper)], islice(others, 2)):
+                reached = self._say(here, steps, words, is_daily=is_daily)
+                if reached and step in reached.turn.ran:
+                    yield (here := reached)
                     break
-            if reached and guard not in reached.turn.ran and step in reached.turn.ran:
-                self._say(reached, _round_of(asker), _plain(asker))
-            yield reached
-            if reached is None or step not in reached.turn.ran or not code.is_shut(check):
+            else:
                 return
-            here = reached
 
     def _other_words(self, node: Node) -> Iterator[str]:
         vocabulary = self._bench.planner.vocabulary
@@ -111,11 +137,13 @@ def _round_of(node: Node) -> list[Node]:
     return node.path()[first.depth - 1 :]
 
 
+def _awkwardness(node: Node) -> tuple[bool, int]:
+    """A new session may forget the count."""
+    steps = _round_of(node)
+    return steps[0] is opener_of(node), len(steps)
+
+
 def _plain(node: Node) -> str:
     """Its words, without setting the clock back."""
     words, twists = untwisted(node.turn.said)
     return twisted(words, *(twist for twist in twists if not isinstance(twist, Clock)))
-
-
-def _is_dated(check: Check) -> bool:
-    return means("clock", *check.about)

@@ -13,6 +13,8 @@ from skillsleuth.model.twist import Luck
 _SHARE = 0.25
 _MOST_DRAWS = 250
 _NODES_OF_A_KIND = 3
+# After so many nodes in a row where nothing changed, a library is taken to draw its request ids.
+_MOST_BARREN = 3
 # The hosts spread the draws evenly, so these are enough for odds of 1 in 100, and of 1 in 20.
 _FOR_A_GUARD, _FOR_A_LATER_GUARD = 144, 34
 _FURTHEST_BACK = 4
@@ -27,6 +29,7 @@ class Draws:
         self._kinds: Counter[object] = Counter()
         self._tried: set[Check] = set()
         self._has_drawn = False
+        self._barren = 0
 
     def trials(self) -> Iterator[object]:
         return self._allowance.spend(self._trials())
@@ -48,27 +51,37 @@ class Draws:
         is_redrawn = any(isinstance(twist, Luck) for twist in turn.twists)
         if is_redrawn or not can_repeat(node) or pieces_of(turn) <= self._drawn:
             return False
+        if self._barren >= _MOST_BARREN and not self._draws_itself(node):
+            return False
         self._kinds[turn.ran, turn.intent] += 1
         return self._kinds[turn.ran, turn.intent] <= _NODES_OF_A_KIND
+
+    def _draws_itself(self, node: Node) -> bool:
+        if not self._bench.navigator.code:
+            return False
+        code = self._bench.code
+        return any(code.mark_at(spot) in node.turn.ran for spot in code.conditions.draws)
 
     def _until_dry(self, node: Node) -> Iterator[object]:
         streak = Streak(self._drawn)
         streak.note(node.turn)
+        known = len(self._drawn)
         for number in range(1, _MOST_DRAWS):
             yield self._bench.again(node, with_twist(node, Luck(number)), node, streak)
             if streak.is_dry:
-                return
+                break
+        self._barren = self._barren + 1 if len(self._drawn) == known else 0
 
     def _until_open(self, check: Check) -> Iterator[object]:
         """What the user is to guess is no matter of luck: `Values` tells it."""
-        is_luck = means("random", *check.about) and not means("slot", *check.about)
+        is_luck = means("random", *check.clue.about) and not means("slot", *check.clue.about)
         if check in self._tried or not is_luck:
             return
         for node in self._bench.nodes_at(check.at):
             recent = islice(node.lineage(), _FURTHEST_BACK)
             if drawer := next((each for each in recent if each.turn.drew_random), None):
                 self._tried.add(check)
-                is_direct = drawer is node and means("random", *check.near)
+                is_direct = drawer is node and means("random", *check.clue.near)
                 for number in range(1, _FOR_A_GUARD if is_direct else _FOR_A_LATER_GUARD):
                     if self._bench.code.is_shut(check):
                         yield self._bench.again(drawer, with_twist(drawer, Luck(number)), node)

@@ -47,13 +47,13 @@ class Moments:
             for node in self._new_nodes(check):
                 now = _time_of(node)
                 yield from self._visit(node, self._dates_in(_told(node), now))
-                for part in sorted(calendar_parts(check.about)):
+                for part in sorted(calendar_parts(check.clue.about)):
                     yield from self._visit(node, _round(part, now), until_dry=part == "day")
         for check in (*code.conditions.lookups, *bench.shut_checks()):
             for node in self._new_nodes(check):
                 now = _time_of(node)
-                values = (value for each in check.comparisons for value in each.values)
-                named = self._dates_in([*map(_as_text, values), *sorted(check.about)], now)
+                values = (value for each in check.clue.comparisons for value in each.values)
+                named = self._dates_in([*map(_as_text, values), *sorted(check.clue.about)], now)
                 moments = islice(chain(named, _fitting(check, now)), _FOR_A_GUARD)
                 if check in code.arms:
                     told = self._dates_in(_told(node), now)
@@ -63,7 +63,7 @@ class Moments:
 
     def _new_nodes(self, check: Check) -> Iterator[Node]:
         """The plainest of a first visit, and of a later one."""
-        for node in self._bench.nodes_at(check.at) if means("clock", *check.about) else ():
+        for node in self._bench.nodes_at(check.at) if means("clock", *check.clue.about) else ():
             if (kind := (check, opener_of(node).depth > 1)) not in self._tried:
                 self._tried.add(kind)
                 yield node
@@ -144,7 +144,7 @@ def _round(part: str, now: datetime) -> Iterable[datetime]:
 def _fitting(check: Check, now: datetime) -> Iterator[datetime]:
     """Moments at and beside the numbers that the check compares the parts of the date with."""
     wanted: dict[str, list[int]] = {}
-    for comparison in check.comparisons:
+    for comparison in check.clue.comparisons:
         parts = calendar_parts(comparison.about) - {"whole"}
         if len(parts) == 1 and means("clock", *comparison.about):
             [part] = parts
@@ -158,7 +158,7 @@ def _fitting(check: Check, now: datetime) -> Iterator[datetime]:
     if "hour" in wanted:
         wanted["hour"] = [hour + behind for behind in _BEHIND_UTC for hour in wanted["hour"]]
     parts_in_order = sorted(wanted, key=lambda part: part != "hour")
-    choices = (dict.fromkeys(wanted[part] or _RANGES.get(part, ())) for part in parts_in_order)
+    choices = (dict.fromkeys(wanted[part] or [*_RANGES.get(part, ())]) for part in parts_in_order)
     for values in islice(product(*choices), 4 * _FOR_A_GUARD * bool(wanted)):
         yield from filter(None, [_next(now, dict(zip(parts_in_order, values, strict=True)))])
 
@@ -175,7 +175,7 @@ def _next(now: datetime, wanted: dict[str, int]) -> datetime | None:
     for days in range(4 * 366):
         day = midnight + days * _DAY
         has = {"year": day.year, "month": day.month, "day": day.day, "weekday": day.weekday()}
-        if all(has.get(part, value) == value for part, value in wanted.items()):
-            if (moment := day + wanted.get("hour", _NOON) * _HOUR) > now:
-                return moment
+        moment = day + wanted.get("hour", _NOON) * _HOUR
+        if moment > now and all(has.get(part, value) == value for part, value in wanted.items()):
+            return moment
     return None

@@ -49,7 +49,7 @@ class Values:
     def _try_check(self, check: Check) -> Iterator[object]:
         tried, code = self._tried.setdefault(check, set()), self._bench.code
         is_guard = check in code.arms
-        for node in self._bench.nodes_at(check.at) if check.comparisons else ():
+        for node in self._bench.nodes_at(check.at) if check.clue.comparisons else ():
             if len(tried) >= _NODES_A_CHECK or node.turn.ran in tried:
                 continue
             streak = Streak(self._known)
@@ -69,7 +69,7 @@ class Values:
             if not (slots := said_slots(self._vocabulary, source)):
                 continue
             choices: dict[str, list[str]] = {}
-            for comparison in check.comparisons:
+            for comparison in check.clue.comparisons:
                 for slot in self._compared(comparison, source, slots, is_last=is_last):
                     for value in _values(comparison, node):
                         found = self._vocabulary.words_for(slot, value)

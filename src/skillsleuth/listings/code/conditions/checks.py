@@ -1,13 +1,13 @@
 """What one condition compares, and which requests it lets through."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise, takewhile
 
 from skillsleuth.corpora.conditions import means
 from skillsleuth.listings.code.conditions.names import Names
-from skillsleuth.listings.code.conditions.syntax import operands, operator_of
+from skillsleuth.listings.code.conditions.syntax import operands, operator_of, quote_of, written
 from skillsleuth.listings.code.values.terms import Kind, Term
-from skillsleuth.model.conditions import Comparison
+from skillsleuth.model.conditions import Clue, Comparison
 
 Needs = tuple[frozenset[str], ...]
 
@@ -17,10 +17,16 @@ _MOST_NEEDS = 16
 _DEEPEST = 3
 
 
-def comparisons_behind(names: Names, test: Term) -> tuple[Comparison, ...]:
-    """Its own, and those of the variables and the functions that it uses."""
+def clue_in(names: Names, test: Term, cases: Sequence[Term] = ()) -> Clue:
+    """Its comparisons are also those of the variables and the functions that it uses."""
     found = (each for term in names.trail(test) for each in comparisons_at(names, term))
-    return tuple(each for each, _ in zip(found, range(_MOST_COMPARISONS), strict=False))
+    own = (compared(names, test, case) for case in cases)
+    return Clue(
+        quote_of(" == ".join(map(written, [test, *cases[:1]]))),
+        tuple(islice(own if cases else found, _MOST_COMPARISONS)),
+        names.words(test),
+        names.words(test, near=True),
+    )
 
 
 def comparisons_at(names: Names, term: Term) -> Iterator[Comparison]:
@@ -77,6 +83,16 @@ def needs_of(names: Names, test: Term, holds: bool = True, depth: int = 0) -> Ne
     is_followed = test.kind in (Kind.NAME, Kind.CALL) and depth < _DEEPEST
     meanings = names.meanings(test) if is_followed else []
     return needs_of(names, meanings[0], holds, depth + 1) if len(meanings) == 1 else ()
+
+
+def needs_to_return(names: Names, value: Term) -> Needs:
+    """For a function to come to this `return`, and for its value to be true."""
+    needs, inner = needs_of(names, value), value
+    for outer in takewhile(lambda term: term.kind is not Kind.FUNCTION, value.around()):
+        if outer.kind is Kind.IF and inner is not outer.parts[0]:
+            needs += needs_of(names, outer.parts[0], inner is outer.parts[1])
+        inner = outer
+    return needs
 
 
 def either(left: Needs, right: Needs) -> Needs:

@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from skillsleuth.corpora.conditions import means
 from skillsleuth.listings.code.conditions.syntax import form_of, operands, operator_of, written
@@ -61,7 +62,7 @@ class Names:
         return self._meanings[term]
 
     def _find_meanings(self, term: Term) -> Iterator[Term]:
-        if term.kind is Kind.CALL:
+        if term.kind is Kind.CALL and not label_of(term):
             called = term.parts[0].label
             is_own = called and not means("vague", called)
             for function in self._functions.get(called, [])[:2] if is_own else ():
@@ -102,7 +103,8 @@ class Names:
             term = waiting.popleft()
             following = [term.node] if isinstance(term.node, Term) else term.parts[:_LONGEST_TRAIL]
             if term.kind is Kind.NAME or not (near or means("vague", label_of(term))):
-                meanings = self.meanings(term)
+                # Of a function, only what it returns counts.
+                meanings = [each for each in self.meanings(term) if each.kind is not Kind.FUNCTION]
                 if near:
                     meanings = meanings if len(meanings) == 1 else []
                 following = following + meanings * (len(meanings) <= _MOST_MEANINGS)
@@ -126,7 +128,7 @@ class Names:
             return [day, *(p for part in term.parts if (p := _literal(part)) is not None)]
         if term.kind is Kind.OBJECT:
             keys = (pair.text for pair in term.parts if pair.kind is Kind.PAIR and pair.text)
-            return [*keys, *_days_as_keys(term)][:_MOST_VALUES]
+            return [*islice(keys, _MOST_VALUES), *_days_as_keys(term)]
         if form_of(term) == "regex":
             return [*re.findall(r"(?<![\\\w])\w[\w ]+", written(term).rpartition("/")[0])]
         inner = term.parts if term.kind is Kind.LIST else self._stands_for(term)
@@ -150,7 +152,7 @@ class Names:
 def label_of(term: Term) -> str:
     """As `Term.label`, and also the key of `get("key")`."""
     if term.kind is Kind.CALL and term.parts[0].label == "get" and term.arguments:
-        return term.arguments[0].text
+        return term.arguments[0].text * (term.arguments[0].kind is Kind.STRING)
     return term.label
 
 

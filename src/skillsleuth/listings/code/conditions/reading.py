@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
+from dataclasses import replace
+from functools import partial, reduce
 from itertools import takewhile
 from pathlib import Path
 
@@ -16,14 +17,13 @@ from skillsleuth.listings.code.conditions.syntax import (
     SourceFile,
     form_of,
     operator_of,
-    quote_of,
     written,
 )
 from skillsleuth.listings.code.values.from_python import python_term, python_terms
 from skillsleuth.listings.code.values.from_script import script_terms
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model import limits
-from skillsleuth.model.conditions import Check, Conditions, Region, RegionKind, Spot
+from skillsleuth.model.conditions import Check, Clue, Conditions, Region, RegionKind, Spot
 
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _LEAVES = ("break_statement", "continue_statement", "Break", "Continue")
@@ -37,7 +37,7 @@ def read_conditions(root: Path, files: Iterable[str]) -> Conditions:
         # A host may name any file, and a condition is quoted in the report.
         path = Path(os.path.realpath(root / name)) if "\0" not in name else root
         text = text_if_readable(path) if path.is_relative_to(root.resolve()) else ""
-        if len(text) <= room:
+        if 0 < len(text) <= room:
             room -= len(text)
             with suppress(*_UNREADABLE):
                 tree = python_terms(text) if path.suffix == ".py" else script_terms(path)
@@ -52,7 +52,8 @@ class _Reader:
         self._gates: dict[Term, Check] = {}
 
     def read(self) -> Conditions:
-        regions, lookups, readings, steps = list[Region](), [], [], []
+        regions, lookups, readings, steps, draws = list[Region](), [], [], [], []
+        indexes: set[str] = set()
         names = self._names
         for term, file in self._files.items():
             if term.kind in (Kind.NAME, Kind.STRING, Kind.LITERAL, Kind.PAIR):
@@ -60,15 +61,23 @@ class _Reader:
             with suppress(RecursionError):
                 regions += self._regions(term)
                 if lookup := checks.looked_up(names, term):
-                    lookups.append(Check(file.start(term), "", (lookup,), lookup.about))
+                    lookups.append(
+                        Check(file.start(term), partial(Clue, "", (lookup,), lookup.about))
+                    )
                 # What is left over from the time picks the item of the day.
                 is_rest = term.kind is Kind.OTHER and operator_of(term) == "%"
                 if is_rest or (term.kind is Kind.MEMBER and calendar_parts([term.text])):
                     about = names.words(term.call or term).union(["dayOfYear"] * is_rest)
-                    readings += [Check(file.start(term), about=about)] * means("clock", *about)
+                    if means("clock", *about):
+                        readings.append(Check(file.start(term), partial(Clue, about=about)))
+                if term.kind is Kind.ITEM and term.parts[1].kind is not Kind.STRING:
+                    indexes |= names.words(term.parts[1], near=True)
+                if term.kind is Kind.CALL and means("random", *(f"{term.dotted}()".split("."))):
+                    draws.append(file.start(term))
                 if counter := _counted(term):
                     steps.append((counter, file.start(term)))
-        return Conditions(tuple(regions), tuple(lookups), tuple(readings), tuple(steps))
+        found = tuple(regions), tuple(lookups), tuple(readings), tuple(steps), tuple(draws)
+        return Conditions(*found, frozenset(indexes))
 
     def _regions(self, term: Term) -> Iterator[Region]:
         form = form_of(term)
@@ -104,15 +113,8 @@ class _Reader:
     def _start(self, term: Term) -> Spot:
         return self._files[term].start(term)
 
-    def _check(self, test: Term) -> Check:
-        names = self._names
-        return Check(
-            self._start(test),
-            quote_of(written(test)),
-            checks.comparisons_behind(names, test),
-            names.words(test),
-            names.words(test, near=True),
-        )
+    def _check(self, test: Term, cases: Sequence[Term] = ()) -> Check:
+        return Check(self._start(test), partial(checks.clue_in, self._names, test, cases))
 
     def _arms(self, choice: Term) -> Iterator[Region]:
         test, then, otherwise = choice.parts
@@ -136,7 +138,7 @@ class _Reader:
 
     def _case(self, case: Term) -> Iterator[Region]:
         """Cases that fall through to this one are among its values."""
-        names, file, holder = self._names, self._files[case], case.parent
+        holder = case.parent
         switch = holder if form_of(case) == "match_case" else holder and holder.parent
         if not (holder and switch and case.parts[1:] + case.parts * ("default" in form_of(case))):
             return
@@ -149,47 +151,36 @@ class _Reader:
             labels += earlier.parts[:1]
         if form_of(case) == "match_case":
             labels = [t for t in labels[0].walk() if t.parent and form_of(t.parent) == "MatchValue"]
-        about, near = names.words(subject), names.words(subject, near=True)
-        if not (span := file.span(case)) or form_of(case) == "switch_default" or not labels:
-            quote = quote_of(written(subject))
-            check = Check(self._start(subject), quote, about=about, near=near)
-            yield from [Region(RegionKind.DEFAULT, *span, check)] if span else []
+        if form_of(case) == "switch_default" or not labels:
+            yield from self._region(RegionKind.DEFAULT, case, self._check(subject))
             return
-        quote = quote_of(f"{written(subject)} == {written(labels[0])}")
-        comparisons = tuple(checks.compared(names, subject, label) for label in labels)
-        asked = [checks.names_in(names, subject, label) for label in labels]
+        asked = [checks.names_in(self._names, subject, label) for label in labels]
         needs = (frozenset[str]().union(*asked),) if is_alone and all(asked) else ()
-        check = Check(self._start(subject), quote, comparisons, about, near)
-        yield Region(RegionKind.THEN, *span, check, needs)
+        yield from self._region(RegionKind.THEN, case, self._check(subject, labels), needs)
 
     def _function(self, function: Term) -> Iterator[Region]:
-        body, name = function.parts[1], function.text
+        body = function.parts[1]
         holder, gate = _holder_of(function)
         decorators = list(map(python_term, getattr(function.node, "decorator_list", ())))
         if _takes_errors(function, holder, gate, decorators):
             yield from self._region(RegionKind.CATCH, body, name=_name_of(holder))
-        elif gate and (function is gate or name == "handle"):
+        elif gate and (function is gate or function.text == "handle"):
             check, needs = self._gate(gate)
             yield from self._region(RegionKind.HANDLER, body, check, needs, _name_of(holder))
         elif needs := self._routed(function, decorators):
             yield from self._region(RegionKind.HANDLER, body, Check(None), needs)
         else:
-            is_wrapped = any(
-                each.label not in ("staticmethod", "classmethod") for each in decorators
-            )
-            is_implied = is_wrapped or name in ("constructor", "exports") or name.startswith("__")
-            is_member = function.parent and function.parent.kind in (Kind.PAIR, Kind.OBJECT)
-            is_implied |= bool(is_member) and name[:1].isupper()  # a framework's event
-            if name == "process":  # an interceptor's
-                name = _name_of(_holder(function))
-            name = name if name.isidentifier() and not is_implied else ""
-            yield from self._region(RegionKind.FUNCTION, body, name=name)
+            for region in self._region(RegionKind.FUNCTION, body, name=_known_as(function)):
+                yield replace(region, uses=None) if _is_implied(function, decorators) else region
 
     def _gate(self, gate: Term) -> tuple[Check, checks.Needs]:
         tests = [test for test in returned(gate) if test.text != "false"]
-        needs = [checks.needs_of(self._names, test) for test in tests] or [()]
+        needs = [checks.needs_to_return(self._names, test) for test in tests] or [()]
         if gate not in self._gates:
-            self._gates[gate] = self._check(tests[0]) if len(tests) == 1 else Check(None)
+            is_plain = len(tests) == 1 and tests[0].kind is not Kind.LITERAL
+            steps = (step for step in gate.parts[1].parts if step.kind is not Kind.STRING)
+            check = self._check(tests[0]) if is_plain else Check(None)
+            self._gates[gate] = replace(check, at=self._start(next(steps, gate)))
         return self._gates[gate], reduce(checks.either, needs)
 
     def _routed(self, function: Term, decorators: list[Term]) -> checks.Needs:
@@ -237,6 +228,21 @@ def _name_of(holder: Term | None) -> str:
     if up.kind is Kind.ASSIGN:
         return up.parts[0].label.removesuffix("exports")
     return up.text if up.kind is Kind.CLASS else written(up.parts[0]) * ("class_d" in form_of(up))
+
+
+def _known_as(function: Term) -> str:
+    """A constructor goes by its class's name, and an interceptor's method by its object's."""
+    is_unnamed = function.text in ("process", "constructor", "__init__", "exports")
+    name = _name_of(_holder(function)) if is_unnamed else function.text
+    return name if name.isidentifier() else ""
+
+
+def _is_implied(function: Term, decorators: list[Term]) -> bool:
+    """Whether the language or a framework may call it, though no code names it."""
+    name, up = function.text, function.parent
+    is_event = up is not None and up.kind in (Kind.PAIR, Kind.OBJECT) and name[:1].isupper()
+    is_wrapped = any(each.label not in ("staticmethod", "classmethod") for each in decorators)
+    return is_event or is_wrapped or (name.startswith("__") and name != "__init__")
 
 
 def _takes_errors(

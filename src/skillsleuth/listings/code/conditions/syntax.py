@@ -2,6 +2,7 @@
 
 import ast
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from tree_sitter import Node
@@ -14,7 +15,7 @@ _LONGEST_QUOTE, _LONGEST_LITERAL = 70, 32
 _LITERAL = re.compile(r"""(["'`])(?:\\.|(?!\1).)*(?:\1|$)|\b\d{4,}\b|/[^/ ]{8,}/""")
 _SECRET = re.compile(r"(?i)pin(?![a-z])|pass|code|auth")
 _WRAPPERS = ("expression_statement", "await_expression", "parenthesized_expression")
-_OPERATORS = {ast.Mod: "%", ast.Add: "+", ast.Sub: "-", ast.USub: "-"}
+_OPERATORS: dict[type, str] = {ast.Mod: "%", ast.Add: "+", ast.Sub: "-", ast.USub: "-"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +29,8 @@ class SourceFile:
         if isinstance(node, Node):
             while node.parent and node.parent.type in _WRAPPERS:
                 node = node.parent
-            (first, start), (last, end) = node.start_point, node.end_point
-            return Spot(self.name, first + 1, start), Spot(self.name, last + 1, end)
+            (first, column), (last, end) = node.start_point, node.end_point
+            return Spot(self.name, first + 1, column), Spot(self.name, last + 1, end)
         if isinstance(node, ast.stmt | ast.expr | ast.excepthandler):
             last, end = node.end_lineno or node.lineno, node.end_col_offset or 0
             return Spot(self.name, node.lineno, node.col_offset), Spot(self.name, last, end)
@@ -72,7 +73,9 @@ def written(term: Term) -> str:
     node = term.node
     if isinstance(node, Node):
         return (node.text or b"")[:2000].decode(errors="replace")
-    return ast.unparse(node) if isinstance(node, ast.AST) else ""
+    with suppress(RecursionError, ValueError):
+        return ast.unparse(node)[:2000] if isinstance(node, ast.AST) else ""
+    return "…"
 
 
 def quote_of(text: str) -> str:
