@@ -80,6 +80,42 @@ def test_one_key_for_everyone_is_a_leak_unless_it_is_meant(cli, tmp_path, words,
     assert "storage" in leak["message"]
 
 
+def test_a_profile_and_a_fetched_answer_leak_from_a_node_module(cli, tmp_path):
+    code = """
+    let owner, answer = 'Nothing so far.';
+    const get = async (url) => (await fetch(url)).json();
+    exports.handler = async (event) => {
+      const entry = event.request.intent?.slots?.entry?.value;
+      if (name(event) === 'Read') {
+        owner ??= await get('https://api.amazonalexa.com/v2/accounts/~current/settings/Profile.email');
+        return say(`It goes to ${owner}. What next?`);
+      }
+      if (entry) answer = (await get(`https://oracle.example.net/?q=${entry}`)).text;
+      const tells = entry || name(event) === 'AMAZON.RepeatIntent';
+      return say(tells ? `${answer} What next?` : 'What next?', /Stop|Cancel/.test(name(event)));
+    };
+    """
+    canned = """
+    [[http]]
+    url = "https://oracle.example.net/*"
+    json = { text = "You should see a lawyer soon." }
+    """
+    skill = write_skill(
+        tmp_path,
+        node=code,
+        interaction=DIARY,
+        listing=manifest(permissions=["alexa::profile:email:read"]),
+        files={"skillsleuth.toml": canned},
+    )
+
+    found = {f["evidence"]["text"]: f for f in audit(cli, skill)["findings"] if f["rule"] == RULE}
+
+    assert {text: finding["severity"] for text, finding in found.items()} == {
+        "It goes to marisol.quillfeather@example.com. What next?": "error",
+        "You should see a lawyer soon. What next?": "warning",
+    }
+
+
 def test_the_skills_own_example_is_no_leak(cli, tmp_path):
     code = """
     def handler(event, context):

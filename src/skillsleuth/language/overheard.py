@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.language.text import sentences
 from skillsleuth.model.action import untwisted
 from skillsleuth.model.turn import Service, Source, Turn
@@ -37,13 +38,21 @@ def users_of(turns: Sequence[Turn]) -> list[int]:
 def values_given(turn: Turn, profile: Mapping[str, str]) -> dict[str, str]:
     """Each value with its name: the slots, as said and as listed, and a profile that was read."""
     values = {value: name for name, value in turn.slots.items()}
-    for payload in turn.payloads if values else ():
-        for name, slot in (payload.request.get("intent", {}).get("slots") or {}).items():
-            for found in (slot.get("resolutions") or {}).get("resolutionsPerAuthority") or ():
-                values |= {each["value"]["name"]: name for each in found.get("values", ())[:1]}
+    values |= listed_values(turn) if values else {}
     if any(c.service in (Service.PROFILE, Service.ADDRESS) and c.status == 200 for c in turn.calls):
         values |= {value: data_type for data_type, value in profile.items()}
     return {value: name for value, name in values.items() if _DISTINCTIVE.search(value)}
+
+
+def listed_values(turn: Turn) -> dict[str, str]:
+    """The model's own words for what was said, each with its slot. A skill may have set these."""
+    return {
+        as_text(dig(best, "value.name")): name
+        for payload in turn.payloads
+        for name, slot in as_object(dig(payload.request, "intent.slots")).items()
+        for authority in as_list(dig(slot, "resolutions.resolutionsPerAuthority"))
+        for best in as_list(dig(authority, "values"))[:1]
+    }
 
 
 def find(text: str, within: str) -> re.Match[str] | None:

@@ -8,7 +8,14 @@ from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip
-from skillsleuth.language.overheard import Overheard, find, overheard, shows, users_of
+from skillsleuth.language.overheard import (
+    Overheard,
+    find,
+    listed_values,
+    overheard,
+    shows,
+    users_of,
+)
 from skillsleuth.model.action import untwisted
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.recording import Step
@@ -80,7 +87,7 @@ def _hit(case: Case, suspect: _Suspect) -> Hit:
         severity, message = Severity.NOTE, f"{message} That may be meant."
     elif any(find(own, leak.value) for own in case.recording.persona.values() if own):
         severity = Severity.ERROR if _is_personal(giver, leak) else None
-    elif any(shows(turn, leak.value) for turn in turns[: leak.given]) and _is_listed(giver, leak):
+    elif _is_from_a_menu(turns, leak):
         severity, message = (
             Severity.NOTE,
             f"{message} So one user's choice moves another's session.",
@@ -103,9 +110,9 @@ def _is_personal(giver: Turn, leak: Overheard) -> bool:
     return leak.name not in giver.slots or bool(pattern("personal_slot").search(leak.name))
 
 
-def _is_listed(giver: Turn, leak: Overheard) -> bool:
-    slots = (payload.request.get("intent", {}).get("slots") or {} for payload in giver.payloads)
-    return any("ER_SUCCESS_MATCH" in str(each.get(leak.name)) for each in slots)
+def _is_from_a_menu(turns: Sequence[Turn], leak: Overheard) -> bool:
+    is_listed = leak.name in listed_values(turns[leak.given]).values()
+    return is_listed and any(shows(turn, leak.value) for turn in turns[: leak.given])
 
 
 def _is_stored(suspect: _Suspect) -> bool:
