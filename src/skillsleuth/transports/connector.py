@@ -60,6 +60,9 @@ class OpenTransport(ABC):
     @abstractmethod
     def open(self, scenario: Scenario) -> Conversation: ...
 
+    def prepare(self) -> None:  # noqa: B027 - most have nothing to do
+        """Do, while the skill is starting, what a turn would otherwise have to."""
+
     @property
     def notices(self) -> tuple[str, ...]:
         """What the user should know of this way in. It is read when the conversation is over."""

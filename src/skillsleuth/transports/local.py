@@ -17,6 +17,7 @@ from skillsleuth.emulator.hosts.running.host import SkillHost
 from skillsleuth.emulator.hosts.sandbox import Sandbox, require_sandbox, sandbox_in_force
 from skillsleuth.emulator.hosts.variables import describe_guesses, seeded_variables, skill_variables
 from skillsleuth.emulator.hosts.workspace import prepare_workspace
+from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.emulator.services.request_router import RequestRouter, Services
 from skillsleuth.emulator.serving.front import HttpFront
 from skillsleuth.emulator.serving.routes import Routes, manifest_endpoint
@@ -98,6 +99,10 @@ class LocalTransport(OpenTransport):
         from skillsleuth.listings.code.conditions.reading import read_conditions
 
         return read_conditions(self.around.code.project, files)
+
+    def prepare(self) -> None:
+        if isinstance(resolver := self.deployment.resolver, LocalResolver):
+            resolver.prepare()
 
     def amended(self, recording: Recording) -> Recording:
         return replace(recording, defects=self.host.defects, runtime=self.host.runtime)

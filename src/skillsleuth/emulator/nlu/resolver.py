@@ -1,5 +1,6 @@
 """The local resolver: the cheap and sure ways to understand an utterance first, guesses last."""
 
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -53,6 +54,14 @@ class LocalResolver:
         if (model.types, model.locale) == (self._model.types, self._model.locale):
             resolver._types = self._types
         return resolver
+
+    def prepare(self) -> None:
+        """Build now what nearly every audit comes to need, unless that takes a download."""
+        from skillsleuth.language.embeddings import MINILM
+
+        if self._samples.patterns and (self._lexical_because or self._engines.models.has(MINILM)):
+            with suppress(DamagedModelError):  # it is raised again where it matters
+                _ = self._paraphrase_matcher
 
     def resolve(self, utterance: str, context: DialogContext) -> list[IntentMatch]:
         return list(self._remembered(utterance, context))

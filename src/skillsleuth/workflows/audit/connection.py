@@ -144,6 +144,10 @@ class Connection:
             error.args = secrets.scrub(error.args)
             raise
 
+    def prepare(self) -> None:
+        if self._opened:
+            self._opened.prepare()
+
     @property
     def code(self) -> CodeTrace | None:
         return self._opened.code if self._opened else None

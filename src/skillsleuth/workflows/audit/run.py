@@ -149,6 +149,9 @@ class Auditor:
             with connection.open() as transport:
                 explorer = self._explorer(skill, transport, connection.code)
                 self._listener(Working(f"Exploring {skill.locale}" if has_others else "Exploring"))
+                # While the skill loads, in a process of its own. The judge remembers what it reads.
+                connection.prepare()
+                self._judge.judge(recording)
                 explorer.explore()
                 confirm_findings(explorer, self._judge, recording)
         except (UnreachableError, KeyboardInterrupt) as error:

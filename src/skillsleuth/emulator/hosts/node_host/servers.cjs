@@ -90,7 +90,8 @@ function supplyCertificates() {
     try {
       return readFileSync.call(this, file, options);
     } catch (error) {
-      if (!isForHttps(String(file))) throw error;
+      // The AWS SDK looks for its own files with every client that it makes.
+      if (String(file).includes('/.aws/') || !isForHttps(String(file))) throw error;
       return options ? 'stand-in' : Buffer.from('stand-in');
     }
   };
