@@ -6,9 +6,9 @@ They are accepted, as they would be on Lambda, and go nowhere.
 import hashlib
 import json
 import re
+from html import escape
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, parse_qsl
-from xml.sax.saxutils import escape
 
 from skillsleuth.corpora import load
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
@@ -53,7 +53,9 @@ def accept(request: HttpRequest, url: SplitResult) -> Accepted | None:
     result = _result(operation, fields)
     if not is_form:
         return Accepted(operation, HttpReply.of_json(result))
-    members = "".join(f"<{k}>{escape(v)}</{k}>" for k, v in result.items() if isinstance(v, str))
+    members = "".join(
+        f"<{k}>{escape(v, quote=False)}</{k}>" for k, v in result.items() if isinstance(v, str)
+    )
     body = (
         f"<{operation}Response><{operation}Result>{members}</{operation}Result>"
         f"<ResponseMetadata><RequestId>{_ID}</RequestId></ResponseMetadata></{operation}Response>"

@@ -65,8 +65,8 @@ class Workspace:
 def prepare_workspace(
     code: SkillCode, scratch: Path, cache: PackageCache, variables: Mapping[str, str]
 ) -> Workspace:
-    runtime, order = RUNTIMES[code.runtime], Order(code, cache, variables)
-    interpreter = choose(runtime.language, code, cache)
+    runtime, order = RUNTIMES[code.runtime](), Order(code, cache, variables)
+    interpreter = choose(LANGUAGES[code.runtime], code, cache)
     try:
         packages = runtime.packages(code, interpreter, cache)
     except UnreachableError as error:
@@ -82,14 +82,14 @@ def prepare_workspace(
 
 
 def workspace_on(interpreter: Interpreter, order: Order, scratch: Path) -> Workspace:
-    packages = RUNTIMES[order.code.runtime].packages(order.code, interpreter, order.cache)
+    packages = RUNTIMES[order.code.runtime]().packages(order.code, interpreter, order.cache)
     return _workspace(order, interpreter, packages, scratch)
 
 
 def _workspace(
     order: Order, interpreter: Interpreter, packages: Packages, scratch: Path
 ) -> Workspace:
-    code, variables, runtime = order.code, order.variables, RUNTIMES[order.code.runtime]
+    code, variables, runtime = order.code, order.variables, RUNTIMES[order.code.runtime]()
     project = scratch / "skill"
     try:
         withheld = copy_project(code.project, project, skipped=_NOT_COPIED)

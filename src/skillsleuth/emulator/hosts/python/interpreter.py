@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-
 from skillsleuth.emulator.hosts.sandbox import python_interpreter
 from skillsleuth.emulator.hosts.skill_copy import Interpreter
 from skillsleuth.emulator.hosts.versions.language import (
@@ -81,6 +79,8 @@ class Python(Language):
 
     def _from(self, wanted: str, file: str) -> Wish:
         """`wanted` is a version, a range of pip's, or one of Poetry's. Patches are left aside."""
+        from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
         wanted = re.sub(r"(\d+\.\d+)\.[\d*]+", r"\1", wanted.strip()[:200].replace("~=", "^"))
         wanted = re.sub(r"^~?(?=\d)", "==", wanted).replace("^", ">=")
         try:
