@@ -4,6 +4,7 @@ It is spelled after the action, in angle brackets. Dialogues are stored, so no s
 """
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import Enum
@@ -84,7 +85,7 @@ def twist_of(text: str) -> Twist | None:
     candidates: list[Twist] = list(Mishap)
     if number := re.search(r" (\d{1,9})$", text):
         candidates += (kind(int(number[1])) for kind in _NUMBERED)
-    try:
-        return Clock(datetime.strptime(text, "on %Y-%m-%d at %H:%M UTC").replace(tzinfo=UTC))
-    except ValueError:
-        return next((twist for twist in candidates if str(twist) == text), None)
+    if text.startswith(("on 19", "on 2")):  # a clock must have room to run on
+        with suppress(ValueError):
+            return Clock(datetime.strptime(text, "on %Y-%m-%d at %H:%M UTC").replace(tzinfo=UTC))
+    return next((twist for twist in candidates if str(twist) == text), None)

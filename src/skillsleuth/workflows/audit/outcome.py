@@ -19,13 +19,14 @@ from skillsleuth.explorer.refusals import refused_intents
 from skillsleuth.files.json_shapes import as_list, as_object
 from skillsleuth.language.text import first_few
 from skillsleuth.model.recording import Coverage, Purpose, Recording, Status, StopReason
-from skillsleuth.model.skill import CONVERSATIONS
+from skillsleuth.model.skill import CONVERSATIONS, Skill
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import Fault, FaultCause, FaultKind, Speaker, Turn
 from skillsleuth.workflows.audit.surroundings import surroundings_notices
 
 _PAST_THE_BACK_END = "Give canned replies in skillsleuth.toml, or open a host with --allow-host."
 _LINK_AN_ACCOUNT = "Set access-token in skillsleuth.toml."
+_NO_DIALOGS = "the project has no Conversations dialog that can be read"
 _PAST_A_GAP = {
     GapKind.BLOCKED: _PAST_THE_BACK_END,
     GapKind.EMULATOR: "Give it what it lacks in skillsleuth.toml, or audit the deployed skill.",
@@ -51,7 +52,11 @@ def concluded(recording: Recording, explorer: Explorer, transport: Capabilities)
     recording = replace(recording, coverage=coverage, unheard=tuple(reach.core_unheard))
     if problem := _excused_launch(recording) or _only_failed(recording, transport):
         return stopped(recording, Status.PARTIAL, problem)
-    if problem := _unheard(reach) or _untried(recording, explorer):
+    if (
+        problem := _unheard(reach)
+        or _unread_dialogs(recording.skill)
+        or _untried(recording, explorer)
+    ):
         return replace(recording, status=Status.PARTIAL, problem=problem)
     return recording
 
@@ -120,6 +125,16 @@ def _unheard(reach: Reach) -> str:
     )
 
 
+def _unread_dialogs(skill: Skill) -> str:
+    if not skill.opens_in_conversations or _has_apis(skill):
+        return ""
+    return f"the skill opens in Alexa Conversations, and {_NO_DIALOGS}. Add its ACDL files"
+
+
+def _has_apis(skill: Skill) -> bool:
+    return any(intent.api for intent in skill.model.intents) if skill.model else False
+
+
 def _untried(recording: Recording, explorer: Explorer) -> str:
     if probes := " and ".join(map(_quoted, explorer.first_pass.unprobed())):
         if recording.method.strategy == Strategy.PAPER:
@@ -167,8 +182,13 @@ def _notices(recording: Recording, explorer: Explorer) -> Iterator[str]:
         which = first_few(passing, separator="; ")
         yield f"Not blamed on the skill, as they worked when tried again: {which}."
     yield from _gates(recording)
-    if CONVERSATIONS in recording.skill.interfaces:
-        yield "Alexa Conversations is not emulated: only the skill's intents were explored."
+    if _has_apis(recording.skill):
+        yield (
+            "Alexa Conversations is only approximated: its APIs were called as the sample dialogs "
+            "show, without confirmations, and none that needs the result of another."
+        )
+    elif CONVERSATIONS in recording.skill.interfaces:
+        yield f"Only the skill's intents were explored: {_NO_DIALOGS}."
     if explorer.snapshots_failed:
         yield (
             "The skill keeps state outside its session and storage, such as in a global variable, "

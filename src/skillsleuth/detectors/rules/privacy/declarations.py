@@ -184,7 +184,7 @@ def unused_permission(case: Case) -> Iterator[Hit]:
         case.not_checked("a fault may have kept the skill from using a permission")
         return
     if unused and CONVERSATIONS in case.skill.interfaces:
-        case.not_checked("a permission may be used in Alexa Conversations, which is not emulated")
+        case.not_checked("a permission may be used in a part of Alexa Conversations not emulated")
         return
     coverage = case.recording.coverage
     saw_all = coverage.stop_reason.is_settled and not coverage.intents_missed
