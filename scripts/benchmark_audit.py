@@ -2,9 +2,9 @@
 
     .venv/bin/python scripts/benchmark_audit.py REVISION SKILL_FOLDER... [--rounds N]
 
-Each skill is audited in one locale, with --no-fetch and a new database. A first round installs its
-packages and watches memory, and is not timed;
- in the others the two versions take turns, and the median counts.
+Each skill is audited in one locale, with --no-fetch. A first round installs its packages and gives
+the findings. In it the two versions share a database, as after an upgrade, so that the skill keeps
+its id. The others are timed: the versions take turns, each with a new database.
 The other revision runs on this environment's packages, or on those of --python.
 The exit status is 1 if a finding was lost.
 """
@@ -16,7 +16,9 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -27,7 +29,7 @@ from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.model.errors import InputError
 
 ROOT = Path(__file__).resolve().parent.parent
-WATCH_EVERY_SECONDS = 0.05
+WATCH_EVERY_SECONDS = 0.2
 
 
 class Version(NamedTuple):
@@ -48,39 +50,41 @@ def checked_out(revision: str, scratch: Path) -> Path:
     return scratch / "src"
 
 
-def audit(version: Version, skill: Path, locale: str, *, watch_memory: bool) -> Audit | None:
-    """None if there is no report. Watching takes time, so it is done in a round of its own."""
+def audit(version: Version, skill: Path, locale: str, db: Path = Path("new.db")) -> Audit | None:
+    """None if there is no report."""
     command = [version.python, "-P", "-m", "skillsleuth", "audit", skill, "--locale", locale]
-    command += ["--no-fetch", "--format", "json"]
+    command += ["--no-fetch", "--format", "json", "--db", db]
     env = os.environ | {"PYTHONPATH": str(version.source)}
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
-        started, peak = time.perf_counter(), 0
+        started, is_over = time.perf_counter(), threading.Event()
         process = subprocess.Popen(
             command, cwd=folder, env=env, stdout=output, stderr=subprocess.DEVNULL
         )
-        while watch_memory and process.poll() is None:
-            peak = max(peak, memory_of(process))
-            time.sleep(WATCH_EVERY_SECONDS)
-        process.wait()
-        seconds = time.perf_counter() - started
+        with ThreadPoolExecutor() as pool:
+            peak = pool.submit(peak_memory, process, is_over)
+            try:
+                process.wait()
+            finally:
+                seconds = time.perf_counter() - started
+                is_over.set()
         output.seek(0)
         try:
             (result,) = json.load(output)["skills"]
         except ValueError:
             return None
     findings = {(each["rule"], each["fingerprint"]) for each in result["findings"]}
-    return Audit(seconds, peak >> 20, result["coverage"]["turns"], findings)
+    return Audit(seconds, peak.result() >> 20, result["coverage"]["turns"], findings)
 
 
-def memory_of(process: subprocess.Popen) -> int:
+def peak_memory(process: subprocess.Popen, is_over: threading.Event) -> int:
     """With all its descendants. Pages that they share are counted for each, so it errs high."""
-    total = 0
-    with suppress(psutil.Error):
-        root = psutil.Process(process.pid)
-        for each in (root, *root.children(recursive=True)):
-            with suppress(psutil.Error):
-                total += each.memory_info().rss
-    return total
+    peak = 0
+    while not is_over.wait(WATCH_EVERY_SECONDS):
+        with suppress(psutil.Error):
+            root = psutil.Process(process.pid)
+            tree = (root, *root.children(recursive=True))
+            peak = max(peak, sum(each.memory_info().rss for each in tree))
+    return peak
 
 
 def compare(versions: list[Version], skill: Path, rounds: int) -> list[Audit] | None:
@@ -88,17 +92,19 @@ def compare(versions: list[Version], skill: Path, rounds: int) -> list[Audit] | 
         locale = SkillFolder(skill).main_locale
     except InputError:
         return None
-    results = [[audit(each, skill, locale, watch_memory=True)] for each in versions]
-    if any(runs == [None] for runs in results):
+    with tempfile.TemporaryDirectory() as folder:
+        firsts = [audit(each, skill, locale, Path(folder, "shared.db")) for each in versions]
+    if None in firsts:
         return None
-    for _ in range(rounds):
-        for version, runs in zip(versions, results, strict=True):
-            runs.append(audit(version, skill, locale, watch_memory=False))
-    if any(None in runs for runs in results):
+    timed = [[audit(each, skill, locale) for each in versions] for _ in range(rounds)]
+    if any(None in pair for pair in timed):
         return None
     return [
-        first._replace(seconds=statistics.median(run.seconds for run in timed))
-        for first, *timed in results
+        first._replace(
+            seconds=statistics.median(run.seconds for run in runs),
+            megabytes=max(run.megabytes for run in runs),
+        )
+        for first, *runs in zip(firsts, *timed, strict=True)
     ]
 
 
