@@ -250,6 +250,21 @@ def test_the_python_files_that_count(tmp_path):
     assert "Line coverage leaves out some files: lambda/broken.py could not be parsed." in notices
 
 
+def test_the_measure_goes_on_after_a_second_try_on_another_version(tmp_path):
+    python = """
+        def handler(event, context):
+            if (kind := name(event)) == "Never":
+                return None  # never
+            return say(kind)  # said
+    """
+    skill = write_skill(tmp_path, python=python, files=declaring("python3.7"))
+    with transport_for(skill) as transport:
+        turn, trace = transport.open(Scenario()).say(OPEN), transport.code
+        assert labels(skill, trace, turn.ran) == {"said"}
+        assert labels(skill, trace, set(range(len(trace.marks))) - trace.reached) == {"never"}
+        assert not any("coverage" in notice for notice in transport.notices)
+
+
 @pytest.mark.node
 def test_a_file_that_the_skill_changes_as_it_loads_is_left_out(tmp_path):
     node = """

@@ -10,7 +10,8 @@ from skillsleuth.model.conditions import Conditions
 class Mark:
     """Where a statement begins in the source, or else one arm of a choice inside an expression.
 
-    Lines count from 1. `last` is the last line that belongs to it and to no statement inside it.
+    Lines count from 1, and `column` counts bytes from 0. `last` is its last line; in Python, that
+    of what stands before its block.
     """
 
     file: str
@@ -22,7 +23,10 @@ class Mark:
 
 @dataclass(slots=True)
 class CodeTrace:
-    """`reached` and `Turn.ran` hold places in `marks`. It grows as the skill loads and answers."""
+    """`reached` and `Turn.ran` hold places in `marks`. Both grow as the skill runs.
+
+    With no marks, nothing was measured.
+    """
 
     marks: Sequence[Mark] = ()
     reached: set[int] = field(default_factory=set)

@@ -39,3 +39,4 @@ class Scripts:
     constants: Mapping[str, Any] = field(default_factory=dict)
     is_packed: bool = False
     is_lenient: bool = False
+    is_open: bool = False  # it may load its files by names that are worked out

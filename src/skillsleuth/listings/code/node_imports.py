@@ -102,6 +102,7 @@ class _Walk:
             constants=resolver.bundler.constants if is_packed else {},
             is_packed=is_packed,
             is_lenient=is_lenient,
+            is_open=self.is_open(),
         )
 
     def beyond_the_upload(self) -> Iterator[Defect]:

@@ -20,12 +20,15 @@ _COMPUTED = re.compile(r"""\b(?:require|import)\((?!\s*['"][^'"\n]*['"]\s*\)).{0
 
 def plan_for_python(copy: SkillCopy, vendored: Sequence[Path]) -> Plan:
     """The host puts the probes in, since only its Python may know the skill's syntax."""
-    named, spare = _own_files(copy)
-    foreign = tuple(f"{path.relative_to(copy.code.project).as_posix()}/" for path in vendored)
-    named, spare = (
-        [n for n in names if not f"{n}/".startswith(foreign)] for names in (named, spare)
+    project = copy.code.project
+    named, spare = _own_files(copy, vendored)
+    large = [name for name in named if (project / name).stat().st_size > limits.MAX_SOURCE_BYTES]
+    named = [name for name in named if name not in large]
+    return Plan(
+        {"named": named, "spare": spare},
+        modules=frozenset({*named, *spare}),
+        unmeasured=dict.fromkeys(large, f"is over {limits.MAX_SOURCE_BYTES >> 20} MB"),
     )
-    return Plan({"named": named, "spare": spare}, modules=frozenset({*named, *spare}))
 
 
 def plan_for_node(copy: SkillCopy, made: Mapping[str, str], entry: Path) -> Plan:
@@ -40,14 +43,14 @@ def plan_for_node(copy: SkillCopy, made: Mapping[str, str], entry: Path) -> Plan
     rebuilt = {file.relative_to(code.project).as_posix() for file in code.scripts.outputs}
     files: list[ProbedFile] = []
     unmeasured: dict[str, str] = {}
-    count, has_modules, computed = 0, False, ""
-    room = limits.MAX_SPARE_SOURCE_BYTES
+    count, has_modules, computed = 0, False, set[str]()
+    room = limits.MAX_SPARE_SOURCE_BYTES // (1 if code.scripts.is_open else 16)
     folders = {Path(name).parent for name in named}
     for source in dict.fromkeys([*named, *spare]):
         name, is_spare = made.get(source, source), source not in named
         if not name.endswith(_SCRIPTS) or (source in rebuilt and source not in made):
             continue
-        if (folder := Path(source).parent) not in folders and folder.name in computed.split("/"):
+        if (folder := Path(source).parent) not in folders and folder.name in computed:
             is_spare = False
         text = _text_of(project / name, room if is_spare else limits.MAX_FILE_BYTES)
         room -= len(text) * is_spare
@@ -71,16 +74,18 @@ def plan_for_node(copy: SkillCopy, made: Mapping[str, str], entry: Path) -> Plan
         count += len(script.marks)
         has_modules |= script.is_module and not is_spare
         if source in named:
-            computed += re.sub(r"[^\w-]+", "/", "/".join(_COMPUTED.findall(text)))
+            computed.update(re.findall(r"[\w.-]+", " ".join(_COMPUTED.findall(text))))
     return Plan({"count": count, "hasModules": has_modules}, files, unmeasured=unmeasured)
 
 
-def _own_files(copy: SkillCopy) -> tuple[list[str], list[str]]:
+def _own_files(copy: SkillCopy, vendored: Sequence[Path] = ()) -> tuple[list[str], list[str]]:
     """Those that the entry names, at whatever remove, and the others that it may load."""
     code = copy.code
     is_foreign, is_tool = (load.pattern("code/probes", key).search for key in ("foreign", "tools"))
-    named, spare, known = [], [], set(code.files)
+    named, spare, known, packages = [], [], set(code.files), set(vendored)
     for file in dict.fromkeys([*code.files, *own_sources(code.root, code.entry)]):
+        if not packages.isdisjoint((file, *file.parents)):
+            continue
         name = file.relative_to(code.project).as_posix()
         below = file.relative_to(code.root).as_posix() if file.is_relative_to(code.root) else name
         if file in known and (file == code.entry or not (is_tool(below) or is_foreign(below))):

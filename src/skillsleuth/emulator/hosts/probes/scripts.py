@@ -12,13 +12,14 @@ from tree_sitter import Node
 
 from skillsleuth.corpora import load
 from skillsleuth.emulator.hosts.probes.rewriting import Site, insertions, parse, rewritten, sites_in
-from skillsleuth.emulator.hosts.probes.source_maps import read_map, without_map
+from skillsleuth.emulator.hosts.probes.source_maps import SourceMap, read_map, without_map
 from skillsleuth.model import limits
 from skillsleuth.model.code import Mark
 
 _LONG_LINE = re.compile(r"(?m)^.{1000,}")
 _FUNCTIONS_IF_MINIFIED = 10
 _LINES_BESIDE_MINIFIED = 100
+_MOST_SOURCES = 2_000
 
 
 class UnmeasurableError(Exception):
@@ -45,7 +46,7 @@ class Script:
         is_mostly_minified = 2 * sum(end - start for start, end in minified) > len(text)
         self._skipped = sorted([*minified, *(m.span() for m in sign("generated").finditer(text))])
         self._map = read_map(address, file, project)
-        self._sources = self._own_sources(project)
+        self._sources = _own_sources(self._map, project) if self._map else {}
         if not (self._sources or is_made_here) and sign("bundle").search(text):
             raise UnmeasurableError("is a bundle, with no source map that fits the sources")
         self._own_rows = [
@@ -77,20 +78,6 @@ class Script:
             in_rows[row].append((_units(self._lines[row][: offset - starts[row]]), len(text)))
         return code + self._map.comment(in_rows)
 
-    def _own_sources(self, project: Path) -> Mapping[int, str]:
-        """By their place in the map. There are none if one has changed since the build."""
-        found = {}
-        for source, name in enumerate(self._map.sources if self._map else ()):
-            assert self._map
-            if load.pattern("code/probes", "foreign").search(name.replace(str(project), "")):
-                continue
-            if file := self._map.file_of(source, project):
-                if not self._map.was_made_from(source, file):
-                    return {}
-                if file.suffix != ".json":
-                    found[source] = file.relative_to(project).as_posix()
-        return found
-
     def _is_skipped(self, node: Node) -> bool:
         if self._sources:
             first, last = node.start_point[0], node.end_point[0]
@@ -117,6 +104,20 @@ class Script:
         rows = (end.source_row for end in (start, *ends[-2:]) if end.source == start.source)
         file, line = self._sources[start.source], start.source_row + 1
         return Mark(file, line, max(rows) + 1, start.source_column, site.is_statement)
+
+
+def _own_sources(source_map: SourceMap, project: Path) -> Mapping[int, str]:
+    """By their place in the map. There are none if one has changed since the build."""
+    is_foreign = load.pattern("code/probes", "foreign").search
+    names = (name.replace(str(project), "") for name in source_map.sources)
+    own = [source for source, name in enumerate(names) if not is_foreign(name)]
+    found = {}
+    for source in own if len(own) <= _MOST_SOURCES else ():
+        if (file := source_map.file_of(source, project)) and file.suffix != ".json":
+            if not source_map.was_made_from(source, file):
+                return {}
+            found[source] = file.relative_to(project).as_posix()
+    return found
 
 
 def _as_one_if_data(marks: dict[Site, Mark]) -> dict[Site, Mark]:

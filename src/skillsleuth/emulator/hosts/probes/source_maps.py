@@ -17,11 +17,13 @@ from skillsleuth.files.json_shapes import as_list, as_object
 from skillsleuth.files.links import within
 from skillsleuth.files.structured import parse_json
 from skillsleuth.files.text import text_if_readable
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 
 _COMMENT = b"//# sourceMappingURL="
 _DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _LONGEST_SEGMENT = 35
+_MOST_FOLDERS = 12
 _SCHEME = re.compile(r"^[a-z][\w+.-]*:/*", re.IGNORECASE)
 
 
@@ -40,16 +42,19 @@ class SourceMap:
         mappings, root = data.get("mappings"), data.get("sourceRoot") or ""
         if not (isinstance(mappings, str) and isinstance(root, str)):
             raise ValueError("no mappings")
+        if len(mappings) > 2 * limits.MAX_SOURCE_BYTES:
+            raise ValueError("more mappings than its code can need")
         self._data, self._place = data, place
         self._lines = mappings.split(";")
         root = f"{root.rstrip('/')}/" if root else ""
         self.sources = [f"{root}{source}" for source in as_list(data.get("sources"))]
+        self._addresses = [urljoin(place.as_uri(), source) for source in self.sources]
         self.rows = _decoded(self._lines)
 
     def file_of(self, source: int, project: Path) -> Path | None:
         """Bundlers name it from some folder above, or by its place on the developer's machine."""
         name = unquote(self.sources[source]).replace("\\", "/").partition("?")[0]
-        parts = _SCHEME.sub("", name).split("/")
+        parts = _SCHEME.sub("", name).split("/")[-_MOST_FOLDERS:]
         is_placed = name.startswith("/") or _SCHEME.match(name)
         tails = ["/".join(parts[first:]) for first in range(len(parts) if is_placed else 1)]
         folders = [folder for folder in self._place.parents if folder.is_relative_to(project)]
@@ -77,7 +82,7 @@ class SourceMap:
                 lines[row] = _shifted(lines[row], texts)
         data = {
             "version": 3,
-            "sources": [urljoin(self._place.as_uri(), source) for source in self.sources],
+            "sources": self._addresses,
             "names": as_list(self._data.get("names")),
             "mappings": ";".join(lines),
         }
