@@ -1,12 +1,13 @@
 """What passes between the steps that make a skill ready to run."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from skillsleuth.emulator.hosts.cache import Packages
 from skillsleuth.emulator.hosts.copying import Withheld
-from skillsleuth.emulator.hosts.probes.tally import Plan
+from skillsleuth.model.code import Mark
 from skillsleuth.model.defect import Defect
 from skillsleuth.model.project import SkillCode
 
@@ -46,12 +47,36 @@ class SkillCopy:
 
 
 @dataclass(frozen=True, slots=True)
+class ProbedFile:
+    """`name` is that of the file which runs. A spare one counts only once it has."""
+
+    name: str
+    marks: Sequence[Mark]
+    is_spare: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ProbePlan:
+    """The marks of `files` are numbered in order. Python's host adds those of its own `modules`.
+
+    `unmeasured` gives a clause for each file that runs as it is. If the skill's handlers are in
+    one, then nothing `is_measured`.
+    """
+
+    for_host: Mapping[str, Any]
+    files: Sequence[ProbedFile] = ()
+    modules: frozenset[str] = frozenset()
+    unmeasured: Mapping[str, str] = field(default_factory=dict)
+    is_measured: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class HostCommand:
     """`env` is added to the copy's, and `entry` is the file that the host is to load."""
 
     arguments: list[str]
     env: Mapping[str, str]
     entry: Path
-    probes: Plan
+    probes: ProbePlan
     notices: tuple[str, ...] = ()
     defects: tuple[Defect, ...] = ()

@@ -17,10 +17,9 @@ from skillsleuth.emulator.hosts.on_lambda.layers import (
 )
 from skillsleuth.emulator.hosts.on_lambda.variables import basic_variables, lambda_variables
 from skillsleuth.emulator.hosts.on_lambda.view import lay_out_view
-from skillsleuth.emulator.hosts.probes.tally import Plan
 from skillsleuth.emulator.hosts.runtimes import LANGUAGES, RUNTIMES
 from skillsleuth.emulator.hosts.sandbox import HOSTS, Sandbox, confine, sandbox_in_force
-from skillsleuth.emulator.hosts.skill_copy import Interpreter, SkillCopy
+from skillsleuth.emulator.hosts.skill_copy import Interpreter, ProbePlan, SkillCopy
 from skillsleuth.emulator.hosts.versions.choice import choose, differs
 from skillsleuth.emulator.hosts.versions.language import dotted
 from skillsleuth.files.walking import SKIPPED_FOLDERS
@@ -59,7 +58,7 @@ class Workspace:
     excuses: ExcuseFinder
     notices: tuple[str, ...]
     defects: tuple[Defect, ...]
-    probes: Plan
+    probes: ProbePlan
 
 
 def prepare_workspace(

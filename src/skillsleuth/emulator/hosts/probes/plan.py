@@ -2,36 +2,35 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from skillsleuth.corpora import load
-from skillsleuth.emulator.hosts.probes.tally import Plan, ProbedFile
-from skillsleuth.emulator.hosts.skill_copy import SkillCopy
+from skillsleuth.emulator.hosts.skill_copy import ProbedFile, ProbePlan, SkillCopy
 from skillsleuth.files.text import read_bytes
-from skillsleuth.listings.code.sources import own_sources
+from skillsleuth.files.walking import project_files
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.project import SkillCode
 
 _SCRIPTS = (".js", ".cjs", ".mjs")
 # An import by a name that is worked out, which may tell the folder.
 _COMPUTED = re.compile(r"""\b(?:require|import)\((?!\s*['"][^'"\n]*['"]\s*\)).{0,200}""")
 
 
-def plan_for_python(copy: SkillCopy, vendored: Sequence[Path]) -> Plan:
+def plan_for_python(copy: SkillCopy, vendored: Sequence[Path]) -> ProbePlan:
     """The host puts the probes in, since only its Python may know the skill's syntax."""
     project = copy.code.project
-    named, spare = _own_files(copy, vendored)
-    large = [name for name in named if (project / name).stat().st_size > limits.MAX_SOURCE_BYTES]
-    named = [name for name in named if name not in large]
-    return Plan(
-        {"named": named, "spare": spare},
-        modules=frozenset({*named, *spare}),
-        unmeasured=dict.fromkeys(large, f"is over {limits.MAX_SOURCE_BYTES >> 20} MB"),
+    named, spare = _own_files(copy.code, (".py",), set(vendored))
+    large = {n for n in (*named, *spare) if (project / n).stat().st_size > limits.MAX_SOURCE_BYTES}
+    unmeasured = {n: f"is over {limits.MAX_SOURCE_BYTES >> 20} MB" for n in named if n in large}
+    named, spare = ([name for name in names if name not in large] for names in (named, spare))
+    return ProbePlan(
+        {"named": named, "spare": spare}, modules=frozenset({*named, *spare}), unmeasured=unmeasured
     )
 
 
-def plan_for_node(copy: SkillCopy, made: Mapping[str, str], entry: Path) -> Plan:
+def plan_for_node(copy: SkillCopy, made: Mapping[str, str], entry: Path) -> ProbePlan:
     """`made` gives the output of each file that was compiled here.
 
     The files with probes in are written now, before any of the skill's code can move a link.
@@ -39,14 +38,14 @@ def plan_for_node(copy: SkillCopy, made: Mapping[str, str], entry: Path) -> Plan
     from skillsleuth.emulator.hosts.probes.scripts import Script, UnmeasurableError, sign
 
     project, code = copy.scratch / "skill", copy.code
-    named, spare = _own_files(copy)
+    named, spare = _own_files(code, (*_SCRIPTS, ".ts", ".mts", ".cts"))
     rebuilt = {file.relative_to(code.project).as_posix() for file in code.scripts.outputs}
     files: list[ProbedFile] = []
     unmeasured: dict[str, str] = {}
     count, has_modules, computed = 0, False, set[str]()
     room = limits.MAX_SPARE_SOURCE_BYTES // (1 if code.scripts.is_open else 16)
     folders = {Path(name).parent for name in named}
-    for source in dict.fromkeys([*named, *spare]):
+    for source in (*named, *spare):
         name, is_spare = made.get(source, source), source not in named
         if not name.endswith(_SCRIPTS) or (source in rebuilt and source not in made):
             continue
@@ -61,7 +60,7 @@ def plan_for_node(copy: SkillCopy, made: Mapping[str, str], entry: Path) -> Plan
             script = Script(project / name, text.encode(), project, is_made_here=source in made)
         except UnmeasurableError as error:
             if not is_spare and is_central:
-                return Plan({"count": 0}, unmeasured={source: str(error)}, is_measured=False)
+                return ProbePlan({"count": 0}, unmeasured={source: str(error)}, is_measured=False)
             unmeasured |= {} if is_spare else {source: str(error)}
             continue
         target = copy.scratch / "probed" / f"{name}.probed"
@@ -75,23 +74,25 @@ def plan_for_node(copy: SkillCopy, made: Mapping[str, str], entry: Path) -> Plan
         has_modules |= script.is_module and not is_spare
         if source in named:
             computed.update(re.findall(r"[\w.-]+", " ".join(_COMPUTED.findall(text))))
-    return Plan({"count": count, "hasModules": has_modules}, files, unmeasured=unmeasured)
+    return ProbePlan({"count": count, "hasModules": has_modules}, files, unmeasured=unmeasured)
 
 
-def _own_files(copy: SkillCopy, vendored: Sequence[Path] = ()) -> tuple[list[str], list[str]]:
+def _own_files(
+    code: SkillCode, suffixes: Collection[str], vendored: Collection[Path] = ()
+) -> tuple[list[str], list[str]]:
     """Those that the entry names, at whatever remove, and the others that it may load."""
-    code = copy.code
     is_foreign, is_tool = (load.pattern("code/probes", key).search for key in ("foreign", "tools"))
-    named, spare, known, packages = [], [], set(code.files), set(vendored)
-    for file in dict.fromkeys([*code.files, *own_sources(code.root, code.entry)]):
-        if not packages.isdisjoint((file, *file.parents)):
-            continue
+    named: list[str] = []
+    spare: list[str] = []
+    others = (file for file in project_files(code.root) if file.suffix in suffixes)
+    for file, is_named in (dict.fromkeys(others, False) | dict.fromkeys(code.files, True)).items():
         name = file.relative_to(code.project).as_posix()
         below = file.relative_to(code.root).as_posix() if file.is_relative_to(code.root) else name
-        if file in known and (file == code.entry or not (is_tool(below) or is_foreign(below))):
+        is_vendored = any(path in vendored for path in (file, *file.parents))
+        if file == code.entry:
             named.append(name)
-        elif not is_foreign(below):
-            spare.append(name)
+        elif not (is_vendored or is_foreign(below)) and (is_named or not is_tool(below)):
+            (named if is_named and not is_tool(below) else spare).append(name)
     return named, spare
 
 

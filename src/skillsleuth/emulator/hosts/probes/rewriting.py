@@ -88,7 +88,7 @@ def insertions(numbers: Mapping[Site, int]) -> list[tuple[int, bytes]]:
 
 
 def rewritten(source: bytes, inserted: list[tuple[int, bytes]]) -> bytes:
-    pieces, done = [], 0
+    pieces, done = list[bytes](), 0
     for offset, text in inserted:
         pieces += (source[done:offset], text)
         done = offset
@@ -111,10 +111,10 @@ def _sites_under(node: Node, kind: str, children: list[Node], is_quoted: bool) -
             if arm.type != kind:
                 yield Site(arm, Form.EXPRESSION, is_statement=False)
     elif kind == "binary_expression" and not is_quoted and _operator(node) in _CHOICES:
-        arm = part("right")
-        is_mixed = arm and _operator(node) == "??" and _operator(arm) in _CHOICES
-        if arm and arm.type not in _NO_OPERANDS and not is_mixed:
-            yield Site(arm, Form.EXPRESSION, is_statement=False)
+        right = part("right")
+        is_mixed = right and _operator(node) == "??" and _operator(right) in _CHOICES
+        if right and right.type not in _NO_OPERANDS and not is_mixed:
+            yield Site(right, Form.EXPRESSION, is_statement=False)
 
 
 def _statements_among(children: list[Node]) -> Iterator[Node]:

@@ -104,7 +104,9 @@ def read_map(address: str, file: Path, project: Path) -> SourceMap | None:
             text = base64.b64decode(address.partition(",")[2]).decode()
             return SourceMap(as_object(parse_json(text, file)), file)
         place = within(project, f"{file.parent}/{unquote(address) or f'{file.name}.map'}")
-        return place and SourceMap(as_object(parse_json(text_if_readable(place), place)), place)
+        if not place:
+            return None
+        return SourceMap(as_object(parse_json(text_if_readable(place), place)), place)
     except (InputError, ValueError):
         return None
 

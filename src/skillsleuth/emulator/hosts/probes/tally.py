@@ -1,44 +1,20 @@
 """Turns what a host says of its probes into a `CodeTrace`."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from typing import Any
 
 from skillsleuth.emulator.hosts.channel.messages import nonsense
+from skillsleuth.emulator.hosts.skill_copy import ProbedFile, ProbePlan
 from skillsleuth.model.code import CodeTrace, Mark
 
 _NAMED_IN_A_NOTICE = 3
 _MOST_LINES = 10_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class ProbedFile:
-    """`name` is that of the file which runs. A spare one counts only once it has."""
-
-    name: str
-    marks: Sequence[Mark]
-    is_spare: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """The marks of `files` are numbered in order. Python's host adds those of its own `modules`.
-
-    `unmeasured` gives a clause for each file that runs as it is. If the skill's handlers are in
-    one, then nothing `is_measured`.
-    """
-
-    for_host: Mapping[str, Any]
-    files: Sequence[ProbedFile] = ()
-    modules: frozenset[str] = frozenset()
-    unmeasured: Mapping[str, str] = field(default_factory=dict)
-    is_measured: bool = True
-
-
 class Tally:
     """Of one skill, over all its processes and versions."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: ProbePlan) -> None:
         self._marks: list[Mark] = []
         self._places: dict[tuple[str, int, int, bool], int] = {}
         self._sets: dict[frozenset[int], frozenset[int]] = {}
@@ -77,7 +53,7 @@ class Tally:
 class Reader:
     """Of one process, which has its own numbers for the marks."""
 
-    def __init__(self, tally: Tally, plan: Plan) -> None:
+    def __init__(self, tally: Tally, plan: ProbePlan) -> None:
         self._tally = tally
         self._untold = set(plan.modules)
         self._known: dict[str, frozenset[int]] = {}

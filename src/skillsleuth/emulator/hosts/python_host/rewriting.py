@@ -22,7 +22,7 @@ def put_probes(tree: ast.Module, first_number: int) -> list[Mark]:
         node = waiting.pop()
         for field in node._fields:
             value = None if field in _ANNOTATIONS else getattr(node, field, None)
-            parts = value if isinstance(value, list) else [value]
+            parts: list[Any] = value if isinstance(value, list) else [value]
             waiting += [p for p in parts if isinstance(p, ast.AST) and not isinstance(p, _LEAVES)]
             if parts and isinstance(parts[0], ast.stmt):
                 setattr(node, field, rewriter.block(parts, as_one=is_data))

@@ -36,8 +36,9 @@ class SkillHost:
 
     @property
     def notices(self) -> tuple[str, ...]:
+        of_lines = () if self._broken else self._tally.notices
         of_version = filter(None, [self._tries.notice])
-        return (*of_version, *self._runner.workspace.notices, *self._tally.notices)
+        return (*of_version, *self._runner.workspace.notices, *of_lines)
 
     @property
     def defects(self) -> tuple[Defect, ...]:
