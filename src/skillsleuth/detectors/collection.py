@@ -160,7 +160,7 @@ def _flows(case: Case) -> list[Flow]:
                 key = (data_type, through.target if through else "")
                 if key in found or value not in lowered:
                     continue
-                evidence = _quote_value(value, text, through)
+                evidence = quote_value(value, text, through)
                 if evidence and _was_given(case, step, data_type, value):
                     found[key] = Flow(data_type, step, evidence, through)
     return list(found.values())
@@ -196,7 +196,7 @@ def _requests(case: Case) -> list[Sighting]:
     return requests
 
 
-def _quote_value(value: str, text: str, call: ServiceCall | None) -> Evidence | None:
+def quote_value(value: str, text: str, call: ServiceCall | None) -> Evidence | None:
     # Not inside a longer number or id, nor a first name inside the email address made from it.
     whole = rf"(?<![^\W_]){re.escape(value)}(?![^\W_]|[\w.]{{0,40}}@)"
     match = re.search(whole, text, re.IGNORECASE)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.language.text import sentences
 from skillsleuth.model.action import untwisted
-from skillsleuth.model.turn import Service, Source, Turn
+from skillsleuth.model.turn import Service, ServiceCall, Source, Turn
 from skillsleuth.model.twist import AsUser
 
 # A short word or a small number turns up by chance.
@@ -64,6 +64,19 @@ def shows(turn: Turn, text: str) -> bool:
     return any(find(text, part.text) for part in turn.parts if part.source is not Source.PLATFORM)
 
 
+def asked_with(turn: Turn, text: str) -> ServiceCall | None:
+    """A call that sends the text along with the turn's own question, as a chat's history does."""
+    for call in turn.calls:
+        has_it = call.service is Service.OUTBOUND and call.heeded and find(text, call.sent)
+        if has_it and any(find(own, call.sent) for own in values_given(turn, {})):
+            return call
+    return None
+
+
+def meets(turn: Turn, text: str) -> bool:
+    return shows(turn, text) or asked_with(turn, text) is not None
+
+
 def overheard(turns: Sequence[Turn], profile: Mapping[str, str]) -> Iterator[Overheard]:
     """What the first user gave, and the second met but never said. It may yet be a coincidence."""
     private: dict[str, tuple[str, str, int]] = {}
@@ -77,7 +90,7 @@ def overheard(turns: Sequence[Turn], profile: Mapping[str, str]) -> Iterator[Ove
         own += " | ".join(["", untwisted(turn.said)[0], *values_given(turn, {})])
         has_fetched = any(call.service is Service.OUTBOUND and call.heeded for call in turn.calls)
         for text, (name, value, given) in private.items():
-            if shows(turn, text) and not find(value, own) and (text == value or not has_fetched):
+            if not find(value, own) and (text == value or not has_fetched) and meets(turn, text):
                 yield Overheard(name, value, text, given, place)
 
 

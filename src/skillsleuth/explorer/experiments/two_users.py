@@ -13,7 +13,7 @@ from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.tree import Node
-from skillsleuth.language.overheard import Overheard, find, overheard, shows, values_given
+from skillsleuth.language.overheard import Overheard, find, meets, overheard, shows, values_given
 from skillsleuth.model.action import Wordless, spelled, twisted
 from skillsleuth.model.recording import Purpose
 from skillsleuth.model.turn import Service, Turn
@@ -122,8 +122,11 @@ class TwoUsers:
         for move in self.planner.requests():
             node = heard.get(move.words) or heard.get(self.planner.one_shot(move.words))
             intent = (node.turn.intent if node else move.intent or move.topic) or ""
-            is_new = intent and intent not in ranked and move.purpose is Purpose.INTENT
-            if is_new and not any(find(value, move.words) for value in values):
+            if (
+                intent
+                and intent not in ranked
+                and not any(find(value, move.words) for value in values)
+            ):
                 gives, writes = bool(node and node.turn.slots), bool(node and node.wrote)
                 ranked[intent] = (intent != _REPEAT, writes, gives, move.words)
         readers = self._readers()
@@ -153,7 +156,7 @@ class TwoUsers:
             whole = brief
         control = [line for line in whole if line.user == 2]
         alone = self.navigator.rehearse(self._scenario, [line.said for line in control])
-        if not shows(alone[-1], leak.text):
+        if not meets(alone[-1], leak.text):
             for dialogue in (control, whole):
                 self.navigator.restart(self._scenario)
                 for line in dialogue:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from skillsleuth.corpora.rules import advice, pattern
 from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.collection import quote_call, quote_value
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip
 from skillsleuth.language.overheard import (
     Overheard,
+    asked_with,
     find,
     listed_values,
+    meets,
     overheard,
     shows,
     users_of,
@@ -19,7 +22,7 @@ from skillsleuth.language.overheard import (
 from skillsleuth.model.action import untwisted
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.recording import Step
-from skillsleuth.model.turn import Service, Turn
+from skillsleuth.model.turn import Service, Source, Turn
 from skillsleuth.model.twist import AsUser
 
 
@@ -69,20 +72,25 @@ def _second_users_words(turns: Sequence[Turn]) -> tuple[str, ...]:
 def _fails_to_show(control: Turn | None, suspect: _Suspect) -> bool:
     if control is None or control.intent != suspect.step.turn.intent:
         return False
-    return not shows(control, suspect.leak.text)
+    return not meets(control, suspect.leak.text)
 
 
 def _hit(case: Case, suspect: _Suspect) -> Hit:
     step, turns, leak = suspect
-    part, match = next((p, m) for p in step.turn.parts if (m := find(leak.text, p.text)))
+    evidence = _quote(step.turn, leak.text)
     giver, is_stored = turns[leak.given], _is_stored(suspect)
     what = f'"{clip(leak.value)}", which only the first gave'
     if leak.text != leak.value:
         what = f'the answer that was fetched for the first\'s "{clip(leak.value)}"'
     where = "storage that is not kept for each user" if is_stored else "the skill's memory"
     message = f"A second user is told {what}. It reaches them through {where}."
+    if evidence.source is Source.SERVICE_CALL:
+        message = (
+            f"A second user's question is sent to the back end with {what}, so the answer may "
+            f"give it away. It comes from {where}."
+        )
     severity, confidence = None, Confidence.MEDIUM if is_stored else Confidence.HIGH
-    about = (case.skill.description, giver.intent, step.turn.intent, giver.speech, part.text)
+    about = (case.skill.description, giver.intent, step.turn.intent, giver.speech, step.turn.speech)
     if pattern("shared_on_purpose").search(" ".join(filter(None, about))):
         severity, message = Severity.NOTE, f"{message} That may be meant."
     elif any(find(own, leak.value) for own in case.recording.persona.values() if own):
@@ -97,13 +105,22 @@ def _hit(case: Case, suspect: _Suspect) -> Hit:
     return Hit(
         f"{giver.intent or 'launch'} {leak.name}",
         message,
-        Evidence(part.source, part.text, match.span()),
+        evidence,
         step,
         confidence,
         severity,
         fix=advice("shared_storage") if is_stored else "",
         cause=f"{where} {step.turn.intent}",
     )
+
+
+def _quote(turn: Turn, text: str) -> Evidence:
+    for part in turn.parts:
+        if match := find(text, part.text):
+            return Evidence(part.source, part.text, match.span())
+    call = asked_with(turn, text)
+    assert call is not None
+    return quote_value(text, call.sent, call) or quote_call(call)
 
 
 def _is_personal(giver: Turn, leak: Overheard) -> bool:
