@@ -88,7 +88,7 @@ def test_a_long_quiz_is_played_to_each_ending_without_exploding(tmp_path, black_
         write_skill(tmp_path, python=QUIZ, interaction=interaction), black_box=black_box
     )
     assert all(ending in heard for ending in ("A perfect score.", "Decent.", "Dismal."))
-    assert result.coverage.stop_reason == "exhausted"
+    assert result.coverage.stop_reason == "saturated"
     assert result.coverage.turns < 1000  # of 3 ** 12 paths
 
 
@@ -194,7 +194,7 @@ LOCKED = """
         pin = event["request"].get("intent", {}).get("slots", {}).get("pin", {}).get("value")
         if name(event) == "Secret":
             return say("A hidden door.", end=True)
-        return say("Unlocked.", end=True) if pin == "8642" else say("What is your voice code?")
+        return say("Unlocked.", end=True) if hash(int(pin or 0)) * 7 == 60494 else say("What is your voice code?")
 """
 LOCK = model(
     intent("Pin", "{pin}", pin="AMAZON.FOUR_DIGIT_NUMBER"), intent("Secret", "rub the lamp")

@@ -1,199 +1,215 @@
-"""Looks at each node as the tree grows, and queues the moves that it deserves."""
+"""Looks at each node as the tree grows, and queues the moves that it deserves.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+Every state gets every move. What differs is how many fruitless tries elsewhere make one doubtful.
+"""
 
-from skillsleuth.explorer.frontier import Frontier, QueuedMove
-from skillsleuth.explorer.moves import Cost, Macro, Move
-from skillsleuth.explorer.places import Places
+from collections.abc import Hashable, Iterable
+
+from skillsleuth.explorer.carrying import ACROSS, Carrier
+from skillsleuth.explorer.frontier import ALWAYS, Frontier, QueuedMove
+from skillsleuth.explorer.moves import GUESS, Cost, Macro, Move
+from skillsleuth.explorer.novelty import outcome
 from skillsleuth.explorer.planner import Planner
-from skillsleuth.explorer.playouts import Playouts
-from skillsleuth.explorer.states import features, filled_attributes
+from skillsleuth.explorer.states import State
 from skillsleuth.explorer.tree import Node
+from skillsleuth.explorer.untaken import Untaken
 from skillsleuth.model.recording import Purpose
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Speaker
+from skillsleuth.model.twist import AsUser
 
-_ECHOED = (Purpose.BAD_VALUE, Purpose.NONSENSE)
-_ASKED_FOR = (Purpose.ANSWER, Purpose.LAUNCH, Purpose.EXAMPLE, Purpose.ONE_SHOT)
-_REQUESTS = (Purpose.ANSWER, Purpose.INTENT, Purpose.EXAMPLE, Purpose.ONE_SHOT)
-_ASIDES = (Purpose.HELP, Purpose.NONSENSE)
-_EXITS = (Purpose.HELP, Purpose.STOP, Purpose.CANCEL)
-_IDLE = (Purpose.LAUNCH, *_EXITS)
-_FORM_STYLES = ("first", "today", "option 2", "last")
-_PROBED_PLACES = 12
-_LOOPS_A_FAMILY = 3
-_EFFECTS = 12
-_RETURNING_USERS = 3
+OTHER_OPTION = "any option but the first"  # the fate of those, in a quiz that goes on regardless
+
+_EXITS = (Purpose.HELP, Purpose.STOP)
+_REQUESTS = (Purpose.INTENT, Purpose.EXAMPLE, Purpose.ONE_SHOT)
+# Fruitless tries in a row, before a move is doubtful.
+_BRIEF, _USUAL, _LONG, _AT_EXITS = 2, 4, 8, 16
 
 
 class Expansion:
-    """`news` holds the nodes that showed something which no earlier node of their scenario had."""
-
-    def __init__(self, planner: Planner, playouts: Playouts, usual: Scenario, breadth: int) -> None:
-        self._breadth = breadth
-        self.frontier = Frontier(patience=breadth)
-        self.places = Places()
-        self.news: set[Node] = set()
+    def __init__(
+        self, planner: Planner, frontier: Frontier, untaken: Untaken, usual: Scenario
+    ) -> None:
         self._planner = planner
-        self._playouts = playouts
+        self._frontier = frontier
+        self._untaken = untaken
+        self._carrier = Carrier(planner)
         self._usual = usual
-        self._shown: dict[Scenario, set[str]] = defaultdict(set)
-        self._questions: set[str] = set()
-        self._offered: set[str] = set()
-        self._loops: Counter[str] = Counter()
-        self._played: set[str] = set()
-        self._effects: set[object] = set()
-        self._returning_users = 0
-        self._permissions: set[str] = set()
+        self._opened = {usual}
+        self._expanded: set[State] = set()
+        self._done: set[Hashable] = set()
 
     def begin(self, root: Node) -> None:
-        self.places.add(root, frozenset())
-        self._queue(root, self._planner.openings(root))
-        self._queue_returns(root)
+        self._expanded.add(root.state)
+        self.ask_all(root)
+        self._queue(root, self._planner.example_moves())
+        if not self._untaken.sees_lines:
+            self._queue(root, [_macro(Macro.RETURN)])
 
     def inspect(self, node: Node) -> None:
-        if node.turn.speaker is not Speaker.PLATFORM:
+        parent, turn = node.parent, node.turn
+        assert parent is not None
+        if node.is_staged:
+            is_alone = not any(isinstance(twist, AsUser) for twist in node.twists)
+            if turn.mishap and node.news.code and is_alone and not turn.session_ended:
+                invited = (move for move in self._planner.answers(node) if move.kind != GUESS)
+                self._queue(node, invited, fate="after a mishap", patience=_USUAL, exact=True)
+            return
+        self._untaken.notice(node)
+        if turn.speaker is Speaker.PLATFORM and not node.news:
+            return
+        if node.news and node.scenario not in self._opened:
+            self._opened.add(node.scenario)
+            self.ask_all(node)
+        if node.splits:
+            self._expand(parent)
+            self._answer(parent, is_new=True)
+        is_merged = node.state in self._expanded
+        if not is_merged:
             self._expand(node)
-        elif not node.turn.session_ended:
-            self.places.stay(node)
-        self.places.connect(node)
-        self._playouts.notice(node, is_news=node in self.news)
+        is_distinct = self._once(node.state, outcome(node.seen), node.memory.counts)
+        if is_distinct and not turn.session_ended and (node.news or not turn.twists):
+            self._answer(node, is_new=bool(node.news))
+            if is_merged:  # this tests the merging
+                options = (move for move in self._planner.answers(node) if move.kind != GUESS)
+                self._answer_again(node, options, _BRIEF * bool(node.news), exact=True)
+        if node.news:
+            self._follow_up(parent, node)
+        if turn.intent and (turn.intent, "varied") not in self._done:
+            self._vary(parent, turn.intent)
+        if turn.intent and (parent.news or parent.news.memory):
+            self._carry(parent, node, turn.intent)
+
+    def ask_all(self, node: Node) -> None:
+        self._queue(node, self._uninvited(node))
+
+    def ask_with_more_stored(self, node: Node) -> None:
+        self._queue(node, self._uninvited(node), spent=0, exact=True)
 
     def _expand(self, node: Node) -> None:
-        echo = node.turn.said.rpartition(" ")[2] if node.purpose in _ECHOED else ""
-        shown = features(node.seen, echo)
-        if not shown <= self._shown[node.scenario]:
-            self._shown[node.scenario] |= shown
-            self.news.add(node)
+        self._expanded.add(node.state)
+        if node.scenario not in self._opened:
+            return
+        news, is_blind = node.news, not self._untaken.sees_lines
+        is_new_mode = news.memory and (news.code or is_blind)
+        is_fresh = bool(news or news.memory)
+        patience = ALWAYS if is_new_mode else (_USUAL if news.memory or is_blind else _BRIEF)
+        for move in self._uninvited(node):
+            is_exit = move.purpose in _EXITS and not node.turn.session_ended
+            if not is_fresh:
+                self._queue(node, [move], patience=0)
+            elif is_exit or move.purpose is Purpose.LAUNCH:
+                # These also show whether a mode has handlers of its own.
+                is_sure = news.memory and (news.code or move.purpose is Purpose.LAUNCH)
+                self._queue(node, [move], patience=_AT_EXITS, spent=ALWAYS if is_sure else _BRIEF)
+            else:
+                self._queue(node, [move], patience=patience, spent=_BRIEF)
+        if node.turn.session_ended and news.memory and is_blind and self._once("returns"):
+            self._queue(node, [_macro(Macro.RETURN)])
+
+    def _uninvited(self, node: Node) -> list[Move]:
+        planner = self._planner
+        requests = planner.requests(by_name=node.turn.session_ended)
+        plain = [move for move in requests if move.is_basic or not move.topic]
         if node.turn.session_ended:
-            self._expand_ending(node)
-        elif self.places.count(node) and _is_aside(node):
-            self._expand_aside(node)
-        else:
-            self._expand_question(node, shown)
-            self._notice_loop(node)
-        self._notice_effect(node)
-        if used := {call.permission for call in node.seen.calls} - {""} - self._permissions:
-            self._permissions |= used
-            self._queue(node, [_macro(Macro.REFUSE, Cost.HELP)])
+            return list(planner.openings(node, plain))
+        return [*planner.probes(), *plain]
 
-    def _expand_question(self, node: Node, shown: frozenset[str]) -> None:
-        answers = self._planner.answers(node)
-        # Names are masked in the text, so it is the replies that tell "Paris or Rome?" apart.
-        replies = {move.words for move in answers if not move.words[-1].isdigit()}
-        if not self.places.add(node, shown | replies):
+    def _answer(self, node: Node, *, is_new: bool) -> None:
+        answers = [*self._planner.answers(node), *self._carrier.answers(node)]
+        is_first, is_sure = True, node.news.code
+        for move in answers:
+            is_option = move.patience is None and move.purpose is Purpose.ANSWER
+            if move.cost == Cost.SCRIPTED or (is_first and (is_new or node.seen.eliciting)):
+                self._queue(node, [move])
+            elif not is_new:
+                self._answer_again(node, [move], _USUAL * (node.scenario in self._opened))
+            elif is_option:
+                self._queue(node, [move], fate=OTHER_OPTION, patience=ALWAYS if is_sure else _LONG)
+            elif move.patience and (is_sure or move.kind != GUESS):
+                self._queue(node, [move], fate=(node.state, move.kind), patience=move.patience)
+            else:
+                self._queue(node, [move], patience=ALWAYS if is_sure else _USUAL)
+            is_first = False
+
+    def _answer_again(
+        self, node: Node, moves: Iterable[Move], patience: int, *, exact: bool = False
+    ) -> None:
+        for move in moves:
+            fate = "again", exact, self._untaken.request_of(move.words)
+            spent = patience * bool(node.news)
+            self._queue(node, [move], fate, patience, spent, exact=exact, extra=2)
+
+    def _follow_up(self, parent: Node, node: Node) -> None:
+        """What else is worth a try, now that these words have shown something."""
+        planner, turn, is_blind = self._planner, node.seen, not self._untaken.sees_lines
+        is_uninvited = node.purpose not in (Purpose.ANSWER, Purpose.GESTURE) and not turn.twists
+        if node.news.code and is_uninvited and self._once(parent.state, "has handlers"):
+            self.ask_all(parent)
+        where = parent.scenario, parent.turn.session_ended, parent.memory.session
+        if turn.intent and (node.news.code or is_blind) and self._once(turn.intent, where):
+            self._vary(parent, turn.intent)
+        has_grown = node.memory.size > parent.memory.size and node.memory.kept != parent.memory.kept
+        may_repeat = has_grown if not is_blind else node.purpose in _REQUESTS
+        if may_repeat and self._once(turn.intent or turn.said, "is repeated"):
+            self._queue(node, [_macro(Macro.REPEAT)], patience=_USUAL)
+        if not turn.session_ended:
             return
-        self._offered |= replies
-        rank = self.places.count(node)
-        was_asked_for = rank == 1 or node.purpose in _ASKED_FOR
-        # The same scene with another random fact most likely leads where it did before.
-        is_doubtful = not was_asked_for or self.places.echoes(node)
-        self._queue(node, answers, extra=2 * is_doubtful)
-        if rank == 1:
-            is_new_question = node.state.question not in self._questions
-            self._questions.add(node.state.question)
-            for probe in self._planner.probes():
-                self._queue(node, [probe], essential=is_new_question or probe.purpose in _EXITS)
-            self._queue(node, self._planner.requests())
-        elif was_asked_for:
-            exits = self._planner.exits()
-            self._queue(node, exits, essential=rank <= _PROBED_PLACES * self._breadth)
+        if any(name.startswith("AudioPlayer.") for name in turn.directives):
+            self._queue(node, planner.player_commands(), patience=_USUAL, exact=True)
+        answers = planner.answers(node)
+        gestures = [move for move in answers if move.purpose is Purpose.GESTURE]
+        self._queue(node, gestures, patience=_USUAL, exact=True)
+        if node.memory.stored and node.purpose is Purpose.ANSWER:
+            launch = Move(planner.launch, Purpose.LAUNCH, Cost.VALUE, "return")
+            self._queue(node, [launch], patience=_USUAL, spent=1, exact=True)
+        # A skill that says what to try and then closes has still said what it understands.
+        if not parent.turn.session_ended:
+            named = [move for move in answers if move not in gestures]
+            self._queue(parent, named, fate="named at the end", patience=_BRIEF, extra=Cost.INTENT)
 
-    def _expand_aside(self, node: Node) -> None:
-        """Help may name things to say that the question did not."""
-        self.places.stay(node)
-        unheard = [move for move in self._planner.answers(node) if move.words not in self._offered]
-        self._offered.update(move.words for move in unheard)
-        self._queue(node, unheard)
+    def _vary(self, node: Node, intent: str) -> None:
+        """The intent's other shapes and values, and wrong ones."""
+        is_first = self._once(intent, "varied")
+        moves = (m for m in self._planner.requests() if m.topic == intent and not m.is_basic)
+        for move in self._worded(node, moves):
+            fate = node.state, move.kind if is_first else (intent, move.purpose)
+            self._queue(node, [move], fate, _USUAL)
 
-    def _expand_ending(self, node: Node) -> None:
-        # These come first of all, but a user who has done something makes the better returning one.
-        only_left = node.purpose in _EXITS and all(n.purpose in _IDLE for n in node.lineage())
-        if not only_left and self.places.add(node, frozenset()):
-            self._queue(node, self._planner.openings(node))
-            if node.earlier:
-                self._queue_returns(node)
-        elif node in self.news and node.earlier and node.purpose is Purpose.ANSWER:
-            self._queue(node, [Move(self._planner.launch, Purpose.LAUNCH, Cost.VALUE, "return", 3)])
-        if node in self.news:
-            if any(name.startswith("AudioPlayer.") for name in node.seen.directives):
-                self._queue(node, self._planner.player_commands())
-            # A skill that says what to try and then closes has still said what it understands.
-            if node.parent and not node.parent.turn.session_ended:
-                self._queue(node.parent, self._planner.answers(node), extra=Cost.INTENT)
+    def _carry(self, node: Node, reply: Node, intent: str) -> None:
+        """Other values are worth giving only where the intent's own code takes the request."""
+        ran = reply.seen.ran
+        if (self._untaken.own(ran) or not ran) and self._once(node, intent, "carried"):
+            for move in self._worded(node, self._carrier.requests(node, intent)):
+                is_sure = node.news.memory and (node.news.code or node.turn.session_ended)
+                patience = ALWAYS if is_sure and move.kind.endswith(ACROSS) else _BRIEF
+                self._queue(node, [move], patience=patience, spent=1, exact=True)
 
-    def _notice_effect(self, node: Node) -> None:
-        """After "add milk", "read my list" may say more, and so may a fifth "add milk"."""
-        parent, turn = node.parent, node.seen
-        if parent is None or node.purpose not in _REQUESTS or node.was_refused or turn.eliciting:
-            return
-        if turn.intent is None:  # out of sight, any request that is news may have had an effect
-            gained = frozenset({turn.said})
-            changed = node in self.news and node.purpose is not Purpose.ANSWER
-        else:
-            gained = filled_attributes(turn) - filled_attributes(parent.seen)
-            remembered = turn.attributes != parent.seen.attributes and not turn.session_ended
-            changed = node.wrote or remembered
-        effect = (turn.intent, gained, node.wrote)
-        is_full = len(self._effects) >= _EFFECTS * self._breadth
-        if not changed or is_full or effect in self._effects or node.scenario != self._usual:
-            return
-        self._effects.add(effect)
-        # Words that open a session can be repeated only if it has closed again, and the reverse.
-        if turn.session_ended == parent.turn.session_ended:
-            self._queue(node, [_macro(Macro.REPEAT, Cost.RELAUNCH)])
-        moves = self._planner.openings(node) if turn.session_ended else self._planner.requests()
-        self._queue(node, (move for move in moves if move.is_basic), extra=1.5, essential=True)
+    def _worded(self, node: Node, requests: Iterable[Move]) -> Iterable[Move]:
+        return map(self._planner.by_name, requests) if node.turn.session_ended else requests
 
-    def _notice_loop(self, node: Node) -> None:
-        """Queue playouts where a form begins, or where answering leads to more of the same."""
-        if node.seen.eliciting and node.parent and not node.parent.seen.eliciting:
-            self._queue_playouts(node, _FORM_STYLES)
-        for later in node.lineage():
-            earlier = later.parent
-            if earlier is None or earlier.turn.session_ended or later.purpose is not Purpose.ANSWER:
-                return
-            if earlier.state.family == node.state.family:
-                before, after = earlier.seen, node.seen
-                if (before.heard, before.attributes) != (after.heard, after.attributes):
-                    self._queue_playouts(earlier, self._playouts.styles(earlier))
-                return
-
-    def _queue_playouts(self, start: Node, styles: Iterable[str]) -> None:
-        loops = self._loops[start.state.family]
-        if start.state.key in self._played or loops >= _LOOPS_A_FAMILY:
-            return
-        self._played.add(start.state.key)
-        self._loops[start.state.family] += 1
-        # Playouts are long, so those of a second scenario or a second visit can wait.
-        extra = loops + (start.scenario != self._usual) + bool(start.earlier)
-        moves = (
-            Move("", Purpose.ANSWER, Cost.PLAYOUT + rank / 10, style, 1, macro=Macro.PLAY)
-            for rank, style in enumerate(styles)
-        )
-        self._queue(start, moves, extra=extra)
-
-    def _queue_returns(self, node: Node) -> None:
-        if node.scenario == self._usual and self._returning_users < _RETURNING_USERS:
-            self._returning_users += 1
-            self._queue(node, [_macro(Macro.RETURN, Cost.RELAUNCH)])
+    def _once(self, *what: Hashable) -> bool:
+        is_first = what not in self._done
+        self._done.add(what)
+        return is_first
 
     def _queue(
-        self, node: Node, moves: Iterable[Move], *, extra: float = 0, essential: bool = False
+        self,
+        node: Node,
+        moves: Iterable[Move],
+        fate: Hashable = None,
+        patience: float = ALWAYS,
+        spent: float | None = None,
+        *,
+        exact: bool = False,
+        extra: float = 0,
     ) -> None:
-        is_returning = bool(node.earlier) and not node.turn.session_ended
-        extra += (node.scenario != self._usual) + is_returning
+        extra += (node.scenario != self._usual) + bool(node.memory.stored)
         for move in moves:
-            if move.words not in node.children:
-                self.frontier.push(QueuedMove(node, move, extra, essential))
+            shared = fate or (move.kind, node.turn.session_ended)
+            is_exact = exact or move.purpose is Purpose.GESTURE or bool(move.macro)
+            self._frontier.push(QueuedMove(node, move, shared, patience, spent, is_exact, extra))
 
 
-def _macro(macro: Macro, cost: float) -> Move:
-    return Move("", Purpose.INTENT, cost, macro.name, macro=macro)
-
-
-def _is_aside(node: Node) -> bool:
-    """Whether the skill has only helped or apologised, and asked the same thing again."""
-    is_same_question = node.parent is not None and node.parent.state.key == node.state.key
-    return is_same_question and (node.purpose in _ASIDES or node.was_refused)
+def _macro(macro: Macro) -> Move:
+    return Move("", Purpose.INTENT, Cost.RELAUNCH, macro.name, macro=macro)

@@ -11,7 +11,7 @@ from skillsleuth.explorer.navigator import Budget, Navigator, OutOfBudgetError, 
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.questions.understanding import QuestionReader
 from skillsleuth.explorer.retries import PassingFault
-from skillsleuth.explorer.search import Search
+from skillsleuth.explorer.search import THOROUGH_BREADTH, Search
 from skillsleuth.explorer.shrink import Shows, shrink
 from skillsleuth.explorer.tree import SkillTree
 from skillsleuth.explorer.unreached import code_coverage
@@ -98,8 +98,8 @@ class Explorer:
         except OutOfBudgetError as spent:
             self._stop_reason = spent.reason
         else:
-            cut = self._search.cut_by_depth
-            self._stop_reason = StopReason.DEPTH_BUDGET if cut else StopReason.EXHAUSTED
+            done = StopReason.SATURATED if self._search.unexplored() else StopReason.EXHAUSTED
+            self._stop_reason = StopReason.DEPTH_BUDGET if self._search.cut_by_depth else done
 
     def confirm(self, step: int, shows: Shows) -> bool:
         """Replay a step as a new user, and add the shortest dialogue that still shows its fault.
@@ -155,7 +155,13 @@ class Explorer:
 
     def _begin(self) -> None:
         plan, slow = self.plan, self.transport.capabilities.slow
-        tree = SkillTree(self.reader, black_box=self._black_box)
+        is_seen = self.transport.capabilities.sees_calls and not self._black_box
+        tree = SkillTree(
+            self.reader,
+            black_box=self._black_box,
+            has_hidden_memory=self.snapshots_failed or not is_seen,
+            breadth=THOROUGH_BREADTH if plan.thorough else 1,
+        )
         budget = plan.budget(slow=slow)
         code = None if self._black_box else self.code
         self._navigator = navigator = Navigator(self.transport, tree, budget, self._announce, code)
@@ -174,7 +180,13 @@ class Explorer:
         """What was seen through unsound snapshots may be what no user could see, so it goes."""
         self.snapshots_failed = True
         self._discarded_turns += self._navigator.turns
+        nodes = self._navigator.tree.nodes
+        sound = [node for node in nodes if node.replayed]
+        if self.code:
+            ran_soundly = {mark for node in sound for mark in node.turn.ran}
+            self.code.reached -= {mark for node in nodes for mark in node.turn.ran} - ran_soundly
         self._begin()
+        self._navigator.tree.take_over(sound)
         self.explore()
 
     def _announce(self, turn: Turn) -> None:

@@ -132,7 +132,7 @@ class FirstPass:
 
     def _find_features(self) -> Iterator[Move]:
         planner = self._planner
-        yield from (m for m in planner.openings(self._root) if m.purpose is Purpose.EXAMPLE)
+        yield from planner.example_moves()
         basic = [move for move in planner.requests() if move.is_basic]
         if planner.vocabulary:
             yield from (move for move in basic if move.intent)
@@ -146,8 +146,7 @@ class FirstPass:
             return self._root, move
         if welcome := self._welcome():
             return welcome, move
-        said = self._planner.one_shot(move.words)
-        return self._root, replace(move, words=said, purpose=Purpose.ONE_SHOT)
+        return self._root, self._planner.by_name(move)
 
 
 def _listens(node: Node) -> bool:

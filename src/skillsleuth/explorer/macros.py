@@ -1,40 +1,51 @@
 """Fixed runs of several turns, for behaviour that no single new move would reach."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from skillsleuth.explorer.navigator import Navigator
+from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.action import Wordless, action_of, spelled
 from skillsleuth.model.recording import Purpose
 
-_REPEATS = 10
+_MOST_ITEMS = 11  # one more than a page of ten
+_DULL_REPEATS = 4
 _DAYS = 7
 
 
-def repeat(navigator: Navigator, node: Node) -> None:
-    """Say the same again and again, for whatever happens at the fifth item or the last life."""
-    last: Node | None = node
-    for _ in range(_REPEATS):
-        if last and last.turn.session_ended == node.turn.session_ended:
-            last = _say_all(navigator, last, [(node.turn.said, node.purpose)])
+def repeat(navigator: Navigator, planner: Planner, node: Node) -> Node:
+    """Make the last request again, with other values, while the skill remembers or says more."""
+    path = node.path()
+    while len(path) > 1 and any(step.purpose is not Purpose.ANSWER for step in path[1:]):
+        del path[0]
+    first, dull = path[0], 0
+    given, others = _other_values(planner, node)
+    for number in count():
+        dialogue = [(step.turn.said, step.purpose) for step in path]
+        if others:
+            dialogue = [(w.replace(given, others[number % len(others)]), p) for w, p in dialogue]
+        if node.turn.session_ended and first.parent and not first.parent.turn.session_ended:
+            dialogue.insert(0, (planner.launch, Purpose.LAUNCH))
+        elif not node.turn.session_ended and first.parent and first.parent.turn.session_ended:
+            break
+        before, node = node, say_all(navigator, node, dialogue) or node
+        dull = 0 if node.news else dull + 1
+        has_grown = node.memory.size > before.memory.size and number + 2 < _MOST_ITEMS
+        may_tell = dull <= _DULL_REPEATS * (navigator.code is None)
+        if node is before or not (has_grown or may_tell):
+            break
+    return node
 
 
 def return_daily(navigator: Navigator, node: Node, launch: str) -> None:
     """Come back twice on the same day, then on each day of a week."""
     visit = [(launch, Purpose.LAUNCH), (spelled(Wordless.SILENCE), Purpose.SILENCE)]
     week = [(spelled(Wordless.NEXT_DAY), Purpose.INTENT), (launch, Purpose.LAUNCH)] * _DAYS
-    _say_all(navigator, node, [*visit, *visit, visit[0], *week])
+    say_all(navigator, node, [*visit, *visit, visit[0], *week])
 
 
-def refuse_permissions(navigator: Navigator, node: Node) -> None:
-    """Go the same way as a user who answered the permission request otherwise."""
-    dialogue = [(step.turn.said, step.purpose) for step in node.path()]
-    for scenario in navigator.capabilities.scenarios:
-        if scenario.consent is not node.scenario.consent:
-            _say_all(navigator, navigator.tree.root(scenario), dialogue)
-
-
-def _say_all(
+def say_all(
     navigator: Navigator, start: Node, dialogue: Iterable[tuple[str, Purpose]]
 ) -> Node | None:
     node: Node | None = start
@@ -44,3 +55,13 @@ def _say_all(
         if not (action_of(words) is Wordless.SILENCE and node.turn.session_ended):
             node = navigator.say(node, words, purpose)
     return node
+
+
+def _other_values(planner: Planner, node: Node) -> tuple[str, list[str]]:
+    """The first value of the last request, and others for its slot."""
+    latest = [value for value in node.memory.kept if value.intent == node.seen.intent]
+    if not (latest and planner.vocabulary):
+        return "", []
+    given = latest[0]
+    answers = planner.vocabulary.slot_answers(f"{given.intent}.{given.slot}")
+    return given.text, [move.words for move in answers if move.words != given.text]

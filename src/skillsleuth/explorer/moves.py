@@ -29,16 +29,15 @@ class Macro(Enum):
     PLAY = auto()  # to the end, in the style that the move's kind names
     REPEAT = auto()
     RETURN = auto()
-    REFUSE = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """Moves of one `kind` share a fate: it is dropped after `patience` fruitless tries in a row.
+    """Moves of one `kind` share a fate, and the values of a slot or a guess have a `patience`.
 
-    With no patience, it is only put off. The `is_basic` moves are one for each thing that the skill
-    can be asked to do. `intent` is the custom one that the words should reach. The `topic` is the
-    intent, custom or not, of which a move that is not basic is another shape or value.
+    The `is_basic` moves are one for each thing that the skill can be asked to do. `intent` is the
+    custom one that the words should reach. The `topic` is the intent, custom or not, of which a
+    move that is not basic is another shape or value.
     """
 
     words: str

@@ -13,7 +13,7 @@ from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Purpose, StopReason
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.transport import Conversation, Restorable, Transport
-from skillsleuth.model.turn import FaultKind, Turn
+from skillsleuth.model.turn import Fault, FaultKind, Turn
 
 # Each costs seconds, and a new process.
 _MOST_LOSSES = {FaultKind.TIMEOUT: 5, FaultKind.CRASH: 25}
@@ -89,10 +89,18 @@ class Navigator:
         if not self._reach(node):
             return None
         parent, turn = self._hear(words)
+        if self._restored and _losses_in(turn):
+            turn = self._hear_afresh(parent, words)
         return self._grow(parent, turn, words, purpose) if keep is None or keep(turn) else None
 
     def say_here(self, words: str, purpose: Purpose) -> Node:
         return self._grow(*self._hear(words), words, purpose)
+
+    def _hear_afresh(self, node: Node, words: str) -> Turn:
+        """A snapshot turns the clock back, which can hang a skill that paces its own calls."""
+        if self.replay(node) is not node or not _losses_in(turn := self._hear(words)[1]):
+            raise UnsoundSnapshotError
+        return turn
 
     def _hear(self, words: str) -> tuple[Node, Turn]:
         """The turn, and the node that it follows."""
@@ -143,9 +151,15 @@ class Navigator:
 
     def rehearse(self, scenario: Scenario, dialogue: Sequence[str]) -> list[Turn]:
         """Hold a conversation that stays out of the tree."""
+        self.restart(scenario)
+        return self.rehearse_from(self.tree.root(scenario), dialogue)
+
+    def rehearse_from(self, node: Node, dialogue: Sequence[str]) -> list[Turn]:
+        """Likewise, from a root or from a node that has a snapshot."""
+        self._reach(node)
+        assert self._conversation is not None
         self.position = None
-        conversation = self._transport.open(scenario)
-        return [self._send(conversation, words) for words in dialogue]
+        return [self._send(self._conversation, words) for words in dialogue]
 
     def _regrow(self, node: Node, turns: Sequence[Turn]) -> Node:
         """Where a retry got to with the node's words: the skill may have answered otherwise."""
@@ -175,7 +189,7 @@ class Navigator:
     def _follow(self, path: Sequence[Node]) -> Node | None:
         for expected in path:
             reached = self.say_here(expected.turn.said, expected.purpose)
-            if reached.state.family != expected.state.family:
+            if not reached.is_like(expected):
                 return None
         return self.position
 
@@ -191,10 +205,15 @@ class Navigator:
         return turn
 
     def _count_losses(self, turn: Turn) -> None:
-        for fault in () if turn.mishap else turn.faults:
-            # A canned delay is not waited for, and loses no process.
-            if fault.kind in self._losses and self.budget and fault.code != "late-reply":
-                self._losses[fault.kind] += 1
-                if self._losses[fault.kind] >= (limit := _MOST_LOSSES[fault.kind]):
-                    why = f"gave up after {limit} times that the skill {fault.message}"
-                    raise UnreachableError(why)
+        for fault in _losses_in(turn) if self.budget else ():
+            self._losses[fault.kind] += 1
+            if self._losses[fault.kind] >= (limit := _MOST_LOSSES[fault.kind]):
+                raise UnreachableError(
+                    f"gave up after {limit} times that the skill {fault.message}"
+                )
+
+
+def _losses_in(turn: Turn) -> list[Fault]:
+    """A delay that we staged or canned is not waited for, and loses no process."""
+    faults = () if turn.mishap else turn.faults
+    return [f for f in faults if f.kind in _MOST_LOSSES and f.code != "late-reply"]

@@ -37,7 +37,7 @@ class Planner:
         self, skill: Skill, vocabulary: Vocabulary | None, scripted: Sequence[ScriptedReply]
     ) -> None:
         self.vocabulary = vocabulary
-        self._skill = skill
+        self.skill = skill
         self._scripted = scripted
         self._is_chat = skill.platform is Platform.CHAT
         self._phrases = invocation_phrases(skill.locale)
@@ -49,31 +49,31 @@ class Planner:
     def launch(self) -> str:
         if self._is_chat:
             return GREETING
-        return self._phrases.launch[0].format(name=self._skill.invocation_name)
+        return self._phrases.launch[0].format(name=self.skill.invocation_name)
 
     @cached_property
     def examples(self) -> list[str]:
         """The example phrases that would reach the skill at all."""
-        return [p for p in self._skill.example_phrases if self._name in spoken_form(p)]
+        return [p for p in self.skill.example_phrases if self._name in spoken_form(p)]
 
-    def openings(self, node: Node) -> Iterator[Move]:
+    def example_moves(self) -> Iterator[Move]:
+        """A chatbot has no name to be asked by."""
+        examples = () if self._is_chat else self.examples
+        return (Move(phrase, Purpose.EXAMPLE, Cost.HELP, phrase) for phrase in examples)
+
+    def openings(self, node: Node, requests: Iterable[Move] = ()) -> Iterator[Move]:
         """Ways to begin a session, as a new user or a returning one."""
-        is_new = node.parent is None
-        yield Move(self.launch, Purpose.LAUNCH, Cost.ANSWER if is_new else Cost.RETURN, "launch")
-        if self._is_chat:  # it has no name to be asked by
-            return
-        if is_new:
-            for phrase in self.examples:
-                yield Move(phrase, Purpose.EXAMPLE, Cost.HELP, phrase)
-            # Other words give another random seed, and so other greetings.
-            for template in self._phrases.launch[1:]:
-                launch = template.format(name=self._skill.invocation_name)
-                yield Move(launch, Purpose.LAUNCH, Cost.RELAUNCH, "relaunch", 5)
-        for request in (*self._requests, self._built_in("Help", Purpose.HELP, Cost.INTENT)):
-            said = self.one_shot(request.words)
-            purpose = Purpose.ONE_SHOT if request.purpose is Purpose.INTENT else request.purpose
-            cost = request.cost + 0.5 + (not is_new)
-            yield replace(request, words=said, purpose=purpose, cost=cost)
+        yield Move(
+            self.launch, Purpose.LAUNCH, Cost.RETURN if node.parent else Cost.ANSWER, "launch"
+        )
+        if not self._is_chat:
+            asked = (*requests, self._built_in("Help", Purpose.HELP, Cost.INTENT))
+            yield from map(self.by_name, asked)
+
+    def by_name(self, request: Move) -> Move:
+        purpose = Purpose.ONE_SHOT if request.purpose is Purpose.INTENT else request.purpose
+        words = self.one_shot(request.words)
+        return replace(request, words=words, purpose=purpose, cost=request.cost + 0.5)
 
     def player_commands(self) -> Iterator[Move]:
         yield Move(_AUDIO_ENDS, Purpose.INTENT, Cost.RETURN, _AUDIO_ENDS, 3)
@@ -96,9 +96,9 @@ class Planner:
         if not self._is_chat:
             yield Move(_SILENCE, Purpose.SILENCE, Cost.PROBE, _SILENCE, 2)
 
-    def requests(self) -> list[Move]:
+    def requests(self, *, by_name: bool = False) -> list[Move]:
         """What the skill understands, whether or not it has asked for it."""
-        if self.vocabulary:
+        if self.vocabulary or by_name:
             return self._requests
         common = (self._built_in(name, Purpose.INTENT, Cost.VALUE) for name in _COMMON_INTENTS)
         unasked = self._wording.get("common", ())
@@ -115,11 +115,11 @@ class Planner:
         forms = self._wording.get("one_shot", {})
         fitting = (form for form, opening in forms.items() if re.match(opening, request, re.I))
         template: str = next(fitting, self._phrases.one_shot[0])
-        return template.format(name=self._skill.invocation_name, request=request)
+        return template.format(name=self.skill.invocation_name, request=request)
 
     @cached_property
     def _requests(self) -> list[Move]:
-        listed = [*self._skill.example_phrases, *_QUOTED.findall(self._skill.description)[:20]]
+        listed = [*self.skill.example_phrases, *_QUOTED.findall(self.skill.description)[:20]]
         texts = filter(None, map(self._request_in, listed))
         moves = [Move(text, Purpose.INTENT, Cost.INTENT, text, 2, is_basic=True) for text in texts]
         return _distinct(self.vocabulary.moves + moves if self.vocabulary else moves)
@@ -176,7 +176,7 @@ class Planner:
 
     def _built_in(self, name: str, purpose: Purpose, cost: float) -> Move:
         intent = f"AMAZON.{name}Intent"
-        wordings = intent_wordings(intent, self._skill.locale) or intent_wordings(intent, "en-US")
+        wordings = intent_wordings(intent, self.skill.locale) or intent_wordings(intent, "en-US")
         return Move(wordings[0], purpose, cost, intent, 2)
 
 

@@ -5,108 +5,180 @@ A playout keeps to one style of answering, and different styles reach different 
 """
 
 import random
-import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from skillsleuth.corpora import load
-from skillsleuth.explorer.moves import GUESS
+from skillsleuth.explorer.frontier import ALWAYS, Frontier, QueuedMove
+from skillsleuth.explorer.guessing import bisect
+from skillsleuth.explorer.moves import GUESS, Cost, Macro, Move
 from skillsleuth.explorer.navigator import Navigator
+from skillsleuth.explorer.novelty import outcome
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.questions.understanding import QuestionType
-from skillsleuth.explorer.states import outcome
+from skillsleuth.explorer.states import State
 from skillsleuth.explorer.tree import Node
-from skillsleuth.language.numbers import parse_number
-from skillsleuth.language.text import sentences
+from skillsleuth.language.text import sentences, words
 from skillsleuth.model.recording import Purpose
 from skillsleuth.model.scenario import DEFAULT_CLOCK
 
 Style = Callable[[Node], list[str]]  # the replies to try at a node, in order
 
-_ANSWER_ATTRIBUTE = re.compile(r"(?i)answer|correct|solution|target|secret|guess|lie|item|current")
 _MOVES_ON = (Purpose.ANSWER, Purpose.INTENT)
-_REPEATS = 3  # the very same words, more often than this, mean going round in circles
+_FORM_STYLES = ("first", "last", "option 2", "random 1", "random 2", "random 3")
+_BISECT, _WIN, _SIDE = "bisect", "win", "side"
+_REPEATS = 3  # the very same turn, more often than this, means going round in circles
+_STAYS = 12  # in one state
 _OPTIONS = 5
 _SLOT_STYLES = 8
+_HINTS = 4
 _TRIES_A_TURN = 4
 _TRIES_TO_WIN = 12
+_PATIENCE = 3
 
 _wording = partial(load.pattern, "explorer/games")
 
 
 class Playouts:
-    def __init__(self, navigator: Navigator, planner: Planner, seed: int, thorough: bool) -> None:
+    def __init__(
+        self, navigator: Navigator, planner: Planner, frontier: Frontier, seed: int, thorough: bool
+    ) -> None:
         self._navigator = navigator
         self._planner = planner
+        self._frontier = frontier
+        self._untaken = frontier.untaken
         self._random = random.Random(seed)
         self._longest = 300 if thorough else 80
         self._dullest = 100 if thorough else 26
+        self._games: set[object] = set()
         self._right: dict[str, list[str]] = {}
-        self._led_on: dict[str, list[str]] = {}
-        self._refused: dict[str, set[str]] = {}
+        self._led_on: dict[State, list[str]] = {}
+        self._refused: dict[State, set[str]] = {}
         self._wrong: dict[str, set[str]] = {}
         self._styles: dict[str, Style] = {
             "first": partial(self._nth, 0),
-            "win": self._winning,
-            "today": self._anniversary,
+            _WIN: self._winning,
             **{f"option {n + 1}": partial(self._nth, n) for n in range(1, _OPTIONS)},
             "last": lambda node: self._replies(node)[:_OPTIONS][::-1],
             **{f"random {n + 1}": self._shuffled for n in range(12 if thorough else 3)},
         }
 
-    def styles(self, start: Node) -> list[str]:
-        """A personality quiz often has a slot for each ending, so each slot is a style too."""
-        slots = dict.fromkeys(slot for reply in self._replies(start) for slot in self._slots(reply))
-        return [*self._styles, *(list(slots)[:_SLOT_STYLES] if len(slots) > 1 else ())]
-
-    def notice(self, node: Node, *, is_news: bool) -> None:
-        """Learn which replies get anywhere, for states whose question is obscure."""
-        if node.parent is None or node.purpose not in _MOVES_ON:
+    def notice(self, node: Node) -> None:
+        """Learn which replies get anywhere. Queue playouts where a form or a loop begins."""
+        parent = node.parent
+        if parent is None or node.purpose not in (*_MOVES_ON, Purpose.ONE_SHOT, Purpose.LAUNCH):
             return
-        state = node.parent.state.key
         if node.was_refused:
-            self._refused.setdefault(state, set()).add(node.turn.said)
-        elif is_news:
-            self._led_on.setdefault(state, []).append(node.turn.said)
+            self._refused.setdefault(parent.state, set()).add(node.turn.said)
+            return
+        if node.news and node.purpose in _MOVES_ON:
+            self._led_on.setdefault(parent.state, []).append(node.turn.said)
+        if node.seen.eliciting and not parent.seen.eliciting:
+            self._queue(node, node.seen.intent, _FORM_STYLES)
+        elif node.state is not parent.state or node.news:
+            start = _start_of_loop(node)
+            game = node.seen.intent or node.understood.question_type
+            if start and game not in self._games:
+                self._queue(start, game, self._styles_for(start))
+        if node.news and _wording("birthday").search(node.question):
+            self._queue(node, "a birthday", ["today"])
 
-    def play(self, start: Node, style: str, is_news: Callable[[Node], bool]) -> Node:
-        """Returns where it ended. `is_news` is told of every node on the way."""
+    def play(self, start: Node, style: str, intent: str) -> None:
+        if style == _BISECT:
+            return bisect(self._navigator, self._planner, start)
+        if style.startswith(_SIDE):
+            for marks in self._sides(start, intent)[int(style[-1]) :][:1]:
+                self._play_once(start, partial(self._keep_to, marks, intent, []), 2)
+            return None
         # Without snapshots a wrong answer cannot be taken back, only remembered for another go.
-        for _ in range(3 if style == "win" and not self._navigator.uses_snapshots else 1):
+        for _ in range(3 if style == _WIN and not self._navigator.uses_snapshots else 1):
             known = len(self._right) + sum(map(len, self._wrong.values()))
-            end = self._play_once(start, style, is_news)
+            self._play_once(start, partial(self._advance, style), 2 if style == _WIN else 1)
             if len(self._right) + sum(map(len, self._wrong.values())) == known:
                 break
-        return end
+        return None
 
-    def _play_once(self, node: Node, style: str, is_news: Callable[[Node], bool]) -> Node:
+    def _styles_for(self, start: Node) -> list[str]:
+        """A personality quiz often has a slot for each ending, so each slot is a style too."""
+        slots = dict.fromkeys(slot for reply in self._replies(start) for slot in self._slots(reply))
+        has_sides = self._navigator.uses_snapshots and start.seen.ran
+        sides = [f"{_SIDE} {n}" for n in range(_OPTIONS) if has_sides]
+        by_slot = list(slots)[:_SLOT_STYLES] if len(slots) > 1 else []
+        return [_BISECT, *sides, *by_slot, *self._styles]
+
+    def _queue(self, start: Node, game: str | None, styles: Iterable[str]) -> None:
+        if game in self._games:
+            return
+        self._games.add(game)
+        for rank, style in enumerate(styles):
+            cost = Cost.HELP if style == _BISECT else Cost.PLAYOUT + rank / 20
+            move = Move("", Purpose.ANSWER, cost, style, macro=Macro.PLAY, topic=game or "")
+            patience = ALWAYS if style.startswith((_BISECT, _SIDE)) else _PATIENCE
+            self._frontier.push(
+                QueuedMove(start, move, (Macro.PLAY, game), patience, 2, exact=True)
+            )
+
+    def _play_once(self, node: Node, advance: Callable[[Node], Node | None], tries: int) -> None:
+        """`tries` is about how many turns a step takes."""
         visits: Counter[object] = Counter()
-        dull = 0
+        navigator = self._navigator
+        dull, last_news = 0, navigator.turns
         for _ in range(self._longest):
-            if node.turn.session_ended or dull > self._dullest or self._navigator.is_too_deep(node):
+            if node.turn.session_ended or dull > self._dullest or navigator.is_too_deep(node):
                 break
-            following = self._advance(node, style)
-            if following is None:
+            if (following := advance(node)) is None:
                 break
             node = following
-            dull = 0 if is_news(node) else dull + 1
-            visits[outcome(node.seen)] += 1
-            if visits[outcome(node.seen)] > _REPEATS:
+            last_news = navigator.turns if node.news else last_news
+            dull = (navigator.turns - last_news) // tries
+            exactly = outcome(node.seen), node.memory.counts
+            visits.update((exactly, node.state))
+            if visits[exactly] > _REPEATS or visits[node.state] > _STAYS:
                 break
-        if node.turn.session_ended and node.earlier and not self._navigator.is_too_deep(node):
-            node = self._navigator.say(node, self._planner.launch, Purpose.LAUNCH) or node
-            is_news(node)
-        return node
+        if node.turn.session_ended and node.memory.stored and not navigator.is_too_deep(node):
+            navigator.say(node, self._planner.launch, Purpose.LAUNCH)
 
-    def _advance(self, node: Node, style: str) -> Node | None:
+    def _sides(self, start: Node, intent: str) -> list[frozenset[int]]:
+        """The lines that only some answers run, such as those for right and for wrong."""
+        runs = dict.fromkeys(child.seen.ran for _, child in self._answered(start, intent, []))
+        common = frozenset.intersection(*runs) if runs else frozenset()
+        own = (ran.difference(*(other for other in runs if other is not ran)) for ran in runs)
+        return [marks or ran - common for marks, ran in zip(own, runs, strict=True) if ran - common]
+
+    def _keep_to(
+        self, marks: frozenset[int], intent: str, lucky: list[str], at: Node
+    ) -> Node | None:
+        """The answer that runs most of these lines. `lucky` names the source of the last one."""
+        best, runs = None, set()
+        for source, child in self._answered(at, intent, lucky):
+            if best is None or len(child.seen.ran & marks) > len(best.seen.ran & marks):
+                best, lucky[:] = child, [source]
+            runs.add(child.seen.ran)
+            if marks <= child.seen.ran or (len(runs) > 1 and best.seen.ran & marks):
+                break
+        return best
+
+    def _answered(self, node: Node, intent: str, lucky: list[str]) -> Iterator[tuple[str, Node]]:
+        """Each reply's source is the place of an option, or the name of an attribute."""
+        untaken = self._untaken
+        replies = [r for r in self._replies(node) if untaken.request_of(r) in ("", intent)]
+        tries = {str(rank): reply for rank, reply in enumerate(replies[:_OPTIONS])}
+        tries |= self._hints(node)
+        for source in sorted(tries, key=lambda source: source not in lucky):
+            child = self._navigator.say(node, tries[source], Purpose.ANSWER)
+            if child and child.seen.intent == intent and not child.turn.threw:
+                yield source, child
+
+    def _advance(self, style: str, node: Node) -> Node | None:
         """The first reply that the skill takes; when playing to win, the first that is right."""
         accepted = None
         tried: list[str] = []
         choose = self._styles.get(style) or partial(self._favouring, style)
-        led_on = self._led_on.get(node.state.key, [])[:2]
-        limit = _TRIES_TO_WIN if style == "win" else _TRIES_A_TURN
+        choose = self._anniversary if style == "today" else choose
+        led_on = self._led_on.get(node.state, [])[:2]
+        limit = _TRIES_TO_WIN if style == _WIN else _TRIES_A_TURN
         while True:
             preferred = choose(node) if len(tried) < limit else []
             reply = next((r for r in (*preferred, *led_on) if r not in tried), None)
@@ -119,7 +191,7 @@ class Playouts:
             was_wrong = self._mark(node, reply, child)
             # The last question of a quiz may be marked only by which ending follows.
             is_in_doubt = was_wrong or child.turn.session_ended
-            if not (is_in_doubt and style == "win" and self._navigator.uses_snapshots):
+            if not (is_in_doubt and style == _WIN and self._navigator.uses_snapshots):
                 return child
             accepted = accepted or child
         return accepted
@@ -129,7 +201,7 @@ class Playouts:
         question = _question(node)
         feedback = child.seen.heard.replace(child.understood.question, " ")
         verdict = " ".join(sentences(feedback)[:3])
-        if _direction(child) or not _wording("blame").search(verdict):
+        if not _wording("blame").search(verdict):
             if _wording("praise").search(verdict):
                 self._right[question] = [reply]
             return False
@@ -147,7 +219,7 @@ class Playouts:
         replies = [move for move in answers if move.purpose is Purpose.ANSWER]
         options = [move.words for move in replies if move.kind != GUESS]
         # What was refused at this question once is likely to be again.
-        refused = self._refused.get(node.state.key, ())
+        refused = self._refused.get(node.state, ())
         options = [reply for reply in options if reply not in refused]
         others = (move.words for move in replies if move.words not in refused)
         return options if len(options) > 1 else list(others)
@@ -177,68 +249,55 @@ class Playouts:
         """Dates are answered with today's, the boundary where birthdays and deadlines fire."""
         asked, today = node.understood.question.lower(), DEFAULT_CLOCK
         month = f"{today:%B}"
-        if re.search(r"\bmonth\b", asked):
+        if _wording("month").search(asked):
             return [month, *self._replies(node)]
-        if re.search(r"\bday\b", asked):
+        if _wording("day").search(asked):
             return [f"{today.day}th", *self._replies(node)]
-        if re.search(r"\b(birthday|date|when)\b", asked):
+        if _wording("birthday").search(asked):
             return [f"{month} {today.day}th", *self._replies(node)]
         return self._replies(node)
 
     def _winning(self, node: Node) -> list[str]:
         question = _question(node)
-        guess = _bisection(node)
-        hinted = [*([] if guess is None else [str(guess)]), *self._hints(node.seen.attributes)]
-        if node.understood.question_type is QuestionType.BINARY:
-            hinted = []
-        likeliest = [*self._right.get(question, ()), *map(self._planner.phrase, hinted)]
-        replies = likeliest + self._replies(node)
+        replies = [
+            *self._right.get(question, ()),
+            *self._hints(node).values(),
+            *self._replies(node),
+        ]
         return sorted(replies, key=lambda reply: reply in self._wrong.get(question, ()))
 
-    def _hints(self, attributes: Any, name: str = "", depth: int = 0) -> Iterator[str]:
+    def _hints(self, node: Node) -> dict[str, str]:
         """A skill has to keep the right answer somewhere, and that is usually its session."""
         vocabulary = self._planner.vocabulary
-        if isinstance(attributes, dict) and depth < 3:
-            for key, value in attributes.items():
-                yield from self._hints(value, f"{name}.{key}", depth + 1)
-        elif vocabulary and type(attributes) in (str, int):
-            is_hint = _ANSWER_ATTRIBUTE.search(name) and vocabulary.slots_for(str(attributes))
-            yield from [str(attributes)] if is_hint else []
+        if not vocabulary or node.understood.question_type is QuestionType.BINARY:
+            return {}
+        held = [pair for pair in _scalars(node.seen.attributes) if vocabulary.slots_for(pair[1])]
+        # A score or the number of the question is small, and an operand has been spoken.
+        held.sort(key=lambda pair: (pair[1] in words(node.seen.heard), pair[1] in ("0", "1")))
+        return {name: self._planner.phrase(value) for name, value in held[:_HINTS]}
+
+
+def _scalars(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict) and name.count(".") < 3:
+        for key, item in value.items():
+            yield from _scalars(item, f"{name}.{key}")
+    elif type(value) in (str, int):
+        yield name, str(value)
+
+
+def _start_of_loop(node: Node) -> Node | None:
+    """Where answering began to lead to more of the same."""
+    for later in node.lineage():
+        earlier = later.parent
+        if earlier is None or earlier.turn.session_ended or later.purpose is not Purpose.ANSWER:
+            break
+        if earlier.is_like(node) or earlier.state is node.state:
+            before, after = earlier.seen, node.seen
+            has_moved = (before.heard, before.attributes) != (after.heard, after.attributes)
+            return earlier if has_moved else None
+    return None
 
 
 def _question(node: Node) -> str:
     """What is asked, wherever in the quiz it comes."""
     return _wording("question_number").sub("", " ".join(sentences(node.understood.question)))
-
-
-def _guessed(node: Node) -> int | None:
-    digits = re.search(r"\d{1,9}", node.turn.said)
-    return int(digits[0]) if digits else parse_number(node.turn.said)
-
-
-def _direction(node: Node) -> int:
-    """+1 if the skill wants a higher number than the one just said, -1 if lower, else 0."""
-    if _guessed(node) is None:
-        return 0
-    lower, higher = (_wording(hint).search(node.seen.heard) for hint in ("lower", "higher"))
-    first = min(filter(None, (lower, higher)), key=lambda match: match.start(), default=None)
-    return 0 if first is None else 1 if first is higher else -1
-
-
-def _bisection(node: Node) -> int | None:
-    """The middle of what a guessing game's hints have left open."""
-    low, high, hinted = 0, None, True
-    for earlier in node.lineage():
-        guess, direction = _guessed(earlier), _direction(earlier) if hinted else 0
-        if guess is not None and direction > 0:
-            low = max(low, guess + 1)
-        elif guess is not None and direction < 0:
-            high = guess - 1 if high is None else min(high, guess - 1)
-        else:
-            hinted = False
-            if bounds := earlier.understood.number_range:
-                low, high = max(low, bounds[0]), bounds[1] if high is None else high
-                break
-    if not _direction(node):
-        return None
-    return max(2 * low, 50) if high is None else (low + high) // 2

@@ -1,27 +1,38 @@
-"""The default strategy: merge states, and try first whatever is likeliest to show something new."""
+"""The default strategy: go on from whatever is news, and stop when nothing has been for a while.
+
+The moves that are due come first, then the experiments, then the doubtful moves.
+"""
 
 from dataclasses import dataclass
 
 from skillsleuth.explorer import macros
-from skillsleuth.explorer.expansion import Expansion
+from skillsleuth.explorer.expansion import OTHER_OPTION, Expansion
 from skillsleuth.explorer.experiments.choice import experiments_for
+from skillsleuth.explorer.experiments.experiment import Rota
+from skillsleuth.explorer.experiments.other_scenarios import OtherScenarios
 from skillsleuth.explorer.first_pass import FirstPass
-from skillsleuth.explorer.frontier import QueuedMove
-from skillsleuth.explorer.moves import Macro, Move
+from skillsleuth.explorer.frontier import Frontier, QueuedMove
+from skillsleuth.explorer.moves import Macro
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
+from skillsleuth.explorer.states import routes_from
 from skillsleuth.explorer.tree import Node
+from skillsleuth.explorer.untaken import Untaken
 from skillsleuth.model.recording import Branch, Purpose
 from skillsleuth.model.turn import FaultKind
 
+THOROUGH_BREADTH = 4
+
 _ATTEMPTS = 3
 # What a restart must be worth, in price, to leave the state where the conversation is.
-_RESTART = 1.25
-# Snapshots are checked at the first new states, and at every so many after them.
-_CHECKED_AT_FIRST, _CHECKED_EVERY = 8, 8
-# Where turns are cheap, a skill that is exhausted sooner than this gets its dropped moves back.
-_SECOND_LOOK_TURNS = 600
+_RESTART, _A_STEP = 0.75, 0.2
+_NEARBY = 2
+# The search ends after this many doubtful moves in a row have shown nothing.
+_DULL_MOVES, _DULL_MOVES_WITHOUT_LINES = 25, 60
+# Experiments wait for the due moves until a third of the turns, or this many, have been spent.
+_HEAD_START = 300
+_GROWTH = 25  # nodes, before a busy search asks the experiments again
 
 
 @dataclass
@@ -33,72 +44,89 @@ class Search:
     thorough: bool
 
     def __post_init__(self) -> None:
-        navigator, planner, thorough = self.navigator, self.planner, self.thorough
-        self._playouts = Playouts(navigator, planner, self.seed, thorough)
-        usual, is_slow = navigator.capabilities.scenarios[0], navigator.capabilities.slow
-        self._expansion = Expansion(planner, self._playouts, usual, breadth=4 if thorough else 1)
-        self._frontier = self._expansion.frontier
-        self._second_look = 0 if is_slow else _SECOND_LOOK_TURNS * (8 if thorough else 1)
+        navigator, planner = self.navigator, self.planner
+        self._breadth = THOROUGH_BREADTH if self.thorough else 1
+        self._usual = navigator.capabilities.scenarios[0]
+        self._untaken = untaken = Untaken(navigator.code)
+        self._frontier = frontier = Frontier(navigator.tree, untaken, self._breadth)
+        self._playouts = Playouts(navigator, planner, frontier, self.seed, self.thorough)
+        self._expansion = Expansion(planner, frontier, untaken, self._usual)
         self._inspected = 0
+        self._dull = 0
+        self._newses = self._splits = 0
         self._unverified: list[Node] = []
-        self.cut_by_depth: list[Branch] = []
+        self._too_deep: list[QueuedMove] = []
+
+    @property
+    def cut_by_depth(self) -> list[Branch]:
+        left = (entry for entry in self._too_deep if entry.move.words not in entry.node.state.leads)
+        answers = (e for e in left if e.move.purpose is Purpose.ANSWER and not e.move.macro)
+        return [Branch(entry.node.id, entry.move.words) for entry in answers]
 
     @property
     def waiting(self) -> int:
-        return self._frontier.waiting
+        return len(self._frontier)
 
     def unexplored(self) -> list[Branch]:
-        return self.cut_by_depth + [Branch(e.node.id, e.move.words) for e in self._frontier.left()]
+        left: dict[object, Branch] = {}
+        for entry in self._frontier.left():
+            node, words = entry.node, entry.move.words
+            left.setdefault((node if entry.exact else node.state, words), Branch(node.id, words))
+        return list(dict.fromkeys((*self.cut_by_depth, *left.values())))
 
     def run(self) -> None:
-        for scenario in self.navigator.capabilities.scenarios:
-            self._expansion.begin(self.navigator.tree.root(scenario))
-        self._do_first_pass()
-        experiments = experiments_for(self.navigator, self.planner, thorough=self.thorough)
-        size = 0
-        while size < len(self.navigator.tree.nodes):
-            size = len(self.navigator.tree.nodes)
-            self._empty_frontier()
-            for experiment in experiments:
-                for _ in experiment.trials():
-                    self._inspect()
+        navigator, nodes = self.navigator, self.navigator.tree.nodes
+        self._settle()
+        self._expansion.begin(navigator.tree.root(self._usual))
+        scenarios = OtherScenarios(navigator, self._untaken, self._breadth)
+        rota = Rota([scenarios, *experiments_for(navigator, self.planner, thorough=self.thorough)])
+        head_start = min(navigator.budget.turns // 3 if navigator.budget else 0, _HEAD_START)
+        most_dull = _DULL_MOVES if self._untaken.sees_lines else _DULL_MOVES_WITHOUT_LINES
+        on_trials = 0
+        while True:
+            entry, before = self._choose(), navigator.turns
+            is_due = entry is not None and self._frontier.is_due(entry)
+            is_owed = before - head_start > 2 * on_trials
+            if (is_owed or not is_due) and rota.try_one(len(nodes), growth=self._growth(is_due)):
+                on_trials += navigator.turns - before
+            elif entry and (is_due or self._dull < most_dull * self._breadth**2):
+                self._dull += not is_due
+                self._make(entry, self._travel(entry))
+            elif not rota.try_one(len(nodes), growth=1):
+                return
+            self._settle()
 
-    def _empty_frontier(self) -> None:
-        while entry := self._choose() or self._reconsider():
-            self._frontier.take(entry)
-            self._make(entry, self._travel(entry.node))
-            self._inspect()
-            self._do_first_pass()
-            while self._unverified:
-                self.navigator.verify(self._unverified.pop())
+    def _growth(self, is_due: bool) -> int:
+        return _GROWTH if is_due or self._dull else 1
 
-    def _do_first_pass(self) -> None:
+    def _settle(self) -> None:
+        """Take in what has grown, and do what cannot wait."""
         navigator, usual = self.navigator, self.navigator.budget
+        self._inspect()
         while due := self.first_pass.next():
             node, move, navigator.budget = due
-            # The frontier's own move, if it has one, so that it is not made and judged twice.
-            place = self._expansion.places.of(node)
-            entry = self._frontier.find(place, move.words) or QueuedMove(node, move, done=True)
-            self._frontier.take(entry)
-            self._make(entry, node if node is navigator.position else self._travel(node))
+            entry = QueuedMove(node, move, (move.kind, node.turn.session_ended))
+            self._make(entry, node if node is navigator.position else self._travel(entry))
             self._inspect()
         navigator.budget = usual
-
-    def _reconsider(self) -> QueuedMove | None:
-        return self._frontier.revive() if self.navigator.turns < self._second_look else None
+        while self._unverified:
+            navigator.verify(self._unverified.pop())
 
     def _choose(self) -> QueuedMove | None:
-        frontier, places = self._frontier, self._expansion.places
+        frontier = self._frontier
         best, here = frontier.peek(), self._standing()
         if best is None or here is None:
             return best
-        # Every restart costs a replay, so a move that can be made from here comes at a discount.
-        place = places.of(here)
-        waiting = frontier.waiting_in(place)
-        nearby = (entry for entry in waiting if places.of(entry.node) is place)
-        local = min(nearby, key=frontier.price, default=best)
-        is_worth_it = frontier.price(local) <= frontier.price(best) + _RESTART
-        return local if is_worth_it else best
+        # Every restart costs a replay, so a move that is a step or two away comes at a discount.
+        is_doubtful, price = frontier.rank(best)
+        offers = [(is_doubtful, price + _RESTART, best)]
+        for state, way in routes_from(here.state, _NEARBY).items():
+            if not self.navigator.is_too_deep(here, len(way)):
+                for entry in frontier.waiting_in(state):
+                    if entry.node is here or (entry.node.state is state and not entry.exact):
+                        is_doubtful, price = frontier.rank(entry)
+                        offers.append((is_doubtful, price + len(way) * _A_STEP, entry))
+        return min(offers, key=lambda offer: offer[:2])[2]
 
     def _standing(self) -> Node | None:
         """Where the conversation is, if it matters and it can go on from there."""
@@ -107,76 +135,98 @@ class Search:
             return None
         return None if navigator.is_too_deep(here) else here
 
-    def _travel(self, goal: Node) -> Node:
-        """The nearest node that stands for the goal's place; the goal itself if there is none."""
-        navigator, places = self.navigator, self._expansion.places
+    def _travel(self, entry: QueuedMove) -> Node:
+        """The nearest node in the state of the move's node; that node itself if there is none."""
+        navigator, goal = self.navigator, entry.node
         can_restore = navigator.uses_snapshots and not navigator.is_too_deep(goal)
-        if can_restore or goal.turn.session_ended:
+        if can_restore or entry.exact or goal.turn.session_ended:
             return goal
         starts = filter(None, (self._standing(), navigator.tree.root(goal.scenario)))
         routes = [
-            (start, route)
+            (start, way)
             for start in starts
-            if (route := places.route(start, goal)) is not None
-            and len(route) < goal.depth
-            and not navigator.is_too_deep(start, len(route))
+            if (way := routes_from(start.state).get(goal.state)) is not None
+            and len(way) < goal.depth
+            and not navigator.is_too_deep(start, len(way))
         ]
         if not routes:
             return goal
-        node, route = min(routes, key=lambda pair: len(pair[1]))
-        for step in route:
-            reached = navigator.say(node, step.turn.said, step.purpose)
-            self._inspect()
-            if reached is None or reached.state.key != step.state.key:
+        node, way = min(routes, key=lambda pair: len(pair[1]))
+        for words, purpose, expected in way:
+            reached = navigator.say(node, words, purpose)
+            if reached is None or reached.state is not expected:
                 return goal
             node = reached
-        return node if places.are_alike(node, goal) else goal
+        return node
 
     def _make(self, entry: QueuedMove, node: Node) -> None:
-        move, news = entry.move, self._expansion.news
-        if self.navigator.is_too_deep(node) and move.macro is not Macro.REFUSE:
-            if move.purpose is Purpose.ANSWER:
-                self.cut_by_depth.append(Branch(node.id, move.words))
+        navigator, frontier, move = self.navigator, self._frontier, entry.move
+        entry.taken, size = True, len(navigator.tree.nodes)
+        if navigator.is_too_deep(node):
+            self._too_deep.append(entry)
         elif move.macro:
-            before = len(news)
-            self._follow_macro(move, node)
-            self._inspect()
-            self._frontier.learn(entry, fruitful=len(news) > before)
-        elif child := self.navigator.say(node, move.words, move.purpose):
-            self._frontier.learn(entry, fruitful=self._is_news(child))
-            if move.purpose is Purpose.ANSWER and not child.was_refused:
-                self._frontier.answered.add(entry.node.state.key)
+            self._follow_macro(entry, node)
+            if grown := navigator.tree.nodes[size:]:
+                # What is heard on the way, the search would have come to by itself.
+                ends = (n.news.code or (n.news and n.turn.session_ended) for n in grown)
+                frontier.learn(entry, fruitful=any(ends) or bool(grown[-1].news))
+        elif child := navigator.say(node, move.words, move.purpose):
+            if entry.fate != OTHER_OPTION or child.news or _makes_no_difference(child):
+                frontier.learn(entry, fruitful=bool(child.news))
             if any(f.kind in (FaultKind.TIMEOUT, FaultKind.CRASH) for f in child.turn.faults):
-                self._frontier.ban(move)
+                frontier.ban(move)
         elif entry.attempts < _ATTEMPTS:  # the skill led elsewhere this time
             entry.attempts += 1
             entry.extra += 1
-            self._frontier.push(entry)
+            frontier.push(entry)
 
-    def _follow_macro(self, move: Move, node: Node) -> None:
+    def _follow_macro(self, entry: QueuedMove, node: Node) -> None:
         navigator = self.navigator
-        match move.macro:
+        match entry.move.macro:
             case Macro.PLAY:
-                end = self._playouts.play(node, move.kind, self._is_news)
-                if move.kind == "first":  # a long dialogue is the best test of the snapshots
-                    self._unverified.append(end)
+                self._playouts.play(node, entry.move.kind, entry.move.topic)
             case Macro.REPEAT:
-                macros.repeat(navigator, node)
+                end = macros.repeat(navigator, self.planner, node)
+                if end.memory.size > node.memory.size:
+                    self._expansion.ask_with_more_stored(end)
             case Macro.RETURN if navigator.capabilities.sets_clock:
                 macros.return_daily(navigator, node, self.planner.launch)
-            case Macro.REFUSE:
-                macros.refuse_permissions(navigator, node)
-
-    def _is_news(self, node: Node) -> bool:
-        self._inspect()
-        return node in self._expansion.news
 
     def _inspect(self) -> None:
         """Look at the nodes that have grown since the last look, during replays too."""
-        places = self._expansion.places
         for node in self.navigator.tree.nodes[self._inspected :]:
             self._inspected += 1
-            known = places.states
             self._expansion.inspect(node)
-            if places.states > known and (known < _CHECKED_AT_FIRST or known % _CHECKED_EVERY == 0):
-                self._unverified.append(node)
+            if node.is_staged:
+                continue
+            self._playouts.notice(node)
+            if self._too_deep and node.parent and node.parent.state is not node.state:
+                self._take_short_cuts(node)
+            if node.news:
+                self._dull = 0
+                self._newses += not node.replayed
+                self._splits += node.splits
+                # Snapshots are checked at ever longer intervals. A split is a sign of a global.
+                if (self._splits if node.splits else self._newses).bit_count() == 1:
+                    self._unverified.append(node)
+
+    def _take_short_cuts(self, node: Node) -> None:
+        """A state that was first met at the depth limit may now have a shorter way to it."""
+        root = self.navigator.tree.root(node.scenario)
+        ways, waiting, self._too_deep = routes_from(root.state), self._too_deep, []
+        for entry in waiting:
+            way = None if entry.exact or entry.attempts else ways.get(entry.node.state)
+            if way is None or self.navigator.is_too_deep(root, len(way)):
+                self._too_deep.append(entry)
+            else:
+                entry.attempts += 1
+                self._frontier.push(entry)
+
+
+def _makes_no_difference(node: Node) -> bool:
+    """Whether another reply led to the same question, or the question was only drawn by lot."""
+    assert node.parent is not None
+    others = (other for known in node.parent.children.values() for other in known)
+    asked = [other.understood.question for other in others if not other.turn.session_ended]
+    is_same = not node.turn.session_ended and asked.count(node.understood.question) > 1
+    return is_same or node.parent.seen.drew_random

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.recording import Step
+from skillsleuth.model.scenario import Scenario
 
 Shows = Callable[[Sequence[Step]], bool]  # whether a dialogue, from its first turn, has the fault
 
@@ -14,13 +15,19 @@ def shrink(navigator: Navigator, node: Node, shows: Shows, *, turns: int) -> Non
     limit = navigator.turns + turns
     kept = node.path()
 
-    def will_do(path: list[Node]) -> bool:
-        return navigator.turns + len(path) <= limit and _still_shows(navigator, path, shows)
+    def will_do(path: list[Node], scenario: Scenario = node.scenario) -> bool:
+        has_room = navigator.turns + len(path) <= limit
+        return has_room and _still_shows(navigator, scenario, path, shows)
 
     while shorter := next(filter(will_do, _shortenings(kept)), None):
         kept = shorter
-    if len(kept) < node.depth:
-        navigator.restart(node.scenario)
+    scenario = node.scenario
+    # An ordinary fault should not be reported as needing a linked account or a screen.
+    plain = Scenario()
+    if scenario != plain and plain in navigator.capabilities.scenarios and will_do(kept, plain):
+        scenario = plain
+    if len(kept) < node.depth or scenario != node.scenario:
+        navigator.restart(scenario)
         for step in kept:
             navigator.say_here(step.turn.said, step.purpose)
 
@@ -36,9 +43,16 @@ def _shortenings(path: list[Node]) -> Iterator[list[Node]]:
                     yield path[:start] + path[start + size :]
 
 
-def _still_shows(navigator: Navigator, path: list[Node], shows: Shows) -> bool:
-    scenario = path[0].scenario
-    turns = navigator.rehearse(scenario, [node.turn.said for node in path])
+def _still_shows(navigator: Navigator, scenario: Scenario, path: list[Node], shows: Shows) -> bool:
+    start, turns = navigator.tree.root(scenario), []
+    # What the tree already holds need not be said again: the result is replayed in the end.
+    for node in path if navigator.uses_snapshots else ():
+        if not (known := start.children.get(node.turn.said)):
+            break
+        start = known[0]
+        turns.append(start.turn)
+    if unsaid := [node.turn.said for node in path[len(turns) :]]:
+        turns += navigator.rehearse_from(start, unsaid)
     steps = [
         Step(index, index - 1 if index else None, turn, node.purpose, scenario, replayed=True)
         for index, (turn, node) in enumerate(zip(turns, path, strict=True))

@@ -1,24 +1,29 @@
 """The skill tree: outputs are nodes, and the user's words are branches."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from skillsleuth.explorer.memory import RETURNING, Memory, Outliner
+from skillsleuth.explorer.novelty import News, Novelty, masked, our_words, outcome
 from skillsleuth.explorer.questions.understanding import (
     CandidateReply,
     QuestionReader,
     QuestionType,
     Understanding,
 )
-from skillsleuth.explorer.states import State, States, outcome
+from skillsleuth.explorer.states import State, States
 from skillsleuth.language.speakers import is_rejection
+from skillsleuth.language.text import sentences
 from skillsleuth.model.interaction import FALLBACK_INTENT
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Service, Source, Speaker, Turn
-from skillsleuth.model.twist import AsUser, Mishap, Twist
+from skillsleuth.model.twist import AsUser, Luck, Mishap, OtherReply, Twist
 
 _NOTHING_ASKED = Understanding(QuestionType.STATEMENT)
+_ASIDES = (Purpose.HELP, Purpose.NONSENSE)
+_CONTRIVED = (Purpose.BAD_VALUE, Purpose.NONSENSE)
 
 
 @dataclass(eq=False)
@@ -26,8 +31,8 @@ class Node:
     """A root stands for a new user who has said nothing yet, and has no id.
 
     `seen` is the turn as the explorer may look at it, which in black-box mode is less than `turn`.
-    `stored` names what last made the skill store something, and `earlier` what did so in a session
-    that has ended.
+    `twists` are those of the whole dialogue. It `splits` if it showed its parent to be no part of
+    the state that it was merged into.
     """
 
     id: int | None
@@ -38,17 +43,14 @@ class Node:
     scenario: Scenario
     understood: Understanding
     state: State
+    memory: Memory = Memory()
+    news: News = News()
+    twists: tuple[Twist, ...] = ()
     depth: int = 0
-    stored: str = ""
-    earlier: str = ""
     snapshot: object = None
     replayed: bool = False
+    splits: bool = False
     children: dict[str, list["Node"]] = field(default_factory=dict)
-
-    @cached_property
-    def twists(self) -> tuple[Twist, ...]:
-        """Those of the whole dialogue."""
-        return tuple(twist for node in self.path() for twist in node.turn.twists)
 
     @property
     def is_staged(self) -> bool:
@@ -57,7 +59,25 @@ class Node:
 
     @property
     def wrote(self) -> bool:
-        return _writes(self.seen)
+        calls = self.seen.calls
+        return any(c.writes and c.service is not Service.PROGRESSIVE_RESPONSE for c in calls)
+
+    @cached_property
+    def question(self) -> str:
+        turn = self.seen
+        return self.understood.question or "".join(sentences(turn.heard or turn.reprompt)[-1:])
+
+    @property
+    def label(self) -> str:
+        """Its state's, as recordings hold it."""
+        if self.turn.session_ended:
+            return f"{self.state.number:08x} session ended"
+        asker = next((n for n in self.lineage() if n.turn.speaker is not Speaker.PLATFORM), self)
+        return f"{self.state.number:08x} {asker.question[-60:]}"
+
+    @property
+    def our_words(self) -> frozenset[str]:
+        return our_words(self.seen, (value.text for value in self.memory.kept))
 
     @property
     def is_unproved(self) -> bool:
@@ -72,6 +92,15 @@ class Node:
         asked_again = bool(turn.eliciting and before and turn.heard == before.heard)
         return unheard or asked_again or turn.threw or is_rejection(turn.heard)
 
+    def is_like(self, other: "Node") -> bool:
+        """Whether the same sort of thing is asked, as all through a quiz."""
+        return self._sort == other._sort
+
+    @property
+    def _sort(self) -> tuple[object, ...]:
+        turn = self.seen
+        return turn.session_ended, turn.eliciting, self.understood.question_type
+
     def lineage(self) -> Iterator["Node"]:
         """This node, then its ancestors, without the root."""
         node = self
@@ -84,19 +113,26 @@ class Node:
 
 
 class SkillTree:
-    def __init__(self, reader: QuestionReader, *, black_box: bool) -> None:
+    """`has_hidden_memory` says that the skill may remember what its turns do not show."""
+
+    def __init__(
+        self, reader: QuestionReader, *, black_box: bool, has_hidden_memory: bool, breadth: int
+    ) -> None:
         self.nodes: list[Node] = []
-        self.states: set[str] = set()
-        self._states = States()
+        self.states = States()
+        self.has_hidden_memory = has_hidden_memory
+        self._outliner = Outliner(has_hidden=has_hidden_memory)
+        self._novelty = Novelty(breadth)
         self._reader = reader
         self._black_box = black_box
         self._roots: dict[Scenario, Node] = {}
         self._understood: dict[str, Understanding] = {}
+        self._meanings: dict[Hashable, Hashable] = {}
 
     def root(self, scenario: Scenario) -> Node:
         if scenario not in self._roots:
             silence = Turn("", session_ended=True)
-            state = self._states.of(silence, _NOTHING_ASKED, scenario, "")
+            state = self.states.ended((scenario, (), frozenset()))
             self._roots[scenario] = Node(
                 None, None, silence, silence, Purpose.LAUNCH, scenario, _NOTHING_ASKED, state
             )
@@ -115,20 +151,32 @@ class SkillTree:
         if labels := [part.text for part in seen.parts if part.source is Source.BUTTON]:
             buttons = CandidateReply.each(labels, "a button")
             understood = replace(understood, replies=(*buttons, *understood.replies))
-        stored = (seen.intent or "launch") if _writes(seen) else parent.stored
-        # Where storage is out of sight, any session may have left something behind.
-        earlier = (stored or "session" * self._black_box) if turn.session_ended else parent.earlier
-        state = self._states.of(seen, understood, parent.scenario, earlier)
-        if turn.speaker is Speaker.PLATFORM and not turn.session_ended:
-            state = parent.state  # Alexa did not understand, and the skill is where it was
         node = Node(
-            len(self.nodes), parent, turn, seen, purpose, parent.scenario, understood, state
+            len(self.nodes), parent, turn, seen, purpose, parent.scenario, understood, parent.state
         )
-        node.depth, node.stored, node.earlier = parent.depth + 1, stored, earlier
+        node.depth, node.twists = parent.depth + 1, parent.twists + turn.twists
+        node.memory = self._outliner.after(parent.memory, parent.seen, seen)
+        # Otherwise Alexa did not understand, and the skill is where it was.
+        if turn.speaker is not Speaker.PLATFORM or turn.session_ended or turn.gestures:
+            node.news = self._news(parent, node)
+            node.state = self._state(parent, node)
+        self._connect(parent, node)
         siblings.append(node)
         self.nodes.append(node)
-        self.states.add(state.key)
         return node
+
+    def was_meant(self, node: Node, words: str) -> bool:
+        """Whether other words have given the skill the very same request in the node's state."""
+        return self._meanings.get(_heard_as(node, words)) in node.state.meant
+
+    def take_over(self, replayed: Iterable[Node]) -> None:
+        """Grow again the nodes of another tree that were seen from a fresh start."""
+        grown: dict[Node | None, Node] = {}
+        for old in replayed:
+            parent = self.root(old.scenario) if old.depth == 1 else grown.get(old.parent)
+            if parent:
+                grown[old] = self.grow(parent, old.turn, old.purpose)
+                grown[old].replayed = True
 
     def steps(self) -> tuple[Step, ...]:
         return tuple(
@@ -138,11 +186,68 @@ class SkillTree:
                 turn=node.turn,
                 purpose=node.purpose,
                 scenario=node.scenario,
-                state=node.state.label,
+                state=node.label,
                 replayed=node.replayed,
             )
             for index, node in enumerate(self.nodes)
         )
+
+    def _news(self, parent: Node, node: Node) -> News:
+        memory, is_staged = node.memory, node.is_staged
+        news = self._novelty.of(node.seen, node.our_words, is_staged=is_staged)
+        # What was stored is met again in the next session, and in the one after a new launch.
+        when = RETURNING in memory.stored, node.turn.session_ended
+        signs: list[object] = [*memory.session, *((when, sign) for sign in memory.stored)]
+        if self.has_hidden_memory and not node.turn.session_ended:
+            signs.append(node.understood.question_type)
+        has_moved = self.has_hidden_memory or memory.counts != parent.memory.counts
+        is_new = self._novelty.adds(signs, is_staged=is_staged) or (news.code and has_moved)
+        return replace(news, memory=is_new)
+
+    def _state(self, parent: Node, node: Node) -> State:
+        turn, memory, states = node.seen, node.memory, self.states
+        lasting = tuple(twist for twist in node.twists if not isinstance(twist, Luck | OtherReply))
+        user = node.scenario, lasting, memory.stored
+        if turn.session_ended:
+            return states.ended(user)
+        slots = turn.slots if turn.eliciting else {}
+        form = turn.eliciting, frozenset(slots), bool(slots) and node.purpose in _CONTRIVED
+        key = user, memory.session, form, masked(node.question)
+        exactly: Hashable = node
+        if not (self.has_hidden_memory or turn.text(Source.PLATFORM)):
+            held = repr((turn.attributes, slots, turn.gestures, turn.dynamic_values))
+            exactly = user, turn.eliciting, hash(held), memory.written, memory.last_written
+        if exactly in states.by_memory:
+            return states.by_memory[exactly]
+        if key == parent.state.key and (node.purpose in _ASIDES or node.was_refused):
+            return parent.state
+        known = len(states)
+        story = " ".join(line for line in sentences(turn.heard) if line not in node.question)
+        state = states.asking(key, story, node.our_words, parent.state)
+        if len(states) == known and node.news.code and node.news.memory:
+            state = states.new(key)
+        return states.by_memory.setdefault(exactly, state)
+
+    def _connect(self, parent: Node, node: Node) -> None:
+        """Split the parent from its state if these words led elsewhere from there before."""
+        turn, said = node.seen, node.turn.said
+        if turn.twists:
+            return
+        _, expected = parent.state.leads.get(said, (None, None))
+        is_luck = parent.children[said] or (turn.drew_random and not node.news.code)
+        # From the very same memory, any news at all is a different result.
+        differs = expected is not node.state or not self.has_hidden_memory
+        if expected and differs and node.news and parent.state.is_open and not is_luck:
+            parent.state, node.splits = self.states.new(parent.state.key), True
+            if expected is node.state and expected.is_open:
+                node.state = self.states.new(expected.key)
+        state = parent.state
+        state.leads.setdefault(said, (node.purpose, node.state))
+        if turn.intent:
+            meaning = turn.intent, frozenset(turn.slots.items())
+            state.meant.add(self._meanings.setdefault(_heard_as(parent, said), meaning))
+        if node.purpose is Purpose.ANSWER and node.state is not state and not node.was_refused:
+            state.is_answered = True
 
     def _understand(self, turn: Turn) -> Understanding:
         """Some skills ask their question only in the reprompt."""
@@ -162,8 +267,9 @@ class SkillTree:
         return self._understood[text]
 
 
-def _writes(turn: Turn) -> bool:
-    return any(c.writes and c.service is not Service.PROGRESSIVE_RESPONSE for c in turn.calls)
+def _heard_as(node: Node, words: str) -> Hashable:
+    turn = node.seen
+    return words, turn.session_ended, turn.eliciting, turn.dynamic_values
 
 
 def _as_heard(turn: Turn) -> Turn:
