@@ -1,5 +1,6 @@
 """Who the user is and what they own, as a skill sees it."""
 
+import json
 import random
 
 import pytest
@@ -267,3 +268,30 @@ def handler(event, context):
     ]
     assert fails in turns[1].gestures
     assert "Coins Extra" in turns[1].invented
+
+
+@pytest.mark.parametrize(
+    ("permissions", "before", "severities"),
+    [
+        ([], "socket.create_connection(('db.example.net', 5432))", ["warning"]),
+        ([], "return say('Bye.', True)", ["note"]),
+        (["alexa::profile:email:read"], "return say('Bye.', True)", []),
+    ],
+)
+def test_a_call_out_of_reach_still_needs_its_permission(
+    cli, tmp_path, permissions, before, severities
+):
+    code = f"""
+    import socket
+    def handler(event, context):
+        if name(event) != "Go":
+            return say("Bye.", True)
+        {before}
+        context.service_client_factory.get_ups_service().get_profile_email()
+    """
+    skill = write_skill(tmp_path, python=code, listing=manifest(permissions=permissions))
+
+    report = json.loads(cli("audit", skill, "--no-fetch", "--format", "json").stdout)
+
+    found = [f for f in report["skills"][0]["findings"] if f["rule"] == "undeclared-permission"]
+    assert [finding["severity"] for finding in found] == severities

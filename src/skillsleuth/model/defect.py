@@ -13,6 +13,7 @@ class DefectKind(StrEnum):
     MODEL = "invalid-interaction-model"
     UNLISTED = "unlisted-dependency"
     UNDEPLOYABLE = "undeployable-code"
+    PERMISSION = "undeclared-permission"  # a call that needs one: a fault if the manifest lacks it
 
 
 @dataclass(frozen=True, slots=True)

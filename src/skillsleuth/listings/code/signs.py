@@ -1,12 +1,18 @@
 """What a skill's code asks about its user and their device, as far as its words show."""
 
+import re
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from pathlib import Path
 
 from skillsleuth.corpora import load
 from skillsleuth.listings.code.sources import joined, own_sources, source_text
+from skillsleuth.model.defect import Defect, DefectKind
 from skillsleuth.model.project import SkillCode
+from skillsleuth.model.turn import Location
 
 SIGNS = "code/signs"
+_SDK_CLIENT = re.compile(r"ClientFactory|client_factory")
 _PLAIN = str.maketrans("[", ".", " \t\r\n_'\"`?!$])")
 
 
@@ -34,3 +40,19 @@ def signs_in(source: str) -> frozenset[Sign]:
     return frozenset(
         sign for sign in Sign if any(word in plain for word in load.words(SIGNS, "signs", sign))
     )
+
+
+def guarded_calls(sources: Iterable[Path], project: Path) -> Iterator[Defect]:
+    """The first call for each permission. It may lie where no dialogue gets to."""
+    wanted = {m: name for name, ms in load.entry(SIGNS, "calls").items() for m in ms.split()}
+    call, seen = re.compile(rf"\.({'|'.join(wanted)})\("), set()
+    for path in sources:
+        text = source_text(path)
+        # A skill's own class may have a method of the same name.
+        for match in call.finditer(text) if _SDK_CLIENT.search(text) else ():
+            if (permission := wanted[match[1]]) not in seen and path.is_relative_to(project):
+                seen.add(permission)
+                line = text.count("\n", 0, match.start()) + 1
+                place = Location(path.relative_to(project).as_posix(), line)
+                message = f"The code calls {match[1]}, which needs {permission}"
+                yield Defect(DefectKind.PERMISSION, permission, message, "", match[1], place)

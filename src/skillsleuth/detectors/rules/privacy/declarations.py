@@ -13,6 +13,7 @@ from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.languages import named
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, label, series, with_article
+from skillsleuth.model.defect import DefectKind
 from skillsleuth.model.finding import Confidence, Disclosure, Evidence, Severity
 from skillsleuth.model.skill import CONVERSATIONS, Platform, PolicyStatus
 from skillsleuth.model.turn import Source
@@ -163,11 +164,21 @@ def sensitive_data_by_voice(case: Case) -> Iterator[Hit]:
 def undeclared_permission(case: Case) -> Iterator[Hit]:
     if not (case.has_listing() and case.states("permissions") and _sees_calls(case)):
         return
-    for step in case.steps():
+    steps, known = case.steps(), set(case.skill.permissions)
+    for step in steps:
         for call in step.turn.calls:
             if call.permission and call.permission not in case.skill.permissions:
+                known.add(call.permission)
                 message = f"The skill needs {call.permission}, which its manifest does not list."
                 yield Hit(call.permission, message, quote_call(call), step)
+    # A call that was never made is likely dead code, unless something of ours stood in its way.
+    was_hindered = any(step.turn.is_spoiled for step in steps)
+    for unmet in case.recording.defects or ():
+        if unmet.kind is DefectKind.PERMISSION and unmet.subject not in known:
+            message = f"{unmet.message}. The manifest does not list it."
+            evidence = Evidence(Source.CODE, unmet.quote, location=unmet.location)
+            sure = Confidence.MEDIUM if was_hindered else Confidence.LOW
+            yield Hit(unmet.subject, message, evidence, confidence=sure)
 
 
 @built_in("unused-permission")
