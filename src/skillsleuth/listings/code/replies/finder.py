@@ -1,0 +1,28 @@
+"""Reads a skill's files to learn what it expects of its back ends."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from skillsleuth.files.text import text_if_readable
+from skillsleuth.listings.code.replies.walk import Walk
+from skillsleuth.listings.code.values.from_python import python_terms
+from skillsleuth.listings.code.values.from_script import script_terms
+from skillsleuth.listings.code.values.terms import Term
+from skillsleuth.model import limits
+from skillsleuth.model.reading import Readings
+
+
+def read_calls(files: Sequence[Path]) -> Readings:
+    """The entry comes first."""
+    parsed: dict[str, Term] = {}
+    room = limits.MAX_SOURCE_BYTES
+    for path in files:
+        if len(text := text_if_readable(path)) > room:
+            continue
+        room -= len(text)
+        name = path.parent.name if path.stem == "index" else path.stem
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            terms = python_terms(text) if path.suffix == ".py" else script_terms(path)
+            parsed[str(path) if name in parsed else name] = terms
+    return Walk(parsed).readings()

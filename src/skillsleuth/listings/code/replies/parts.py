@@ -1,0 +1,193 @@
+"""Taking values apart, and comparing them."""
+
+import math
+
+from skillsleuth.corpora import load
+from skillsleuth.listings.code.replies.atoms import (
+    Asked,
+    Box,
+    Constant,
+    Foreign,
+    Length,
+    Number,
+    Piece,
+    Test,
+    Value,
+    bodies,
+    each,
+    inside,
+    is_one,
+    mark,
+    numbers,
+    strings,
+    union,
+)
+from skillsleuth.model.reading import ANY, ITEM, Shape, Use
+
+_TYPES = {"string": Use.TEXT, "number": Use.NUMBER, "boolean": Use.FLAG}
+_SOME_ITEMS = 5  # since a loop or a draw may count on several
+_MOST_ITEMS = 100
+
+
+def member(owner: Value, name: str, *, is_key: bool = False) -> Value:
+    """A name that `is_key` stood in brackets, and so is none of a library's."""
+    return union(*(_member(atom, name, is_key) for atom in owner))
+
+
+def _member(atom: object, name: str, is_key: bool) -> Value:
+    match atom:
+        case Shape() if name == "length" and not is_key:
+            atom.uses |= Use.MEASURED
+            return (Length(atom),)
+        case Shape():
+            is_content = not is_key and is_one("content", name)
+            return (atom,) if is_content and atom.has(Use.XML | Use.HTML) else inside(atom, name)
+        case Foreign(reading=None):
+            return (Foreign((*atom.names[:5], name), atom.clues),)
+        case Foreign(reading=reading) if reading:
+            if is_one("body", name):
+                return (reading.shape,)
+            is_of_response = reading.is_http and is_one("response", name) and not is_key
+            return () if is_of_response else _member(reading.shape, name, is_key)
+        case Box(fields):
+            return (Number(),) if name == "length" else union(fields.get(name, ()), fields.get(ANY, ()))
+        case Asked() if not is_one("kept", name):
+            return (atom,)
+    return ()
+
+
+def item(owner: Value, key: Value, *, is_counter: bool = False) -> Value:
+    """`owner[key]`. A key that `is_counter` is named like an index."""
+    found = [member(owner, name, is_key=True) for name in strings(key)[:12]]
+    places = [int(at) for at in numbers(tuple(each(Constant, key))) if math.isfinite(at)]
+    is_fixed = bool(places) and len(key) == 1 and 0 <= places[0] < _MOST_ITEMS
+    is_index = bool(numbers(key) or each(Length, key)) or (is_counter and not strings(key))
+    is_open = len(strings(key)) < len(key) or not key
+    for shape in bodies(owner) if is_open else ():
+        if is_index:
+            most = places[0] + 1 if is_fixed else max([_SOME_ITEMS - 1, *numbers(key)]) + 1
+            shape.least = max(shape.least, int(min(most, _MOST_ITEMS)))
+        elif shape.fields.get(ITEM) in key:  # for key in shape
+            shape.uses |= Use.MAP
+        found.append(inside(shape, f"[{places[0]}]" if is_fixed else ITEM if is_index else ANY))
+    for box in each(Box, owner) if is_open else ():
+        at = box.fields.get(f"[{places[0]}]") if is_fixed else None
+        found += box.fields.values() if at is None else [at]
+        for shape in each(Shape, key):  # a table that is looked up by a part of the reply
+            shape.literals |= {k: 0 for k in box.fields if k[:1] != "[" and k not in shape.literals}
+    return union(*found, tuple(each(Asked, owner)))
+
+
+def items(owner: Value, use: Use = Use.LIST) -> Value:
+    """What a loop over it gets. That is chunks, of a response."""
+    found = [value for box in each(Box, owner) for value in box.fields.values()]
+    chunks = tuple(each(Foreign, owner))
+    for shape in each(Shape, owner):
+        shape.uses |= use
+        found.append(inside(shape, ITEM))
+    return union(*found, chunks)
+
+
+def joined(*pieces: Value) -> Value:
+    """A text that is made of these. A body may be gathered so, chunk by chunk."""
+    atoms = union(*pieces)
+    mark(atoms, Use.SAID)
+    kept = (a for a in atoms if isinstance(a, Piece | Foreign) or isinstance(a, Shape) and not a.depth)
+    return union(tuple(kept), tuple(map(Piece, strings(atoms)))) or (Piece(""),)
+
+
+def added(left: Value, right: Value, *, is_python: bool) -> Value:
+    both = union(left, right)
+    is_text = bool(strings(both) or each(Piece, both))
+    if not is_text and (numbers(both) or each(Length, both)):
+        return reckoned(both)
+    if not is_text and (each(Box, both) or not each(Foreign, both)):
+        return both  # two lists, or there is no telling
+    mark(both, Use.TEXT if is_python else Use.NONE)
+    return joined(both)
+
+
+def reckoned(operands: Value) -> Value:
+    mark(operands, Use.NUMBER)
+    return (Number(max(numbers(operands), default=0)),)
+
+
+def ordered(left: Value, right: Value) -> Value:
+    """One is less than the other."""
+    for ours, theirs in ((left, right), (right, left)):
+        bounds = numbers(tuple(each(Constant, theirs)))
+        mark(ours, Use.NUMBER if numbers(theirs) else Use.NONE)
+        for shape in (*each(Shape, ours), *(length.of for length in each(Length, ours))):
+            shape.bounds += (bound for bound in bounds if bound not in shape.bounds)
+    return ()
+
+
+def compared(left: Value, right: Value) -> Value:
+    tests: list[Test] = []
+    for ours, theirs in ((left, right), (right, left)):
+        literals = [constant.value for constant in each(Constant, theirs)]
+        for length in each(Length, ours):
+            length.of.literals |= dict.fromkeys(numbers(theirs), 0)
+        for shape in each(Shape, ours):
+            for literal in literals:
+                if literal in (*_TYPES, "undefined", "object"):  # typeof leaves no trace
+                    shape.uses |= _TYPES.get(str(literal), Use.NONE)
+                else:
+                    shape.literals.setdefault(literal, 0)
+                    tests.append(Test(shape, literal))
+            shape.uses |= _kind_of_match(theirs)
+    return tuple(tests)
+
+
+def searched(whole: Value, part: Value) -> Value:
+    """Whether `part` is in `whole`."""
+    tests = list(compared(items(tuple(each(Box, whole))), part)) if each(Box, whole) else []
+    for box in each(Box, whole):
+        tests += compared(tuple(Constant(k) for k in box.fields if k[:1] != "["), part)
+    if not each(Box, whole):
+        mark(part, _kind_of_match(whole))
+    for shape in each(Shape, whole):
+        shape.uses |= _kind_of_match(part)
+        for text in strings(part):
+            shape.sought.setdefault(text, 0)
+            tests.append(Test(shape, text, is_search=True))
+    return tuple(tests)
+
+
+def _kind_of_match(other: Value) -> Use:
+    if each(Asked, other) or not (each(Constant, other) or each(Shape, other) or numbers(other)):
+        return Use.MATCHED
+    return Use.LINKED if each(Shape, other) else Use.NONE
+
+
+def tests_in(value: Value) -> list[Test]:
+    mark(value, Use.TESTED)
+    return [*each(Test, value), *(Test(shape, True) for shape in each(Shape, value))]
+
+
+def negated(value: Value) -> Value:
+    return tuple(Test(t.shape, t.literal, not t.holds, t.is_search) for t in tests_in(value))
+
+
+def weigh(tests: list[Test], *, is_welcome: bool) -> None:
+    """Notes whether the code goes on if they hold."""
+    for test in tests:
+        weights: dict = test.shape.sought if test.is_search else test.shape.literals  # type: ignore[type-arg]
+        if test.holds == is_welcome or not weights.get(test.literal):
+            weights[test.literal] = 1 if test.holds == is_welcome else -1
+
+
+def defaulted(value: Value, default: Value) -> Value:
+    """A default shows what kind of thing was expected."""
+    if any(ITEM in box.fields for box in each(Box, default)):
+        mark(value, Use.LIST)
+    elif numbers(tuple(each(Constant, default))):
+        mark(value, Use.NUMBER)
+    # Left in, it would be taken for something that the reply is compared with.
+    return union(value, tuple(each(Shape, default))) if each(Shape, value) else union(value, default)
+
+
+def use_of_type(annotation: str) -> Use:
+    kinds = load.entry("surroundings/reading", "types")
+    found = (k for k in kinds if load.pattern("surroundings/reading", "types", k, flags=0).search(annotation))
+    return Use[next(found, "NONE")]

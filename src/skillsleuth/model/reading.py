@@ -1,0 +1,82 @@
+"""How a skill's code reads the replies to its calls."""
+
+from dataclasses import dataclass, field
+from enum import Flag, auto
+
+# Keys of a shape's fields that are no names. A place in a list is its number in brackets.
+ITEM = "[]"  # each item of a list
+ANY = "[*]"  # whatever is under a key that the code computes
+INNER = "[json]"  # the document that a text holds
+PIECE = "[piece]"  # each piece of a text that is split
+
+Literal = str | float | bool
+
+
+class Use(Flag):
+    NONE = 0
+    LIST = auto()
+    MAP = auto()  # its keys are gone through
+    NUMBER = auto()
+    DIGITS = auto()  # it is turned into a number, so it may be a text
+    TEXT = auto()
+    DATE = auto()
+    FLAG = auto()
+    SAID = auto()  # it is put into a text
+    TESTED = auto()
+    MEASURED = auto()  # something is done that suits both a list and a text
+    MATCHED = auto()  # it is compared with what is known only as the skill runs
+    LINKED = auto()  # it is compared with a part of a reply
+    REQUIRED = auto()  # the code throws if the key is absent
+    JSON = auto()
+    XML = auto()
+    HTML = auto()
+    CSV = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Shape:
+    """What is done with a reply, or with a part of one.
+
+    `literals` are what it is compared with, each with 1 if the code then goes on, -1 if it gives
+    up, and 0 if that is not known. True stands for a plain test. `sought` is what is looked for in
+    it, and `bounds` are numbers that it, or its length, is held against.
+    """
+
+    depth: int = 0
+    uses: Use = Use.NONE
+    fields: dict[str, "Shape"] = field(default_factory=dict)
+    literals: dict[Literal, int] = field(default_factory=dict)
+    sought: dict[str, int] = field(default_factory=dict)
+    bounds: list[float] = field(default_factory=list)
+    least: int = 0  # items or pieces
+    form: str = ""  # what it is split at, or its format as a date
+
+    def at(self, key: str) -> "Shape":
+        if key not in self.fields:
+            self.fields[key] = Shape(self.depth + 1)
+        return self.fields[key]
+
+    def has(self, uses: Use) -> bool:
+        return bool(self.uses & uses)
+
+    @property
+    def named(self) -> dict[str, "Shape"]:
+        return {key: shape for key, shape in self.fields.items() if not key.startswith("[")}
+
+
+@dataclass(eq=False, slots=True)
+class Reading:
+    """One call to a package. `names` lead to it, and `clues` are the texts that it is given."""
+
+    names: tuple[str, ...]
+    clues: tuple[str, ...]
+    is_http: bool
+    shape: Shape = field(default_factory=Shape)
+
+
+@dataclass(frozen=True, slots=True)
+class Readings:
+    """`statuses` are those of failure that the code tests for."""
+
+    calls: tuple[Reading, ...] = ()
+    statuses: tuple[int, ...] = ()
