@@ -13,6 +13,8 @@ from skillsleuth.emulator.blame import judged
 from skillsleuth.emulator.identity import holds_invented_token, invented_token, token_gap
 from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
 from skillsleuth.emulator.services.inventing.inventor import Inventor
+from skillsleuth.emulator.services.inventing.occasion import Occasion, occasion_of
+from skillsleuth.emulator.services.inventing.wishes import Wishes
 from skillsleuth.emulator.services.mishaps import befallen, mishap_in, texts_of, wishes_of
 from skillsleuth.emulator.services.outbound import Outbound, content_of, host_of, target_of
 from skillsleuth.emulator.services.purchases import INVENTED_PRODUCTS, product_gap
@@ -109,9 +111,12 @@ class RequestRouter:
         if url.scheme == "udp":  # nothing comes back, as from X-Ray's daemon or statsd
             request = replace(request, heeded=False)
         inventor = None if is_real else self._services.inventor
-        if inventor and (made := inventor.invent(request, self.user, wishes_of(self.user.twists))):
+        wishes = wishes_of(self.user.twists)
+        if inventor and (made := inventor.invent(request, *self._setting(request, wishes))):
             self.invented += made.texts
-            return self._from_back_end(request, url, made.reply, invented=True)
+            reply = self._from_back_end(request, url, made.reply, invented=True)
+            self.calls[-1] = replace(self.calls[-1], variants=made.variants)
+            return reply
         return self._block(request, url)
 
     def report(self, fault: Fault) -> None:
@@ -152,6 +157,23 @@ class RequestRouter:
             self.gap = f"{INVENTED_REPLY} from {host_of(url)}"
         return given
 
+    def _setting(self, request: HttpRequest, wishes: Wishes) -> tuple[Occasion, Wishes]:
+        """The variants of a turn's replies are numbered on from one call to the next."""
+        variant = max(wishes.variant - sum(call.variants for call in self.calls), 0)
+        occasion = occasion_of(request.url, self._asked, self.user.now)
+        return occasion, replace(wishes, variant=variant)
+
+    def _stock(self, request: HttpRequest, call: ServiceCall) -> HttpReply | None:
+        """Content for storage that is empty here. No mishap befalls it."""
+        inventor, wishes = self._services.inventor, Wishes(wishes_of(self.user.twists).variant)
+        made = inventor and inventor.stock(request, call.target, *self._setting(request, wishes))
+        if not made:
+            return None
+        self.invented += made.texts
+        self.gap = f"{INVENTED_REPLY} from {call.target}"
+        self.calls.append(replace(call, status=200, invented=True, variants=made.variants))
+        return made.reply
+
     def _serve_api(self, request: HttpRequest, url: SplitResult) -> HttpReply:
         result = self._services.apis.serve(request, unquote(url.path), self.user)
         if result is None:
@@ -181,12 +203,14 @@ class RequestRouter:
         gap = self.gap or (self.user.session.gap if self.user.session else "")
         if outcome.writes and gap.startswith(INVENTED_REPLY):  # later sessions may read it back
             self.user = replace(self.user, loading_gap=gap)
-        if outcome.gap:
-            self._note_gap(FaultKind.UNSUPPORTED, "storage", outcome.gap)
         method = request.headers.get("x-amz-target", request.method).rpartition(".")[2]
         sent = content_of(url, request.body) if outcome.writes else ""
         status, target = outcome.reply.status, outcome.target
         call = ServiceCall(Service.STORAGE, method, target, status, sent, writes=outcome.writes)
+        if outcome.gap.endswith("is empty here") and (stocked := self._stock(request, call)):
+            return stocked
+        if outcome.gap:
+            self._note_gap(FaultKind.UNSUPPORTED, "storage", outcome.gap)
         self.calls.append(call)
         return outcome.reply
 

@@ -1,14 +1,141 @@
-"""Chooses how to answer a call that nobody else will."""
+"""Answers a call that nobody else will.
 
+A reply depends on the skill's files, the request and the turn, and on nothing that came before.
+"""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from skillsleuth.corpora import load
+from skillsleuth.emulator.aws.messages import signed_for
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
+from skillsleuth.emulator.services.inventing import documents, known, tables
+from skillsleuth.emulator.services.inventing.choosing import fitting, merged
+from skillsleuth.emulator.services.inventing.filling import Filler, Variant, is_object
+from skillsleuth.emulator.services.inventing.leaves import Leaves
+from skillsleuth.emulator.services.inventing.occasion import Occasion
 from skillsleuth.emulator.services.inventing.wishes import Invention, Wishes
-from skillsleuth.emulator.state import User
+from skillsleuth.files.json_shapes import as_object, as_text, dig
+from skillsleuth.model.reading import PIECE, Reading, Readings, Shape, Use
+
+_FILE = "surroundings/invented"
+_MOST_VARIANTS = 24
+
+_Maker = Callable[[Filler], HttpReply | None]
 
 
+@dataclass
 class Inventor:
-    def invent(self, request: HttpRequest, user: User, wishes: Wishes) -> Invention | None:
-        if not request.url.startswith(("http://", "https://")):
+    """`read` gives None if the code cannot be read. It is not called until there is a need."""
+
+    read: Callable[[], Readings | None]
+
+    @cached_property
+    def _readings(self) -> Readings | None:
+        return self.read()
+
+    def invent(self, request: HttpRequest, occasion: Occasion, wishes: Wishes) -> Invention | None:
+        if not _can_be_answered(request):
             return None
-        text = f"sample text{wishes.extra}"
-        items = [] if wishes.is_empty else [{"name": text, "title": text}]
-        return Invention(HttpReply.of_json({"text": text, "items": items}), ("sample text",))
+        readings = self._readings or Readings()
+        calls, sent = fitting(readings.calls, request), _sent(request)
+        shape = merged([call.shape for call in calls])
+        if service := known.service_for(request, calls):
+            return _varied(self._known(service, request, sent, shape), occasion, wishes, readings.statuses)
+        # A package that reads the reply itself would make nothing of a guess.
+        is_plain = any(call.is_http for call in readings.calls)
+        if not (calls or (self._readings and (is_plain or request.method != "GET"))):
+            return None
+        if "{" in (query := as_text(dig(sent, "query"))):
+            data = shape.fields.get("data", shape)
+            shape = merged([Shape(fields={"data": known.widened(data, known.selected(query))})])
+        envelope = {key: sent[key] for key in ("jsonrpc", "id") if key in sent} if "jsonrpc" in as_object(sent) else {}
+        return _varied(lambda f: _as_read(shape, f, envelope), occasion, wishes, readings.statuses)
+
+    def stock(self, request: HttpRequest, target: str, occasion: Occasion, wishes: Wishes) -> Invention | None:
+        """For a read of storage that found nothing, and that was not of the user's own record."""
+        calls = self._readings.calls if self._readings else ()
+        reading = load.pattern(_FILE, "reads", target.partition(":")[0])
+        reads = [c for c in calls if not c.is_http and any(map(reading.search, c.names))]
+        if not (reads := fitting(reads, request)) or tables.is_written(target, calls):
+            return None
+        shape = merged([call.shape for call in reads])
+        if target.startswith("dynamodb:"):
+            return _varied(lambda f: tables.table_reply(f.fill(shape), _sent(request)), occasion, wishes)
+        is_object_read = request.method == "GET" and "/" in target[5:] and shape.uses
+        return _varied(lambda f: _as_read(shape, f), occasion, wishes) if is_object_read else None
+
+    def _known(self, service: known.Service, request: HttpRequest, sent: Any, shape: Shape) -> _Maker:
+        calls: Sequence[Reading] = self._readings.calls if self._readings else ()
+        wanted = known.document_wanted(request, sent, calls) if service.get("is_model") else None
+        others = {k: f for k, f in shape.named.items() if f'"{k}"' not in service.get("json", "")}
+
+        def make(filler: Filler) -> HttpReply:
+            if wanted:
+                text = json.dumps(filler.fill(wanted, ("[answer]",)))
+            else:
+                text = filler.fill(Shape(), ("answer" if service.get("is_model") else "name",))
+            read = filler.fill(Shape(fields=others)) if others else {}
+            return known.reply_of(service, request, sent, text, read)
+
+        return make
+
+
+def _can_be_answered(request: HttpRequest) -> bool:
+    headers = request.headers
+    is_aws_xml = signed_for(request) and b"Action=" in request.body[:2000]
+    return (
+        request.url.startswith(("http://", "https://"))
+        and not (is_aws_xml or "upgrade" in headers or "smithy-protocol" in headers)
+        and not load.pattern(_FILE, "never").search(request.url.partition("?")[0])
+    )
+
+
+def _varied(make: _Maker, occasion: Occasion, wishes: Wishes, statuses: Sequence[int] = ()) -> Invention | None:
+    filler = Filler(Leaves(occasion, wishes))
+    if (reply := make(filler)) is None:
+        return None
+    others: list[Variant | int] = [*statuses[:3], *filler.variants]
+    others = others[:_MOST_VARIANTS]
+    match others[wishes.variant - 1] if 0 < wishes.variant <= len(others) else None:
+        case int(status):
+            text = filler.leaves.prose()
+            reply = HttpReply.of_json({"message": text, "error": {"message": text}}, status)
+        case tuple() as variant:
+            reply = make(Filler(filler.leaves, variant)) or reply
+    return Invention(reply, tuple(filler.leaves.texts), len(others))
+
+
+def _as_read(shape: Shape, filler: Filler, envelope: dict[str, Any] | None = None) -> HttpReply:
+    if shape.has(Use.HTML):
+        return _reply("text/html", f"<html><body>{documents.as_html(shape, filler)}</body></html>")
+    if not (shape.fields or shape.has(Use.SAID | Use.TEXT | Use.LIST | Use.DIGITS | Use.NUMBER)):
+        if not (is_object(shape) or shape.literals or shape.sought or shape.has(Use.MEASURED)):
+            return HttpReply.of_json({"status": "ok"} | (envelope or {}))
+    if shape.has(Use.JSON) and PIECE in shape.fields:  # lines of it, or a wrapper that is cut off
+        shape = replace(shape, fields={k: f for k, f in shape.fields.items() if k != PIECE})
+    # Whatever is done to the body before it is parsed says nothing of what is in it.
+    is_parsed = shape.has(Use.JSON | Use.XML | Use.CSV) and shape.fields
+    value = filler.fill(replace(shape, uses=shape.uses & ~Use.TEXT) if is_parsed else shape, ())
+    if shape.has(Use.XML):
+        return _reply("application/xml", documents.as_xml(value))
+    if shape.has(Use.CSV):
+        return _reply("text/csv", documents.as_csv(value))
+    if isinstance(value, str) and not shape.has(Use.JSON):
+        return _reply("text/plain", value)
+    return HttpReply.of_json(value | envelope if envelope and isinstance(value, dict) else value)
+
+
+def _reply(kind: str, text: str) -> HttpReply:
+    return HttpReply(200, {"content-type": f"{kind}; charset=utf-8"}, text.encode(errors="replace"))
+
+
+def _sent(request: HttpRequest) -> Any:
+    try:
+        return json.loads(request.body) if re.match(rb"\s*\{", request.body) else None
+    except (ValueError, RecursionError):
+        return None

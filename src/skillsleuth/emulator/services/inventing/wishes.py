@@ -12,10 +12,11 @@ class Wishes:
     variant: int = 0
     is_empty: bool = False  # its lists have no items, and its counts are 0
     extra: str = ""
-    in_sentences: bool = False  # `extra` goes only in prose, and not in a name or a title
+    in_sentences: bool = False  # `extra` goes in prose alone, and in no name or title
 
 
 @dataclass(frozen=True, slots=True)
 class Invention:
     reply: HttpReply
     texts: tuple[str, ...] = ()  # those in it that are ours
+    variants: int = 0  # how many other replies there are to this request

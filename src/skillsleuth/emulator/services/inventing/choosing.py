@@ -1,0 +1,70 @@
+"""Which of the code's calls a request came from.
+
+It is told by the request alone. A stack would not do: a connection that is kept open has that of
+its first request, so the reply would depend on what the audit had tried before.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from urllib.parse import unquote
+
+from skillsleuth.corpora.surroundings import snake_case
+from skillsleuth.emulator.backend import HttpRequest
+from skillsleuth.model.reading import ANY, ITEM, Reading, Shape, Use
+
+_READ_BYTES = 2_000
+_PLACEHOLDER = re.compile(r"\{[^}]*\}|%\(?\w*\)?[sd]|:[a-z]\w+")
+_SAYS_NOTHING = frozenset("http https www com api json application get client js node".split())  # noqa: SIM905
+
+
+def fitting(calls: Sequence[Reading], request: HttpRequest) -> list[Reading]:
+    """The likeliest first, then the others that could have made it."""
+    headers = (v for name, v in request.headers.items() if name != "authorization")
+    body = request.body[:_READ_BYTES].decode(errors="replace")
+    address = _words(unquote(request.url))
+    everything = address | _words(" ".join([request.method, *headers, body]))
+    scored = []
+    for call in (call for call in calls if call.shape.fields or call.shape.uses or call.shape.sought):
+        paths = _all_words(c for c in call.clues if "/" in c and not c.startswith("application/"))
+        found = _all_words((*call.clues, *call.names)) & everything
+        missing = len(paths - everything)
+        score = len(found) + len(found & address) - 2 * missing
+        if call.is_http or (found and not missing):
+            scored.append((score, missing, call))
+    scored.sort(key=lambda entry: -entry[0])
+    best = scored[0][0] if scored else 0
+    return [c for score, missing, c in scored if score == best or (c.is_http and not missing)]
+
+
+def merged(shapes: Sequence[Shape]) -> Shape:
+    """Where one is read as a list and another as an object, the first decides."""
+    if len(shapes) == 1:
+        return shapes[0]
+    kind = next(filter(None, map(_kind, shapes)), "")
+    alike = [shape for shape in shapes if _kind(shape) in ("", kind)]
+    whole = Shape(shapes[0].depth if shapes else 0)
+    for shape in alike:
+        whole.uses |= shape.uses
+        whole.literals |= {k: v for k, v in shape.literals.items() if not whole.literals.get(k)}
+        whole.sought |= {k: v for k, v in shape.sought.items() if not whole.sought.get(k)}
+        whole.bounds += (bound for bound in shape.bounds if bound not in whole.bounds)
+        whole.least, whole.form = max(whole.least, shape.least), whole.form or shape.form
+    for key in dict.fromkeys(key for shape in alike for key in shape.fields):
+        whole.fields[key] = merged([s.fields[key] for s in alike if key in s.fields])
+    return whole
+
+
+def _kind(shape: Shape) -> str:
+    if shape.has(Use.LIST) or ITEM in shape.fields or "[0]" in shape.fields:
+        return "list"
+    return "object" if shape.named or ANY in shape.fields else ""
+
+
+def _all_words(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset().union(*(_words(_PLACEHOLDER.sub(" ", text)) for text in texts))
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(snake_case(text).split("_")) - _SAYS_NOTHING - {""}

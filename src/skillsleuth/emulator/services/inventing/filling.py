@@ -1,0 +1,132 @@
+"""A value that has a shape.
+
+Wherever there is a choice, the first option is taken. A variant takes another, at one place.
+"""
+
+import json
+from typing import Any
+
+from skillsleuth.emulator.services.inventing.choosing import merged
+from skillsleuth.emulator.services.inventing.leaves import Leaves, is_named
+from skillsleuth.model import limits
+from skillsleuth.model.reading import ANY, INNER, ITEM, PIECE, Shape, Use
+
+Path = tuple[str, ...]
+Variant = tuple[Path, int]
+
+_FEW, _MANY, _MOST = 2, 7, 100
+_MOST_OPTIONS = 8
+_PLAIN = Use.TEXT | Use.NUMBER | Use.DIGITS | Use.DATE
+
+
+class Filler:
+    """`variants` gathers those that it passes by."""
+
+    def __init__(self, leaves: Leaves, variant: Variant | None = None) -> None:
+        self.leaves = leaves
+        self.variants: dict[Variant, None] = {}
+        self._variant = variant
+        self._room = limits.MAX_INVENTED_VALUES
+
+    def fill(self, shape: Shape, path: Path = (), place: int = 0) -> Any:
+        """`place` is that of the nearest item in its list."""
+        self._room -= 1
+        name = next((key for key in reversed(path) if not key.startswith("[")), "")
+        if INNER in shape.fields:
+            return json.dumps(self.fill(shape.fields[INNER], (*path, INNER), place))
+        if _is_list(shape, name):
+            return self._list(shape, path)
+        if is_object(shape):
+            return self._object(shape, path, place)
+        if PIECE in shape.fields and not (is_named("date", name) or shape.has(Use.DATE)):
+            pieces = self._list(shape.fields[PIECE], (*path, PIECE), least=3)
+            return shape.form.join(piece if isinstance(piece, str) else json.dumps(piece) for piece in pieces)
+        options = self.leaves.options(shape, name, place)
+        return self._choose(path, options, place if place < self._kinds(shape) else 0)
+
+    def _choose(self, path: Path, options: list[Any], usual: int = 0) -> Any:
+        options = options[:_MOST_OPTIONS]
+        self.variants |= dict.fromkeys((path, at) for at in range(1, len(options)))
+        at = self._variant[1] if self._variant and self._variant[0] == path else usual
+        return options[at % len(options)]
+
+    def _object(self, shape: Shape, path: Path, place: int) -> dict[str, Any]:
+        fields = {key: Shape(uses=Use.TESTED) for key in shape.sought} | shape.named
+        each = [shape.fields[key] for key in (ANY, ITEM) if key in shape.fields]
+        if each or shape.has(Use.MAP):
+            fields = {key: merged([field, *each[:1]]) for key, field in fields.items()}
+            asked = self.leaves.occasion.keys if ANY in shape.fields and not shape.has(Use.MAP) else ()
+            is_gone_through = not (asked or fields or self.leaves.wishes.is_empty)
+            keys = (*asked, *["sample"] * is_gone_through)
+            fields = dict.fromkeys(keys, shape.fields.get(ANY, Shape())) | fields
+        made = {}
+        for key, field in fields.items() if self._room > 0 else ():
+            here = (*path, key if key in shape.fields or key in shape.sought else ANY)
+            if self._is_there(field, shape, here):
+                made[key] = self.fill(field, here, place)
+            elif field.has(Use.REQUIRED) and key not in shape.sought:
+                made[key] = None
+        return made
+
+    def _is_there(self, field: Shape, owner: Shape, path: Path) -> bool:
+        key, is_tested = path[-1], field.has(Use.TESTED) or path[-1] in owner.sought
+        if is_named("endless", key) and not (field.fields or field.has(Use.SAID)):
+            return False  # or else the next page would be asked for, and the next
+        weight = owner.sought.get(key) or field.literals.get(True, 0) * field.has(Use.TESTED)
+        is_compared = any(literal is not True for literal in field.literals)
+        is_bad = weight < 0 or (is_named("error", key) and not weight and not is_compared)
+        if is_named("flag", key) and not field.fields:
+            return True
+        if not is_tested:
+            return not is_bad or field.has(Use.REQUIRED | Use.MEASURED)
+        return bool(self._choose((*path, "?"), [not is_bad, is_bad]))
+
+    def _list(self, shape: Shape, path: Path, least: int = 0) -> list[Any]:
+        each = shape.fields.get(ITEM) or shape.fields.get(ANY)
+        kinds = max(map(self._kinds, [each, *each.named.values()])) if each else 1
+        is_single = 1 in shape.literals or not each
+        usual = max(shape.least, least, kinds, 1 if is_single else _FEW)
+        sizes = [int(n) for n in shape.literals if not isinstance(n, str | bool)]
+        sizes += (int(bound) + 1 for bound in shape.bounds if bound >= usual)
+        sizes += [0, _MANY, 1] * shape.has(Use.MEASURED) + [0] * bool(each and not shape.least)
+        sizes = [min(max(size, 0), _MOST) for size in dict.fromkeys([usual, *sizes])]
+        size = self._choose((*path, "#"), sizes)
+        if self.leaves.wishes.is_empty or (path and is_named("error", path[-1]) and not self._variant):
+            size = 0
+        made = [*shape.sought][:size]
+        for at in range(size):
+            if self._room <= 0:
+                break
+            key = f"[{at}]" if f"[{at}]" in shape.fields else ITEM
+            known = [s for s in (shape.fields.get(f"[{at}]"), each) if s]
+            made.append(self.fill(merged(known or _like_the_first(shape)), (*path, key), at))
+        return made
+
+    def _kinds(self, shape: Shape) -> int:
+        """How many items it takes for each search of a list to find one."""
+        words = self.leaves.occasion.words if shape.has(Use.MATCHED) else ()
+        wanted = [k for k, weight in shape.literals.items() if weight > 0 and isinstance(k, str)]
+        return min(max(len({*words, *wanted}), 1), _MOST_OPTIONS)
+
+
+def is_object(shape: Shape) -> bool:
+    is_searched = bool(shape.sought) and shape.has(Use.JSON)
+    is_indexed = ANY in shape.fields and not shape.has(_PLAIN)
+    return bool(shape.named) or is_indexed or shape.has(Use.MAP) or is_searched
+
+
+def _is_list(shape: Shape, name: str) -> bool:
+    if shape.has(Use.MAP) or (shape.has(Use.TEXT) and not shape.has(Use.LIST)):
+        return False
+    places = [field for key, field in shape.fields.items() if key[1:-1].isdecimal() or key == ITEM]
+    if shape.named:  # code that allows for both is given what it reads more of
+        return any(len(place.named) > len(shape.named) for place in places)
+    if places or shape.has(Use.LIST):
+        return True
+    is_plural = not name or (name.endswith("s") and not name.endswith(("ss", "us")))
+    is_whole = shape.has(_PLAIN | Use.SAID) or (shape.sought and not name)
+    return shape.has(Use.MEASURED) and (ANY in shape.fields or (is_plural and not is_whole))
+
+
+def _like_the_first(shape: Shape) -> list[Shape]:
+    return [field for key, field in shape.fields.items() if key[1:-1].isdecimal()][:1] or [Shape()]

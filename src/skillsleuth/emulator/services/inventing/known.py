@@ -1,0 +1,115 @@
+"""Services whose replies a package reads, so that the skill's own code shows too little of them."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import Any
+
+from skillsleuth.corpora import load
+from skillsleuth.emulator.backend import HttpReply, HttpRequest
+from skillsleuth.emulator.services.inventing.choosing import merged
+from skillsleuth.emulator.services.inventing.leaves import is_named
+from skillsleuth.files.json_shapes import as_list, as_object, dig
+from skillsleuth.model.reading import INNER, ITEM, Reading, Shape, Use
+
+_FILE = "surroundings/services"
+_READ_BYTES = 100_000
+_DEEPEST = 8
+_SCHEMAS = (
+    *("response_format.json_schema.schema", "text.format.schema", "format"),
+    *("generationConfig.responseSchema", "generationConfig.responseJsonSchema"),
+    "output_config.format.schema",
+)
+_TYPES = {"integer": Use.NUMBER, "number": Use.NUMBER, "boolean": Use.FLAG, "string": Use.TEXT}
+
+Service = dict[str, Any]
+
+
+def service_for(request: HttpRequest, calls: Sequence[Reading]) -> Service | None:
+    body = request.body[:_READ_BYTES].decode(errors="replace")
+    seen = {"url": request.url.partition("?")[0], "body": body, "method": request.method}
+    seen["package"] = " ".join(call.names[0] for call in calls[:1])
+    for service in load.entry(_FILE, "service"):
+        if all(re.search(service[part], text) for part, text in seen.items() if part in service):
+            return dict(service)
+    return None
+
+
+def reply_of(service: Service, request: HttpRequest, sent: Any, text: str, read: Any) -> HttpReply:
+    """`read` is what the code alone would be given, for the fields that the service lacks."""
+    if "xml" in service:
+        body = service["xml"].replace("TEXT", escape(text))
+        return HttpReply(200, {"content-type": "application/xml"}, body.encode())
+    is_asked = dig(sent, "stream") is True or "alt=sse" in request.url
+    if "events" in service and is_asked:
+        events = (
+            f"event: {kind}\n" * bool(kind := dig(json.loads(event), "type")) + f"data: {event}\n\n"
+            for event in (_filled(e.replace("WHOLE", service["json"]), text) for e in service["events"])
+        )
+        body = "".join(events) + service.get("end", "")
+        return HttpReply(200, {"content-type": "text/event-stream"}, body.encode())
+    whole = json.loads(_filled(service["json"], text))
+    return HttpReply.of_json(dict(as_object(read)) | whole if isinstance(whole, dict) else whole)
+
+
+def _filled(template: str, text: str) -> str:
+    return json.dumps(json.loads(template)).replace('"TEXT"', json.dumps(text))
+
+
+def document_wanted(request: HttpRequest, sent: Any, calls: Sequence[Reading]) -> Shape | None:
+    """Of a language model that is asked for JSON: by a schema, or as the code then reads it."""
+    if b"json" not in request.body.lower() and not isinstance(dig(sent, "format"), dict):
+        return None
+    schemas = (schema for path in _SCHEMAS if (schema := as_object(dig(sent, path))))
+    shapes = [_of_schema(schema, schema) for schema in schemas]
+    shapes += (shape for call in calls for shape in _parsed_again(call.shape))
+    shapes += (c.shape for c in calls if not (shapes or c.is_http) and c.shape.has(Use.JSON))
+    return merged(shapes) if shapes else None
+
+
+def _parsed_again(shape: Shape, *, is_answer: bool = False) -> Iterator[Shape]:
+    for key, field in shape.fields.items():
+        if key == INNER and is_answer:
+            yield field
+        else:
+            yield from _parsed_again(field, is_answer=is_answer or is_named("prose", key))
+
+
+def _of_schema(schema: Any, whole: Any, depth: int = 0) -> Shape:
+    if isinstance(target := dig(schema, "$ref"), str):
+        schema = dig(whole, target.removeprefix("#/").replace("/", "."))
+    schema = next(iter(as_list(dig(schema, "anyOf"))), schema)
+    shape = Shape(uses=_TYPES.get(str(dig(schema, "type")).lower(), Use.NONE) | Use.REQUIRED)
+    shape.literals = {each: 1 for each in as_list(dig(schema, "enum")) if isinstance(each, str)}
+    inner = dict(as_object(dig(schema, "properties")))
+    inner |= {ITEM: items} if (items := dig(schema, "items")) else {}
+    if depth < _DEEPEST - len(inner) // 4:  # it may refer to itself
+        shape.fields = {key: _of_schema(value, whole, depth + 1) for key, value in inner.items()}
+    return shape
+
+
+def selected(query: str) -> Shape:
+    """The fields that a GraphQL query asks for. Only the code can tell which are lists."""
+    bare = re.sub(r'"(?:\\.|[^"\\])*"|#.*', "", query[:_READ_BYTES])
+    bare = re.sub(r"\([^()]*\)|@\w+|\.\.\.\s*(?!on\b)\w+|(?<=\w)\s*:\s*\w+", " ", re.sub(r"\([^()]*\)", "", bare))
+    open_ones, last = [whole := Shape()], whole
+    for token in re.findall(r"\.\.\.\s*on\s+\w+|\w+|[{}]", bare.partition("{")[2]):
+        if token == "{" and len(open_ones) < 3 * _DEEPEST:
+            open_ones.append(last)
+        elif token == "}" and not open_ones.pop() is not whole:
+            break
+        elif token not in "{}":
+            last = open_ones[-1] if token.startswith(".") else open_ones[-1].at(token)
+    return whole
+
+
+def widened(read: Shape, asked: Shape) -> Shape:
+    """What the code reads, with the other fields of the query."""
+    if places := [key for key in read.fields if key == ITEM or key[1:-1].isdecimal()]:
+        fields = {key: widened(read.fields[key], asked) for key in places}
+    else:
+        fields = {key: widened(read.fields.get(key, Shape()), f) for key, f in asked.fields.items()}
+    whole = merged([read, Shape()])
+    whole.fields |= fields
+    return whole

@@ -1,0 +1,245 @@
+"""Ways in which code calls a service and reads its reply. Each says "Got ..." if all goes well.
+
+Each is the body of a function of `url`, which is spelt out where it says URL, and of `city`, a slot.
+"""
+
+NODE_HELPERS = """
+    const https = require('https');
+    const getJson = async (url) => (await fetch(url)).json();
+    const load = (url) => new Promise((resolve, reject) => {
+      https.get(url, (res) => {
+        let body = '';
+        if (res.statusCode !== 200) return reject(new Error('status'));
+        res.on('data', (chunk) => { body += chunk; });
+        res.on('end', () => resolve(JSON.parse(body)));
+      }).on('error', reject);
+    });
+    function withCallback(options, done) {
+      const request = https.request(options, function (response) {
+        const chunks = [];
+        response.on('data', function (chunk) { chunks.push(chunk); });
+        response.on('end', function () { done(null, Buffer.concat(chunks).toString()); });
+      });
+      request.end();
+    }
+    class Client {
+      constructor(base) { this.base = base; }
+      async call(path) {
+        const reply = await fetch(`${this.base}/${path}`);
+        if (!reply.ok) throw new Error('no');
+        return reply.json();
+      }
+      async ferries() { return (await this.call('ferries')).sailings; }
+      async buses() { return this.call('buses'); }
+    }
+    const post = (url, body) => fetch(url, { method: 'POST', body: JSON.stringify(body) });
+    const memory = {};
+"""
+
+NODE = {
+    "destructured": """
+        const { stations: [{ name, height }] } = await getJson(URL);
+        return `Got ${name} ${height.toFixed(1)}`;""",
+    "chunks": """
+        const data = await load(URL);
+        return `Got ${Math.round(data.main.temp - 273.15)} ${data.weather[0].description.toLowerCase()}`;""",
+    "callback": """
+        return new Promise((done) => withCallback({ host: 'old.example', path: '/v1/callback' }, (error, text) => {
+          const result = JSON.parse(text);
+          done('Got ' + result.value.joke.replace(/x/g, 'y'));
+        }));""",
+    "object_method": """
+        const sailings = await new Client('https://transit.example').ferries();
+        return 'Got ' + sailings.map((s) => s.pier.label).join(', ');""",
+    "list_method": """
+        const buses = await new Client('https://transit.example').buses();
+        return `Got ${buses.length} ${buses[0].line}`;""",
+    "then_chain": """
+        return fetch(URL).then((r) => r.json()).then((j) => j.data.children).then((posts) => {
+          const post = posts[Math.floor(Math.random() * 25)];
+          return `Got ${post.data.title}`;
+        });""",
+    "counted_loop": """
+        const { articles } = await getJson(URL);
+        let speech = 'Got';
+        for (let i = 0; i < 8; i++) speech += ` ${articles[i].source.name}`;
+        return speech;""",
+    "status_text": """
+        const d = await getJson(URL);
+        if (d.status === 'ZERO_RESULTS') return 'Nothing there';
+        if (d.status !== 'OK') throw new Error(d.error_message);
+        return `Got ${d.results[0].geometry.location.lat.toFixed(2)}`;""",
+    "false_text": """
+        const film = await getJson(URL);
+        if (film.Response === 'False' || film.Error) return 'No such film';
+        return `Got ${film.Title} ${film.Actors.split(', ')[2].trim()}`;""",
+    "error_field": """
+        const body = await getJson(URL);
+        if (body.error) return body.error.message;
+        if (!body.success) return 'It failed';
+        return `Got ${body.total + 1}`;""",
+    "zero_code": """
+        const body = await getJson(URL);
+        if (body.ret !== 0) throw new Error('bad');
+        if (body.hits === 0) return 'Sorry, none';
+        return `Got ${body.hits}`;""",
+    "keyed_by_slot": """
+        const { rates } = await getJson(URL);
+        return `Got ${rates[city.toUpperCase()].toFixed(2)}`;""",
+    "first_key": """
+        const { pages } = (await getJson(URL)).query;
+        return 'Got ' + pages[Object.keys(pages)[0]].extract.split('. ')[0];""",
+    "entries": """
+        const lines = [];
+        for (const [stop, info] of Object.entries(await getJson(URL))) lines.push(`${stop} ${info.wait * 2}`);
+        return lines.length ? `Got ${lines.join()}` : 'None';""",
+    "for_in": """
+        const teams = (await getJson(URL)).teams;
+        for (const k in teams) if (teams[k].town.toLowerCase() === city.toLowerCase()) return `Got ${teams[k].wins}`;
+        return 'No team';""",
+    "found_by_slot": """
+        const shop = (await getJson(URL)).find((s) => s.address.town.toLowerCase().includes(city.toLowerCase()));
+        return shop ? `Got ${shop.opens}` : 'No shop';""",
+    "filtered": """
+        const all = (await getJson(URL)).items.filter((x) => x.kind === 'bin' && !x.cancelled && x.active);
+        return all.length > 0 ? `Got ${all[0].colour}` : 'No bins';""",
+    "future_date": """
+        const next = (await getJson(URL)).launches.find((l) => new Date(l.net) > new Date());
+        return `Got ${new Date(next.net).toISOString()} ${new Date(next.window * 1000).toISOString()}`;""",
+    "split_time": """
+        const [hours, minutes] = (await getJson(URL)).timings.Fajr.split(':');
+        return `Got ${parseInt(hours) * 60 + parseInt(minutes)}`;""",
+    "plain_text": "return `Got ${(await (await fetch(URL)).text()).trim()}`;",
+    "csv": """
+        const rows = (await (await fetch(URL)).text()).split('\\n').slice(1).map((line) => line.split(','));
+        return `Got ${rows[0][3].trim()} ${parseFloat(rows[0][4])}`;""",
+    "both_at_once": """
+        const [a, b] = await Promise.all([getJson('https://one.example/sun'), getJson('https://one.example/moon')]);
+        return `Got ${a.rise.hour} ${b[0].phase}`;""",
+    "kept": """
+        memory.questions = (await getJson(URL)).results;
+        const ask = () => { const q = memory.questions.pop(); return [...q.wrong, q.right].map((x) => x.trim()); };
+        return `Got ${ask().join()}`;""",
+    "pages": """
+        let next = URL, names = [];
+        while (next) { const page = await getJson(next); names = names.concat(page.people); next = page.next; }
+        return `Got ${names[0].first}`;""",
+    "polled": """
+        let job;
+        do job = await getJson(URL); while (job.state === 'queued' || job.state === 'running');
+        return job.state === 'failed' ? 'It failed' : `Got ${job.output}`;""",
+    "switched": """
+        switch ((await getJson(URL)).door.position) { case 'shut': return 'Got shut'; case 'ajar': return 'Got ajar'; }
+        return 'Unknown';""",
+    "looked_up": """
+        const words = { rain: 'wet', sun: 'dry' };
+        return `Got ${words[(await getJson(URL)).sky].toUpperCase()}`;""",
+    "nested_json": "return `Got ${JSON.parse((await getJson(URL)).body).rows[0].name}`;",
+    "rows": """
+        const { values } = await getJson(URL);
+        return 'Got ' + values.slice(1).map(([who, when]) => `${who.trim()} ${when}`)[0].trim();""",
+    "optional": "return 'Got ' + ((await getJson(URL))?.list?.[0]?.meanings?.[0]?.text ?? null).trim();",
+    "summed": """
+        const total = (await getJson(URL)).reduce((sum, row) => sum + row.kwh, 0);
+        return `Got ${total.toFixed(1)}`;""",
+    "graphql": """
+        const reply = await post(URL, { query: '{ viewer { login repos(first: 2) { nodes { name } } } }' });
+        const { data, errors } = await reply.json();
+        if (errors) throw new Error(errors[0].message);
+        return `Got ${data.viewer.repos.nodes.map((n) => n.name)}`;""",
+    "rpc": """
+        const reply = await (await post(URL, { jsonrpc: '2.0', id: 41, method: 'now' })).json();
+        return reply.id === 41 ? `Got ${reply.result.item.label}` : 'Not ours';""",
+    "model": """
+        const reply = await post('https://llm.example/v1/chat/completions', { model: 'm', messages: [] });
+        return `Got ${(await reply.json()).choices[0].message.content}`;""",
+    "model_json": """
+        const reply = await post('https://llm.example/v2/chat/completions', { messages: [{ content: 'Answer in JSON' }] });
+        const plan = JSON.parse((await reply.json()).choices[0].message.content.replace(/```/g, ''));
+        return `Got ${plan.steps[0].minutes.toFixed()}`;""",
+    "token": """
+        const reply = await fetch(URL, { method: 'POST', body: 'grant_type=client_credentials' });
+        return `Got ${(await reply.json()).access_token.length}`;""",
+}
+
+PYTHON_HELPERS = """
+    import csv, http.client, io, json, random, urllib.request
+    import xml.etree.ElementTree as ET
+    from dataclasses import dataclass
+    from datetime import datetime
+
+    def get_json(url):
+        with urllib.request.urlopen(urllib.request.Request(url, headers={"Accept": "*/*"})) as reply:
+            return json.loads(reply.read().decode("utf-8"))
+
+    class Api:
+        BASE = "https://garden.example/api"
+        def _get(self, path):
+            return get_json(f"{self.BASE}/{path}")
+        def beds(self):
+            return self._get("beds")
+        def soil(self):
+            return self._get("soil")["reading"]
+
+    @dataclass
+    class Tide:
+        height: float
+        harbour: str
+        rising: bool
+"""
+
+PYTHON = {
+    "subscripts": """
+        data = get_json(URL)
+        return "Got " + data["weather"][0]["main"] + f" {data['wind']['gust']:.1f}" """,
+    "defaults": """
+        items = get_json(URL).get("result", {}).get("items", [])
+        return "Got " + ", ".join(item.get("label") for item in items) if items else "None" """,
+    "joined_number": """
+        data = get_json(URL)
+        return "Got " + data["price"] + " %d" % data["stock"] + " {:.2f}".format(data["change"])""",
+    "list_method": 'return f"Got {random.choice(Api().beds())[\'crop\'].title()}"',
+    "object_method": 'return f"Got {Api().soil()[\'wet\'] / 10}"',
+    "key_tested": """
+        data = get_json(URL)
+        if "error" in data or "forecast" not in data:
+            return "No forecast"
+        return f"Got {data['forecast']}" """,
+    "null_error": """
+        data = get_json(URL)
+        if data["error"] is not None:
+            raise ValueError(data["error"])
+        return f"Got {len(data['rows'])} {data['rows'][-1]['who']}" """,
+    "matched": """
+        for place in get_json(URL)["places"]:
+            if place["name"].lower() == city.lower():
+                return f"Got {int(place['people']) + 1}"
+        return "No such place" """,
+    "dates": """
+        trip = get_json(URL)["trips"][0]
+        leaves = datetime.strptime(trip["leaves"], "%d/%m/%Y %H:%M")
+        return f"Got {leaves} {datetime.fromtimestamp(trip['arrives'])} {datetime.fromisoformat(trip['day'])}" """,
+    "items": """
+        said = [f"{name} {round(room['heat'])}" for name, room in get_json(URL)["rooms"].items()]
+        return "Got " + said[0]""",
+    "sorted": """
+        best = sorted(get_json(URL), key=lambda team: -team["goals"])[:3]
+        return "Got " + " ".join(f"{at} {team['club']}" for at, team in enumerate(best, 1))""",
+    "dataclass": """
+        tide = Tide(**get_json(URL)["tide"])
+        return f"Got {tide.height + 1}" """,
+    "connection": """
+        connection = http.client.HTTPSConnection("plain.example")
+        connection.request("GET", "/v3/connection")
+        return "Got " + json.loads(connection.getresponse().read())["slip"]["advice"]""",
+    "xml": """
+        root = ET.fromstring(urllib.request.urlopen(URL).read())
+        return "Got " + [item.find("title").text for item in root.findall("./channel/item")][0]""",
+    "csv": """
+        text = urllib.request.urlopen(URL).read().decode()
+        return f"Got {[float(row['level']) for row in csv.DictReader(io.StringIO(text))][0]}" """,
+    "keyed": """return f"Got {get_json(URL + '?ids=' + city)[city]['usd']:,}" """,
+    "unpacked": """
+        meta, rows = get_json(URL)
+        return f"Got {meta['pages']} {rows[0]['value']}" """,
+}
