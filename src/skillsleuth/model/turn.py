@@ -171,6 +171,7 @@ class ServiceCall:
     writes: bool = False
     heeded: bool = added_later(True)
     invented: bool = added_later(False)  # its reply was ours, and so is no evidence
+    variants: int = added_later(0)  # how many other replies could be invented for it
     to_back_end: bool = added_later(False)  # its reply was canned, real or invented
 
     @property

@@ -1,15 +1,18 @@
 """What the two transports on the emulator share."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.emulator.aws.secrets import SecretStores
 from skillsleuth.emulator.aws.storage import Storage
 from skillsleuth.emulator.hosts.variables import doubtful_variables
 from skillsleuth.emulator.services.alexa_apis import AlexaApis
+from skillsleuth.emulator.services.inventing.inventor import Inventor
 from skillsleuth.emulator.services.outbound import Outbound
 from skillsleuth.emulator.services.request_router import Services
-from skillsleuth.model.project import Fixtures, SkillCode
+from skillsleuth.model.project import Fixtures, Runtime, SkillCode
+from skillsleuth.model.reading import Readings
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.variables import Usage
 from skillsleuth.net.client import HttpClient
@@ -32,4 +35,13 @@ def build_services(
         Outbound(fixtures.http, client),
         SecretStores(fixtures.secrets, code.variables.secrets if code else Usage(), variables),
         lacks_settings=bool(code and doubtful_variables(code, variables)),
+        inventor=Inventor(partial(_readings, code)) if code and fixtures.invents else None,
     )
+
+
+def _readings(code: SkillCode) -> Readings | None:
+    if code.runtime is Runtime.PROGRAM:
+        return None
+    from skillsleuth.listings.code.replies.finder import read_calls  # noqa: PLC0415
+
+    return read_calls(list(dict.fromkeys([code.entry, *code.files])))

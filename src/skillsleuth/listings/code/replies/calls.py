@@ -41,7 +41,6 @@ class Calls:
     def __init__(self, walk: Walker) -> None:
         self._walk = walk
         self.readings: dict[object, Reading] = {}
-        self.types: dict[str, Use] = {}  # of the fields that TypeScript declares
 
     def value(self, term: Term, scope: Scope) -> Value:
         walk, callee = self._walk, term.parts[0]

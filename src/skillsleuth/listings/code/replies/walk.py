@@ -30,6 +30,7 @@ from skillsleuth.listings.code.replies.atoms import (
     union,
 )
 from skillsleuth.listings.code.replies.calls import Calls
+from skillsleuth.listings.code.replies.syntax import field_of, formatted_numbers, spread_places, tag_of
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model import limits
 from skillsleuth.model.reading import ANY, ITEM, Readings, Shape, Use
@@ -38,9 +39,8 @@ _FILE = "surroundings/reading"
 _PASSES = 3  # each carries a value through one more store that is matched by name
 _DEEPEST_CALL = 12
 _MOST_RUNS = 60  # of one function in a pass
-_ARITHMETIC = {"-", "*", "/", "%", "**", "-=", "*=", "/=", "Sub", "Mult", "Div", "FloorDiv", "Pow"}
-_ARITHMETIC |= {"Mod", "USub", "update_expression"}
-_ORDER = {"<", "<=", ">", ">=", "Lt", "LtE", "Gt", "GtE"}
+_ARITHMETIC = {"-", "*", "/", "%", "**", "-=", "*=", "/=", "++", "--"}
+_ORDER = {"<", "<=", ">", ">="}
 _COUNTER = re.compile(r"^_?[ijkn]$|(?i:index|idx|count|num|pos|rand)")
 
 
@@ -53,6 +53,7 @@ class Walk:
         self._calls = Calls(self)
         self._scopes = {name: Scope() for name in files}
         self._file = ""
+        self._types: dict[str, Use] = {}  # of the fields that TypeScript declares
         self._steps = limits.MAX_READING_STEPS
         self._statuses: set[int] = set()
         self._results: dict[object, Value] = {}
@@ -72,6 +73,12 @@ class Walk:
                 for closure in waiting:
                     with suppress(RecursionError):
                         self.run(closure, []) if not self._runs[closure.term] else None
+        waiting_shapes = [reading.shape for reading in self._calls.readings.values()]
+        for shape in waiting_shapes:
+            for key, field in shape.fields.items():
+                is_plain = not (field.fields or field.has(Use.TEXT | Use.NUMBER | Use.DATE))
+                field.uses |= self._types.get(key, Use.NONE) if is_plain else Use.NONE
+                waiting_shapes.append(field)
         return Readings(tuple(self._calls.readings.values()), tuple(sorted(self._statuses)))
 
     def remember(self, name: str, value: Value) -> None:
@@ -139,8 +146,6 @@ class Walk:
         found = self._expression(term, scope)
         if found is None:
             found = self._statement(term, scope)
-        if term.role == "number":
-            mark(found, Use.NUMBER)
         return found
 
     def _expression(self, term: Term, scope: Scope) -> Value | None:
@@ -166,7 +171,9 @@ class Walk:
                 return self._built(term, scope)
             case Kind.JOIN:
                 pieces = [self.value(part, scope) for part in term.parts]
-                is_sum = term.tag == "+"
+                for part in formatted_numbers(term):
+                    mark(pieces[term.parts.index(part)], Use.NUMBER)
+                is_sum = tag_of(term) == "+"
                 return parts.added(*pieces, is_python=self.is_python) if is_sum else parts.joined(*pieces)
             case Kind.OR | Kind.AND | Kind.EQUALS | Kind.IN:
                 return self._logic(term, *(self.value(part, scope) for part in term.parts))
@@ -176,7 +183,7 @@ class Walk:
 
     def _item(self, term: Term, scope: Scope) -> Value:
         owner, key = (self.value(part, scope) for part in term.parts)
-        if term.parts[1].tag == "Slice":
+        if tag_of(term.parts[1]) == "Slice":
             mark(owner, Use.MEASURED)
             return owner
         if term.label:
@@ -188,10 +195,11 @@ class Walk:
 
     def _built(self, term: Term, scope: Scope) -> Value:
         box, spread = Box({ITEM: ()} if term.kind is Kind.LIST else {}), []
+        places = spread_places(term) if term.kind is Kind.LIST else ()
         for at, part in enumerate(term.parts):
             value = self.value(part.parts[0] if part.kind is Kind.PAIR else part, scope)
             if term.kind is Kind.LIST:
-                is_spread = part.role == "spread"
+                is_spread = at in places
                 box.add(ITEM if is_spread else f"[{at}]", parts.items(value) if is_spread else value)
             elif part.kind in (Kind.PAIR, Kind.FUNCTION):
                 box.add(part.text, value)
@@ -221,7 +229,7 @@ class Walk:
         match term.kind:
             case Kind.ASSIGN:
                 value = self.value(term.parts[1], scope)
-                declares = not scope.is_shared if self.is_python else term.tag == "variable_declarator"
+                declares = not scope.is_shared if self.is_python else tag_of(term) == "variable_declarator"
                 self.bind(term.parts[0], value, scope, declares=declares)
                 return value
             case Kind.IF:
@@ -232,7 +240,7 @@ class Walk:
                 return union(*(self.value(part, scope) for part in term.parts[1:]))
             case Kind.LOOP:
                 through = self.value(term.parts[1], scope)
-                items = (Number(),) if term.tag == "in" else parts.items(through)
+                items = (Number(),) if tag_of(term) == "in" else parts.items(through)
                 self.bind(term.parts[0], items, scope, declares=True)
                 return listed(self.value(term.parts[2], scope))
             case Kind.FUNCTION | Kind.CLASS:
@@ -259,23 +267,22 @@ class Walk:
             self._met[term] = closure
             if term.text and not (scope.outer and self._running):
                 self.remember(term.text, (closure,))
-            if term.parent and term.parent.tag == "export_statement":
+            if term.parent and tag_of(term.parent) == "export_statement":
                 scope.names[term.text] = (closure,)
         return (closure,)
 
     def _other(self, term: Term, scope: Scope) -> Value:
-        tag, values = term.tag, []
+        tag = tag_of(term)
         if tag in ("lexical_declaration", "variable_declaration"):
             scope.names |= {p.text: () for p in term.parts if p.kind is Kind.NAME and p.text not in scope.names}
         values = [self.value(part, scope) for part in term.parts]
-        operators = {tag, *(part.tag for part in term.parts if not part.parts)}
         scope.is_shared |= tag in ("Global", "Nonlocal")
-        if tag in ("+=", "AugAssign") and operators & {"+=", "Add"}:
+        if tag == "+=":
             total = parts.added(values[0], values[-1], is_python=self.is_python)
             self.bind(term.parts[0], total, scope, declares=False)
-        elif operators & _ARITHMETIC:
+        elif tag in _ARITHMETIC:
             return parts.reckoned(union(*values))
-        elif operators & _ORDER:
+        elif tag in _ORDER:
             if term.parts[0].kind is Kind.NAME and numbers(values[0]):  # a loop's counter
                 self.bind(term.parts[0], parts.reckoned(union(*values)), scope, declares=False)
             return parts.ordered(values[0], values[-1])
@@ -284,13 +291,13 @@ class Walk:
         elif tag == "enum_assignment":
             self.remember(term.parts[0].text, values[-1])
         elif tag in ("class_declaration", "class") and term.parts:
-            scope.names[term.text] = (Closure(term, scope),)
-            return scope.names[term.text]
+            scope.names[field_of(term, "name")] = made = (Closure(term, scope),)
+            return made
         elif tag == "switch_statement":
-            cases = (case.parts[0] for case in term.parts[-1].parts if case.tag == "switch_case")
+            cases = (case.parts[0] for case in term.parts[-1].parts if tag_of(case) == "switch_case")
             self._logic_of_switch(term, values[0], union(*(self.value(c, scope) for c in cases)))
-        elif tag == "property_signature" and term.parts:
-            self._calls.types.setdefault(term.parts[0].text, parts.use_of_type(term.text))
+        elif tag == "property_signature":
+            self._types[field_of(term, "name")] = parts.use_of_type(field_of(term, "type"))
         return ()
 
     def _logic_of_switch(self, switch: Term, value: Value, cases: Value) -> None:
@@ -311,7 +318,7 @@ def _literal(text: str) -> Value:
 def _is_sure(target: Term) -> bool:
     """Whether no branch lies between it and its function."""
     for term in target.around():
-        if term.kind in (Kind.IF, Kind.FUNCTION) or term.tag in ("switch_case", "catch_clause"):
+        if term.kind in (Kind.IF, Kind.FUNCTION) or tag_of(term) in ("switch_case", "catch_clause"):
             return term.kind is Kind.FUNCTION
         if term.parent and term.parent.kind is Kind.TRY and term.parent.parts[1] is term:
             return False
@@ -326,6 +333,6 @@ def _gives_up(branch: Term) -> bool:
         is_text = term.kind is Kind.STRING or term.call
         if term.kind is Kind.THROW or (is_text and load.pattern(_FILE, "gives_up").search(term.text)):
             return True
-        if term.kind not in (Kind.IF, Kind.FUNCTION, Kind.TRY) and term.tag != "try_statement":
+        if term.kind not in (Kind.IF, Kind.FUNCTION, Kind.TRY) and tag_of(term) != "try_statement":
             waiting += term.parts
     return False

@@ -71,11 +71,12 @@ def _value(node: ast.AST) -> Term | None:
         case ast.Lambda(parameters, body):
             return _of(Kind.FUNCTION, _parameters(parameters), _of(Kind.RETURN, body))
         case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
-            loop, item = (
-                node.generators[0],
-                node.value if isinstance(node, ast.DictComp) else node.elt,
-            )
-            return _of(Kind.LOOP, loop.target, loop.iter, _block([*loop.ifs, item]))
+            steps = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
+            made: list[ast.AST | Term] = [*steps]
+            for loop in reversed(node.generators):
+                body = _of(Kind.BLOCK, *loop.ifs, *made)
+                made = [whole := _of(Kind.LOOP, loop.target, loop.iter, body)]
+            return whole
     return None
 
 
@@ -121,7 +122,7 @@ def _statement(node: ast.stmt) -> Term | None:
             return _of(Kind.IF, test, _block(then), _block(otherwise) if otherwise else None)
         case ast.Assert(test):
             return _of(Kind.IF, _of(Kind.NOT, test), Term(Kind.THROW), None)
-        case ast.For(target, through, body):
+        case ast.For(target, through, body) | ast.AsyncFor(target, through, body):
             return _of(Kind.LOOP, target, through, _block(body))
         case ast.Try(body, [handler, *others], otherwise, last):
             rest = _block([*others, *otherwise, *last])
