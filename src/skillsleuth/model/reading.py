@@ -66,7 +66,10 @@ class Shape:
 
 @dataclass(eq=False, slots=True)
 class Reading:
-    """One call to a package. `names` lead to it, and `clues` are the texts that it is given."""
+    """One call to a package. `names` lead to it, and `clues` are the texts that it is given.
+
+    A clue with a slash is a part of the address.
+    """
 
     names: tuple[str, ...]
     clues: tuple[str, ...]

@@ -36,6 +36,7 @@ from skillsleuth.net.recorded import NotSentError
 
 _ALEXA_HOST = re.compile(r"api(\.\w+)?\.amazonalexa\.com")
 _STS_HOST = re.compile(r"sts(\.[\w-]+)?\.amazonaws\.com")
+_MOST_REPEATS = 25  # invented replies from one address in a turn
 # A host skips the wait that follows a blocked call, and knows this one by its header.
 _REFUSAL = HttpReply(
     403,
@@ -110,8 +111,11 @@ class RequestRouter:
             return sent.reply
         if url.scheme == "udp":  # nothing comes back, as from X-Ray's daemon or statsd
             request = replace(request, heeded=False)
-        inventor = None if is_real else self._services.inventor
+        # A loop over pages ends at an empty one, and any other at a failure.
+        repeats = sum(call.target == target_of(url) for call in self.calls)
+        inventor = None if is_real or repeats > _MOST_REPEATS else self._services.inventor
         wishes = wishes_of(self.user.twists)
+        wishes = replace(wishes, is_empty=True) if repeats == _MOST_REPEATS else wishes
         if inventor and (made := inventor.invent(request, *self._setting(request, wishes))):
             self.invented += made.texts
             reply = self._from_back_end(request, url, made.reply, invented=True)

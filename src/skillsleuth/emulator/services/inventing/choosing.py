@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from skillsleuth.corpora.surroundings import snake_case
 from skillsleuth.emulator.backend import HttpRequest
-from skillsleuth.model.reading import ANY, ITEM, Reading, Shape, Use
+from skillsleuth.model.reading import ANY, INNER, ITEM, Reading, Shape, Use
 
 _READ_BYTES = 2_000
 _PLACEHOLDER = re.compile(r"\{[^}]*\}|%\(?\w*\)?[sd]|:[a-z]\w+")
@@ -58,7 +58,9 @@ def merged(shapes: Sequence[Shape]) -> Shape:
 def _kind(shape: Shape) -> str:
     if shape.has(Use.LIST) or ITEM in shape.fields or "[0]" in shape.fields:
         return "list"
-    return "object" if shape.named or ANY in shape.fields else ""
+    if shape.named or ANY in shape.fields:
+        return "object"
+    return "text" if shape.has(Use.TEXT) and not shape.has(Use.JSON) and not shape.fields.get(INNER) else ""
 
 
 def _all_words(texts: Iterable[str]) -> frozenset[str]:

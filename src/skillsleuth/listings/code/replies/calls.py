@@ -23,6 +23,7 @@ from skillsleuth.listings.code.replies.models import declare
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model.reading import ITEM, Reading, Shape, Use
 
+_ADDRESSES = ("url", "uri", "path", "host", "hostname")
 _MOST_CLUES = 40
 _MOST_NAMESAKES = 4
 
@@ -125,7 +126,11 @@ class Calls:
             return tuple(each(Shape, union(*call.given[:1])))
         everything = union(*call.given, (call.named,))
         handed = (clue for atom in each(Foreign, everything) for clue in atom.clues)
-        found = (*callee.clues, *clues_in(everything), *handed)
+        places = (box.fields.get(key, ()) for box in each(Box, everything) for key in _ADDRESSES)
+        is_request = is_one("verbs", call.name) or is_one("clients", call.name)
+        address = union(call.argument() if is_request else (), *places)
+        paths = [f"/{clue}" for clue in clues_in(address, depth=0)]
+        found = (*callee.clues, *paths, *clues_in(everything), *handed)
         clues = tuple(dict.fromkeys(c for c in found if c and " " not in c))[:_MOST_CLUES]
         is_http = any(is_one("clients", name) for name in names)
         key = (term, clues)
