@@ -8,6 +8,7 @@ ITEM = "[]"  # each item of a list
 ANY = "[*]"  # whatever is under a key that the code computes
 INNER = "[json]"  # the document that a text holds
 PIECE = "[piece]"  # each piece of a text that is split
+ELEMENT = "element"  # the form of a part of a document, whose fields are selectors
 
 Literal = str | float | bool
 

@@ -11,7 +11,7 @@ from tests.support.skills import intent, model, slot_type, transport_for, write_
 
 
 def _spelt_out(name, body):
-    return body.replace("URL", f"'https://service.example/{name}'")
+    return re.sub(r"\bURL\b", f"'https://service.example/{name}'", body)
 
 
 def node_skill(bodies, helpers=snippets.NODE_HELPERS):

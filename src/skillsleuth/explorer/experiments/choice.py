@@ -8,6 +8,7 @@ from skillsleuth.explorer.experiments.housemate import Housemate
 from skillsleuth.explorer.experiments.mishaps import Mishaps
 from skillsleuth.explorer.experiments.moments import Moments
 from skillsleuth.explorer.experiments.two_users import TwoUsers
+from skillsleuth.explorer.experiments.other_replies import OtherReplies
 from skillsleuth.explorer.experiments.values import Values
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
@@ -18,6 +19,8 @@ def experiments_for(navigator: Navigator, planner: Planner, *, thorough: bool) -
     bench, can = Bench(navigator, planner), navigator.capabilities
     if planner.vocabulary and not can.slow:
         experiments.append(Values(bench, planner.vocabulary))
+    if can.twists:
+        experiments.append(OtherReplies(bench))
     if navigator.code and can.twists and can.sets_clock:
         experiments.append(Moments(bench))
     if planner.vocabulary and can.twists:  # a black box does not show its draws

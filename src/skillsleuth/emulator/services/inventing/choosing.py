@@ -34,7 +34,7 @@ def fitting(calls: Sequence[Reading], request: HttpRequest) -> list[Reading]:
             scored.append((score, missing, call))
     scored.sort(key=lambda entry: -entry[0])
     best = scored[0][0] if scored else 0
-    return [c for score, missing, c in scored if score == best or (c.is_http and not missing)]
+    return [c for score, missing, c in scored if score == best or (c.is_http and c.shape.fields and not missing)]
 
 
 def merged(shapes: Sequence[Shape]) -> Shape:

@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from skillsleuth.emulator.services.inventing.filling import Filler, Path
-from skillsleuth.model.reading import ANY, ITEM, Shape, Use
+from skillsleuth.model.reading import ANY, ELEMENT, ITEM, Shape, Use
 
 _NAME = re.compile(r"[A-Za-z_][\w.-]*")
 _PART = re.compile(r"\[([\w-]+)(?:\W?=['\"]?([^\]'\"]*)['\"]?)?\]|([.#])([\w-]+)|:[\w-]+(?:\(.*?\))?")
@@ -16,10 +16,10 @@ _ATTRIBUTES = ("href", "src", "alt", "content", "value", "datetime")
 _ROWS = 3
 
 
-def as_xml(value: Any) -> str:
+def as_xml(value: Any, shape: Shape) -> str:
     """xml2js and xmltodict give the root by its name, and ElementTree gives what is in it."""
     is_rooted = isinstance(value, dict) and len(value) == 1 and not isinstance(*value.values(), list)
-    return _elements(value if is_rooted else {"reply": value})
+    return _elements(value if is_rooted and shape.form != ELEMENT else {"reply": value})
 
 
 def _elements(value: Any) -> str:
@@ -33,7 +33,8 @@ def _elements(value: Any) -> str:
         if key in ("_", "#text", "_text"):
             made.append(escape(str(inner)))
             continue
-        for each in inner if isinstance(inner, list) else [inner]:
+        # Some parsers make a list only of an element that is repeated.
+        for each in inner * (1 + (len(inner) == 1)) if isinstance(inner, list) else [inner]:
             element = f"<{last}{_attributes(each)}>{_elements(each)}</{last}>"
             for name in reversed(outer):
                 element = f"<{name}>{element}</{name}>"

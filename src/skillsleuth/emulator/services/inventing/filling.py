@@ -31,7 +31,7 @@ class Filler:
     def fill(self, shape: Shape, path: Path = (), place: int = 0) -> Any:
         """`place` is that of the nearest item in its list."""
         self._room -= 1
-        name = next((key for key in reversed(path) if not key.startswith("[")), "")
+        name = next((key for key in reversed(path) if not key.startswith("[")), "item" * bool(path))
         if INNER in shape.fields:
             return json.dumps(self.fill(shape.fields[INNER], (*path, INNER), place))
         if _is_list(shape, name):

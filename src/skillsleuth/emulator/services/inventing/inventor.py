@@ -122,7 +122,7 @@ def _as_read(shape: Shape, filler: Filler, envelope: dict[str, Any] | None = Non
     is_parsed = shape.has(Use.JSON | Use.XML | Use.CSV) and shape.fields
     value = filler.fill(replace(shape, uses=shape.uses & ~Use.TEXT) if is_parsed else shape, ())
     if shape.has(Use.XML):
-        return _reply("application/xml", documents.as_xml(value))
+        return _reply("application/xml", documents.as_xml(value, shape))
     if shape.has(Use.CSV):
         return _reply("text/csv", documents.as_csv(value))
     if isinstance(value, str) and not shape.has(Use.JSON):

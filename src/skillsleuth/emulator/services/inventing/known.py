@@ -43,14 +43,16 @@ def reply_of(service: Service, request: HttpRequest, sent: Any, text: str, read:
         return HttpReply(200, {"content-type": "application/xml"}, body.encode())
     is_asked = dig(sent, "stream") is True or "alt=sse" in request.url
     if "events" in service and is_asked:
-        events = (
-            f"event: {kind}\n" * bool(kind := dig(json.loads(event), "type")) + f"data: {event}\n\n"
-            for event in (_filled(e.replace("WHOLE", service["json"]), text) for e in service["events"])
-        )
-        body = "".join(events) + service.get("end", "")
+        events = (event.replace("WHOLE", service["json"]) for event in service["events"])
+        body = "".join(_event(event, text) for event in events) + service.get("end", "")
         return HttpReply(200, {"content-type": "text/event-stream"}, body.encode())
     whole = json.loads(_filled(service["json"], text))
     return HttpReply.of_json(dict(as_object(read)) | whole if isinstance(whole, dict) else whole)
+
+
+def _event(template: str, text: str) -> str:
+    kind = json.loads(template).get("type")
+    return f"event: {kind}\n" * bool(kind) + f"data: {_filled(template, text)}\n\n"
 
 
 def _filled(template: str, text: str) -> str:

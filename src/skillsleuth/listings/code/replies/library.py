@@ -31,7 +31,9 @@ from skillsleuth.listings.code.replies.atoms import (
     strings,
     union,
 )
-from skillsleuth.model.reading import ANY, INNER, ITEM, PIECE, Shape, Use
+from skillsleuth.model.reading import ELEMENT, INNER, ITEM, PIECE, Shape, Use
+
+_SOME_ELEMENTS = 5
 
 Apply = Callable[[Value, Sequence[Value]], Value]
 
@@ -69,6 +71,8 @@ def result(call: Call, foreign: list[Foreign]) -> Value | None:
         is_kept = call.is_python and not foreign and not any("/" in s for s in strings(call.argument()))
         if not is_kept or each(Piece, call.argument()):
             return None
+    if effect is _parsed and call.given and not (is_plain or bodies(union(*call.given))):
+        return None  # a feed's parser, which is given its address
     if not call.owner or (foreign and not any(atom.reading for atom in foreign)):
         if call.name not in ("then", "catch", "get") or is_plain:
             call = replace(call, owner=call.argument(), given=call.given[1:])
@@ -158,9 +162,14 @@ def select(call: Call) -> Value:
             selector += "".join(f"[{key.rstrip('_')}={text}]" for text in strings(value)[:1])
     found: Value = ()
     for document in documents:
+        document.form = ELEMENT
         found += inside(document, selector)
         mark(found, document.uses & (Use.XML | Use.HTML))
-    return listed(found) if re.search("(?i)all$|^select$|^iter|^getElements", call.name) else found
+    if not re.search("(?i)all$|^select$|^getElements", call.name):
+        return found
+    for shape in each(Shape, found):
+        shape.least = _SOME_ELEMENTS
+    return listed(found)
 
 
 def _each(call: Call) -> Value:

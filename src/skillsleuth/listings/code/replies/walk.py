@@ -41,6 +41,7 @@ _DEEPEST_CALL = 12
 _MOST_RUNS = 60  # of one function in a pass
 _ARITHMETIC = {"-", "*", "/", "%", "**", "-=", "*=", "/=", "++", "--"}
 _ORDER = {"<", "<=", ">", ">="}
+_ESCAPE = re.compile(r"\\([^ux])")
 _COUNTER = re.compile(r"^_?[ijkn]$|(?i:index|idx|count|num|pos|rand)")
 
 
@@ -158,7 +159,8 @@ class Walk:
                 outside = (s.names.get(term.text, ()) for s in self._scopes.values())
                 return union(*outside) or (Foreign((term.text,)),)
             case Kind.STRING:
-                return (Constant(term.text[:300]),)
+                text = term.text[:300]
+                return (Constant(text if self.is_python else _ESCAPE.sub(_unescaped, text)),)
             case Kind.LITERAL:
                 return _literal(term.text)
             case Kind.MEMBER:
@@ -304,6 +306,10 @@ class Walk:
         if is_one("status", switch.parts[0].label) and not each(Shape, value):
             self._note_statuses(cases)
         parts.compared(value, cases)
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return {"n": "\n", "r": "\r", "t": "\t"}.get(escape[1], escape[1])
 
 
 def _literal(text: str) -> Value:
