@@ -9,13 +9,13 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from urllib.parse import unquote
 
+from skillsleuth.corpora import load
 from skillsleuth.corpora.surroundings import snake_case
 from skillsleuth.emulator.backend import HttpRequest
 from skillsleuth.model.reading import ANY, INNER, ITEM, Reading, Shape, Use
 
 _READ_BYTES = 2_000
 _PLACEHOLDER = re.compile(r"\{[^}]*\}|%\(?\w*\)?[sd]|:[a-z]\w+")
-_SAYS_NOTHING = frozenset("http https www com api json application get client js node".split())  # noqa: SIM905
 
 
 def fitting(calls: Sequence[Reading], request: HttpRequest) -> list[Reading]:
@@ -56,6 +56,8 @@ def merged(shapes: Sequence[Shape]) -> Shape:
 
 
 def _kind(shape: Shape) -> str:
+    if shape.has(Use.XML | Use.HTML) and not shape.depth:
+        return f"a document of {next(iter(shape.fields), '')}" if shape.has(Use.XML) else "a page"
     if shape.has(Use.LIST) or ITEM in shape.fields or "[0]" in shape.fields:
         return "list"
     if shape.named or ANY in shape.fields:
@@ -69,4 +71,4 @@ def _all_words(texts: Iterable[str]) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> frozenset[str]:
-    return frozenset(snake_case(text).split("_")) - _SAYS_NOTHING - {""}
+    return frozenset(snake_case(text).split("_")) - load.words("surroundings/invented", "common") - {""}

@@ -74,10 +74,11 @@ class Leaves:
             return not is_named("off", name)
         if shape.has(Use.DATE) or (is_named("date", name) and not shape.has(Use.DIGITS)):
             return self._date(shape, name)
+        is_number |= shape.has(Use.LINKED) and not is_read
         if is_number or shape.has(Use.DIGITS) or (_is_number(usual) and str not in kinds):
             number = usual if _is_number(usual) else _ANY_NUMBER
             if shape.has(Use.LINKED) or is_named("id", name):
-                number = 1 + place
+                number = 1 + place * (name.lower() == "id")
             elif self.wishes.is_empty and is_named("count", name):
                 number = 0
             return str(number) if is_text and not shape.has(Use.NUMBER) else number

@@ -71,6 +71,9 @@ def result(call: Call, foreign: list[Foreign]) -> Value | None:
         is_kept = call.is_python and not foreign and not any("/" in s for s in strings(call.argument()))
         if not is_kept or each(Piece, call.argument()):
             return None
+    is_package = call.owner and foreign and not (is_data or is_plain)
+    if is_package and effect in (_some, _one) and not each(Closure, union(*call.given)):
+        return None  # such as events.list() or request.set()
     if effect is _parsed and call.given and not (is_plain or bodies(union(*call.given))):
         return None  # a feed's parser, which is given its address
     if not call.owner or (foreign and not any(atom.reading for atom in foreign)):
