@@ -25,7 +25,6 @@ class Use(Flag):
     SAID = auto()  # it is put into a text
     TESTED = auto()
     MEASURED = auto()  # something is done that suits both a list and a text
-    MATCHED = auto()  # it is compared with what is known only as the skill runs
     LINKED = auto()  # it is compared with a part of a reply
     REQUIRED = auto()  # the code throws if the key is absent
     JSON = auto()
@@ -49,6 +48,7 @@ class Shape:
     literals: dict[Literal, int] = field(default_factory=dict)
     sought: dict[str, int] = field(default_factory=dict)
     bounds: list[float] = field(default_factory=list)
+    slots: list[str] = field(default_factory=list)  # those it is matched with; "" for anything else
     least: int = 0  # items or pieces
     form: str = ""  # what it is split at, or its format as a date
 

@@ -42,6 +42,6 @@ def build_services(
 def _readings(code: SkillCode) -> Readings | None:
     if code.runtime is Runtime.PROGRAM:
         return None
-    from skillsleuth.listings.code.replies.finder import read_calls  # noqa: PLC0415
+    from skillsleuth.listings.code.replies.finder import read_calls
 
     return read_calls(list(dict.fromkeys([code.entry, *code.files])))

@@ -198,8 +198,8 @@ PYTHON = {
     "joined_number": """
         data = get_json(URL)
         return "Got " + data["price"] + " %d" % data["stock"] + " {:.2f}".format(data["change"])""",
-    "list_method": 'return f"Got {random.choice(Api().beds())[\'crop\'].title()}"',
-    "object_method": 'return f"Got {Api().soil()[\'wet\'] / 10}"',
+    "list_method": "return f\"Got {random.choice(Api().beds())['crop'].title()}\"",
+    "object_method": "return f\"Got {Api().soil()['wet'] / 10}\"",
     "key_tested": """
         data = get_json(URL)
         if "error" in data or "forecast" not in data:

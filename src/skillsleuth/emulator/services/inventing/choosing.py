@@ -25,7 +25,9 @@ def fitting(calls: Sequence[Reading], request: HttpRequest) -> list[Reading]:
     address = _words(unquote(request.url))
     everything = address | _words(" ".join([request.method, *headers, body]))
     scored = []
-    for call in (call for call in calls if call.shape.fields or call.shape.uses or call.shape.sought):
+    for call in (
+        call for call in calls if call.shape.fields or call.shape.uses or call.shape.sought
+    ):
         paths = _all_words(c for c in call.clues if "/" in c and not c.startswith("application/"))
         found = _all_words((*call.clues, *call.names)) & everything
         missing = len(paths - everything)
@@ -34,7 +36,11 @@ def fitting(calls: Sequence[Reading], request: HttpRequest) -> list[Reading]:
             scored.append((score, missing, call))
     scored.sort(key=lambda entry: -entry[0])
     best = scored[0][0] if scored else 0
-    return [c for score, missing, c in scored if score == best or (c.is_http and c.shape.fields and not missing)]
+    return [
+        c
+        for score, missing, c in scored
+        if score == best or (c.is_http and c.shape.fields and not missing)
+    ]
 
 
 def merged(shapes: Sequence[Shape]) -> Shape:
@@ -49,6 +55,7 @@ def merged(shapes: Sequence[Shape]) -> Shape:
         whole.literals |= {k: v for k, v in shape.literals.items() if not whole.literals.get(k)}
         whole.sought |= {k: v for k, v in shape.sought.items() if not whole.sought.get(k)}
         whole.bounds += (bound for bound in shape.bounds if bound not in whole.bounds)
+        whole.slots += (slot for slot in shape.slots if slot not in whole.slots)
         whole.least, whole.form = max(whole.least, shape.least), whole.form or shape.form
     for key in dict.fromkeys(key for shape in alike for key in shape.fields):
         whole.fields[key] = merged([s.fields[key] for s in alike if key in s.fields])
@@ -62,7 +69,11 @@ def _kind(shape: Shape) -> str:
         return "list"
     if shape.named or ANY in shape.fields:
         return "object"
-    return "text" if shape.has(Use.TEXT) and not shape.has(Use.JSON) and not shape.fields.get(INNER) else ""
+    return (
+        "text"
+        if shape.has(Use.TEXT) and not shape.has(Use.JSON) and not shape.fields.get(INNER)
+        else ""
+    )
 
 
 def _all_words(texts: Iterable[str]) -> frozenset[str]:
@@ -71,4 +82,8 @@ def _all_words(texts: Iterable[str]) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> frozenset[str]:
-    return frozenset(snake_case(text).split("_")) - load.words("surroundings/invented", "common") - {""}
+    return (
+        frozenset(snake_case(text).split("_"))
+        - load.words("surroundings/invented", "common")
+        - {""}
+    )

@@ -10,7 +10,9 @@ from skillsleuth.emulator.services.inventing.filling import Filler, Path
 from skillsleuth.model.reading import ANY, ELEMENT, ITEM, Shape, Use
 
 _NAME = re.compile(r"[A-Za-z_][\w.-]*")
-_PART = re.compile(r"\[([\w-]+)(?:\W?=['\"]?([^\]'\"]*)['\"]?)?\]|([.#])([\w-]+)|:[\w-]+(?:\(.*?\))?")
+_PART = re.compile(
+    r"\[([\w-]+)(?:\W?=['\"]?([^\]'\"]*)['\"]?)?\]|([.#])([\w-]+)|:[\w-]+(?:\(.*?\))?"
+)
 _STEP = re.compile(r"(?:\[[^\]]*\]|[^\s>+~/\[])+")
 _ATTRIBUTES = ("href", "src", "alt", "content", "value", "datetime")
 _ROWS = 3
@@ -18,7 +20,9 @@ _ROWS = 3
 
 def as_xml(value: Any, shape: Shape) -> str:
     """xml2js and xmltodict give the root by its name, and ElementTree gives what is in it."""
-    is_rooted = isinstance(value, dict) and len(value) == 1 and not isinstance(*value.values(), list)
+    is_rooted = (
+        isinstance(value, dict) and len(value) == 1 and not isinstance(*value.values(), list)
+    )
     return _elements(value if is_rooted and shape.form != ELEMENT else {"reply": value})
 
 

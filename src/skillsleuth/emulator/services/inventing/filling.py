@@ -40,7 +40,9 @@ class Filler:
             return self._object(shape, path, place)
         if PIECE in shape.fields and not (is_named("date", name) or shape.has(Use.DATE)):
             pieces = self._list(shape.fields[PIECE], (*path, PIECE), least=3)
-            return shape.form.join(piece if isinstance(piece, str) else json.dumps(piece) for piece in pieces)
+            return shape.form.join(
+                piece if isinstance(piece, str) else json.dumps(piece) for piece in pieces
+            )
         options = self.leaves.options(shape, name, place)
         return self._choose(path, options, place if place < self._kinds(shape) else 0)
 
@@ -55,7 +57,9 @@ class Filler:
         each = [shape.fields[key] for key in (ANY, ITEM) if key in shape.fields]
         if each or shape.has(Use.MAP):
             fields = {key: merged([field, *each[:1]]) for key, field in fields.items()}
-            asked = self.leaves.occasion.keys if ANY in shape.fields and not shape.has(Use.MAP) else ()
+            asked = (
+                self.leaves.occasion.keys if ANY in shape.fields and not shape.has(Use.MAP) else ()
+            )
             is_gone_through = not (asked or fields or self.leaves.wishes.is_empty)
             keys = (*asked, *["sample"] * is_gone_through)
             fields = dict.fromkeys(keys, shape.fields.get(ANY, Shape())) | fields
@@ -91,7 +95,9 @@ class Filler:
         sizes += [0, _MANY, 1] * shape.has(Use.MEASURED) + [0] * bool(each and not shape.least)
         sizes = [min(max(size, 0), _MOST) for size in dict.fromkeys([usual, *sizes])]
         size = self._choose((*path, "#"), sizes)
-        if self.leaves.wishes.is_empty or (path and is_named("error", path[-1]) and not self._variant):
+        if self.leaves.wishes.is_empty or (
+            path and is_named("error", path[-1]) and not self._variant
+        ):
             size = 0
         made = [*shape.sought][:size]
         for at in range(size):
@@ -104,7 +110,7 @@ class Filler:
 
     def _kinds(self, shape: Shape) -> int:
         """How many items it takes for each search of a list to find one."""
-        words = self.leaves.occasion.words if shape.has(Use.MATCHED) else ()
+        words = self.leaves.occasion.words(shape.slots)
         wanted = [k for k, weight in shape.literals.items() if weight > 0 and isinstance(k, str)]
         return min(max(len({*words, *wanted}), 1), _MOST_OPTIONS)
 

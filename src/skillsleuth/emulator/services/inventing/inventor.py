@@ -45,7 +45,9 @@ class Inventor:
         calls, sent = fitting(readings.calls, request), _sent(request)
         shape = merged([call.shape for call in calls])
         if service := known.service_for(request, calls):
-            return _varied(self._known(service, request, sent, shape), occasion, wishes, readings.statuses)
+            return _varied(
+                self._known(service, request, sent, shape), occasion, wishes, readings.statuses
+            )
         # A package that reads the reply itself would make nothing of a guess.
         is_plain = any(call.is_http for call in readings.calls)
         if not (calls or (self._readings and (is_plain or request.method != "GET"))):
@@ -53,10 +55,16 @@ class Inventor:
         if "{" in (query := as_text(dig(sent, "query"))):
             data = shape.fields.get("data", shape)
             shape = merged([Shape(fields={"data": known.widened(data, known.selected(query))})])
-        envelope = {key: sent[key] for key in ("jsonrpc", "id") if key in sent} if "jsonrpc" in as_object(sent) else {}
+        envelope = (
+            {key: sent[key] for key in ("jsonrpc", "id") if key in sent}
+            if "jsonrpc" in as_object(sent)
+            else {}
+        )
         return _varied(lambda f: _as_read(shape, f, envelope), occasion, wishes, readings.statuses)
 
-    def stock(self, request: HttpRequest, target: str, occasion: Occasion, wishes: Wishes) -> Invention | None:
+    def stock(
+        self, request: HttpRequest, target: str, occasion: Occasion, wishes: Wishes
+    ) -> Invention | None:
         """For a read of storage that found nothing, and that was not of the user's own record."""
         calls = self._readings.calls if self._readings else ()
         reading = load.pattern(_FILE, "reads", target.partition(":")[0])
@@ -65,11 +73,15 @@ class Inventor:
             return None
         shape = merged([call.shape for call in reads])
         if target.startswith("dynamodb:"):
-            return _varied(lambda f: tables.table_reply(f.fill(shape), _sent(request)), occasion, wishes)
+            return _varied(
+                lambda f: tables.table_reply(f.fill(shape), _sent(request)), occasion, wishes
+            )
         is_object_read = request.method == "GET" and "/" in target[5:] and shape.uses
         return _varied(lambda f: _as_read(shape, f), occasion, wishes) if is_object_read else None
 
-    def _known(self, service: known.Service, request: HttpRequest, sent: Any, shape: Shape) -> _Maker:
+    def _known(
+        self, service: known.Service, request: HttpRequest, sent: Any, shape: Shape
+    ) -> _Maker:
         calls: Sequence[Reading] = self._readings.calls if self._readings else ()
         wanted = known.document_wanted(request, sent, calls) if service.get("is_model") else None
         others = {k: f for k, f in shape.named.items() if f'"{k}"' not in service.get("json", "")}
@@ -95,7 +107,9 @@ def _can_be_answered(request: HttpRequest) -> bool:
     )
 
 
-def _varied(make: _Maker, occasion: Occasion, wishes: Wishes, statuses: Sequence[int] = ()) -> Invention | None:
+def _varied(
+    make: _Maker, occasion: Occasion, wishes: Wishes, statuses: Sequence[int] = ()
+) -> Invention | None:
     filler = Filler(Leaves(occasion, wishes))
     if (reply := make(filler)) is None:
         return None

@@ -94,7 +94,11 @@ def _of_schema(schema: Any, whole: Any, depth: int = 0) -> Shape:
 def selected(query: str) -> Shape:
     """The fields that a GraphQL query asks for. Only the code can tell which are lists."""
     bare = re.sub(r'"(?:\\.|[^"\\])*"|#.*', "", query[:_READ_BYTES])
-    bare = re.sub(r"\([^()]*\)|@\w+|\.\.\.\s*(?!on\b)\w+|(?<=\w)\s*:\s*\w+", " ", re.sub(r"\([^()]*\)", "", bare))
+    bare = re.sub(
+        r"\([^()]*\)|@\w+|\.\.\.\s*(?!on\b)\w+|(?<=\w)\s*:\s*\w+",
+        " ",
+        re.sub(r"\([^()]*\)", "", bare),
+    )
     open_ones, last = [whole := Shape()], whole
     for token in re.findall(r"\.\.\.\s*on\s+\w+|\w+|[{}]", bare.partition("{")[2]):
         if token == "{" and len(open_ones) < 3 * _DEEPEST:

@@ -28,7 +28,9 @@ def _spaced(name: str) -> str:
 @lru_cache(maxsize=4096)
 def _usual(name: str) -> Any:
     rows = load.entry(_FILE, "values")
-    return next((value for words, value in rows if re.search(rf"\b(?:{words})$", _spaced(name))), None)
+    return next(
+        (value for words, value in rows if re.search(rf"\b(?:{words})$", _spaced(name))), None
+    )
 
 
 @dataclass
@@ -42,7 +44,9 @@ class Leaves:
     def options(self, shape: Shape, name: str, place: int) -> list[Any]:
         """What it may be, the likeliest success first. `place` is that of its item in a list."""
         plain = self._plain(shape, name, place)
-        weights = {k: v for k, v in shape.literals.items() if k is not True or not shape.has(Use.TESTED)}
+        weights = {
+            k: v for k, v in shape.literals.items() if k is not True or not shape.has(Use.TESTED)
+        }
         if isinstance(plain, bool):
             weight = shape.literals.get(True, 0) - shape.literals.get(False, 0)
             first = weight > 0 if weight else plain
@@ -51,9 +55,11 @@ class Leaves:
             weights |= {f"{text}": weight for text, weight in shape.sought.items()}
         ranked = sorted(weights, key=lambda literal: -_worth(literal, weights[literal], name))
         good = [lit for lit in ranked if _worth(lit, weights[lit], name) >= 0]
-        if shape.has(Use.SAID) or (shape.sought and not shape.literals):  # special cases, of free text
+        if shape.has(Use.SAID) or (
+            shape.sought and not shape.literals
+        ):  # special cases, of free text
             good = [literal for literal in good if _worth(literal, weights[literal], name) > 0]
-        words = self.occasion.words if shape.has(Use.MATCHED) else ()
+        words = self.occasion.words(shape.slots)
         heard = [_like(plain, word) for word in words]
         around = (n for bound in shape.bounds for n in (bound + 1, bound - 1) if _is_number(plain))
         sides = {tuple(n > b for b in shape.bounds): n for n in (*around, plain) if _is_number(n)}
@@ -74,7 +80,7 @@ class Leaves:
             return not is_named("off", name)
         if shape.has(Use.DATE) or (is_named("date", name) and not shape.has(Use.DIGITS)):
             return self._date(shape, name)
-        is_number |= shape.has(Use.LINKED) and not is_read
+        is_number |= shape.has(Use.LINKED) and not (shape.slots or shape.has(Use.SAID))
         if is_number or shape.has(Use.DIGITS) or (_is_number(usual) and str not in kinds):
             number = usual if _is_number(usual) else _ANY_NUMBER
             if shape.has(Use.LINKED) or is_named("id", name):
@@ -93,7 +99,9 @@ class Leaves:
         moment: datetime = self.occasion.soon + shift
         if "%" in shape.form:
             return moment.strftime(re.sub(r"[^ -~]", "", shape.form))
-        if shape.has(Use.NUMBER) or (is_named("epoch", name) and not shape.has(Use.TEXT | Use.DATE)):
+        if shape.has(Use.NUMBER) or (
+            is_named("epoch", name) and not shape.has(Use.TEXT | Use.DATE)
+        ):
             return int(moment.timestamp())
         forms = load.entry(_FILE, "dates")
         is_day = is_named("day", name) and shape.form != "T"

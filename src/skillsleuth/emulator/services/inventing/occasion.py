@@ -1,7 +1,8 @@
 """What a reply may take from the turn in which it is asked for."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -16,31 +17,42 @@ _PLAIN = re.compile(r"[\w .,'-]{1,80}")
 
 @dataclass(frozen=True, slots=True)
 class Occasion:
-    """`words` are those that the skill may look for in the reply, and `keys` may index it."""
+    """`heard` is by slot, `sought` is in the address, and `keys` may index the reply."""
 
     soon: datetime
-    words: tuple[str, ...] = ()
+    heard: Mapping[str, list[str]] = field(default_factory=dict)
+    sought: Sequence[str] = ()
     keys: tuple[str, ...] = ()
+
+    def words(self, slots: Sequence[str]) -> tuple[str, ...]:
+        """What the skill may look for in a field that it matches with these slots."""
+        heard = (
+            word for name, words in self.heard.items() for word in words if {name, ""} & {*slots}
+        )
+        return _plain([*heard]) or (_plain(self.sought) if slots else ())
 
 
 def occasion_of(address: str, asked: Json, now: datetime) -> Occasion:
-    url, heard, ids = urlsplit(address), [], []
-    for slot in as_object(dig(asked, "intent.slots")).values():
+    url, heard, ids = urlsplit(address), {}, []
+    for name, slot in as_object(dig(asked, "intent.slots")).items():
         found = as_list(dig(slot, "resolutions.resolutionsPerAuthority"))
         values = [dig(value, "value") for f in found for value in as_list(dig(f, "values"))[:1]]
-        heard += [as_text(dig(slot, "value")), *(as_text(dig(value, "name")) for value in values)]
+        heard[name] = [
+            as_text(dig(slot, "value")),
+            *(as_text(dig(value, "name")) for value in values),
+        ]
         ids += (as_text(dig(value, "id")) for value in values)
     is_search = load.pattern("surroundings/invented", "searches").search
     sought = [value for name, value in parse_qsl(url.query[:2000]) if is_search(name)]
-    words = _plain(heard) or _plain(sought)
+    words = (word for each in heard.values() for word in each)
     parts = (part for value in sought for part in value.split(","))
     keys = _plain([*words, *parts, *ids, unquote(url.path).rpartition("/")[2]], 2 * _MOST_WORDS)
     spellings = (spelling for key in keys for spelling in (key, key.lower(), key.upper()))
     # On the hour, so that the same words bring the same speech a few turns later.
     soon = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
-    return Occasion(soon, words, tuple(dict.fromkeys(spellings)))
+    return Occasion(soon, heard, sought, tuple(dict.fromkeys(spellings)))
 
 
-def _plain(texts: list[str], most: int = _MOST_WORDS) -> tuple[str, ...]:
+def _plain(texts: Sequence[str], most: int = _MOST_WORDS) -> tuple[str, ...]:
     kept = (text for text in texts if _PLAIN.fullmatch(text) and STAND_IN not in text)
     return tuple(dict.fromkeys(kept))[:most]

@@ -17,7 +17,9 @@ def is_written(target: str, calls: Sequence[Reading]) -> bool:
     scheme, _, path = target.partition("://")
     name = path.rpartition("/")[2]
     writing = load.pattern("surroundings/invented", "writes", scheme)
-    writes = [c for c in calls if not c.is_http and any(writing.search(snake_case(n)) for n in c.names)]
+    writes = [
+        c for c in calls if not c.is_http and any(writing.search(snake_case(n)) for n in c.names)
+    ]
     is_spelt_out = any(name in call.clues for call in calls)
     return any(name in call.clues or not is_spelt_out for call in writes)
 

@@ -50,7 +50,9 @@ class Test:
 
 @dataclass(frozen=True, slots=True)
 class Asked:
-    """A part of Alexa's request."""
+    """A part of Alexa's request. `slot` is "slots" where it is all of them."""
+
+    slot: str = ""
 
 
 @dataclass(eq=False, slots=True)

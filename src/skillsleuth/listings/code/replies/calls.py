@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from skillsleuth.listings.code.replies import library, parts
+from skillsleuth.listings.code.replies import library
 from skillsleuth.listings.code.replies.atoms import (
     Asked,
     Box,
@@ -69,7 +69,9 @@ class Calls:
         if is_own and (not is_method or each(Box, owner)):
             return found
         if is_one("parses", name) or name in ("model_validate", "parse_obj", "from_dict"):
-            found = union(found, self.apply(tuple(each(Closure, owner)), [], Box({"": union(*given)})))
+            found = union(
+                found, self.apply(tuple(each(Closure, owner)), [], Box({"": union(*given)}))
+            )
         foreign = each(Foreign, owner if is_method else called)
         if not is_method and (documents := [s for s in each(Shape, called) if s.has(Use.HTML)]):
             return library.select(library.Call("find", tuple(documents), given, named, self.apply))
@@ -77,7 +79,9 @@ class Calls:
             return union(found, known)
         if not (foreign or owner or is_own) and is_one("verbs", name):
             foreign = [Foreign(("client",))]  # one that was handed in, maybe
-        return union(found, *(self._foreign(term, atom, call) for atom in foreign[:_MOST_NAMESAKES]))
+        return union(
+            found, *(self._foreign(term, atom, call) for atom in foreign[:_MOST_NAMESAKES])
+        )
 
     def apply(self, called: Value, given: Sequence[Value], named: Box | None = None) -> Value:
         for resolver in each(Resolver, called):
@@ -119,8 +123,6 @@ class Calls:
 
     def _foreign(self, term: Term, callee: Foreign, call: library.Call) -> Value:
         names = tuple(dict.fromkeys((*callee.names[:6], call.name)))
-        if any(is_one("asked", name) for name in names):
-            return (Asked(),)
         if is_one("inert", names[0]):
             self.apply(union(*call.given), [])
             return tuple(each(Shape, union(*call.given[:1])))

@@ -64,11 +64,13 @@ def result(call: Call, foreign: list[Foreign]) -> Value | None:
     is_data = bool(each(Shape, call.owner))
     is_plain = any(is_one("inert", atom.names[0]) for atom in foreign)
     if is_one("asked", call.name):
-        return (Asked(),)
+        return tuple(map(Asked, strings(union(*call.given, *call.named.fields.values())) or [""]))
     if not (effect := _effects().get(call.name)):
         return None
     if is_one("verbs", call.name) and not (is_data or is_plain or each(Box, call.owner)):
-        is_kept = call.is_python and not foreign and not any("/" in s for s in strings(call.argument()))
+        is_kept = (
+            call.is_python and not foreign and not any("/" in s for s in strings(call.argument()))
+        )
         if not is_kept or each(Piece, call.argument()):
             return None
     is_package = call.owner and foreign and not (is_data or is_plain)
@@ -81,17 +83,25 @@ def result(call: Call, foreign: list[Foreign]) -> Value | None:
             call = replace(call, owner=call.argument(), given=call.given[1:])
     elif effect in (_parsed, _xml, _html) and call.given and not is_data:
         call = replace(call, owner=call.argument(), given=call.given[1:])  # parser.parse(text)
-        effect = _xml if effect is _parsed and "xml" in repr([a.names for a in foreign]).lower() else effect
+        effect = (
+            _xml
+            if effect is _parsed and "xml" in repr([a.names for a in foreign]).lower()
+            else effect
+        )
     if call.name == "load" and not any("json" in atom.names for atom in foreign):
         effect = _html
-    if call.name == "parse" and any("xml" in name.lower() or name == "ET" for a in foreign for name in a.names):
+    if call.name == "parse" and any(
+        "xml" in name.lower() or name == "ET" for a in foreign for name in a.names
+    ):
         effect = _xml
     return effect(call)
 
 
 def call_back(apply: Apply, callback: Closure, response: Value, body: Value) -> None:
     """As Node's packages do: with a response, or with an error, a response and its body."""
-    names = [part.text.lower() for part in callback.term.parts[0].parts] if callback.term.parts else []
+    names = (
+        [part.text.lower() for part in callback.term.parts[0].parts] if callback.term.parts else []
+    )
     has_error = len(names) > 1 or any(name.startswith("err") or name == "e" for name in names)
     apply((callback,), [(), response, body] if has_error else [response])
 
@@ -130,7 +140,9 @@ def _listen(call: Call) -> Value:
 
 
 def _parsed(call: Call) -> Value:
-    found = [inside(s, INNER) if s.depth and not s.has(Use.JSON) else (s,) for s in bodies(call.owner)]
+    found = [
+        inside(s, INNER) if s.depth and not s.has(Use.JSON) else (s,) for s in bodies(call.owner)
+    ]
     mark(union(*found), Use.JSON)
     return union(*found, tuple(each(Box, call.owner)))
 
@@ -192,7 +204,9 @@ def _each(call: Call) -> Value:
 
 
 def _some(call: Call) -> Value:
-    parts.weigh(parts.tests_in(_each(call)), is_welcome=True) if call.name != "sort" else _each(call)
+    parts.weigh(parts.tests_in(_each(call)), is_welcome=True) if call.name != "sort" else _each(
+        call
+    )
     return _unwrapped(call.argument() if each(Closure, call.owner) else call.owner)
 
 
@@ -211,7 +225,9 @@ def _unwrapped(value: Value) -> Value:
 
 
 def _join(call: Call) -> Value:
-    is_glue = call.is_python and call.given and not each(Box, call.owner) and not each(Shape, call.owner)
+    is_glue = (
+        call.is_python and call.given and not each(Box, call.owner) and not each(Shape, call.owner)
+    )
     items = parts.items(call.argument() if is_glue else call.owner)
     mark(items, Use.TEXT if call.is_python else Use.NONE)
     return parts.joined(items, *call.given[is_glue:])
@@ -252,7 +268,14 @@ def _numbered(call: Call) -> Value:
 
 
 def _search(call: Call) -> Value:
-    mark(call.owner, Use.TEXT if "with" in call.name.lower() else Use.NONE if "Own" in call.name else Use.MEASURED)
+    mark(
+        call.owner,
+        Use.TEXT
+        if "with" in call.name.lower()
+        else Use.NONE
+        if "Own" in call.name
+        else Use.MEASURED,
+    )
     if each(Shape, call.owner) or each(Shape, call.argument()):
         return parts.searched(call.owner, call.argument())
     return ()
@@ -262,16 +285,24 @@ def _split(call: Call) -> Value:
     found = []
     for shape in bodies(call.owner):
         shape.uses |= Use.TEXT
-        shape.form = shape.form or next(iter(strings(call.argument())), "\n" if "lines" in call.name else " ")
+        shape.form = shape.form or next(
+            iter(strings(call.argument())), "\n" if "lines" in call.name else " "
+        )
         found.append(inside(shape, PIECE))
     mark(union(*found), Use.LIST)
     return union(*found)
 
 
 def _date(call: Call) -> Value:
-    mark(call.owner, Use.DATE | (Use.NUMBER if re.search("timestamp|unix", call.name) else Use.NONE))
+    mark(
+        call.owner, Use.DATE | (Use.NUMBER if re.search("timestamp|unix", call.name) else Use.NONE)
+    )
     for shape in each(Shape, call.owner):
-        shape.form = next(iter(strings(call.argument())), shape.form) if call.name == "strptime" else shape.form
+        shape.form = (
+            next(iter(strings(call.argument())), shape.form)
+            if call.name == "strptime"
+            else shape.form
+        )
     return ()
 
 
@@ -280,7 +311,9 @@ def _count(call: Call) -> Value:
     if call.name in ("min", "max", "sum") and call.is_python and not call.given:
         mark(found := _one(call), Use.NONE if call.named.fields else Use.NUMBER)
         return found
-    return listed(parts.reckoned(everything)) if call.name == "range" else parts.reckoned(everything)
+    return (
+        listed(parts.reckoned(everything)) if call.name == "range" else parts.reckoned(everything)
+    )
 
 
 def _length(call: Call) -> Value:

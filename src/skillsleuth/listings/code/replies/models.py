@@ -19,7 +19,9 @@ def declare(shape: Shape, model: Term, by_name: dict[str, Value]) -> None:
         for field in each(Shape, inside(shape, (alias or step.parts[0]).text)):
             field.uses |= Use.REQUIRED | use_of_type(step.text)
             inner = field.at(ITEM) if field.has(Use.LIST) else field
-            inner.uses |= use_of_type(step.text.partition("[")[2]) if inner is not field else Use.NONE
+            inner.uses |= (
+                use_of_type(step.text.partition("[")[2]) if inner is not field else Use.NONE
+            )
             if "Literal[" in step.text:
                 inner.literals |= dict.fromkeys(re.findall(r"'([^']*)'", step.text), 1)
             named = (by_name.get(word, ()) for word in re.findall(r"\w+", step.text))

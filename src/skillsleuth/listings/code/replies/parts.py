@@ -50,9 +50,13 @@ def _member(atom: object, name: str, is_key: bool) -> Value:
             is_of_response = reading.is_http and is_one("response", name) and not is_key
             return () if is_of_response else _member(reading.shape, name, is_key)
         case Box(fields):
-            return (Number(),) if name == "length" else union(fields.get(name, ()), fields.get(ANY, ()))
-        case Asked() if not is_one("kept", name):
-            return (atom,)
+            return (
+                (Number(),)
+                if name == "length"
+                else union(fields.get(name, ()), fields.get(ANY, ()))
+            )
+        case Asked(slot) if not is_one("kept", name):
+            return (Asked(name) if "slots" in (slot, name) else atom,)
     return ()
 
 
@@ -92,7 +96,9 @@ def joined(*pieces: Value) -> Value:
     """A text that is made of these. A body may be gathered so, chunk by chunk."""
     atoms = union(*pieces)
     mark(atoms, Use.SAID)
-    kept = (a for a in atoms if isinstance(a, Piece | Foreign) or isinstance(a, Shape) and not a.depth)
+    kept = (
+        a for a in atoms if isinstance(a, Piece | Foreign) or (isinstance(a, Shape) and not a.depth)
+    )
     return union(tuple(kept), tuple(map(Piece, strings(atoms)))) or (Piece(""),)
 
 
@@ -135,7 +141,7 @@ def compared(left: Value, right: Value) -> Value:
                 else:
                     shape.literals.setdefault(literal, 0)
                     tests.append(Test(shape, literal))
-            shape.uses |= _kind_of_match(theirs)
+            _match(shape, theirs)
     return tuple(tests)
 
 
@@ -144,20 +150,22 @@ def searched(whole: Value, part: Value) -> Value:
     tests = list(compared(items(tuple(each(Box, whole))), part)) if each(Box, whole) else []
     for box in each(Box, whole):
         tests += compared(tuple(Constant(k) for k in box.fields if k[:1] != "["), part)
-    if not each(Box, whole):
-        mark(part, _kind_of_match(whole))
+    for shape in () if each(Box, whole) else each(Shape, part):
+        _match(shape, whole)
     for shape in each(Shape, whole):
-        shape.uses |= _kind_of_match(part)
+        _match(shape, part)
         for text in strings(part):
             shape.sought.setdefault(text, 0)
             tests.append(Test(shape, text, is_search=True))
     return tuple(tests)
 
 
-def _kind_of_match(other: Value) -> Use:
-    if each(Asked, other) or not (each(Constant, other) or each(Shape, other) or numbers(other)):
-        return Use.MATCHED
-    return Use.LINKED if each(Shape, other) else Use.NONE
+def _match(shape: Shape, other: Value) -> None:
+    slots = ["" if asked.slot == "slots" else asked.slot for asked in each(Asked, other)]
+    if slots or not (each(Constant, other) or each(Shape, other) or numbers(other)):
+        shape.slots += (slot for slot in slots or [""] if slot not in shape.slots)
+    elif each(Shape, other):
+        shape.uses |= Use.LINKED
 
 
 def tests_in(value: Value) -> list[Test]:
@@ -184,10 +192,16 @@ def defaulted(value: Value, default: Value) -> Value:
     elif numbers(tuple(each(Constant, default))):
         mark(value, Use.NUMBER)
     # Left in, it would be taken for something that the reply is compared with.
-    return union(value, tuple(each(Shape, default))) if each(Shape, value) else union(value, default)
+    return (
+        union(value, tuple(each(Shape, default))) if each(Shape, value) else union(value, default)
+    )
 
 
 def use_of_type(annotation: str) -> Use:
     kinds = load.entry("surroundings/reading", "types")
-    found = (k for k in kinds if load.pattern("surroundings/reading", "types", k, flags=0).search(annotation))
+    found = (
+        k
+        for k in kinds
+        if load.pattern("surroundings/reading", "types", k, flags=0).search(annotation)
+    )
     return Use[next(found, "NONE")]

@@ -43,7 +43,9 @@ def formatted_numbers(join: Term) -> list[Term]:
         case ast.JoinedStr(values):
             specs = (v.format_spec for v in values if isinstance(v, ast.FormattedValue))
             forms = [ast.unparse(spec) if spec else "" for spec in specs]
-        case ast.BinOp(ast.Constant(str(text)), ast.Mod()) | ast.Call(ast.Attribute(ast.Constant(str(text)))):
+        case ast.BinOp(ast.Constant(str(text)), ast.Mod()) | ast.Call(
+            ast.Attribute(ast.Constant(str(text)))
+        ):
             forms = _PLACEHOLDER.findall(text)
         case _:
             return []

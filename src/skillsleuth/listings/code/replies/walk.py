@@ -30,7 +30,12 @@ from skillsleuth.listings.code.replies.atoms import (
     union,
 )
 from skillsleuth.listings.code.replies.calls import Calls
-from skillsleuth.listings.code.replies.syntax import field_of, formatted_numbers, spread_places, tag_of
+from skillsleuth.listings.code.replies.syntax import (
+    field_of,
+    formatted_numbers,
+    spread_places,
+    tag_of,
+)
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model import limits
 from skillsleuth.model.reading import ANY, ITEM, Readings, Shape, Use
@@ -112,7 +117,7 @@ class Walk:
             case Kind.NAME:
                 holder = scope if declares else scope.holding(target.text) or scope
                 # A plain step of a function's body replaces what was there, as in x = parse(x).
-                is_sure = holder is scope and (declares and not self.is_python or _is_sure(target))
+                is_sure = holder is scope and ((declares and not self.is_python) or _is_sure(target))
                 old = () if is_sure and scope.outer else holder.names.get(target.text, ())
                 holder.names[target.text] = union(value, old)
             case Kind.ASSIGN:
@@ -121,12 +126,16 @@ class Walk:
             case Kind.OBJECT:
                 for pair in target.parts:
                     inner = self.member(value, pair.text) if pair.kind is Kind.PAIR else value
-                    self.bind(pair.parts[0] if pair.parts else pair, inner, scope, declares=declares)
+                    self.bind(
+                        pair.parts[0] if pair.parts else pair, inner, scope, declares=declares
+                    )
             case Kind.LIST | Kind.OTHER:
                 for at, part in enumerate(target.parts):
                     self.bind(part, parts.item(value, (Constant(at),)), scope, declares=declares)
             case Kind.MEMBER | Kind.ITEM:
-                keys = [target.label] if target.label else strings(self.value(target.parts[1], scope))
+                keys = (
+                    [target.label] if target.label else strings(self.value(target.parts[1], scope))
+                )
                 for box in each(Box, self.value(target.parts[0], scope)):
                     box.add(keys[0] if keys else ANY, value)
                 for key in keys:
@@ -135,7 +144,7 @@ class Walk:
     def member(self, owner: Value, name: str, *, is_key: bool = False) -> Value:
         found = parts.member(owner, name, is_key=is_key)
         if not found and is_one("asked", name) and not each(Box, owner):
-            return (Asked(),)
+            return (Asked("slots" * (name == "slots")),)
         is_bare = [atom for atom in each(Foreign, owner) if not atom.reading]  # a module, maybe
         is_lost = not (found or each(Foreign, owner)) and name != "length"
         return union(self.by_name.get(name, ()), found) if is_lost or is_bare else found
@@ -176,7 +185,11 @@ class Walk:
                 for part in formatted_numbers(term):
                     mark(pieces[term.parts.index(part)], Use.NUMBER)
                 is_sum = tag_of(term) == "+"
-                return parts.added(*pieces, is_python=self.is_python) if is_sum else parts.joined(*pieces)
+                return (
+                    parts.added(*pieces, is_python=self.is_python)
+                    if is_sum
+                    else parts.joined(*pieces)
+                )
             case Kind.OR | Kind.AND | Kind.EQUALS | Kind.IN:
                 return self._logic(term, *(self.value(part, scope) for part in term.parts))
             case Kind.NOT:
@@ -202,7 +215,9 @@ class Walk:
             value = self.value(part.parts[0] if part.kind is Kind.PAIR else part, scope)
             if term.kind is Kind.LIST:
                 is_spread = at in places
-                box.add(ITEM if is_spread else f"[{at}]", parts.items(value) if is_spread else value)
+                box.add(
+                    ITEM if is_spread else f"[{at}]", parts.items(value) if is_spread else value
+                )
             elif part.kind in (Kind.PAIR, Kind.FUNCTION):
                 box.add(part.text, value)
             else:
@@ -231,7 +246,9 @@ class Walk:
         match term.kind:
             case Kind.ASSIGN:
                 value = self.value(term.parts[1], scope)
-                declares = not scope.is_shared if self.is_python else tag_of(term) == "variable_declarator"
+                declares = (
+                    not scope.is_shared if self.is_python else tag_of(term) == "variable_declarator"
+                )
                 self.bind(term.parts[0], value, scope, declares=declares)
                 return value
             case Kind.IF:
@@ -276,7 +293,9 @@ class Walk:
     def _other(self, term: Term, scope: Scope) -> Value:
         tag = tag_of(term)
         if tag in ("lexical_declaration", "variable_declaration"):
-            scope.names |= {p.text: () for p in term.parts if p.kind is Kind.NAME and p.text not in scope.names}
+            scope.names |= {
+                p.text: () for p in term.parts if p.kind is Kind.NAME and p.text not in scope.names
+            }
         values = [self.value(part, scope) for part in term.parts]
         scope.is_shared |= tag in ("Global", "Nonlocal")
         if tag == "+=":
@@ -296,7 +315,9 @@ class Walk:
             scope.names[field_of(term, "name")] = made = (Closure(term, scope),)
             return made
         elif tag == "switch_statement":
-            cases = (case.parts[0] for case in term.parts[-1].parts if tag_of(case) == "switch_case")
+            cases = (
+                case.parts[0] for case in term.parts[-1].parts if tag_of(case) == "switch_case"
+            )
             self._logic_of_switch(term, values[0], union(*(self.value(c, scope) for c in cases)))
         elif tag == "property_signature":
             self._types[field_of(term, "name")] = parts.use_of_type(field_of(term, "type"))
@@ -337,7 +358,9 @@ def _gives_up(branch: Term) -> bool:
     while waiting:
         term = waiting.pop()
         is_text = term.kind is Kind.STRING or term.call
-        if term.kind is Kind.THROW or (is_text and load.pattern(_FILE, "gives_up").search(term.text)):
+        if term.kind is Kind.THROW or (
+            is_text and load.pattern(_FILE, "gives_up").search(term.text)
+        ):
             return True
         if term.kind not in (Kind.IF, Kind.FUNCTION, Kind.TRY) and tag_of(term) != "try_statement":
             waiting += term.parts
