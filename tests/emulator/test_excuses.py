@@ -128,7 +128,9 @@ AFTER_A_CALL = {
     ],
 )
 def test_only_a_call_that_is_heeded_excuses_a_crash(tmp_path, runtime, keeping, crash, is_excused):
-    skill = write_skill(tmp_path, **{runtime: AFTER_A_CALL[runtime].format(keeping, crash)})
+    skill = write_skill(
+        tmp_path, invents=False, **{runtime: AFTER_A_CALL[runtime].format(keeping, crash)}
+    )
     blocked, failure = talk(skill, OPEN)[0].faults
     assert (blocked.code, bool(failure.excuse)) == ("counter.invalid", is_excused)
 

@@ -14,7 +14,9 @@ from tests.support.versions import audited, declaring, isolation  # noqa: F401
 def outcomes(folder, handlers, files=None, **options):
     """The turn that each handler gives. One skill holds them all, and the nth launch calls the nth."""
     node = f"const all = [{', '.join(handlers)}]; exports.handler = (...args) => (args[0].request.type === 'LaunchRequest' ? all.shift() : async () => ({{}}))(...args);"
-    with transport_for(write_skill(folder, node=node, files=files), **options) as transport:
+    with transport_for(
+        write_skill(folder, invents=False, node=node, files=files), **options
+    ) as transport:
         device, turns = transport.open(Scenario()), []
         for _ in handlers:
             turns.append(device.say(OPEN))

@@ -17,7 +17,7 @@ HANDLERS = {
 def launch(folder, kind, source):
     file, handler = HANDLERS[kind]
     files = {file: f"{source}\n{handler}\n", "lambda/words.py": "hello = 1"}
-    return talk(write_skill(folder, files=files), OPEN, offline=True)[0]
+    return talk(write_skill(folder, invents=False, files=files), OPEN, offline=True)[0]
 
 
 @pytest.mark.parametrize(

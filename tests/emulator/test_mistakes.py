@@ -68,7 +68,7 @@ def handler(event, context):
 def test_a_blocked_call_excuses_no_mistake(tmp_path, runtime, cases, which, step):
     steps = "\n".join(step.format(*case) for case in enumerate(cases))
     source = IN[runtime].format(which=which, steps=steps)
-    skill = write_skill(tmp_path, **{runtime: source}, interaction=NUMBERED)
+    skill = write_skill(tmp_path, invents=False, **{runtime: source}, interaction=NUMBERED)
     with transport_for(skill) as transport:
         device = transport.open(Scenario())
         turns = [device.say(f"ask paper lantern to step {n}") for n in range(len(cases))]

@@ -59,7 +59,7 @@ NAMES = ["Retry", "Pool", "Later", "Endless", "Slow", "Asleep", "Poll"]
 def ask(tmp_path_factory):
     interaction = model(*map(intent, NAMES))
     folder = tmp_path_factory.mktemp("waits")
-    skill = write_skill(folder, python=SKILL, interaction=interaction)
+    skill = write_skill(folder, invents=False, python=SKILL, interaction=interaction)
     with transport_for(skill) as transport:
         yield lambda words: transport.open(Scenario()).say(f"ask paper lantern {words}")
 

@@ -89,7 +89,7 @@ def test_an_explained_refusal_is_not_put_down_to_an_earlier_blocked_call(tmp_pat
             forecast = urllib.request.urlopen("https://weather.invalid").read()
         services.get_device_address_service().get_full_address("device")
     """
-    [turn] = talk(write_skill(tmp_path, python=SDK + python), OPEN)
+    [turn] = talk(write_skill(tmp_path, invents=False, python=SDK + python), OPEN)
     blocked, refused = turn.faults
     assert blocked.kind is FaultKind.BLOCKED
     assert "refused permission" in refused.excuse and refused.cause is None
@@ -214,7 +214,7 @@ def test_storage_can_be_seeded_and_missing_content_is_not_the_skills_fault(tmp_p
             saved = boto3.client("s3").get_object(Bucket="saves", Key=event["session"]["user"]["userId"])
             return say(f"{tale['title']} {saved['Body'].read().decode()}")
     """
-    [bare] = talk(write_skill(tmp_path, python=python), OPEN)
+    [bare] = talk(write_skill(tmp_path, invents=False, python=python), OPEN)
     assert "dynamodb://Tales, which is empty" in bare.faults[-1].excuse
     config = """
         [[dynamodb]]
@@ -274,7 +274,7 @@ def test_the_network_is_shut_unless_a_host_is_allowed(
     tmp_path, monkeypatch, server, client, bubblewrap
 ):
     monkeypatch.setenv("SKILLSLEUTH_BUBBLEWRAP", bubblewrap)
-    skill = write_skill(tmp_path, **CLIENTS[client])
+    skill = write_skill(tmp_path, invents=False, **CLIENTS[client])
     env = {"URL": f"http://{server.host}/tale?api_key=hunter2&city=Paris"}
     [blocked] = talk(skill, OPEN, env=env)
     assert server.paths == []
@@ -307,7 +307,7 @@ def test_a_blocked_call_excuses_only_what_it_could_have_caused(tmp_path, server)
                 1 / 0
     """
     skill = write_skill(
-        tmp_path, python=python, interaction=model(intent("Read"), intent("Divide"))
+        tmp_path, invents=False, python=python, interaction=model(intent("Read"), intent("Divide"))
     )
     turns = talk(skill, OPEN, "read", OPEN, "divide", "ask paper lantern to read")
     assert [bool(turns[n].faults[0].excuse) for n in (1, 3, 4)] == [True, False, False]

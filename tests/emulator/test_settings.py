@@ -193,7 +193,7 @@ def test_the_notice_of_a_blocked_call_is_enough_to_write_its_reply(cli, tmp_path
                 return say("Which tale?")
             return say(urllib.request.urlopen(os.environ["TALES"] + "moth").read().decode())
     """
-    skill = write_skill(tmp_path, python=python, interaction=model(intent("Go")))
+    skill = write_skill(tmp_path, invents=False, python=python, interaction=model(intent("Go")))
     url = f"https://tales.{STAND_IN}.invalid/moth"
     notices = " ".join(audit(cli, skill)[0]["notices"])
     assert f"Blocked calls to {url}. " in notices and "TALES (https://tales." in notices

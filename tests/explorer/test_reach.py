@@ -86,7 +86,7 @@ HEARD = {
 
 
 def audited(folder, behaviour):
-    skill = write_skill(folder, python=FERRIES % behaviour, interaction=MODEL)
+    skill = write_skill(folder, invents=False, python=FERRIES % behaviour, interaction=MODEL)
     return audit(skill, AuditOptions(offline=True, max_turns=45)).skills[0]
 
 
@@ -113,6 +113,7 @@ def test_an_answer_that_then_suggests_linking_an_account_was_heard(tmp_path):
 def test_a_black_box_audit_exits_3_until_the_back_end_is_canned(cli, tmp_path):
     skill = write_skill(
         tmp_path,
+        invents=False,
         python=FERRIES % 'if real and not works(): real = "The gulls ate the cable."',
         interaction=MODEL,
     )

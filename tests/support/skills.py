@@ -85,7 +85,9 @@ def write_files(folder, files):
     return folder
 
 
-def write_skill(folder, *, python=None, node=None, interaction=None, listing=None, files=None):
+def write_skill(
+    folder, *, python=None, node=None, interaction=None, listing=None, files=None, invents=True
+):
     standard = {
         "skill-package/interactionModels/custom/en-US.json": interaction or model(intent("Go")),
         "skill-package/skill.json": listing or manifest(),
@@ -94,6 +96,8 @@ def write_skill(folder, *, python=None, node=None, interaction=None, listing=Non
         standard["lambda/lambda_function.py"] = PYTHON_PRELUDE + textwrap.dedent(python)
     if node:
         standard["lambda/index.js"] = NODE_PRELUDE + textwrap.dedent(node)
+    if not invents:  # so that calls are blocked
+        standard["skillsleuth.toml"] = "invent-replies = false"
     return write_files(folder / "skill", standard | (files or {}))
 
 

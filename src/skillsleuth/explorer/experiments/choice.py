@@ -7,8 +7,8 @@ from skillsleuth.explorer.experiments.experiment import Experiment
 from skillsleuth.explorer.experiments.housemate import Housemate
 from skillsleuth.explorer.experiments.mishaps import Mishaps
 from skillsleuth.explorer.experiments.moments import Moments
-from skillsleuth.explorer.experiments.two_users import TwoUsers
 from skillsleuth.explorer.experiments.other_replies import OtherReplies
+from skillsleuth.explorer.experiments.two_users import TwoUsers
 from skillsleuth.explorer.experiments.values import Values
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
