@@ -23,9 +23,8 @@ _LEAVING = ("AMAZON.StopIntent", "AMAZON.CancelIntent", "AMAZON.NavigateHomeInte
 
 
 def launch(exchange: Exchange) -> None:
-    if not (
-        conversations.leads(exchange) and conversations.answers_itself(exchange, "LaunchRequest")
-    ):
+    is_led = conversations.leads(exchange)
+    if not (is_led and conversations.answers_itself(exchange, "LaunchRequest")):
         send(exchange, {"type": "LaunchRequest"})
 
 
@@ -114,9 +113,8 @@ def _follow(exchange: Exchange, request: Json, may_linger: bool) -> Json | None:
     touch.show(exchange, response)
     if directive := response.directive(*DIALOG_DIRECTIVES):
         return _follow_dialog(exchange, request, directive)
-    if (directive := response.directive(conversations.DELEGATE)) and _can_delegate(
-        exchange, directive
-    ):
+    directive = response.directive(conversations.DELEGATE)
+    if directive and _can_delegate(exchange, directive):
         return _follow_delegation(exchange, request, directive)
     if request["type"] == conversations.API_INVOKED:
         conversations.notify(exchange, request, response)
@@ -151,22 +149,21 @@ def _can_delegate(exchange: Exchange, directive: Json) -> bool:
 
 def _follow_delegation(exchange: Exchange, request: Json, directive: Json) -> Json | None:
     """To Alexa Conversations or back. Without a request, the other side takes the next words."""
-    updated, is_back = (
-        as_object(directive.get("updatedRequest")),
-        directive.get("target") == "skill",
-    )
+    updated = as_object(directive.get("updatedRequest"))
+    is_back = directive.get("target") == "skill"
     exchange.update_session(in_conversations=not is_back)
     exchange.should_end_session = None
     if is_back and "intent" in updated:
         intent = _definition(exchange, as_text(updated["intent"]["name"]))
-        return _intent_request(
-            exchange, conversations.filled(intent, updated["intent"]), continuing=False
-        )
-    if current := None if is_back else conversations.delegated_to(exchange, updated):
+        passed = conversations.filled(intent, updated["intent"])
+        return _intent_request(exchange, passed, continuing=False)
+    if is_back:
+        return {"type": "LaunchRequest"} if updated.get("type") == "LaunchRequest" else None
+    if current := conversations.delegated_to(exchange, updated):
         return _intent_request(exchange, current, continuing=False)
-    if not is_back and request["type"] == "LaunchRequest":
+    if request["type"] == "LaunchRequest":
         conversations.speak(exchange, conversations.WELCOME)
-    return {"type": "LaunchRequest"} if is_back and updated.get("type") == "LaunchRequest" else None
+    return None
 
 
 def _follow_dialog(exchange: Exchange, request: Json, directive: Json) -> Json | None:

@@ -55,11 +55,8 @@ def show(exchange: Exchange, response: Response) -> None:
     if (render := response.directive(APL)) and has("ALEXA_PRESENTATION_APL"):
         screen = _rendered(json.dumps(render))
     for commands in response.directives:
-        if (
-            screen
-            and commands.get("type") == _COMMANDS
-            and commands.get("token") == screen.token != ""
-        ):
+        is_for_it = screen and screen.token and commands.get("token") == screen.token
+        if screen and is_for_it and commands.get("type") == _COMMANDS:
             screen = _executed(screen, commands)
     if screen and screen.is_waiting != (response.should_end_session is None):
         screen = replace(screen, is_waiting=not screen.is_waiting)
@@ -76,8 +73,8 @@ def interrupt(exchange: Exchange) -> None:
 
 
 def due(user: User) -> ScreenEvent | None:
-    """The event that waits for nothing."""
-    screen = user.session.screen if user.session else None
+    """The event that waits for nothing. None in a dialog, which its request would break off."""
+    screen = user.session.screen if user.session and not user.session.dialog else None
     return next((e for e in screen.events if e.cause is Cause.AT_ONCE), None) if screen else None
 
 
@@ -147,6 +144,5 @@ def _elements(template: Json) -> Iterator[tuple[str, str]]:
     for index, item in enumerate(items):
         if index < limits.MAX_TOUCHED_ITEMS - 1 or index == len(items) - 1:
             yield f"item {index + 1}", as_text(dig(item, "token"))
-    yield from (
-        (token[:40], token) for token in _ACTION.findall(json.dumps(template, ensure_ascii=False))
-    )
+    for token in _ACTION.findall(json.dumps(template, ensure_ascii=False)):
+        yield token[:40], token
