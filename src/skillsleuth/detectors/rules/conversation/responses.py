@@ -78,6 +78,7 @@ def _goes_unnoticed(case: Case, step: Step) -> bool:
 def _diagnose(case: Case, step: Step, fault: Fault) -> tuple[str, str, str]:
     """A message, a fix if there is a better one than the rule's, and the cause."""
     asked, is_opening = trigger(step, fault), only_at_opening(case, step, fault)
+    is_wordless = fault.request or step.purpose is Purpose.GESTURE
     cause = f"{fault.code} {fault.location or fault.message}"
     at = f" at {fault.location}" if fault.location else ""
     if fault.at_load:
@@ -88,7 +89,7 @@ def _diagnose(case: Case, step: Step, fault: Fault) -> tuple[str, str, str]:
     if fault.kind is FaultKind.CRASH:
         return f"The skill's process dies on {asked}.", "", cause
     if pattern("no_handler").search(fault.message):
-        where = " at this point" if step.parent is not None and not fault.request else ""
+        where = " at this point" if step.parent is not None and not is_wordless else ""
         where = " when it opens the session" if is_opening else where
         return f"No handler accepts {asked}{where}.", advice("no_handler"), "no handler"
     throws = f"{asked[0].upper()}{asked[1:]} throws {fault.code}{at}"
@@ -96,7 +97,7 @@ def _diagnose(case: Case, step: Step, fault: Fault) -> tuple[str, str, str]:
         return f"{throws}.", advice("refused"), cause
     if not pattern("unset_value").search(cause + fault.message):
         return f"{throws}.", "", cause
-    if fault.request or step.purpose is Purpose.GESTURE:
+    if is_wordless:
         return f"{throws}.", "", cause
     message = f"{throws}{unusual_request(step, is_opening=is_opening)}."
     if step.parent is None and step.turn.intent and not has_unlisted_value(step):
