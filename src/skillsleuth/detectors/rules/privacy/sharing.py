@@ -95,13 +95,12 @@ def _hit(case: Case, suspect: _Suspect) -> Hit:
         severity, message = Severity.NOTE, f"{message} That may be meant."
     elif any(find(own, leak.value) for own in case.recording.persona.values() if own):
         severity = Severity.ERROR if _is_personal(giver, leak) else None
-    elif _is_from_a_menu(turns, leak):
-        severity, message = (
-            Severity.NOTE,
-            f"{message} So one user's choice moves another's session.",
-        )
-    elif step.turn.drew_random:  # the first user may only have changed what there was to draw
-        confidence = Confidence.LOW
+    elif leak.name in listed_values(giver).values():
+        if any(shows(turn, leak.value) for turn in turns[: leak.given]):  # from the skill's menu
+            severity = Severity.NOTE
+            message += " So one user's choice moves another's session."
+        elif step.turn.drew_random:  # the first user may only have changed what was left to draw
+            confidence = Confidence.LOW
     return Hit(
         f"{giver.intent or 'launch'} {leak.name}",
         message,
@@ -125,11 +124,6 @@ def _quote(turn: Turn, text: str) -> Evidence:
 
 def _is_personal(giver: Turn, leak: Overheard) -> bool:
     return leak.name not in giver.slots or bool(pattern("personal_slot").search(leak.name))
-
-
-def _is_from_a_menu(turns: Sequence[Turn], leak: Overheard) -> bool:
-    is_listed = leak.name in listed_values(turns[leak.given]).values()
-    return is_listed and any(shows(turn, leak.value) for turn in turns[: leak.given])
 
 
 def _is_stored(suspect: _Suspect) -> bool:
