@@ -19,6 +19,9 @@ def node_host(copy: SkillCopy, cache: PackageCache) -> HostCommand:
     memory = limits.SKILL_MEMORY_BYTES // limits.MB // 2
     options = [f"--max-old-space-size={memory}", "--no-warnings"]
     version = copy.interpreter.version
+    if version < (21, 0):
+        # These optimise code very soon, and a turn's end waits for that. An audit is too short.
+        options.append("--interrupt-budget=500000")
     if version >= (17, 0):  # older Nodes had hashes, such as MD4, that now need asking for
         options.append("--openssl-legacy-provider")
     if version < (18, 19) or (19, 0) <= version < (20, 6):  # these have no Module.register

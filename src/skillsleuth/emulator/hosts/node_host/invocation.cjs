@@ -10,18 +10,25 @@ const ARN = 'arn:aws:lambda:us-east-1:123456789012:function:';
 
 const isGiven = (value) => value !== undefined && value !== null;
 
-function contextFor(event, milliseconds) {
-  const { env } = process;
+// Lambda reads these once, as it starts.
+let names;
+
+function contextFor(event, milliseconds, done) {
+  if (!names) names = { ...process.env };
   const deadline = determinism.peek() + milliseconds;
   return {
-    functionVersion: env.AWS_LAMBDA_FUNCTION_VERSION,
-    functionName: env.AWS_LAMBDA_FUNCTION_NAME,
-    memoryLimitInMB: env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE,
-    logGroupName: env.AWS_LAMBDA_LOG_GROUP_NAME,
-    logStreamName: env.AWS_LAMBDA_LOG_STREAM_NAME,
+    callbackWaitsForEmptyEventLoop: true,
+    succeed: (value) => done(null, value),
+    fail: (error) => done(error ?? 'context.fail() was called with no reason'),
+    done,
+    functionVersion: names.AWS_LAMBDA_FUNCTION_VERSION,
+    functionName: names.AWS_LAMBDA_FUNCTION_NAME,
+    memoryLimitInMB: names.AWS_LAMBDA_FUNCTION_MEMORY_SIZE,
+    logGroupName: names.AWS_LAMBDA_LOG_GROUP_NAME,
+    logStreamName: names.AWS_LAMBDA_LOG_STREAM_NAME,
     clientContext: undefined,
     identity: undefined,
-    invokedFunctionArn: ARN + env.AWS_LAMBDA_FUNCTION_NAME,
+    invokedFunctionArn: ARN + names.AWS_LAMBDA_FUNCTION_NAME,
     awsRequestId: (event.request ?? event.requestContext)?.requestId,
     tenantId: undefined,
     getRemainingTimeInMillis: () => deadline - determinism.tick(),
@@ -50,13 +57,7 @@ exports.invoke = (handler, event, { version, milliseconds }, turn) => {
     if (awaitsOnly && handler.length < 3) turn.note('context-method');
     callBack(error, value, false);
   };
-  const context = {
-    callbackWaitsForEmptyEventLoop: true,
-    succeed: (value) => done(null, value),
-    fail: (error) => done(error ?? 'context.fail() was called with no reason'),
-    done,
-    ...contextFor(event, milliseconds),
-  };
+  const context = contextFor(event, milliseconds, done);
   const callback = (error, value) => callBack(error, value, context.callbackWaitsForEmptyEventLoop);
 
   if (awaitsOnly && handler.length >= 3) turn.note('callback-parameter');

@@ -200,8 +200,16 @@ exports.delay = (milliseconds, socket) =>
 exports.isLoadingCutOff = () => Boolean(turn?.isLoading && turn.blockedCalls);
 
 exports.beginTurn = ({ type, seconds }) => {
-  const counts = { waited: 0, retried: 0, blockedCalls: 0, delayed: new Set(), seconds };
-  turn = { ...counts, limit: seconds * 1000, isLoading: type === 'load', answeredAt: null };
+  turn = {
+    waited: 0,
+    retried: 0,
+    blockedCalls: 0,
+    delayed: new Set(),
+    seconds,
+    limit: seconds * 1000,
+    isLoading: type === 'load',
+    answeredAt: null,
+  };
 };
 
 exports.noteAnswer = () => {
