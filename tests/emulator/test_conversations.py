@@ -107,7 +107,7 @@ def project(folder, form="org.lantern.orderLanterns"):
         for name, text in PROMPTS.items()
     }
     intents = intent("Bulk"), intent("Again"), intent("Broken")
-    interaction = model(*intents, types=[slot_type("Colour", "red", "gold")])
+    interaction = model(*intents, types=[slot_type("Colour", "red", "Gold")])
     files = {f"skill-package/{name}": content for name, content in files.items()}
     return write_skill(folder, python=CODE, interaction=interaction, listing=listing, files=files)
 

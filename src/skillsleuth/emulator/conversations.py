@@ -22,7 +22,6 @@ _OWN_ANSWERS = {
     "LaunchRequest": WELCOME,
     "AMAZON.HelpIntent": "AlexaConversationsProvideHelp",
     "AMAZON.StopIntent": "AlexaConversationsBye",
-    "AMAZON.CancelIntent": "AlexaConversationsBye",
     FALLBACK_INTENT: "AlexaConversationsOutOfDomain",
 }
 
@@ -81,6 +80,10 @@ def api_request(exchange: Exchange, intent: Intent, current: Json) -> Json:
         given = as_object(dig(current, "slots")).get(slot.name, {})
         simple = {key: given[key] for key in ("value", "resolutions") if key in given}
         values = as_list(dig(given, "slotValue.values")) or [{"type": "Simple", **simple}]
+        if not slot.type.startswith("AMAZON."):  # as it was heard, not as the model spells it
+            values = [
+                v | {"value": as_text(v["value"]).lower()} if dig(v, "value") else v for v in values
+            ]
         plain = [_argument(dig(value, "value"), slot.type) for value in values]
         if None not in plain:
             arguments[slot.name] = plain if slot.multiple else plain[0]

@@ -74,7 +74,7 @@ def visual_context(screen: Screen) -> Json:
         "type": "mixed",
         "tags": {"viewport": {}},
     }
-    visible = [whole | {"children": [], "entities": []}]
+    visible: list[Json] = [whole | {"children": [], "entities": []}]
     state = {
         "token": screen.token,
         "version": "APL_WEB_RENDERER",
