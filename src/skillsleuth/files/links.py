@@ -11,7 +11,10 @@ from skillsleuth.model.errors import InputError
 def within(folder: Path, name: str) -> Path | None:
     """The real path of a name that a stranger wrote. None if it leads outside, or nowhere."""
     try:
-        path = (folder / name.replace("\\", "/")).resolve()
+        path = folder / name.replace("\\", "/")
+        if ".." not in path.parts:
+            path.stat()  # most names that are tried are missing, and resolving them is slow
+        path = path.resolve()
         path.stat()
     except (OSError, RuntimeError, ValueError):  # missing, too long, a loop of links, a null byte
         return None

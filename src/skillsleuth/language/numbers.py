@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from skillsleuth.corpora import load
 
@@ -17,6 +18,7 @@ _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _ORDINAL_DIGITS = re.compile(r"(\d+)(?:st|nd|rd|th)")
 
 
+@lru_cache(maxsize=4096)
 def parse_number(text: str) -> int | None:
     """From "23", "minus twenty-three", "a hundred and five" or "nineteen eighty seven"."""
     words = _split(text)
@@ -30,6 +32,7 @@ def parse_number(text: str) -> int | None:
     return -number if number and negative else number
 
 
+@lru_cache(maxsize=4096)
 def parse_ordinal(text: str) -> int | None:
     """From "3rd", "the third" or "twenty-first"."""
     words = _split(text)
@@ -41,6 +44,7 @@ def parse_ordinal(text: str) -> int | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def parse_digits(text: str) -> str | None:
     """A code or a phone number, its leading zeros kept: "0455" for "oh four double five"."""
     words = _split(text)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 def _replace(record: Any, /, **changes: Any) -> Any:
     """As in dataclasses, in half the time. It takes a record of two or more positional fields."""
-    kind = type(record)
+    kind: Any = type(record)
     read, places = _layout(kind)
     values = list(read(record))
     for name, value in changes.items():

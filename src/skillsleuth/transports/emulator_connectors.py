@@ -14,6 +14,11 @@ class _EmulatorConnector(Connector):
             raise InputError("--via endpoint and --url go together")
         super().check()
 
+    def close(self) -> None:
+        from skillsleuth.emulator.aws.worker import end_spares
+
+        end_spares()
+
     def method(self, target: Target) -> Method:
         resolver = target.resolver.name if target.skill.model else ""
         return replace(super().method(target), resolver=resolver)

@@ -75,7 +75,7 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
 
 
 @atexit.register
-def _end_spares() -> None:
+def end_spares() -> None:
     while _spare:
         _end(_spare.pop())
 

@@ -54,8 +54,9 @@ class SkillHost:
         return f"{LANGUAGES[self._code.runtime].name} {dotted(version)}"
 
     def begin(self) -> None:
-        """So that the skill loads while we do other work."""
-        self._runner.begin()
+        """So that the skill loads while we do other work. Not a server, whose start is timed."""
+        if not self._code.is_server:
+            self._runner.begin()
 
     def forget(self, callbacks: Callbacks) -> None:
         error = None if self._broken else _load(self._runner, callbacks)

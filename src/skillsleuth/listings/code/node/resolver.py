@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +49,7 @@ class Resolver:
     def __init__(self, code: SkillCode) -> None:
         self._code, self._project = code, code.project
         self._configs: dict[Path, TsConfig | None] = {}
+        self._own = cache(self._find_own)
         self._above = list(
             dict.fromkeys(
                 folder
@@ -110,7 +111,7 @@ class Resolver:
     def lists_any(self, kind: str) -> bool:
         return any(map(load.pattern(NAMES, kind).fullmatch, self.listed))
 
-    def _own(self, path: Path) -> Path | None:
+    def _find_own(self, path: Path) -> Path | None:
         real = own_file(self._project, path)
         is_installed = real and "node_modules" in real.relative_to(self._project).parts
         return None if is_installed else real
