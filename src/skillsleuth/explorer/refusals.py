@@ -5,7 +5,7 @@ Where the code is in sight it decides: a handler that was run in full has nothin
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skillsleuth.explorer.answer_lines import content_of, is_apology, lines_of
 from skillsleuth.language.speakers import is_rejection
@@ -45,7 +45,8 @@ def refused_intents(steps: Sequence[Step], code: CodeTrace | None) -> dict[str, 
     by_intent: dict[str, list[Turn]] = defaultdict(list)
     for turn in (step.turn for step in steps):
         for name in turn.intents or ("",):
-            by_intent[name].append(turn)
+            own = tuple(fault for fault in turn.faults if fault.request in ("", name))
+            by_intent[name].append(turn if own == turn.faults else replace(turn, faults=own))
     handlers = _handlers(by_intent, code) if code else {}
     to_nonsense = {
         step.turn.heard

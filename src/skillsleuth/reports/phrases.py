@@ -54,9 +54,8 @@ def inventions(finding: Finding, recording: Recording) -> str:
     if finding.step is None or quoted_turns(finding):
         return ""
     turns = [step.turn for step in recording.path_to(recording.steps[finding.step])]
-    targets = (call.target for turn in turns for call in turn.calls if call.invented)
     if hosts := sorted(
-        {target.partition("://")[2].partition("/")[0] or target for target in targets}
+        {call.host or call.target for t in turns for call in t.calls if call.invented}
     ):
         return f"The reply of {first_few(hosts)}. The finding does not rest on its content."
     if any(turn.invented and not turn.mishap for turn in turns):
