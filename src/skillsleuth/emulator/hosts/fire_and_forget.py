@@ -44,7 +44,7 @@ _JS_FORGOTTEN = (
 _JS_DROPPED = (
     re.compile(
         rf"(?:[;{{}}]|[\w)\]] ?\n)\s*+await\s+{_JS_CALL}"
-        rf"(?P<rest>)(?=\s*+(?:[;}}\w]|\.catch\())"
+        rf"(?P<rest>)(?=\s*+(?:[;}}\w]|\.catch{_JS_BRACKETS}(?!\s*+\.)))"
     ),
 )
 _LINES_AROUND = 30
