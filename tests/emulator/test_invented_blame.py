@@ -10,7 +10,12 @@ from tests.support.skills import intent, model, transport_for, write_skill
 
 SKILL = """
 import json, urllib.request
-BUCKET = "https://tales.s3.amazonaws.com/kept"
+
+def stored(method, body=None):
+    signed = "AWS4-HMAC-SHA256 Credential=A/20240101/us-east-1/s3/aws4_request"
+    headers = {"Authorization": signed, "Content-Type": "text/plain"}
+    url = "https://tales.s3.amazonaws.com/kept"
+    return urllib.request.urlopen(urllib.request.Request(url, body, headers, method=method)).read()
 
 def get():
     return urllib.request.urlopen("https://tales.invalid/one").read()
@@ -31,11 +36,11 @@ def Own(event):
     return say("Salt & pepper")
 
 def Keep(event):
-    urllib.request.urlopen(urllib.request.Request(BUCKET, b"<" + get(), method="PUT"))
+    stored("PUT", b"<" + get())
     return say("Kept.", True)
 
 def Read(event):
-    return say(int(urllib.request.urlopen(BUCKET).read()))
+    return say(int(stored("GET")))
 
 def handler(event, context):
     return globals().get(name(event), lambda event: say("Bye.", True))(event)

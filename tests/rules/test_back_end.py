@@ -14,6 +14,8 @@ from tests.support.rules import (
     HELP,
     LOOK_UP,
     MODEL,
+    PERSONA,
+    READ_EMAIL,
     answers,
     befallen,
     launch,
@@ -161,6 +163,15 @@ def test_a_value_is_wrong_only_if_nothing_else_explains_the_answer(
     recording = tree(launch(), bad, asks(Purpose.INTENT, "rivers", to_valid), model=asking)
 
     assert bool(only(judge, "bad-value-unhandled", recording).findings) is is_found
+
+
+@pytest.mark.parametrize(("logged", "is_found"), [("sample text", False), ("request", True)])
+def test_an_echo_in_an_invented_reply_is_not_the_skills_to_have_logged(judge, logged, is_found):
+    log = f"{logged}: {PERSONA.traceable()['email']}"
+    calls = (READ_EMAIL, *OURS["calls"])
+    recording = tree(launch(calls=calls, log=log, invented=("sample text",)))
+
+    assert bool(only(judge, "personal-data-logged", recording).findings) is is_found
 
 
 @pytest.mark.parametrize(("speech", "is_found"), [("Später!", True), ("Was nun?", False)])

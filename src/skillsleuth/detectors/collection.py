@@ -148,7 +148,7 @@ def _flows(case: Case) -> list[Flow]:
     values = {value.lower(): kind for kind, value in case.recording.persona.items() if value}
     found: dict[tuple[str, str], Flow] = {}
     for step in case.all_steps():
-        places: list[tuple[ServiceCall | None, str]] = [(None, step.turn.log)]
+        places: list[tuple[ServiceCall | None, str]] = [(None, _own_log(step.turn))]
         for call in step.turn.calls:
             if call.service is Service.OUTBOUND:
                 places.append((call, unquote_plus(f"{call.target} {call.sent}")))
@@ -164,6 +164,14 @@ def _flows(case: Case) -> list[Flow]:
                 if evidence and _was_given(case, step, data_type, value):
                     found[key] = Flow(data_type, step, evidence, through)
     return list(found.values())
+
+
+def _own_log(turn: Turn) -> str:
+    """An invented reply may echo the user's words, so a line that quotes one proves nothing."""
+    if not any(call.invented and call.status == 200 for call in turn.back_end_calls):
+        return turn.log
+    lines = turn.log.splitlines(keepends=True)
+    return "".join(line for line in lines if not any(text in line for text in turn.invented))
 
 
 def _was_given(case: Case, step: Step, data_type: str, value: str) -> bool:

@@ -47,7 +47,7 @@ class Outbound:
         headers = {name: v for name, v in request.headers.items() if name not in _HOP_BY_HOP}
         sent = request.method, request.url, headers, request.body
         reply = self.recorded.get(self.client, *sent, may_send=may_send)
-        return reply and HttpReply(reply.status, dict(reply.headers), reply.body)
+        return HttpReply(reply.status, dict(reply.headers), reply.body) if reply else None
 
 
 def host_of(url: SplitResult) -> str:

@@ -10,7 +10,8 @@ from skillsleuth.model.recording import Purpose
 from skillsleuth.model.turn import ServiceCall, Turn
 from skillsleuth.model.twist import Mishap
 
-_MOST_TURNS = 300
+_SHARE = 0.1  # of the budget; each trial also loads the code again
+_LEAST_TURNS = 30
 _MOST_FOR_ONE_REQUEST = 3  # its addresses may differ only by what the user said
 _MOST_FOR_ONE_CALL = 6  # an interceptor makes the same one for every intent
 _FAILURES = (Mishap.DOWN, Mishap.THROTTLED, Mishap.EMPTY, Mishap.SLOW)
@@ -22,7 +23,8 @@ class Mishaps:
     def __init__(self, navigator: Navigator) -> None:
         self._navigator = navigator
         self._looked_at = 0
-        self._turns_left = _MOST_TURNS
+        budget = navigator.budget
+        self._turns_left = max(_SHARE * budget.turns if budget else 0, _LEAST_TURNS)
         self._tried: set[tuple[str, tuple[str, ...]]] = set()
 
     def trials(self) -> Iterator[object]:

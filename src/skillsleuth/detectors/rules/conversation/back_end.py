@@ -15,6 +15,7 @@ from skillsleuth.model.finding import Confidence, Crash, Evidence
 from skillsleuth.model.recording import Step
 from skillsleuth.model.turn import FaultCause, FaultKind, Source, Turn
 from skillsleuth.model.twist import Mishap
+from skillsleuth.model.variables import STAND_IN
 
 # What the service does, and the name of the advice for that.
 _DEEDS = {
@@ -102,7 +103,8 @@ def _refusals(turn: Turn) -> Iterator[tuple[str, Evidence]]:
     for fault in turn.faults:
         is_of_text = pattern("refusal_of_text").search(fault.code)
         if fault.kind is FaultKind.INVALID_RESPONSE and (is_of_text or turn.mishap not in _OF_TEXT):
-            markup = next((part.markup for part in turn.parts if part.markup), "")
+            # A progressive response may have come before it.
+            markup = max((part.markup for part in turn.parts), key=len, default="")
             evidence = Evidence(Source.RESPONSE, clip(markup or turn.speech or fault.message))
             yield f"gets an answer that Alexa refuses ({clip(fault.message).rstrip('.')})", evidence
 
@@ -133,6 +135,8 @@ def _unfit_words(case: Case, turn: Turn, usual: Turn) -> Iterator[tuple[str, Evi
 
 def _hit(subject: str, host: str, found: _Break, alike: list[_Break]) -> Hit:
     step, asked = found.step, trigger(found.step)
+    if STAND_IN in host:  # its first label is made from the name of the variable
+        host = f"the service at {host.partition('.')[0].upper().replace('-', '_')}"
     message = f"When {host} {_DEEDS[found.mishap][0]}, {asked} {found.outcome}."
     others = [m for m in _DEEDS if m is not found.mishap and any(b.mishap is m for b in alike)]
     if others:
