@@ -191,22 +191,44 @@ def test_other_luck_leaves_alone_a_draw_that_the_skill_seeded(tmp_path):
     assert (len(set(free)), len(set(seeded))) == (3, 1)
 
 
-def test_counters_meet_their_bounds_and_walk_their_lists(tmp_path):
-    code = f"""
-        exports.handler = async (event) => {{
-          const kept = {{ beads: [], page: 0, ...event.session.attributes }};
-          const reply = (text) => ({{ ...say(text + ' What now?'), sessionAttributes: kept }});
-          switch (name(event)) {{
+def test_a_counter_meets_its_bound(tmp_path):
+    code = """
+        exports.handler = async (event) => {
+          const kept = { beads: [], ...event.session.attributes };
+          const reply = (text) => ({ ...say(text + ' What now?'), sessionAttributes: kept });
+          switch (name(event)) {
             case 'Thread': kept.beads.push(1); return reply('Threaded.');
             case 'Wear':
               if (kept.beads.length >= 23) return say('A whole necklace.', true);
               return reply('Too short.');
-            case 'Turn': kept.page += 1; return reply({TREES[:30]}[kept.page % 30] + '.');
             case 'LaunchRequest': return reply('Hello.');
             default: return say('Bye.', true);
-          }}
-        }};
+          }
+        };
     """
-    interaction = model(intent("Thread"), intent("Wear"), intent("Turn"))
+    interaction = model(intent("Thread"), intent("Wear"))
     _, heard = audit(write_skill(tmp_path, node=code, interaction=interaction))
-    assert not unheard(heard, "necklace", *TREES[:30])
+    assert "necklace" in heard
+
+
+def test_a_stored_count_of_visits_meets_its_bound(tmp_path):
+    code = """
+        import json, urllib.request
+
+        def table(action, **body):
+            headers = {"X-Amz-Target": "DynamoDB_20120810." + action}
+            sent = json.dumps({"TableName": "visits", **body}).encode()
+            url = "https://dynamodb.us-east-1.amazonaws.com/"
+            return json.load(urllib.request.urlopen(urllib.request.Request(url, sent, headers)))
+
+        def handler(event, context):
+            if name(event) != "LaunchRequest":
+                return say("Bye.", True)
+            key = {"id": {"S": event["session"]["user"]["userId"]}}
+            visits = int(table("GetItem", Key=key).get("Item", {}).get("n", {"N": 0})["N"])
+            visits += 1
+            table("PutItem", Item={**key, "n": {"N": str(visits)}})
+            return say("A regular by now. Ready?" if visits == 19 else "Hello. Ready?")
+    """
+    _, heard = audit(write_skill(tmp_path, python=code))
+    assert "regular" in heard

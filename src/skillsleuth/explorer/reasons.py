@@ -172,7 +172,7 @@ def _of_check(check: Check, kind: RegionKind, turns: Sequence[Turn]) -> str:
     clause = f"`{check.clue.quote}` {outcomes[kind]}"
     if subject := depended_on(check.clue.near):
         return f"it depends on {subject}: {clause}"
-    if means("request", *check.clue.about):  # and so not about a back end's reply
+    if not means("reply", *check.clue.near):
         return clause
     if gap := _gap_of(turns):
         return f"{clause}, in turns with {gap}"

@@ -107,7 +107,9 @@ class Vocabulary:
     def values_of(self, slot: Slot) -> list[str]:
         """One way to say each of the slot's values. A synonym would tell the skill nothing new."""
         listed = self._model.slot_type(slot.type)
-        return [v.value for v in listed.values] if listed else self._values.get(slot.type, [])
+        if listed is None:
+            return [] if type_kind(slot.type) in _FORMS else self._values.get(slot.type, [])
+        return [entry.value for entry in listed.values]
 
     def words_for(self, slot: Slot, value: str) -> list[str]:
         """What to say for the skill to get this value, or this id or name as its resolution."""

@@ -85,8 +85,7 @@ class Region:
 class Conditions:
     """`lookups` read a table by a key that varies, and `readings` a part of a date or a time.
 
-    `steps` add to a counter or a list, each with its name. `indexes` are the names that pick
-    an item of a list.
+    `steps` add to a counter or a list, each with its name. `draws` are calls for randomness.
     """
 
     regions: tuple[Region, ...] = ()
@@ -94,4 +93,3 @@ class Conditions:
     readings: tuple[Check, ...] = ()
     steps: tuple[tuple[str, Spot], ...] = ()
     draws: tuple[Spot, ...] = ()
-    indexes: frozenset[str] = frozenset()

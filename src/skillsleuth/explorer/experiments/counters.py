@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from skillsleuth.corpora.conditions import means
-from skillsleuth.explorer.experiments.bench import Bench, opener_of, pieces_of, purpose_of
+from skillsleuth.explorer.experiments.bench import Bench, opener_of, purpose_of
 from skillsleuth.explorer.experiments.values import reworded, said_slots
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.action import Wordless, spelled, twisted, untwisted
@@ -18,14 +18,13 @@ _HIGHEST_BOUND = 100
 _UNKNOWN_BOUND = 25
 _STEPS_A_CHECK = 2
 _LONGEST_ROUND = 6
-_PATIENCE = 12  # the search has often heard a list's first items
 
 
 class Counters:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
         self._allowance = bench.allowance(_SHARE)
-        self._tried: set[object] = set()
+        self._tried: set[tuple[Check, Spot]] = set()
         self._stop = next(move for move in bench.planner.exits() if move.purpose is Purpose.STOP)
 
     def trials(self) -> Iterator[object]:
@@ -37,9 +36,6 @@ class Counters:
             for spot, rounds in islice(self._steps_for(check), _STEPS_A_CHECK):
                 if (check, spot) not in self._tried and bench.code.is_shut(check):
                     yield from self._until_open(check, spot, rounds)
-        for name, spot in bench.code.conditions.steps:
-            if name in bench.code.conditions.indexes and len(name) > 2 and spot not in self._tried:
-                yield from self._until_dry(spot)
 
     def _until_open(self, check: Check, spot: Spot, rounds: int) -> Iterator[object]:
         code, askers = self._bench.code, self._bench.nodes_at(check.at)
@@ -51,21 +47,6 @@ class Counters:
                     self._say(reached, _round_of(asker), _plain(asker))
                 yield reached
                 if not code.is_shut(check):
-                    return
-
-    def _until_dry(self, spot: Spot) -> Iterator[object]:
-        """For a counter that walks through a list."""
-        if stepper := self._stepper(spot):
-            self._tried.add(spot)
-            known = set().union(
-                *(pieces_of(node.turn) for node in self._bench.navigator.tree.nodes)
-            )
-            misses = 0
-            for reached in islice(self._repeat(spot, stepper), _HIGHEST_BOUND):
-                yield reached
-                misses = misses + 1 if pieces_of(reached.turn) <= known else 0
-                known |= pieces_of(reached.turn)
-                if misses >= _PATIENCE:
                     return
 
     def _stepper(self, spot: Spot) -> Node | None:

@@ -18,6 +18,7 @@ _MOST_BARREN = 3
 # The hosts spread the draws evenly, so these are enough for odds of 1 in 100, and of 1 in 20.
 _FOR_A_GUARD, _FOR_A_LATER_GUARD = 144, 34
 _FURTHEST_BACK = 4
+_MOST_IN_VAIN = 2  # guards of each sort
 
 
 class Draws:
@@ -30,6 +31,7 @@ class Draws:
         self._tried: set[Check] = set()
         self._has_drawn = False
         self._barren = 0
+        self._in_vain: Counter[int] = Counter()
 
     def trials(self) -> Iterator[object]:
         return self._allowance.spend(self._trials())
@@ -74,15 +76,18 @@ class Draws:
 
     def _until_open(self, check: Check) -> Iterator[object]:
         """What the user is to guess is no matter of luck: `Values` tells it."""
-        is_luck = means("random", *check.clue.about) and not means("slot", *check.clue.about)
-        if check in self._tried or not is_luck:
+        clue, code = check.clue, self._bench.code
+        if check in self._tried or not means("random", *clue.about) or means("slot", *clue.about):
             return
         for node in self._bench.nodes_at(check.at):
             recent = islice(node.lineage(), _FURTHEST_BACK)
             if drawer := next((each for each in recent if each.turn.drew_random), None):
                 self._tried.add(check)
-                is_direct = drawer is node and means("random", *check.clue.near)
-                for number in range(1, _FOR_A_GUARD if is_direct else _FOR_A_LATER_GUARD):
-                    if self._bench.code.is_shut(check):
-                        yield self._bench.again(drawer, with_twist(drawer, Luck(number)), node)
+                is_direct = drawer is node and means("random", *clue.near)
+                draws = _FOR_A_GUARD if is_direct else _FOR_A_LATER_GUARD
+                for number in range(1, draws if self._in_vain[draws] < _MOST_IN_VAIN else 0):
+                    yield self._bench.again(drawer, with_twist(drawer, Luck(number)), node)
+                    if not code.is_shut(check):
+                        return
+                self._in_vain[draws] += 1
                 return

@@ -19,6 +19,7 @@ from skillsleuth.model.twist import Clock
 
 _SHARE = 0.16
 _FOR_A_GUARD = 48
+_NODES_A_GUESS = 2
 _NOON = 12  # the date is then the same from California to Sydney
 _BEHIND_UTC = (0, 7, 8)  # Lambda's hours, and the device's in summer and in winter
 _HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
@@ -33,6 +34,7 @@ class Moments:
         self._bench = bench
         self._allowance = bench.allowance(_SHARE)
         self._tried: set[object] = set()
+        self._guessed: dict[str, set[Node]] = {}
         vocabulary = bench.planner.vocabulary
         english = [name.lower() for name in slot_examples("AMAZON.Month", "en-US")]
         names = (english, [name[:3] for name in english], vocabulary.months if vocabulary else [])
@@ -43,23 +45,36 @@ class Moments:
 
     def _trials(self) -> Iterator[object]:
         bench, code = self._bench, self._bench.code
+        for check in (*code.conditions.lookups, *bench.shut_checks()):
+            for node in self._new_nodes(check):
+                for trial in self._visit(node, self._for_check(check, node)):
+                    yield trial
+                    if check in code.arms and not code.is_shut(check):
+                        break
         for check in code.conditions.readings:
             for node in self._new_nodes(check):
                 now = _time_of(node)
                 yield from self._visit(node, self._dates_in(_told(node), now))
                 for part in sorted(calendar_parts(check.clue.about)):
-                    yield from self._visit(node, _round(part, now), until_dry=part == "day")
-        for check in (*code.conditions.lookups, *bench.shut_checks()):
-            for node in self._new_nodes(check):
-                now = _time_of(node)
-                values = (value for each in check.clue.comparisons for value in each.values)
-                named = self._dates_in([*map(_as_text, values), *sorted(check.clue.about)], now)
-                moments = islice(chain(named, _fitting(check, now)), _FOR_A_GUARD)
-                if check in code.arms:
-                    told = self._dates_in(_told(node), now)
-                    rest = chain(moments, told, (now + later for later in _LATER))
-                    moments = (moment for moment in rest if code.is_shut(check))  # type: ignore[assignment]
-                yield from self._visit(node, moments)
+                    if self._may_guess(part, node):
+                        yield from self._visit(node, _round(part, now), until_dry=part == "day")
+
+    def _for_check(self, check: Check, node: Node) -> Iterator[datetime]:
+        """Those that it names; then, if it is beyond us, a few others."""
+        now, clue = _time_of(node), check.clue
+        values = (_as_text(value) for each in clue.comparisons for value in each.values)
+        named = self._dates_in([*values, *sorted(clue.about)], now)
+        yield from islice(chain(named, _fitting(check, now)), _FOR_A_GUARD)
+        if check in self._bench.code.arms and self._may_guess("guard", node):
+            yield from self._dates_in(_told(node), now)
+            yield from (now + later for later in _LATER)
+
+    def _may_guess(self, subject: str, node: Node) -> bool:
+        """Moments that the code does not name are tried at a few nodes only."""
+        nodes = self._guessed.setdefault(subject, set())
+        if len(nodes) < _NODES_A_GUESS + 2 * (subject == "guard"):
+            nodes.add(node)
+        return node in nodes
 
     def _new_nodes(self, check: Check) -> Iterator[Node]:
         """The plainest of a first visit, and of a later one."""

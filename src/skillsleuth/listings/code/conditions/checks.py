@@ -103,8 +103,8 @@ def names_in(names: Names, subject: Term, values: Term) -> frozenset[str]:
     """The values, if the subject is the request's type or its intent's name."""
     texts = frozenset(value for value in names.constants(values) if isinstance(value, str))
     words = names.words(subject, near=True) if texts else frozenset()
-    is_name = {"intent", "name"} <= words or {"request", "type"} <= words
-    is_name = is_name or means("request_name", *words)
+    is_type = {"request", "type"} <= words and means("request_type", *texts)
+    is_name = is_type or {"intent", "name"} <= words or means("request_name", *words)
     return texts if is_name and not means("not_request_name", *words) else frozenset()
 
 

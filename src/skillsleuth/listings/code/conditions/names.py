@@ -32,6 +32,8 @@ class Names:
         for term in terms:
             if term.kind in (Kind.NAME, Kind.MEMBER, Kind.STRING):
                 self._mentions[term.text].append(term)
+                for name in re.findall(r"\{(\w+)\}", term.text) if "{" in term.text else ():
+                    self._mentions[name].append(term)  # some frameworks call it to fill the gap
             elif term.kind is Kind.FUNCTION:
                 self._functions[term.text].append(term)
             elif term.kind is Kind.PAIR:
@@ -106,7 +108,7 @@ class Names:
                 # Of a function, only what it returns counts.
                 meanings = [each for each in self.meanings(term) if each.kind is not Kind.FUNCTION]
                 if near:
-                    meanings = meanings if len(meanings) == 1 else []
+                    meanings = meanings if len(meanings) == 1 and _is_plain(meanings[0]) else []
                 following = following + meanings * (len(meanings) <= _MOST_MEANINGS)
             fresh = [each for each in following if each not in seen]
             seen |= dict.fromkeys(fresh)
@@ -209,6 +211,11 @@ def _words(term: Term) -> Iterator[str]:
         yield day
     elif term.kind is Kind.CALL and not term.arguments:
         yield f"{term.parts[0].label}()"
+
+
+def _is_plain(value: Term) -> bool:
+    calls = (term for term in islice(value.walk(), _LONGEST_TRAIL) if term.kind is Kind.CALL)
+    return all(means("passes_on", call.parts[0].label) for call in calls if call.arguments)
 
 
 def _is_import(value: Term) -> bool:

@@ -11,13 +11,12 @@ from pathlib import Path
 
 from skillsleuth.corpora.conditions import calendar_parts, means
 from skillsleuth.files.text import text_if_readable
-from skillsleuth.listings.code.conditions import checks
+from skillsleuth.listings.code.conditions import checks, functions
 from skillsleuth.listings.code.conditions.names import Names, changed_by, label_of, returned
 from skillsleuth.listings.code.conditions.syntax import (
     SourceFile,
     form_of,
     operator_of,
-    written,
 )
 from skillsleuth.listings.code.values.from_python import python_term, python_terms
 from skillsleuth.listings.code.values.from_script import script_terms
@@ -53,7 +52,6 @@ class _Reader:
 
     def read(self) -> Conditions:
         regions, lookups, readings, steps, draws = list[Region](), [], [], [], []
-        indexes: set[str] = set()
         names = self._names
         for term, file in self._files.items():
             if term.kind in (Kind.NAME, Kind.STRING, Kind.LITERAL, Kind.PAIR):
@@ -70,14 +68,12 @@ class _Reader:
                     about = names.words(term.call or term).union(["dayOfYear"] * is_rest)
                     if means("clock", *about):
                         readings.append(Check(file.start(term), partial(Clue, about=about)))
-                if term.kind is Kind.ITEM and term.parts[1].kind is not Kind.STRING:
-                    indexes |= names.words(term.parts[1], near=True)
                 if term.kind is Kind.CALL and means("random", *(f"{term.dotted}()".split("."))):
                     draws.append(file.start(term))
                 if counter := _counted(term):
                     steps.append((counter, file.start(term)))
         found = tuple(regions), tuple(lookups), tuple(readings), tuple(steps), tuple(draws)
-        return Conditions(*found, frozenset(indexes))
+        return Conditions(*found)
 
     def _regions(self, term: Term) -> Iterator[Region]:
         form = form_of(term)
@@ -160,18 +156,26 @@ class _Reader:
 
     def _function(self, function: Term) -> Iterator[Region]:
         body = function.parts[1]
-        holder, gate = _holder_of(function)
+        holder, gate = functions.holder_of(function)
         decorators = list(map(python_term, getattr(function.node, "decorator_list", ())))
-        if _takes_errors(function, holder, gate, decorators):
-            yield from self._region(RegionKind.CATCH, body, name=_name_of(holder))
+        if functions.takes_errors(function, holder, gate, decorators):
+            yield from self._region(RegionKind.CATCH, body, name=functions.name_of(holder))
         elif gate and (function is gate or function.text == "handle"):
             check, needs = self._gate(gate)
-            yield from self._region(RegionKind.HANDLER, body, check, needs, _name_of(holder))
+            yield from self._region(
+                RegionKind.HANDLER, body, check, needs, functions.name_of(holder)
+            )
         elif needs := self._routed(function, decorators):
             yield from self._region(RegionKind.HANDLER, body, Check(None), needs)
         else:
-            for region in self._region(RegionKind.FUNCTION, body, name=_known_as(function)):
-                yield replace(region, uses=None) if _is_implied(function, decorators) else region
+            for region in self._region(
+                RegionKind.FUNCTION, body, name=functions.known_as(function)
+            ):
+                yield (
+                    replace(region, uses=None)
+                    if functions.is_implied(function, decorators)
+                    else region
+                )
 
     def _gate(self, gate: Term) -> tuple[Check, checks.Needs]:
         tests = [test for test in returned(gate) if test.text != "false"]
@@ -203,60 +207,6 @@ def _leaves(body: Term) -> bool:
     while body.parts and (body.kind is Kind.BLOCK or form_of(body).startswith("switch_")):
         body = body.parts[-1]
     return body.kind in (Kind.RETURN, Kind.THROW) or form_of(body) in _LEAVES
-
-
-def _holder(function: Term) -> Term | None:
-    up = function.parent
-    return up.parent if up and up.kind in (Kind.PAIR, Kind.ASSIGN) else up
-
-
-def _holder_of(function: Term) -> tuple[Term | None, Term | None]:
-    """The object or the class's body of a request handler's method, and its `canHandle`."""
-    holder = _holder(function)
-    if holder and holder.parent and (function.text == "handle" or means("gate", function.text)):
-        for part in holder.parts:
-            member = part.parts[-1] if part.kind in (Kind.PAIR, Kind.ASSIGN) else part
-            if member.kind is Kind.FUNCTION and means("gate", member.text):
-                return holder, member
-    return None, None
-
-
-def _name_of(holder: Term | None) -> str:
-    up = holder.parent if holder else None
-    if up is None:
-        return ""
-    if up.kind is Kind.ASSIGN:
-        return up.parts[0].label.removesuffix("exports")
-    return up.text if up.kind is Kind.CLASS else written(up.parts[0]) * ("class_d" in form_of(up))
-
-
-def _known_as(function: Term) -> str:
-    """A constructor goes by its class's name, and an interceptor's method by its object's."""
-    is_unnamed = function.text in ("process", "constructor", "__init__", "exports")
-    name = _name_of(_holder(function)) if is_unnamed else function.text
-    return name if name.isidentifier() else ""
-
-
-def _is_implied(function: Term, decorators: list[Term]) -> bool:
-    """Whether the language or a framework may call it, though no code names it."""
-    name, up = function.text, function.parent
-    is_event = up is not None and up.kind in (Kind.PAIR, Kind.OBJECT) and name[:1].isupper()
-    is_wrapped = any(each.label not in ("staticmethod", "classmethod") for each in decorators)
-    return is_event or is_wrapped or (name.startswith("__") and name != "__init__")
-
-
-def _takes_errors(
-    function: Term, holder: Term | None, gate: Term | None, decorators: list[Term]
-) -> bool:
-    up = function.parent
-    if holder and gate:
-        methods = (t for t in holder.walk() if t.kind is Kind.FUNCTION and t.text == "handle")
-        second = [word for t in methods for each in t.parts[0].parts[1:2] for word in each.words()]
-        is_given_one = any(re.match(r"_?(e|ex|exc.*|err.*)$", word) for word in second)
-        return is_given_one or means("takes_errors", _name_of(holder))
-    if up and up.kind is Kind.CALL and up.parts[0] is not function:
-        return up.parts[0].label == "catch" or up.parts[1].text == "error"
-    return means("takes_errors", *(each.dotted.rpartition(".")[2] for each in decorators))
 
 
 def _counted(term: Term) -> str:
