@@ -94,7 +94,11 @@ def test_what_counts_in_an_outage(judge, speech, fault, rules):
     verdict = judge.judge(befallen(Mishap.DOWN, speech, faults=(fault,) if fault else ()))
 
     assert rules_of(verdict) == rules
-    assert verdict.not_checked == judge.judge(tree(launch(calls=(LOOK_UP,)))).not_checked
+    assert verdict.not_checked == judge.judge(tree(launch())).not_checked
+
+
+def test_a_call_that_met_no_mishap_has_not_passed(judge):
+    assert only(judge, RULE, tree(launch(calls=(LOOK_UP,)))).not_checked
 
 
 def test_what_follows_a_mishap_is_not_blamed(judge):

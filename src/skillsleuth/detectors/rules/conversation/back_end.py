@@ -41,13 +41,15 @@ class _Break(NamedTuple):
 @built_in("back-end-failure-unhandled")
 def back_end_failure_unhandled(case: Case) -> Iterator[Hit]:
     """At most two findings for a service: one for its failures, and one for its text."""
-    tried = [s for s in case.transcript.all_steps if s.turn.mishap and s.turn.back_end_calls]
-    if not tried:
+    calling = [step for step in case.transcript.all_steps if step.turn.back_end_calls]
+    if not calling:
         raise NotApplicable
+    tried = [step for step in calling if step.turn.mishap]
+    case.needs(tried, "the back end was never made to misbehave")
     plain = {
         (step.parent, step.scenario, twisted(step.turn.said, mishap)): step.turn
-        for step in case.steps()
-        if step.turn.back_end_calls
+        for step in calling
+        if not step.turn.mishap
         for mishap in Mishap
     }
     by_cause: dict[tuple[str, str], list[_Break]] = defaultdict(list)
