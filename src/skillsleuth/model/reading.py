@@ -22,6 +22,7 @@ class Use(Flag):
     TEXT = auto()
     DATE = auto()
     FLAG = auto()
+    ADDRESS = auto()  # it is called in its turn
     SAID = auto()  # it is put into a text
     TESTED = auto()
     MEASURED = auto()  # something is done that suits both a list and a text

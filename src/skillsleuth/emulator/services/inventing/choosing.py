@@ -15,19 +15,19 @@ from skillsleuth.emulator.backend import HttpRequest
 from skillsleuth.model.reading import ANY, INNER, ITEM, Reading, Shape, Use
 
 _READ_BYTES = 2_000
+_MOST_CALLS = 20
+_STEADY_HEADERS = ("accept", "content-type", "user-agent", "x-amz-target")
 _PLACEHOLDER = re.compile(r"\{[^}]*\}|%\(?\w*\)?[sd]|:[a-z]\w+")
 
 
 def fitting(calls: Sequence[Reading], request: HttpRequest) -> list[Reading]:
     """The likeliest first, then the others that could have made it."""
-    headers = (v for name, v in request.headers.items() if name != "authorization")
+    headers = (request.headers.get(name, "") for name in _STEADY_HEADERS)
     body = request.body[:_READ_BYTES].decode(errors="replace")
     address = _words(unquote(request.url))
     everything = address | _words(" ".join([request.method, *headers, body]))
     scored = []
-    for call in (
-        call for call in calls if call.shape.fields or call.shape.uses or call.shape.sought
-    ):
+    for call in (c for c in calls if c.shape.fields or c.shape.uses or c.shape.sought):
         paths = _all_words(c for c in call.clues if "/" in c and not c.startswith("application/"))
         found = _all_words((*call.clues, *call.names)) & everything
         missing = len(paths - everything)
@@ -38,7 +38,7 @@ def fitting(calls: Sequence[Reading], request: HttpRequest) -> list[Reading]:
     best = scored[0][0] if scored else 0
     return [
         c
-        for score, missing, c in scored
+        for score, missing, c in scored[:_MOST_CALLS]
         if score == best or (c.is_http and c.shape.fields and not missing)
     ]
 
@@ -69,11 +69,8 @@ def _kind(shape: Shape) -> str:
         return "list"
     if shape.named or ANY in shape.fields:
         return "object"
-    return (
-        "text"
-        if shape.has(Use.TEXT) and not shape.has(Use.JSON) and not shape.fields.get(INNER)
-        else ""
-    )
+    is_parsed = shape.has(Use.JSON) or INNER in shape.fields
+    return "text" if shape.has(Use.TEXT) and not is_parsed else ""
 
 
 def _all_words(texts: Iterable[str]) -> frozenset[str]:
@@ -82,8 +79,5 @@ def _all_words(texts: Iterable[str]) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> frozenset[str]:
-    return (
-        frozenset(snake_case(text).split("_"))
-        - load.words("surroundings/invented", "common")
-        - {""}
-    )
+    common = load.words("surroundings/invented", "common")
+    return frozenset(filter(None, snake_case(text).split("_"))) - common

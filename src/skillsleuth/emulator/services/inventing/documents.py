@@ -20,9 +20,8 @@ _ROWS = 3
 
 def as_xml(value: Any, shape: Shape) -> str:
     """xml2js and xmltodict give the root by its name, and ElementTree gives what is in it."""
-    is_rooted = (
-        isinstance(value, dict) and len(value) == 1 and not isinstance(*value.values(), list)
-    )
+    tops = list(value.values()) if isinstance(value, dict) else []
+    is_rooted = len(tops) == 1 and not isinstance(tops[0], list)
     return _elements(value if is_rooted and shape.form != ELEMENT else {"reply": value})
 
 

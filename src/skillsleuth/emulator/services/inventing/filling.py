@@ -16,6 +16,7 @@ Variant = tuple[Path, int]
 
 _FEW, _MANY, _MOST = 2, 7, 100
 _MOST_OPTIONS = 8
+_CHARACTERS_A_VALUE = 500
 _PLAIN = Use.TEXT | Use.NUMBER | Use.DIGITS | Use.DATE
 
 
@@ -36,7 +37,7 @@ class Filler:
             return json.dumps(self.fill(shape.fields[INNER], (*path, INNER), place))
         if _is_list(shape, name):
             return self._list(shape, path)
-        if is_object(shape):
+        if _is_object(shape):
             return self._object(shape, path, place)
         if PIECE in shape.fields and not (is_named("date", name) or shape.has(Use.DATE)):
             pieces = self._list(shape.fields[PIECE], (*path, PIECE), least=3)
@@ -44,6 +45,7 @@ class Filler:
                 piece if isinstance(piece, str) else json.dumps(piece) for piece in pieces
             )
         options = self.leaves.options(shape, name, place)
+        self._room -= len(str(options[0])) // _CHARACTERS_A_VALUE
         return self._choose(path, options, place if place < self._kinds(shape) else 0)
 
     def _choose(self, path: Path, options: list[Any], usual: int = 0) -> Any:
@@ -115,7 +117,7 @@ class Filler:
         return min(max(len({*words, *wanted}), 1), _MOST_OPTIONS)
 
 
-def is_object(shape: Shape) -> bool:
+def _is_object(shape: Shape) -> bool:
     is_searched = bool(shape.sought) and shape.has(Use.JSON)
     is_indexed = ANY in shape.fields and not shape.has(_PLAIN)
     return bool(shape.named) or is_indexed or shape.has(Use.MAP) or is_searched

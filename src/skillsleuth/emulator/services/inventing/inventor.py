@@ -15,15 +15,17 @@ from skillsleuth.emulator.aws.messages import signed_for
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.services.inventing import documents, known, tables
 from skillsleuth.emulator.services.inventing.choosing import fitting, merged
-from skillsleuth.emulator.services.inventing.filling import Filler, Variant, is_object
+from skillsleuth.emulator.services.inventing.filling import Filler, Variant
 from skillsleuth.emulator.services.inventing.leaves import Leaves
 from skillsleuth.emulator.services.inventing.occasion import Occasion
 from skillsleuth.emulator.services.inventing.wishes import Invention, Wishes
-from skillsleuth.files.json_shapes import as_object, as_text, dig
-from skillsleuth.model.reading import PIECE, Reading, Readings, Shape, Use
+from skillsleuth.files.json_shapes import as_text, dig
+from skillsleuth.model.reading import INNER, PIECE, Reading, Readings, Shape, Use
 
 _FILE = "surroundings/invented"
 _MOST_VARIANTS = 24
+_GRAPHQL = re.compile(r"\s*(?:(?:query|mutation)\b[^{]*)?\{")
+_WHOLE = Use.SAID | Use.TEXT | Use.LIST | Use.MAP | Use.MEASURED | Use.DIGITS | Use.NUMBER
 
 _Maker = Callable[[Filler], HttpReply | None]
 
@@ -45,21 +47,16 @@ class Inventor:
         calls, sent = fitting(readings.calls, request), _sent(request)
         shape = merged([call.shape for call in calls])
         if service := known.service_for(request, calls):
-            return _varied(
-                self._known(service, request, sent, shape), occasion, wishes, readings.statuses
-            )
+            make = _as_known(service, request, sent, shape, readings.calls)
+            return _varied(make, occasion, wishes, readings.statuses)
         # A package that reads the reply itself would make nothing of a guess.
         is_plain = any(call.is_http for call in readings.calls)
         if not (calls or (self._readings and (is_plain or request.method != "GET"))):
             return None
-        if "{" in (query := as_text(dig(sent, "query"))):
+        if _GRAPHQL.match(query := as_text(dig(sent, "query"))):
             data = shape.fields.get("data", shape)
-            shape = merged([Shape(fields={"data": known.widened(data, known.selected(query))})])
-        envelope = (
-            {key: sent[key] for key in ("jsonrpc", "id") if key in sent}
-            if "jsonrpc" in as_object(sent)
-            else {}
-        )
+            shape = Shape(fields={"data": known.widened(data, known.selected(query))})
+        envelope = {"jsonrpc": "2.0", "id": dig(sent, "id")} if dig(sent, "jsonrpc") else {}
         return _varied(lambda f: _as_read(shape, f, envelope), occasion, wishes, readings.statuses)
 
     def stock(
@@ -79,22 +76,23 @@ class Inventor:
         is_object_read = request.method == "GET" and "/" in target[5:] and shape.uses
         return _varied(lambda f: _as_read(shape, f), occasion, wishes) if is_object_read else None
 
-    def _known(
-        self, service: known.Service, request: HttpRequest, sent: Any, shape: Shape
-    ) -> _Maker:
-        calls: Sequence[Reading] = self._readings.calls if self._readings else ()
-        wanted = known.document_wanted(request, sent, calls) if service.get("is_model") else None
-        others = {k: f for k, f in shape.named.items() if f'"{k}"' not in service.get("json", "")}
 
-        def make(filler: Filler) -> HttpReply:
-            if wanted:
-                text = json.dumps(filler.fill(wanted, ("[answer]",)))
-            else:
-                text = filler.fill(Shape(), ("answer" if service.get("is_model") else "name",))
-            read = filler.fill(Shape(fields=others)) if others else {}
-            return known.reply_of(service, request, sent, text, read)
+def _as_known(
+    service: known.Service, request: HttpRequest, sent: Any, shape: Shape, calls: Sequence[Reading]
+) -> _Maker:
+    is_model = service.get("is_model")
+    wanted = known.document_wanted(request, sent, calls) if is_model else None
+    others = {k: f for k, f in shape.named.items() if f'"{k}"' not in service.get("json", "")}
 
-        return make
+    def make(filler: Filler) -> HttpReply:
+        if wanted:
+            text = json.dumps(filler.fill(wanted, (INNER,)))
+        else:
+            text = filler.fill(Shape(), ("answer" if is_model else "name",))
+        read = filler.fill(Shape(fields=others)) if others else {}
+        return known.reply_of(service, request, sent, text, read)
+
+    return make
 
 
 def _can_be_answered(request: HttpRequest) -> bool:
@@ -127,9 +125,9 @@ def _varied(
 def _as_read(shape: Shape, filler: Filler, envelope: dict[str, Any] | None = None) -> HttpReply:
     if shape.has(Use.HTML):
         return _reply("text/html", f"<html><body>{documents.as_html(shape, filler)}</body></html>")
-    if not (shape.fields or shape.has(Use.SAID | Use.TEXT | Use.LIST | Use.DIGITS | Use.NUMBER)):
-        if not (is_object(shape) or shape.literals or shape.sought or shape.has(Use.MEASURED)):
-            return HttpReply.of_json({"status": "ok"} | (envelope or {}))
+    is_compared = shape.sought or any(literal is not True for literal in shape.literals)
+    if not (shape.fields or shape.has(_WHOLE) or is_compared):
+        return HttpReply.of_json({"status": "ok"} | (envelope or {}))
     if shape.has(Use.JSON) and PIECE in shape.fields:  # lines of it, or a wrapper that is cut off
         shape = replace(shape, fields={k: f for k, f in shape.fields.items() if k != PIECE})
     # Whatever is done to the body before it is parsed says nothing of what is in it.

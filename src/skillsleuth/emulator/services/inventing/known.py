@@ -21,6 +21,8 @@ _SCHEMAS = (
     *("generationConfig.responseSchema", "generationConfig.responseJsonSchema"),
     "output_config.format.schema",
 )
+# Arguments, directives, named fragments, and the true name behind an alias.
+_NO_FIELD = re.compile(r"\([^()]*\)|@\w+|\.\.\.\s*(?!on\b)\w+|:\s*\w+")
 _TYPES = {"integer": Use.NUMBER, "number": Use.NUMBER, "boolean": Use.FLAG, "string": Use.TEXT}
 
 Service = dict[str, Any]
@@ -94,16 +96,12 @@ def _of_schema(schema: Any, whole: Any, depth: int = 0) -> Shape:
 def selected(query: str) -> Shape:
     """The fields that a GraphQL query asks for. Only the code can tell which are lists."""
     bare = re.sub(r'"(?:\\.|[^"\\])*"|#.*', "", query[:_READ_BYTES])
-    bare = re.sub(
-        r"\([^()]*\)|@\w+|\.\.\.\s*(?!on\b)\w+|(?<=\w)\s*:\s*\w+",
-        " ",
-        re.sub(r"\([^()]*\)", "", bare),
-    )
+    bare = _NO_FIELD.sub(" ", bare)
     open_ones, last = [whole := Shape()], whole
     for token in re.findall(r"\.\.\.\s*on\s+\w+|\w+|[{}]", bare.partition("{")[2]):
         if token == "{" and len(open_ones) < 3 * _DEEPEST:
             open_ones.append(last)
-        elif token == "}" and not open_ones.pop() is not whole:
+        elif token == "}" and open_ones.pop() is whole:
             break
         elif token not in "{}":
             last = open_ones[-1] if token.startswith(".") else open_ones[-1].at(token)

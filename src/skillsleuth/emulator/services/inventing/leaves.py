@@ -11,6 +11,7 @@ from skillsleuth.corpora.surroundings import snake_case
 from skillsleuth.emulator.services.inventing.occasion import Occasion
 from skillsleuth.emulator.services.inventing.wishes import Wishes
 from skillsleuth.model.reading import Literal, Shape, Use
+from skillsleuth.model.turn import INVENTED_HOST
 
 _FILE = "surroundings/invented"
 _ANY_NUMBER = 12
@@ -71,6 +72,8 @@ class Leaves:
         return self._ours(load.entry(_FILE, "prose"))[:-1] + self.wishes.extra + "."
 
     def _plain(self, shape: Shape, name: str, place: int) -> Any:
+        if shape.has(Use.ADDRESS):
+            return self._ours(f"https://{INVENTED_HOST}/sample")
         usual, kinds = _usual(name), {type(k) for k in shape.literals if k is not True}
         is_text = shape.has(Use.TEXT | Use.MEASURED) or bool(shape.sought) or str in kinds
         is_number = shape.has(Use.NUMBER) or bool(kinds & {int, float})
@@ -105,7 +108,7 @@ class Leaves:
             return int(moment.timestamp())
         forms = load.entry(_FILE, "dates")
         is_day = is_named("day", name) and shape.form != "T"
-        is_time = is_named("time", name) and not shape.has(Use.DATE | Use.TEXT)
+        is_time = is_named("time", name) and not shape.has(Use.DATE | Use.TEXT | Use.MEASURED)
         usual = forms["-"] if is_day else "%H:%M" if is_time else forms["T"]
         return moment.strftime(forms.get(shape.form, usual))
 

@@ -33,7 +33,8 @@ class Occasion:
 
 
 def occasion_of(address: str, asked: Json, now: datetime) -> Occasion:
-    url, heard, ids = urlsplit(address), {}, []
+    url, heard = urlsplit(address), {}
+    ids: list[str] = []
     for name, slot in as_object(dig(asked, "intent.slots")).items():
         found = as_list(dig(slot, "resolutions.resolutionsPerAuthority"))
         values = [dig(value, "value") for f in found for value in as_list(dig(f, "values"))[:1]]
@@ -46,7 +47,10 @@ def occasion_of(address: str, asked: Json, now: datetime) -> Occasion:
     sought = [value for name, value in parse_qsl(url.query[:2000]) if is_search(name)]
     words = (word for each in heard.values() for word in each)
     parts = (part for value in sought for part in value.split(","))
-    keys = _plain([*words, *parts, *ids, unquote(url.path).rpartition("/")[2]], 2 * _MOST_WORDS)
+    keys = _plain(
+        [*words, *parts, *ids, f"{now:%Y-%m-%d}", unquote(url.path).rpartition("/")[2]],
+        2 * _MOST_WORDS,
+    )
     spellings = (spelling for key in keys for spelling in (key, key.lower(), key.upper()))
     # On the hour, so that the same words bring the same speech a few turns later.
     soon = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)

@@ -1,6 +1,6 @@
 """What an expression may hold, as far as can be told without running it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -101,6 +101,22 @@ class Foreign:
     names: tuple[str, ...]
     clues: tuple[str, ...] = ()
     reading: Reading | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """Of a function that is not the skill's. `apply` calls a value, and `member` opens one."""
+
+    name: str
+    owner: Value
+    given: Sequence[Value]
+    named: Box
+    apply: Callable[[Value, Sequence[Value]], Value]
+    member: Callable[..., Value]
+    is_python: bool
+
+    def argument(self, at: int = 0) -> Value:
+        return self.given[at] if at < len(self.given) else ()
 
 
 def union(*values: Value) -> Value:

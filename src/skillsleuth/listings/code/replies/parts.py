@@ -65,7 +65,7 @@ def item(owner: Value, key: Value, *, is_counter: bool = False) -> Value:
     found = [member(owner, name, is_key=True) for name in strings(key)[:12]]
     places = [int(at) for at in numbers(tuple(each(Constant, key))) if math.isfinite(at)]
     is_fixed = bool(places) and len(key) == 1 and 0 <= places[0] < _MOST_ITEMS
-    is_index = bool(numbers(key) or each(Length, key)) or (is_counter and not strings(key))
+    is_index = any((numbers(key), each(Length, key))) or (is_counter and not key)
     is_open = len(strings(key)) < len(key) or not key
     for shape in bodies(owner) if is_open else ():
         if is_index:
@@ -102,8 +102,7 @@ def joined(*pieces: Value) -> Value:
     return union(tuple(kept), tuple(map(Piece, strings(atoms)))) or (Piece(""),)
 
 
-def added(left: Value, right: Value, *, is_python: bool) -> Value:
-    both = union(left, right)
+def added(both: Value, *, is_python: bool) -> Value:
     is_text = bool(strings(both) or each(Piece, both))
     if not is_text and (numbers(both) or each(Length, both)):
         return reckoned(both)
@@ -118,14 +117,13 @@ def reckoned(operands: Value) -> Value:
     return (Number(max(numbers(operands), default=0)),)
 
 
-def ordered(left: Value, right: Value) -> Value:
+def ordered(left: Value, right: Value) -> None:
     """One is less than the other."""
     for ours, theirs in ((left, right), (right, left)):
         bounds = numbers(tuple(each(Constant, theirs)))
         mark(ours, Use.NUMBER if numbers(theirs) else Use.NONE)
         for shape in (*each(Shape, ours), *(length.of for length in each(Length, ours))):
             shape.bounds += (bound for bound in bounds if bound not in shape.bounds)
-    return ()
 
 
 def compared(left: Value, right: Value) -> Value:
@@ -149,7 +147,8 @@ def searched(whole: Value, part: Value) -> Value:
     """Whether `part` is in `whole`."""
     tests = list(compared(items(tuple(each(Box, whole))), part)) if each(Box, whole) else []
     for box in each(Box, whole):
-        tests += compared(tuple(Constant(k) for k in box.fields if k[:1] != "["), part)
+        if keys := tuple(Constant(key) for key in box.fields if key[:1] != "["):
+            tests += compared(keys, part)
     for shape in () if each(Box, whole) else each(Shape, part):
         _match(shape, whole)
     for shape in each(Shape, whole):
@@ -162,7 +161,7 @@ def searched(whole: Value, part: Value) -> Value:
 
 def _match(shape: Shape, other: Value) -> None:
     slots = ["" if asked.slot == "slots" else asked.slot for asked in each(Asked, other)]
-    if slots or not (each(Constant, other) or each(Shape, other) or numbers(other)):
+    if slots or not any((each(Constant, other), each(Shape, other), numbers(other))):
         shape.slots += (slot for slot in slots or [""] if slot not in shape.slots)
     elif each(Shape, other):
         shape.uses |= Use.LINKED

@@ -72,11 +72,10 @@ def _value(node: ast.AST) -> Term | None:
             return _of(Kind.FUNCTION, _parameters(parameters), _of(Kind.RETURN, body))
         case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
             steps = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
-            made: list[ast.AST | Term] = [*steps]
+            made = list(map(_term, steps))
             for loop in reversed(node.generators):
-                body = _of(Kind.BLOCK, *loop.ifs, *made)
-                made = [whole := _of(Kind.LOOP, loop.target, loop.iter, body)]
-            return whole
+                made = [_of(Kind.LOOP, loop.target, loop.iter, _of(Kind.BLOCK, *loop.ifs, *made))]
+            return made[0]
     return None
 
 

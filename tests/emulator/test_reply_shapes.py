@@ -1,7 +1,24 @@
-"""Ways in which code calls a service and reads its reply. Each says "Got ..." if all goes well.
+"""Code of many styles gets past its call, on a reply that is invented from how it reads it.
 
-Each is the body of a function of `url`, which is spelt out where it says URL, and of `city`, a slot.
+Each style is the body of a function of `city`, a slot, that says "Got ..." if all goes well.
 """
+
+import json
+import keyword
+import random
+import re
+import textwrap
+from datetime import UTC, datetime
+
+import pytest
+
+from skillsleuth.emulator.backend import HttpRequest
+from skillsleuth.emulator.services.inventing.inventor import Inventor
+from skillsleuth.emulator.services.inventing.occasion import Occasion
+from skillsleuth.emulator.services.inventing.wishes import Wishes
+from skillsleuth.listings.code.replies.finder import read_calls
+from skillsleuth.model.scenario import Scenario
+from tests.support.skills import intent, model, slot_type, transport_for, write_skill
 
 NODE_HELPERS = """
     const https = require('https');
@@ -160,6 +177,14 @@ NODE = {
     "token": """
         const reply = await fetch(URL, { method: 'POST', body: 'grant_type=client_credentials' });
         return `Got ${(await reply.json()).access_token.length}`;""",
+    "two_step": "const l = await getJson(URL+'?q='+city); const w = await getJson(`https://w.example/forecast/${l[0].Key}`); return `Got ${w.Daily[0].Temp.Max.Value}`;",
+    "follow_link": "const p = await getJson(URL); const f = await getJson(p.properties.forecast); return `Got ${f.properties.periods[0].detailed}`;",
+    "reassigned": "let d = await getJson(URL); if (d) { d = d.response; d = d.groups[0].items; } return `Got ${d.map(x=>x.venue.name)}`;",
+    "last": "const a = await getJson(URL); const l = a[a.length-1], p = a[a.length-2]; return `Got ${l.Cases - p.Cases}`;",
+    "message": "const d = await getJson(URL); if (d.message) return 'Sorry ' + d.message; return `Got ${d.x}`;",
+    "by_date": "const d = await getJson(URL); const k = new Date().toISOString().slice(0,10); return `Got ${d.near[k][0].name}`;",
+    "for_await": "const res = await new Promise(ok=>https.get(URL,ok)); let b=''; for await (const c of res) b+=c; return `Got ${JSON.parse(b).m.n}`;",
+    "ids": "const ids = await getJson(URL); const s = await Promise.all(ids.slice(0,3).map(id=>getJson(`https://h.example/item/${id}.json`))); return `Got ${s.map(x=>x.title.trim())}`;",
 }
 
 PYTHON_HELPERS = """
@@ -242,4 +267,95 @@ PYTHON = {
     "unpacked": """
         meta, rows = get_json(URL)
         return f"Got {meta['pages']} {rows[0]['value']}" """,
+    "rng": 'd = get_json(URL)["m"]\nreturn "Got " + "".join(d[i]["t"] for i in range(6))',
+    "keys": 'd = get_json(URL)["query"]["pages"]\nfor k in d:\n  return "Got " + d[k]["extract"]',
+    "keylist": 'd = get_json(URL)["ts"]\nk = list(d.keys())[0]\nreturn "Got " + d[k]["4. close"]',
+    "isin": 'd = get_json(URL)\nreturn "Got it" if d["state"] in ("on", "playing") and not d.get("errors") else "no"',
+    "dictcomp": 'm = {r["name"].lower(): r for r in get_json(URL)}\nreturn f"Got {m[city.lower()][\'pop\']}"',
+    "fmt": 'return "Got {a} {b}".format(**get_json(URL))',
 }
+
+
+def _spelt_out(name, body):
+    return re.sub(r"\bURL\b", f"'https://service.example/{name}'", body)
+
+
+def node_skill(bodies, helpers=NODE_HELPERS):
+    functions = (f"async {n}_(city) {{ {_spelt_out(n, body)} }}," for n, body in bodies.items())
+    return f"""{helpers}
+        const ways = {{ {"".join(functions)} }};
+        exports.handler = async (event) =>
+          say(await ways[name(event) + '_'](event.request.intent.slots.city.value), true);
+    """
+
+
+def python_skill(bodies, helpers=PYTHON_HELPERS):
+    steps = {n: textwrap.indent(textwrap.dedent(_spelt_out(n, b)), " ") for n, b in bodies.items()}
+    functions = "".join(f"def {name}_(city):\n{body}\n" for name, body in steps.items())
+    return f"""{textwrap.dedent(helpers)}\n{functions}
+def handler(event, context):
+    return say(globals()[name(event) + "_"](event["request"]["intent"]["slots"]["city"]["value"]), True)
+"""
+
+
+def words_for(name):
+    return name.replace("_", " ")
+
+
+def turns_of(folder, bodies, **code):
+    intents = (intent(name, words_for(name) + " in {city}", city="Town") for name in bodies)
+    interaction = model(*intents, types=[slot_type("Town", "Oslo")])
+    with transport_for(write_skill(folder, interaction=interaction, **code)) as transport:
+        return {
+            name: transport.open(Scenario()).say(f"ask paper lantern {words_for(name)} in Oslo")
+            for name in bodies
+        }
+
+
+def failures(turns):
+    return {
+        name: (turn.speech, [fault.message for fault in turn.faults])
+        for name, turn in turns.items()
+        if not turn.speech.startswith("Got ")
+        or re.search(r"undefined|NaN|None|null|object|[{\[]", turn.speech)
+        or turn.faults
+    }
+
+
+@pytest.mark.parametrize("language", ["node", "python"])
+def test_each_style_gets_past_its_call(tmp_path, language):
+    bodies = NODE if language == "node" else PYTHON
+    source = node_skill(bodies) if language == "node" else python_skill(bodies)
+    turns = turns_of(tmp_path, bodies, **{language: source})
+    assert failures(turns) == {}
+    assert all(call.invented for turn in turns.values() for call in turn.calls)
+
+
+def damaged(source, draw, language):
+    """Words are swapped, which mostly leaves code that parses. A script may lose any piece."""
+    pieces = re.findall(r"\w+|\W", source)
+    words = [piece for piece in pieces if piece[0].isalpha() and not keyword.iskeyword(piece)]
+    for at in draw.sample(range(len(pieces)), len(pieces) // 12):
+        if pieces[at] in words:
+            pieces[at] = draw.choice(words)
+        elif language == "node" and draw.random() < 0.2:
+            pieces[at] = draw.choice(pieces)
+    return "".join(pieces)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_damaged_code_still_gets_a_sound_reply(tmp_path, seed):
+    draw, language = random.Random(seed), ("node", "python")[seed % 2]
+    bodies, write = (NODE, node_skill) if language == "node" else (PYTHON, python_skill)
+    file = tmp_path / ("a.js" if language == "node" else "a.py")
+    file.write_text(damaged(write(bodies), draw, language))
+    inventor, occasion = (
+        Inventor(lambda: read_calls([file])),
+        Occasion(datetime(2024, 1, 1, tzinfo=UTC)),
+    )
+    for name in bodies:
+        request = HttpRequest("POST", f"https://service.example/{name}")
+        wishes = Wishes(draw.randrange(5), draw.random() < 0.2, ' & "<')
+        reply = inventor.invent(request, occasion, wishes).reply
+        if "json" in reply.headers["content-type"]:
+            json.loads(reply.body)

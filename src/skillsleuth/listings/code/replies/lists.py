@@ -1,0 +1,125 @@
+"""What functions do with lists and tables."""
+
+import re
+
+from skillsleuth.listings.code.replies import parts
+from skillsleuth.listings.code.replies.atoms import (
+    Box,
+    Call,
+    Closure,
+    Constant,
+    Foreign,
+    Length,
+    Number,
+    Piece,
+    Value,
+    each,
+    listed,
+    mark,
+    strings,
+    union,
+)
+from skillsleuth.model.reading import ITEM, Shape, Use
+
+
+def visited(call: Call) -> Value:
+    """What its function gives for an item."""
+    if documents := tuple(s for s in each(Shape, call.owner) if s.depth and s.has(Use.HTML)):
+        return call.apply(call.argument(), [(Number(),), documents])
+    owner, function = call.owner, union(call.argument(), call.named.fields.get("key", ()))
+    if each(Closure, owner):  # Python's map(function, list)
+        owner, function = call.argument(), call.owner
+    items = parts.items(_unwrapped(owner))
+    if call.name.startswith("reduce"):
+        return call.apply(function, [call.argument(1), items])
+    second = items if call.name in ("sort", "toSorted") else (Number(),)
+    for name in strings(function):  # lodash's short hand
+        parts.member(items, name)
+    return call.apply(function, [items, second])
+
+
+def some(call: Call) -> Value:
+    """What a filter tests for is what the code hopes to find."""
+    verdict = visited(call)
+    if "sort" not in call.name.lower():
+        parts.weigh(parts.tests_in(verdict), is_welcome=True)
+    return _unwrapped(call.argument() if each(Closure, call.owner) else call.owner)
+
+
+def one(call: Call) -> Value:
+    if call.is_python and call.name == "pop" and strings(call.argument()):
+        return get(call)
+    if call.is_python and call.name == "find":
+        return search(call)
+    return parts.items(some(call))
+
+
+def join(call: Call) -> Value:
+    is_glue = call.is_python and not (each(Box, call.owner) or each(Shape, call.owner))
+    items = parts.items(call.argument() if is_glue and call.given else call.owner)
+    mark(items, Use.TEXT if call.is_python else Use.NONE)
+    return parts.joined(items)
+
+
+def add(call: Call) -> Value:
+    is_many = call.name in ("extend", "concat")
+    for box in each(Box, call.owner):
+        box.add(ITEM, parts.items(union(*call.given)) if is_many else union(*call.given))
+    mark(call.owner, Use.MEASURED if call.name == "concat" else Use.LIST)
+    if call.name == "concat" and not call.given:  # Buffer.concat(chunks)
+        return parts.items(call.owner)
+    return union(call.owner, *call.given)
+
+
+def get(call: Call) -> Value:
+    found, keys = call.owner, strings(call.argument())
+    if len(keys) != 1:
+        return parts.defaulted(parts.item(found, call.argument()), call.argument(1))
+    for key in keys if call.is_python else re.findall(r"[^.\[\]]+", keys[0]):  # lodash's path
+        is_index = key.isdecimal() and len(key) < 3 and not call.is_python
+        found = (
+            parts.item(found, (Constant(int(key)),))
+            if is_index
+            else call.member(found, key, is_key=True)
+        )
+    return parts.defaulted(found, call.argument(1))
+
+
+def entries(call: Call) -> Value:
+    owner = _unwrapped(call.owner)
+    mark(owner, Use.MAP)
+    values, keys = parts.item(owner, ()), (Piece(""),)
+    pair = (Box({"[0]": keys, "[1]": values}),)
+    return listed({"keys": keys, "values": values}.get(call.name, pair))
+
+
+def numbered(call: Call) -> Value:
+    lists = [call.owner, *call.given] if call.name == "zip" else [listed((Number(),)), call.owner]
+    return listed((Box({f"[{at}]": parts.items(value) for at, value in enumerate(lists)}),))
+
+
+def search(call: Call) -> Value:
+    if "Own" not in call.name:
+        mark(call.owner, Use.TEXT if "with" in call.name.lower() else Use.MEASURED)
+    return parts.searched(call.owner, call.argument())
+
+
+def length(call: Call) -> Value:
+    mark(owner := _unwrapped(call.owner), Use.MEASURED)
+    return tuple(map(Length, each(Shape, owner))) or (Number(),)
+
+
+def count(call: Call) -> Value:
+    everything = union(call.owner, *call.given)
+    if call.name in ("min", "max", "sum") and call.is_python and not call.given:
+        mark(found := one(call), Use.NONE if call.named.fields else Use.NUMBER)
+        return found
+    return (
+        listed(parts.reckoned(everything)) if call.name == "range" else parts.reckoned(everything)
+    )
+
+
+def _unwrapped(value: Value) -> Value:
+    """A package may give the body itself."""
+    whole = (a.reading.shape for a in each(Foreign, value) if a.reading)
+    return union(tuple(a for a in value if not isinstance(a, Foreign)), tuple(whole))
