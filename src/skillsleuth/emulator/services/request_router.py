@@ -36,7 +36,7 @@ from skillsleuth.net.recorded import NotSentError
 
 _ALEXA_HOST = re.compile(r"api(\.\w+)?\.amazonalexa\.com")
 _STS_HOST = re.compile(r"sts(\.[\w-]+)?\.amazonaws\.com")
-_MOST_REPEATS = 25  # invented replies from one address in a turn
+_PAGES, _MOST_REPEATS = 25, 100  # invented replies from one address in a turn
 # A host skips the wait that follows a blocked call, and knows this one by its header.
 _REFUSAL = HttpReply(
     403,
@@ -115,7 +115,7 @@ class RequestRouter:
         repeats = sum(call.target == target_of(url) for call in self.calls)
         inventor = None if is_real or repeats > _MOST_REPEATS else self._services.inventor
         wishes = wishes_of(self.user.twists)
-        wishes = replace(wishes, is_empty=True) if repeats == _MOST_REPEATS else wishes
+        wishes = replace(wishes, is_empty=True) if repeats % _PAGES == _PAGES - 1 else wishes
         if inventor and (made := inventor.invent(request, *self._setting(request, wishes))):
             self.invented += made.texts
             reply = self._from_back_end(request, url, made.reply, invented=True)
