@@ -1,6 +1,7 @@
 """Turns that each strategy needs on generated skills, and the emulator's speed beside a peer's.
 
     .venv/bin/python scripts/benchmark_explorer.py [strategies|speed] [--skills N]
+    .venv/bin/python scripts/benchmark_explorer.py heuristics FOLDER... [--only PATTERN]
 
 Needs the development set-up that scripts/test makes, and Node.
 """
@@ -21,6 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
+from scripts.benchmark_heuristics import compare_heuristics  # noqa: E402
 from skillsleuth.corpora.personas import Persona  # noqa: E402
 from skillsleuth.emulator.hosts.node.interpreter import find_node  # noqa: E402
 from skillsleuth.emulator.hosts.sandbox import confine  # noqa: E402
@@ -28,6 +30,7 @@ from skillsleuth.emulator.hosts.variables import skill_variables  # noqa: E402
 from skillsleuth.explorer.explorer import Explorer, SearchPlan, Strategy  # noqa: E402
 from skillsleuth.explorer.questions.default import DefaultReader  # noqa: E402
 from skillsleuth.explorer.questions.paper import PaperReader  # noqa: E402
+from skillsleuth.files.quick_start import start_quickly  # noqa: E402
 from skillsleuth.listings.folder import SkillFolder  # noqa: E402
 from skillsleuth.model.scenario import Scenario  # noqa: E402
 from tests.support.generated import generate_scenes, write_generated  # noqa: E402
@@ -198,10 +201,16 @@ def measure_memory():
 
 
 if __name__ == "__main__":
+    start_quickly()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["strategies", "speed"])
+    parser.add_argument("part", nargs="?", choices=["strategies", "speed", "heuristics"])
+    parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--skills", type=int, default=10)
+    parser.add_argument("--only", default="")
     chosen = parser.parse_args()
+    if chosen.part == "heuristics":
+        examples = sorted(path for path in (ROOT / "examples").iterdir() if path.is_dir())
+        sys.exit(compare_heuristics(chosen.folders or examples, chosen.only))
     if chosen.part != "speed":
         compare_strategies(chosen.skills)
     if chosen.part != "strategies":

@@ -82,4 +82,4 @@ def test_tide_tables_is_clean(example_audit):
     audit = example_audit("tide-tables")
     skill = audit.skill
     assert (audit.status, skill["findings"], skill["not_checked"]) == (0, [], [])
-    assert skill["coverage"]["stop_reason"] == "exhausted"
+    assert skill["coverage"]["stop_reason"] == "saturated"

@@ -97,9 +97,9 @@ def test_words_that_are_not_sent_cost_no_turn(tmp_path):
         return "Welcome.", False, {"Buy now": "/buy", "Call an agent": "/call", "Prices": "Prices"}
 
     with chat_server("rasa", tmp_path, shop) as site:
-        [skill] = audit("shop", replace(site.options, max_turns=20)).skills
+        [skill] = audit("shop", replace(site.options, max_turns=12)).skills
     assert any("held back" in notice for notice in skill.notices)
-    assert len(heard) == 20
+    assert len(heard) == 12
 
 
 def test_an_offer_that_it_cannot_understand_is_never_taken():

@@ -174,7 +174,9 @@ class Explorer:
             self._search = paper.PaperSearch(navigator, planner)
         else:
             navigator.uses_snapshots &= not self.snapshots_failed
-            self._search = Search(navigator, planner, self.first_pass, plan.seed, plan.thorough)
+            self._search = Search(
+                navigator, planner, self.first_pass, plan.seed, plan.thorough, plan.share
+            )
 
     def _explore_without_snapshots(self) -> None:
         """What was seen through unsound snapshots may be what no user could see, so it goes."""

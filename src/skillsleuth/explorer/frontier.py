@@ -20,7 +20,7 @@ ALWAYS = math.inf
 
 _PER_TURN_OF_DEPTH = 0.05
 _NOTHING_AHEAD = 3
-_MANY_TRIES = 32
+_MANY_ANSWERS = 32
 _ONLY_FOR_THEIR_MEANING = (Purpose.ANSWER, Purpose.INTENT, Purpose.ONE_SHOT)
 
 
@@ -112,7 +112,8 @@ class Frontier:
         price = entry.move.cost + entry.extra + entry.node.depth * _PER_TURN_OF_DEPTH
         if self.is_due(entry):
             # An endless supply of facts is always new, and must not starve the rest.
-            return False, price + math.log2(1 + self._tries[entry.fate] / _MANY_TRIES) / 2
+            many = _MANY_ANSWERS if entry.move.purpose is Purpose.ANSWER else 1
+            return False, price + math.log2(1 + self._tries[entry.fate] / many) / 2
         price += _NOTHING_AHEAD * (not self._has_hope(entry.move))
         return True, price / 2 + math.log2(1 + self._dry[entry.fate])
 

@@ -28,8 +28,9 @@ _ATTEMPTS = 3
 # What a restart must be worth, in price, to leave the state where the conversation is.
 _RESTART, _A_STEP = 0.75, 0.2
 _NEARBY = 2
-# The search ends after this many doubtful moves in a row have shown nothing.
-_DULL_MOVES, _DULL_MOVES_WITHOUT_LINES = 25, 60
+# The search ends once doubtful moves have shown nothing for this many turns.
+_DULL_TURNS, _DULL_TURNS_WITHOUT_LINES = 25, 100
+_DULL_TRIALS = 150  # turns, likewise for one experiment: enough to meet odds of 1 in 100
 # Experiments wait for the due moves until a third of the turns, or this many, have been spent.
 _HEAD_START = 300
 _GROWTH = 25  # nodes, before a busy search asks the experiments again
@@ -37,11 +38,14 @@ _GROWTH = 25  # nodes, before a busy search asks the experiments again
 
 @dataclass
 class Search:
+    """A minor locale has a `share` of the patience, as the main one has tried the same code."""
+
     navigator: Navigator
     planner: Planner
     first_pass: FirstPass
     seed: int
     thorough: bool
+    share: float = 1
 
     def __post_init__(self) -> None:
         navigator, planner = self.navigator, self.planner
@@ -75,29 +79,28 @@ class Search:
         return list(dict.fromkeys((*self.cut_by_depth, *left.values())))
 
     def run(self) -> None:
-        navigator, nodes = self.navigator, self.navigator.tree.nodes
+        navigator, breadth = self.navigator, self._breadth
         self._settle()
         self._expansion.begin(navigator.tree.root(self._usual))
-        scenarios = OtherScenarios(navigator, self._untaken, self._breadth)
-        rota = Rota([scenarios, *experiments_for(navigator, self.planner, thorough=self.thorough)])
+        experiments = experiments_for(navigator, self.planner, thorough=self.thorough)
+        scenarios = OtherScenarios(navigator, self._untaken, breadth)
+        patience = breadth * self.share * _DULL_TRIALS
+        rota = Rota(navigator, [scenarios, *experiments], patience)
         head_start = min(navigator.budget.turns // 3 if navigator.budget else 0, _HEAD_START)
-        most_dull = _DULL_MOVES if self._untaken.sees_lines else _DULL_MOVES_WITHOUT_LINES
-        on_trials = 0
+        dull = _DULL_TURNS if self._untaken.sees_lines else _DULL_TURNS_WITHOUT_LINES
         while True:
             entry, before = self._choose(), navigator.turns
             is_due = entry is not None and self._frontier.is_due(entry)
-            is_owed = before - head_start > 2 * on_trials
-            if (is_owed or not is_due) and rota.try_one(len(nodes), growth=self._growth(is_due)):
-                on_trials += navigator.turns - before
-            elif entry and (is_due or self._dull < most_dull * self._breadth**2):
-                self._dull += not is_due
+            is_owed = before - head_start > 2 * rota.turns
+            growth = _GROWTH if is_due or self._dull else 1
+            if (is_owed or not is_due) and rota.try_one(growth=growth):
+                pass
+            elif entry and (is_due or self._dull < dull * self.share * breadth**2):
                 self._make(entry, self._travel(entry))
-            elif not rota.try_one(len(nodes), growth=1):
+                self._dull += 0 if is_due else navigator.turns - before
+            elif not rota.try_one(growth=1):
                 return
             self._settle()
-
-    def _growth(self, is_due: bool) -> int:
-        return _GROWTH if is_due or self._dull else 1
 
     def _settle(self) -> None:
         """Take in what has grown, and do what cannot wait."""

@@ -233,14 +233,11 @@ class SkillTree:
         turn, said = node.seen, node.turn.said
         if turn.twists:
             return
-        _, expected = parent.state.leads.get(said, (None, None))
-        is_luck = parent.children[said] or (turn.drew_random and not node.news.code)
-        # From the very same memory, any news at all is a different result.
-        differs = expected is not node.state or not self.has_hidden_memory
-        if expected and differs and node.news and parent.state.is_open and not is_luck:
-            parent.state, node.splits = self.states.new(parent.state.key), True
-            if expected is node.state and expected.is_open:
-                node.state = self.states.new(expected.key)
+        if self._leads_apart(parent, node):
+            merged = parent.state
+            parent.state, node.splits = self.states.new(merged.key), True
+            if merged.leads[said][1] is node.state and node.state.is_open:
+                node.state = self.states.new(node.state.key)
         state = parent.state
         state.leads.setdefault(said, (node.purpose, node.state))
         if turn.intent:
@@ -248,6 +245,13 @@ class SkillTree:
             state.meant.add(self._meanings.setdefault(_heard_as(parent, said), meaning))
         if node.purpose is Purpose.ANSWER and node.state is not state and not node.was_refused:
             state.is_answered = True
+
+    def _leads_apart(self, parent: Node, node: Node) -> bool:
+        _, expected = parent.state.leads.get(node.turn.said, (None, None))
+        is_luck = parent.children[node.turn.said] or (node.seen.drew_random and not node.news.code)
+        # From the very same memory, any news at all is a different result.
+        differs = expected is not node.state or not self.has_hidden_memory
+        return bool(expected and differs and node.news and parent.state.is_open and not is_luck)
 
     def _understand(self, turn: Turn) -> Understanding:
         """Some skills ask their question only in the reprompt."""

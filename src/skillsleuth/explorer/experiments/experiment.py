@@ -1,8 +1,10 @@
 """What the search asks of an experiment, and how several take turns."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Protocol
+
+from skillsleuth.explorer.navigator import Navigator
 
 
 class Experiment(Protocol):
@@ -19,21 +21,37 @@ class Experiment(Protocol):
 
 
 class Rota:
-    """Gives the experiments a trial each in turn, so that a long one keeps none waiting."""
+    """Gives the experiments a trial each in turn, so that a long one keeps none waiting.
 
-    def __init__(self, experiments: Sequence[Experiment]) -> None:
-        self._experiments = experiments
-        self._running: deque[Iterator[object]] = deque()
+    One that has shown nothing for `patience` turns gets no more. `turns` counts those of all.
+    """
+
+    def __init__(
+        self, navigator: Navigator, experiments: Iterable[Experiment], patience: float
+    ) -> None:
+        self.turns = 0
+        self._navigator = navigator
+        self._experiments = list(experiments)
+        self._patience = patience
+        self._dull = [0] * len(self._experiments)
+        self._running: deque[tuple[int, Iterator[object]]] = deque()
         self._size = 0
 
-    def try_one(self, size: int, *, growth: int) -> bool:
+    def try_one(self, *, growth: int) -> bool:
         """False if none has a trial left. They are asked anew once the tree has had `growth`."""
-        while self._running or size - self._size >= growth:
+        navigator, nodes = self._navigator, self._navigator.tree.nodes
+        while self._running or len(nodes) - self._size >= growth:
             if not self._running:
-                self._size = size
-                self._running += (experiment.trials() for experiment in self._experiments)
-            trials = self._running.popleft()
-            for _ in trials:
-                self._running.append(trials)
+                self._size = len(nodes)
+                self._running += enumerate(each.trials() for each in self._experiments)
+                continue
+            number, trials = self._running.popleft()
+            size, before = len(nodes), navigator.turns
+            for _ in trials if self._dull[number] < self._patience else ():
+                spent = navigator.turns - before
+                self.turns += spent
+                has_news = any(node.news for node in nodes[size:])
+                self._dull[number] = 0 if has_news else self._dull[number] + spent
+                self._running.append((number, trials))
                 return True
         return False
