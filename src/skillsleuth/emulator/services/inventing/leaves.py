@@ -69,7 +69,7 @@ class Leaves:
         return list(dict.fromkeys([*found, *sides.values(), *past]))
 
     def prose(self) -> str:
-        return self._ours(load.entry(_FILE, "prose"))[:-1] + self.wishes.extra + "."
+        return self._ours(load.entry(_FILE, "prose")) + self.wishes.extra
 
     def _plain(self, shape: Shape, name: str, place: int) -> Any:
         if shape.has(Use.ADDRESS):
