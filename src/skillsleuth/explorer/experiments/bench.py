@@ -51,14 +51,16 @@ class Streak:
 
     def __init__(self, known: set[object]) -> None:
         self._known = known
+        self.least_news = 1  # how many new pieces make a find
         self._finds = 0
         self._misses = 0
 
     def note(self, turn: Turn | None) -> None:
         fresh = pieces_of(turn) - self._known if turn else set()
         self._known |= fresh
-        self._finds += bool(fresh)
-        self._misses = 0 if fresh else self._misses + 1
+        is_find = len(fresh) >= self.least_news
+        self._finds += is_find
+        self._misses = 0 if is_find else self._misses + 1
 
     @property
     def is_dry(self) -> bool:

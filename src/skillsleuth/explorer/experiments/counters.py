@@ -39,7 +39,10 @@ class Counters:
 
     def _until_open(self, check: Check, spot: Spot, rounds: int) -> Iterator[object]:
         code, askers = self._bench.code, self._bench.nodes_at(check.at)
-        if askers and (stepper := self._stepper(spot)):
+        steppers = [node for node in self._bench.nodes_at(spot) if not node.turn.has_failed]
+        if askers and steppers:
+            # The turn that begins a game also counts, but from nothing each time.
+            stepper = min(steppers, key=lambda node: (node not in askers, _awkwardness(node)))
             self._tried.add((check, spot))
             asker = min(askers, key=_awkwardness)
             for reached in islice(self._repeat(spot, stepper), rounds):
@@ -48,10 +51,6 @@ class Counters:
                 yield reached
                 if not code.is_shut(check):
                     return
-
-    def _stepper(self, spot: Spot) -> Node | None:
-        nodes = (node for node in self._bench.nodes_at(spot) if not node.turn.has_failed)
-        return min(nodes, key=_awkwardness, default=None)
 
     def _steps_for(self, check: Check) -> Iterator[tuple[Spot, int]]:
         for name, spot in self._bench.code.conditions.steps:

@@ -13,6 +13,8 @@ from skillsleuth.model.twist import Luck
 _SHARE = 0.25
 _MOST_DRAWS = 250
 _NODES_OF_A_KIND = 3
+# After so many draws that brought one word each, the skill is taken to read out a dictionary.
+_MOST_LONE_WORDS = 64
 # After so many nodes in a row where nothing changed, a library is taken to draw its request ids.
 _MOST_BARREN = 3
 # The hosts spread the draws evenly, so these are enough for odds of 1 in 100, and of 1 in 20.
@@ -31,6 +33,7 @@ class Draws:
         self._tried: set[Check] = set()
         self._has_drawn = False
         self._barren = 0
+        self._lone_words = 0
         self._in_vain: Counter[int] = Counter()
 
     def trials(self) -> Iterator[object]:
@@ -69,8 +72,11 @@ class Draws:
         streak.note(node.turn)
         known = len(self._drawn)
         for number in range(1, _MOST_DRAWS):
+            before = len(self._drawn)
+            streak.least_news = 1 if self._lone_words < _MOST_LONE_WORDS else 2
             yield self._bench.again(node, with_twist(node, Luck(number)), node, streak)
-            if streak.is_dry:
+            self._lone_words += len(self._drawn) == before + 1
+            if streak.is_dry or (streak.least_news == 1 and self._lone_words >= _MOST_LONE_WORDS):
                 break
         self._barren = self._barren + 1 if len(self._drawn) == known else 0
 

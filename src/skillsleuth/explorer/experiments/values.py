@@ -1,6 +1,6 @@
 """Gives slots the values that the code compares them with, and the rest of those listed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from itertools import islice, product
 
 from skillsleuth.corpora.conditions import means
@@ -16,6 +16,7 @@ _SHARE = 0.2
 _NODES_A_CHECK = 3
 _FOR_A_GUARD, _MOST_LISTED = 16, 150
 _FURTHEST_BACK = 8
+_MOST_ATTRIBUTES = 8
 
 
 class Values:
@@ -58,7 +59,7 @@ class Values:
                 tried.add(node.turn.ran)
                 if not code.is_shut(check) if is_guard else streak.is_dry:
                     return
-                if (node, words) not in self._said:
+                if words != source.turn.said and (node, words) not in self._said:
                     self._said.add((node, words))
                     yield self._bench.again(source, words, node, streak)
 
@@ -145,21 +146,22 @@ def reworded(bench: Bench, node: Node, changes: Mapping[str, str]) -> str:
 
 
 def _values(comparison: Comparison, node: Node) -> Iterator[str]:
-    """Its own, or else those of the session's attributes that it names, such as the answer."""
-    held = _attributes(node.parent.turn.attributes) if node.parent else ()
-    values = comparison.values or [value for name, value in held if name in comparison.about][:4]
-    for value in values:
+    """Its own; or else what it names of the session, such as the answer, and the other slots."""
+    held = node.parent.turn.attributes if node.parent else {}
+    named = islice(_named(held, comparison.about), _MOST_ATTRIBUTES)
+    for value in comparison.values or [*named, *node.turn.slots.values()]:
         if isinstance(value, str):
             yield value
         elif abs(value) < 1e12:
-            yield from (
-                str(int(value) + step) for step in (0, 1, -1)[: 1 + 2 * comparison.is_order]
-            )
+            steps = (0, 1, -1) if comparison.is_order else (0,)
+            yield from (str(int(value) + step) for step in steps)
 
 
-def _attributes(held: Mapping[str, object], depth: int = 3) -> Iterator[tuple[str, str | float]]:
+def _named(held: Mapping[str, object], names: Set[str], depth: int = 3) -> Iterator[str | float]:
+    """Of a record that is named, though none of its members is, each member."""
     for name, value in held.items():
         if isinstance(value, Mapping) and depth:
-            yield from _attributes(value, depth - 1)
-        elif isinstance(value, str | int | float) and not isinstance(value, bool):
-            yield name, value
+            is_whole = name in names and names.isdisjoint(value)
+            yield from _named(value, value.keys() if is_whole else names, depth - 1)
+        elif name in names and isinstance(value, str | int | float) and not isinstance(value, bool):
+            yield value

@@ -81,7 +81,7 @@ class Names:
             names = [bound(p).text for p in scope.parts[0].parts] if scope.parent else []
             own = [value for target, value in given if target.scope is scope]
             if term.text in names:
-                yield from self._passed(scope, names.index(term.text))
+                yield from self._passed(scope, term.text, names.index(term.text))
             if scope.parent is None and any(map(_is_import, own)):
                 break
             if own or term.text in names:
@@ -92,11 +92,14 @@ class Names:
             if target.scope.parent is None and value.kind is not Kind.NAME:
                 yield from [] if _is_import(value) else [value]
 
-    def _passed(self, function: Term, position: int) -> Iterator[Term]:
+    def _passed(self, function: Term, name: str, position: int) -> Iterator[Term]:
         mentions = self._mentions.get(function.text, []) if function.text else []
         self._steps -= len(mentions)
         for call in filter(None, (mention.call for mention in mentions)):
-            yield from call.arguments[position : position + 1]
+            keywords = (
+                p.parts[0] for p in call.parts[1:] if p.kind is Kind.PAIR and p.text == name
+            )
+            yield from [*keywords] or call.arguments[position : position + 1]
 
     def trail(self, start: Term, *, near: bool = False) -> list[Term]:
         """The terms from which this one is worked out, nearest first."""
