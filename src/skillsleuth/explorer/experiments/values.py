@@ -92,7 +92,8 @@ class Values:
         intent = self._vocabulary.intent(source.turn.intent)
         names = {name.lower() for name in comparison.about}
         if not (intent and means("slot", *names)):
-            return []
+            # Some frameworks hand a slot over as an argument of the same name.
+            return [s for s in slots if s.name in comparison.about and not means("vague", s.name)]
         if any(slot.name.lower() in names for slot in intent.slots):
             return [slot for slot in slots if slot.name.lower() in names]
         return [slot for slot in slots if is_last and slot.name in source.turn.slots]
