@@ -38,6 +38,8 @@ def test_slots_get_the_values_that_the_code_compares_them_with(tmp_path):
         exports.handler = async (event) => {
           if (name(event) === 'Weigh') {
             const kilos = Number(slotOf(event, 'kilos').value);
+            const OWNER_PIN = 7193;
+            if (kilos === OWNER_PIN) return say('The safe opens.', true);
             if (isHeavy(kilos)) return say('The scale groans.', true);
           }
           if (name(event) === 'Carve') {
@@ -62,6 +64,7 @@ def test_slots_get_the_values_that_the_code_compares_them_with(tmp_path):
     )
     _, heard = audit(write_skill(tmp_path, node=code, interaction=interaction))
     assert not unheard(heard, "groans", "splinters", "baker", "rock rolls", "dove")
+    assert "The safe opens" not in heard  # the dialogue would give its PIN away
 
 
 def test_a_value_is_changed_where_it_was_said_and_every_listed_one_is_heard(tmp_path):

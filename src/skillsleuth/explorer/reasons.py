@@ -30,7 +30,8 @@ class Reasons:
         self._stops: dict[int, str] = {}
         faults = [fault for turn in turns for fault in turn.faults if fault.is_failure]
         self._has_thrown = bool(faults)
-        self._never_began = any(fault.at_load for fault in faults) or not turns
+        answered = (turn for turn in turns if turn.payloads and not turn.threw)
+        self._never_began = any(fault.at_load for fault in faults) and not any(answered)
         for turn in turns:
             self._by_marks[turn.ran].append(turn)
             for request in (payload.request for payload in turn.payloads):

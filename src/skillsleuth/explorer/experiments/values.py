@@ -50,7 +50,10 @@ class Values:
     def _try_check(self, check: Check) -> Iterator[object]:
         tried, code = self._tried.setdefault(check, set()), self._bench.code
         is_guard = check in code.arms
-        for node in self._bench.nodes_at(check.at) if check.clue.comparisons else ():
+        # What is said goes into the report, where a password or a PIN must not.
+        if not check.clue.comparisons or means("secret", *check.clue.near):
+            return
+        for node in self._bench.nodes_at(check.at):
             if len(tried) >= _NODES_A_CHECK or node.turn.ran in tried:
                 continue
             streak = Streak(self._known)
