@@ -69,6 +69,7 @@ SWITCHES = {
     "help and stop in many states": partial(patch.object, expansion, "_AT_EXITS", 2),
     "answer at a merged node": without(r"\('again', True"),
     "answer a known question in a new state": without(r"\('again', False"),
+    "say again what was news": without("further"),
     "say what an ending named": without("named at the end"),
     "return after each ending": without("return$"),
     "carry values": returning(Carrier, "_values", ()),

@@ -21,6 +21,7 @@ from skillsleuth.model.twist import AsUser
 OTHER_OPTION = "any option but the first"  # the fate of those, in a quiz that goes on regardless
 
 _EXITS = (Purpose.HELP, Purpose.STOP)
+_GOES_ON = (Purpose.ANSWER, Purpose.INTENT)
 _REQUESTS = (Purpose.INTENT, Purpose.EXAMPLE, Purpose.ONE_SHOT)
 # Fruitless tries in a row, before a move is doubtful.
 _BRIEF, _USUAL, _LONG, _AT_EXITS = 2, 4, 8, 16
@@ -154,6 +155,9 @@ class Expansion:
         if may_repeat and self._once(turn.intent or turn.said, "is repeated"):
             self._queue(node, [_macro(Macro.REPEAT)], patience=_USUAL)
         if not turn.session_ended:
+            if node.purpose in _GOES_ON and not (parent.turn.session_ended or turn.twists):
+                further = Move(turn.said, node.purpose, Cost.INTENT, "further")
+                self._queue(node, [further], ("further", turn.intent or turn.said), _BRIEF)
             return
         if any(name.startswith("AudioPlayer.") for name in turn.directives):
             self._queue(node, planner.player_commands(), patience=_USUAL, exact=True)
@@ -178,8 +182,7 @@ class Expansion:
 
     def _carry(self, node: Node, reply: Node, intent: str) -> None:
         """Other values are worth giving only where the intent's own code takes the request."""
-        ran = reply.seen.ran
-        if (self._untaken.own(ran) or not ran) and self._once(node, intent, "carried"):
+        if self._untaken.heeds(intent, reply.seen.ran) and self._once(node, intent, "carried"):
             for move in self._worded(node, self._carrier.requests(node, intent)):
                 is_sure = node.news.memory and (node.news.code or node.turn.session_ended)
                 patience = ALWAYS if is_sure and move.kind.endswith(ACROSS) else _BRIEF

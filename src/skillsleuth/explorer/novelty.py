@@ -36,7 +36,8 @@ class Novelty:
         self._breadth = breadth
         self._plain: set[object] = set()
         self._staged: set[object] = set()
-        self._supplied: Counter[tuple[str | None, bool]] = Counter()
+        self._drawn: Counter[str | None] = Counter()
+        self._written: Counter[str | None] = Counter()
 
     def of(self, turn: Turn, ours: frozenset[str], *, is_staged: bool) -> News:
         """`ours` are the words that the skill was given, and may only be echoing."""
@@ -46,9 +47,12 @@ class Novelty:
         if not self.adds(wording, is_staged=is_staged):
             return News(code)
         may_be_endless = turn.drew_random or bool(turn.ran and not has_new_word)
-        self._supplied[turn.intent, may_be_endless] += 1
+        supplied = self._drawn if may_be_endless else self._written
         supply = self._breadth * (_DRAWN_SUPPLY if may_be_endless else _WRITTEN_SUPPLY)
-        return News(code, code or self._supplied[turn.intent, may_be_endless] <= supply)
+        # Others' text counts for less, so that each intent is heard however much they have said.
+        is_news = code or supplied[turn.intent] + supplied.total() / 2 < supply * 1.5
+        supplied[turn.intent] += is_news
+        return News(code, is_news)
 
     def adds(self, signs: Iterable[object], *, is_staged: bool) -> bool:
         fresh, known = set(signs) - self._plain, self._staged if is_staged else self._plain

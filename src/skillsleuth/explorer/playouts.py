@@ -6,7 +6,7 @@ A playout keeps to one style of answering, and different styles reach different 
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -28,12 +28,13 @@ Style = Callable[[Node], list[str]]  # the replies to try at a node, in order
 
 _MOVES_ON = (Purpose.ANSWER, Purpose.INTENT)
 _FORM_STYLES = ("first", "last", "option 2", "random 1", "random 2", "random 3")
-_BISECT, _WIN, _SIDE = "bisect", "win", "side"
+_BISECT, _WIN, _SIDE, _TODAY = "bisect", "win", "side", "today"
 _REPEATS = 3  # the very same turn, more often than this, means going round in circles
 _STAYS = 12  # in one state
 _OPTIONS = 5
 _SLOT_STYLES = 8
-_HINTS = 4
+_HINTS = 6
+_MOST_GAMES = 24
 _TRIES_A_TURN = 4
 _TRIES_TO_WIN = 12
 _PATIENCE = 3
@@ -75,15 +76,20 @@ class Playouts:
             return
         if node.news and node.purpose in _MOVES_ON:
             self._led_on.setdefault(parent.state, []).append(node.turn.said)
+        intent = node.seen.intent or ""
         if node.seen.eliciting and not parent.seen.eliciting:
-            self._queue(node, node.seen.intent, _FORM_STYLES)
-        elif node.state is not parent.state or node.news:
-            start = _start_of_loop(node)
-            game = node.seen.intent or node.understood.question_type
-            if start and game not in self._games:
-                self._queue(start, game, self._styles_for(start))
-        if node.news and _wording("birthday").search(node.question):
-            self._queue(node, "a birthday", ["today"])
+            self._queue(node, intent, intent, _FORM_STYLES)
+        elif (node.state is not parent.state or node.news) and (start := _start_of_loop(node)):
+            # One intent may take the answers of several games, each with attributes of its own.
+            game = intent or node.understood.question_type, frozenset(node.seen.attributes)
+            if game not in self._games:
+                self._queue(start, game, intent, self._styles_for(start))
+        if (
+            node.news
+            and not self._untaken.sees_lines
+            and _wording("birthday").search(node.question)
+        ):
+            self._queue(node, _TODAY, intent, [_TODAY])
 
     def play(self, start: Node, style: str, intent: str) -> None:
         if style == _BISECT:
@@ -108,13 +114,13 @@ class Playouts:
         by_slot = list(slots)[:_SLOT_STYLES] if len(slots) > 1 else []
         return [_BISECT, *sides, *by_slot, *self._styles]
 
-    def _queue(self, start: Node, game: str | None, styles: Iterable[str]) -> None:
-        if game in self._games:
+    def _queue(self, start: Node, game: Hashable, intent: str, styles: Iterable[str]) -> None:
+        if game in self._games or len(self._games) >= _MOST_GAMES:
             return
         self._games.add(game)
         for rank, style in enumerate(styles):
             cost = Cost.HELP if style == _BISECT else Cost.PLAYOUT + rank / 20
-            move = Move("", Purpose.ANSWER, cost, style, macro=Macro.PLAY, topic=game or "")
+            move = Move("", Purpose.ANSWER, cost, style, macro=Macro.PLAY, topic=intent)
             patience = ALWAYS if style.startswith((_BISECT, _SIDE)) else _PATIENCE
             self._frontier.push(
                 QueuedMove(start, move, (Macro.PLAY, game), patience, 2, exact=True)
@@ -176,7 +182,7 @@ class Playouts:
         accepted = None
         tried: list[str] = []
         choose = self._styles.get(style) or partial(self._favouring, style)
-        choose = self._anniversary if style == "today" else choose
+        choose = self._anniversary if style == _TODAY else choose
         led_on = self._led_on.get(node.state, [])[:2]
         limit = _TRIES_TO_WIN if style == _WIN else _TRIES_A_TURN
         while True:

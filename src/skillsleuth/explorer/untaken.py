@@ -48,13 +48,15 @@ class Untaken:
         if not self.sees_lines or request not in self._ran:
             return True
         if request not in self._ahead:
-            own = self.own(self._ran[request])
+            own = self._own(request)
             is_unheeded = not own and not request.startswith("AMAZON.")
             self._ahead[request] = is_unheeded or bool(self.forks(own))
         return self._ahead[request]
 
-    def own(self, ran: Iterable[int]) -> set[int]:
-        return {mark for mark in ran if self._sharers[mark] <= _MOST_SHARERS}
+    def heeds(self, request: str, ran: frozenset[int]) -> bool:
+        """False if the request has code of its own, and was taken by other code this time."""
+        own = self._own(request)
+        return not own or not own.isdisjoint(ran)
 
     def forks(self, ran: Iterable[int]) -> set[int]:
         """Those of the marks whose successor in the source has never run."""
@@ -64,3 +66,6 @@ class Untaken:
             order = sorted((m.file, m.line, m.column, place) for place, m in enumerate(marks))
             self._next = {one[3]: other[3] for one, other in pairwise(order) if one[0] == other[0]}
         return {mark for mark in ran if self._next.get(mark, mark) not in reached}
+
+    def _own(self, request: str) -> set[int]:
+        return {mark for mark in self._ran[request] if self._sharers[mark] <= _MOST_SHARERS}

@@ -1,0 +1,253 @@
+"""How the search is steered, and when it stops. Nothing is judged, so these are quick."""
+
+from dataclasses import dataclass
+from itertools import count
+
+import pytest
+
+from skillsleuth.corpora.personas import Persona
+from skillsleuth.explorer import search
+from skillsleuth.explorer.explorer import Explorer, SearchPlan
+from skillsleuth.explorer.questions.default import DefaultReader
+from skillsleuth.model.scenario import Scenario
+from tests.support.skills import (
+    ENGINES,
+    OPEN,
+    intent,
+    manifest,
+    model,
+    slot_type,
+    transport_for,
+    write_skill,
+)
+
+PRELUDE = """
+    import random
+    def handler(event, context):
+        slots = event["request"].get("intent", {}).get("slots", {}).values()
+        value = next((slot["value"] for slot in slots if slot.get("value")), "")
+        if name(event) in ("AMAZON.StopIntent", "AMAZON.CancelIntent", "SessionEndedRequest"):
+            return say("Bye.", end=True)
+        return answer(name(event), value, event["session"].get("attributes") or {}, event)
+"""
+
+
+@dataclass
+class Explored:
+    explorer: Explorer
+
+    def __post_init__(self):
+        self.steps, self.coverage = self.explorer.steps(), self.explorer.coverage()
+
+    def unheard(self, *texts):
+        return [text for text in texts if not any(text in s.turn.speech for s in self.steps)]
+
+
+def explored(folder, python, *intents, types=(), listing=None, **plan):
+    interaction = model(*intents, types=list(types)) if intents else None
+    skill = write_skill(folder, python=PRELUDE + python, interaction=interaction, listing=listing)
+    with transport_for(skill) as transport:
+        skill, reader = transport.deployment.envelopes.skill, DefaultReader(ENGINES, Persona())
+        plan = SearchPlan(**plan)
+        explorer = Explorer(skill, transport, reader, plan, Persona(), code=transport.code)
+        explorer.explore()
+    return Explored(explorer)
+
+
+TOWNS = "Alby Brora Cley Diss Eye Fowey Goole Hythe Ince Jarrow Kelso Looe Mold Nairn Oban".split()
+VOYAGE = f"""
+    TOWNS = {TOWNS}
+    KEPT = {{}}
+    def answer(request, value, session, event):
+        held = WHERE
+        turn = {{"AMAZON.YesIntent": 0, "AMAZON.NoIntent": 1}}.get(request)
+        at = 1 if event["session"]["new"] else held.get("at", 1)
+        held["at"] = at = at if turn is None else 2 * at + turn
+        if at > len(TOWNS):
+            return say("You sink." if at == 29 else "You land.", end=True)
+        return say(f"Shall we sail to {{TOWNS[at - 1]}}?", attributes=session)
+"""
+
+
+@pytest.mark.parametrize(
+    ("where", "black_box"), [("session", False), ("session", True), ("KEPT", False)]
+)
+def test_scenes_that_differ_only_in_a_name_are_all_heard(tmp_path, where, black_box):
+    found = explored(tmp_path, VOYAGE.replace("WHERE", where), black_box=black_box)
+    assert found.unheard(*TOWNS, "You sink.") == []
+    assert found.explorer.snapshots_failed == (where == "KEPT")
+    assert all(step.replayed for step in found.steps) == (where == "KEPT")
+
+
+def test_exhausted_is_said_only_when_nothing_is_left(tmp_path):
+    python = """
+    def answer(request, value, session, event):
+        return say("The lantern is lit.", end=True)
+    """
+    found = explored(tmp_path, python).coverage
+    assert (found.stop_reason, found.unexplored) == ("exhausted", 0)
+
+
+def test_an_endless_supply_of_text_ends_the_search_long_before_its_budget(tmp_path):
+    python = """
+    def answer(request, value, session, event):
+        word = "".join(random.choices("bcdfghklmn", k=8))
+        return say(f"Have you heard of {word}?", attributes={"word": word})
+    """
+    found = explored(tmp_path, python).coverage
+    assert found.stop_reason == "saturated"
+    assert found.unexplored > 0
+    assert 50 < found.turns < 900
+
+
+def test_a_value_is_carried_through_three_intents_and_several_are_stored(tmp_path):
+    python = """
+    def answer(request, value, session, event):
+        shed, text = session.setdefault("shed", {}), "I do not know that."
+        if request == "Buy" and value:
+            shed[value], text = "here", "Bought."
+        elif request == "Lend" and value in shed:
+            shed[value], text = "out", "Lent."
+        elif request == "Back" and shed.get(value) == "out":
+            text = "Back on its hook."
+        elif request == "Count":
+            text = "A full shed." if sum(map(len, shed)) > 20 else "Room to spare."
+        return say(f"{text} What now?", attributes=session)
+    """
+    found = explored(
+        tmp_path,
+        python,
+        intent("Buy", "I bought a {tool}", tool="TOOL"),
+        intent("Lend", "lend the {thing}", thing="THING"),
+        intent("Back", "they returned the {text}", text="AMAZON.SearchQuery"),
+        intent("Count", "how full is it"),
+        types=[
+            slot_type("TOOL", *"rake spade trowel shears mallet sickle hoe".split()),
+            slot_type("THING", "kettle", "ladder"),
+        ],
+    )
+    assert found.unheard("Lent.", "Back on its hook.", "A full shed.") == []
+
+
+def test_a_stored_value_is_carried_into_the_next_session(tmp_path):
+    python = """
+    import json, os, urllib.request
+    def reminders(event, body=None):
+        url = event["context"]["System"]["apiEndpoint"] + "/v1/alerts/reminders"
+        return urllib.request.urlopen(url, body and json.dumps(body).encode()).read().decode()
+    def answer(request, value, session, event):
+        if request == "Plant":
+            reminders(event, {"alertInfo": {"spokenInfo": {"content": [{"text": value}]}}})
+        elif request == "Pick" and value and value in reminders(event):
+            return say("Into the basket.", end=True)
+        return say("Very well.", end=True)
+    """
+    found = explored(
+        tmp_path,
+        python,
+        intent("Plant", "plant {seed}", seed="SEED"),
+        intent("Pick", "pick {crop}", crop="CROP"),
+        types=[slot_type("SEED", "chard"), slot_type("CROP", "plums")],
+        listing=manifest(permissions=["alexa::alerts:reminders:skill:readwrite"]),
+    )
+    assert found.unheard("Into the basket.") == []
+
+
+def test_a_name_that_the_skill_read_from_its_list_is_given_back(tmp_path):
+    python = """
+    def answer(request, value, session, event):
+        text = "Nobody."
+        if request == "Who":
+            session["crew"] = [{"called": "".join(reversed("nivlak"))}]
+            text = f"Aboard today is {session['crew'][0]['called']}."
+        elif any(each["called"] == value.lower() for each in session.get("crew", ())):
+            text = "Aye, captain."
+        return say(text, attributes=session)
+    """
+    hail = intent("Hail", "hail {sailor}", sailor="AMAZON.SearchQuery")
+    assert explored(tmp_path, python, intent("Who", "who is aboard"), hail).unheard("Aye") == []
+
+
+def test_a_number_is_found_whatever_words_give_the_hint(tmp_path):
+    python = """
+    def answer(request, value, session, event):
+        if not value.isdigit():
+            return say("Guess a number between 1 and 500.")
+        gap = int(value) * 3 - sum(range(43))
+        return say("Frosty." if gap < 0 else "Scalding." if gap else "Spot on.")
+    """
+    guess = intent("Guess", "{number}", number="AMAZON.NUMBER")
+    assert explored(tmp_path, python, guess).unheard("Spot on.") == []
+
+
+def test_a_quiz_is_played_to_both_ends_whatever_words_mark_an_answer(tmp_path):
+    python = """
+    def answer(request, value, session, event):
+        asked, trail, text = session.get("asked", 0), session.get("trail", "-"), ""
+        if request == "Pick":
+            if value == ["salt", "ash", "tin"][asked * asked % 7 % 3]:
+                trail, text = trail + "a", "Huzzah."
+            else:
+                trail, text = trail + "b", "Alack."
+            asked += 1
+        if asked == 9:
+            return say("Dunce." if "a" not in trail else "Fair." if "b" in trail else "Sage.", True)
+        return say(f"{text} Salt, ash or tin?", attributes={"asked": asked, "trail": trail})
+    """
+    pick, types = intent("Pick", "{it}", it="STUFF"), [slot_type("STUFF", "salt", "ash", "tin")]
+    assert explored(tmp_path, python, pick, types=types).unheard("Dunce.", "Sage.") == []
+
+
+@pytest.mark.parametrize("looks", [False, True])
+def test_a_scenario_is_explored_only_as_far_as_it_opens_new_code(tmp_path, looks):
+    python = (
+        VOYAGE.replace("WHERE", "session")
+        + looks
+        * """
+    plain = answer
+    def answer(request, value, session, event):
+        reply = plain(request, value, session, event)
+        if "Display" in event["context"]["System"]["device"]["supportedInterfaces"]:
+            town = TOWNS[session["at"] % len(TOWNS) - 1]
+            reply["response"]["card"] = {"type": "Simple", "title": "Map", "content": town[::-1]}
+        return reply
+    """
+    )
+    steps = explored(tmp_path, python, listing=manifest(interfaces=["RENDER_TEMPLATE"])).steps
+    on_screen = [step.turn.speech for step in steps if step.scenario == Scenario(screen=True)]
+    heard = sum(any(town in speech for speech in on_screen) for town in TOWNS)
+    assert heard == len(TOWNS) if looks else 0 < len(on_screen) < 10
+
+
+def test_a_short_budget_is_shared_between_the_search_and_an_endless_experiment(
+    tmp_path, monkeypatch
+):
+    @dataclass
+    class Endless:
+        navigator: object
+
+        def trials(self):
+            for number in count():
+                yield self.navigator.rehearse(Scenario(), [OPEN]), trials.append(number)
+
+    trials = []
+    monkeypatch.setattr(search, "experiments_for", lambda navigator, *_, **__: [Endless(navigator)])
+    found = explored(tmp_path, VOYAGE.replace("WHERE", "session"), turns=60)
+    assert found.coverage.stop_reason == "turn_budget"
+    assert 10 <= len(trials) <= 20
+
+
+def test_a_hang_that_only_a_snapshot_causes_is_not_recorded(tmp_path):
+    python = """
+    import os
+    LATEST = [0]
+    def answer(request, value, session, event):
+        step = session.get("step", 0) + 1
+        if step <= LATEST[0] and not event["session"]["new"]:
+            os._exit(1)
+        LATEST[0] = step
+        return say("Shall I go on?", attributes={"step": step})
+    """
+    found = explored(tmp_path, python, turns=30)
+    assert found.explorer.snapshots_failed
+    assert not any(step.turn.faults for step in found.steps)
