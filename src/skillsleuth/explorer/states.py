@@ -17,7 +17,7 @@ from skillsleuth.model.recording import Purpose
 Route = list[tuple[str, Purpose, "State"]]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class State:
     """`key` is all of it but the story. `leads` says where each reply first led from it.
 
