@@ -73,6 +73,23 @@ def test_a_call_at_load_is_answered_and_a_loop_over_pages_ends(tmp_path):
     assert talk(write_skill(tmp_path, python=python), OPEN)[0].speech == "sample text"
 
 
+def test_a_reply_is_followed_across_modules_and_through_the_session(tmp_path):
+    files = {
+        "lambda/index.mjs": """
+            import draw from './deck.mjs';
+            export const handler = async ({ session: { attributes: kept } }) => {
+              kept.at = kept.cards ? kept.at + 1 : 0;
+              kept.cards ??= await draw();
+              const outputSpeech = { type: 'PlainText', text: kept.cards[kept.at].face.toUpperCase() };
+              return { version: '1.0', sessionAttributes: kept, response: { outputSpeech, shouldEndSession: false } };
+            };
+        """,
+        "lambda/deck.mjs": "export default async () => (await (await fetch('https://deck.example/')).json()).drawn;",
+    }
+    turns = talk(write_skill(tmp_path, files=files), OPEN, "go")
+    assert [turn.speech for turn in turns] == ["SAMPLE TEXT", "SAMPLE TEXT 2"]
+
+
 def test_only_a_table_that_the_skill_never_writes_to_gets_content(tmp_path):
     python = """
         import boto3

@@ -39,7 +39,8 @@ class Filler:
             return self._list(shape, path)
         if _is_object(shape):
             return self._object(shape, path, place)
-        if PIECE in shape.fields and not (is_named("date", name) or shape.has(Use.DATE)):
+        is_whole = is_named("date", name) or shape.has(Use.DATE) or shape.slots
+        if PIECE in shape.fields and not is_whole:
             pieces = self._list(shape.fields[PIECE], (*path, PIECE), least=3)
             return shape.form.join(
                 piece if isinstance(piece, str) else json.dumps(piece) for piece in pieces

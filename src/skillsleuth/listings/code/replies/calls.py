@@ -23,6 +23,7 @@ from skillsleuth.listings.code.replies.atoms import (
     union,
 )
 from skillsleuth.listings.code.replies.models import declare
+from skillsleuth.listings.code.replies.modules import required
 from skillsleuth.listings.code.replies.walker import Walker
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model.reading import ITEM, Reading, Shape, Use
@@ -39,7 +40,7 @@ def call_value(walk: Walker, term: Term, scope: Scope) -> Value:
     named = Box({pair.text: walk.value(pair.parts[0], scope) for pair in pairs})
     is_method, name = callee.kind is Kind.MEMBER, callee.label
     if name == "require" and given:
-        return _required(walk, strings(given[0]))
+        return union(*(required(walk, path) for path in strings(given[0])[:1]))
     owner = _owner(walk, callee, scope) if is_method else ()
     called = _method(walk, owner, name) if is_method else walk.value(callee, scope)
     for box in each(Box, union(*given)) if is_one("saves", name) else ():
@@ -111,13 +112,6 @@ def _method(walk: Walker, owner: Value, name: str) -> Value:
     if is_list or is_package or each(Asked, owner) or (each(Shape, owner) and library.knows(name)):
         return ()
     return walk.member(tuple(atom for atom in owner if not isinstance(atom, Shape)), name)
-
-
-def _required(walk: Walker, names: list[str]) -> Value:
-    if not names or not names[0].startswith((".", "/")):
-        return tuple(Foreign((name,)) for name in names[:1])
-    path = names[0].removesuffix(".js").removesuffix("/index")
-    return walk.by_name.get(f"./{path.rpartition('/')[2]}", ())
 
 
 def _foreign(walk: Walker, term: Term, callee: Foreign, call: Call) -> Value:

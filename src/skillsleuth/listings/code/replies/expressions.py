@@ -7,11 +7,13 @@ from skillsleuth.listings.code.replies import parts
 from skillsleuth.listings.code.replies.atoms import (
     Box,
     Constant,
+    Number,
     Scope,
     Test,
     Value,
     each,
     mark,
+    numbers,
     strings,
     union,
 )
@@ -58,6 +60,8 @@ def _item(walk: Walker, term: Term, scope: Scope) -> Value:
     if tag_of(term.parts[1]) == "Slice":
         mark(owner, Use.MEASURED)
         return owner
+    if numbers(key) and term.parts[1].kind is not Kind.LITERAL:  # it may be counted up elsewhere
+        key = union(key, (Number(),))
     if len(key) == 1 and strings(key):
         found = walk.member(owner, strings(key)[0], is_key=True)
     else:

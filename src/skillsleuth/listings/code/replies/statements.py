@@ -13,6 +13,7 @@ from skillsleuth.listings.code.replies.atoms import (
     numbers,
     union,
 )
+from skillsleuth.listings.code.replies.modules import imported
 from skillsleuth.listings.code.replies.syntax import field_of, tag_of
 from skillsleuth.listings.code.replies.walker import Walker
 from skillsleuth.listings.code.values.terms import Kind, Term
@@ -90,6 +91,8 @@ def _other(walk: Walker, term: Term, scope: Scope) -> Value:
     if tag in ("switch_case", "switch_default", "catch_clause", "ExceptHandler"):
         _either(walk, term.parts, [], scope)
         return ()
+    if tag == "import_statement":
+        return imported(walk, term, scope)
     if tag in ("lexical_declaration", "variable_declaration"):
         bare = (part.text for part in term.parts if part.kind is Kind.NAME)
         scope.names |= {name: scope.names.get(name, ()) for name in bare}
@@ -98,6 +101,8 @@ def _other(walk: Walker, term: Term, scope: Scope) -> Value:
         return ()
     if tag == "withitem" and values[1:]:
         walk.bind(term.parts[-1], values[0], scope, declares=True)
+    elif tag == "export_statement" and field_of(term, "value"):  # the default
+        walk.export(values[-1])
     elif tag == "enum_assignment":
         walk.remember(term.parts[0].text, values[-1])
     elif tag in ("class_declaration", "class"):
@@ -108,14 +113,16 @@ def _other(walk: Walker, term: Term, scope: Scope) -> Value:
         literals = union(*(walk.value(part, scope) for case in cases for part in case.parts[:1]))
         walk.found.note_test(term.parts[0], values[0], literals)
         parts.compared(values[0], literals)
-    elif tag == "property_signature":
-        walk.found.types[field_of(term, "name")] = parts.use_of_type(field_of(term, "type"))
     return _operation(walk, term, values, scope)
 
 
 def _operation(walk: Walker, term: Term, values: list[Value], scope: Scope) -> Value:
     tag = tag_of(term)
-    if tag == "+=":
+    if tag == "property_signature":
+        walk.found.types[field_of(term, "name")] = parts.use_of_type(field_of(term, "type"))
+    elif tag in ("??=", "||="):
+        walk.bind(term.parts[0], union(*values), scope, declares=False)
+    elif tag == "+=":
         total = parts.added(union(*values), is_python=walk.is_python)
         walk.bind(term.parts[0], total, scope, declares=False)
     elif tag in _ORDER:

@@ -88,6 +88,9 @@ class Walk:
     def remember(self, name: str, value: Value) -> None:
         self.by_name[name] = union(value, self.by_name.get(name, ()))
 
+    def export(self, value: Value) -> None:
+        self.remember(f"./{self._file}", value)
+
     def meet(self, function: Closure) -> None:
         """If nobody is seen to call it, it is run without arguments."""
         if function.term not in self._met:
@@ -145,7 +148,9 @@ class Walk:
         for box in each(Box, self.value(target.parts[0], scope)):
             box.add(keys[0] if keys else ANY, value)
         for key in keys:
-            self.remember(f"./{self._file}" if key == "exports" else key, value)
+            self.remember(key, value)
+        if "exports" in keys:
+            self.export(value)
 
     def _load(self, file: str) -> None:
         self._file = file
