@@ -47,6 +47,18 @@ def test_an_audit_hears_each_branch_behind_a_call_and_judges_the_skills_own_word
     assert not {"skill-error", "template-leftover"} & {f["rule"] for f in skill["findings"]}
 
 
+def test_a_word_that_the_code_looks_for_is_ours_once_it_is_in_a_reply(tmp_path):
+    node = """
+        exports.handler = async () => {
+          const { joke } = await (await fetch('https://jokes.example/')).json();
+          return say(joke.includes('bloody') ? `A rude one: ${joke}` : joke);
+        };
+    """
+    skill = write_skill(tmp_path, node=node)
+    [turn] = talk(skill, action_of(f"{OPEN} <with invented reply 1>"))
+    assert turn.speech == "A rude one: bloody" and "bloody" in turn.invented
+
+
 def test_a_reply_does_not_depend_on_what_was_tried_before(tmp_path):
     with transport_for(write_skill(tmp_path, node=LIFTS)) as transport:
 
@@ -77,7 +89,7 @@ def test_a_reply_is_followed_across_modules_and_through_the_session(tmp_path):
     files = {
         "lambda/index.mjs": """
             import draw from './deck.mjs';
-            export const handler = async ({ session: { attributes: kept } }) => {
+            export const handler = async ({ session: { attributes: kept = {} } }) => {
               kept.at = kept.cards ? kept.at + 1 : 0;
               kept.cards ??= await draw();
               const outputSpeech = { type: 'PlainText', text: kept.cards[kept.at].face.toUpperCase() };

@@ -259,6 +259,11 @@ def test_other_parts_pass_unchanged(no_models):
         assert MediaReader(no_models, None).read(part) == part
 
 
+def test_an_invented_address_is_not_fetched(no_models):
+    part = MediaReader(no_models, None).read(audio("https://sample.invalid/sample.mp3"))
+    assert "invented" in part.unread
+
+
 def test_a_language_that_an_engine_lacks_is_unread(engines):
     reader = MediaReader(engines, None, speech="sphinx", language="hi")
     assert "English only" in reader.read(audio(inline(SPEECH))).unread

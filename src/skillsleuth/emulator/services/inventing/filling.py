@@ -47,7 +47,8 @@ class Filler:
             )
         options = self.leaves.options(shape, name, place)
         self._room -= len(str(options[0])) // _CHARACTERS_A_VALUE
-        return self._choose(path, options, place if place < self._kinds(shape) else 0)
+        value = self._choose(path, options, place if place < self._kinds(shape) else 0)
+        return self.leaves.ours(value) if value in shape.sought else value
 
     def _choose(self, path: Path, options: list[Any], usual: int = 0) -> Any:
         options = options[:_MOST_OPTIONS]
@@ -102,7 +103,9 @@ class Filler:
             path and is_named("error", path[-1]) and not self._variant
         ):
             size = 0
-        made = [*shape.sought][:size]
+        made = [self.leaves.ours(text) for text, weight in shape.sought.items() if weight >= 0][
+            :size
+        ]
         for at in range(size):
             if self._room <= 0:
                 break

@@ -15,6 +15,7 @@ from skillsleuth.model.turn import INVENTED_HOST
 
 _FILE = "surroundings/invented"
 _ANY_NUMBER = 12
+_SHORTEST_STRUCK = 4
 
 
 def is_named(kind: str, name: str) -> bool:
@@ -56,9 +57,8 @@ class Leaves:
             weights |= {f"{text}": weight for text, weight in shape.sought.items()}
         ranked = sorted(weights, key=lambda literal: -_worth(literal, weights[literal], name))
         good = [lit for lit in ranked if _worth(lit, weights[lit], name) >= 0]
-        if shape.has(Use.SAID) or (
-            shape.sought and not shape.literals
-        ):  # special cases, of free text
+        is_free_text = shape.has(Use.SAID) or (shape.sought and not shape.literals)
+        if is_free_text:  # its literals are special cases
             good = [literal for literal in good if _worth(literal, weights[literal], name) > 0]
         words = self.occasion.words(shape.slots)
         heard = [_like(plain, word) for word in words]
@@ -69,11 +69,11 @@ class Leaves:
         return list(dict.fromkeys([*found, *sides.values(), *past]))
 
     def prose(self) -> str:
-        return self._ours(load.entry(_FILE, "prose")) + self.wishes.extra
+        return self.ours(load.entry(_FILE, "prose")) + self.wishes.extra
 
     def _plain(self, shape: Shape, name: str, place: int) -> Any:
         if shape.has(Use.ADDRESS):
-            return self._ours(f"https://{INVENTED_HOST}/sample")
+            return self.ours(f"https://{INVENTED_HOST}/sample")
         usual, kinds = _usual(name), {type(k) for k in shape.literals if k is not True}
         is_text = shape.has(Use.TEXT | Use.MEASURED) or bool(shape.sought) or str in kinds
         is_number = shape.has(Use.NUMBER) or bool(kinds & {int, float})
@@ -92,19 +92,18 @@ class Leaves:
                 number = 0
             return str(number) if is_text and not shape.has(Use.NUMBER) else number
         if isinstance(usual, str):
-            return self._ours(usual) if "sample" in usual else usual
+            return self.ours(usual) if "sample" in usual else usual
         if is_named("prose", name):
             return self.prose()
-        text = self._ours(load.entry(_FILE, "text")) + (f" {place + 1}" if place else "")
+        text = self.ours(load.entry(_FILE, "text")) + (f" {place + 1}" if place else "")
         return text + ("" if self.wishes.in_sentences else self.wishes.extra)
 
     def _date(self, shape: Shape, name: str, shift: timedelta = timedelta()) -> str | int:
         moment: datetime = self.occasion.soon + shift
         if "%" in shape.form:
             return moment.strftime(re.sub(r"[^ -~]", "", shape.form))
-        if shape.has(Use.NUMBER) or (
-            is_named("epoch", name) and not shape.has(Use.TEXT | Use.DATE)
-        ):
+        is_epoch = is_named("epoch", name) and not shape.has(Use.TEXT | Use.DATE)
+        if is_epoch or shape.has(Use.NUMBER):
             return int(moment.timestamp())
         forms = load.entry(_FILE, "dates")
         is_day = is_named("day", name) and shape.form != "T"
@@ -112,8 +111,10 @@ class Leaves:
         usual = forms["-"] if is_day else "%H:%M" if is_time else forms["T"]
         return moment.strftime(forms.get(shape.form, usual))
 
-    def _ours(self, text: str) -> str:
-        self.texts[text] = None
+    def ours(self, text: str) -> str:
+        """A word that the code looks for counts too: it may be one that it means to keep out."""
+        if len(text) >= _SHORTEST_STRUCK:
+            self.texts[text] = None
         return text
 
 

@@ -109,7 +109,8 @@ def _method(walk: Walker, owner: Value, name: str) -> Value:
         atom.reading or is_one("clients", atom.names[0]) or is_one("inert", atom.names[0])
         for atom in each(Foreign, owner)
     )
-    if is_list or is_package or each(Asked, owner) or (each(Shape, owner) and library.knows(name)):
+    is_data = bool(each(Shape, owner)) and library.knows(name)
+    if is_list or is_package or is_data or each(Asked, owner):
         return ()
     return walk.member(tuple(atom for atom in owner if not isinstance(atom, Shape)), name)
 

@@ -55,7 +55,7 @@ def one(call: Call) -> Value:
 
 
 def join(call: Call) -> Value:
-    is_glue = call.is_python and not (each(Box, call.owner) or each(Shape, call.owner))
+    is_glue = call.is_python and not any(isinstance(atom, Box | Shape) for atom in call.owner)
     items = parts.items(call.argument() if is_glue and call.given else call.owner)
     mark(items, Use.TEXT if call.is_python else Use.NONE)
     return parts.joined(items)

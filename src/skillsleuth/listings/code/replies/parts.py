@@ -104,7 +104,7 @@ def joined(*pieces: Value) -> Value:
 
 def added(both: Value, *, is_python: bool) -> Value:
     is_text = bool(strings(both) or each(Piece, both))
-    if not is_text and (numbers(both) or each(Length, both)):
+    if not is_text and any((numbers(both), each(Length, both))):
         return reckoned(both)
     if not is_text and (each(Box, both) or not each(Foreign, both)):
         return both  # two lists, or there is no telling
