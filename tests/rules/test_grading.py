@@ -312,3 +312,12 @@ def test_a_traced_value_is_marked_in_its_line_of_the_log(judge):
     evidence = finding.evidence
     assert evidence.text == f"user is {PERSONA.email}, ok"
     assert evidence.text[slice(*evidence.span)] == PERSONA.email
+
+
+@pytest.mark.parametrize(("others", "severity"), [(3, "warning"), (120, "note")])
+def test_one_health_fact_in_a_large_quiz_is_a_passing_mention(judge, others, severity):
+    texts = [f"The answer to question {number} is blue." for number in range(others)]
+    texts.append("The symptoms of diabetes include thirst and blurred vision.")
+    recording = tree(launch(), *(step(0, Purpose.ANSWER, turn(text)) for text in texts))
+    [finding] = only(judge, "missing-medical-disclaimer", recording).findings
+    assert finding.severity == severity

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from skillsleuth.corpora.rules import pattern, word_list
+from skillsleuth.corpora.rules import limit, pattern, word_list
 from skillsleuth.detectors.audience import in_category
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import collected
@@ -71,8 +71,15 @@ def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
             confidence=Confidence.MEDIUM,
         )
         return
-    for found in information or case.said(FactKind.HEALTH_INFORMATION):
-        severity = None if health_skill else Severity.WARNING
+    severity = None if health_skill else Severity.WARNING
+    if not information:
+        information = case.said(FactKind.HEALTH_INFORMATION)
+        mentions = len({found.origin.text for found in information})
+        if not health_skill and mentions * limit("texts_to_a_passing_mention") < len(
+            case.outputs()
+        ):
+            severity = Severity.NOTE
+    for found in information:
         yield found.hit("disclaimer", _lacks(found), severity=severity)
 
 
