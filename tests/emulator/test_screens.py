@@ -8,6 +8,7 @@ import pytest
 from skillsleuth.emulator.apl.binding import UnknownError, evaluate
 from skillsleuth.emulator.apl.events import Document
 from skillsleuth.model.action import action_of
+from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Speaker
 from skillsleuth.transports.guard import Guarded
@@ -194,10 +195,21 @@ def test_a_document_stays_to_be_touched_while_the_microphone_is_shut(play):
     assert all(fault.excuse for fault in unknown[-1].faults)
 
 
-def test_a_touch_is_held_back_from_a_live_skill():
+@pytest.mark.parametrize(
+    "said",
+    [
+        *("<touch: Order now>", "<press: play>", "<outcome: it was bought already>"),
+        *("<event: the skill is disabled and enabled again>", "buy it <as user 2>"),
+    ],
+)
+def test_a_gesture_or_a_twist_reaches_a_live_skill_only_if_it_is_scripted(said):
     live = Script()
-    turn = Guarded(live, BOT).open(SCREEN).say(action_of("<touch: Order now>"))
-    assert (turn.said, live.heard) == ("<not said: <touch: Order now>>", [])
+    turn = Guarded(live, BOT).open(SCREEN).say(action_of(said))
+    assert (turn.said, live.heard) == (f"<not said: {said}>", [])
+    assert Guarded(live, BOT).open(SCREEN).say(action_of(turn.said)).speaker is Speaker.PLATFORM
+
+    Guarded(live, BOT, replies=[ScriptedReply("", said)]).open(SCREEN).say(action_of(said))
+    assert live.heard == [said]
 
 
 def test_nothing_can_be_touched_unless_the_manifest_lists_the_interface(play):

@@ -1,6 +1,6 @@
 """The circumstances of a conversation, all controlled so that one seed gives one report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 
@@ -39,6 +39,14 @@ class Scenario:
     owns_products: bool = added_later(False)
     cannot_buy: bool = added_later(False)  # as where buying by voice is switched off
     stationary: bool = added_later(False)  # the device cannot tell where it is
+
+    @property
+    def peculiarities(self) -> list[str]:
+        """The fields in which this differs from the default."""
+        return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+
+    def without(self, peculiarity: str) -> "Scenario":
+        return replace(self, **{peculiarity: getattr(Scenario(), peculiarity)})
 
     def describe(self) -> str:
         """How this differs from the default, in words; empty if it does not."""

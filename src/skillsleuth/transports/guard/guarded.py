@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from skillsleuth.language.speakers import is_rejection
-from skillsleuth.model.action import Action, Gesture, GestureKind, is_withheld, spelled, withheld
+from skillsleuth.model.action import Action, Wordless, is_withheld, spelled, withheld
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.recording import HeldBack
 from skillsleuth.model.scenario import Scenario
@@ -23,8 +23,8 @@ class Guarded(Wrapper):
     """An assent that is not known to be harmless becomes "no", where that is safe to say.
 
     Other such words are not sent at all: the turn is an empty one of the platform's, whose `said`
-    is marked as `withheld`. Each of `replies` opens the question that it matches, and
-    `test_deployment` opens all. `pace` is the least time between turns.
+    is marked as `withheld`. Nor is a gesture or a twist. Each of `replies` opens the question that
+    it matches, and `test_deployment` opens all. `pace` is the least time between turns.
     """
 
     def __init__(
@@ -94,13 +94,14 @@ class _FilteredConversation:
         self._state = _DialogueState(Turn("", session_ended=True), self.filter.start)
 
     def say(self, action: Action) -> Turn:
-        # A button may buy or send something, and no words say so.
-        is_touch = isinstance(action, Gesture) and action.kind is GestureKind.TOUCH
-        if is_touch and not self._is_scripted(said := spelled(action)):
+        if isinstance(action, Wordless):
+            return self._send(action, is_answer=False)
+        # A button or an event may buy, send or erase something, and no words say so.
+        if not isinstance(action, str):
+            if self._is_scripted(said := spelled(action)):
+                return self._send(action, is_answer=False)
             self.held.add(HeldBack(said, self._state.prompt.text))
             return self.say(withheld(said))
-        if not isinstance(action, str):
-            return self._send(action, is_answer=False)
         words, last, prompt = action, self._state.last, self._state.prompt
         if is_withheld(words):  # a replay of one
             return Turn(words, speaker=Speaker.PLATFORM, session_ended=last.session_ended)
