@@ -52,7 +52,7 @@ def test_signs_are_read_however_they_are_spelt(source, sign):
 def test_a_services_own_token_and_a_person_in_a_story_are_no_signs():
     source = "const accessToken = reply.data.access_token; say(`${story.person} waves`);"
 
-    assert not signs_in(source) & {Sign.TOKEN, Sign.PERSON, Sign.PRODUCTS}
+    assert not signs_in(f"{source} say('Joseph has a plan for the big screen');")
 
 
 SHOP = InteractionModel(
@@ -85,6 +85,21 @@ def test_a_defined_product_is_kept_and_takes_the_id_in_the_code():
     assert with_invented([defined], source, None, {}) == (
         Product("amzn1.adg.product.12-ab", "gold", "Gold Tales"),
     )
+
+
+def test_a_name_that_the_defined_products_lack_is_not_invented():
+    defined = (Product("amzn1.adg.product.gold", "gold", "Gold Tales"),)
+
+    assert with_invented(defined, "p.referenceName === 'gold_pack'", SHOP, {}) == defined
+
+
+def test_an_id_goes_to_the_product_that_it_is_named_for():
+    defined = [Product(f"amzn1.adg.product.{name}", name, name) for name in ("sea", "sea_pack")]
+    source = "SEA_PACK_ID = 'amzn1.adg.product.1'\nother = 'amzn1.adg.product.3'"
+
+    products = with_invented(defined, source, None, {"SEA_PRODUCT_ID": "amzn1.adg.product.2"})
+
+    assert [(p.id[-1], p.invented) for p in products] == [("2", False), ("1", False), ("3", True)]
 
 
 def test_any_source_gives_a_few_products_with_distinct_ids():
@@ -146,7 +161,9 @@ def test_a_speaker_is_known_by_voice_and_asked_for_a_pin(tmp_path):
         replies = ("yes", "no", *asked.gestures[-2:])
         outcomes = [hear(transport, known, unlock, reply)[1].speech for reply in replies]
         unknown = hear(transport, stranger, unlock, "yes")[1].speech
+        stray = hear(transport, known, unlock, "<touch: yes>")[1]
 
+    assert (stray.payloads, stray.gestures) == ((), asked.gestures)
     assert [t.speech for t in greetings] == ["Marisol is Marisol.", "Thaddeus is Thaddeus.", "Who?"]
     assert outcomes == [
         "back t 200 ACHIEVED",

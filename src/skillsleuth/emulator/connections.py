@@ -56,13 +56,12 @@ def settle(exchange: Exchange, offer: Handover, outcome: str) -> Json | None:
     if directive.get("onCompletion") == "SEND_ERRORS_ONLY":
         return None
     told = {"token": directive.get("token"), "status": {"code": f"{code}", "message": code.phrase}}
-    exchange.begin_session()
     if directive["type"] == "Connections.SendRequest":
+        exchange.begin_session()
         if task == "AskFor":
             result["permissionScope"] = next(iter(_scopes(directive)), "")
         return {"type": "Connections.Response", "name": directive["name"], "payload": result} | told
-    if offer.session:
-        exchange.update_user(session=offer.session)
+    exchange.update_user(session=offer.session)
     if _row(task).get("guessed"):
         exchange.update_session(gap="a task whose result is made up here")
     cause = {"type": "ConnectionCompleted", "result": result} | told

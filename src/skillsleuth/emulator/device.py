@@ -64,6 +64,10 @@ class Device:
         self._met_mishap |= mishap_in(twists) is not None
         if isinstance(action, Wordless):
             _do_without_words(exchange, action)
+        elif (
+            isinstance(action, Gesture) and user.offer and exchange.said not in user.offer.outcomes
+        ):
+            exchange.parts.append(_NOT_ON_OFFER)
         elif user.offer:
             self._answer_offer(exchange, user.offer, action)
         elif isinstance(action, Gesture):

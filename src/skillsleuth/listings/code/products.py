@@ -23,30 +23,42 @@ def with_invented(
     model: InteractionModel | None,
     variables: Mapping[str, str],
 ) -> tuple[Product, ...]:
-    """The defined products, and one for each name or id in the code that they lack."""
-    values = _slot_values(model)
+    """The defined products, or if there are none, one for each name in the code.
+
+    Only the console gives out ids, so each id in the code is some product's.
+    """
     given = {name: v for name, v in variables.items() if v and _pattern("named").search(name)}
     ids = [*_pattern("id").findall(source), *(v for name, v in given.items() if _is_id(name))]
-    compared = _terms("compared", source)
-    names = [name for term in compared for name in _names(term, source, values)]
-    spelt = {name for term in compared for name in _names(term, source, ())}
-    if not defined:  # the doubtful clues count only where there is nothing better
-        names += (name for term in _terms("passed", source) for name in _names(term, source, ()))
-        names += (value for name, value in given.items() if not _is_id(name))
-        names = names or values
-    known = {product.reference_name.lower() for product in defined}
-    lacking = [
-        n for n in dict.fromkeys(names) if _REFERENCE.fullmatch(n) and n.lower() not in known
-    ]
+    names = [value for name, value in given.items() if not _is_id(name)]
     is_counted = bool(_pattern("counted").search(source))
-    made = (replace(_invented(name, is_counted), guessed=name not in spelt) for name in lacking)
-    products = [*defined, *islice(made, _MOST)]
-    products = products or [_invented("premium", is_counted)]
+    products = list(defined) or _named_in(source, _slot_values(model), names, is_counted)
     ids = [each for each in dict.fromkeys(ids) if each not in {p.id for p in products}][:_MOST]
-    if len(ids) == len(products) == 1 and products[0].id == product_id(products[0].reference_name):
-        return (replace(products[0], id=ids[0]),)
-    by_id = (replace(_invented(f"pack_{n}", is_counted), id=id_) for n, id_ in enumerate(ids, 1))
-    return (*products, *by_id)
+    extra = []
+    for id_ in ids:
+        line = source[: max(source.find(id_), 0)].rpartition("\n")[2]
+        label = " ".join([line[-200:], *(name for name in given if given[name] == id_)])
+        free = [p for p in products if p.id == product_id(p.reference_name)]
+        meant = [p for p in free if _letters(p.reference_name) in _letters(label)]
+        if meant := free if len(ids) == len(products) == 1 else meant:
+            product = max(meant, key=lambda product: len(product.reference_name))
+            products[products.index(product)] = replace(product, id=id_)
+        else:
+            extra.append(replace(_invented(f"pack_{len(extra) + 1}", is_counted), id=id_))
+    return (*products, *extra)
+
+
+def _named_in(source: str, values: list[str], given: list[str], is_counted: bool) -> list[Product]:
+    compared = _terms("compared", source)
+    spelt = {name for term in compared for name in _names(term, source, ())}
+    names = [name for term in compared for name in _names(term, source, values)]
+    names += (name for term in _terms("passed", source) for name in _names(term, source, ()))
+    names = list(filter(_REFERENCE.fullmatch, dict.fromkeys([*names, *given] or values)))
+    chosen = names[:_MOST] or ["premium"]
+    return [replace(_invented(name, is_counted), guessed=name not in spelt) for name in chosen]
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text).lower()
 
 
 def _pattern(name: str) -> re.Pattern[str]:
