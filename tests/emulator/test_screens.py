@@ -6,7 +6,7 @@ import random
 import pytest
 
 from skillsleuth.emulator.apl.binding import UnknownError, evaluate
-from skillsleuth.emulator.apl.events import Document
+from skillsleuth.emulator.apl.events import events_of
 from skillsleuth.model.action import action_of
 from skillsleuth.model.project import ScriptedReply
 from skillsleuth.model.scenario import Scenario
@@ -62,7 +62,7 @@ def document(*items, **more):
 
 
 def sent(whole, **data):
-    events = Document({"document": whole, "datasources": data}).events()
+    events = events_of({"document": whole, "datasources": data})
     return [(e.name, r["arguments"], e.is_sure) for e in events for r in e.requests]
 
 
@@ -106,6 +106,28 @@ def test_a_value_that_is_set_before_it_is_sent_is_sent_as_set():
     more = {"type": "SetValue", "property": "count", "value": "${count + 1}"}
     counter = button(more, send("${count}"), bind=[{"name": "count", "value": 4}], id="more")
     assert sent(document(counter)) == [("more", [5], True)]
+
+
+def test_a_name_has_the_type_that_it_declares():
+    tile = button(send("${n}"), bind=[{"name": "n", "type": "string", "value": 4}])
+    assert sent(document(tile)) == [("4", ["4"], True)]
+
+
+@pytest.mark.parametrize(
+    "costly",
+    [
+        {"when": "${payload.text}" * 3000},
+        {"bind": [{"name": f"n{number}", "value": 1} for number in range(3000)]},
+        {"onMount": ["${payload.rows}"] * 3000},
+        {"onMount": send(*["${payload.rows}"] * 3000)},
+        dict.fromkeys(map(str, range(9000))),
+    ],
+)
+def test_a_costly_document_is_read_only_so_far(costly):
+    loop = {"item": {"type": "Container", "items": [{"type": "Loop"}] * 3} | costly}
+    items = button(send("first")), {"type": "Loop"}, button(send("last"))
+    found = sent(document(*items, layouts={"Loop": loop}), text="x" * 20_000, rows=[{}] * 9000)
+    assert [name for name, _, _ in found] == ["first"]
 
 
 def test_only_a_component_that_takes_touches_is_touched():

@@ -64,6 +64,12 @@ def unlinked(directive: Json, skill: Skill) -> Json:
     return {**directive, "document": document} if document else directive
 
 
+def touched_items(length: int) -> list[int]:
+    """The places of the first few items of a list, and of its last."""
+    first = range(min(length, limits.MAX_TOUCHED_ITEMS) - 1)
+    return [*first, length - 1] if length else []
+
+
 def visual_context(screen: Screen) -> Json:
     """What a request says of the screen. Of a document's components it names only the outermost."""
     if screen.rendering is None:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.responses import Response
-from skillsleuth.emulator.screens import APL
+from skillsleuth.emulator.screens import APL, touched_items
 from skillsleuth.emulator.state import Cause, Json, Screen, ScreenEvent, User
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.model import limits
@@ -54,10 +54,11 @@ def show(exchange: Exchange, response: Response) -> None:
         screen = _template(as_object(template.get("template")))
     if (render := response.directive(APL)) and has("ALEXA_PRESENTATION_APL"):
         screen = _rendered(json.dumps(render))
-    for commands in response.directives:
-        is_for_it = screen and screen.token and commands.get("token") == screen.token
-        if screen and is_for_it and commands.get("type") == _COMMANDS:
-            screen = _executed(screen, commands)
+    if screen and screen.token:
+        own = (each for each in response.directives if each.get("token") == screen.token)
+        screen = _executed(
+            screen, [each.get("commands") for each in own if each.get("type") == _COMMANDS]
+        )
     if screen and screen.is_waiting != (response.should_end_session is None):
         screen = replace(screen, is_waiting=not screen.is_waiting)
     if screen is not session.screen:
@@ -92,10 +93,7 @@ def fire(exchange: Exchange, event: ScreenEvent) -> list[Json]:
     if event.cause is Cause.TOUCH:
         interrupt(exchange)
     token = {"token": screen.token} if screen.token else {}
-    return [
-        {"type": "Alexa.Presentation.APL.UserEvent", **token, **r}
-        for r in event.requests[: limits.MAX_SCREEN_EVENTS]
-    ]
+    return [{"type": "Alexa.Presentation.APL.UserEvent", **token, **r} for r in event.requests]
 
 
 @lru_cache(maxsize=32)
@@ -104,17 +102,17 @@ def _rendered(text: str) -> Screen:
     screen = Screen(as_text(directive.get("token")), directive)
     if not _MAY_SEND.search(text):
         return screen
-    from skillsleuth.emulator.apl.events import Document
+    from skillsleuth.emulator.apl.events import events_of
 
-    return _with(screen, Document(directive).events())
+    return _with(screen, events_of(directive))
 
 
-def _executed(screen: Screen, directive: Json) -> Screen:
-    if screen.rendering is None or not (screen.events or "SendEvent" in str(directive)):
+def _executed(screen: Screen, commands: list[object]) -> Screen:
+    if not (screen.rendering and commands and (screen.events or "SendEvent" in str(commands))):
         return screen
-    from skillsleuth.emulator.apl.events import Document
+    from skillsleuth.emulator.apl.events import events_of
 
-    return _with(screen, [Document(screen.rendering).executed(directive.get("commands"))])
+    return _with(screen, events_of(screen.rendering, commands))
 
 
 def _with(screen: Screen, events: list[ScreenEvent]) -> Screen:
@@ -141,8 +139,7 @@ def _template(template: Json) -> Screen:
 
 def _elements(template: Json) -> Iterator[tuple[str, str]]:
     items = as_list(template.get("listItems"))
-    for index, item in enumerate(items):
-        if index < limits.MAX_TOUCHED_ITEMS - 1 or index == len(items) - 1:
-            yield f"item {index + 1}", as_text(dig(item, "token"))
+    for index in touched_items(len(items)):
+        yield f"item {index + 1}", as_text(dig(items[index], "token"))
     for token in _ACTION.findall(json.dumps(template, ensure_ascii=False)):
         yield token[:40], token

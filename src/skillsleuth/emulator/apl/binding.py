@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -48,6 +48,13 @@ def evaluate(value: Any, scope: Scope) -> Any:
         raise UnknownError
     is_resource = isinstance(result, str) and result.startswith("@") and result in scope
     return _named(scope, result) if is_resource else result
+
+
+def converted(value: Any, kind: Any) -> Any:
+    """To the type that a parameter or a bound name declares."""
+    if value is UNKNOWN or (kind == "number" and type(value) not in (int, float)):
+        return UNKNOWN
+    return as_string(value) if kind == "string" else is_true(value) if kind == "boolean" else value
 
 
 def is_true(value: Any) -> bool:
@@ -181,7 +188,13 @@ def _member(holder: _Value, key: _Value) -> _Value:
 
 
 def _called(function: _Value, arguments: _Value) -> _Value:
-    return lambda scope: function(scope)(*arguments(scope))
+    def called(scope: Scope) -> Any:
+        values = arguments(scope)
+        if any(isinstance(value, list | dict) for value in values):
+            raise UnknownError
+        return function(scope)(*values)
+
+    return called
 
 
 def _combined(sign: str, left: _Value, right: _Value) -> _Value:
@@ -192,6 +205,8 @@ def _combined(sign: str, left: _Value, right: _Value) -> _Value:
         if sign in ("&&", "||"):
             return right(scope) if is_true(one) == (sign == "&&") else one
         other = right(scope)
+        if isinstance(one, list | dict) and isinstance(other, list | dict):
+            raise UnknownError  # devices differ on when two are equal
         if sign in ("==", "!="):
             is_same = one == other and isinstance(one, bool) == isinstance(other, bool)
             return is_same == (sign == "==")
@@ -213,5 +228,8 @@ def _number(value: float) -> float:
     return int(value) if value.is_integer() else value
 
 
-def _joined(values: Any) -> str:
-    return "".join(map(as_string, values))[:MAX_TEXT_CHARACTERS]
+def _joined(values: Iterable[Any]) -> str:
+    text = ""
+    for value in values:
+        text += as_string(value)[: MAX_TEXT_CHARACTERS - len(text)]
+    return text

@@ -14,20 +14,13 @@ from skillsleuth.model import limits
 
 _TAKE_NO_TIME = ("SendEvent", "SetValue", "SetState", "Sequential", "Parallel", "Select")
 _DECIDING = re.compile(r"'(?:arguments|when)': (\[[^\]]{0,500}|'[^']{0,500})")
-_DEEPEST = 60
 
 
 class Commands:
-    """Those of one document. A layout or a command may call itself, so all work is counted."""
+    """Those of one document."""
 
     def __init__(self, document: Json) -> None:
         self._document = document
-        self._steps = limits.MAX_SCREEN_STEPS
-        self._characters = limits.MAX_PARSED_RESPONSE_BYTES
-
-    def has_room(self, depth: int) -> bool:
-        self._steps -= 1
-        return self._steps > 0 and self._characters > 0 and depth < _DEEPEST
 
     def run(self, cause: Cause, written: Any, source: Json, context: Context) -> ScreenEvent:
         event = ScreenEvent(cause, "")
@@ -39,7 +32,7 @@ class Commands:
                 event = replace(event, cause=Cause.TIMER)
             if kind == "SetValue" and self._alters(command, at):
                 event = replace(event, alters=True)
-            elif kind == "SendEvent":
+            elif kind == "SendEvent" and len(event.requests) < limits.MAX_SCREEN_EVENTS:
                 doubts: list[Any] = []
                 arguments = self._arguments(command.get("arguments"), at, doubts)
                 # What the user has typed or ticked is not known.
@@ -52,7 +45,7 @@ class Commands:
     def _in_order(self, written: Any, at: Context, depth: int) -> Iterator[tuple[Json, Context]]:
         for each in at.listed(written):
             command = as_object(each)
-            if not (self.has_room(depth) and (inside := at.entering(command))):
+            if not (inside := at.entering(command, depth)):
                 continue
             kind = as_text(command.get("type"))
             if own := as_object(as_object(self._document.get("commands")).get(kind)):
@@ -85,12 +78,13 @@ class Commands:
         """It adds to `doubts` what a device may send otherwise."""
 
         def filled(part: Any) -> Any:
+            context.spend(1)
             if isinstance(part, dict):
                 return {key: filled(value) for key, value in part.items()}
             if isinstance(part, list):
                 return list(map(filled, part))
-            value = context.value(part) if self._characters > 0 else UNKNOWN
-            self._characters -= len(text := str(value))
+            value = context.value(part)
+            context.spend(len(text := str(value)) // 10)
             if value is UNKNOWN or "${" in text or as_string(value).startswith("@"):
                 doubts.append(part)
             return None if value is UNKNOWN else value

@@ -1,6 +1,6 @@
 """Where in a document something stands: the names in scope, and whether we are sure of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from skillsleuth.emulator.apl.binding import (
@@ -8,6 +8,7 @@ from skillsleuth.emulator.apl.binding import (
     Partial,
     Scope,
     UnknownError,
+    converted,
     evaluate,
     is_true,
 )
@@ -32,8 +33,19 @@ _DEVICE: Scope = {
         theme="dark",
     ),
 }
-_MOST_NAMES = 100
+_DEEPEST = 60
 _RESOURCE_KINDS = ("string", "strings", "number", "numbers", "boolean", "booleans")
+
+
+class OverworkError(Exception):
+    """The document is read no further."""
+
+
+@dataclass(slots=True)
+class _Steps:
+    """Those left to a whole document. A layout or a command may call itself."""
+
+    left: int = MAX_SCREEN_STEPS
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,37 +55,47 @@ class Context:
     scope: Scope
     is_sure: bool = True
     item: str = ""
+    _steps: _Steps = field(default_factory=_Steps)
+
+    def spend(self, steps: int) -> None:
+        self._steps.left -= steps
+        if self._steps.left < 0:
+            raise OverworkError
 
     def value(self, written: Any) -> Any:
+        self.spend(1 + len(written) // 4 if isinstance(written, str) and "${" in written else 1)
         try:
             return evaluate(written, self.scope)
         except UnknownError:
             return UNKNOWN
 
     def knowing(self, names: Scope) -> "Context":
+        self.spend(1 + len(self.scope) // 50)
         return replace(self, scope={**self.scope, **names})
 
     def doubted(self) -> "Context":
         return replace(self, is_sure=False)
 
-    def entering(self, node: Json) -> "Context | None":
+    def entering(self, node: Json, depth: int = 0) -> "Context | None":
         """None if the node's `when` leaves it out."""
-        shown = self.value(node.get("when", True))
+        self.spend(len(node))
+        shown = depth < _DEEPEST and self.value(node.get("when", True))
         return self.doubted() if shown is UNKNOWN else self if is_true(shown) else None
 
     def bound(self, node: Json) -> "Context":
         context = self
-        for binding in map(as_object, self.listed(node.get("bind"))[:_MOST_NAMES]):
-            value = context.value(binding.get("value"))
+        for binding in map(as_object, self.listed(node.get("bind"))):
+            value = converted(context.value(binding.get("value")), binding.get("type"))
             context = context.knowing({as_text(binding.get("name")): value})
         return context
 
     def given(self, parameters: Any, node: Json) -> "Context":
         """Inside a layout or a command of the document's own, which this node calls."""
         names = {}
-        for parameter in as_list(parameters)[:_MOST_NAMES]:
-            name = parameter_name(parameter)
-            names[name] = self.value(node.get(name, as_object(parameter).get("default")))
+        for parameter in as_list(parameters):
+            name, declared = parameter_name(parameter), as_object(parameter)
+            value = self.value(node.get(name, declared.get("default")))
+            names[name] = converted(value, declared.get("type"))
         return self.knowing(names)
 
     def listed(self, written: Any) -> list[Any]:
@@ -81,9 +103,9 @@ class Context:
         items: list[Any] = []
         for each in written if isinstance(written, list) else [written]:
             value = self.value(each)
-            items += value if isinstance(value, list) and isinstance(each, str) else [value]
-            if len(items) > MAX_SCREEN_STEPS:
-                break
+            unpacked = value if isinstance(value, list) and isinstance(each, str) else [value]
+            self.spend(len(unpacked))
+            items += unpacked
         return [] if items == [None] else items
 
     def children(self, node: Json) -> list[Json]:

@@ -1,15 +1,16 @@
 """The UserEvent requests that a document can send, each with what sets it off."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from skillsleuth.emulator.apl.binding import UNKNOWN, is_true
 from skillsleuth.emulator.apl.commands import Commands
-from skillsleuth.emulator.apl.context import Context, parameter_name, top_context
+from skillsleuth.emulator.apl.context import Context, OverworkError, parameter_name, top_context
+from skillsleuth.emulator.screens import touched_items
 from skillsleuth.emulator.state import Cause, Json, ScreenEvent
 from skillsleuth.files.json_shapes import as_list, as_object, as_text
-from skillsleuth.model import limits
 
 _TAPS = ("onPress", "onDown", "onUp", "onTap", "onSinglePress", "onDoublePress", "onLongPressEnd")
 _TOUCHABLE = dict.fromkeys((*_TAPS, "onSwipeDone"), Cause.TOUCH)
@@ -26,7 +27,17 @@ _GO_BACK = {"type": "SendEvent", "arguments": ["goBack"]}
 _LONGEST_LABEL = 40
 
 
-class Document:
+def events_of(rendering: Json, executed: Sequence[Any] = ()) -> list[ScreenEvent]:
+    """Those of a document, or else of the commands of each ExecuteCommands directive for it."""
+    events: list[ScreenEvent] = []
+    with suppress(OverworkError):
+        document = _Document(rendering)
+        for event in map(document.executed, executed) if executed else document.events():
+            events.append(event)
+    return events
+
+
+class _Document:
     """Responsive components, such as AlexaTextList, are known by the names of their properties."""
 
     def __init__(self, rendering: Json) -> None:
@@ -34,12 +45,11 @@ class Document:
         self._top = top_context(document, as_object(rendering.get("datasources")))
         self._commands = Commands(document)
 
-    def events(self) -> list[ScreenEvent]:
-        own = self._handlers({**self._document, "type": "Document"}, self._top)
-        return [*own, *self._first(as_object(self._document.get("mainTemplate")), self._top, 0)]
+    def events(self) -> Iterator[ScreenEvent]:
+        yield from self._handlers({**self._document, "type": "Document"}, self._top)
+        yield from self._first(as_object(self._document.get("mainTemplate")), self._top, 0)
 
     def executed(self, commands: Any) -> ScreenEvent:
-        """What an ExecuteCommands directive does."""
         source = {"type": "Document", "handler": "External"}
         return _named(self._commands.run(Cause.AT_ONCE, commands, source, self._top), "", "")
 
@@ -47,8 +57,10 @@ class Document:
         self, holder: Json, context: Context, depth: int, passed: Json | None = None
     ) -> Iterator[ScreenEvent]:
         for child in context.children(holder):
-            if self._commands.has_room(depth) and (inside := context.entering(child)):
-                yield from self._component({**child, **(passed or {})}, inside, depth + 1)
+            if inside := context.entering(child, depth):
+                node = {**child, **(passed or {})}
+                inside.spend(len(node))
+                yield from self._component(node, inside, depth + 1)
                 return
 
     def _component(self, node: Json, context: Context, depth: int) -> Iterator[ScreenEvent]:
@@ -107,8 +119,9 @@ class Document:
     def _handlers(self, node: Json, context: Context) -> Iterator[ScreenEvent]:
         kind = as_text(node.get("type"))
         causes = _ANY_HANDLERS | _OWN_HANDLERS.get(kind, {})
-        holders = [node, *map(as_object, as_list(node.get("gestures", node.get("gesture"))))]
+        holders = [node, *map(as_object, context.listed(node.get("gestures", node.get("gesture"))))]
         for name, commands in (pair for holder in holders for pair in holder.items()):
+            context.spend(1)
             if not (commands and (cause := causes.get(name))):
                 continue
             if name == "handleTick":
@@ -124,7 +137,7 @@ class Document:
             inside = context.doubted() if is_off or kind == "EditText" else context
             event = self._commands.run(cause, commands, source, inside)
             if event.requests or event.alters:
-                label = context.item or _label(node) if cause is Cause.TOUCH else ""
+                label = context.item or _label(node, context) if cause is Cause.TOUCH else ""
                 yield _named(event, label, own_id)
 
 
@@ -135,24 +148,23 @@ def _named(event: ScreenEvent, label: str, own_id: str) -> ScreenEvent:
 
 
 def _rows(written: Any, context: Context, *, is_numbered: bool) -> Iterator[Context]:
-    """The first few items of a list, and its last."""
     data = context.listed(written)
     if len(data) == 1 and as_text(as_object(data[0]).get("type")).startswith("dynamic"):
         data = as_list(data[0].get("items"))
-    for index, item in enumerate(data):
-        if index < limits.MAX_TOUCHED_ITEMS - 1 or index == len(data) - 1:
-            place = {"data": item, "index": index, "length": len(data)}
-            inside = context.knowing(place | ({"ordinal": index + 1} if is_numbered else {}))
-            name = f"{context.item}.{index + 1}" if context.item else f"item {index + 1}"
-            yield replace(inside, item=name)
+    for index in touched_items(len(data)):
+        place = {"data": data[index], "index": index, "length": len(data)}
+        inside = context.knowing(place | ({"ordinal": index + 1} if is_numbered else {}))
+        name = f"{context.item}.{index + 1}" if context.item else f"item {index + 1}"
+        yield replace(inside, item=name)
 
 
-def _label(node: Any) -> str:
+def _label(node: Any, context: Context) -> str:
     """The first fixed text in a component. One that is bound would change from turn to turn."""
+    context.spend(1)
     if not isinstance(node, list | dict):
         return ""
     text = as_text(as_object(node).get("text"))
     if text and "${" not in text and not text.startswith("@"):
         return text
     inside = node if isinstance(node, list) else (node.get("item"), node.get("items"))
-    return next(filter(None, (_label(child) for child in inside)), "")
+    return next(filter(None, (_label(child, context) for child in inside)), "")

@@ -1,9 +1,10 @@
 """What an APL for audio document says, given its data."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from skillsleuth.emulator.apl.binding import UNKNOWN, Partial, as_string
-from skillsleuth.emulator.apl.context import Context, top_context
+from skillsleuth.emulator.apl.context import Context, OverworkError, top_context
 from skillsleuth.emulator.state import Json
 from skillsleuth.files.json_shapes import as_object, as_text
 from skillsleuth.language.ssml import speech_parts
@@ -12,8 +13,10 @@ from skillsleuth.model.turn import Part, Source
 
 def spoken(document: Json, data: Json, locale: str, seed: int) -> Iterator[Part]:
     """What depends on something unknown is left unsaid."""
-    context = top_context(document, data, environment=Partial(alexaLocale=locale))
-    return _said(as_object(document.get("mainTemplate")) | {"type": "Selector"}, context, seed)
+    main = as_object(document.get("mainTemplate")) | {"type": "Selector"}
+    with suppress(OverworkError):
+        context = top_context(document, data, environment=Partial(alexaLocale=locale))
+        yield from _said(main, context, seed)
 
 
 def _said(node: Json, context: Context, seed: int) -> Iterator[Part]:
