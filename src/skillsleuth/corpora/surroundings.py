@@ -46,3 +46,8 @@ def read_by_packages() -> dict[str, list[str]]:
 
 def vendored_names() -> frozenset[str]:
     return load.words(_FILE, "vendored")
+
+
+def asks_a_model(url: str, sent: str) -> bool:
+    """Whether a request seems to be for a language model, or for a server in front of one."""
+    return bool(load.pattern("surroundings/blame", "models", "request").search(f"{url} {sent}"))

@@ -10,7 +10,7 @@ from skillsleuth.detectors.folding import SAME_GOES_FOR, Group
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.wording import trigger
 from skillsleuth.model.finding import Crash, Fixed, Severity, digest
-from skillsleuth.model.recording import Recording, Status
+from skillsleuth.model.recording import Purpose, Recording, Status
 from skillsleuth.model.rules import BaselineFinding, RuleSettings
 from skillsleuth.model.skill import DEFAULT_LOCALE, STORE_ID_PREFIX, Skill
 
@@ -114,8 +114,10 @@ def _covered(
     lead = next((s for s in group if digest(rule, known.skill_id, s) == known.fingerprint), None)
     if lead is None:
         return
+    # A report of that age knew no gestures, so it could not have named one.
     asked = {
-        subject: trigger(hits[0].step) if hits[0].step else "" for subject, hits in group.items()
+        subject: trigger(step) if step and step.purpose is not Purpose.GESTURE else ""
+        for subject, step in ((subject, hits[0].step) for subject, hits in group.items())
     }
     listed = known.message.partition(SAME_GOES_FOR)[2].removesuffix(".")
     named = re.split(", | and ", listed)

@@ -50,6 +50,11 @@ class Case:
         if reason not in self._gaps:
             self._gaps.append(reason)
 
+    def not_checked_at(self, step: Step, reason: str) -> None:
+        """For a step that cannot be judged. One that we spoiled on purpose leaves no gap."""
+        if step.id not in self.transcript.after_other_reply:
+            self.not_checked(reason)
+
     def needs(self, condition: object, reason: str) -> bool:
         """Whether the condition holds. If not, the rule is not checked, for this reason."""
         if not condition:

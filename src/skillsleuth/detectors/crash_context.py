@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.wording import clip
 from skillsleuth.files.json_shapes import as_list, as_object, dig
-from skillsleuth.model.recording import Step
+from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.turn import Fault
 
 
@@ -27,6 +28,33 @@ def _intents_that_work_later(case: Case) -> set[str | None]:
         if turn.payloads
         and not any(f.is_failure and not (f.excuse or f.request) for f in turn.faults)
     }
+
+
+def is_due_to_the_value(case: Case, step: Step) -> bool:
+    """Whether a wrong or missing slot value is all that sets it apart from a turn that went well.
+
+    An invented reply of an earlier turn is then not to blame.
+    """
+    if step.purpose is not Purpose.BAD_VALUE or step.id in case.transcript.after_other_reply:
+        return False
+    if any(call.invented and call.heeded for call in step.turn.calls):
+        return False
+    return _starting_point(case, step) in case.shared(_starting_points_that_work)
+
+
+def _starting_points_that_work(case: Case) -> set[object]:
+    return {
+        _starting_point(case, step)
+        for step in case.transcript.steps
+        if step.turn.slots
+        and step.purpose is not Purpose.BAD_VALUE
+        and not (step.turn.faults or pattern("code").search(step.turn.speech))
+    }
+
+
+def _starting_point(case: Case, step: Step) -> object:
+    parent = case.parent(step)
+    return step.turn.intent, step.scenario, parent and repr(parent.turn.attributes)
 
 
 def unusual_request(step: Step, *, is_opening: bool) -> str:

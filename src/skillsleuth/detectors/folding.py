@@ -46,7 +46,7 @@ def fold(rule: Rule, group: Group, case: Case, *, is_whole: bool) -> Finding:
     first = max(alike, key=lambda hit: severity_of(rule, hit).rank)
     message, fix, step = first.message, first.fix or rule.fix, first.step
     is_every_request = step is not None and any(fault.at_load for fault in step.turn.faults)
-    others = {trigger(hit.step) for hit in alike if hit.step} - {trigger(step)} if step else set()
+    others = set(map(_request, alike)) - {_request(first), ""} if step else set()
     if others and not is_every_request:
         message += f"{SAME_GOES_FOR}{series(sorted(others))}."
     if _is_of_unknown_speaker(first) and case.transport.is_log:
@@ -71,6 +71,10 @@ def fold(rule: Rule, group: Group, case: Case, *, is_whole: bool) -> Finding:
     if step is None:
         return finding
     return replace(finding, scenario=step.scenario, step=step.id, confirmed=step.replayed)
+
+
+def _request(hit: Hit) -> str:
+    return hit.request or (trigger(hit.step) if hit.step else "")
 
 
 def _member(hits: Sequence[Hit]) -> Member:

@@ -1,6 +1,6 @@
 """Runs the rules over a recording, and sets aside the findings that the user chose to hide."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
@@ -12,6 +12,7 @@ from skillsleuth.detectors.folding import Group, fold, grouped, severity_of
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.registry import load_registry
 from skillsleuth.detectors.rule import NotApplicable, Rule
+from skillsleuth.detectors.wording import trigger
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.finding import (
@@ -74,7 +75,7 @@ class Judge:
             errors: list[Exception] = []
             hits = _hits(rule, case, errors)
             try:
-                for n, group in enumerate(grouped(rule, hits or (), case)):
+                for n, group in enumerate(self._grouped(rule, hits or (), case)):
                     judged += self._sort_out(rule, group, case, baseline, n < MAX_WHOLE_DIALOGUES)
             except Exception as error:  # a plug-in may yield anything
                 errors.append(error)
@@ -103,13 +104,39 @@ class Judge:
     def hits(self, recording: Recording, finding: Finding) -> Group:
         """Each sight of the fault that a finding stands for."""
         rule, case = self._registry.rules.get(finding.rule), self._case(recording)
-        groups = grouped(rule, _hits(rule, case, []) or (), case) if rule else []
+        groups = self._grouped(rule, _hits(rule, case, []) or (), case) if rule else []
         if subjects := {member.subject for member in finding.members}:
             return {s: hits for group in groups for s, hits in group.items() if s in subjects}
         return next((group for group in groups if finding.subject in group), {})
 
     def _case(self, recording: Recording) -> Case:
         return Case(recording, self._analyzer, self._capabilities_of(recording.method.transport))
+
+    def _grouped(self, rule: Rule, hits: Iterable[Hit], case: Case) -> list[Group]:
+        """In such a way that each fingerprint which the user has stored goes on matching."""
+        settings = self._settings
+        ids = {case.skill.id, *settings.other_ids}
+        in_baseline = ids | {known.skill_id for known in settings.known}
+
+        def is_ignored(subject: str) -> bool:
+            return any(digest(rule.id, each, subject) in settings.ignored for each in ids)
+
+        def is_stored(subject: str) -> bool:
+            fingerprints = (digest(rule.id, each, subject) for each in in_baseline)
+            return is_ignored(subject) or not settings.baseline.isdisjoint(fingerprints)
+
+        def as_stored(hit: Hit) -> Hit:
+            """Release 0.1.0 named every fault of a turn for the turn's first request."""
+            if not (hit.request and hit.step) or is_stored(hit.subject):
+                return hit
+            former = trigger(hit.step) + hit.subject.removeprefix(hit.request)
+            return replace(hit, subject=former) if is_stored(former) else hit
+
+        groups = grouped(rule, map(as_stored, hits), case)
+        if not settings.ignored:
+            return groups
+        # A finding has the fingerprint of its first subject, and a longer search finds more.
+        return [{s: g[s] for s in sorted(g, key=is_ignored, reverse=True)} for g in groups]
 
     def _sort_out(
         self,

@@ -52,10 +52,15 @@ def unless_spoiled(check: Check) -> Check:
 
     def fair(case: Case) -> Iterator[Hit]:
         for hit in check(case):
-            if hit.step and hit.step.turn.is_spoiled:
-                case.not_checked("a blocked call or a gap in the emulator spoiled some turns")
-            elif hit.step and _is_let_down(hit.step.turn):
-                case.not_checked("some turns only apologised for a failing or invented back end")
+            step = hit.step
+            if step and step.turn.is_spoiled:
+                case.not_checked_at(
+                    step, "a blocked call or a gap in the emulator spoiled some turns"
+                )
+            elif step and _is_let_down(step.turn):
+                case.not_checked_at(
+                    step, "some turns only apologised for a failing or invented back end"
+                )
             else:
                 yield hit
 

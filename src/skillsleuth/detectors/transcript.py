@@ -8,6 +8,7 @@ from skillsleuth.detectors.texts import Text
 from skillsleuth.model.recording import Purpose, Recording, Step
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Source, Speaker, Turn
+from skillsleuth.model.twist import OtherReply
 
 _CONTRIVED_TURN = 5
 _USUAL_SCENARIO = Scenario()
@@ -43,6 +44,11 @@ class Transcript:
     def after_invention(self) -> set[int]:
         """A reply of ours may live on in the session, in storage or in the skill's memory."""
         return self.onwards_from(lambda turn: any(c.invented and c.heeded for c in turn.calls))
+
+    @cached_property
+    def after_other_reply(self) -> set[int]:
+        """Such a reply is only tried to hear more. What it spoils leaves nothing unchecked."""
+        return self.onwards_from(lambda turn: any(isinstance(t, OtherReply) for t in turn.twists))
 
     def own_words(self, step: Step, text: str) -> str:
         """With whatever the skill had from us struck out."""

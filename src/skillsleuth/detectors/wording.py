@@ -43,10 +43,9 @@ def about_a_bot(sentence: str) -> str:
 def trigger(step: Step, fault: Fault | None = None) -> str:
     """What the skill was asked, in its developer's terms: an intent, or the type of request.
 
-    A turn may hold several requests. It is named for the one with this fault, or with its first.
+    A turn may hold several requests. It is named for the one with this fault, or for its first.
     """
     turn = step.turn
-    fault = fault or next((f for f in turn.faults if not (f.is_gap or f.excuse)), None)
     if fault and fault.request:
         return fault.request
     if turn.intent:

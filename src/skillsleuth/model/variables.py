@@ -1,13 +1,20 @@
 """What a skill's code wants of its environment, and what its files offer."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
 # Every text that is invented for a variable, a setting or a secret holds this.
 STAND_IN = "skillsleuth-unset"
+_STAND_IN_ADDRESS = re.compile(rf"(?:https?://)?(?<![\w-])([\w-]+)\.{STAND_IN}\.invalid(?:/(?=/))?")
 
 Fields = frozenset[tuple[str, ...]]  # the paths that the code follows into a JSON document
+
+
+def by_variable(text: str) -> str:
+    """For a reader: each made-up address is written as its variable, as in "$TIDE_API/today"."""
+    return _STAND_IN_ADDRESS.sub(lambda found: "$" + found[1].upper().replace("-", "_"), text)
 
 
 class Need(IntEnum):

@@ -18,8 +18,8 @@ _LONG_CHARACTERS = 9_000
 _MOST_LENGTHENED = 200  # texts of one reply
 _FILLER = "This sample text goes on."
 _ADDED = {
-    Mishap.AMPERSAND: "sample & sample",
-    Mishap.MARKDOWN: "## Sample\n\n**This sample** is in bold.",
+    Mishap.AMPERSAND: "(Q & A)",
+    Mishap.MARKDOWN: "## A heading\n\n**These words** are in bold.",
     Mishap.LONG: " ".join([_FILLER] * (_LONG_CHARACTERS // len(f"{_FILLER} ") + 1)),
 }
 _THROTTLED = HttpReply(

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from skillsleuth.corpora import load
+from skillsleuth.corpora.surroundings import asks_a_model
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.action import twisted
 from skillsleuth.model.recording import Purpose
-from skillsleuth.model.turn import ServiceCall, Turn
+from skillsleuth.model.turn import INVENTED_REPLY, ServiceCall, Turn
 from skillsleuth.model.twist import Mishap
 
 _SHARE = 0.1  # of the budget; each trial also loads the code again
 _LEAST_TURNS = 30
 _MOST_FOR_ONE_REQUEST = 3  # its addresses may differ only by what the user said
 _MOST_FOR_ONE_CALL = 6  # an interceptor makes the same one for every intent
-_FAILURES = (Mishap.DOWN, Mishap.THROTTLED, Mishap.EMPTY, Mishap.SLOW)
+_OUTAGES = (Mishap.DOWN, Mishap.THROTTLED, Mishap.SLOW)
+_PREVENTED_BY = {Mishap.MARKDOWN: "for_plain_text", Mishap.LONG: "for_short_text"}
 
 
 class Mishaps:
@@ -30,8 +33,9 @@ class Mishaps:
     def trials(self) -> Iterator[object]:
         nodes = self._navigator.tree.nodes
         new, self._looked_at = nodes[self._looked_at :], len(nodes)
-        for node in sorted(filter(_is_worth_it, new), key=lambda node: node.depth):
-            asked, calls = node.turn.intent or "", _calls(node.turn)
+        for node in sorted(filter(_is_worth_it, new), key=lambda n: (n.turn.has_failed, n.depth)):
+            # One that failed does not stand for those that went well, which get more mishaps.
+            asked, calls = f"{node.turn.intent} {node.turn.has_failed}", _calls(node.turn)
             if self._is_new(asked, calls) and node.depth * len(Mishap) <= self._turns_left:
                 self._tried.add((asked, calls))
                 yield from self._try_all(node)
@@ -44,12 +48,16 @@ class Mishaps:
         )
 
     def _try_all(self, node: Node) -> Iterator[object]:
-        for mishap in _FAILURES:
+        for mishap in _OUTAGES:
             yield self._try(node, mishap)
+        if node.turn.has_failed:  # it would fail on any other reply of ours too
+            return
+        yield self._try(node, Mishap.EMPTY)
         yield (turn := self._try(node, Mishap.AMPERSAND))
         if turn and (turn.parts != node.turn.parts or turn.has_failed):  # the text gets through
-            yield self._try(node, Mishap.MARKDOWN)
-            yield self._try(node, Mishap.LONG)
+            for mishap, wish in _PREVENTED_BY.items():
+                if not any(_asks(call, wish) for call in node.turn.back_end_calls):
+                    yield self._try(node, mishap)
 
     def _try(self, node: Node, mishap: Mishap) -> Turn | None:
         assert node.parent is not None
@@ -60,12 +68,19 @@ class Mishaps:
 
 
 def _is_worth_it(node: Node) -> bool:
-    """Only of a turn that went well can a mishap be shown to be what broke it."""
+    """A turn that went well, or that failed only on a reply that was invented for it."""
     turn = node.seen
     if not any((call.status or 500) < 300 for call in turn.back_end_calls):
         return False
     is_contrived = node.is_staged or node.purpose in (Purpose.BAD_VALUE, Purpose.SILENCE)
-    return not (is_contrived or turn.twists or turn.has_failed)
+    is_broken = any(not f.is_gap and INVENTED_REPLY not in f.excuse for f in turn.faults)
+    return not (is_contrived or turn.twists or is_broken)
+
+
+def _asks(call: ServiceCall, wish: str) -> bool:
+    """Whether it tells a language model how to answer."""
+    wording = load.pattern("surroundings/blame", "models", wish)
+    return asks_a_model(call.target, call.sent) and bool(wording.search(call.sent))
 
 
 def _calls(turn: Turn) -> tuple[str, ...]:

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice, limit, pattern, word_list
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.crash_context import has_unlisted_value, only_at_opening, unusual_request
+from skillsleuth.detectors.crash_context import (
+    has_unlisted_value,
+    is_due_to_the_value,
+    only_at_opening,
+    unusual_request,
+)
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, series, trigger
@@ -14,29 +19,41 @@ from skillsleuth.language.prompts import admits_failure
 from skillsleuth.model.finding import Confidence, Crash, Evidence, Severity
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.skill import Platform
-from skillsleuth.model.turn import AudioEncoding, Fault, FaultCause, FaultKind, Source
+from skillsleuth.model.turn import (
+    INVENTED_REPLY,
+    AudioEncoding,
+    Fault,
+    FaultCause,
+    FaultKind,
+    Source,
+)
+from skillsleuth.model.variables import by_variable
 
 _WORDS_ALONE = "an imported log holds only the words that were said"
+_FEW_CALLS = 3  # in one turn; with more, the skill may be polling or turning pages
 
 
 def _own_faults(case: Case, *kinds: FaultKind) -> Iterator[tuple[Step, Fault]]:
-    excuses = set()
     if case.transport.is_log:
         case.not_checked(_WORDS_ALONE)
-    for step in case.steps():
-        for fault in step.turn.faults:
-            if fault.kind not in kinds:
-                continue
-            if not fault.excuse:
+    transcript, own, excused = case.transcript, set(), []
+    for step in case.all_steps():
+        for fault in (fault for fault in step.turn.faults if fault.kind in kinds):
+            if step.id in transcript.after_mishap:
+                # A slip in the code that a mishap led to is a fault like any.
+                if fault.cause is FaultCause.MISTAKE and not fault.excuse:
+                    yield step, fault
+            elif not fault.excuse or _is_wrongly_excused(case, step, fault):
+                own.add((fault.message, fault.location))
                 yield step, fault
             elif not (fault.handled and _was_refused(step)):
-                excuses.add(fault.excuse)
-    for step in case.all_steps():  # a slip in the code that a mishap led to is a fault like any
-        if step.id in case.transcript.after_mishap:
-            faults = (f for f in step.turn.faults if f.cause is FaultCause.MISTAKE and not f.excuse)
-            yield from ((step, fault) for fault in faults if fault.kind in kinds)
-    if excuses:
-        case.not_checked(f"some failures are not the skill's ({min(excuses)})")
+                excused += [] if step.id in transcript.after_other_reply else [fault]
+    if excuses := [f.excuse for f in excused if (f.message, f.location) not in own]:
+        case.not_checked(f"some failures are not the skill's ({by_variable(min(excuses))})")
+
+
+def _is_wrongly_excused(case: Case, step: Step, fault: Fault) -> bool:
+    return INVENTED_REPLY in fault.excuse and is_due_to_the_value(case, step)
 
 
 def _was_refused(step: Step) -> bool:
@@ -53,13 +70,24 @@ def skill_error(case: Case) -> Iterator[Hit]:
         sure = (
             Confidence.LOW if is_for_device or _is_left_unhandled(step, fault) else Confidence.HIGH
         )
-        severity = None
+        severity = Severity.WARNING if fault.excuse else None
         if fault.handled and _goes_unnoticed(case, step):
             severity = Severity.WARNING
             message += " The error handler's answer hides it."
         subject = f"{trigger(step, fault)} {fault.code}"
         crash = Crash(str(fault.location), evidence.text) if fault.location else None
-        yield Hit(subject, message, evidence, step, sure, severity, fix, cause=cause, crash=crash)
+        yield Hit(
+            subject,
+            message,
+            evidence,
+            step,
+            sure,
+            severity,
+            fix,
+            cause=cause,
+            crash=crash,
+            request=fault.request,
+        )
 
 
 def _is_left_unhandled(step: Step, fault: Fault) -> bool:
@@ -120,8 +148,10 @@ def invalid_response(case: Case) -> Iterator[Hit]:
         markup = next((part.markup for part in step.turn.parts if part.markup), "")
         quote = clip(markup or step.turn.speech or fault.message, 400)
         evidence = Evidence(Source.RESPONSE, quote, location=fault.location)
-        fix = advice(fault.code)
-        yield Hit(f"{asked} {fault.code}", message, evidence, step, fix=fix, cause=fault.code)
+        subject, fix = f"{asked} {fault.code}", advice(fault.code)
+        yield Hit(
+            subject, message, evidence, step, fix=fix, cause=fault.code, request=fault.request
+        )
 
 
 @built_in("invalid-audio-clip")
@@ -162,7 +192,8 @@ def large_response(case: Case) -> Iterator[Hit]:
     if steps and not any(step.turn.payloads for step in steps):
         case.not_checked("the recording does not hold the skill's raw responses")
     for step in steps:
-        for payload in () if step.turn.faults else step.turn.payloads:
+        is_ours = step.turn.faults or step.id in case.transcript.after_other_reply
+        for payload in () if is_ours else step.turn.payloads:
             sent = json.dumps(payload.response, ensure_ascii=False, separators=(",", ":"))
             if (size := len(sent.encode(errors="replace"))) > limit("response_bytes"):
                 asked = trigger(step)
@@ -179,7 +210,11 @@ def slow_response(case: Case) -> Iterator[Hit]:
         return
     for step in steps:
         seconds = step.turn.seconds
-        if seconds >= limit("slow_seconds") and not step.turn.faults:
+        if seconds < limit("slow_seconds") or step.turn.faults:
+            continue
+        if sum(call.invented for call in step.turn.calls) > _FEW_CALLS:
+            case.not_checked_at(step, "invented replies may have kept the skill asking for more")
+        else:
             message = f"The skill takes {seconds:.1f} seconds to answer {trigger(step)}."
             evidence = Evidence(Source.SPEECH, step.turn.speech)
             severity = None if seconds > limit("answer_seconds") else Severity.NOTE
@@ -205,13 +240,13 @@ def code_in_response(case: Case) -> Iterator[Hit]:
             does = "shows the name of an intent"
             yield text.hit("intent-name", does, text.excerpt(match), fix=fix)
         elif not teaches_code and (match := pattern("code").search(text.text)):
-            if text.step.id in case.shared(_after_a_fault):
-                continue  # the value may be missing because of that, or from a reply of ours
+            if text.step.id in case.shared(_after_a_fault) or _may_be_ours(case, text.step):
+                continue  # the value may be missing because of that
             fix = "Check that the value is set before it goes into the text, and ask for it if not."
             does = f'has "{match[0]}" where a value should be'
             yield text.hit(trigger(text.step), does, text.excerpt(match), fix=fix)
         elif not teaches_code and (match := pattern("raw_error").search(text.text)):
-            if text.step.id in case.shared(_after_a_spoiled_turn):
+            if text.step.id in case.shared(_after_a_spoiled_turn) or _may_be_ours(case, text.step):
                 continue
             fix = "Log what the service answered, and tell the user in plain words."
             yield text.hit("raw", "holds a service's raw answer", text.excerpt(match), fix=fix)
@@ -221,13 +256,18 @@ def code_in_response(case: Case) -> Iterator[Hit]:
 
 
 def _after_a_fault(case: Case) -> set[int]:
-    transcript = case.transcript
-    return transcript.onwards_from(lambda turn: turn.faults) | transcript.after_invention
+    return case.transcript.onwards_from(lambda turn: turn.faults)
 
 
 def _after_a_spoiled_turn(case: Case) -> set[int]:
-    transcript = case.transcript
-    return transcript.onwards_from(lambda turn: turn.is_spoiled) | transcript.after_invention
+    return case.transcript.onwards_from(lambda turn: turn.is_spoiled)
+
+
+def _may_be_ours(case: Case, step: Step) -> bool:
+    if step.id not in case.transcript.after_invention or is_due_to_the_value(case, step):
+        return False
+    case.not_checked_at(step, "a value that was spoken oddly may be from an invented reply")
+    return True
 
 
 @built_in("unsigned-request-accepted")
