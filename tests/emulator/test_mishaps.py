@@ -122,6 +122,37 @@ def test_a_mishap_lets_nothing_out(tmp_path, site):
     assert (turn.speech, site.requests) == ("no luck", [])
 
 
+RELAY = """
+    import json, os, urllib.parse, urllib.request
+    def call(url, data=None):
+        return json.load(urllib.request.urlopen(url, data))["title"]
+    def handler(event, context):
+        site = os.environ["URL"]
+        if name(event) == "Count":
+            asks = [None, None, b"{}", None]
+            return say(" ".join(call(site + "/state", data) for data in asks), True)
+        title = call("https://books.invalid/first")
+        call(site + "/find?q=" + urllib.parse.quote_plus(title))
+        call(site + "/order", b"{}")
+        return say(call(site + "/hours"), True)
+"""
+
+
+def test_only_a_read_without_our_text_goes_out_after_an_invented_reply(tmp_path):
+    skill = write_skill(tmp_path, python=RELAY, interaction=INTENTS)
+    with json_server(lambda request: (200, {"title": "real"})) as site:
+        [turn] = talk(skill, "ask paper lantern to keep", env={"URL": site.url}, allow=[site.host])
+    assert (turn.speech, [request.path for request in site.requests]) == ("real", ["/hours"])
+
+
+def test_a_poll_and_a_read_after_a_write_get_new_replies_and_a_replay_the_same(tmp_path):
+    skill, numbers = write_skill(tmp_path, python=RELAY, interaction=INTENTS), iter("12345678")
+    with json_server(lambda request: (200, {"title": next(numbers)})) as site:
+        said = ["ask paper lantern to count"] * 2
+        turns = talk(skill, *said, env={"URL": site.url}, allow=[site.host])
+    assert [turn.speech for turn in turns] == ["1 2 3 4"] * 2
+
+
 def test_a_request_goes_out_once_in_all_locales_and_none_past_the_limit(
     cli, tmp_path, site, monkeypatch
 ):

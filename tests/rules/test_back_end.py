@@ -9,7 +9,7 @@ from skillsleuth.model.action import twisted
 from skillsleuth.model.interaction import Intent, Slot
 from skillsleuth.model.recording import Purpose
 from skillsleuth.model.turn import Fault, FaultCause, FaultKind
-from skillsleuth.model.twist import Mishap
+from skillsleuth.model.twist import Mishap, OtherReply
 from tests.support.rules import (
     HELP,
     LOOK_UP,
@@ -95,6 +95,71 @@ def test_what_counts_in_an_outage(judge, speech, fault, rules):
 
     assert rules_of(verdict) == rules
     assert verdict.not_checked == judge.judge(tree(launch())).not_checked
+
+
+ASKS_A_MODEL = """
+    import html, json, os, urllib.request
+    motto = json.load(urllib.request.urlopen("https://motto.invalid/"))["quote"]
+    def handler(event, context):
+        if name(event) == "Today":
+            asked = {"max_tokens": 150, "messages": [{"content": "A moth fact, in plain text"}]}
+            url = "https://api.openai.com/v1/chat/completions"
+            try:
+                reply = json.load(urllib.request.urlopen(url, json.dumps(asked).encode(), 3))
+                return say(html.escape(reply["choices"][0]["message"]["content"]), True)
+            except (OSError, LookupError):
+                return say("Sorry, try later.", True)
+        if name(event) == "Tonight":
+            reply = urllib.request.urlopen(os.environ["MOTH_API_URL"] + "/night").read()
+            return say(int(reply[::-1], 2), True)
+        if name(event) == "AMAZON.HelpIntent":
+            return say(motto)
+        return say("Which moth?", name(event) in ("AMAZON.StopIntent", "AMAZON.CancelIntent"))
+"""
+
+
+def test_only_the_careless_call_is_blamed_though_its_reply_cannot_be_guessed(cli, tmp_path):
+    interaction = model(intent("Today"), intent("Tonight"))
+    skill = write_skill(tmp_path, python=ASKS_A_MODEL, interaction=interaction)
+    report = json.loads(cli("audit", skill, "--offline", "--format", "json").stdout)["skills"][0]
+
+    [finding] = [each for each in report["findings"] if each["severity"] != "note"]
+    assert finding["message"].startswith("When the service at $MOTH_API_URL is down, Tonight")
+    assert "skillsleuth-unset" not in str(report["not_checked"])
+
+
+@pytest.mark.parametrize(
+    ("call", "severity"),
+    [
+        (LOOK_UP, "warning"),
+        (replace(LOOK_UP, invented=True), "note"),
+        (replace(LOOK_UP, invented=True, sent='{"prompt": "moths"}'), "warning"),
+    ],
+)
+def test_markdown_is_a_note_where_we_only_guessed_that_there_is_prose(judge, call, severity):
+    said = twisted("open pocket trivia", Mishap.MARKDOWN)
+    recording = tree(launch(calls=(call,)), launch("A **moth**. More?", said=said, calls=(call,)))
+
+    assert [each.severity.value for each in only(judge, RULE, recording).findings] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("valid_fails", "twists", "outcome"),
+    [(False, (), (1, 0)), (True, (), (0, 1)), (False, (OtherReply(1),), (0, 0))],
+)
+def test_an_earlier_invented_reply_does_not_excuse_a_crash_on_a_wrong_value(
+    judge, valid_fails, twists, outcome
+):
+    faults = (THROWS.after("an invented reply from quiz.example"),)
+    valid = turn(intent="Quiz", slots={"topic": "rivers"}, faults=faults * valid_fails)
+    recording = tree(
+        launch(said=twisted("open pocket trivia", *twists), **OURS),
+        step(0, Purpose.ANSWER, valid),
+        step(0, Purpose.BAD_VALUE, turn("", intent="Quiz", faults=faults)),
+    )
+    verdict = only(judge, "skill-error", recording)
+
+    assert (len(verdict.findings), len(verdict.not_checked)) == outcome
 
 
 def test_a_call_that_met_no_mishap_has_not_passed(judge):

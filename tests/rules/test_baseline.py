@@ -64,6 +64,32 @@ def test_a_crash_that_joins_a_known_one_is_new(compare, before, now, shown, list
     assert (new(verdict), len(verdict.suppressed), verdict.fixed) == (list(shown), 1, ())
 
 
+def after_the_stream_starts(recording):
+    """Each crash is of a request that followed the intent."""
+
+    def renamed(turn):
+        return replace(turn, faults=tuple(replace(f, request="Started") for f in turn.faults))
+
+    return replace(
+        recording, steps=tuple(replace(s, turn=renamed(s.turn)) for s in recording.steps)
+    )
+
+
+def test_a_crash_that_is_now_named_for_another_request_stays_known(compare):
+    before = crashing("A", "B")
+    verdict = compare(before, after_the_stream_starts(before), lists_members=False)
+    assert (verdict.findings, verdict.fixed) == ((), ())
+
+
+@pytest.mark.parametrize("now", [after_the_stream_starts(crashing("B")), crashing("A", "B")])
+def test_an_ignored_crash_keeps_its_fingerprint(engines, now):
+    [old] = new_judge(engines).judge(crashing("B"), only=RULE).findings
+    verdict = new_judge(engines, RuleSettings(ignored={old.fingerprint: ""})).judge(now, only=RULE)
+
+    assert not verdict.findings
+    assert [each.finding.fingerprint for each in verdict.suppressed] == [old.fingerprint]
+
+
 def test_the_rest_stays_known_when_its_first_intent_is_mended(compare):
     verdict = compare(crashing("A", "B"), crashing("B"))
     assert (verdict.findings, verdict.fixed) == ((), ())

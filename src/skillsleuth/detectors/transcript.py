@@ -6,12 +6,10 @@ from functools import cached_property
 
 from skillsleuth.detectors.texts import Text
 from skillsleuth.model.recording import Purpose, Recording, Step
-from skillsleuth.model.scenario import Scenario
-from skillsleuth.model.turn import Source, Speaker, Turn
+from skillsleuth.model.turn import INVENTED_HOST, Source, Speaker, Turn
 from skillsleuth.model.twist import OtherReply
 
 _CONTRIVED_TURN = 5
-_USUAL_SCENARIO = Scenario()
 _SHORTEST_INVENTED = 6  # characters; a shorter text may as well be a word of the skill's
 STRUCK_OUT = "…"
 
@@ -25,8 +23,8 @@ class Transcript:
         if step is None:
             return ()
         is_staged = step.id in self.after_mishap, step.id in self.after_invention
-        is_unusual = step.scenario != _USUAL_SCENARIO
-        return *is_staged, not step.replayed, self._lengths[step.id], is_unusual, step.id
+        oddities = len(step.scenario.peculiarities)
+        return *is_staged, not step.replayed, self._lengths[step.id], oddities, step.id
 
     def onwards_from(self, is_it: Callable[[Turn], object]) -> set[int]:
         """The steps with such a turn, and all that follow from them."""
@@ -43,7 +41,11 @@ class Transcript:
     @cached_property
     def after_invention(self) -> set[int]:
         """A reply of ours may live on in the session, in storage or in the skill's memory."""
-        return self.onwards_from(lambda turn: any(c.invented and c.heeded for c in turn.calls))
+        return self.onwards_from(
+            lambda turn: (
+                INVENTED_HOST in turn.invented or any(c.invented and c.heeded for c in turn.calls)
+            )
+        )
 
     @cached_property
     def after_other_reply(self) -> set[int]:

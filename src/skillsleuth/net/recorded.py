@@ -6,7 +6,7 @@ They are never written to disk, and a request is known only by its hash.
 import hashlib
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from skillsleuth.model import limits
 from skillsleuth.net.client import HttpClient, HttpResponse
@@ -39,10 +39,14 @@ class RecordedReplies:
         headers: Mapping[str, str],
         body: bytes,
         *,
+        after: Sequence[str] = (),
         may_send: bool,
     ) -> HttpResponse | None:
-        """None if none came. That is kept too, since the request may have done its work."""
-        key = _key(method, url, headers, body)
+        """None if none came. That is kept too, since the request may have done its work.
+
+        The same request `after` other calls counts as another.
+        """
+        key = _key(method, url, headers, body + ascii(list(after)).encode())
         with self._lock:
             if key in self._replies:
                 return self._replies[key]

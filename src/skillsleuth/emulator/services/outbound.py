@@ -4,17 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from urllib.parse import SplitResult, unquote_plus
+from urllib.parse import SplitResult, unquote_plus, urlsplit
 
+from skillsleuth.corpora import load
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
+from skillsleuth.emulator.state import User
 from skillsleuth.model import limits
 from skillsleuth.model.project import CannedReply
+from skillsleuth.model.turn import INVENTED_HOST, INVENTED_REPLY, ServiceCall
 from skillsleuth.model.variables import STAND_IN
 from skillsleuth.net.addresses import is_named
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.recorded import RecordedReplies
 
 _HOP_BY_HOP = ("host", "connection", "content-length", "transfer-encoding", "expect")
+_READS = ("GET", "HEAD")
 _STAND_IN_HOST = re.compile(rf"(?<=://)[\w-]+\.(?={STAND_IN}\.invalid)")
 
 
@@ -42,12 +46,41 @@ class Outbound:
         port = url.port or (443 if url.scheme == "https" else 80)
         return is_named(url.hostname or "", port, self.client.allowed_hosts)
 
-    def forward(self, request: HttpRequest, *, may_send: bool) -> HttpReply | None:
-        """We make the request, so the sandbox stays shut. The skill follows its own redirects."""
+    def forward(
+        self, request: HttpRequest, earlier: Sequence[ServiceCall], *, may_send: bool
+    ) -> HttpReply | None:
+        """We make the request, so the sandbox stays shut. The skill follows its own redirects.
+
+        A read that follows a write in its turn, or that polls, must not get an earlier reply.
+        """
+        target, is_read = target_of(urlsplit(request.url)), request.method in _READS
+        telling = (
+            c for c in earlier if is_read and c.to_back_end and (c.writes or c.target == target)
+        )
+        after = [f"{call.method} {call.target} {call.sent}" for call in telling]
         headers = {name: v for name, v in request.headers.items() if name not in _HOP_BY_HOP}
         sent = request.method, request.url, headers, request.body
-        reply = self.recorded.get(self.client, *sent, may_send=may_send)
+        reply = self.recorded.get(self.client, *sent, after=after, may_send=may_send)
         return HttpReply(reply.status, dict(reply.headers), reply.body) if reply else None
+
+
+def rests_on_invention(request: HttpRequest, earlier: Sequence[ServiceCall], user: User) -> bool:
+    """Whether it holds text of ours, or writes after a reply of ours, which may be its reason."""
+    body = request.body[: limits.MB].decode(errors="replace")
+    sent = unquote_plus(" ".join([request.url, *request.headers.values(), body]))
+    if load.pattern("surroundings/blame", "invented", "texts").search(sent):
+        return True
+    gaps = user.loading_gap, user.session.gap if user.session else ""
+    was_misled = any(gap.startswith(INVENTED_REPLY) for gap in gaps)
+    was_misled |= any(call.invented and call.heeded for call in earlier)
+    return was_misled and request.method not in _READS
+
+
+def texts_kept_by(user: User) -> list[str]:
+    """Of a reply that was invented as the code loaded, and so belongs to no turn."""
+    if not user.loading_gap.startswith(INVENTED_REPLY):
+        return []
+    return [INVENTED_HOST, *(load.entry("surroundings/invented", k) for k in ("text", "prose"))]
 
 
 def host_of(url: SplitResult) -> str:

@@ -16,7 +16,14 @@ from skillsleuth.emulator.services.inventing.inventor import Inventor
 from skillsleuth.emulator.services.inventing.occasion import Occasion, occasion_of
 from skillsleuth.emulator.services.inventing.wishes import Wishes
 from skillsleuth.emulator.services.mishaps import befallen, mishap_in, texts_of, wishes_of
-from skillsleuth.emulator.services.outbound import Outbound, content_of, host_of, target_of
+from skillsleuth.emulator.services.outbound import (
+    Outbound,
+    content_of,
+    host_of,
+    rests_on_invention,
+    target_of,
+    texts_kept_by,
+)
 from skillsleuth.emulator.services.purchases import INVENTED_PRODUCTS, product_gap
 from skillsleuth.emulator.state import Json, User
 from skillsleuth.files.json_shapes import as_text, dig
@@ -68,6 +75,7 @@ class RequestRouter:
         self.faults: list[Fault] = []
         self.interim_speech: list[Part] = []
         self.invented = [token] if (token := invented_token(user)) else []
+        self.invented += texts_kept_by(user)
         self.gap = ""
         self._mishap = mishap_in(user.twists)
 
@@ -90,7 +98,10 @@ class RequestRouter:
         if _STS_HOST.fullmatch(host) or signed_for(request) == "sts":
             self.calls.append(ServiceCall(Service.STORAGE, request.method, target_of(url), 200))
             return sts_reply(request)
-        is_real = outbound.is_allowed(url) and not holds_invented_token(request, self.user)
+        is_real = outbound.is_allowed(url) and not (
+            holds_invented_token(request, self.user)
+            or rests_on_invention(request, self.calls, self.user)
+        )
         if is_real and (reply := self._forward(request, url)):
             return self._from_back_end(request, url, reply)
         if asked := secret_request(request, url):
@@ -139,7 +150,9 @@ class RequestRouter:
     def _forward(self, request: HttpRequest, url: SplitResult) -> HttpReply | None:
         """A mishap is done to a reply that was recorded, and lets nothing out."""
         try:
-            return self._services.outbound.forward(request, may_send=self._mishap is None)
+            return self._services.outbound.forward(
+                request, self.calls, may_send=self._mishap is None
+            )
         except NotSentError as error:
             if error.is_over_limit:
                 gap = f"a call to {host_of(url)}, past the limit on real calls"
