@@ -5,7 +5,8 @@ from itertools import islice, pairwise, takewhile
 
 from skillsleuth.corpora.conditions import means
 from skillsleuth.listings.code.conditions.names import Names
-from skillsleuth.listings.code.conditions.syntax import operands, operator_of, quote_of, written
+from skillsleuth.listings.code.conditions.syntax import operands, quote_of, written
+from skillsleuth.listings.code.values.syntax import operator_of
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model.conditions import Clue, Comparison
 

@@ -4,7 +4,8 @@ import re
 
 from skillsleuth.corpora.conditions import means
 from skillsleuth.listings.code.conditions.names import returned
-from skillsleuth.listings.code.conditions.syntax import form_of, written
+from skillsleuth.listings.code.conditions.syntax import written
+from skillsleuth.listings.code.values.syntax import form_of
 from skillsleuth.listings.code.values.terms import Kind, Term
 
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from skillsleuth.corpora.conditions import means
-from skillsleuth.listings.code.conditions.syntax import form_of, operands, operator_of, written
+from skillsleuth.listings.code.conditions.syntax import operands, written
 from skillsleuth.listings.code.values.program import bound, is_target
+from skillsleuth.listings.code.values.syntax import form_of, operator_of
 from skillsleuth.listings.code.values.terms import Kind, Term
 
 Value = str | float

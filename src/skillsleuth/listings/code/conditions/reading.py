@@ -15,16 +15,14 @@ from skillsleuth.listings.code.conditions import checks, functions
 from skillsleuth.listings.code.conditions.names import Names, changed_by, label_of, returned
 from skillsleuth.listings.code.conditions.syntax import (
     SourceFile,
-    form_of,
-    operator_of,
 )
-from skillsleuth.listings.code.values.from_python import python_term, python_terms
-from skillsleuth.listings.code.values.from_script import script_terms
+from skillsleuth.listings.code.values.from_python import python_term
+from skillsleuth.listings.code.values.parsing import terms_of
+from skillsleuth.listings.code.values.syntax import form_of, operator_of
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model import limits
 from skillsleuth.model.conditions import Check, Clue, Conditions, Region, RegionKind, Spot
 
-_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _LEAVES = ("break_statement", "continue_statement", "Break", "Continue")
 
 
@@ -38,8 +36,7 @@ def read_conditions(root: Path, files: Iterable[str]) -> Conditions:
         text = text_if_readable(path) if path.is_relative_to(root.resolve()) else ""
         if 0 < len(text) <= room:
             room -= len(text)
-            with suppress(*_UNREADABLE):
-                tree = python_terms(text) if path.suffix == ".py" else script_terms(path)
+            if tree := terms_of(path, text):
                 trees[tree] = SourceFile(name, text.encode(errors="replace").split(b"\n"))
     return _Reader(trees).read()
 

@@ -15,7 +15,6 @@ _LONGEST_QUOTE, _LONGEST_LITERAL = 70, 32
 _LITERAL = re.compile(r"""(["'`])(?:\\.|(?!\1).)*(?:\1|$)|\b\d{4,}\b|/[^/ ]{8,}/""")
 _SECRET = re.compile(r"(?i)pin(?![a-z])|pass|code|auth")
 _WRAPPERS = ("expression_statement", "await_expression", "parenthesized_expression")
-_OPERATORS: dict[type, str] = {ast.Mod: "%", ast.Add: "+", ast.Sub: "-", ast.USub: "-"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,24 +44,6 @@ class SourceFile:
         """Of the term, or else of what holds it."""
         spans = filter(None, map(self.span, (term, *term.around())))
         return next((start for start, _ in spans), Spot(self.name, 1, 0))
-
-
-def form_of(term: Term) -> str:
-    """The parser's name for it, such as "switch_case" or "AugAssign"."""
-    return term.node.type if isinstance(term.node, Node) else type(term.node).__name__
-
-
-def operator_of(term: Term) -> str:
-    """Of an operation that has no kind of its own. Python's comparisons are all "<"."""
-    node = term.node
-    if isinstance(node, Node):
-        operator = node.child_by_field_name("operator")
-        return operator.type if operator else ""
-    if isinstance(node, ast.Compare):
-        return "<"
-    return _OPERATORS.get(type(getattr(node, "op", None)), "") + "=" * (
-        form_of(term) == "AugAssign"
-    )
 
 
 def operands(term: Term) -> list[Term]:

@@ -18,8 +18,9 @@ from skillsleuth.listings.code.replies.atoms import (
     union,
 )
 from skillsleuth.listings.code.replies.calls import call_value
-from skillsleuth.listings.code.replies.syntax import formatted_numbers, spread_places, tag_of
+from skillsleuth.listings.code.replies.syntax import formatted_numbers, spread_places
 from skillsleuth.listings.code.replies.walker import Walker
+from skillsleuth.listings.code.values.syntax import tag_of
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model.reading import ITEM, Use
 

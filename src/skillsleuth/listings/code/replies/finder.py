@@ -1,13 +1,11 @@
 """Reads a skill's files to learn what it expects of its back ends."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from skillsleuth.files.text import text_if_readable
 from skillsleuth.listings.code.replies.walk import Walk
-from skillsleuth.listings.code.values.from_python import python_terms
-from skillsleuth.listings.code.values.from_script import script_terms
+from skillsleuth.listings.code.values.parsing import terms_of
 from skillsleuth.listings.code.values.terms import Term
 from skillsleuth.model import limits
 from skillsleuth.model.reading import Readings
@@ -22,7 +20,6 @@ def read_calls(files: Sequence[Path]) -> Readings:
             continue
         room -= len(text)
         name = path.parent.name if path.stem == "index" else path.stem
-        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            terms = python_terms(text) if path.suffix == ".py" else script_terms(path)
+        if terms := terms_of(path, text):
             parsed[str(path) if name in parsed else name] = terms
     return Walk(parsed).readings()

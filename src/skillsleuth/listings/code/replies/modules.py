@@ -3,8 +3,8 @@
 import re
 
 from skillsleuth.listings.code.replies.atoms import Foreign, Scope, Value, is_one
-from skillsleuth.listings.code.replies.syntax import tag_of
 from skillsleuth.listings.code.replies.walker import Walker
+from skillsleuth.listings.code.values.syntax import tag_of
 from skillsleuth.listings.code.values.terms import Kind, Term
 
 # Anything else may be a compiler's alias for a folder of the skill's.

@@ -14,8 +14,8 @@ from skillsleuth.listings.code.replies.atoms import (
     union,
 )
 from skillsleuth.listings.code.replies.modules import imported
-from skillsleuth.listings.code.replies.syntax import field_of, tag_of
 from skillsleuth.listings.code.replies.walker import Walker
+from skillsleuth.listings.code.values.syntax import field_of, tag_of
 from skillsleuth.listings.code.values.terms import Kind, Term
 
 _ARITHMETIC = ("-", "*", "/", "%", "**", "-=", "*=", "/=", "++", "--")

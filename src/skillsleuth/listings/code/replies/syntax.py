@@ -1,4 +1,4 @@
-"""What a term leaves out of the syntax that it was made of, in one spelling for both languages."""
+"""What only a term's syntax tells of a reply."""
 
 import ast
 import re
@@ -6,28 +6,9 @@ import re
 from tree_sitter import Node
 
 from skillsleuth.listings.code.values.terms import Kind, Term
-from skillsleuth.listings.documents.script_trees import text_of
 
-_SIGNS = {"Add": "+", "Lt": "<", "LtE": "<", "Gt": "<", "GtE": "<", "USub": "-", "Sub": "-"}
-_SIGNS |= {"Mult": "*", "Div": "/", "FloorDiv": "/", "Pow": "*", "Mod": "%"}
 _PLACEHOLDER = re.compile(r"\{\d*(?::[^{}]*)?\}|%[\d.]*[sdif]")
 _OF_A_NUMBER = re.compile(r"[dif,%]'?\}?$")
-
-
-def tag_of(term: Term) -> str:
-    """Its operator, or else the parser's name for it."""
-    match node := term.node:
-        case Node():
-            return field_of(term, "operator") or node.type
-        case ast.BinOp(op=op) | ast.UnaryOp(op=op) | ast.Compare(ops=[op, *_]):
-            return _SIGNS.get(type(op).__name__, "")
-        case ast.AugAssign(op=op):
-            return _SIGNS.get(type(op).__name__, "") + "="
-    return type(node).__name__
-
-
-def field_of(term: Term, name: str) -> str:
-    return text_of(term.node.child_by_field_name(name)) if isinstance(term.node, Node) else ""
 
 
 def spread_places(listed: Term) -> set[int]:

@@ -2,16 +2,14 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterable
 from itertools import chain, zip_longest
 
 from skillsleuth.listings.code.values.terms import Kind, Term, name, nothing
 
 
-def python_terms(source: str) -> Term:
-    with warnings.catch_warnings(action="ignore"):  # such as of a stranger's escapes
-        return _of(Kind.BLOCK, *ast.parse(source).body, text="python")
+def python_terms(module: ast.Module) -> Term:
+    return _of(Kind.BLOCK, *module.body, text="python")
 
 
 def _block(steps: Iterable[ast.AST]) -> Term:

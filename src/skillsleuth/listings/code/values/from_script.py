@@ -1,13 +1,11 @@
 """JavaScript and TypeScript as terms."""
 
-from pathlib import Path
-
 from tree_sitter import Node
 
 from skillsleuth.listings.code.values.terms import Kind, Term, name, nothing
 from skillsleuth.listings.documents.script_trees import (
     arguments_of,
-    parse_script,
+    parse_source,
     string_of,
     text_of,
 )
@@ -40,8 +38,8 @@ _OPERATORS = {"||": Kind.OR, "??": Kind.OR, "&&": Kind.AND, "+": Kind.JOIN, "in"
 _OPERATORS |= dict.fromkeys(("==", "===", "!=", "!=="), Kind.EQUALS)
 
 
-def script_terms(path: Path) -> Term:
-    return _term(parse_script(path))
+def script_terms(text: str) -> Term:
+    return _term(parse_source(text))
 
 
 def _term(node: Node | None) -> Term:

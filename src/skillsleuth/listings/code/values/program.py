@@ -10,8 +10,7 @@ from pathlib import Path
 
 from skillsleuth.corpora.surroundings import worded
 from skillsleuth.files.text import text_if_readable
-from skillsleuth.listings.code.values.from_python import python_terms
-from skillsleuth.listings.code.values.from_script import script_terms
+from skillsleuth.listings.code.values.parsing import terms_of
 from skillsleuth.listings.code.values.terms import Kind, Term, nothing
 from skillsleuth.model import limits
 
@@ -140,10 +139,7 @@ class Program:
             text, file = self._texts[path], nothing()
             if len(text) <= self._room:
                 self._room -= len(text)
-                try:
-                    file = python_terms(text) if path.suffix == ".py" else script_terms(path)
-                except (SyntaxError, ValueError, RecursionError, MemoryError):
-                    file = nothing()  # what it reads is still seen as it runs
+                file = terms_of(path, text) or file  # what it reads is still seen as it runs
             self._files[path] = file
             for term in file.walk():
                 self._by_text[term.text or term.label].append(term)
