@@ -17,7 +17,7 @@ import pytest
 from skillsleuth.emulator.hosts.node.interpreter import find_node
 from skillsleuth.emulator.hosts.probes.rewriting import insertions, parse, rewritten, sites_in
 from skillsleuth.emulator.hosts.probes.source_maps import SourceMap, read_map, without_map
-from skillsleuth.emulator.hosts.python_host.rewriting import PROBE, put_probes
+from skillsleuth.emulator.hosts.python_host.rewriting import FLAGS, put_probes
 
 # E is an expression, S a statement, B a block's statements, T a call of t, and $ a statement's end.
 SCRIPT = {
@@ -106,14 +106,14 @@ def test_scripts():
 
 
 def run_module(tree):
-    calls, ran = [], set()
+    calls, ran = [], {}
 
     def t(value):
         calls.append(value)
         return value % 3 if isinstance(value, int) else 0
 
     try:
-        exec(compile(tree, "made up", "exec"), {"t": t, PROBE: ran.add})
+        exec(compile(tree, "made up", "exec"), {"t": t, FLAGS: ran})
     except Exception as error:
         calls.append((repr(error), error.__traceback__.tb_next.tb_lineno))
     return calls, ran

@@ -91,6 +91,42 @@ def test_each_node_has_its_own_way_to_load_modules(tmp_path, runtime):
     assert (turn.speech, labels(skill, trace, turn.ran)) == ("object", {"opened", "old"})
 
 
+def test_lines_that_were_taken_out_count_when_they_run_again(tmp_path):
+    skill = write_skill(tmp_path, files=PYTHONS)
+    with transport_for(skill) as transport:
+        transport.open(Scenario()).say(OPEN)
+        transport.code.reached.clear()
+        transport.open(Scenario()).say(OPEN)
+        assert labels(skill, transport.code, transport.code.reached) == {"opened"}
+
+
+@pytest.mark.node
+def test_a_server_that_is_a_module_leaves_require_whole(tmp_path):
+    server = """\
+        import http from 'node:http';
+        import { fileURLToPath } from 'node:url';
+        import { word } from './old.cjs';
+        import { say } from './words.js';
+        const answer = (request, reply) => reply.end(JSON.stringify(say(word()))); // LaunchRequest
+        if (process.argv[1] === fileURLToPath(import.meta.url))
+          http.createServer(answer).listen(3000);
+    """
+    package = {
+        "type": "module",
+        "scripts": {"start": "node server.js"},
+        "engines": {"node": "22.x"},
+    }
+    files = {
+        "lambda/package.json": package,
+        "lambda/server.js": server,
+        "lambda/words.js": MODULES["lambda/words.js"],
+        "lambda/old.cjs": "exports.word = () =>\n  typeof require.cache; // old",
+    }
+    skill = write_skill(tmp_path, files=files)
+    [turn], trace = traced(skill, OPEN)
+    assert (turn.speech, labels(skill, trace, turn.ran)) == ("object", {"LaunchRequest", "old"})
+
+
 def lines_of(trace):
     """By file: whether each line with a statement was reached."""
     found = {}

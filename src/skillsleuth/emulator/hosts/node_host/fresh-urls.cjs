@@ -18,9 +18,11 @@ function freshened(resolved, { parentURL }) {
   return fresh && isOwn ? { ...resolved, url: `${resolved.url}?fresh=${fresh}` } : resolved;
 }
 
+const isMain = (url) => /\?fresh=0\d+$/.test(url);
+
 // A program knows that it is the main one by its own URL, which must then have no query.
 function asMain(loaded, url) {
-  if (!/\?fresh=0\d+$/.test(url)) return loaded;
+  if (!isMain(url)) return loaded;
   const meta = JSON.stringify({ url: url.split('?')[0], main: true });
   const source = Buffer.from(loaded.source).toString().replace(/^#!/, '//');
   return { ...loaded, source: `Object.assign(import.meta, ${meta}); ${source}` };
@@ -32,4 +34,4 @@ function amended(loaded, url) {
   return asMain(fits(texts, loaded.source) ? { ...loaded, source: texts.probed } : loaded, url);
 }
 
-module.exports = { inLayers, freshened, amended };
+module.exports = { inLayers, freshened, isMain, amended };

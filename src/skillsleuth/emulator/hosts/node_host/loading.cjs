@@ -55,9 +55,7 @@ function hookImports() {
   Module.registerHooks({
     resolve: (name, context, next) =>
       reads.expect(urls.freshened(next(urls.inLayers(name), context), context)),
-    ...((isProgram || !reads.areAmended) && {
-      load: (url, context, next) => urls.amended(next(url, context), url),
-    }),
+    ...(!reads.areAmended && { load: (url, context, next) => urls.amended(next(url, context), url) }),
   });
 }
 

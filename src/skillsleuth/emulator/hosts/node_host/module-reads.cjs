@@ -1,4 +1,4 @@
-// Puts probes into ES modules as Node reads them, on the releases where a hook for loading does
+// Amends ES modules as Node reads them, on the releases where a hook for loading does
 // harm: imported CommonJS then gets a lesser `require`, and goes past all that the host amends.
 'use strict';
 
@@ -6,8 +6,9 @@ const fs = require('fs');
 const Module = require('module');
 const { fileURLToPath } = require('url');
 
+const urls = require('./fresh-urls.cjs');
 const { wrap } = require('./packages.cjs');
-const { fits, textsOf } = require('./probed-text.cjs');
+const { textsOf } = require('./probed-text.cjs');
 
 const [major, minor] = process.versions.node.split('.').map(Number);
 const isMended = major > 25 || (major === 24 && minor >= 16);
@@ -17,15 +18,15 @@ exports.areAmended = Boolean(Module.registerHooks) && !isMended;
 
 // Node is about to read what it has resolved. Any other read is the skill's.
 exports.expect = (resolved) => {
-  const isFile = exports.areAmended && resolved.url.startsWith('file:');
-  if (isFile && textsOf(fileURLToPath(resolved.url))?.isModule) expected.add(resolved.url);
+  const { url } = resolved;
+  const isFile = exports.areAmended && url.startsWith('file:');
+  if (isFile && (urls.isMain(url) || textsOf(fileURLToPath(url))?.isModule)) expected.add(url);
   return resolved;
 };
 
 function amended(source, url, options) {
   if (options || !expected.delete(url?.href)) return source;
-  const texts = textsOf(fileURLToPath(url));
-  return fits(texts, source) ? Buffer.from(texts.probed) : source;
+  return Buffer.from(urls.amended({ format: 'module', source }, url.href).source);
 }
 
 if (exports.areAmended) {

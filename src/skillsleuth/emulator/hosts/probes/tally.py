@@ -17,7 +17,6 @@ class Tally:
     def __init__(self, plan: ProbePlan) -> None:
         self._marks: list[Mark] = []
         self._places: dict[tuple[str, int, int, bool], int] = {}
-        self._sets: dict[frozenset[int], frozenset[int]] = {}
         self._counted: set[str] = set()
         self.unmeasured = dict(plan.unmeasured)
         self.trace = CodeTrace(self._marks)
@@ -44,11 +43,6 @@ class Tally:
                 self._marks.append(mark)
         return places
 
-    def reach(self, ran: frozenset[int]) -> frozenset[int]:
-        """The one set that stands for all that are equal to it."""
-        self.trace.reached |= ran
-        return self._sets.setdefault(ran, ran)
-
 
 class Reader:
     """Of one process, which has its own numbers for the marks."""
@@ -70,9 +64,12 @@ class Reader:
             numbers = message.get("ran", "")
             if (ran := self._known.get(numbers)) is None:
                 places = (self._place(int(number)) for number in numbers.split(",") if number)
-                ran = self._known[numbers] = self._tally.reach(frozenset(places))
+                ran = self._known[numbers] = frozenset(places)
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise nonsense() from error
+        self._tally.trace.reached |= (
+            ran  # each time, since a search that starts again takes some out
+        )
         return ran
 
     def _add(self, file: ProbedFile) -> None:

@@ -7,29 +7,29 @@ import builtins
 import os
 import threading
 from importlib.machinery import SourceFileLoader
+from itertools import compress, count
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
 from .channel import Message
-from .rewriting import PROBE, put_probes
+from .rewriting import FLAGS, put_probes
 
 
 class Probes:
     """A module is compiled once, however often it is imported."""
 
     def __init__(self) -> None:
-        self._ran: set[int] = set()
-        self._count = 0
+        self._flags: list[int] = []
         self._names: dict[str, str] = {}
         self._compiled: dict[str, CodeType | None] = {}
         self._untold: Message = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # compiling may import a module
 
     def begin(self, project: str, named: list[str], spare: list[str]) -> None:
         """The `named` modules count even if they are never imported."""
         self._names = {f"{project}/{name}": name for name in (*named, *spare)}
-        setattr(builtins, PROBE, self._ran.add)
+        setattr(builtins, FLAGS, self._flags)
         for name in named:
             self._code_of(f"{project}/{name}")
         endings = {file.rpartition("/")[2] for file in self._names}
@@ -46,8 +46,9 @@ class Probes:
     def take(self) -> Message:
         """Since this was last called."""
         with self._lock:
-            ran = sorted(self._ran)
-            self._ran.difference_update(ran)
+            ran = list(compress(count(), self._flags))
+            for number in ran:
+                self._flags[number] = 0
             told, self._untold = self._untold, {}
         return {"ran": ",".join(map(str, ran)), **told}
 
@@ -60,11 +61,11 @@ class Probes:
     def _compile(self, file: str) -> CodeType | None:
         try:
             tree = ast.parse(Path(file).read_bytes(), file)
-            marks = put_probes(tree, self._count)
+            marks = put_probes(tree, len(self._flags))
             code = compile(tree, file, "exec", dont_inherit=True)
         except Exception:  # if it is the file's fault, importing it as it is will say so
             self._untold.setdefault("untouched", []).append(self._names[file])
             return None
-        self._count += len(marks)
+        self._flags += [0] * len(marks)
         self._untold.setdefault("marks", {})[self._names[file]] = marks
         return code

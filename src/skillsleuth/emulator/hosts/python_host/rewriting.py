@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import ast
+import sys
 from typing import Any, Tuple
 
-PROBE = "__ran__"  # with underscores at both ends, a class does not rename it
+# A list with a flag for each mark. With underscores at both ends, a class does not rename it.
+FLAGS = "__ran__"
 
 Mark = Tuple[int, int, int, bool]  # line, last line, column, whether it is a statement
 
 _LEAVES = (ast.Constant, ast.Name, ast.expr_context, ast.operator, ast.cmpop)
 _ANNOTATIONS = ("annotation", "returns", "type_params")  # which may be kept as text
-_LOAD = ast.Load()
+_LOAD, _STORE = ast.Load(), ast.Store()
 
 
 def put_probes(tree: ast.Module, first_number: int) -> list[Mark]:
@@ -41,8 +43,7 @@ class _Rewriter:
         for place, statement in enumerate(statements):
             if _does_something(statement):
                 last = statements[-1] if as_one else statement
-                call = self._probe(statement, last, is_statement=True)
-                probed.append(ast.copy_location(ast.Expr(call), call))
+                probed.append(self._before(statement, last))
                 if as_one:
                     return probed + statements[place:]
             probed.append(statement)
@@ -59,15 +60,23 @@ class _Rewriter:
     def _arm(self, node: ast.expr) -> ast.expr:
         if isinstance(node, ast.IfExp):  # its own arms tell
             return node
-        call = self._probe(node, node, is_statement=False)  # which gives None
+        flags, number, at = self._mark(node, node, is_statement=False)
+        setter = ast.Attribute(flags, "__setitem__", _LOAD, **at)
+        call = ast.Call(setter, [number, ast.Constant(1, **at)], [], **at)  # which gives None
         return ast.copy_location(ast.BoolOp(ast.Or(), [call, node]), node)
 
-    def _probe(self, node: Any, last: Any, *, is_statement: bool) -> ast.Call:
+    def _before(self, statement: ast.stmt, last: ast.stmt) -> ast.stmt:
+        """An assignment, since a call would make a tight loop take twice as long."""
+        flags, number, at = self._mark(statement, last, is_statement=True)
+        index = number if sys.version_info >= (3, 9) else ast.Index(number)  # type: ignore[call-arg]
+        return ast.Assign([ast.Subscript(flags, index, _STORE, **at)], ast.Constant(1, **at), **at)
+
+    def _mark(self, node: Any, last: Any, *, is_statement: bool) -> tuple[ast.expr, ast.expr, Any]:
         line, column = node.lineno, max(node.col_offset, 0)
         at = {"lineno": line, "col_offset": column, "end_lineno": line, "end_col_offset": column}
         number = ast.Constant(self._first_number + len(self.marks), **at)
         self.marks.append((line, max(line, _last_line(last)), column, is_statement))
-        return ast.Call(ast.Name(PROBE, _LOAD, **at), [number], [], **at)
+        return ast.Name(FLAGS, _LOAD, **at), number, at
 
 
 def _does_something(statement: ast.stmt) -> bool:
