@@ -13,13 +13,17 @@ const STRIDES = [(1 + 5 ** 0.5) / 2, ...[2, 3, 7, 13, 11, 19, 29].map(Math.sqrt)
 let luck = 0;
 let draws = 0;
 let state = 0;
+let byteState = 0;
 let now = 0;
 let reads = 0;
 
 // A Weyl sequence through MurmurHash3's finaliser.
-function next() {
-  state = (state + 0x9e3779b9) | 0;
-  let mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
+const WEYL = 0x9e3779b9;
+const next = () => mix((state = (state + WEYL) | 0));
+const nextByte = () => mix((byteState = (byteState + WEYL) | 0)) * 256;
+
+function mix(bits) {
+  let mixed = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
   mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
   return ((mixed ^ (mixed >>> 16)) >>> 0) / 2 ** 32;
 }
@@ -31,9 +35,10 @@ function random() {
 }
 
 // Bytes go into request ids far more often than into speech, so they do not count as a draw.
+// Nor do they shift the draws: `uuid` fills a pool now and then, whatever the dialogue.
 function fill(array) {
   const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = next() * 256 + luck;
+  for (let index = 0; index < bytes.length; index++) bytes[index] = nextByte() + luck;
   return array;
 }
 
@@ -91,6 +96,8 @@ exports.reset = (seed, seconds) => {
   draws = 0;
   now = Math.round(seconds * 1000);
   reads = 0;
+  // The same words may come with the same seed, and must not get the same id twice.
+  byteState = (mix(seed | 0) * 2 ** 32) ^ now;
 };
 
 exports.peek = peek;

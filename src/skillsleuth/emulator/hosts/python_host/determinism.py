@@ -26,7 +26,7 @@ class Determinism:
         self._now = 0.0
         self._reads = 0
         self._seeded: object = None
-        self._entropy = random.Random()
+        self._entropy, self._bytes = random.Random(), random.Random()
         self._spread: list[float] = []  # the next draws, last first
         self._drew = False
         self._set_clock()
@@ -35,6 +35,8 @@ class Determinism:
     def reset(self, seed: int, now: float) -> None:
         self._now, self._reads = now, 0
         self._entropy.seed(seed + 1)
+        # The same words may come with the same seed, and must not get the same id twice.
+        self._bytes.seed(f"{seed} {now}")
         random.seed(seed)
         self._seeded, self._drew = random.getstate(), False
         luck, low = divmod(seed, 2**32)
@@ -84,7 +86,7 @@ class Determinism:
             return int(fraction() * limit) if is_spread else own_below(source, limit)
 
         def random_bytes(size: int) -> bytes:
-            return entropy.getrandbits(size * 8).to_bytes(size, "little") if size else b""
+            return self._bytes.getrandbits(size * 8).to_bytes(size, "little") if size else b""
 
         shared = random.seed.__self__  # type: ignore[attr-defined]
         own_below = random.Random._randbelow  # type: ignore[attr-defined]
