@@ -40,6 +40,8 @@ def test_slots_get_the_values_that_the_code_compares_them_with(tmp_path):
             const kilos = Number(slotOf(event, 'kilos').value);
             const OWNER_PIN = 7193;
             if (kilos === OWNER_PIN) return say('The safe opens.', true);
+            const pin = slotOf(event, 'kilos').value;
+            if ({ 5820: 'Ann', 6047: 'Bo' }[pin]) return say('The safe opens.', true);
             if (isHeavy(kilos)) return say('The scale groans.', true);
           }
           if (name(event) === 'Carve') {
@@ -192,6 +194,33 @@ def test_other_luck_leaves_alone_a_draw_that_the_skill_seeded(tmp_path):
             *(transport.open(scenario).say(s).speech.split() for s in said), strict=True
         )
     assert (len(set(free)), len(set(seeded))) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        {"node": "exports.handler = async () => say(require('crypto').randomUUID(), true);"},
+        {"python": "import uuid\nhandler = lambda event, context: say(uuid.uuid4(), True)"},
+    ],
+    ids=["node", "python"],
+)
+def test_the_same_words_get_a_new_id_each_time_and_the_same_in_a_replay(tmp_path, code):
+    with transport_for(write_skill(tmp_path, **code)) as transport:
+        users = (transport.open(transport.capabilities.scenarios[0]) for _ in range(2))
+        first, replayed = ([user.say(OPEN).speech for _ in range(3)] for user in users)
+    assert (len(set(first)), first) == (3, replayed)
+
+
+def test_a_count_that_stands_still_is_not_repeated(tmp_path):
+    code = """
+        exports.handler = async (event) => {
+          let rung = event.session.attributes?.rung ?? 0;
+          rung += 1;
+          return say(rung > 90 ? 'The top.' : 'Climbing. Go on?', name(event).includes('Stop'));
+        };
+    """
+    result, _ = audit(write_skill(tmp_path, node=code))
+    assert result["coverage"]["turns"] < 90
 
 
 def test_a_counter_meets_its_bound(tmp_path):

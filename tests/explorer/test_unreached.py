@@ -15,6 +15,7 @@ from tests.support.skills import intent, model, write_files, write_skill
 # A comment gives the reason for its line.
 NODE = """
     const is = (event, wanted) => event.request.intent?.name === wanted;
+    const now = new Date();
     const Go = {
       canHandle: (event) => event.request.intent?.name === 'Go',
       handle(event) {
@@ -25,6 +26,15 @@ NODE = """
         if (locale === 'de-DE') {
           return say('Farn.'); // it depends on the locale: `locale === 'de-DE'` was never true
         }
+        if (now.getYear() < 9) {
+          say(); // `now.getYear() < 9` was never true; `now` is set only once, as the code loads
+        }
+        for (let left = 0; left > 0; left--) {
+          say('Again.'); // `left > 0` was never true
+        }
+        [].forEach(() => {
+          say('Each.'); // it was never called
+        });
         try {
           return say('Gone.', true);
         } catch (error) {
@@ -59,6 +69,12 @@ NODE = """
         return say('Lost.'); // `Lost` is never registered
       },
     };
+    const Rest = {
+      canHandle: () => true,
+      handle() {
+        return say('Rest.'); // no request ever came to it
+      },
+    };
     const Break = {
       canHandle: (event) => is(event, 'Break'),
       handle(event) {
@@ -74,6 +90,7 @@ NODE = """
     }
     exports.handler = async (event) => {
       const chosen = [Go, Late, Fly, Event, Break].find((each) => each.canHandle(event));
+      if (!event) return Rest.handle();
       return chosen ? chosen.handle(event) : say('Bye.', true);
       console.log('over'); // it follows a return or a throw
     };
@@ -100,6 +117,13 @@ PYTHON = """
             return say("In.")  # `API_KEY == …` was never true
         for item in event.get("extras", []):
             print(item)  # `event.get('extras', [])` was always empty
+        while "more" in event:
+            print("more")  # `'more' in event` was never true
+        try:
+            int("some")
+            print("counted")  # the statement on line {caught} always returned or threw
+        except ValueError:
+            pass
         if name(event) == "Break":
             event["missing"]["part"]
             return say("Whole.")  # line {fails} always fails, with KeyError
@@ -118,11 +142,12 @@ def test_each_stretch_has_its_reason(tmp_path, code, comment):
     [source] = (skill / "lambda").iterdir()
     lines = source.read_text().split("\n")
     fails = next(at for at, line in enumerate(lines, 1) if "missing" in line)
+    caught = next((at for at, line in enumerate(lines, 1) if '"some"' in line), 0)
     report = json.loads(skillsleuth.audit(skill, AuditOptions(no_fetch=True)).to_json())
     stretches = report["skills"][0]["coverage"]["code"]["unreached"]
     given = {at: s.get("why") for s in stretches for at in range(s["first"], s["last"] + 1)}
     expected = {
-        at: line.partition(comment)[2].replace("{fails}", str(fails))
+        at: line.partition(comment)[2].format(fails=fails, caught=caught)
         for at, line in enumerate(lines, 1)
         if comment in line
     }
@@ -134,12 +159,37 @@ def test_each_stretch_has_its_reason(tmp_path, code, comment):
     [
         ("given === 'q8Zr4TnW0pLx7VbK2mYd'", "q8Zr"),
         ("slots.pin.value == 4711", "4711"),
+        ("Number(pin) !== 471", "471"),
         ("headers['x-api-key'] !== `swordfish`", "swordfish"),
         ("ready && // the password is swordfish\n done", "swordfish"),
     ],
 )
 def test_a_quote_holds_no_secret(condition, secret):
     assert secret not in quote_of(condition)
+
+
+def test_a_quote_holds_no_password_that_came_by_another_name(tmp_path):
+    write_files(tmp_path, {"a.js": "const said = slots.password.value; if (said == 'sole') go();"})
+    [region] = read_conditions(tmp_path, ["a.js"]).regions
+    assert region.check.clue.quote == "said == …"
+
+
+def test_only_a_count_that_may_outlast_the_turn_is_one(tmp_path):
+    source = """
+        let visits = 0;
+        function handle(kept) {
+          let body = '', tries = 0, round = kept.round;
+          const parts = [];
+          parts.push(body += chunk, tries++);
+          visits++, kept.lives -= 1, round = round + 1;
+        }
+    """
+    counts = read_conditions(write_files(tmp_path, {"a.js": source}), ["a.js"]).counts
+    assert [(count.name, count.goes_down, count.is_global) for count in counts] == [
+        ("visits", False, True),
+        ("lives", True, False),
+        ("round", False, False),
+    ]
 
 
 def test_no_file_outside_the_project_is_read(tmp_path):

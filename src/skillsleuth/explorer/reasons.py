@@ -1,5 +1,6 @@
 """Why some code never ran, in a clause that is true of all that was tried."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -9,9 +10,10 @@ from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.language.text import first_few
 from skillsleuth.model.conditions import Check, Region, RegionKind, Spot
 from skillsleuth.model.interaction import InteractionModel
-from skillsleuth.model.turn import Turn
+from skillsleuth.model.turn import FaultKind, Turn
 
 _HARMLESS_GAP = "linked-document"
+_NAME = re.compile(r"[^\W\d][\w. -]{0,79}")
 
 
 class Reasons:
@@ -26,10 +28,10 @@ class Reasons:
         self._loaded = {code.trace.marks[number].file for number in self._reached}
         self._by_marks: defaultdict[frozenset[int], list[Turn]] = defaultdict(list)
         self._sent: defaultdict[str, list[Turn]] = defaultdict(list)
+        self._at_mark: dict[int | None, list[Turn]] = {}
         self._known: dict[Region, str] = {}
-        self._stops: dict[int, str] = {}
         faults = [fault for turn in turns for fault in turn.faults if fault.is_failure]
-        self._has_thrown = bool(faults)
+        self._has_thrown = any(fault.kind is FaultKind.EXCEPTION for fault in faults)
         answered = (turn for turn in turns if turn.payloads and not turn.threw)
         self._never_began = any(fault.at_load for fault in faults) and not any(answered)
         for turn in turns:
@@ -69,19 +71,15 @@ class Reasons:
             return self._of_named(region)
         if region.kind is RegionKind.DEAD:
             return "it follows a return or a throw"
-        check = region.check
-        spot = (
-            check.at
-            if check and check.at
-            else region.start._replace(column=region.start.column - 1)
-        )
         if region.kind is RegionKind.CATCH:
             return "it handles an error that never came"
+        check, start = region.check, region.start
+        spot = check.at if check and check.at else start._replace(column=start.column - 1)
         if (mark := self._code.mark_at(spot)) is not None and mark not in self._reached:
             return self._stopped_before(spot)
         turns = self._turns_at(mark)
-        if check is None:  # a callback
-            return f"it waits on {gap}" if (gap := _gap_of(turns)) else ""
+        if check is None:  # a function without a name
+            return f"it waits on {gap}" if (gap := _gap_of(turns)) else "it was never called"
         arms = self._code.arms[check]
         is_decided = any(map(self._code.was_entered, arms))
         if not is_decided and (len(arms) > 1 or _always_failed(turns, spot)):
@@ -92,9 +90,9 @@ class Reasons:
         if region.kind is RegionKind.CATCH:
             if region.uses == ():
                 return f"`{region.name}` is never registered"
-            return "it handles an error that never came" * (not self._has_thrown) or (
-                "it took none of the errors that came"
-            )
+            if self._has_thrown:
+                return "it took none of the errors that came"
+            return "it handles an error that never came"
         if region.uses is None:
             return f"`{region.name}` was never called"
         uses = [spot for spot in region.uses if not region.start <= spot < region.end]
@@ -126,7 +124,7 @@ class Reasons:
             return _of_check(check, RegionKind.THEN, at_gate)
         if turns and not all(turn.threw for turn in turns):
             return f"another handler takes every {_either(names & self._sent.keys())}"
-        return ""
+        return "no request ever came to it"
 
     def _times_sent(self, names: frozenset[str]) -> int:
         return sum(len(self._sent.get(name, ())) for name in names)
@@ -144,21 +142,21 @@ class Reasons:
         last = next((mark for mark in self._code.before(spot) if mark in self._reached), None)
         if last is None:
             return ""
-        if last not in self._stops:
-            self._stops[last] = self._why_stopped(last)
-        return self._stops[last]
-
-    def _why_stopped(self, last: int) -> str:
-        turns, line = self._turns_at(last), self._code.trace.marks[last].line
+        turns, mark = self._turns_at(last), self._code.trace.marks[last]
         if gap := _gap_of(turns):
-            return f"line {line} never got past {gap}"
-        if not (turns and all(turn.threw for turn in turns)):
-            return ""
-        codes = {fault.code for turn in turns for fault in turn.faults if fault.is_failure}
-        return f"line {line} always fails, with {_either(codes)}"
+            return f"line {mark.line} never got past {gap}"
+        if turns and all(turn.threw for turn in turns):
+            codes = {fault.code for turn in turns for fault in turn.faults if fault.is_failure}
+            return f"line {mark.line} always fails, with {_either(codes)}"
+        # One that is indented less may hold the spot, and need not have left it.
+        is_earlier = mark.is_statement and mark.last < spot.line and mark.column >= spot.column
+        return f"the statement on line {mark.line} always returned or threw" * is_earlier
 
     def _turns_at(self, mark: int | None) -> list[Turn]:
-        return [turn for ran, turns in self._by_marks.items() if mark in ran for turn in turns]
+        if mark not in self._at_mark:
+            found = (turns for ran, turns in self._by_marks.items() if mark in ran)
+            self._at_mark[mark] = [turn for turns in found for turn in turns]
+        return self._at_mark[mark]
 
 
 def _of_check(check: Check, kind: RegionKind, turns: Sequence[Turn]) -> str:
@@ -171,6 +169,8 @@ def _of_check(check: Check, kind: RegionKind, turns: Sequence[Turn]) -> str:
         RegionKind.LOOP: "was always empty",
     }
     clause = f"`{check.clue.quote}` {outcomes[kind]}"
+    if name := check.clue.set_at_load:
+        return f"{clause}; `{name}` is set only once, as the code loads"
     if subject := depended_on(check.clue.near):
         return f"it depends on {subject}: {clause}"
     if not means("reply", *check.clue.near):
@@ -200,5 +200,5 @@ def _gap_of(turns: Sequence[Turn]) -> str:
 
 
 def _either(names: Iterable[str]) -> str:
-    shown = sorted(name if name.replace(".", "_").isidentifier() else "…" for name in names)
+    shown = sorted(name if _NAME.fullmatch(name) else "…" for name in names)
     return " or ".join(shown) if len(shown) <= 3 else first_few(shown, 3)

@@ -31,13 +31,15 @@ class Comparison:
 class Clue:
     """What an expression rests on. `about` follows its names far, and `near` only plain variables.
 
-    `quote` holds no secret.
+    `quote` holds no secret. `set_at_load` names a variable in it that keeps the time or the random
+    draw of the moment when the code was loaded.
     """
 
     quote: str = ""
     comparisons: tuple[Comparison, ...] = ()
     about: frozenset[str] = frozenset()
     near: frozenset[str] = frozenset()
+    set_at_load: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,14 +84,27 @@ class Region:
 
 
 @dataclass(frozen=True, slots=True)
+class Count:
+    """A change to a counter, or an item added to a list.
+
+    It `is_global` if it is not reached through a variable of its function.
+    """
+
+    name: str
+    at: Spot
+    goes_down: bool
+    is_global: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Conditions:
     """`lookups` read a table by a key that varies, and `readings` a part of a date or a time.
 
-    `steps` add to a counter or a list, each with its name. `draws` are calls for randomness.
+    `draws` are calls for randomness.
     """
 
     regions: tuple[Region, ...] = ()
     lookups: tuple[Check, ...] = ()
     readings: tuple[Check, ...] = ()
-    steps: tuple[tuple[str, Spot], ...] = ()
+    counts: tuple[Count, ...] = ()
     draws: tuple[Spot, ...] = ()

@@ -18,7 +18,8 @@ from skillsleuth.model.twist import Twist
 # A word without digits; in a script that has no spaces, one character.
 _WORD = re.compile(r"[\u3040-\u9fff]|\b[^\W\d]+\b")
 _DIGITS = re.compile(r"\w*\d\w*")
-_LEAST_PATIENCE = 4
+_LEAST_PATIENCE, _MOST_PATIENCE = 4, 40
+_WORTH_SAVING = 2  # turns, for what is known to be kept again with a shorter dialogue
 _USUAL_TURNS = 2500
 
 
@@ -64,7 +65,7 @@ class Streak:
 
     @property
     def is_dry(self) -> bool:
-        return self._misses >= _LEAST_PATIENCE + max(self._finds - 1, 0)
+        return self._misses >= min(_LEAST_PATIENCE + max(self._finds - 1, 0), _MOST_PATIENCE)
 
 
 class Bench:
@@ -74,7 +75,7 @@ class Bench:
         self._map: CodeMap | None = None
         self._looked = 0
         self._kinds: dict[object, Node] = {}
-        self._shown: set[object] = set()
+        self._shown_at: dict[object, int] = {}  # the least depth
 
     def allowance(self, share: float) -> Allowance:
         """Of the budget. Without snapshots each trial also restarts the skill."""
@@ -108,7 +109,7 @@ class Bench:
     ) -> Node | None:
         """Say other words in place of those of `start`, and then the same as far as the goal.
 
-        The last turn stays out of the tree unless it shows something new.
+        The last turn stays out of the tree unless it shows something new, or shows it sooner.
         """
         last: Turn | None = None
 
@@ -116,7 +117,8 @@ class Bench:
             nonlocal last
             last = turn
             self._catch_up()
-            return not self._shown.issuperset(_shown_by(turn))
+            later = goal.depth + _WORTH_SAVING
+            return any(self._shown_at.get(sign, later) >= later for sign in _shown_by(turn))
 
         node = start.parent
         for step in goal.path()[start.depth - 1 :]:
@@ -135,7 +137,8 @@ class Bench:
     def _catch_up(self) -> None:
         for node in self.navigator.tree.nodes[self._looked :]:
             self._looked += 1
-            self._shown.update(_shown_by(node.turn))
+            for sign in () if node.is_staged else _shown_by(node.turn):
+                self._shown_at[sign] = min(self._shown_at.get(sign, node.depth), node.depth)
             if can_repeat(node):
                 opener = opener_of(node)
                 kind = node.turn.ran, node.turn.intent, opener is node, opener.depth > 1

@@ -8,7 +8,7 @@ from skillsleuth.explorer.experiments.bench import Bench, opener_of, purpose_of
 from skillsleuth.explorer.experiments.values import reworded, said_slots
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.action import Wordless, spelled, twisted, untwisted
-from skillsleuth.model.conditions import Check, Spot
+from skillsleuth.model.conditions import Check, Count
 from skillsleuth.model.recording import Purpose
 from skillsleuth.model.twist import Clock
 
@@ -16,7 +16,7 @@ _SHARE = 0.12
 _HIGHEST_BOUND = 100
 # For a bound that the code does not spell, such as a list's length, and for counting down.
 _UNKNOWN_BOUND = 25
-_STEPS_A_CHECK = 2
+_COUNTS_A_CHECK = 2
 _LONGEST_ROUND = 6
 
 
@@ -24,7 +24,7 @@ class Counters:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
         self._allowance = bench.allowance(_SHARE)
-        self._tried: set[tuple[Check, Spot]] = set()
+        self._tried: set[tuple[Check, Count]] = set()
         self._stop = next(move for move in bench.planner.exits() if move.purpose is Purpose.STOP)
 
     def trials(self) -> Iterator[object]:
@@ -32,41 +32,41 @@ class Counters:
 
     def _trials(self) -> Iterator[object]:
         bench = self._bench
-        for check in bench.shut_checks():
-            for spot, rounds in islice(self._steps_for(check), _STEPS_A_CHECK):
-                if (check, spot) not in self._tried and bench.code.is_shut(check):
-                    yield from self._until_open(check, spot, rounds)
+        for check in bench.shut_checks() if bench.code.conditions.counts else ():
+            for count, rounds in islice(self._counts_for(check), _COUNTS_A_CHECK):
+                if (check, count) not in self._tried and bench.code.is_shut(check):
+                    yield from self._until_open(check, count, rounds)
 
-    def _until_open(self, check: Check, spot: Spot, rounds: int) -> Iterator[object]:
+    def _until_open(self, check: Check, count: Count, rounds: int) -> Iterator[object]:
         code, askers = self._bench.code, self._bench.nodes_at(check.at)
-        steppers = [node for node in self._bench.nodes_at(spot) if not node.turn.has_failed]
+        steppers = [node for node in self._bench.nodes_at(count.at) if not node.turn.has_failed]
         if askers and steppers:
             # The turn that begins a game also counts, but from nothing each time.
             stepper = min(steppers, key=lambda node: (node not in askers, _awkwardness(node)))
-            self._tried.add((check, spot))
+            self._tried.add((check, count))
             asker = min(askers, key=_awkwardness)
-            for reached in islice(self._repeat(spot, stepper), rounds):
+            for reached in islice(self._repeat(count, stepper), rounds):
                 if code.mark_at(check.at) not in reached.turn.ran:
                     self._say(reached, _round_of(asker), _plain(asker))
                 yield reached
                 if not code.is_shut(check):
                     return
 
-    def _steps_for(self, check: Check) -> Iterator[tuple[Spot, int]]:
-        for name, spot in self._bench.code.conditions.steps:
-            compared = [each for each in check.clue.comparisons if name in each.about]
-            # A name of a letter or two is a loop's, which no turn outlives.
-            if compared and len(name) > 2:
-                bounds = [v for each in compared for v in each.values if isinstance(v, float)]
-                if 2 <= (bound := max(bounds, default=0)) <= _HIGHEST_BOUND:
-                    yield spot, int(bound) + 1
-                elif bound < 2 and (bounds or any(each.is_order for each in compared)):
-                    yield spot, _UNKNOWN_BOUND
+    def _counts_for(self, check: Check) -> Iterator[tuple[Count, int]]:
+        """Those that it compares, each with the most rounds that it may take."""
+        for count in self._bench.code.conditions.counts:
+            compared = [each for each in check.clue.comparisons if count.name in each.about]
+            bounds = [v for each in compared for v in each.values if isinstance(v, float)]
+            if bounds and not count.goes_down:
+                if 0 <= (bound := max(bounds)) <= _HIGHEST_BOUND:
+                    yield count, int(bound) + 2
+            elif bounds or any(each.is_order for each in compared):
+                yield count, _UNKNOWN_BOUND
 
-    def _repeat(self, spot: Spot, stepper: Node) -> Iterator[Node]:
-        """Where each round ends, for as long as it adds to the counter."""
+    def _repeat(self, count: Count, stepper: Node) -> Iterator[Node]:
+        """Where each round ends, for as long as it moves the counter."""
         code = self._bench.code
-        step = code.mark_at(spot)
+        step = code.mark_at(count.at)
         checks = (*code.arms, *code.conditions.readings)
         met = (check for check in checks if code.mark_at(check.at) in stepper.turn.ran)
         is_daily = any(means("clock", *check.clue.about) for check in met)
@@ -75,7 +75,8 @@ class Counters:
             # The same item may be turned down, where another would count.
             for words in chain([_plain(stepper)], islice(others, 2)):
                 reached = self._say(here, steps, words, is_daily=is_daily)
-                if reached and step in reached.turn.ran:
+                has_run = reached is not None and step in reached.turn.ran
+                if reached and has_run and (count.is_global or _trace(reached) != _trace(here)):
                     yield (here := reached)
                     break
             else:
@@ -115,6 +116,11 @@ def _round_of(node: Node) -> list[Node]:
     while first.parent and first.parent.turn.eliciting:
         first = first.parent
     return node.path()[first.depth - 1 :]
+
+
+def _trace(node: Node) -> object:
+    """All in which a count can show."""
+    return node.turn.attributes, node.memory.last_written, node.turn.speech
 
 
 def _awkwardness(node: Node) -> tuple[bool, int]:

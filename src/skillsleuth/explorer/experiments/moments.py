@@ -39,6 +39,9 @@ class Moments:
         english = [name.lower() for name in slot_examples("AMAZON.Month", "en-US")]
         names = (english, [name[:3] for name in english], vocabulary.months if vocabulary else [])
         self._months = {name: at for each in names for at, name in enumerate(each[:12], 1)}
+        # A date that is only read out is no news.
+        weekdays = [name.lower() for name in slot_examples("AMAZON.DayOfWeek", "en-US")]
+        self._known: set[object] = {*self._months, *weekdays, *(day[:3] for day in weekdays)}
 
     def trials(self) -> Iterator[object]:
         return self._allowance.spend(self._trials())
@@ -57,7 +60,7 @@ class Moments:
                 yield from self._visit(node, self._dates_in(_told(node), now))
                 for part in sorted(calendar_parts(check.clue.about)):
                     if self._may_guess(part, node):
-                        yield from self._visit(node, _round(part, now), until_dry=part == "day")
+                        yield from self._visit(node, _round(part, now), until_dry=part != "weekday")
 
     def _for_check(self, check: Check, node: Node) -> Iterator[datetime]:
         """Those that it names; then, if it is beyond us, a few others."""
@@ -65,7 +68,8 @@ class Moments:
         values = (_as_text(value) for each in clue.comparisons for value in each.values)
         named = self._dates_in([*values, *sorted(clue.about)], now)
         yield from islice(chain(named, _fitting(check, now)), _FOR_A_GUARD)
-        if check in self._bench.code.arms and self._may_guess("guard", node):
+        is_timed = any(means("clock", *each.about) for each in clue.comparisons)
+        if is_timed and check in self._bench.code.arms and self._may_guess("guard", node):
             yield from self._dates_in(_told(node), now)
             yield from (now + later for later in _LATER)
 
@@ -86,7 +90,8 @@ class Moments:
     def _visit(
         self, node: Node, moments: Iterable[datetime], *, until_dry: bool = False
     ) -> Iterator[object]:
-        opener, streak = opener_of(node), Streak(set())
+        opener, streak = opener_of(node), Streak(self._known)
+        streak.note(node.turn)
         for moment in moments:
             if until_dry and streak.is_dry:
                 return
@@ -145,15 +150,16 @@ def _as_text(value: str | float) -> str:
 
 
 def _round(part: str, now: datetime) -> Iterable[datetime]:
-    """Moments that take this part of the date through its values."""
+    """Moments that take this part of the date through its values, the first few far apart."""
     match part:
         case "hour":
-            return (now + hours * _HOUR for hours in range(1, 24))
+            return (now + 7 * step % 24 * _HOUR for step in range(1, 24))
         case "weekday" | "day":
             return (now + days * _DAY for days in range(1, 7 if part == "weekday" else 62))
         case "month" | "month_from_zero":
-            return filter(None, (_next(now, {"month": m, "day": 1}) for m in _RANGES["month"]))
-    return (now + later for later in (_LATER if part == "whole" else _LATER[-1:]))
+            months = ((now.month + 5 * step - 1) % 12 + 1 for step in range(1, 12))
+            return filter(None, (_next(now, {"month": month, "day": 1}) for month in months))
+    return (now + later for later in (_LATER[1::2] if part == "whole" else _LATER[-1:]))
 
 
 def _fitting(check: Check, now: datetime) -> Iterator[datetime]:
@@ -187,6 +193,9 @@ def _next(now: datetime, wanted: dict[str, int]) -> datetime | None:
     midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
     if now.year < wanted.get("year", 0) < now.year + 100:
         midnight = midnight.replace(year=wanted["year"], month=1, day=1)
+    is_past = wanted.get("year", now.year) < now.year
+    if is_past or any(wanted.get(part, 1) not in _RANGES[part] for part in ("month", "day")):
+        return None
     for days in range(4 * 366):
         day = midnight + days * _DAY
         has = {"year": day.year, "month": day.month, "day": day.day, "weekday": day.weekday()}

@@ -51,7 +51,7 @@ class Values:
         tried, code = self._tried.setdefault(check, set()), self._bench.code
         is_guard = check in code.arms
         # What is said goes into the report, where a password or a PIN must not.
-        if not check.clue.comparisons or means("secret", *check.clue.near):
+        if not check.clue.comparisons or means("secret", *check.clue.about):
             return
         for node in self._bench.nodes_at(check.at):
             if len(tried) >= _NODES_A_CHECK or node.turn.ran in tried:
@@ -74,7 +74,8 @@ class Values:
                 continue
             choices: dict[str, list[str]] = {}
             for comparison in check.clue.comparisons:
-                for slot in self._compared(comparison, source, slots, is_last=is_last):
+                compared = self._compared(comparison, source, slots, is_last=is_last)
+                for slot in (slot for slot in compared if not means("secret", slot.name)):
                     for value in _values(comparison, node):
                         found = self._vocabulary.words_for(slot, value)
                         choices[slot.name] = [*dict.fromkeys(choices.get(slot.name, []) + found)]

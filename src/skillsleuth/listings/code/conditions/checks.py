@@ -16,18 +16,30 @@ _ORDERS = ("<", ">", "<=", ">=", "%")
 _MOST_COMPARISONS = 24
 _MOST_NEEDS = 16
 _DEEPEST = 3
+_LONGEST_VALUE = 30  # in terms
 
 
 def clue_in(names: Names, test: Term, cases: Sequence[Term] = ()) -> Clue:
     """Its comparisons are also those of the variables and the functions that it uses."""
-    found = (each for term in names.trail(test) for each in comparisons_at(names, term))
+    trail, about = names.trail(test), names.words(test)
+    found = (each for term in trail for each in comparisons_at(names, term))
     own = (compared(names, test, case) for case in cases)
     return Clue(
-        quote_of(" == ".join(map(written, [test, *cases[:1]]))),
+        quote_of(" == ".join(map(written, [test, *cases[:1]])), about),
         tuple(islice(own if cases else found, _MOST_COMPARISONS)),
-        names.words(test),
+        about,
         names.words(test, near=True),
+        next((term.text for term in trail if _is_momentary(names.set_at_load(term))), ""),
     )
+
+
+def _is_momentary(value: Term | None) -> bool:
+    """Whether it calls for the time or for a random number, and is no function that would."""
+    terms = list(islice(value.walk(), _LONGEST_VALUE)) if value else []
+    calls = (term for term in terms if term.kind is Kind.CALL)
+    called = [call.parts[0].label + "()" * (not call.arguments) for call in calls]
+    is_function = any(term.kind is Kind.FUNCTION for term in terms)
+    return not is_function and (means("clock", *called) or means("random", *called))
 
 
 def comparisons_at(names: Names, term: Term) -> Iterator[Comparison]:

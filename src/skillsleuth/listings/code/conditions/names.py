@@ -58,6 +58,20 @@ class Names:
         """Neither defining it, nor importing or exporting it, is a use."""
         return [t for t in self._mentions.get(name, ()) if not (is_target(t) or _is_passed_on(t))]
 
+    def is_local(self, name: Term) -> bool:
+        """Whether it is a parameter or a variable of a function around it."""
+        given = self._given.get(name.text, ())
+        scopes = {target.scope for target, value in given if _declares(target, value)}
+        for function in (term for term in name.around() if term.kind is Kind.FUNCTION):
+            if function in scopes or name.text in (bound(p).text for p in function.parts[0].parts):
+                return all(scope.parent for scope in scopes)
+        return False
+
+    def set_at_load(self, name: Term) -> Term | None:
+        """Its value, if its one assignment is outside all functions."""
+        given = self._given.get(name.text, ()) if name.kind is Kind.NAME else ()
+        return given[0][1] if len(given) == 1 and given[0][0].scope.parent is None else None
+
     def meanings(self, term: Term) -> list[Term]:
         """What a name or a member may have been given, or what a call may return."""
         if term not in self._meanings:
@@ -175,6 +189,10 @@ def changed_by(term: Term) -> Term | None:
         "AugAssign",
     )
     return term.parts[0] if is_change and term.parts else None
+
+
+def _declares(target: Term, value: Term) -> bool:
+    return target.kind is Kind.NAME and changed_by(value) is None
 
 
 def _literal(term: Term) -> Value | None:

@@ -12,10 +12,9 @@ from pathlib import Path
 from skillsleuth.corpora.conditions import calendar_parts, means
 from skillsleuth.files.text import text_if_readable
 from skillsleuth.listings.code.conditions import checks, functions
-from skillsleuth.listings.code.conditions.names import Names, changed_by, label_of, returned
-from skillsleuth.listings.code.conditions.syntax import (
-    SourceFile,
-)
+from skillsleuth.listings.code.conditions.counts import count_at
+from skillsleuth.listings.code.conditions.names import Names, returned
+from skillsleuth.listings.code.conditions.syntax import SourceFile, loop_of
 from skillsleuth.listings.code.values.from_python import python_term
 from skillsleuth.listings.code.values.parsing import terms_of
 from skillsleuth.listings.code.values.syntax import form_of, operator_of
@@ -48,7 +47,7 @@ class _Reader:
         self._gates: dict[Term, Check] = {}
 
     def read(self) -> Conditions:
-        regions, lookups, readings, steps, draws = list[Region](), [], [], [], []
+        regions, lookups, readings, counts, draws = list[Region](), [], [], [], []
         names = self._names
         for term, file in self._files.items():
             if term.kind in (Kind.NAME, Kind.STRING, Kind.LITERAL, Kind.PAIR):
@@ -67,9 +66,9 @@ class _Reader:
                         readings.append(Check(file.start(term), partial(Clue, about=about)))
                 if term.kind is Kind.CALL and means("random", *(f"{term.dotted}()".split("."))):
                     draws.append(file.start(term))
-                if counter := _counted(term):
-                    steps.append((counter, file.start(term)))
-        found = tuple(regions), tuple(lookups), tuple(readings), tuple(steps), tuple(draws)
+                if count := count_at(names, file, term):
+                    counts.append(count)
+        found = tuple(regions), tuple(lookups), tuple(readings), tuple(counts), tuple(draws)
         return Conditions(*found)
 
     def _regions(self, term: Term) -> Iterator[Region]:
@@ -90,6 +89,11 @@ class _Reader:
             yield from self._case(term)
         elif term.kind is Kind.LOOP and form in ("For", "for_in_statement"):
             yield from self._region(RegionKind.LOOP, term.parts[2], self._check(term.parts[1]))
+        elif loop := loop_of(term):
+            test, *body = loop
+            first, last = (self._files[term].span(step) for step in (body[0], body[-1]))
+            if first and last:
+                yield Region(RegionKind.THEN, first[0], last[1], self._check(test))
 
     def _region(
         self,
@@ -195,8 +199,10 @@ class _Reader:
         name, up = function.text, function.parent
         is_request = re.fullmatch(r"[A-Z][\w.]*Intent", name) or means("request_type", name)
         is_keyed = up and up.kind in (Kind.PAIR, Kind.OBJECT)
-        is_routed = is_request and is_keyed and not self._names.uses(name)
-        return (frozenset([name]),) if is_routed else ()
+        if not (is_request and is_keyed):
+            return ()
+        is_passed_to = any(function not in use.around() for use in self._names.uses(name))
+        return () if is_passed_to else (frozenset([name]),)
 
 
 def _leaves(body: Term) -> bool:
@@ -204,16 +210,3 @@ def _leaves(body: Term) -> bool:
     while body.parts and (body.kind is Kind.BLOCK or form_of(body).startswith("switch_")):
         body = body.parts[-1]
     return body.kind in (Kind.RETURN, Kind.THROW) or form_of(body) in _LEAVES
-
-
-def _counted(term: Term) -> str:
-    """The name of what this adds to or counts down."""
-    if term.kind is Kind.CALL and means("grows", term.parts[0].label) and term.parts[0].parts:
-        return label_of(term.parts[0].parts[0])
-    if term.kind is Kind.ASSIGN:
-        target, value = term.parts
-        is_sum = value.kind is Kind.JOIN or operator_of(value) == "-"
-        return target.label if is_sum and any(p.kind is Kind.LITERAL for p in value.parts) else ""
-    changed = changed_by(term) if term.kind is Kind.OTHER else None
-    is_text = any(part.kind in (Kind.STRING, Kind.JOIN) for part in term.parts)
-    return changed.label if changed and not is_text else ""

@@ -2,11 +2,13 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from skillsleuth.corpora.conditions import means
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model.conditions import Spot
 from skillsleuth.net.secret_values import is_key_like, names_a_secret
@@ -50,6 +52,18 @@ def operands(term: Term) -> list[Term]:
     return [part for part in term.parts if not isinstance(part.node, ast.cmpop | ast.operator)]
 
 
+def loop_of(term: Term) -> list[Term]:
+    """Of a loop that runs while a test holds: the test, then the statements. Otherwise empty."""
+    node = term.node
+    if isinstance(node, ast.While):
+        return term.parts[: 1 + len(node.body)]
+    if isinstance(node, Node) and node.type in ("while_statement", "for_statement"):
+        test = node.child_by_field_name("condition")
+        children = [child for child in node.named_children if child.type != "comment"]
+        return [term.parts[children.index(test)], term.parts[-1]] if test in children else []
+    return []
+
+
 def written(term: Term) -> str:
     node = term.node
     if isinstance(node, Node):
@@ -59,11 +73,16 @@ def written(term: Term) -> str:
     return "…"
 
 
-def quote_of(text: str) -> str:
-    """On one short line, and without any literal that may be a key or a password."""
+def quote_of(text: str, about: Iterable[str] = ()) -> str:
+    """On one short line, and without any literal that may be a key or a password.
+
+    `about` are the names from which its values come.
+    """
     text = " ".join(re.sub(r"(?<!\S)//.*|/\*.*?(\*/|$)", "", text).split())
     names = re.findall(r"[A-Za-z_][\w-]*", text)
     is_secret = any(names_a_secret(name) or _SECRET.search(name) for name in names)
+    if means("secret", *names, *about):
+        text, is_secret = re.sub(r"\b\d{2,3}\b", "…", text), True
 
     def shown(literal: re.Match[str]) -> str:
         is_odd = len(literal[0]) > _LONGEST_LITERAL and " " in literal[0]
