@@ -312,3 +312,21 @@ def test_a_call_out_of_reach_still_needs_its_permission(
 
     found = [f for f in report["skills"][0]["findings"] if f["rule"] == "undeclared-permission"]
     assert [finding["severity"] for finding in found] == severities
+
+
+def test_a_finding_names_only_the_circumstances_that_it_needs(cli, tmp_path):
+    code = """
+    def handler(event, context):
+        system = event["context"]["System"]
+        known = system.get("person") and system["user"].get("accessToken")
+        if "Viewport" in event["context"]:
+            raise ValueError("too wide")
+        return say("Hello again." if known else "Hello.", True)
+    """
+    listing = manifest(permissions=[PERSON_ID], interfaces=["ALEXA_PRESENTATION_APL"])
+    skill = write_skill(tmp_path, python=code, listing=listing)
+
+    report = json.loads(cli("audit", skill, "--no-fetch", "--format", "json").stdout)
+
+    [found] = (f for f in report["skills"][0]["findings"] if f["rule"] == "skill-error")
+    assert Scenario(**found["scenario"]) == Scenario(screen=True)

@@ -13,19 +13,19 @@ Shows = Callable[[Sequence[Step]], bool]  # whether a dialogue, from its first t
 def shrink(navigator: Navigator, node: Node, shows: Shows, *, turns: int) -> None:
     """Drop every run of turns that the fault does not need, then add the result to the tree."""
     limit = navigator.turns + turns
-    kept = node.path()
+    kept, scenario = node.path(), node.scenario
 
-    def will_do(path: list[Node], scenario: Scenario = node.scenario) -> bool:
+    def will_do(path: list[Node], scenario: Scenario) -> bool:
         has_room = navigator.turns + len(path) <= limit
         return has_room and _still_shows(navigator, scenario, path, shows)
 
-    while shorter := next(filter(will_do, _shortenings(kept)), None):
+    while shorter := next((path for path in _shortenings(kept) if will_do(path, scenario)), None):
         kept = shorter
-    scenario = node.scenario
-    # An ordinary fault should not be reported as needing a linked account or a screen.
-    plain = Scenario()
-    if scenario != plain and plain in navigator.capabilities.scenarios and will_do(kept, plain):
-        scenario = plain
+    # A fault should not be said to need a linked account or a screen that it does not need.
+    limit += len(kept) * len(scenario.peculiarities)
+    for peculiarity in scenario.peculiarities:
+        if will_do(kept, plainer := scenario.without(peculiarity)):
+            scenario = plainer
     if len(kept) < node.depth or scenario != node.scenario:
         navigator.restart(scenario)
         for step in kept:
