@@ -83,3 +83,34 @@ def test_a_fault_is_named_for_its_own_request_and_can_be_replayed(tmp_path):
     (refusal,) = (f for f in findings if f["rule"] == "invalid-response")
     assert refusal["reproduce"][-1] == "<press: previous>"
     assert run_command(tmp_path, "replay", refusal["fingerprint"], "--offline").returncode == 1
+
+
+def test_a_playlist_is_played_and_skipped_to_its_end(tmp_path):
+    code = """
+    TALES = [f"https://media.example.com/{number}.mp3" for number in range(7)]
+
+    def play(place, behaviour, **more):
+        stream = {"token": str(place), "url": TALES[place], **more}
+        return [{"type": "AudioPlayer.Play", "playBehavior": behaviour, "audioItem": {"stream": stream}}]
+
+    def handler(event, context):
+        token = event["context"]["AudioPlayer"].get("token")
+        directives = []
+        if name(event) == "LaunchRequest":
+            directives = play(0, "REPLACE_ALL")
+        elif token and name(event) == "AMAZON.NextIntent":
+            directives = play(int(token) + 1, "REPLACE_ALL")
+        elif name(event) == "AudioPlayer.PlaybackNearlyFinished":
+            directives = play(int(token) + 1, "ENQUEUE", expectedPreviousToken=token)
+        return {"version": "1.0", "response": {"directives": directives}}
+    """
+    interaction = model(intent("Play"), built_ins=("Stop", "Help", "Next"))
+    listing = manifest(interfaces=["AUDIO_PLAYER"])
+    skill = write_skill(tmp_path, python=code, interaction=interaction, listing=listing)
+
+    done = run_command(tmp_path, "audit", skill, "--no-fetch", "--format", "json")
+
+    findings = json.loads(done.stdout)["skills"][0]["findings"]
+    told = " ".join(each["message"] for each in findings if each["rule"] == "skill-error")
+    assert "PlaybackNearlyFinished" in told
+    assert "NextIntent" in told

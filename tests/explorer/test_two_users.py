@@ -166,3 +166,38 @@ def handler(event, context):
     report = audit(cli, write_skill(tmp_path, python=IN_STORAGE + code, listing=listing))
 
     assert "It is taken." in {response["speech"] for response in report["responses"]}
+
+
+GAME = """
+state = {"count": 0}
+def handler(event, context):
+    if name(event) == "LaunchRequest":
+        RESET
+        return say("Say go. Ready?")
+    if name(event) != "Go":
+        return say("Bye.", True)
+    state["count"] += 1
+    return say(f"WORDS. Go again?", state["count"] > 5)
+"""
+
+
+@pytest.mark.parametrize(
+    ("reset", "words", "severities"),
+    [
+        ("state['count'] = 0", "You are in room {state['count']}", ["warning"]),
+        ("pass", "Your score is {state['count']}", ["warning"]),
+        ("pass", "Here is tip {state['count']}", []),
+    ],
+)
+def test_a_game_in_a_global_is_shared_but_a_rota_of_tips_may_be(
+    cli, tmp_path, reset, words, severities
+):
+    code = GAME.replace("RESET", reset).replace("WORDS", words)
+
+    report = audit(cli, write_skill(tmp_path, python=code))
+
+    found = [finding for finding in report["findings"] if finding["rule"] == RULE]
+    assert [finding["severity"] for finding in found] == severities
+    if reset != "pass":
+        assert found[0]["reproduce"][-1] == "go <as user 1>"
+        assert cli("replay", found[0]["fingerprint"]).returncode == 1

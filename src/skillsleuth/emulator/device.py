@@ -23,6 +23,7 @@ from skillsleuth.model.action import Action, Gesture, Twisted, Wordless, spelled
 from skillsleuth.model.interaction import FALLBACK_INTENT, DialogContext, Intent, IntentMatch
 from skillsleuth.model.records import replace
 from skillsleuth.model.turn import Fault, Part, Source, Turn
+from skillsleuth.model.twist import AsUser
 
 TURN_TAKES = timedelta(seconds=5)
 # Three hours more than a day, so that a week of visits also goes round the clock.
@@ -57,7 +58,10 @@ class Device:
         action, twists = (
             (action.action, action.twists) if isinstance(action, Twisted) else (action, ())
         )
-        user = replace(self.user, now=self.clock(self.user.now), twists=twists)
+        # Another user's turn takes no time, or it would change what the first is told of the time.
+        is_other = any(isinstance(twist, AsUser) and twist.number != 1 for twist in twists)
+        now = self.user.now if is_other else self.clock(self.user.now)
+        user = replace(self.user, now=now, twists=twists)
         user = reduce(apply_twist, twists, user)
         exchange = Exchange(self.deployment, user, spelled(action), faults=list(self.loading))
         self.loading = ()

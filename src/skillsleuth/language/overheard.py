@@ -83,7 +83,10 @@ def overheard(turns: Sequence[Turn], profile: Mapping[str, str]) -> Iterator[Ove
     own = ""
     for place, (turn, user) in enumerate(zip(turns, users_of(turns), strict=True)):
         if user == 1:
+            listed = listed_values(turn).values()
             for value, name in values_given(turn, profile).items():
+                if name in listed and any(shows(each, value) for each in turns[:place]):
+                    continue  # a choice from the skill's own menu is nobody's data
                 for text in (value, *_fetched_for(value, turn)):
                     private.setdefault(text, (name, value, place))
             continue

@@ -5,9 +5,11 @@ from skillsleuth.explorer.experiments.counters import Counters
 from skillsleuth.explorer.experiments.draws import Draws
 from skillsleuth.explorer.experiments.experiment import Experiment
 from skillsleuth.explorer.experiments.housemate import Housemate
+from skillsleuth.explorer.experiments.interruptions import Interruptions
 from skillsleuth.explorer.experiments.mishaps import Mishaps
 from skillsleuth.explorer.experiments.moments import Moments
 from skillsleuth.explorer.experiments.other_replies import OtherReplies
+from skillsleuth.explorer.experiments.playlists import Playlists
 from skillsleuth.explorer.experiments.two_users import TwoUsers
 from skillsleuth.explorer.experiments.values import Values
 from skillsleuth.explorer.navigator import Navigator
@@ -31,6 +33,9 @@ def experiments_for(navigator: Navigator, planner: Planner, *, thorough: bool) -
         experiments.append(Mishaps(navigator))
     if can.twists and planner.vocabulary:  # a black box does not show its slots
         experiments.append(TwoUsers(navigator, planner, rounds=6 if thorough else 2))
+        experiments.append(Interruptions(navigator))
+    if not can.live:
+        experiments.append(Playlists(navigator, planner))
     if can.twists and planner.vocabulary and can.scenarios[0].recognised:
         experiments.append(Housemate(navigator, planner))
     return experiments

@@ -8,6 +8,7 @@ from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import quote_call, quote_value
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in
+from skillsleuth.detectors.rules.privacy.shared_state import disturbed_sessions, is_for_everyone
 from skillsleuth.detectors.wording import clip
 from skillsleuth.language.overheard import (
     Overheard,
@@ -16,13 +17,12 @@ from skillsleuth.language.overheard import (
     listed_values,
     meets,
     overheard,
-    shows,
     users_of,
 )
 from skillsleuth.model.action import untwisted
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.recording import Step
-from skillsleuth.model.turn import Service, Source, Turn
+from skillsleuth.model.turn import Source, Turn
 from skillsleuth.model.twist import AsUser
 
 
@@ -38,6 +38,14 @@ class _Suspect(NamedTuple):
 
 @built_in("data-shared-between-users")
 def data_shared_between_users(case: Case) -> Iterator[Hit]:
+    leaks = list(_leaks(case))
+    yield from leaks
+    # One global is most often behind both, and a leak is the graver.
+    if all(h.severity is Severity.NOTE or h.confidence is Confidence.LOW for h in leaks):
+        yield from disturbed_sessions(case)
+
+
+def _leaks(case: Case) -> Iterator[Hit]:
     """A leak counts if the second user's words, with no first user, do not bring it out.
 
     A recording of one dialogue is the replay of a finding, which has had its control.
@@ -78,7 +86,7 @@ def _fails_to_show(control: Turn | None, suspect: _Suspect) -> bool:
 def _hit(case: Case, suspect: _Suspect) -> Hit:
     step, turns, leak = suspect
     evidence = _quote(step.turn, leak.text)
-    giver, is_stored = turns[leak.given], _is_stored(suspect)
+    giver, is_stored = turns[leak.given], is_for_everyone(turns, leak.text)
     what = f'"{clip(leak.value)}", which only the first gave'
     if leak.text != leak.value:
         what = f'the answer that was fetched for the first\'s "{clip(leak.value)}"'
@@ -95,12 +103,8 @@ def _hit(case: Case, suspect: _Suspect) -> Hit:
         severity, message = Severity.NOTE, f"{message} That may be meant."
     elif any(find(own, leak.value) for own in case.recording.persona.values() if own):
         severity = Severity.ERROR if _is_personal(giver, leak) else None
-    elif leak.name in listed_values(giver).values():
-        if any(shows(turn, leak.value) for turn in turns[: leak.given]):  # from the skill's menu
-            severity = Severity.NOTE
-            message += " So one user's choice moves another's session."
-        elif step.turn.drew_random:  # the first user may only have changed what was left to draw
-            confidence = Confidence.LOW
+    elif leak.name in listed_values(giver).values() and step.turn.drew_random:
+        confidence = Confidence.LOW  # the first user may only have changed what was left to draw
     return Hit(
         f"{giver.intent or 'launch'} {leak.name}",
         message,
@@ -124,11 +128,3 @@ def _quote(turn: Turn, text: str) -> Evidence:
 
 def _is_personal(giver: Turn, leak: Overheard) -> bool:
     return leak.name not in giver.slots or bool(pattern("personal_slot").search(leak.name))
-
-
-def _is_stored(suspect: _Suspect) -> bool:
-    """Whether it was saved under no user's id, or among rows that were then all read."""
-    calls = [c for turn in suspect.turns for c in turn.calls if c.service is Service.STORAGE]
-    saved = [f"{c.target} {c.sent}" for c in calls if c.writes and find(suspect.leak.text, c.sent)]
-    is_scanned = any(call.method == "Scan" for call in calls)
-    return any(is_scanned or "amzn1.ask." not in each for each in saved)

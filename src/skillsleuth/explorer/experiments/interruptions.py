@@ -1,0 +1,97 @@
+"""Where a skill keeps state out of sight, a second user speaks amid the first one's session.
+
+If that changes the first user's next answer, the dialogue goes into the tree, beside its control:
+the same turns, with the second user going first.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from skillsleuth.explorer.navigator import Navigator
+from skillsleuth.explorer.tree import Node
+from skillsleuth.model.action import twisted
+from skillsleuth.model.recording import Purpose
+from skillsleuth.model.turn import Turn
+from skillsleuth.model.twist import AsUser
+
+_PROBED, _TRIED = 6, 4  # intents
+_DEEPEST = 6
+_CONTRIVED = (Purpose.BAD_VALUE, Purpose.NONSENSE)
+
+
+@dataclass
+class Interruptions:
+    navigator: Navigator
+    _probed: set[str | None] = field(default_factory=set)
+    _tried: set[str | None] = field(default_factory=set)
+
+    def trials(self) -> Iterator[object]:
+        navigator, usual = self.navigator, self.navigator.capabilities.scenarios[0]
+        near = (n for n in navigator.tree.nodes if n.scenario == usual and n.depth <= _DEEPEST)
+        answers: dict[str, str] = {}
+        for node in sorted(near, key=lambda node: node.depth):
+            turn = node.turn
+            if len(self._tried) == _TRIED:
+                return
+            if turn.intent in self._tried or not _is_one_plain_session(node):
+                continue
+            if not navigator.uses_snapshots:  # since they failed, which shows that there is some
+                if answers.setdefault(turn.said, turn.speech) != turn.speech:
+                    yield self._try(node.path())
+            elif self._is_worth_a_probe(node):
+                self._probed.add(turn.intent)
+                yield self._probe(node)
+
+    def _is_worth_a_probe(self, node: Node) -> bool:
+        intent = node.turn.intent
+        is_own = node.purpose is Purpose.ANSWER or not (intent or "").startswith("AMAZON.")
+        has_room = len(self._probed) < _PROBED and intent not in self._probed
+        return is_own and has_room and not (node.turn.session_ended or node.was_refused)
+
+    def _probe(self, node: Node) -> None:
+        """From one snapshot the same words get the same answer, unless they moved a global."""
+        navigator, before = self.navigator, node.parent
+        assert before is not None
+        again = (navigator.rehearse_from(before, [node.turn.said])[0] for _ in range(2))
+        if any(turn.speech != node.turn.speech for turn in again):
+            navigator.restart(node.scenario)
+            path = [navigator.say_here(n.turn.said, n.purpose) for n in (*node.path(), node)]
+            self._try(path if _is_one_plain_session(path[-1]) else path[:-1])
+
+    def _try(self, path: Sequence[Node]) -> None:
+        """Opening the skill often starts the game anew. Failing that, playing moves it on."""
+        self._tried.add(path[-1].turn.intent)
+        if not self._interrupt(path, path[:1]):
+            self._interrupt(path, path)
+
+    def _interrupt(self, path: Sequence[Node], others: Sequence[Node]) -> bool:
+        navigator, scenario = self.navigator, path[0].scenario
+        first = [(node.turn.said, node.purpose) for node in path]
+        resumed = [(twisted(said, AsUser(1)), purpose) for said, purpose in first]
+        second = [(twisted(node.turn.said, AsUser(2)), node.purpose) for node in others]
+        interrupted = [*first[:-1], *second, resumed[-1]]
+        turns = navigator.rehearse(scenario, [said for said, _ in interrupted])
+        if not _differ(turns[-1], path[-1].turn):
+            return False
+        for dialogue in ([*second, resumed[0], *first[1:]], interrupted):
+            navigator.restart(scenario)
+            for said, purpose in dialogue:
+                navigator.say_here(said, purpose)
+        return True
+
+
+def _is_one_plain_session(node: Node) -> bool:
+    *before, _ = path = node.path()
+    is_odd = any(n.purpose in _CONTRIVED or n.turn.has_failed for n in path)
+    is_one = bool(before) and not any(each.turn.session_ended for each in before)
+    return is_one and bool(node.turn.intent and node.turn.payloads) and not (is_odd or node.twists)
+
+
+def _differ(one: Turn, other: Turn) -> bool:
+    """A skill may keep its last draw only to vary its wording, so a draw must change more."""
+    if one.speech == other.speech or not one.drew_random:
+        return one.speech != other.speech
+    return one.ran != other.ran or re.findall(r"\d+", one.speech) != re.findall(
+        r"\d+", other.speech
+    )

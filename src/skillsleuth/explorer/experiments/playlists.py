@@ -1,0 +1,51 @@
+"""Playing on, and skipping on, to the end of a playlist, which many skills run off."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from skillsleuth.explorer.navigator import Navigator
+from skillsleuth.explorer.planner import Planner
+from skillsleuth.explorer.tree import Node
+from skillsleuth.model.action import Wordless, spelled
+from skillsleuth.model.recording import Purpose
+
+_PLAYLISTS, _STREAMS = 2, 12
+_PLAY, _NEXT = "AudioPlayer.Play", "AMAZON.NextIntent"
+
+
+@dataclass
+class Playlists:
+    navigator: Navigator
+    planner: Planner
+    _seen: int = 0
+    _first_streams: set[frozenset[str]] = field(default_factory=set)
+
+    def trials(self) -> Iterator[object]:
+        nodes = self.navigator.tree.nodes
+        while self._seen < len(nodes) and len(self._first_streams) < _PLAYLISTS:
+            node = nodes[self._seen]
+            self._seen += 1
+            begins = _PLAY in node.turn.directives and node.turn.session_ended and not node.twists
+            if not begins or any(_PLAY in n.turn.directives for n in node.path()[:-1]):
+                continue
+            if (streams := _streams(node)) not in self._first_streams:
+                self._first_streams.add(streams)
+                skips = (m for m in self.planner.player_commands() if m.kind == _NEXT)
+                for words in (spelled(Wordless.AUDIO_ENDS), *(move.words for move in skips)):
+                    self._follow(node, words)
+                    yield None
+
+    def _follow(self, node: Node, words: str) -> None:
+        heard = set(_streams(node))
+        for _ in range(_STREAMS):
+            if self.navigator.is_too_deep(node):
+                return
+            following = self.navigator.say(node, words, Purpose.INTENT)
+            if following is None or _streams(following) <= heard:
+                return
+            node = following
+            heard |= _streams(node)
+
+
+def _streams(node: Node) -> frozenset[str]:
+    return frozenset(part.url for part in node.turn.parts if part.url)
