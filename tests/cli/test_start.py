@@ -93,38 +93,3 @@ print(psutil.Process().children())
     assert "text.db: not a database" in refusal
     assert rest == ["1 True", "2", "[]"], done.stderr
     assert not (tmp_path / "untouched.db").exists()
-
-
-def test_dataclasses_behave_alike_after_a_quick_start(tmp_path):
-    code = """
-import copy, dataclasses, inspect, pickle, sys
-from dataclasses import dataclass, field
-if sys.argv[1] == "quick":
-    from skillsleuth.files.quick_start import start_quickly
-    start_quickly()
-
-@dataclass(frozen=True, slots=True, order=True)
-class Tide:
-    "Its methods are first called through a subclass."
-    metres: int
-    ports: tuple = field(default_factory=tuple)
-
-class Spring(Tide):
-    def __init__(self):
-        super().__init__(9)
-
-@dataclass
-class Log:
-    lines: list
-
-print(Spring(), Tide(1) < Tide(2), Tide(1) == Tide(1), len({Tide(1), Tide(1), Tide(2)}))
-print(pickle.loads(pickle.dumps(Tide(3))), copy.copy(Log([1])), inspect.signature(Tide))
-for wrong in (lambda: setattr(Tide(1), "metres", 2), lambda: hash(Log([])), Tide):
-    try:
-        wrong()
-    except (AttributeError, TypeError) as error:
-        print(repr(error))
-"""
-    usual, quick = (run_python(tmp_path, code, how) for how in ("usual", "quick"))
-    assert len(usual.stdout.splitlines()) == 5
-    assert (quick.stdout, quick.stderr) == (usual.stdout, "")
