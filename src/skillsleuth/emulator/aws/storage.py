@@ -6,7 +6,7 @@ has not been answered in that state before.
 
 import contextlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -18,6 +18,7 @@ from skillsleuth.emulator.aws.dynamodb import (
     created_table,
     dynamodb_call,
     found_nothing,
+    item_as_put,
     items_put,
     requests_by_table,
 )
@@ -98,9 +99,9 @@ class Storage:
         self._create_bucket(path.partition("/")[0])
         reply, target = self._answer(call, journal), f"s3://{unquote(path)}"
         if writes := _may_write(call) and reply.status < 300:
-            replaces = replaces_object(call, journal)
-            kept = unconditional(call)
-            journal = self._append(journal, kept, lambda old: replaces and old.url == call.url)
+            replaced = call.url if replaces_object(call, journal) else None
+            kept = tuple(old for old in journal if old.url != replaced)
+            journal = self._append(journal, unconditional(call), kept)
         is_others = self._user_mark not in unquote(request.url)
         gap = _gap(reply, target, found_empty=is_others and found_no_object(reply))
         return StorageOutcome(reply, journal, target, writes, gap)
@@ -122,13 +123,19 @@ class Storage:
 
     def _serve_dynamodb(self, operation: str, body: bytes, journal: Journal) -> StorageOutcome:
         call = dynamodb_call(operation, body)
-        names = []
+        names, reply, needed = [], None, journal
         # A malformed request teaches nothing, and moto refuses it as DynamoDB would.
         with contextlib.suppress(*_MALFORMED):
-            for name, part in requests_by_table(parse_json(body.decode(), operation)):
+            request = parse_json(body.decode(), operation)
+            for name, part in requests_by_table(request):
                 names.append(str(name))
                 self._learn_table(operation, str(name), part)
-        reply = self._answer(call, journal)
+            # Most skills get and put one item in each turn, and moto is slow with a large one.
+            if operation == "GetItem" and journal:
+                reply = item_as_put(request, journal[-1], self._guessed[names[0]].key)
+            elif request.get("ReturnValues", "NONE") == "NONE":
+                needed = self._not_overwritten(journal, call)
+        reply = reply or self._answer(call, needed)
         if operation == "CreateTable" and reply.status == 200:
             self._create(names[0], call)
             self._guessed[names[0]] = created_table(json.loads(body))
@@ -142,8 +149,7 @@ class Storage:
             gap = f"a request to {target}, whose key is a guess ({_GIVE_THE_KEY})"
         writes = _may_write(call) and reply.status == 200
         if writes:
-            key = self._whole_item(call)
-            journal = self._append(journal, call, lambda old: key and self._whole_item(old) == key)
+            journal = self._append(journal, call, self._not_overwritten(journal, call))
         return StorageOutcome(reply, journal, target, writes, gap)
 
     def _may_mislead(self, name: str, operation: str, reply: HttpReply, journal: Journal) -> bool:
@@ -167,10 +173,13 @@ class Storage:
             return None
         return repr([request["TableName"], *(request["Item"].get(name) for name, _ in table.key)])
 
-    def _append(
-        self, journal: Journal, call: AwsCall, is_replaced: Callable[[AwsCall], object]
-    ) -> Journal:
-        longer = (*(old for old in journal if not is_replaced(old)), call)
+    def _not_overwritten(self, journal: Journal, call: AwsCall) -> Journal:
+        key = self._whole_item(call)
+        return tuple(old for old in journal if self._whole_item(old) != key) if key else journal
+
+    def _append(self, journal: Journal, call: AwsCall, kept: Journal) -> Journal:
+        """`kept` is what the call leaves standing of the journal."""
+        longer = (*kept, call)
         if self._loaded == (*journal, call):
             self._loaded = longer
         return longer

@@ -112,6 +112,7 @@ def serve() -> None:
     from botocore.awsrequest import AWSRequest
     from moto.backends import get_backend
     from moto.core.botocore_stubber import BotocoreStubber
+    from moto.core.model_instances import reset_model_data
 
     stubber = BotocoreStubber()
 
@@ -135,5 +136,6 @@ def serve() -> None:
         if wipe:
             dynamodb.reset()
             s3.reset()
+            reset_model_data()  # or moto would keep every item and object that it ever held
         pickle.dump([perform(call) for call in calls][-1], sys.stdout.buffer)
         sys.stdout.buffer.flush()
