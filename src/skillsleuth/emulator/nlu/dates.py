@@ -6,13 +6,17 @@ As on Alexa, a date with no year is the next one on or after today.
 import re
 from datetime import date, timedelta
 
-from skillsleuth.corpora.builtins import slot_examples
+from skillsleuth.corpora.builtins import slot_examples, word_list
 from skillsleuth.language.numbers import NUMBER_WORDS, VOCABULARY, parse_number, parse_ordinal
 
 _DAYS_AWAY, _HOLIDAYS = VOCABULARY["days_away"], VOCABULARY["holidays"]
 _STEPS, _SEASONS = VOCABULARY["steps"], VOCABULARY["seasons"]
 _FURTHEST_OFFSET = 1000
 _MONTH_FIRST = frozenset({"en-US"})
+_LITTLE_WORDS = frozenset({"the", "of", "on", "de", "le", "el", "il", "am", "den", "dia"})
+# Where a day of the month is not its plain number: the first, and German's ordinals.
+_ODD_DAYS = dict.fromkeys(("premier", "1er", "primero", "primo", "primeiro", "erst"), 1)
+_ODD_DAYS |= {"dritt": 3, "siebt": 7, "acht": 8}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _SLASHED = re.compile(r"(\d\d?)/(\d\d?)(?:/(\d{4}))?")
 _OFFSET = re.compile(r"(in )?(.+) (day|week|month|year)s?(?: (ago|from now|from today))?")
@@ -28,7 +32,7 @@ def parse_date(text: str, today: date, locale: str) -> str | None:
             month, day = (first, second) if locale in _MONTH_FIRST else (second, first)
             return _day(month, day, parse_number(slashed[3] or ""), today)
         words = re.sub(r"[-,.]", " ", text.replace("'", "")).split()
-        text = " ".join(word for word in words if word not in ("the", "of", "de", "on"))
+        text = " ".join(word for word in words if word not in _LITTLE_WORDS)
         return _relative(text, today) or _named(text, today, locale) or _decade(text)
     except ValueError:  # "february thirtieth"
         return None
@@ -87,20 +91,30 @@ def _named(text: str, today: date, locale: str) -> str | None:
     if at is None:
         year = _year(text.split())
         return str(year) if year else None
-    return _in_month(months.index(words[at]) + 1, words[:at], words[at + 1 :], today)
+    return _in_month(months.index(words[at]) + 1, words[:at], words[at + 1 :], today, locale)
 
 
-def _in_month(month: int, before: list[str], after: list[str], today: date) -> str | None:
+def _in_month(
+    month: int, before: list[str], after: list[str], today: date, locale: str
+) -> str | None:
     if not before and (year := _year(after)):
         # "may twenty twenty" is a month, but "may twenty nineteen ninety" is a day.
         return f"{year}-{month:02}"
     splits = [(before, after)] if before else [(after[:n], after[n:]) for n in (2, 1)]
     for day_words, year_words in splits:
-        day = parse_ordinal(" ".join(day_words)) or parse_number(" ".join(day_words))
+        day = _day_of_month(" ".join(day_words), locale)
         year = _year(year_words)
         if day and day <= 31 and (year or not year_words):
             return _day(month, day, year, today)
     return None
+
+
+def _day_of_month(text: str, locale: str) -> int | None:
+    counting, stem = word_list("counting", locale), re.sub(r"(?<=t)e[nrm]?$", "", text)
+    for form in (text, stem, stem.removesuffix("t"), stem.removesuffix("st")):
+        if form in counting or form in _ODD_DAYS:
+            return _ODD_DAYS.get(form) or counting.index(form)
+    return parse_ordinal(text) or parse_number(text)
 
 
 def _day(month: int, day: int, year: int | None, today: date) -> str:
