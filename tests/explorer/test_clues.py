@@ -53,6 +53,9 @@ def test_slots_get_the_values_that_the_code_compares_them_with(tmp_path):
           if (name(event) === 'Wake' && slotOf(event, 'at').value === '04:15') {
             return say('Even the baker sleeps then.', true);
           }
+          if (name(event) === 'Cast' && ['hex', 'jinx'].includes(slotOf(event, 'spell').value)) {
+            return say([...slotOf(event, 'spell').value].reverse().join(''), true);
+          }
           if (name(event) === 'Cast') return say(SPELLS[slotOf(event, 'spell').value], true);
           return say('Done.', true);
         };
@@ -65,7 +68,7 @@ def test_slots_get_the_values_that_the_code_compares_them_with(tmp_path):
         types=[WOODS],
     )
     _, heard = audit(write_skill(tmp_path, node=code, interaction=interaction))
-    assert not unheard(heard, "groans", "splinters", "baker", "rock rolls", "dove")
+    assert not unheard(heard, "groans", "splinters", "baker", "rock rolls", "dove", "xnij")
     assert "The safe opens" not in heard  # the dialogue would give its PIN away
 
 
@@ -243,9 +246,28 @@ def test_a_counter_meets_its_bound(tmp_path):
     assert "necklace" in heard
 
 
-def test_a_stored_count_of_visits_meets_its_bound(tmp_path):
+def test_a_quiz_is_won_though_nothing_gives_its_answers_away(tmp_path):
+    code = f"""
+        const KEY = {TREES[:9]};
+        exports.handler = async (event) => {{
+          const kept = {{ asked: 0, right: 0, ...event.session.attributes }};
+          if (name(event) === 'Carve') {{
+            const wood = event.request.intent.slots.wood.value;
+            if (wood === KEY[(kept.asked * 7 + 1) % 9]) kept.right++;
+            if (++kept.asked === 5) return say(kept.right === 5 ? 'Flawless.' : 'Over.', true);
+          }} else if (name(event) !== 'LaunchRequest') return say('Bye.', true);
+          return {{ ...say('Which wood is it?'), sessionAttributes: kept }};
+        }};
+    """
+    woods = WOODS | {"values": WOODS["values"][:9]}
+    interaction = model(intent("Carve", "it is {wood}", "{wood}", wood="Wood"), types=[woods])
+    _, heard = audit(write_skill(tmp_path, node=code, interaction=interaction))
+    assert "Flawless" in heard
+
+
+def test_a_stored_count_of_visits_and_a_daily_streak_meet_their_bounds(tmp_path):
     code = """
-        import json, urllib.request
+        import datetime, json, urllib.request
 
         def table(action, **body):
             headers = {"X-Amz-Target": "DynamoDB_20120810." + action}
@@ -254,13 +276,25 @@ def test_a_stored_count_of_visits_meets_its_bound(tmp_path):
             return json.load(urllib.request.urlopen(urllib.request.Request(url, sent, headers)))
 
         def handler(event, context):
-            if name(event) != "LaunchRequest":
+            if name(event) not in ("LaunchRequest", "Go"):
                 return say("Bye.", True)
             key = {"id": {"S": event["session"]["user"]["userId"]}}
-            visits = int(table("GetItem", Key=key).get("Item", {}).get("n", {"N": 0})["N"])
-            visits += 1
-            table("PutItem", Item={**key, "n": {"N": str(visits)}})
-            return say("A regular by now. Ready?" if visits == 19 else "Hello. Ready?")
+            kept = json.loads(table("GetItem", Key=key).get("Item", {}).get("j", {"S": "{}"})["S"])
+            text, today = "Hello. Ready?", datetime.date.today()
+            if name(event) == "LaunchRequest":
+                kept["visits"] = kept.get("visits", 0) + 1
+                if kept["visits"] == 19:
+                    text = "A regular by now. Ready?"
+            elif kept.get("last") == str(today - datetime.timedelta(days=1)):
+                kept["streak"] = kept.get("streak", 0) + 1
+                if kept["streak"] == 10:
+                    text = "Unbroken. Ready?"
+            else:
+                kept["streak"] = 0
+            if name(event) == "Go":
+                kept["last"] = str(today)
+            table("PutItem", Item={**key, "j": {"S": json.dumps(kept)}})
+            return say(text)
     """
     _, heard = audit(write_skill(tmp_path, python=code))
-    assert "regular" in heard
+    assert not unheard(heard, "regular", "Unbroken")

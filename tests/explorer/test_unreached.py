@@ -168,6 +168,16 @@ def test_a_quote_holds_no_secret(condition, secret):
     assert secret not in quote_of(condition)
 
 
+def test_a_long_quote_keeps_what_tells_it_from_others():
+    condition = """
+        Alexa.getRequestType(handlerInput.requestEnvelope) === 'IntentRequest'
+        && Alexa.getIntentName(handlerInput.requestEnvelope) === 'Bake'
+        && handlerInput.requestEnvelope.request.dialogState === 'COMPLETED'
+    """
+    short = "Alexa.getIntentName() === 'Bake' && request.dialogState === 'COMPLETED'"
+    assert quote_of(condition) == short
+
+
 def test_a_quote_holds_no_password_that_came_by_another_name(tmp_path):
     write_files(tmp_path, {"a.js": "const said = slots.password.value; if (said == 'sole') go();"})
     [region] = read_conditions(tmp_path, ["a.js"]).regions

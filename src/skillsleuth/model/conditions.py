@@ -98,7 +98,7 @@ class Count:
 
 @dataclass(frozen=True, slots=True)
 class Conditions:
-    """`lookups` read a table by a key that varies, and `readings` a part of a date or a time.
+    """`lookups` seek what varies in a table or a list, and `readings` take a part of the time.
 
     `draws` are calls for randomness.
     """

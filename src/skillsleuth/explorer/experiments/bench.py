@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from skillsleuth.explorer.code_map import CodeMap
 from skillsleuth.explorer.navigator import Navigator
@@ -12,6 +14,7 @@ from skillsleuth.language.text import sentences
 from skillsleuth.model.action import twisted, untwisted
 from skillsleuth.model.conditions import Check, Spot
 from skillsleuth.model.recording import Purpose
+from skillsleuth.model.scenario import DEFAULT_CLOCK
 from skillsleuth.model.turn import FaultKind, Turn
 from skillsleuth.model.twist import Twist
 
@@ -153,6 +156,15 @@ def can_repeat(node: Node) -> bool:
 def opener_of(node: Node) -> Node:
     """The first turn of the node's session."""
     return next(n for n in node.lineage() if n.parent is None or n.parent.turn.session_ended)
+
+
+def time_of(node: Node) -> datetime:
+    """When its session opened."""
+    payloads = (payload for each in opener_of(node).lineage() for payload in each.turn.payloads)
+    for payload in payloads:
+        with suppress(ValueError):
+            return datetime.fromisoformat(str(payload.request.get("timestamp"))).astimezone(UTC)
+    return DEFAULT_CLOCK
 
 
 def with_twist(node: Node, twist: Twist) -> str:

@@ -1,23 +1,27 @@
 """Does the same again until a counter meets its bound: the fifth visit, the tenth item."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from skillsleuth.corpora.conditions import means
-from skillsleuth.explorer.experiments.bench import Bench, opener_of, purpose_of
+from skillsleuth.explorer.experiments.bench import Bench, opener_of
+from skillsleuth.explorer.experiments.rounds import (
+    A_DAY_LATER,
+    LONGEST_ROUND,
+    once_more,
+    plain_words,
+    round_of,
+)
 from skillsleuth.explorer.experiments.values import reworded, said_slots
 from skillsleuth.explorer.tree import Node
-from skillsleuth.model.action import Wordless, spelled, twisted, untwisted
 from skillsleuth.model.conditions import Check, Count
-from skillsleuth.model.recording import Purpose
-from skillsleuth.model.twist import Clock
 
 _SHARE = 0.12
 _HIGHEST_BOUND = 100
 # For a bound that the code does not spell, such as a list's length, and for counting down.
 _UNKNOWN_BOUND = 25
 _COUNTS_A_CHECK = 2
-_LONGEST_ROUND = 6
+_MOST_OTHERS, _FEW_OTHERS = 24, 2  # values for a round, with snapshots and without
 
 
 class Counters:
@@ -25,7 +29,6 @@ class Counters:
         self._bench = bench
         self._allowance = bench.allowance(_SHARE)
         self._tried: set[tuple[Check, Count]] = set()
-        self._stop = next(move for move in bench.planner.exits() if move.purpose is Purpose.STOP)
 
     def trials(self) -> Iterator[object]:
         return self._allowance.spend(self._trials())
@@ -39,7 +42,8 @@ class Counters:
 
     def _until_open(self, check: Check, count: Count, rounds: int) -> Iterator[object]:
         code, askers = self._bench.code, self._bench.nodes_at(check.at)
-        steppers = [node for node in self._bench.nodes_at(count.at) if not node.turn.has_failed]
+        sound = (node for node in self._bench.nodes_at(count.at) if not node.turn.has_failed)
+        steppers = [node for node in sound if len(round_of(node)) <= LONGEST_ROUND]
         if askers and steppers:
             # The turn that begins a game also counts, but from nothing each time.
             stepper = min(steppers, key=lambda node: (node not in askers, _awkwardness(node)))
@@ -47,7 +51,7 @@ class Counters:
             asker = min(askers, key=_awkwardness)
             for reached in islice(self._repeat(count, stepper), rounds):
                 if code.mark_at(check.at) not in reached.turn.ran:
-                    self._say(reached, _round_of(asker), _plain(asker))
+                    once_more(self._bench, asker, reached)
                 yield reached
                 if not code.is_shut(check):
                     return
@@ -67,20 +71,38 @@ class Counters:
         """Where each round ends, for as long as it moves the counter."""
         code = self._bench.code
         step = code.mark_at(count.at)
-        checks = (*code.arms, *code.conditions.readings)
-        met = (check for check in checks if code.mark_at(check.at) in stepper.turn.ran)
-        is_daily = any(means("clock", *check.clue.about) for check in met)
-        steps, others, here = _round_of(stepper), self._other_words(stepper), stepper
-        while len(steps) <= _LONGEST_ROUND:
-            # The same item may be turned down, where another would count.
-            for words in chain([_plain(stepper)], islice(others, 2)):
-                reached = self._say(here, steps, words, is_daily=is_daily)
-                has_run = reached is not None and step in reached.turn.ran
-                if reached and has_run and (count.is_global or _trace(reached) != _trace(here)):
-                    yield (here := reached)
+        later, here = A_DAY_LATER if self._is_daily(count, stepper) else None, stepper
+        # Back to before the first wrong answer, for a full score.
+        for earlier in takewhile(lambda n: n.turn.intent == stepper.turn.intent, stepper.lineage()):
+            if earlier.parent and step not in earlier.turn.ran and not earlier.turn.eliciting:
+                here = earlier.parent
+        most = _MOST_OTHERS if self._bench.navigator.uses_snapshots else _FEW_OTHERS
+        choices = [plain_words(stepper), *islice(self._other_words(stepper), most)]
+        while True:
+            # The same item or answer may be turned down, where another would count.
+            for words in choices:
+                reached = once_more(self._bench, stepper, here, words, later)
+                if reached and step in reached.turn.ran:
                     break
             else:
                 return
+            if not count.is_global and _trace(reached) == _trace(here):
+                return
+            if words != choices[0]:
+                choices.append(choices.pop(choices.index(words)))  # it may be spent too
+            yield (here := reached)
+
+    def _is_daily(self, count: Count, stepper: Node) -> bool:
+        """Whether the clock decides if it counts; or, for a count of visits, is read at all."""
+        code = self._bench.code
+        if round_of(stepper)[0] is opener_of(stepper):
+            known = (*code.arms, *code.conditions.readings)
+            checks = [check for check in known if code.mark_at(check.at) in stepper.turn.ran]
+        else:
+            step = code.mark_at(count.at)
+            checks = [r.check for r in code.around(step) if r.check] if step is not None else []
+        is_timed = any(means("clock", *check.clue.about) for check in checks)
+        return is_timed and self._bench.navigator.capabilities.sets_clock
 
     def _other_words(self, node: Node) -> Iterator[str]:
         vocabulary = self._bench.planner.vocabulary
@@ -90,33 +112,6 @@ class Counters:
             if slot and value.lower() != node.turn.slots[slot.name].lower():
                 yield from filter(None, [reworded(self._bench, node, {slot.name: value})])
 
-    def _say(
-        self, here: Node, steps: Sequence[Node], last: str, *, is_daily: bool = False
-    ) -> Node | None:
-        """Take the same steps from here, with `last` as the words of the last."""
-        navigator, before = self._bench.navigator, steps[0].parent
-        dialogue = [(_plain(step), purpose_of(step, _plain(step))) for step in steps[:-1]]
-        dialogue.append((last, purpose_of(steps[-1], last)))
-        if before and before.turn.session_ended:
-            leave = [(self._stop.words, Purpose.STOP)] * (not here.turn.session_ended)
-            dialogue[:0] = leave + [(spelled(Wordless.NEXT_DAY), Purpose.INTENT)] * is_daily
-        elif here.turn.session_ended:
-            dialogue.insert(0, (self._bench.planner.launch, Purpose.LAUNCH))
-        node: Node | None = here
-        for words, purpose in dialogue:
-            if node is None or node.turn.threw or navigator.is_too_deep(node):
-                return None
-            node = navigator.say(node, words, purpose)
-        return node
-
-
-def _round_of(node: Node) -> list[Node]:
-    """The turns that it takes to do once more what the node did."""
-    first = opener_of(node) if node.turn.session_ended else node
-    while first.parent and first.parent.turn.eliciting:
-        first = first.parent
-    return node.path()[first.depth - 1 :]
-
 
 def _trace(node: Node) -> object:
     """All in which a count can show."""
@@ -125,11 +120,5 @@ def _trace(node: Node) -> object:
 
 def _awkwardness(node: Node) -> tuple[bool, int]:
     """A new session may forget the count."""
-    steps = _round_of(node)
+    steps = round_of(node)
     return steps[0] is opener_of(node), len(steps)
-
-
-def _plain(node: Node) -> str:
-    """Its words, without setting the clock back."""
-    words, twists = untwisted(node.turn.said)
-    return twisted(words, *(twist for twist in twists if not isinstance(twist, Clock)))

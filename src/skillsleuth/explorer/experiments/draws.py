@@ -83,14 +83,17 @@ class Draws:
     def _until_open(self, check: Check) -> Iterator[object]:
         """What the user is to guess is no matter of luck: `Values` tells it."""
         clue, code = check.clue, self._bench.code
-        if check in self._tried or not means("random", *clue.about) or means("slot", *clue.about):
+        if check in self._tried or not means("random", *clue.about):
+            return
+        drawn = [each for each in clue.comparisons if means("random", *each.about)]
+        if drawn and all(means("slot", *each.about) for each in drawn):
             return
         for node in self._bench.nodes_at(check.at):
             recent = islice(node.lineage(), _FURTHEST_BACK)
             if drawer := next((each for each in recent if each.turn.drew_random), None):
                 self._tried.add(check)
-                is_direct = drawer is node and means("random", *clue.near)
-                draws = _FOR_A_GUARD if is_direct else _FOR_A_LATER_GUARD
+                has_odds = means("random", *clue.near) or any(each.values for each in drawn)
+                draws = _FOR_A_GUARD if drawer is node and has_odds else _FOR_A_LATER_GUARD
                 for number in range(1, draws if self._in_vain[draws] < _MOST_IN_VAIN else 0):
                     yield self._bench.again(drawer, with_twist(drawer, Luck(number)), node)
                     if not code.is_shut(check):

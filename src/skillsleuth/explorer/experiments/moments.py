@@ -11,10 +11,10 @@ from itertools import chain, islice, product
 
 from skillsleuth.corpora.builtins import slot_examples
 from skillsleuth.corpora.conditions import calendar_parts, means
-from skillsleuth.explorer.experiments.bench import Bench, Streak, opener_of, with_twist
+from skillsleuth.explorer.experiments.bench import Bench, Streak, opener_of, time_of, with_twist
+from skillsleuth.explorer.experiments.rounds import A_DAY_LATER, LONGEST_ROUND, once_more, round_of
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.conditions import Check
-from skillsleuth.model.scenario import DEFAULT_CLOCK
 from skillsleuth.model.twist import Clock
 
 _SHARE = 0.16
@@ -50,21 +50,30 @@ class Moments:
         bench, code = self._bench, self._bench.code
         for check in (*code.conditions.lookups, *bench.shut_checks()):
             for node in self._new_nodes(check):
-                for trial in self._visit(node, self._for_check(check, node)):
+                visits = self._visit(node, self._for_check(check, node))
+                for trial in chain(self._come_back(check, node), visits):
                     yield trial
                     if check in code.arms and not code.is_shut(check):
                         break
         for check in code.conditions.readings:
             for node in self._new_nodes(check):
-                now = _time_of(node)
+                now = time_of(node)
                 yield from self._visit(node, self._dates_in(_told(node), now))
                 for part in sorted(calendar_parts(check.clue.about)):
                     if self._may_guess(part, node):
                         yield from self._visit(node, _round(part, now), until_dry=part != "weekday")
 
+    def _come_back(self, check: Check, node: Node) -> Iterator[object]:
+        """Where the time is compared with what was stored, as for a daily streak."""
+        unspelt = (each for each in check.clue.comparisons if not each.values)
+        is_timed = any(means("clock", *each.about) for each in unspelt)
+        can_return = node.wrote and len(round_of(node)) <= LONGEST_ROUND
+        if is_timed and can_return and self._may_guess("return", node):
+            yield once_more(self._bench, node, node, later=A_DAY_LATER)
+
     def _for_check(self, check: Check, node: Node) -> Iterator[datetime]:
         """Those that it names; then, if it is beyond us, a few others."""
-        now, clue = _time_of(node), check.clue
+        now, clue = time_of(node), check.clue
         values = (_as_text(value) for each in clue.comparisons for value in each.values)
         named = self._dates_in([*values, *sorted(clue.about)], now)
         yield from islice(chain(named, _fitting(check, now)), _FOR_A_GUARD)
@@ -127,16 +136,6 @@ class Moments:
         numbers = sorted(int(word) for word in words if word.isdecimal())
         days = [int(word) for word in words if word.isdecimal() and len(word) <= 2]
         return [(numbers[-1] * (numbers[-1] > 1000), month, days[0])] if month and days else []
-
-
-def _time_of(node: Node) -> datetime:
-    """When its session opened."""
-    for payload in (
-        payload for each in opener_of(node).lineage() for payload in each.turn.payloads
-    ):
-        with suppress(ValueError):
-            return datetime.fromisoformat(str(payload.request.get("timestamp"))).astimezone(UTC)
-    return DEFAULT_CLOCK
 
 
 def _told(node: Node) -> list[str]:

@@ -84,6 +84,17 @@ def looked_up(names: Names, term: Term) -> Comparison | None:
     return Comparison(tuple(keys), names.words(key)) if len(keys) > 1 else None
 
 
+def listed(names: Names, term: Term) -> Comparison | None:
+    """A test for one of several values, each of which may fare otherwise behind it."""
+    if term.kind is Kind.IN:
+        held = term.parts[1:]
+    else:
+        is_search = term.kind is Kind.CALL and term.parts[0].label in ("includes", "indexOf", "has")
+        held = term.parts[0].parts[:1] if is_search else []
+    is_list = bool(held) and len(names.constants(held[0])) > 1
+    return next(comparisons_at(names, term)) if is_list else None
+
+
 def needs_of(names: Names, test: Term, holds: bool = True, depth: int = 0) -> Needs:
     """What the request must be for the test to come out so: see `Region.needs`."""
     if test.kind is Kind.NOT:

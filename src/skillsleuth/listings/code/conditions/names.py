@@ -30,6 +30,8 @@ class Names:
         self._functions: defaultdict[str, list[Term]] = defaultdict(list)
         self._mentions: defaultdict[str, list[Term]] = defaultdict(list)
         self._meanings: dict[Term, list[Term]] = {}
+        self._constants: dict[Term, list[Value]] = {}
+        self._declared_in: dict[str, set[Term]] = {}
         for term in terms:
             if term.kind in (Kind.NAME, Kind.MEMBER, Kind.STRING):
                 self._mentions[term.text].append(term)
@@ -60,8 +62,10 @@ class Names:
 
     def is_local(self, name: Term) -> bool:
         """Whether it is a parameter or a variable of a function around it."""
-        given = self._given.get(name.text, ())
-        scopes = {target.scope for target, value in given if _declares(target, value)}
+        if (scopes := self._declared_in.get(name.text)) is None:
+            given = self._given.get(name.text, ())
+            scopes = {target.scope for target, value in given if _declares(target, value)}
+            self._declared_in[name.text] = scopes
         for function in (term for term in name.around() if term.kind is Kind.FUNCTION):
             if function in scopes or name.text in (bound(p).text for p in function.parts[0].parts):
                 return all(scope.parent for scope in scopes)
@@ -139,11 +143,14 @@ class Names:
 
     def constants(self, term: Term, depth: int = 0) -> list[Value]:
         """What it may be, or what it holds: a list's items, a table's keys. Empty if it varies."""
-        self._steps -= 1
         if (plain := _literal(term)) is not None:
             return [plain]
-        if depth > _DEEPEST or (depth and self._steps < 0):
-            return []
+        if term not in self._constants and depth <= _DEEPEST:
+            self._constants[term] = []  # what is worked out from itself varies
+            self._constants[term] = self._find_constants(term, depth)
+        return self._constants.get(term, [])
+
+    def _find_constants(self, term: Term, depth: int) -> list[Value]:
         if day := _day(term):
             return [day, *(p for part in term.parts if (p := _literal(part)) is not None)]
         if term.kind is Kind.OBJECT:
@@ -152,9 +159,12 @@ class Names:
         if form_of(term) == "regex":
             return [*re.findall(r"(?<![\\\w])\w[\w ]+", written(term).rpartition("/")[0])]
         inner = term.parts if term.kind is Kind.LIST else self._stands_for(term)
-        found = [self.constants(each, depth + 1) for each in inner[:_MOST_VALUES]]
-        is_fixed = term.kind is Kind.LIST or all(found)
-        return [value for values in found for value in values][:_MOST_VALUES] if is_fixed else []
+        found: list[Value] = []
+        for each in inner[:_MOST_VALUES]:
+            if not (values := self.constants(each, depth + 1)) and term.kind is not Kind.LIST:
+                return []
+            found += values[: _MOST_VALUES - len(found)]
+        return found
 
     def _stands_for(self, term: Term) -> list[Term]:
         if term.kind is Kind.CALL:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from itertools import takewhile
 from pathlib import Path
 
@@ -45,6 +45,7 @@ class _Reader:
         self._files = {term: file for tree, file in trees.items() for term in tree.walk()}
         self._names = Names(self._files)
         self._gates: dict[Term, Check] = {}
+        self._uses = cache(lambda name: tuple(map(self._start, self._names.uses(name))))
 
     def read(self) -> Conditions:
         regions, lookups, readings, counts, draws = list[Region](), [], [], [], []
@@ -54,7 +55,7 @@ class _Reader:
                 continue
             with suppress(RecursionError):
                 regions += self._regions(term)
-                if lookup := checks.looked_up(names, term):
+                if lookup := checks.looked_up(names, term) or checks.listed(names, term):
                     lookups.append(
                         Check(file.start(term), partial(Clue, "", (lookup,), lookup.about))
                     )
@@ -104,8 +105,7 @@ class _Reader:
         name: str = "",
     ) -> Iterator[Region]:
         if span := self._files[body].span(body):
-            uses = tuple(map(self._start, self._names.uses(name))) if name else None
-            yield Region(kind, *span, check, needs, name, uses)
+            yield Region(kind, *span, check, needs, name, self._uses(name) if name else None)
 
     def _start(self, term: Term) -> Spot:
         return self._files[term].start(term)
@@ -169,14 +169,10 @@ class _Reader:
         elif needs := self._routed(function, decorators):
             yield from self._region(RegionKind.HANDLER, body, Check(None), needs)
         else:
-            for region in self._region(
-                RegionKind.FUNCTION, body, name=functions.known_as(function)
-            ):
-                yield (
-                    replace(region, uses=None)
-                    if functions.is_implied(function, decorators)
-                    else region
-                )
+            name = functions.known_as(function)
+            is_implied = functions.is_implied(function, decorators)
+            for region in self._region(RegionKind.FUNCTION, body, name=name):
+                yield replace(region, uses=None) if is_implied else region
 
     def _gate(self, gate: Term) -> tuple[Check, checks.Needs]:
         tests = [test for test in returned(gate) if test.text != "false"]

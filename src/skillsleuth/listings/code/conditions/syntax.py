@@ -13,9 +13,15 @@ from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model.conditions import Spot
 from skillsleuth.net.secret_values import is_key_like, names_a_secret
 
-_LONGEST_QUOTE, _LONGEST_LITERAL = 70, 32
+_LONGEST_QUOTE, _LONGEST_LITERAL = 90, 32
 _LITERAL = re.compile(r"""(["'`])(?:\\.|(?!\1).)*(?:\1|$)|\b\d{4,}\b|/[^/ ]{8,}/""")
 _SECRET = re.compile(r"(?i)pin(?![a-z])|pass|code|auth")
+# What a long quote can do without: the test that an intent's name implies, and the SDK's arguments.
+_BOILERPLATE = re.compile(
+    r"""\S+ ===? ['"]IntentRequest['"] && (?=\S*[iI]ntent\.?[nN]ame\S* ===? )"""
+    r"|(?<=\()handler_?[iI]nput(\.request_?[eE]nvelope)?(?=\))"
+    r"|handler_?[iI]nput\.request_?[eE]nvelope\."
+)
 _WRAPPERS = ("expression_statement", "await_expression", "parenthesized_expression")
 
 
@@ -89,4 +95,5 @@ def quote_of(text: str, about: Iterable[str] = ()) -> str:
         return "…" if is_secret or is_odd or is_key_like(literal[0]) else literal[0]
 
     text = _LITERAL.sub(shown, text).replace("`", "'")
+    text = text if len(text) <= _LONGEST_QUOTE else _BOILERPLATE.sub("", text)
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1].rstrip() + "…"
