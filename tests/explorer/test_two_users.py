@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from skillsleuth.language.overheard import is_disturbed, overheard
+from skillsleuth.model.turn import Part, Payload, Source, Turn
 from tests.support.skills import BUILT_INS, intent, manifest, model, write_skill
 
 RULE = "data-shared-between-users"
@@ -201,3 +203,34 @@ def test_a_game_in_a_global_is_shared_but_a_rota_of_tips_may_be(
     if reset != "pass":
         assert found[0]["reproduce"][-1] == "go <as user 1>"
         assert cli("replay", found[0]["fingerprint"]).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("speech", "ran", "is_it"),
+    [
+        ("Great. It was Rome. What is next?", {1}, True),
+        ("Great. Correct. What is next?", {2}, True),
+        ("Good one. It was Paris. What is next?", {1}, False),
+        ("Great. It was Paris. What is last?", {1}, False),
+    ],
+)
+def test_where_a_skill_draws_at_random_only_a_changed_verdict_counts(speech, ran, is_it):
+    def turn(speech, ran):
+        return Turn("", (Part(Source.SPEECH, speech),), ran=frozenset(ran), drew_random=True)
+
+    usual = turn("Great. It was Paris. What is next?", {1})
+
+    assert is_disturbed([turn(speech, ran)], usual) is is_it
+
+
+def test_a_choice_from_the_skills_own_menu_is_nobodys_data():
+    resolved = {"resolutionsPerAuthority": [{"values": [{"value": {"name": "park"}}]}]}
+    request = Payload({"intent": {"slots": {"wish": {"resolutions": resolved}}}}, None)
+    vote = Turn("park <as user 1>", slots={"wish": "park"}, payloads=(request,))
+    result = Turn("results <as user 2>", (Part(Source.SPEECH, "The park leads."),))
+
+    def leaks(welcome):
+        opened = Turn("open <as user 2>", (Part(Source.SPEECH, welcome),))
+        return [each.value for each in overheard([opened, vote, result], {})]
+
+    assert (leaks("A park or a pool?"), leaks("What would you like?")) == ([], ["park"])

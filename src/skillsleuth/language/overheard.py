@@ -1,11 +1,12 @@
-"""What one user gave a skill, and where a second user then hears or sees it."""
+"""What one user gave a skill or did in it, and how that shows in a second user's turns."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
-from skillsleuth.language.text import sentences
+from skillsleuth.language.text import sentences, words
 from skillsleuth.model.action import untwisted
 from skillsleuth.model.turn import Service, ServiceCall, Source, Turn
 from skillsleuth.model.twist import AsUser
@@ -13,6 +14,7 @@ from skillsleuth.model.twist import AsUser
 # A short word or a small number turns up by chance.
 _DISTINCTIVE = re.compile(r"[^\W\d_]{3}|\d{4}|[^\W\x00-\u024f]{2}")
 _SHORTEST_ANSWER = 16
+_COMPARED = 10  # sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,25 @@ def overheard(turns: Sequence[Turn], profile: Mapping[str, str]) -> Iterator[Ove
         for text, (name, value, given) in private.items():
             if not find(value, own) and (text == value or not has_fetched) and meets(turn, text):
                 yield Overheard(name, value, text, given, place)
+
+
+def is_disturbed(turns: Sequence[Turn], usual: Turn) -> bool:
+    """Whether the last turn differs from the usual one by more than luck.
+
+    A skill may share a pack of facts or its last greeting, only so as not to repeat itself.
+    """
+    last = turns[-1]
+    if last.speech == usual.speech or not any(turn.drew_random for turn in turns):
+        return last.speech != usual.speech
+    now, before = ({s for s in sentences(t.speech) if s[-1] not in "?？"} for t in (last, usual))
+    pairs = product(sorted(now - before)[:_COMPARED], sorted(before - now)[:_COMPARED])
+    return last.ran != usual.ran or any(_has_other_value(*pair) for pair in pairs)
+
+
+def _has_other_value(one: str, other: str) -> bool:
+    """As "It was Rome" has, beside "It was Paris"."""
+    shared = set(words(one)) & set(words(other))
+    return len(shared) >= 2 and len(shared) > len(set(words(one))) / 2
 
 
 def _fetched_for(value: str, turn: Turn) -> list[str]:

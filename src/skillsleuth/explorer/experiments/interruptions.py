@@ -4,15 +4,14 @@ If that changes the first user's next answer, the dialogue goes into the tree, b
 the same turns, with the second user going first.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.tree import Node
+from skillsleuth.language.overheard import is_disturbed
 from skillsleuth.model.action import twisted
 from skillsleuth.model.recording import Purpose
-from skillsleuth.model.turn import Turn
 from skillsleuth.model.twist import AsUser
 
 _PROBED, _TRIED = 6, 4  # intents
@@ -55,15 +54,17 @@ class Interruptions:
         assert before is not None
         again = (navigator.rehearse_from(before, [node.turn.said])[0] for _ in range(2))
         if any(turn.speech != node.turn.speech for turn in again):
+            navigator.verify(node)
             navigator.restart(node.scenario)
             path = [navigator.say_here(n.turn.said, n.purpose) for n in (*node.path(), node)]
             self._try(path if _is_one_plain_session(path[-1]) else path[:-1])
 
     def _try(self, path: Sequence[Node]) -> None:
-        """Opening the skill often starts the game anew. Failing that, playing moves it on."""
+        """The second user may start the game anew, draw another question, or move it on."""
         self._tried.add(path[-1].turn.intent)
-        if not self._interrupt(path, path[:1]):
-            self._interrupt(path, path)
+        for length in sorted({1, len(path) - 1, len(path)}):
+            if self._interrupt(path, path[:length]):
+                return
 
     def _interrupt(self, path: Sequence[Node], others: Sequence[Node]) -> bool:
         navigator, scenario = self.navigator, path[0].scenario
@@ -72,7 +73,7 @@ class Interruptions:
         second = [(twisted(node.turn.said, AsUser(2)), node.purpose) for node in others]
         interrupted = [*first[:-1], *second, resumed[-1]]
         turns = navigator.rehearse(scenario, [said for said, _ in interrupted])
-        if not _differ(turns[-1], path[-1].turn):
+        if not is_disturbed(turns, path[-1].turn):
             return False
         for dialogue in ([*second, resumed[0], *first[1:]], interrupted):
             navigator.restart(scenario)
@@ -86,12 +87,3 @@ def _is_one_plain_session(node: Node) -> bool:
     is_odd = any(n.purpose in _CONTRIVED or n.turn.has_failed for n in path)
     is_one = bool(before) and not any(each.turn.session_ended for each in before)
     return is_one and bool(node.turn.intent and node.turn.payloads) and not (is_odd or node.twists)
-
-
-def _differ(one: Turn, other: Turn) -> bool:
-    """A skill may keep its last draw only to vary its wording, so a draw must change more."""
-    if one.speech == other.speech or not one.drew_random:
-        return one.speech != other.speech
-    return one.ran != other.ran or re.findall(r"\d+", one.speech) != re.findall(
-        r"\d+", other.speech
-    )

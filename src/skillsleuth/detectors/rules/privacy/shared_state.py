@@ -7,7 +7,7 @@ from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.wording import clip
-from skillsleuth.language.overheard import users_of
+from skillsleuth.language.overheard import is_disturbed, users_of
 from skillsleuth.model.action import untwisted
 from skillsleuth.model.finding import Confidence, Evidence, Severity
 from skillsleuth.model.recording import Recording, Step
@@ -27,9 +27,12 @@ def disturbed_sessions(case: Case) -> Iterator[Hit]:
         if spoken[0][0] != 1 or spoken[-2:-1] == own[-2:-1] or is_for_everyone(turns):
             continue
         others = [(user, said) for user, said in spoken if user != 1]
-        alone, in_turn = (_last_of(recording, step, lines) for lines in (own, others + own))
-        if alone and in_turn and _is_disturbed(step.turn, alone, in_turn):
-            yield _hit(case, step, alone)
+        alone, in_turn = (
+            _first_users_turns(recording, step, lines) for lines in (own, others + own)
+        )
+        is_changed = alone and in_turn and is_disturbed(turns, alone[-1])
+        if is_changed and _is_meant_for_one(step.turn, alone, in_turn):
+            yield _hit(step, alone[-1])
 
 
 def is_for_everyone(turns: Iterable[Turn], text: str = "") -> bool:
@@ -40,8 +43,10 @@ def is_for_everyone(turns: Iterable[Turn], text: str = "") -> bool:
     return any(is_scanned or "amzn1.ask." not in each for each in saved)
 
 
-def _last_of(recording: Recording, like: Step, lines: Sequence[tuple[int, str]]) -> Turn | None:
-    """The last turn of the dialogue in which these users say these words, and nothing else."""
+def _first_users_turns(
+    recording: Recording, like: Step, lines: Sequence[tuple[int, str]]
+) -> list[Turn]:
+    """Of the dialogue in which these users say these words, and nothing else."""
     wanted = [(user, untwisted(said)[0]) for user, said in lines]
     for step in recording.steps:
         is_comparable = step.replayed and step.scenario == like.scenario
@@ -50,17 +55,18 @@ def _last_of(recording: Recording, like: Step, lines: Sequence[tuple[int, str]])
             words = (untwisted(turn.said)[0] for turn in turns)
             is_plain = all(isinstance(twist, AsUser) for turn in turns for twist in turn.twists)
             if is_plain and list(zip(users_of(turns), words, strict=True)) == wanted:
-                return step.turn
-    return None
+                return [turn for turn, (user, _) in zip(turns, wanted, strict=True) if user == 1]
+    return []
 
 
-def _is_disturbed(turn: Turn, alone: Turn, in_turn: Turn) -> bool:
-    if turn.speech == alone.speech or _fetches(turn) != _fetches(alone):  # as a cache makes it
+def _is_meant_for_one(turn: Turn, alone: Sequence[Turn], in_turn: Sequence[Turn]) -> bool:
+    usual = alone[-1]
+    if _fetches(turn) != _fetches(usual):  # as a cache makes it
         return False
-    if in_turn.speech == alone.speech:  # the skill resets it for each user, so it is meant for one
-        return True
+    if [each.speech for each in in_turn] == [each.speech for each in alone]:
+        return True  # the skill resets it for each user
     # What is never reset may be meant for all, as a count of visitors or a rota of tips is.
-    is_recounted = re.findall(r"\d+", turn.speech) != re.findall(r"\d+", alone.speech)
+    is_recounted = re.findall(r"\d+", turn.speech) != re.findall(r"\d+", usual.speech)
     return is_recounted and bool(pattern("own_score").search(turn.speech))
 
 
@@ -68,7 +74,7 @@ def _fetches(turn: Turn) -> list[str]:
     return [call.target for call in turn.calls if call.service is Service.OUTBOUND]
 
 
-def _hit(case: Case, step: Step, alone: Turn) -> Hit:
+def _hit(step: Step, alone: Turn) -> Hit:
     message = (
         "A second user changes the first one's session through the skill's memory. "
         f'Undisturbed, the first user hears "{clip(alone.speech)}"'
