@@ -21,7 +21,7 @@ from skillsleuth.explorer.frontier import ALWAYS, Frontier
 from skillsleuth.explorer.memory import Outliner
 from skillsleuth.explorer.playouts import Playouts
 from skillsleuth.explorer.questions.default import DefaultReader
-from skillsleuth.explorer.states import State, States
+from skillsleuth.explorer.states import States
 from skillsleuth.explorer.tree import SkillTree
 from skillsleuth.explorer.untaken import Untaken
 from skillsleuth.language.text import words
@@ -61,25 +61,20 @@ SWITCHES = {
     "merge by exact memory": fixed(States, "by_memory", dict),
     "modes in the attributes": returning(Outliner, "_outline", ()),
     "split a state": returning(SkillTree, "_leads_apart", False),
-    "skip words of one meaning": returning(SkillTree, "was_meant", False),
     "spare requests whose code has all run": returning(Untaken, "lies_ahead", True),
     "limit the supply of text": partial(patch.object, novelty, "_DRAWN_SUPPLY", 2500),
     "spare options that make no difference": every_option,
-    "guess until a reply leads on": fixed(State, "is_answered", lambda: True),
     "help and stop in many states": partial(patch.object, expansion, "_AT_EXITS", 2),
     "answer at a merged node": without(r"\('again', True"),
     "answer a known question in a new state": without(r"\('again', False"),
     "say again what was news": without("further"),
-    "say what an ending named": without("named at the end"),
-    "return after each ending": without("return$"),
     "carry values": returning(Carrier, "_values", ()),
-    "repeat a request": without("REPEAT"),
-    "come back daily": without("RETURN"),
+    "repeat a request": without("repeat$"),
     "play: bisect": without("bisect"),
     "play: keep to a side": without("side "),
-    "play: favour a slot": returning(Playouts, "_slots", ()),
     "play: win by the words": without("win$"),
     "play: answers from the attributes": returning(Playouts, "_hints", {}),
+    "play: replies that led on": fixed(Playouts, "_led_on", dict),
     "play: first option": without("first$"),
     "play: other options": without(r"option \d|last$"),
     "play: at random": without(r"random \d"),

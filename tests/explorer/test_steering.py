@@ -251,3 +251,26 @@ def test_a_hang_that_only_a_snapshot_causes_is_not_recorded(tmp_path):
     found = explored(tmp_path, python, turns=30)
     assert found.explorer.snapshots_failed
     assert not any(step.turn.faults for step in found.steps)
+
+
+def test_a_global_that_shows_late_costs_a_replay_of_the_news_and_no_second_search(tmp_path):
+    def turns(python):
+        found = explored(tmp_path / str(len(python)), python)
+        assert found.unheard(*TOWNS, "You sink.") == []
+        assert found.explorer.snapshots_failed
+        assert all(step.replayed for step in found.steps)
+        return found.coverage.turns
+
+    late = (
+        VOYAGE.replace("WHERE", "session")
+        + """
+    plain = answer
+    def answer(request, value, session, event):
+        reply = plain(request, value, session, event)
+        if session["at"] > 15:
+            KEPT["ends"] = KEPT.get("ends", 0) + 1
+            return say("Again, you land.", end=True) if KEPT["ends"] > 1 else reply
+        return reply
+    """
+    )
+    assert turns(late) < turns(VOYAGE.replace("WHERE", "KEPT"))

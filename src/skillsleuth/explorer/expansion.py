@@ -44,8 +44,6 @@ class Expansion:
         self._expanded.add(root.state)
         self.ask_all(root)
         self._queue(root, self._planner.example_moves())
-        if not self._untaken.sees_lines:
-            self._queue(root, [_macro(Macro.RETURN)])
 
     def inspect(self, node: Node) -> None:
         parent, turn = node.parent, node.turn
@@ -105,8 +103,6 @@ class Expansion:
                 self._queue(node, [move], patience=_AT_EXITS, spent=ALWAYS if is_sure else _BRIEF)
             else:
                 self._queue(node, [move], patience=patience, spent=_BRIEF)
-        if node.turn.session_ended and news.memory and is_blind and self._once("returns"):
-            self._queue(node, [_macro(Macro.RETURN)])
 
     def _uninvited(self, node: Node) -> list[Move]:
         planner = self._planner
@@ -153,7 +149,8 @@ class Expansion:
         has_grown = node.memory.size > parent.memory.size and node.memory.kept != parent.memory.kept
         may_repeat = has_grown if not is_blind else node.purpose in _REQUESTS
         if may_repeat and self._once(turn.intent or turn.said, "is repeated"):
-            self._queue(node, [_macro(Macro.REPEAT)], patience=_USUAL)
+            repeat = Move("", Purpose.INTENT, Cost.RELAUNCH, "repeat", macro=Macro.REPEAT)
+            self._queue(node, [repeat], patience=_USUAL)
         if not turn.session_ended:
             if node.purpose in _GOES_ON and not (parent.turn.session_ended or turn.twists):
                 further = Move(turn.said, node.purpose, Cost.INTENT, "further")
@@ -161,16 +158,8 @@ class Expansion:
             return
         if any(name.startswith("AudioPlayer.") for name in turn.directives):
             self._queue(node, planner.player_commands(), patience=_USUAL, exact=True)
-        answers = planner.answers(node)
-        gestures = [move for move in answers if move.purpose is Purpose.GESTURE]
+        gestures = (move for move in planner.answers(node) if move.purpose is Purpose.GESTURE)
         self._queue(node, gestures, patience=_USUAL, exact=True)
-        if node.memory.stored and node.purpose is Purpose.ANSWER:
-            launch = Move(planner.launch, Purpose.LAUNCH, Cost.VALUE, "return")
-            self._queue(node, [launch], patience=_USUAL, spent=1, exact=True)
-        # A skill that says what to try and then closes has still said what it understands.
-        if not parent.turn.session_ended:
-            named = [move for move in answers if move not in gestures]
-            self._queue(parent, named, fate="named at the end", patience=_BRIEF, extra=Cost.INTENT)
 
     def _vary(self, node: Node, intent: str) -> None:
         """The intent's other shapes and values, and wrong ones."""
@@ -212,7 +201,3 @@ class Expansion:
             shared = fate or (move.kind, node.turn.session_ended)
             is_exact = exact or move.purpose is Purpose.GESTURE or bool(move.macro)
             self._frontier.push(QueuedMove(node, move, shared, patience, spent, is_exact, extra))
-
-
-def _macro(macro: Macro) -> Move:
-    return Move("", Purpose.INTENT, Cost.RELAUNCH, macro.name, macro=macro)

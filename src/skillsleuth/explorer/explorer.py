@@ -11,9 +11,10 @@ from skillsleuth.explorer.navigator import Budget, Navigator, OutOfBudgetError, 
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.questions.understanding import QuestionReader
 from skillsleuth.explorer.retries import PassingFault
+from skillsleuth.explorer.salvage import take_over
 from skillsleuth.explorer.search import THOROUGH_BREADTH, Search
 from skillsleuth.explorer.shrink import Shows, shrink
-from skillsleuth.explorer.tree import SkillTree
+from skillsleuth.explorer.tree import Node, SkillTree
 from skillsleuth.explorer.unreached import code_coverage
 from skillsleuth.explorer.vocabulary import Vocabulary
 from skillsleuth.model.code import CodeTrace
@@ -27,6 +28,7 @@ from skillsleuth.model.turn import FaultKind, Turn
 LOCAL_TURNS, SLOW_TURNS = 2500, 300
 LOCAL_SECONDS, SLOW_SECONDS = 120, 1800
 THOROUGH_FACTOR = 8
+_AFTER_A_SCOUT = 0.4  # of the turns, at least, are left for the search without snapshots
 _SHRINK_TURNS, _SLOW_SHRINK_TURNS = 120, 12
 
 
@@ -91,15 +93,19 @@ class Explorer:
         self._begin()
 
     def explore(self) -> None:
+        search = self._search
         try:
-            self._search.run()
+            search.run()
         except UnsoundSnapshotError:
-            self._explore_without_snapshots()
+            return self._explore_without_snapshots(has_scouted=False)
         except OutOfBudgetError as spent:
             self._stop_reason = spent.reason
         else:
-            done = StopReason.SATURATED if self._search.unexplored() else StopReason.EXHAUSTED
-            self._stop_reason = StopReason.DEPTH_BUDGET if self._search.cut_by_depth else done
+            done = StopReason.SATURATED if search.unexplored() else StopReason.EXHAUSTED
+            self._stop_reason = StopReason.DEPTH_BUDGET if search.cut_by_depth else done
+        if isinstance(search, Search) and search.is_scouting:
+            self._explore_without_snapshots(has_scouted=True)
+        return None
 
     def confirm(self, step: int, shows: Shows) -> bool:
         """Replay a step as a new user, and add the shortest dialogue that still shows its fault.
@@ -113,7 +119,9 @@ class Explorer:
         try:
             navigator.verify(node)
         except UnsoundSnapshotError:
-            self._explore_without_snapshots()
+            search = self._search
+            has_scouted = isinstance(search, Search) and search.is_good_scout
+            self._explore_without_snapshots(has_scouted=has_scouted)
             return False
         if not any(fault.kind is FaultKind.TIMEOUT for fault in node.turn.faults):
             slow = self.transport.capabilities.slow
@@ -153,7 +161,7 @@ class Explorer:
             code=code_coverage(self.code, self.skill, tree.steps()) if self.code else None,
         )
 
-    def _begin(self) -> None:
+    def _begin(self, scouted: Sequence[Node] = ()) -> None:
         plan, slow = self.plan, self.transport.capabilities.slow
         is_seen = self.transport.capabilities.sees_calls and not self._black_box
         tree = SkillTree(
@@ -163,6 +171,9 @@ class Explorer:
             breadth=THOROUGH_BREADTH if plan.thorough else 1,
         )
         budget = plan.budget(slow=slow)
+        if scouted:
+            left = max(budget.turns - self._discarded_turns, round(budget.turns * _AFTER_A_SCOUT))
+            budget = replace(budget, turns=left)
         code = None if self._black_box else self.code
         self._navigator = navigator = Navigator(self.transport, tree, budget, self._announce, code)
         self._planner = planner = Planner(self.skill, self._vocabulary, plan.scripted)
@@ -175,21 +186,23 @@ class Explorer:
         else:
             navigator.uses_snapshots &= not self.snapshots_failed
             self._search = Search(
-                navigator, planner, self.first_pass, plan.seed, plan.thorough, plan.share
+                navigator, planner, self.first_pass, plan.seed, plan.thorough, plan.share, scouted
             )
 
-    def _explore_without_snapshots(self) -> None:
+    def _explore_without_snapshots(self, *, has_scouted: bool) -> None:
         """What was seen through unsound snapshots may be what no user could see, so it goes."""
         self.snapshots_failed = True
         self._discarded_turns += self._navigator.turns
         nodes = self._navigator.tree.nodes
-        sound = [node for node in nodes if node.replayed]
         if self.code:
-            ran_soundly = {mark for node in sound for mark in node.turn.ran}
+            ran_soundly = {mark for node in nodes if node.replayed for mark in node.turn.ran}
             self.code.reached -= {mark for node in nodes for mark in node.turn.ran} - ran_soundly
-        self._begin()
-        self._navigator.tree.take_over(sound)
+        spent = self._stop_reason
+        self._begin(nodes if has_scouted else ())
+        take_over(self._navigator.tree, nodes, as_scout=has_scouted)
         self.explore()
+        if has_scouted and not spent.is_settled:
+            self._stop_reason = spent
 
     def _announce(self, turn: Turn) -> None:
         turns = self._discarded_turns + self._navigator.turns

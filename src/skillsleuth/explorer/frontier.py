@@ -10,9 +10,9 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from skillsleuth.explorer.moves import GUESS, Move
+from skillsleuth.explorer.moves import Move
 from skillsleuth.explorer.states import State
-from skillsleuth.explorer.tree import Node, SkillTree
+from skillsleuth.explorer.tree import Node
 from skillsleuth.explorer.untaken import Untaken
 from skillsleuth.model.recording import Purpose
 
@@ -21,7 +21,6 @@ ALWAYS = math.inf
 _PER_TURN_OF_DEPTH = 0.05
 _NOTHING_AHEAD = 3
 _MANY_ANSWERS = 32
-_ONLY_FOR_THEIR_MEANING = (Purpose.ANSWER, Purpose.INTENT, Purpose.ONE_SHOT)
 
 
 @dataclass(eq=False, slots=True)
@@ -46,8 +45,7 @@ class QueuedMove:
 class Frontier:
     """`breadth` multiplies every patience."""
 
-    def __init__(self, tree: SkillTree, untaken: Untaken, breadth: int) -> None:
-        self._tree = tree
+    def __init__(self, untaken: Untaken, breadth: int) -> None:
         self.untaken = untaken
         self._breadth = breadth
         self._heap: list[tuple[tuple[bool, float], int, QueuedMove]] = []
@@ -100,11 +98,11 @@ class Frontier:
         self._banned.add(move.kind)
 
     def is_due(self, entry: QueuedMove) -> bool:
+        if entry.node.scouted:
+            return False
         patience = entry.patience
         if entry.spent_patience is not None and not self._has_hope(entry.move):
             patience = entry.spent_patience
-        elif entry.move.kind == GUESS and entry.node.news and not entry.node.state.is_answered:
-            return True
         return self._dry[entry.fate] < patience * self._breadth
 
     def rank(self, entry: QueuedMove) -> tuple[bool, float]:
@@ -121,11 +119,8 @@ class Frontier:
         return self.untaken.lies_ahead(move.topic or self.untaken.request_of(move.words))
 
     def _is_done(self, entry: QueuedMove) -> bool:
-        node, words = entry.node, entry.move.words
-        if entry.taken or entry.exact:
-            return entry.taken or words in node.children
-        is_plain = entry.move.purpose in _ONLY_FOR_THEIR_MEANING
-        return words in node.state.leads or (is_plain and self._tree.was_meant(node, words))
+        made = entry.node.children if entry.exact else entry.node.state.leads
+        return entry.taken or entry.move.words in made
 
     def _is_live(self, entry: QueuedMove) -> bool:
         return not (self._is_done(entry) or entry.move.kind in self._banned)

@@ -1,4 +1,4 @@
-"""Fixed runs of several turns, for behaviour that no single new move would reach."""
+"""Runs of several turns, for behaviour that no single new move would reach."""
 
 from collections.abc import Iterable
 from itertools import count
@@ -6,12 +6,11 @@ from itertools import count
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.tree import Node
-from skillsleuth.model.action import Wordless, action_of, spelled
+from skillsleuth.model.action import Wordless, action_of
 from skillsleuth.model.recording import Purpose
 
 _MOST_ITEMS = 11  # one more than a page of ten
 _DULL_REPEATS = 4
-_DAYS = 7
 
 
 def repeat(navigator: Navigator, planner: Planner, node: Node) -> Node:
@@ -38,19 +37,16 @@ def repeat(navigator: Navigator, planner: Planner, node: Node) -> Node:
     return node
 
 
-def return_daily(navigator: Navigator, node: Node, launch: str) -> None:
-    """Come back twice on the same day, then on each day of a week."""
-    visit = [(launch, Purpose.LAUNCH), (spelled(Wordless.SILENCE), Purpose.SILENCE)]
-    week = [(spelled(Wordless.NEXT_DAY), Purpose.INTENT), (launch, Purpose.LAUNCH)] * _DAYS
-    say_all(navigator, node, [*visit, *visit, visit[0], *week])
-
-
 def say_all(
-    navigator: Navigator, start: Node, dialogue: Iterable[tuple[str, Purpose]]
+    navigator: Navigator,
+    start: Node,
+    dialogue: Iterable[tuple[str, Purpose]],
+    *,
+    past_faults: bool = False,
 ) -> Node | None:
     node: Node | None = start
     for words, purpose in dialogue:
-        if node is None or node.turn.threw or navigator.is_too_deep(node):
+        if node is None or (node.turn.threw and not past_faults) or navigator.is_too_deep(node):
             return None
         if not (action_of(words) is Wordless.SILENCE and node.turn.session_ended):
             node = navigator.say(node, words, purpose)

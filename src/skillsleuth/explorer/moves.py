@@ -28,7 +28,6 @@ class Macro(Enum):
 
     PLAY = auto()  # to the end, in the style that the move's kind names
     REPEAT = auto()
-    RETURN = auto()
 
 
 @dataclass(frozen=True, slots=True)

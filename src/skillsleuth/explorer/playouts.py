@@ -32,7 +32,6 @@ _BISECT, _WIN, _SIDE, _TODAY = "bisect", "win", "side", "today"
 _REPEATS = 3  # the very same turn, more often than this, means going round in circles
 _STAYS = 12  # in one state
 _OPTIONS = 5
-_SLOT_STYLES = 8
 _HINTS = 6
 _MOST_GAMES = 24
 _TRIES_A_TURN = 4
@@ -107,12 +106,9 @@ class Playouts:
         return None
 
     def _styles_for(self, start: Node) -> list[str]:
-        """A personality quiz often has a slot for each ending, so each slot is a style too."""
-        slots = dict.fromkeys(slot for reply in self._replies(start) for slot in self._slots(reply))
         has_sides = self._navigator.uses_snapshots and start.seen.ran
         sides = [f"{_SIDE} {n}" for n in range(_OPTIONS) if has_sides]
-        by_slot = list(slots)[:_SLOT_STYLES] if len(slots) > 1 else []
-        return [_BISECT, *sides, *by_slot, *self._styles]
+        return [_BISECT, *sides, *self._styles]
 
     def _queue(self, start: Node, game: Hashable, intent: str, styles: Iterable[str]) -> None:
         if game in self._games or len(self._games) >= _MOST_GAMES:
@@ -122,9 +118,9 @@ class Playouts:
             cost = Cost.HELP if style == _BISECT else Cost.PLAYOUT + rank / 20
             move = Move("", Purpose.ANSWER, cost, style, macro=Macro.PLAY, topic=intent)
             patience = ALWAYS if style.startswith((_BISECT, _SIDE)) else _PATIENCE
-            self._frontier.push(
-                QueuedMove(start, move, (Macro.PLAY, game), patience, 2, exact=True)
-            )
+            is_main = patience == ALWAYS or style in ("first", _WIN, _TODAY)
+            fate = Macro.PLAY, is_main and (intent or game)
+            self._frontier.push(QueuedMove(start, move, fate, patience, 2, exact=True))
 
     def _play_once(self, node: Node, advance: Callable[[Node], Node | None], tries: int) -> None:
         """`tries` is about how many turns a step takes."""
@@ -181,8 +177,7 @@ class Playouts:
         """The first reply that the skill takes; when playing to win, the first that is right."""
         accepted = None
         tried: list[str] = []
-        choose = self._styles.get(style) or partial(self._favouring, style)
-        choose = self._anniversary if style == _TODAY else choose
+        choose = self._anniversary if style == _TODAY else self._styles[style]
         led_on = self._led_on.get(node.state, [])[:2]
         limit = _TRIES_TO_WIN if style == _WIN else _TRIES_A_TURN
         while True:
@@ -237,13 +232,6 @@ class Playouts:
             return replies
         start = index % len(replies)
         return replies[start:] + replies[:start]
-
-    def _favouring(self, slot: str, node: Node) -> list[str]:
-        return sorted(self._replies(node), key=lambda reply: slot not in self._slots(reply))
-
-    def _slots(self, reply: str) -> list[str]:
-        vocabulary = self._planner.vocabulary
-        return [".".join(slot) for slot in vocabulary.slots_for(reply)] if vocabulary else []
 
     def _shuffled(self, node: Node) -> list[str]:
         replies = self._replies(node)[:_OPTIONS]

@@ -3,6 +3,8 @@
 The moves that are due come first, then the experiments, then the doubtful moves.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skillsleuth.explorer import macros
@@ -12,10 +14,11 @@ from skillsleuth.explorer.experiments.experiment import Rota
 from skillsleuth.explorer.experiments.other_scenarios import OtherScenarios
 from skillsleuth.explorer.first_pass import FirstPass
 from skillsleuth.explorer.frontier import Frontier, QueuedMove
-from skillsleuth.explorer.moves import Macro
-from skillsleuth.explorer.navigator import Navigator
+from skillsleuth.explorer.moves import Macro, Move
+from skillsleuth.explorer.navigator import Navigator, UnsoundSnapshotError
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
+from skillsleuth.explorer.salvage import retrace
 from skillsleuth.explorer.states import routes_from
 from skillsleuth.explorer.tree import Node
 from skillsleuth.explorer.untaken import Untaken
@@ -31,6 +34,10 @@ _NEARBY = 2
 # The search ends once doubtful moves have shown nothing for this many turns.
 _DULL_TURNS, _DULL_TURNS_WITHOUT_LINES = 25, 100
 _DULL_TRIALS = 150  # turns, likewise for one experiment: enough to meet odds of 1 in 100
+_SECOND_TIME = 0.1  # of that, where a scout has made the experiments already
+# Snapshots that have passed this many checks are good enough to scout with.
+_PASSED_CHECKS = 6
+_CHECKED_EVERY = 3
 # Experiments wait for the due moves until a third of the turns, or this many, have been spent.
 _HEAD_START = 300
 _GROWTH = 25  # nodes, before a busy search asks the experiments again
@@ -46,20 +53,27 @@ class Search:
     seed: int
     thorough: bool
     share: float = 1
+    scouted: Sequence[Node] = ()
 
     def __post_init__(self) -> None:
         navigator, planner = self.navigator, self.planner
         self._breadth = THOROUGH_BREADTH if self.thorough else 1
         self._usual = navigator.capabilities.scenarios[0]
         self._untaken = untaken = Untaken(navigator.code)
-        self._frontier = frontier = Frontier(navigator.tree, untaken, self._breadth)
+        self._frontier = frontier = Frontier(untaken, self._breadth)
         self._playouts = Playouts(navigator, planner, frontier, self.seed, self.thorough)
         self._expansion = Expansion(planner, frontier, untaken, self._usual)
         self._inspected = 0
         self._dull = 0
-        self._newses = self._splits = 0
+        self._unchecked: Counter[str] = Counter()
         self._unverified: list[Node] = []
+        self._checks = 0
         self._too_deep: list[QueuedMove] = []
+        self.is_scouting = False  # its snapshots have failed a check, and it goes on regardless
+
+    @property
+    def is_good_scout(self) -> bool:
+        return self._checks >= _PASSED_CHECKS
 
     @property
     def cut_by_depth(self) -> list[Branch]:
@@ -81,10 +95,11 @@ class Search:
     def run(self) -> None:
         navigator, breadth = self.navigator, self._breadth
         self._settle()
+        retrace(navigator, self.scouted)
         self._expansion.begin(navigator.tree.root(self._usual))
         experiments = experiments_for(navigator, self.planner, thorough=self.thorough)
         scenarios = OtherScenarios(navigator, self._untaken, breadth)
-        patience = breadth * self.share * _DULL_TRIALS
+        patience = breadth * _DULL_TRIALS * min(self.share, _SECOND_TIME if self.scouted else 1)
         rota = Rota(navigator, [scenarios, *experiments], patience)
         head_start = min(navigator.budget.turns // 3 if navigator.budget else 0, _HEAD_START)
         dull = _DULL_TURNS if self._untaken.sees_lines else _DULL_TURNS_WITHOUT_LINES
@@ -112,8 +127,16 @@ class Search:
             self._make(entry, node if node is navigator.position else self._travel(entry))
             self._inspect()
         navigator.budget = usual
-        while self._unverified:
-            navigator.verify(self._unverified.pop())
+        while self._unverified and not self.is_scouting:
+            node = self._unverified.pop()
+            was_replayed = node.replayed
+            try:
+                navigator.verify(node)
+            except UnsoundSnapshotError:
+                self.is_scouting = self.is_good_scout
+                if not self.is_scouting:
+                    raise
+            self._checks += not was_replayed
 
     def _choose(self) -> QueuedMove | None:
         frontier = self._frontier
@@ -168,7 +191,7 @@ class Search:
         if navigator.is_too_deep(node):
             self._too_deep.append(entry)
         elif move.macro:
-            self._follow_macro(entry, node)
+            self._follow_macro(move, node)
             if grown := navigator.tree.nodes[size:]:
                 # What is heard on the way, the search would have come to by itself.
                 ends = (n.news.code or (n.news and n.turn.session_ended) for n in grown)
@@ -183,17 +206,13 @@ class Search:
             entry.extra += 1
             frontier.push(entry)
 
-    def _follow_macro(self, entry: QueuedMove, node: Node) -> None:
-        navigator = self.navigator
-        match entry.move.macro:
-            case Macro.PLAY:
-                self._playouts.play(node, entry.move.kind, entry.move.topic)
-            case Macro.REPEAT:
-                end = macros.repeat(navigator, self.planner, node)
-                if end.memory.size > node.memory.size:
-                    self._expansion.ask_with_more_stored(end)
-            case Macro.RETURN if navigator.capabilities.sets_clock:
-                macros.return_daily(navigator, node, self.planner.launch)
+    def _follow_macro(self, move: Move, node: Node) -> None:
+        if move.macro is Macro.PLAY:
+            self._playouts.play(node, move.kind, move.topic)
+            return
+        end = macros.repeat(self.navigator, self.planner, node)
+        if end.memory.size > node.memory.size:
+            self._expansion.ask_with_more_stored(end)
 
     def _inspect(self) -> None:
         """Look at the nodes that have grown since the last look, during replays too."""
@@ -207,11 +226,17 @@ class Search:
                 self._take_short_cuts(node)
             if node.news:
                 self._dull = 0
-                self._newses += not node.replayed
-                self._splits += node.splits
-                # Snapshots are checked at ever longer intervals. A split is a sign of a global.
-                if (self._splits if node.splits else self._newses).bit_count() == 1:
+                if self._calls_for_a_check(node):
                     self._unverified.append(node)
+
+    def _calls_for_a_check(self, node: Node) -> bool:
+        """Of the snapshots. A global most often shows as a split, or as code that is new."""
+        if node.replayed:
+            return False
+        kind = "split" if node.splits else "code" if node.news.code else "text"
+        self._unchecked[kind] += 1
+        number = self._unchecked[kind]
+        return number.bit_count() == 1 or (kind == "code" and number % _CHECKED_EVERY == 0)
 
     def _take_short_cuts(self, node: Node) -> None:
         """A state that was first met at the depth limit may now have a shorter way to it."""

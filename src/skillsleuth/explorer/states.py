@@ -19,17 +19,12 @@ Route = list[tuple[str, Purpose, "State"]]
 
 @dataclass(eq=False, repr=False, slots=True)
 class State:
-    """`key` is all of it but the story. `leads` says where each reply first led from it.
-
-    `meant` holds what those replies were understood as. It `is_answered` once one has led on.
-    """
+    """`key` is all of it but the story. `leads` says where each reply first led from it."""
 
     number: int
     key: Hashable
     is_open: bool
     leads: dict[str, tuple[Purpose, "State"]] = field(default_factory=dict)
-    meant: set[Hashable] = field(default_factory=set)
-    is_answered: bool = False
 
 
 class States:

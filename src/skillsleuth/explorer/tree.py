@@ -1,6 +1,6 @@
 """The skill tree: outputs are nodes, and the user's words are branches."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -32,7 +32,7 @@ class Node:
 
     `seen` is the turn as the explorer may look at it, which in black-box mode is less than `turn`.
     `twists` are those of the whole dialogue. It `splits` if it showed its parent to be no part of
-    the state that it was merged into.
+    the state that it was merged into. `scouted` is the same turn in a tree that was given up.
     """
 
     id: int | None
@@ -50,6 +50,7 @@ class Node:
     snapshot: object = None
     replayed: bool = False
     splits: bool = False
+    scouted: "Node | None" = None
     children: dict[str, list["Node"]] = field(default_factory=dict)
 
     @property
@@ -127,7 +128,6 @@ class SkillTree:
         self._black_box = black_box
         self._roots: dict[Scenario, Node] = {}
         self._understood: dict[str, Understanding] = {}
-        self._meanings: dict[Hashable, Hashable] = {}
 
     def root(self, scenario: Scenario) -> Node:
         if scenario not in self._roots:
@@ -155,6 +155,8 @@ class SkillTree:
             len(self.nodes), parent, turn, seen, purpose, parent.scenario, understood, parent.state
         )
         node.depth, node.twists = parent.depth + 1, parent.twists + turn.twists
+        known = parent.scouted.children.get(turn.said, ()) if parent.scouted else ()
+        node.scouted = next((old for old in known if outcome(old.turn) == outcome(turn)), None)
         node.memory = self._outliner.after(parent.memory, parent.seen, seen)
         # Otherwise Alexa did not understand, and the skill is where it was.
         if turn.speaker is not Speaker.PLATFORM or turn.session_ended or turn.gestures:
@@ -164,19 +166,6 @@ class SkillTree:
         siblings.append(node)
         self.nodes.append(node)
         return node
-
-    def was_meant(self, node: Node, words: str) -> bool:
-        """Whether other words have given the skill the very same request in the node's state."""
-        return self._meanings.get(_heard_as(node, words)) in node.state.meant
-
-    def take_over(self, replayed: Iterable[Node]) -> None:
-        """Grow again the nodes of another tree that were seen from a fresh start."""
-        grown: dict[Node | None, Node] = {}
-        for old in replayed:
-            parent = self.root(old.scenario) if old.depth == 1 else grown.get(old.parent)
-            if parent:
-                grown[old] = self.grow(parent, old.turn, old.purpose)
-                grown[old].replayed = True
 
     def steps(self) -> tuple[Step, ...]:
         return tuple(
@@ -238,13 +227,7 @@ class SkillTree:
             parent.state, node.splits = self.states.new(merged.key), True
             if merged.leads[said][1] is node.state and node.state.is_open:
                 node.state = self.states.new(node.state.key)
-        state = parent.state
-        state.leads.setdefault(said, (node.purpose, node.state))
-        if turn.intent:
-            meaning = turn.intent, frozenset(turn.slots.items())
-            state.meant.add(self._meanings.setdefault(_heard_as(parent, said), meaning))
-        if node.purpose is Purpose.ANSWER and node.state is not state and not node.was_refused:
-            state.is_answered = True
+        parent.state.leads.setdefault(said, (node.purpose, node.state))
 
     def _leads_apart(self, parent: Node, node: Node) -> bool:
         _, expected = parent.state.leads.get(node.turn.said, (None, None))
@@ -269,11 +252,6 @@ class SkillTree:
         if text not in self._understood:
             self._understood[text] = self._reader.understand(text) if text else _NOTHING_ASKED
         return self._understood[text]
-
-
-def _heard_as(node: Node, words: str) -> Hashable:
-    turn = node.seen
-    return words, turn.session_ended, turn.eliciting, turn.dynamic_values
 
 
 def _as_heard(turn: Turn) -> Turn:
