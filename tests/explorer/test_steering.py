@@ -253,17 +253,9 @@ def test_a_hang_that_only_a_snapshot_causes_is_not_recorded(tmp_path):
     assert not any(step.turn.faults for step in found.steps)
 
 
-def test_a_global_that_shows_late_costs_a_replay_of_the_news_and_no_second_search(tmp_path):
-    def turns(python):
-        found = explored(tmp_path / str(len(python)), python)
-        assert found.unheard(*TOWNS, "You sink.") == []
-        assert found.explorer.snapshots_failed
-        assert all(step.replayed for step in found.steps)
-        return found.coverage.turns
-
-    late = (
-        VOYAGE.replace("WHERE", "session")
-        + """
+def test_a_global_that_shows_late_keeps_the_search_as_a_scout(tmp_path):
+    python = VOYAGE.replace("WHERE", "session")
+    python += """
     plain = answer
     def answer(request, value, session, event):
         reply = plain(request, value, session, event)
@@ -272,5 +264,7 @@ def test_a_global_that_shows_late_costs_a_replay_of_the_news_and_no_second_searc
             return say("Again, you land.", end=True) if KEPT["ends"] > 1 else reply
         return reply
     """
-    )
-    assert turns(late) < turns(VOYAGE.replace("WHERE", "KEPT"))
+    found = explored(tmp_path, python)
+    assert found.explorer._search.scouted
+    assert found.unheard(*TOWNS, "You sink.") == []
+    assert all(step.replayed for step in found.steps)

@@ -34,6 +34,7 @@ _NEARBY = 2
 # The search ends once doubtful moves have shown nothing for this many turns.
 _DULL_TURNS, _DULL_TURNS_WITHOUT_LINES = 25, 100
 _DULL_TRIALS = 150  # turns, likewise for one experiment: enough to meet odds of 1 in 100
+_WITH_RELOADS = 0.4  # of that, where each trial also loads the skill again
 _SECOND_TIME = 0.1  # of that, where a scout has made the experiments already
 # Snapshots that have passed this many checks are good enough to scout with.
 _PASSED_CHECKS = 6
@@ -100,6 +101,7 @@ class Search:
         experiments = experiments_for(navigator, self.planner, thorough=self.thorough)
         scenarios = OtherScenarios(navigator, self._untaken, breadth)
         patience = breadth * _DULL_TRIALS * min(self.share, _SECOND_TIME if self.scouted else 1)
+        patience *= 1 if navigator.uses_snapshots else _WITH_RELOADS
         rota = Rota(navigator, [scenarios, *experiments], patience)
         head_start = min(navigator.budget.turns // 3 if navigator.budget else 0, _HEAD_START)
         dull = _DULL_TURNS if self._untaken.sees_lines else _DULL_TURNS_WITHOUT_LINES
