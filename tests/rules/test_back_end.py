@@ -70,6 +70,31 @@ def test_one_careless_call_is_two_warnings(cli, tmp_path):
     assert (report["status"], report["not_checked"]) == ("complete", [])
 
 
+KEEPS = """
+    import json, urllib.request
+    def handler(event, context):
+        if name(event) in ("AMAZON.StopIntent", "AMAZON.CancelIntent", "SessionEndedRequest"):
+            return say("Bye.", True)
+        if name(event) == "Today" and (kept := event["session"].get("attributes")):
+            return say(kept["note"], True)
+        try:
+            reply = urllib.request.urlopen("https://moths.invalid/today", None, 3)
+            note = json.load(reply)["note"].replace("*", "").replace("#", "")[:200]
+        except (OSError, KeyError):
+            return say("Sorry, try later.", True)
+        return say("I have the news. Say today to hear it.") | {"sessionAttributes": {"note": note}}
+"""
+
+
+def test_text_that_is_kept_and_spoken_a_turn_later_is_tried_too(cli, tmp_path):
+    files, interaction = {"skillsleuth.toml": CANNED}, model(intent("Today"))
+    skill = write_skill(tmp_path, python=KEEPS, interaction=interaction, files=files)
+    report = json.loads(cli("audit", skill, "--offline", "--format", "json").stdout)["skills"][0]
+
+    [finding] = [each for each in report["findings"] if each["rule"] == RULE]
+    assert '"&", Alexa refuses the answer to a later Today' in finding["message"]
+
+
 def test_a_careful_skill_is_tried_and_passes(cli, tmp_path):
     findings, report = audit(cli, tmp_path, "careful")
 
@@ -166,12 +191,12 @@ def test_a_call_that_met_no_mishap_has_not_passed(judge):
     assert only(judge, RULE, tree(launch(calls=(LOOK_UP,)))).not_checked
 
 
-def test_what_follows_a_mishap_is_not_blamed(judge):
+def test_what_follows_a_mishap_is_left_to_its_own_rule(judge):
     down = launch(said=twisted("open pocket trivia", Mishap.DOWN), calls=(LOOK_UP,))
     later = (turn("You have undefined points."), turn("", faults=(THROWS,)), turn(seconds=7.0))
     steps = (step(1, Purpose.ANSWER, each) for each in later)
 
-    assert not judge.judge(tree(launch(), down, *steps)).findings
+    assert rules_of(judge.judge(tree(launch(), down, *steps))) == {RULE}
 
 
 def test_a_fault_of_the_plain_turn_is_not_laid_to_the_mishap(judge):

@@ -35,7 +35,8 @@ def is_due_to_the_value(case: Case, step: Step) -> bool:
 
     An invented reply of an earlier turn is then not to blame.
     """
-    if step.purpose is not Purpose.BAD_VALUE or step.id in case.transcript.after_other_reply:
+    is_odd = step.purpose is Purpose.BAD_VALUE or not step.turn.slots
+    if not is_odd or step.id in case.transcript.after_other_reply:
         return False
     if any(call.invented and call.heeded for call in step.turn.calls):
         return False

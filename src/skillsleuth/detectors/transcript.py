@@ -104,7 +104,8 @@ class Transcript:
             part.url: part.unread
             for step in self.steps
             for part in step.turn.parts
-            if part.unread and part.source is not Source.SCREEN
+            # An address of ours leads to nothing of the skill's.
+            if part.unread and part.source is not Source.SCREEN and INVENTED_HOST not in part.url
         }
         if not unread:
             return ""

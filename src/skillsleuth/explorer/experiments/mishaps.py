@@ -1,5 +1,6 @@
 """Says again what made the skill call its back end, while that misbehaves."""
 
+import json
 import re
 from collections.abc import Iterator
 
@@ -16,7 +17,7 @@ _SHARE = 0.1  # of the budget; each trial also loads the code again
 _LEAST_TURNS = 30
 _MOST_FOR_ONE_REQUEST = 3  # its addresses may differ only by what the user said
 _MOST_FOR_ONE_CALL = 6  # an interceptor makes the same one for every intent
-_OUTAGES = (Mishap.DOWN, Mishap.THROTTLED, Mishap.SLOW)
+_KEPT_TEXT = re.compile(r'"(\w[^"]{7,})"[,\]}]')
 _PREVENTED_BY = {Mishap.MARKDOWN: "for_plain_text", Mishap.LONG: "for_short_text"}
 
 
@@ -48,23 +49,49 @@ class Mishaps:
         )
 
     def _try_all(self, node: Node) -> Iterator[object]:
-        for mishap in _OUTAGES:
-            yield self._try(node, mishap)
+        dialogue = [node, *_readers(node)[:1]]
+        yield (is_felt := self._try(dialogue, Mishap.DOWN))
+        yield self._try(dialogue, Mishap.SLOW)
+        if not (is_felt or node.turn.has_failed):  # the skill goes on alike whatever comes
+            return
+        yield self._try(dialogue, Mishap.THROTTLED)
         if node.turn.has_failed:  # it would fail on any other reply of ours too
             return
-        yield self._try(node, Mishap.EMPTY)
-        yield (turn := self._try(node, Mishap.AMPERSAND))
-        if turn and (turn.parts != node.turn.parts or turn.has_failed):  # the text gets through
-            for mishap, wish in _PREVENTED_BY.items():
-                if not any(_asks(call, wish) for call in node.turn.back_end_calls):
-                    yield self._try(node, mishap)
+        yield self._try(dialogue, Mishap.EMPTY)
+        yield (is_felt := self._try(dialogue, Mishap.AMPERSAND))
+        for mishap, wish in _PREVENTED_BY.items() if is_felt else ():
+            if not any(_asks(call, wish) for call in node.turn.back_end_calls):
+                yield self._try(dialogue, mishap)
 
-    def _try(self, node: Node, mishap: Mishap) -> Turn | None:
-        assert node.parent is not None
-        self._turns_left -= node.depth
-        if self._navigator.replay(node.parent) is None:
-            return None
-        return self._navigator.say_here(twisted(node.turn.said, mishap), node.purpose).turn
+    def _try(self, dialogue: list[Node], mishap: Mishap) -> bool:
+        """It befalls the first of these turns. Whether any of them then went otherwise."""
+        first = dialogue[0]
+        assert first.parent is not None
+        self._turns_left -= dialogue[-1].depth
+        if self._navigator.replay(first.parent) is None:
+            return False
+        is_felt = False
+        for node in dialogue:
+            said = twisted(node.turn.said, mishap) if node is first else node.turn.said
+            turn = self._navigator.say_here(said, node.purpose).turn
+            is_felt |= turn.has_failed or turn.parts != node.turn.parts
+            is_felt |= turn.directives != node.turn.directives
+            if turn.session_ended:
+                break
+        return is_felt
+
+
+def _readers(node: Node) -> list[Node]:
+    """The next turns that speak what this one fetched and kept, as a quiz does its questions."""
+    turn = node.turn
+    kept = [*turn.invented, *_KEPT_TEXT.findall(json.dumps(turn.attributes, ensure_ascii=False))]
+    later = (outcomes[0] for outcomes in node.children.values() if not turn.session_ended)
+    return [
+        each
+        for each in later
+        if not (each.turn.twists or each.turn.faults or each.turn.back_end_calls or each.turn.slots)
+        and any(text in each.turn.speech for text in kept)
+    ]
 
 
 def _is_worth_it(node: Node) -> bool:

@@ -36,7 +36,8 @@ _SHORTEST_ERROR = 12  # characters of its message, below which they may be spoke
 
 
 class _Break(NamedTuple):
-    step: Step
+    cause: Step  # the turn under the mishap
+    step: Step  # that, or the next
     mishap: Mishap
     outcome: str  # a clause, with {} for the name of the request
     evidence: Evidence
@@ -56,12 +57,22 @@ def back_end_failure_unhandled(case: Case) -> Iterator[Hit]:
         if step.id not in transcript.after_other_reply and step.purpose is not Purpose.BAD_VALUE:
             usual[trigger(step)].append(step.turn)
     by_cause: dict[tuple[str, str], list[_Break]] = defaultdict(list)
-    for step in tried:
-        if found := _break_in(case, step, usual[trigger(step)]):
+    for cause, step in _turns_to_judge(case, tried):
+        if found := _break_in(case, cause, step, usual[trigger(step)]):
             kind = "text" if found.mishap in _OF_TEXT else "failure"
-            by_cause[_host(step.turn), kind].append(found)
+            by_cause[_host(cause.turn), kind].append(found)
     for (host, kind), breaks in by_cause.items():
         yield from (_hit(f"{host} {kind}", host, found, breaks) for found in breaks)
+
+
+def _turns_to_judge(case: Case, tried: list[Step]) -> Iterator[tuple[Step, Step]]:
+    """Each mishap with its own turn, and with the next ones that only use what that one kept."""
+    yield from ((step, step) for step in tried)
+    still_open = {step.id: step for step in tried if not step.turn.session_ended}
+    for step in case.transcript.all_steps:
+        is_plain = not (step.turn.back_end_calls or step.turn.twists)
+        if step.parent in still_open and is_plain and step.purpose is not Purpose.BAD_VALUE:
+            yield still_open[step.parent], step
 
 
 def _host(turn: Turn) -> str:
@@ -72,17 +83,17 @@ def _host(turn: Turn) -> str:
     return ([call for call in calls if call.heeded] or calls)[-1].host
 
 
-def _break_in(case: Case, step: Step, usual: list[Turn]) -> _Break | None:
+def _break_in(case: Case, cause: Step, step: Step, usual: list[Turn]) -> _Break | None:
     """`usual` are the turns of the same request with no mishap. What they show is not its doing."""
-    turn, mishap = step.turn, step.turn.mishap
+    turn, mishap = step.turn, cause.turn.mishap
     assert mishap is not None
     known = {(fault.code, fault.location) for each in usual for fault in each.faults}
     new = [fault for fault in turn.faults if (fault.code, fault.location) not in known]
-    if any(map(_has_other_cause, new)):
+    if any(map(_has_other_cause, new)) or (step is not cause and not usual):
         return None
-    outcomes = _refusals(turn, new) if mishap in _OF_TEXT else _failures(turn, new, usual)
-    found = next(outcomes, None) or next(_unfit_words(case, turn, usual), None)
-    return _Break(step, mishap, *found) if found else None
+    outcomes = _refusals(turn, new, mishap) if mishap in _OF_TEXT else _failures(turn, new, usual)
+    found = next(outcomes, None) or next(_unfit_words(case, turn, usual, mishap), None)
+    return _Break(cause, step, mishap, *found) if found else None
 
 
 def _has_other_cause(fault: Fault) -> bool:
@@ -98,9 +109,8 @@ def _is_late(turn: Turn) -> bool:
 
 def _failures(turn: Turn, faults: list[Fault], usual: list[Turn]) -> Iterator[tuple[str, Evidence]]:
     if _is_late(turn):
-        call = turn.back_end_calls[0]
-        evidence = Evidence(Source.SERVICE_CALL, f"{call.method} {by_variable(call.target)}")
-        if not any(map(_is_late, usual)):
+        for call in () if any(map(_is_late, usual)) else turn.back_end_calls:
+            evidence = Evidence(Source.SERVICE_CALL, f"{call.method} {by_variable(call.target)}")
             yield f"{{}} gets no answer within Alexa's {limit('answer_seconds')} seconds", evidence
         return
     for fault in faults:
@@ -114,27 +124,31 @@ def _failures(turn: Turn, faults: list[Fault], usual: list[Turn]) -> Iterator[tu
     yield from _refusals(turn, faults)
 
 
-def _refusals(turn: Turn, faults: list[Fault]) -> Iterator[tuple[str, Evidence]]:
+def _refusals(
+    turn: Turn, faults: list[Fault], mishap: Mishap | None = None
+) -> Iterator[tuple[str, Evidence]]:
     """Of odd text nothing else counts: it may have been put where the service has only codes."""
     for fault in faults:
         is_of_text = pattern("refusal_of_text").search(fault.code)
-        if fault.kind is FaultKind.INVALID_RESPONSE and (is_of_text or turn.mishap not in _OF_TEXT):
+        if fault.kind is FaultKind.INVALID_RESPONSE and (is_of_text or mishap not in _OF_TEXT):
             why = clip(fault.message.partition(": invalid token")[0]).rstrip(".")
-            yield f"Alexa refuses the answer to {{}}: {why}", _refused(turn, fault)
+            yield f"Alexa refuses the answer to {{}}: {why}", _refused(turn, fault, mishap)
 
 
-def _refused(turn: Turn, fault: Fault) -> Evidence:
+def _refused(turn: Turn, fault: Fault, mishap: Mishap | None) -> Evidence:
     """The longest text, since a progressive response may have come before it."""
     texts = sorted((part.markup or part.text for part in turn.parts), key=len, reverse=True)
-    if turn.mishap is Mishap.AMPERSAND:
+    if mishap is Mishap.AMPERSAND:
         for match in filter(None, map(_BARE_AMPERSAND.search, texts)):
             return Text(Source.RESPONSE, match.string).excerpt(match)
     return Evidence(Source.RESPONSE, clip(next(filter(None, texts), fault.message)))
 
 
-def _unfit_words(case: Case, turn: Turn, usual: list[Turn]) -> Iterator[tuple[str, Evidence]]:
+def _unfit_words(
+    case: Case, turn: Turn, usual: list[Turn], mishap: Mishap
+) -> Iterator[tuple[str, Evidence]]:
     speech = Text(Source.SPEECH, turn.speech)
-    if turn.mishap in _OF_TEXT:
+    if mishap in _OF_TEXT:
         signs = {"markup": "SSML tags", "markdown": "Markdown signs"}
     else:
         signs = dict.fromkeys(("raw_error", "error_text"), "a raw error")
@@ -155,7 +169,7 @@ def _unfit_words(case: Case, turn: Turn, usual: list[Turn]) -> Iterator[tuple[st
 
 def _confidence(found: _Break) -> Confidence:
     """An invented reply leaves it open what the real service can send."""
-    calls = found.step.turn.back_end_calls
+    calls = found.cause.turn.back_end_calls
     if found.mishap is Mishap.SLOW or not any(c.invented and c.status == 200 for c in calls):
         return Confidence.HIGH
     is_far_fetched = found.mishap in _OF_PROSE and not any(
@@ -171,7 +185,8 @@ def _hit(subject: str, host: str, found: _Break, breaks: list[_Break]) -> Hit:
     alike = [each for each in breaks if is_note or _confidence(each) is not Confidence.LOW]
     if STAND_IN in host:
         host = f"the service at {by_variable(host)}"
-    message = f"When {host} {_DEEDS[found.mishap][0]}, {found.outcome.replace('{}', asked, 1)}."
+    outcome = found.outcome.replace("{}", asked if step is found.cause else f"a later {asked}", 1)
+    message = f"When {host} {_DEEDS[found.mishap][0]}, {outcome}."
     others = [m for m in _DEEDS if m is not found.mishap and any(b.mishap is m for b in alike)]
     if others:
         *deeds, last = (_DEEDS[mishap][0] for mishap in others)
