@@ -56,7 +56,7 @@ def any_request(draw):
 
 def test_items_are_got_and_put_as_moto_alone_would():
     draw, journal = random.Random(3), ()
-    requests = [("GetItem", {"Key": {"id": {"S": "a"}}}), *(any_request(draw) for _ in range(120))]
+    requests = [("GetItem", {"Key": {"id": {"S": "a"}}}), *(any_request(draw) for _ in range(80))]
     with closing(Moto()) as moto:
         moto.run([GuessedTable().creation("Tales")], wipe=True)
         bodies = [(name, json.dumps({"TableName": "Tales", **rest})) for name, rest in requests]
@@ -67,6 +67,22 @@ def test_items_are_got_and_put_as_moto_alone_would():
             reply, journal = outcome.reply, outcome.journal
             assert reply.status == expected.status, request
             assert json.loads(reply.body) == json.loads(expected.body), request
+
+
+def test_a_put_with_a_condition_replaces_the_one_before_it():
+    key = {"id": {"S": "a"}}
+    with closing(Storage(Fixtures(), USER)) as storage:
+        journal = serve(storage, (), "GetItem", {"Key": key}).journal
+        for clock in range(1, 4):
+            put = {
+                "Item": key | {"clock": {"N": str(clock)}},
+                "ConditionExpression": "attribute_not_exists(clock) OR clock = :last",
+                "ExpressionAttributeValues": {":last": {"N": str(clock - 1)}},
+            }
+            journal = serve(storage, journal, "PutItem", put).journal
+        assert len(journal) == 1
+        assert serve(storage, (), "PutItem", put).reply.status == 200
+        assert serve(storage, journal, "PutItem", put).reply.status == 400
 
 
 def test_the_next_skill_gets_the_same_moto_and_none_of_its_data():

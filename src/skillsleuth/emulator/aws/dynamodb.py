@@ -159,6 +159,14 @@ def items_put(calls: Sequence[AwsCall], table: str) -> list[Mapping[str, Any]]:
     return [part["Item"] for part in parts if "Item" in part]
 
 
+def plain_put(body: bytes) -> AwsCall:
+    """A PutItem that succeeded, without its condition, so that it needs no earlier write."""
+    if b'"Condition' in body or b'"Expected"' in body:
+        put = json.loads(body)
+        body = json.dumps({"TableName": put["TableName"], "Item": put["Item"]}).encode()
+    return dynamodb_call("PutItem", body)
+
+
 def item_as_put(get: Mapping[str, Any], last_write: AwsCall, key: Key) -> HttpReply | None:
     """The answer to a GetItem, if it asks for the whole of the item that was just put."""
     is_put = last_write == dynamodb_call("PutItem", last_write.body)

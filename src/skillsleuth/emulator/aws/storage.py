@@ -20,6 +20,7 @@ from skillsleuth.emulator.aws.dynamodb import (
     found_nothing,
     item_as_put,
     items_put,
+    plain_put,
     requests_by_table,
 )
 from skillsleuth.emulator.aws.outcome import Journal, StorageOutcome
@@ -100,8 +101,8 @@ class Storage:
         reply, target = self._answer(call, journal), f"s3://{unquote(path)}"
         if writes := _may_write(call) and reply.status < 300:
             replaced = call.url if replaces_object(call, journal) else None
-            kept = tuple(old for old in journal if old.url != replaced)
-            journal = self._append(journal, unconditional(call), kept)
+            kept = (old for old in journal if old.url != replaced)
+            journal = self._shortened((*journal, call), (*kept, unconditional(call)))
         is_others = self._user_mark not in unquote(request.url)
         gap = _gap(reply, target, found_empty=is_others and found_no_object(reply))
         return StorageOutcome(reply, journal, target, writes, gap)
@@ -149,7 +150,8 @@ class Storage:
             gap = f"a request to {target}, whose key is a guess ({_GIVE_THE_KEY})"
         writes = _may_write(call) and reply.status == 200
         if writes:
-            journal = self._append(journal, call, self._not_overwritten(journal, call))
+            done = plain_put(body) if operation == "PutItem" else call
+            journal = self._shortened((*journal, call), (*self._not_overwritten(journal, done), done))
         return StorageOutcome(reply, journal, target, writes, gap)
 
     def _may_mislead(self, name: str, operation: str, reply: HttpReply, journal: Journal) -> bool:
@@ -177,12 +179,11 @@ class Storage:
         key = self._whole_item(call)
         return tuple(old for old in journal if self._whole_item(old) != key) if key else journal
 
-    def _append(self, journal: Journal, call: AwsCall, kept: Journal) -> Journal:
-        """`kept` is what the call leaves standing of the journal."""
-        longer = (*kept, call)
-        if self._loaded == (*journal, call):
-            self._loaded = longer
-        return longer
+    def _shortened(self, whole: Journal, shorter: Journal) -> Journal:
+        """The two leave the same data, so moto has the second if it has the first."""
+        if self._loaded == whole:
+            self._loaded = shorter
+        return shorter
 
     def _answer(self, call: AwsCall, journal: Journal) -> HttpReply:
         if (journal, call) in self._answers:
