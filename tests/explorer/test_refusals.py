@@ -73,3 +73,63 @@ def test_a_skill_that_only_ever_refuses_does_not_pass(tmp_path):
 def test_one_feature_behind_a_gap_is_a_core_one_if_it_is_advertised(tmp_path, example, status):
     skill = audited(tmp_path, BEHIND_A_SOCKET, example=example)
     assert (skill.status, skill.coverage.intents_refused) == (status, REFUSED)
+
+
+@pytest.mark.node
+def test_the_handlers_that_follow_one_in_a_table_are_not_the_rest_of_it(tmp_path):
+    source = """
+        const handlers = {
+          Book() {
+            if (this.isShut) return say('We are shut.', true);
+            return say('Court two is yours.', true);
+          },
+          Rain() {
+            const roof = 'closed', words = `The roof is ${roof}.`;
+            console.log(words);
+            return say(words, true);
+          },
+        };
+        exports.handler = async (event) => handlers[name(event)]?.() ?? say('Bye.', true);
+    """
+    skill = write_skill(tmp_path, node=source, interaction=model(ALL[0]))
+    skill = audit(skill, AuditOptions(offline=True, max_turns=20)).skills[0]
+    assert "Book" in skill.coverage.intents_reached and skill.status == "complete"
+
+
+def test_one_feature_behind_a_gap_is_a_core_one_if_most_of_the_code_is_there(tmp_path):
+    booking = BEHIND_A_SOCKET.replace('return say(f"Court {court} is yours.", end=True)', "book()")
+    work = "".join(f"    print({number})\n" for number in range(25))
+    skill = audited(tmp_path, f"{booking}    return say('Hours?')\ndef book():\n{work}")
+    assert skill.status == "partial" and "most of its code" in skill.problem
+
+
+def test_a_launch_that_ends_the_session_behind_a_gap_is_a_core_feature(tmp_path):
+    launch = '        return say("Ring the desk.", end=True)\n    if asked == "LaunchRequest":'
+    skill = audited(tmp_path, launch + BEHIND_A_SOCKET)
+    assert skill.status == "partial" and "its launch" in skill.problem
+
+
+@pytest.mark.parametrize(
+    ("test", "status"), [("data['free']", "complete"), ("hash(str(data)) == 7", "partial")]
+)
+def test_invented_replies_that_only_ever_find_nothing_do_not_pass(tmp_path, test, status):
+    booking = f"""
+        import json, urllib.request
+        try:
+            data = json.load(urllib.request.urlopen("https://courts.example/free"))
+        except OSError:
+            return say("Sorry, the diary is unavailable.", end=True)
+        if {test}:
+            return say("A court is free.", end=True)
+        return say("Every court is taken.", end=True)
+    """
+    assert audited(tmp_path, booking, ALL[:1], "book a court").status == status
+
+
+def test_a_feature_that_answers_once_an_account_is_linked_was_heard(tmp_path):
+    booking = """
+        if not event["context"]["System"]["user"].get("accessToken"):
+            return say("Members only.", end=True, card={"type": "LinkAccount"})
+        return say("Court two is yours.", end=True)
+    """
+    assert audited(tmp_path, booking, ALL[:1], "book a court").status == "complete"

@@ -19,7 +19,7 @@ from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.recording import Purpose, Recording, Step
 from skillsleuth.model.turn import LEFT_OUT, Fault, FaultKind, Source, Turn
 from skillsleuth.model.twist import Mishap
-from skillsleuth.model.variables import STAND_IN
+from skillsleuth.model.variables import STAND_IN, by_variable
 
 # It costs the screen, but none of the speech.
 _COSMETIC = "linked-document"
@@ -79,6 +79,12 @@ def invented_calls(turn: Turn) -> list[str]:
     return [call for call in calls if not hints_at("reporting", call)]
 
 
+def unguessed(call: str) -> Gap:
+    host = by_variable(call.partition("://")[2].partition("/")[0])
+    what = f"a call to {host}, whose reply could not be guessed"
+    return Gap(GapKind.INVENTED, what, call, _remedy_for(call))
+
+
 def _unused_replies(turn: Turn, in_outage: set[tuple[str, ...]]) -> Iterator[Gap]:
     """Where the skill fails, apologises, or answers as it does when its back end is down."""
     if not (calls := invented_calls(turn)):
@@ -86,10 +92,7 @@ def _unused_replies(turn: Turn, in_outage: set[tuple[str, ...]]) -> Iterator[Gap
     content = content_of(turn)
     is_plain = content not in in_outage if content else not turn.parts
     if turn.has_failed or not is_plain or is_apology(next(lines_of(turn), "")):
-        for call in calls:
-            host = call.partition("://")[2].partition("/")[0]
-            what = f"a call to {host}, whose reply could not be guessed"
-            yield Gap(GapKind.INVENTED, what, call, _remedy_for(call))
+        yield from map(unguessed, calls)
 
 
 def _gaps_in(turn: Turn) -> Iterator[Gap]:

@@ -19,6 +19,7 @@ from skillsleuth.explorer.answer_lines import (
     is_apology,
     lines_of,
 )
+from skillsleuth.explorer.code_left import CodeLeft, ran_in
 from skillsleuth.explorer.gaps import (
     ACCOUNT_CARD,
     ACCOUNT_WORDS,
@@ -29,12 +30,14 @@ from skillsleuth.explorer.gaps import (
     held_choices,
     invented_calls,
     refusals,
+    unguessed,
 )
 from skillsleuth.explorer.refusals import Refusal
 from skillsleuth.model.action import untwisted
 from skillsleuth.model.recording import Purpose, Recording, Step
-from skillsleuth.model.scenario import Consent
+from skillsleuth.model.scenario import Consent, Link
 from skillsleuth.model.turn import FaultKind, Speaker, Turn
+from skillsleuth.model.twist import Mishap
 
 LAUNCH = "the launch"
 _ASIDE = "help, stop and nonsense"
@@ -46,6 +49,7 @@ _VARIED, _LONG = 3, 160
 _COMPARED = 300
 _LOST = (GapKind.BLOCKED, GapKind.EMULATOR, GapKind.INVENTED)
 _OURS = (*_LOST, GapKind.EXCUSED, GapKind.ACCOUNT)
+_CHANGES = ("post ", "put ", "patch ", "delete ")  # after which one fixed answer is the rule
 _QUOTED = 80  # characters
 
 
@@ -53,13 +57,15 @@ _QUOTED = 80  # characters
 class Reach:
     """The features are custom intents `by_intent`, or else the words of each request.
 
-    The `advertised` ones are those that the listing's example phrases ask for.
+    The `advertised` ones are those that the listing's example phrases ask for. `hides_most` is a
+    gap behind which more code lies than all the turns ran.
     """
 
     tried: int
     unheard: Mapping[str, Gap]
     by_intent: bool
     advertised: frozenset[str] = frozenset()
+    hides_most: Gap | None = None
 
     @property
     def is_mostly_unheard(self) -> bool:
@@ -80,7 +86,10 @@ class Reach:
 
 
 def reach_of(
-    recording: Recording, intents_by_words: Mapping[str, str], refused: Mapping[str, Refusal]
+    recording: Recording,
+    intents_by_words: Mapping[str, str],
+    refused: Mapping[str, Refusal],
+    left: CodeLeft,
 ) -> Reach:
     """`intents_by_words` stands in where a request's intent is out of sight, or was never sent."""
     features: dict[str, list[Step]] = defaultdict(list)
@@ -96,7 +105,7 @@ def reach_of(
     if not by_intent:
         features = _by_words(recording)
         held = held_choices(recording)
-    answers = _Answers(recording, features)
+    answers = _Answers(recording, features, left)
     unheard = {name: gap for name in features if (gap := answers.gap_before(name))}
     unheard |= {name: GUARD for name in held if name and name not in features}
     for name, refusal in refused.items():
@@ -104,10 +113,12 @@ def reach_of(
             words = shorten(refusal.words, _QUOTED, placeholder="...")
             unheard.setdefault(name, Gap(GapKind.REFUSED, f'the answer "{words}"'))
     tried = len({*features, *unheard})
-    if not tried and (gap := answers.gap_before(LAUNCH)):
+    if (gap := answers.gap_before(LAUNCH)) and (
+        not tried or (gap.kind in _LOST and answers.ends_at_launch)
+    ):
         return Reach(1, {LAUNCH: gap}, by_intent=False)
     advertised = (n for n, said in features.items() for s in said if s.purpose is Purpose.EXAMPLE)
-    return Reach(tried, unheard, by_intent, frozenset(advertised))
+    return Reach(tried, unheard, by_intent, frozenset(advertised), answers.hides_most(unheard))
 
 
 def without_mishaps(steps: Iterable[Step]) -> list[Step]:
@@ -161,13 +172,18 @@ def _answer(step: Step) -> tuple[str, tuple[str, ...]]:
 class _Answers:
     """What each feature answered, beside the gaps that it met."""
 
-    def __init__(self, recording: Recording, features: Mapping[str, Sequence[Step]]) -> None:
-        steps = without_mishaps(recording.steps)
+    def __init__(
+        self, recording: Recording, features: Mapping[str, Sequence[Step]], left: CodeLeft
+    ) -> None:
+        self._left = left
+        self._steps = steps = without_mishaps(recording.steps)
+        self._found_nothing = [s.turn for s in recording.steps if s.turn.mishap is Mishap.EMPTY]
         self._features = {LAUNCH: list(filter(_is_launch, steps)), **features}
         self._welcomes = {content_of(step.turn) for step in self._features[LAUNCH]} - {()}
         self._gaps = gaps_by_step(recording)
         self._earlier = _earlier_gaps(recording.steps, self._gaps)
         asides = [s for s in steps if s.purpose in (*_NEEDS_NO_BACK_END, Purpose.NONSENSE)]
+        self._usual_calls = {call for step in asides for call in invented_calls(step.turn)}
         self._speakers: dict[str, set[str]] = defaultdict(set)
         if any(self._gaps):
             for name, said in {**self._features, _ASIDE: asides}.items():
@@ -186,11 +202,36 @@ class _Answers:
         survived = Counter(target for name in features for target in self._survived(name))
         self._extras |= {target for target, count in survived.items() if count > 1}
 
+    @property
+    def ends_at_launch(self) -> bool:
+        """Then it does its work there, whatever intents it has besides."""
+        return all(step.turn.session_ended for step in self._features[LAUNCH])
+
+    def hides_most(self, unheard: Mapping[str, Gap]) -> Gap | None:
+        stopped = {
+            step.id: gap
+            for step in self._steps
+            for gap in self._gaps[step.id]
+            if gap.kind in _OURS and gap.target not in self._extras
+        }
+        for name, gap in unheard.items():
+            if gap.kind in _OURS:
+                stopped |= {step.id: gap for step in self._features[name]}
+        if not stopped:
+            return None
+        ran = ran_in(step.turn for step in self._steps)
+        freely = ran_in(step.turn for step in self._steps if step.id not in stopped)
+        is_most = len(self._left.behind(ran - freely)) > len(self._left.statements(ran))
+        return Counter(stopped.values()).most_common(1)[0][0] if is_most else None
+
     def gap_before(self, name: str) -> Gap | None:
         """The gap that this feature met and never got past, if any."""
         # A request that opens the skill may get no more than the welcome, whatever it asks.
         steps = self._features[name]
         steps = [s for s in steps if name == LAUNCH or not self._only_opens(s)] or steps
+        steps = self._with_an_account(steps)
+        if gap := self._reply_never_told(steps):
+            return gap
         met = [step for step in steps if self._gaps[step.id]]
         after = [step for step in steps if self._earlier[step.id] and not self._gaps[step.id]]
         if not (met or after) or any(
@@ -209,7 +250,32 @@ class _Answers:
         # One answer without the call may be no more than "set your city first".
         if len(clear) > 1 or clear & {content_of(step.turn) for step in met}:
             return None
-        return Counter(self._gaps[step.id][0] for step in met).most_common(1)[0][0]
+        gap = Counter(self._gaps[step.id][0] for step in met).most_common(1)[0][0]
+        # Such as a read of a table that another intent has since filled.
+        made = (c for s in proper if not self._gaps[s.id] for c in s.turn.calls if c.status)
+        return None if clear and any(f"{call.target}," in gap.what for call in made) else gap
+
+    def _with_an_account(self, steps: Sequence[Step]) -> Sequence[Step]:
+        """A request to link one is no gap if the feature was tried with one too."""
+        steps = [step for step in steps if step.scenario.link is not Link.NONE] or steps
+        if not any(step.scenario.link.is_invented for step in steps):
+            return steps
+        asks = (ACCOUNT_CARD, ACCOUNT_WORDS)
+        return [s for s in steps if not any(gap in asks for gap in self._gaps[s.id])] or steps
+
+    def _reply_never_told(self, steps: Sequence[Step]) -> Gap | None:
+        """Every invented reply got one answer, such as "nothing found", and left a branch."""
+        turns = [s.turn for s in steps if invented_calls(s.turn) and not s.turn.has_failed]
+        calls = {call for turn in turns for call in invented_calls(turn)} - self._usual_calls
+        if not calls or any(call.startswith(_CHANGES) for call in calls):
+            return None
+        said = {turn.said for turn in turns}
+        empty = [turn for turn in self._found_nothing if untwisted(turn.said)[0] in said]
+        if any(map(_tells, turns)) or len(set(map(content_of, turns + empty)) - {()}) > 1:
+            return None
+        without = ran_in(s.turn for s in self._steps if calls.isdisjoint(invented_calls(s.turn)))
+        is_stuck = self._left.waits_for_a_reply(ran_in(turns) - without)
+        return unguessed(min(calls)) if is_stuck else None
 
     def _only_opens(self, step: Step) -> bool:
         is_first = step.purpose in (Purpose.ONE_SHOT, Purpose.EXAMPLE)
@@ -248,6 +314,16 @@ class _Answers:
                 are_alike(line, other) for other in islice(others, _COMPARED)
             )
         return self._own[name, line]
+
+
+def _tells(turn: Turn) -> bool:
+    """Whether its answer may hold something of an invented reply."""
+    words = " ".join(lines_of(turn))
+    return (
+        any(directive in _PLAYS for directive in turn.directives)
+        or any(digit in words for digit in "123456789")
+        or any(text.lower() in words for text in turn.invented)
+    )
 
 
 def _earlier_gaps(steps: Iterable[Step], gaps: Sequence[Sequence[Gap]]) -> list[Gap | None]:

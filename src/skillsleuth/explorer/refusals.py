@@ -3,13 +3,15 @@
 Where the code is in sight it decides: a handler that was run in full has nothing more to say.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from skillsleuth.explorer.answer_lines import content_of, is_apology, lines_of
+from skillsleuth.explorer.code_left import CodeLeft, ran_in
 from skillsleuth.language.speakers import is_rejection
-from skillsleuth.model.code import CodeTrace, Mark
+from skillsleuth.model.code import Mark
 from skillsleuth.model.interaction import FALLBACK_INTENT
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.turn import Turn
@@ -35,19 +37,22 @@ class _Handler:
 
     @property
     def left_early(self) -> bool:
-        """Whether it never came to its end, and left the greater part undone."""
-        outermost = min(mark.column for mark in self.ran)
-        is_cut = any(mark.column == outermost for mark in self.missed)
-        return is_cut and len(self.missed) >= len(self.ran)
+        """Whether it always left from inside a branch, with the greater part undone."""
+        outermost, missed = min(mark.column for mark in self.ran), set(self.missed)
+        marks = sorted((*self.ran, *missed), key=lambda mark: (mark.file, mark.line, mark.column))
+        return len(missed) >= len(self.ran) and any(
+            last not in missed and mark in missed and last.column > mark.column == outermost
+            for last, mark in pairwise(marks)
+        )
 
 
-def refused_intents(steps: Sequence[Step], code: CodeTrace | None) -> dict[str, Refusal]:
+def refused_intents(steps: Sequence[Step], left: CodeLeft) -> dict[str, Refusal]:
     by_intent: dict[str, list[Turn]] = defaultdict(list)
     for turn in (step.turn for step in steps):
         for name in turn.intents or ("",):
             own = tuple(fault for fault in turn.faults if fault.request in ("", name))
             by_intent[name].append(turn if own == turn.faults else replace(turn, faults=own))
-    handlers = _handlers(by_intent, code) if code else {}
+    handlers = _handlers(by_intent, left)
     to_nonsense = {
         step.turn.heard
         for step in steps
@@ -91,29 +96,15 @@ def _only_apologises(turn: Turn) -> bool:
     return is_rejection(turn.heard) or is_apology(next(lines_of(turn), ""))
 
 
-def _handlers(by_intent: dict[str, list[Turn]], code: CodeTrace) -> dict[str, _Handler]:
-    runners: dict[int, set[str]] = defaultdict(set)
-    for name, turns in by_intent.items():
-        for number in frozenset[int]().union(*{turn.ran for turn in turns}):
-            runners[number].add(name)
-    ran: dict[str, list[Mark]] = defaultdict(list)
-    missed: dict[str, list[Mark]] = defaultdict(list)
-    owner = ""
-    for number, mark in _in_order(code):
-        if number in code.reached:
-            owner = min(runners[number]) if len(runners[number]) == 1 else ""
-            ran[owner].append(mark)
-        elif owner and _is_within(mark, ran[owner]):
-            missed[owner].append(mark)
-        else:
-            owner = ""
-    return {name: _Handler(marks, missed[name]) for name, marks in ran.items() if name}
-
-
-def _in_order(code: CodeTrace) -> Iterator[tuple[int, Mark]]:
-    statements = (pair for pair in enumerate(code.marks) if pair[1].is_statement)
-    yield from sorted(statements, key=lambda pair: (pair[1].file, pair[1].line, pair[1].column))
-
-
-def _is_within(mark: Mark, handler: Sequence[Mark]) -> bool:
-    return any(own.file == mark.file and own.column <= mark.column for own in handler)
+def _handlers(by_intent: dict[str, list[Turn]], left: CodeLeft) -> dict[str, _Handler]:
+    ran = {name: ran_in(turns) for name, turns in by_intent.items()}
+    runners = Counter(place for places in ran.values() for place in places)
+    own = {name: {place for place in ran[name] if runners[place] == 1} for name in ran}
+    return {
+        name: _Handler(
+            [left.marks[place] for place in statements],
+            [left.marks[place] for place in left.after(places)],
+        )
+        for name, places in own.items()
+        if (statements := left.statements(places))
+    }

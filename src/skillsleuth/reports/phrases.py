@@ -8,6 +8,7 @@ from skillsleuth.model.dialogue import quoted_turns
 from skillsleuth.model.finding import Evidence, Finding, Severity
 from skillsleuth.model.recording import Coverage, Recording, Status, StopReason
 from skillsleuth.model.turn import Fault, FaultKind, Source, Speaker, Turn
+from skillsleuth.model.variables import by_variable
 from skillsleuth.reports.inert import inert
 from skillsleuth.reports.text import counted, tail
 
@@ -55,7 +56,7 @@ def inventions(finding: Finding, recording: Recording) -> str:
         return ""
     turns = [step.turn for step in recording.path_to(recording.steps[finding.step])]
     if hosts := sorted(
-        {call.host or call.target for t in turns for call in t.calls if call.invented}
+        {by_variable(call.host or call.target) for t in turns for call in t.calls if call.invented}
     ):
         return f"The reply of {first_few(hosts)}. The finding does not rest on its content."
     if any(turn.invented and not turn.mishap for turn in turns):

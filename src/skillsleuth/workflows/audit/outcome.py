@@ -1,10 +1,10 @@
 """How an exploration went, in words: its status, what stopped it, and what it could not see."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import SCREEN_DIRECTIVES
+from skillsleuth.explorer.code_left import CodeLeft
 from skillsleuth.explorer.explorer import Explorer, Strategy
 from skillsleuth.explorer.gaps import GapKind, asks_for_account
 from skillsleuth.explorer.reach import (
@@ -18,7 +18,9 @@ from skillsleuth.explorer.reach import (
 from skillsleuth.explorer.refusals import refused_intents
 from skillsleuth.files.json_shapes import as_list, as_object
 from skillsleuth.language.text import first_few
-from skillsleuth.model.recording import Coverage, Purpose, Recording, Status, StopReason
+from skillsleuth.model.recording import Coverage, Purpose, Recording, Status, Step, StopReason
+from skillsleuth.model.records import replace
+from skillsleuth.model.scenario import Link
 from skillsleuth.model.skill import CONVERSATIONS, Skill
 from skillsleuth.model.transport import Capabilities
 from skillsleuth.model.turn import Fault, FaultCause, FaultKind, Speaker, Turn
@@ -26,6 +28,7 @@ from skillsleuth.workflows.audit.surroundings import surroundings_notices
 
 _PAST_THE_BACK_END = "Give canned replies in skillsleuth.toml, or open a host with --allow-host."
 _LINK_AN_ACCOUNT = "Set access-token in skillsleuth.toml."
+_MOST_CODE = "most of its code"
 _NO_DIALOGS = "the project has no Conversations dialog that can be read"
 _PAST_A_GAP = {
     GapKind.BLOCKED: _PAST_THE_BACK_END,
@@ -46,10 +49,13 @@ def concluded(recording: Recording, explorer: Explorer, transport: Capabilities)
         return recording
     if not any(map(was_answered, turns)):
         return stopped(recording, Status.FAILED, f"no conversation began: {_first_failure(turns)}")
-    refused = refused_intents(without_mishaps(recording.steps), explorer.code)
-    reach = reach_of(recording, explorer.intents_by_words(), refused)
+    left = CodeLeft(explorer.code)
+    refused = refused_intents(without_mishaps(recording.steps), left)
+    reach = reach_of(recording, explorer.intents_by_words(), refused, left)
     coverage = _without_refused(recording.coverage, {*refused, *reach.unheard})
-    recording = replace(recording, coverage=coverage, unheard=tuple(reach.core_unheard))
+    unheard = tuple(reach.core_unheard) or (_MOST_CODE,) * bool(reach.hides_most)
+    steps = tuple(map(_without_marks, recording.steps))
+    recording = replace(recording, steps=steps, coverage=coverage, unheard=unheard)
     if problem := _excused_launch(recording) or _only_failed(recording, transport):
         return stopped(recording, Status.PARTIAL, problem)
     if (
@@ -74,6 +80,11 @@ def stopped(
 ) -> Recording:
     coverage = replace(recording.coverage, stop_reason=reason)
     return replace(recording, status=status, problem=problem, coverage=coverage)
+
+
+def _without_marks(step: Step) -> Step:
+    """They mean nothing once the skill's process has ended, and would swell what is stored."""
+    return replace(step, turn=replace(step.turn, ran=frozenset())) if step.turn.ran else step
 
 
 def _without_refused(coverage: Coverage, refused: set[str]) -> Coverage:
@@ -108,10 +119,12 @@ def _only_failed(recording: Recording, transport: Capabilities) -> str:
 
 
 def _unheard(reach: Reach) -> str:
-    if not (names := list(reach.core_unheard)):
+    names = list(reach.core_unheard)
+    if not (gap := reach.main_gap if names else reach.hides_most):
         return ""
-    gap = reach.main_gap
-    if names == [LAUNCH]:
+    if not names:
+        which = "the requests that lead to most of its code"
+    elif names == [LAUNCH]:
         which = "its launch"
     elif not reach.is_mostly_unheard:
         which = f"{first_few(names)}, which the example phrases ask for,"
@@ -204,7 +217,9 @@ def _gates(recording: Recording) -> Iterator[str]:
         for payload in step.turn.payloads
     ]
     cards = [as_object(response.body.get("card")) for _, response in answers]
-    if any(asks_for_account(step.turn) for step in recording.steps):
+    linked = [step for step in recording.steps if step.scenario.link.is_invented]
+    linked = linked or [step for step in recording.steps if step.scenario.link is not Link.NONE]
+    if any(asks_for_account(step.turn) for step in linked):
         yield f"The skill asks for a linked account. {_LINK_AN_ACCOUNT}"
     wanted = {str(name) for card in cards for name in as_list(card.get("permissions"))}
     skill = recording.skill
