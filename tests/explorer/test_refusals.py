@@ -126,6 +126,29 @@ def test_invented_replies_that_only_ever_find_nothing_do_not_pass(tmp_path, test
     assert audited(tmp_path, booking, ALL[:1], "book a court").status == status
 
 
+def test_a_first_reply_that_fits_does_not_make_up_for_a_second_that_never_does(tmp_path):
+    booking = """
+        import json, urllib.request, zlib
+        if not json.load(urllib.request.urlopen("https://courts.example/clubs"))["clubs"]:
+            return say("That club is new to me.", end=True)
+        plan = zlib.decompress(urllib.request.urlopen("https://courts.example/plan").read())
+        return say(f"Take court {plan[0]}.", end=True)
+    """
+    assert audited(tmp_path, booking, ALL[:1], "book a court").status == "partial"
+
+
+def test_an_answer_that_an_outage_does_not_change_was_heard_if_all_its_code_ran(tmp_path):
+    booking = """
+        import urllib.request
+        try:
+            print(urllib.request.urlopen("https://courts.example/seen").read())
+        except OSError:
+            print("not counted")
+        return say("Court two is yours.", end=True)
+    """
+    assert audited(tmp_path, booking, ALL[:1], "book a court").status == "complete"
+
+
 def test_a_feature_that_answers_once_an_account_is_linked_was_heard(tmp_path):
     booking = """
         if not event["context"]["System"]["user"].get("accessToken"):

@@ -53,6 +53,14 @@ class CodeLeft:
         checks = {region.check for place in self.after(ran) for region in self._shut(place)[-1:]}
         return any(check and means("reply", *check.clue.about) for check in checks)
 
+    def falls_back(self, ran: Set[int]) -> bool:
+        """Whether one of these handles an error, or is an arm as in `reply || "Not now"`."""
+        return any(
+            not self.marks[place].is_statement
+            or any(region.kind is RegionKind.CATCH for region in self._code.around(place))
+            for place in ran
+        )
+
     @cached_property
     def _code(self) -> CodeMap:
         return CodeMap(self._trace)

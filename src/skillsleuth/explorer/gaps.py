@@ -92,7 +92,7 @@ def _unused_replies(turn: Turn, in_outage: set[tuple[str, ...]]) -> Iterator[Gap
     content = content_of(turn)
     is_plain = content not in in_outage if content else not turn.parts
     if turn.has_failed or not is_plain or is_apology(next(lines_of(turn), "")):
-        yield from map(unguessed, calls)
+        yield from map(unguessed, reversed(calls))  # it got past the earlier ones
 
 
 def _gaps_in(turn: Turn) -> Iterator[Gap]:

@@ -113,12 +113,12 @@ def reach_of(
             words = shorten(refusal.words, _QUOTED, placeholder="...")
             unheard.setdefault(name, Gap(GapKind.REFUSED, f'the answer "{words}"'))
     tried = len({*features, *unheard})
-    if (gap := answers.gap_before(LAUNCH)) and (
-        not tried or (gap.kind in _LOST and answers.ends_at_launch)
-    ):
-        return Reach(1, {LAUNCH: gap}, by_intent=False)
     advertised = (n for n, said in features.items() for s in said if s.purpose is Purpose.EXAMPLE)
-    return Reach(tried, unheard, by_intent, frozenset(advertised), answers.hides_most(unheard))
+    reach = Reach(tried, unheard, by_intent, frozenset(advertised), answers.hides_most(unheard))
+    gap = None if reach.core_unheard else answers.gap_before(LAUNCH)
+    if gap and (not tried or (gap.kind in _LOST and answers.ends_at_launch)):
+        return Reach(1, {LAUNCH: gap}, by_intent=False)
+    return reach
 
 
 def without_mishaps(steps: Iterable[Step]) -> list[Step]:
@@ -182,6 +182,7 @@ class _Answers:
         self._welcomes = {content_of(step.turn) for step in self._features[LAUNCH]} - {()}
         self._gaps = gaps_by_step(recording)
         self._earlier = _earlier_gaps(recording.steps, self._gaps)
+        self._ran_freely = ran_in(step.turn for step in steps if not self._gaps[step.id])
         asides = [s for s in steps if s.purpose in (*_NEEDS_NO_BACK_END, Purpose.NONSENSE)]
         self._usual_calls = {call for step in asides for call in invented_calls(step.turn)}
         self._speakers: dict[str, set[str]] = defaultdict(set)
@@ -234,9 +235,15 @@ class _Answers:
             return gap
         met = [step for step in steps if self._gaps[step.id]]
         after = [step for step in steps if self._earlier[step.id] and not self._gaps[step.id]]
-        if not (met or after) or any(
-            invented_calls(s.turn) and not self._gaps[s.id] for s in steps
-        ):
+        if not (met or after):
+            return None
+        only_there = ran_in(step.turn for step in met) - self._ran_freely
+        is_stuck = bool(self._left.after(only_there))
+        has_run_through = only_there and not (is_stuck or self._left.falls_back(only_there))
+        if has_run_through and any(map(self._needs_no_reply, met)):
+            return None
+        replied = (s.turn for s in steps if invented_calls(s.turn) and not self._gaps[s.id])
+        if any(_tells(turn) or not is_stuck for turn in replied):
             return None
         filled = max((len(step.turn.slots) for step in met), default=0)
         proper = [s for s in steps if _is_proper(s) and len(s.turn.slots) >= filled]
@@ -248,12 +255,18 @@ class _Answers:
         if not met:
             return None if clear else self._earlier[after[0].id]
         # One answer without the call may be no more than "set your city first".
-        if len(clear) > 1 or clear & {content_of(step.turn) for step in met}:
+        if (len(clear) > 1 and not is_stuck) or clear & {content_of(step.turn) for step in met}:
             return None
         gap = Counter(self._gaps[step.id][0] for step in met).most_common(1)[0][0]
         # Such as a read of a table that another intent has since filled.
         made = (c for s in proper if not self._gaps[s.id] for c in s.turn.calls if c.status)
         return None if clear and any(f"{call.target}," in gap.what for call in made) else gap
+
+    def _needs_no_reply(self, step: Step) -> bool:
+        """Whether all that speaks against its answer is that an outage does not change it."""
+        is_invented = all(gap.kind is GapKind.INVENTED for gap in self._gaps[step.id])
+        lines = list(lines_of(step.turn))
+        return is_invented and not step.turn.has_failed and bool(lines) and not is_apology(lines[0])
 
     def _with_an_account(self, steps: Sequence[Step]) -> Sequence[Step]:
         """A request to link one is no gap if the feature was tried with one too."""

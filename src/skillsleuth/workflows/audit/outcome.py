@@ -23,7 +23,7 @@ from skillsleuth.model.records import replace
 from skillsleuth.model.scenario import Link
 from skillsleuth.model.skill import CONVERSATIONS, Skill
 from skillsleuth.model.transport import Capabilities
-from skillsleuth.model.turn import Fault, FaultCause, FaultKind, Speaker, Turn
+from skillsleuth.model.turn import INVENTED_REPLY, Fault, FaultCause, FaultKind, Speaker, Turn
 from skillsleuth.workflows.audit.surroundings import surroundings_notices
 
 _PAST_THE_BACK_END = "Give canned replies in skillsleuth.toml, or open a host with --allow-host."
@@ -185,8 +185,10 @@ def _notices(recording: Recording, explorer: Explorer) -> Iterator[str]:
         yield f"The emulator could not answer {first_few(gaps, separator='; ')}."
     excused = {
         f"{fault.code} at {fault.location}" if fault.location else fault.code
-        for fault in faults
+        for step in without_mishaps(recording.steps)
+        for fault in step.turn.faults
         if fault.is_failure and fault.cause is FaultCause.GAP
+        if INVENTED_REPLY not in fault.excuse  # those are listed as not checked
     }
     if excused:
         which = first_few(sorted(excused))
