@@ -9,6 +9,7 @@ ANY = "[*]"  # whatever is under a key that the code computes
 INNER = "[json]"  # the document that a text holds
 PIECE = "[piece]"  # each piece of a text that is split
 ELEMENT = "element"  # the form of a part of a document, whose fields are selectors
+STORE = "="
 
 Literal = str | float | bool
 
@@ -49,7 +50,8 @@ class Shape:
     literals: dict[Literal, int] = field(default_factory=dict)
     sought: dict[str, int] = field(default_factory=dict)
     bounds: list[float] = field(default_factory=list)
-    slots: list[str] = field(default_factory=list)  # those it is matched with; "" for anything else
+    # Those it is matched with or indexed by: "" for anything else, and a format for today's date.
+    slots: list[str] = field(default_factory=list)
     least: int = 0  # items or pieces
     form: str = ""  # what it is split at, or its format as a date
 
@@ -65,23 +67,30 @@ class Shape:
     def named(self) -> dict[str, "Shape"]:
         return {key: shape for key, shape in self.fields.items() if not key.startswith("[")}
 
+    @property
+    def places(self) -> list["Shape"]:
+        """Of a list, those that are read by their number."""
+        return [s for key, s in self.fields.items() if key[:1] == "[" and key[1:-1].isdecimal()]
+
 
 @dataclass(eq=False, slots=True)
 class Reading:
     """One call to a package. `names` lead to it, and `clues` are the texts that it is given.
 
-    A clue with a slash is a part of the address.
+    A clue with a slash is a part of the address, and one after STORE names a table or an object.
     """
 
     names: tuple[str, ...]
     clues: tuple[str, ...]
     is_http: bool
     shape: Shape = field(default_factory=Shape)
+    status: Shape = field(default_factory=lambda: Shape(depth=1))
 
 
 @dataclass(frozen=True, slots=True)
 class Readings:
-    """`statuses` are those of failure that the code tests for."""
+    """`statuses` are failures that the code tests for, of no call that could be told."""
 
     calls: tuple[Reading, ...] = ()
     statuses: tuple[int, ...] = ()
+    is_whole: bool = True  # or else some of the code was left unread

@@ -5,7 +5,7 @@ from functools import partial
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.emulator.aws.secrets import SecretStores
-from skillsleuth.emulator.aws.storage import Storage
+from skillsleuth.emulator.aws.storage import HOSTED_STORAGE, Storage
 from skillsleuth.emulator.hosts.variables import doubtful_variables
 from skillsleuth.emulator.services.alexa_apis import AlexaApis
 from skillsleuth.emulator.services.inventing.inventor import Inventor
@@ -29,13 +29,15 @@ def build_services(
     variables: Mapping[str, str] | None = None,
 ) -> Services:
     variables = variables or {}
+    seeded = {f"dynamodb://{table.name or HOSTED_STORAGE}" for table in fixtures.tables}
+    seeded |= {f"s3://{each.bucket or HOSTED_STORAGE}" for each in fixtures.objects}
     return Services(
         AlexaApis(skill, persona, fixtures.products),
         Storage(fixtures, USER_ID),
         Outbound(fixtures.http, client),
         SecretStores(fixtures.secrets, code.variables.secrets if code else Usage(), variables),
         lacks_settings=bool(code and doubtful_variables(code, variables)),
-        inventor=Inventor(partial(_readings, code)) if code and fixtures.invents else None,
+        inventor=Inventor(partial(_readings, code), seeded) if code and fixtures.invents else None,
     )
 
 

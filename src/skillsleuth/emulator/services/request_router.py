@@ -43,6 +43,7 @@ from skillsleuth.net.recorded import NotSentError
 
 _ALEXA_HOST = re.compile(r"api(\.\w+)?\.amazonalexa\.com")
 _STS_HOST = re.compile(r"sts(\.[\w-]+)?\.amazonaws\.com")
+_NUMBER = re.compile(r"\d+")
 _PAGES, _MOST_REPEATS = 25, 100  # invented replies from one address in a turn
 # A host skips the wait that follows a blocked call, and knows this one by its header.
 _REFUSAL = HttpReply(
@@ -123,7 +124,8 @@ class RequestRouter:
         if url.scheme == "udp":  # nothing comes back, as from X-Ray's daemon or statsd
             request = replace(request, heeded=False)
         # A loop over pages ends at an empty one, and any other at a failure.
-        repeats = sum(call.target == target_of(url) for call in self.calls)
+        page = _NUMBER.sub("", target_of(url))
+        repeats = sum(_NUMBER.sub("", call.target) == page for call in self.calls)
         inventor = None if is_real or repeats > _MOST_REPEATS else self._services.inventor
         wishes = wishes_of(self.user.twists)
         wishes = replace(wishes, is_empty=True) if repeats % _PAGES == _PAGES - 1 else wishes
@@ -180,15 +182,18 @@ class RequestRouter:
         occasion = occasion_of(request.url, self._asked, self.user.now)
         return occasion, replace(wishes, variant=variant)
 
-    def _stock(self, request: HttpRequest, call: ServiceCall) -> HttpReply | None:
+    def _stock(self, request: HttpRequest, call: ServiceCall, empty: HttpReply) -> HttpReply | None:
         """Content for storage that is empty here. No mishap befalls it."""
         inventor, wishes = self._services.inventor, Wishes(wishes_of(self.user.twists).variant)
-        made = inventor and inventor.stock(request, call.target, *self._setting(request, wishes))
+        made = inventor and inventor.stock(
+            request, call.target, empty, *self._setting(request, wishes)
+        )
         if not made:
             return None
         self.invented += made.texts
         self.gap = f"{INVENTED_REPLY} from {call.target}"
-        self.calls.append(replace(call, status=200, invented=True, variants=made.variants))
+        call = replace(call, status=made.reply.status, invented=True, variants=made.variants)
+        self.calls.append(call)
         return made.reply
 
     def _serve_api(self, request: HttpRequest, url: SplitResult) -> HttpReply:
@@ -224,7 +229,9 @@ class RequestRouter:
         sent = content_of(url, request.body) if outcome.writes else ""
         status, target = outcome.reply.status, outcome.target
         call = ServiceCall(Service.STORAGE, method, target, status, sent, writes=outcome.writes)
-        if outcome.gap.endswith("is empty here") and (stocked := self._stock(request, call)):
+        if outcome.gap.endswith("is empty here") and (
+            stocked := self._stock(request, call, outcome.reply)
+        ):
             return stocked
         if outcome.gap:
             self._note_gap(FaultKind.UNSUPPORTED, "storage", outcome.gap)

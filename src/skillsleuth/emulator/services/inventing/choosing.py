@@ -22,15 +22,14 @@ _PLACEHOLDER = re.compile(r"\{[^}]*\}|%\(?\w*\)?[sd]|:[a-z]\w+")
 
 def fitting(calls: Sequence[Reading], request: HttpRequest) -> list[Reading]:
     """The likeliest first, then the others that could have made it."""
-    headers = (request.headers.get(name, "") for name in _STEADY_HEADERS)
+    headers = (request.headers.get(name, "")[:_READ_BYTES] for name in _STEADY_HEADERS)
     body = request.body[:_READ_BYTES].decode(errors="replace")
-    address = _words(unquote(request.url))
+    address = _words(unquote(request.url[:_READ_BYTES]))
     everything = address | _words(" ".join([request.method, *headers, body]))
     scored = []
-    for call in (c for c in calls if c.shape.fields or c.shape.uses or c.shape.sought):
-        paths = _all_words(c for c in call.clues if "/" in c and not c.startswith("application/"))
-        found = _all_words((*call.clues, *call.names)) & everything
-        missing = len(paths - everything)
+    for call in (c for c in calls if _is_read(c)):
+        paths, words = _words_of(call.clues, call.names)
+        found, missing = words & everything, len(paths - everything)
         score = len(found) + len(found & address) - 2 * missing
         if call.is_http or (found and not missing):
             scored.append((score, missing, call))
@@ -41,6 +40,13 @@ def fitting(calls: Sequence[Reading], request: HttpRequest) -> list[Reading]:
         for score, missing, c in scored[:_MOST_CALLS]
         if score == best or (c.is_http and c.shape.fields and not missing)
     ]
+
+
+def _is_read(call: Reading) -> bool:
+    shape = call.shape
+    return bool(
+        shape.fields or shape.uses or shape.sought or shape.literals or call.status.literals
+    )
 
 
 def merged(shapes: Sequence[Shape]) -> Shape:
@@ -73,11 +79,17 @@ def _kind(shape: Shape) -> str:
     return "text" if shape.has(Use.TEXT) and not is_parsed else ""
 
 
+@lru_cache(maxsize=4096)
+def _words_of(clues: tuple[str, ...], names: tuple[str, ...]) -> tuple[frozenset[str], ...]:
+    """Those of a call's address, and all."""
+    paths = (clue for clue in clues if "/" in clue and not clue.startswith("application/"))
+    return _all_words(paths), _all_words((*clues, *names))
+
+
 def _all_words(texts: Iterable[str]) -> frozenset[str]:
     return frozenset().union(*(_words(_PLACEHOLDER.sub(" ", text)) for text in texts))
 
 
-@lru_cache(maxsize=4096)
 def _words(text: str) -> frozenset[str]:
     common = load.words("surroundings/invented", "common")
     return frozenset(filter(None, snake_case(text).split("_"))) - common

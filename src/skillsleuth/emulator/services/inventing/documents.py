@@ -16,10 +16,12 @@ _PART = re.compile(
 _STEP = re.compile(r"(?:\[[^\]]*\]|[^\s>+~/\[])+")
 _ATTRIBUTES = ("href", "src", "alt", "content", "value", "datetime")
 _ROWS = 3
+_LONGEST = 20_000  # characters, past which an element is not repeated
 
 
 def as_xml(value: Any, shape: Shape) -> str:
     """xml2js and xmltodict give the root by its name, and ElementTree gives what is in it."""
+    value = {"item": value} if isinstance(value, list) else value
     tops = list(value.values()) if isinstance(value, dict) else []
     is_rooted = len(tops) == 1 and not isinstance(tops[0], list)
     return _elements(value if is_rooted and shape.form != ELEMENT else {"reply": value})
@@ -37,11 +39,12 @@ def _elements(value: Any) -> str:
             made.append(escape(str(inner)))
             continue
         # Some parsers make a list only of an element that is repeated.
-        for each in inner * (1 + (len(inner) == 1)) if isinstance(inner, list) else [inner]:
+        is_lone = isinstance(inner, list) and len(inner) == 1
+        for each in inner if isinstance(inner, list) else [inner]:
             element = f"<{last}{_attributes(each)}>{_elements(each)}</{last}>"
             for name in reversed(outer):
                 element = f"<{name}>{element}</{name}>"
-            made.append(element)
+            made += [element] * (1 + (is_lone and len(element) < _LONGEST))
     return "".join(made)
 
 
@@ -59,13 +62,13 @@ def as_html(shape: Shape, filler: Filler, path: Path = ()) -> str:
     for selector, field in shape.named.items():
         if selector in _ATTRIBUTES:
             continue
-        places = [inner for key, inner in field.fields.items() if key[0] == "[" and key != ANY]
+        places = [inner for key, inner in field.fields.items() if key[:1] == "[" and key != ANY]
         inside = "".join(as_html(each, filler, (*path, selector)) for each in (field, *places))
         leaf = Shape(uses=field.fields.get(ITEM, field).uses & (Use.DIGITS | Use.NUMBER))
         element = inside or escape(str(filler.fill(leaf, (*path, "element"))))
         for step in reversed(_STEP.findall(selector.partition(",")[0])):
             element = _selected(step, element)
-        made += [element] * (max(field.least, 1) if len(path) < 2 else 1)
+        made += [element] * max(min(field.least, _LONGEST // len(element or " ")), 1)
     return "".join(made)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from skillsleuth.emulator.services.inventing.choosing import merged
 from skillsleuth.emulator.services.inventing.leaves import Leaves, is_named
 from skillsleuth.model import limits
-from skillsleuth.model.reading import ANY, INNER, ITEM, PIECE, Shape, Use
+from skillsleuth.model.reading import ANY, ELEMENT, INNER, ITEM, PIECE, Shape, Use
 
 Path = tuple[str, ...]
 Variant = tuple[Path, int]
@@ -36,21 +36,22 @@ class Filler:
         if INNER in shape.fields:
             return json.dumps(self.fill(shape.fields[INNER], (*path, INNER), place))
         if _is_list(shape, name):
-            return self._list(shape, path)
+            return self._list(shape, path, least=3 * is_named("wrong_answers", name))
         if _is_object(shape):
             return self._object(shape, path, place)
         is_whole = is_named("date", name) or shape.has(Use.DATE) or shape.slots
         if PIECE in shape.fields and not is_whole:
-            pieces = self._list(shape.fields[PIECE], (*path, PIECE), least=3)
+            split = shape.fields[PIECE]  # Python may unpack it, and then counts on their number
+            pieces = self._list(split, (*path, PIECE), least=2 if split.places else 3)
             return shape.form.join(
                 piece if isinstance(piece, str) else json.dumps(piece) for piece in pieces
             )
         options = self.leaves.options(shape, name, place)
         self._room -= len(str(options[0])) // _CHARACTERS_A_VALUE
-        value = self._choose(path, options, place if place < self._kinds(shape) else 0)
+        value = self.choose(path, options, place if place < self._kinds(shape) else 0)
         return self.leaves.ours(value) if value in shape.sought else value
 
-    def _choose(self, path: Path, options: list[Any], usual: int = 0) -> Any:
+    def choose(self, path: Path, options: list[Any], usual: int = 0) -> Any:
         options = options[:_MOST_OPTIONS]
         self.variants |= dict.fromkeys((path, at) for at in range(1, len(options)))
         at = self._variant[1] if self._variant and self._variant[0] == path else usual
@@ -61,18 +62,20 @@ class Filler:
         each = [shape.fields[key] for key in (ANY, ITEM) if key in shape.fields]
         if each or shape.has(Use.MAP):
             fields = {key: merged([field, *each[:1]]) for key, field in fields.items()}
-            asked = (
-                self.leaves.occasion.keys if ANY in shape.fields and not shape.has(Use.MAP) else ()
-            )
+            occasion, is_indexed = self.leaves.occasion, ANY in shape.fields
+            keys = (*occasion.words(shape.slots), *occasion.keys)
+            asked = keys if is_indexed and not shape.has(Use.MAP) else ()
             is_gone_through = not (asked or fields or self.leaves.wishes.is_empty)
             keys = (*asked, *["sample"] * is_gone_through)
             fields = dict.fromkeys(keys, shape.fields.get(ANY, Shape())) | fields
         made = {}
         for key, field in fields.items() if self._room > 0 else ():
             here = (*path, key if key in shape.fields or key in shape.sought else ANY)
-            if self._is_there(field, shape, here):
+            if shape.form == ELEMENT and field.least and not _is_list(field, ""):  # all that match
+                made[key] = self._list(Shape(fields={ITEM: field}, least=field.least), here)
+            elif self._is_there(field, shape, here):
                 made[key] = self.fill(field, here, place)
-            elif field.has(Use.REQUIRED) and key not in shape.sought:
+            elif Use.REQUIRED | Use.TESTED in field.uses and key not in shape.sought:
                 made[key] = None
         return made
 
@@ -86,8 +89,8 @@ class Filler:
         if is_named("flag", key) and not field.fields:
             return True
         if not is_tested:
-            return not is_bad or field.has(Use.REQUIRED | Use.MEASURED)
-        return bool(self._choose((*path, "?"), [not is_bad, is_bad]))
+            return not is_bad or (field.has(Use.REQUIRED | Use.MEASURED) and not field.named)
+        return bool(self.choose((*path, "?"), [not is_bad, is_bad]))
 
     def _list(self, shape: Shape, path: Path, least: int = 0) -> list[Any]:
         each = shape.fields.get(ITEM) or shape.fields.get(ANY)
@@ -98,7 +101,7 @@ class Filler:
         sizes += (int(bound) + 1 for bound in shape.bounds if bound >= usual)
         sizes += [0, _MANY, 1] * shape.has(Use.MEASURED) + [0] * bool(each and not shape.least)
         sizes = [min(max(size, 0), _MOST) for size in dict.fromkeys([usual, *sizes])]
-        size = self._choose((*path, "#"), sizes)
+        size = self.choose((*path, "#"), sizes)
         if self.leaves.wishes.is_empty or (
             path and is_named("error", path[-1]) and not self._variant
         ):
@@ -106,12 +109,15 @@ class Filler:
         made = [self.leaves.ours(text) for text, weight in shape.sought.items() if weight >= 0][
             :size
         ]
+        objects = [place for place in shape.places if place.named][:_MOST_OPTIONS]
         for at in range(size):
             if self._room <= 0:
                 break
             key = f"[{at}]" if f"[{at}]" in shape.fields else ITEM
             known = [s for s in (shape.fields.get(f"[{at}]"), each) if s]
-            made.append(self.fill(merged(known or _like_the_first(shape)), (*path, key), at))
+            # Once the list is filtered or sorted, any item may come to any place.
+            known += objects if key == ITEM or shape.fields[key].named else ()
+            made.append(self.fill(merged(known or shape.places[:1] or [Shape()]), (*path, key), at))
         return made
 
     def _kinds(self, shape: Shape) -> int:
@@ -130,7 +136,7 @@ def _is_object(shape: Shape) -> bool:
 def _is_list(shape: Shape, name: str) -> bool:
     if shape.has(Use.MAP) or (shape.has(Use.TEXT) and not shape.has(Use.LIST)):
         return False
-    places = [field for key, field in shape.fields.items() if key[1:-1].isdecimal() or key == ITEM]
+    places = [*shape.places, *filter(None, [shape.fields.get(ITEM)])]
     if shape.named:  # code that allows for both is given what it reads more of
         return any(len(place.named) > len(shape.named) for place in places)
     if places or shape.has(Use.LIST):
@@ -138,7 +144,3 @@ def _is_list(shape: Shape, name: str) -> bool:
     is_plural = not name or (name.endswith("s") and not name.endswith(("ss", "us")))
     is_whole = shape.has(_PLAIN | Use.SAID) or (shape.sought and not name)
     return shape.has(Use.MEASURED) and (ANY in shape.fields or (is_plural and not is_whole))
-
-
-def _like_the_first(shape: Shape) -> list[Shape]:
-    return [field for key, field in shape.fields.items() if key[1:-1].isdecimal()][:1] or [Shape()]

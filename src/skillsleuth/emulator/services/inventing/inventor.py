@@ -5,9 +5,9 @@ A reply depends on the skill's files, the request and the turn, and on nothing t
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from skillsleuth.corpora import load
@@ -24,6 +24,7 @@ from skillsleuth.model.reading import INNER, PIECE, Reading, Readings, Shape, Us
 
 _FILE = "surroundings/invented"
 _MOST_VARIANTS = 24
+_MOST_REFUSALS = 3
 _GRAPHQL = re.compile(r"\s*(?:(?:query|mutation)\b[^{]*)?\{")
 _WHOLE = Use.SAID | Use.TEXT | Use.LIST | Use.MAP | Use.MEASURED | Use.DIGITS | Use.NUMBER
 
@@ -32,9 +33,13 @@ _Maker = Callable[[Filler], HttpReply | None]
 
 @dataclass
 class Inventor:
-    """`read` gives None if the code cannot be read. It is not called until there is a need."""
+    """`read` gives None if the code cannot be read. It is not called until there is a need.
+
+    `seeded` are the tables and buckets, such as s3://tales, whose content the user has given.
+    """
 
     read: Callable[[], Readings | None]
+    seeded: Collection[str] = ()
 
     @cached_property
     def _readings(self) -> Readings | None:
@@ -46,9 +51,12 @@ class Inventor:
         readings = self._readings or Readings()
         calls, sent = fitting(readings.calls, request), _sent(request)
         shape = merged([call.shape for call in calls])
+        tested = [int(n) for call in calls[:1] for n in call.status.literals if type(n) is int]
+        statuses = dict.fromkeys(n for n in (*tested, *readings.statuses) if 400 <= n < 500)
+        refusals = [_refusal(status) for status in list(statuses)[:_MOST_REFUSALS]]
         if service := known.service_for(request, calls):
             make = _as_known(service, request, sent, shape, readings.calls)
-            return _varied(make, occasion, wishes, readings.statuses)
+            return _varied(make, occasion, wishes, refusals)
         # A package that reads the reply itself would make nothing of a guess.
         is_plain = any(call.is_http for call in readings.calls)
         if not (calls or (self._readings and (is_plain or request.method != "GET"))):
@@ -57,24 +65,52 @@ class Inventor:
             data = shape.fields.get("data", shape)
             shape = Shape(fields={"data": known.widened(data, known.selected(query))})
         envelope = {"jsonrpc": "2.0", "id": dig(sent, "id")} if dig(sent, "jsonrpc") else {}
-        return _varied(lambda f: _as_read(shape, f, envelope), occasion, wishes, readings.statuses)
+        status = _success(request, calls, shape)
+
+        def read(filler: Filler) -> HttpReply:
+            reply = _as_read(shape, filler, envelope)
+            return HttpReply(status) if status == 204 else replace(reply, status=status)
+
+        return _varied(read, occasion, wishes, refusals)
 
     def stock(
-        self, request: HttpRequest, target: str, occasion: Occasion, wishes: Wishes
+        self,
+        request: HttpRequest,
+        target: str,
+        empty: HttpReply,
+        occasion: Occasion,
+        wishes: Wishes,
     ) -> Invention | None:
-        """For a read of storage that found nothing, and that was not of the user's own record."""
-        calls = self._readings.calls if self._readings else ()
+        """For a read of storage that found nothing. That answer, `empty`, is the first variant."""
+        is_someones = "amzn1." in request.url or b"amzn1." in request.body
+        if is_someones or "/".join(target.split("/")[:3]) in self.seeded:
+            return None
+        calls = self._readings.calls if self._readings and self._readings.is_whole else ()
         reading = load.pattern(_FILE, "reads", target.partition(":")[0])
         reads = [c for c in calls if not c.is_http and any(map(reading.search, c.names))]
         if not (reads := fitting(reads, request)) or tables.is_written(target, calls):
             return None
         shape = merged([call.shape for call in reads])
         if target.startswith("dynamodb:"):
+            sent = _sent(request)
             return _varied(
-                lambda f: tables.table_reply(f.fill(shape), _sent(request)), occasion, wishes
+                lambda f: tables.table_reply(f.fill(shape), sent), occasion, wishes, [empty]
             )
-        is_object_read = request.method == "GET" and "/" in target[5:] and shape.uses
-        return _varied(lambda f: _as_read(shape, f), occasion, wishes) if is_object_read else None
+        if request.method == "GET" and "/" in target[5:] and shape.uses:
+            return _varied(partial(_as_read, shape), occasion, wishes, [empty])
+        return None
+
+
+def _success(request: HttpRequest, calls: Sequence[Reading], shape: Shape) -> int:
+    """200, unless a request that changes something is tested for another status of success."""
+    tested = {n: weight for call in calls for n, weight in call.status.literals.items()}
+    usual = (200, 201, 202, 204)[: 1 if request.method == "GET" else 3 if shape.fields else 4]
+    return next((status for status in usual if tested.get(status, -1) >= 0), 200)
+
+
+def _refusal(status: int) -> HttpReply:
+    text = load.entry(_FILE, "prose")
+    return HttpReply.of_json({"message": text, "error": {"message": text}}, status)
 
 
 def _as_known(
@@ -82,15 +118,13 @@ def _as_known(
 ) -> _Maker:
     is_model = service.get("is_model")
     wanted = known.document_wanted(request, sent, calls) if is_model else None
-    others = {k: f for k, f in shape.named.items() if f'"{k}"' not in service.get("json", "")}
 
     def make(filler: Filler) -> HttpReply:
         if wanted:
             text = json.dumps(filler.fill(wanted, (INNER,)))
         else:
             text = filler.fill(Shape(), ("answer" if is_model else "name",))
-        read = filler.fill(Shape(fields=others)) if others else {}
-        return known.reply_of(service, request, sent, text, read)
+        return known.reply_of(service, request, sent, text, shape, filler)
 
     return make
 
@@ -106,17 +140,16 @@ def _can_be_answered(request: HttpRequest) -> bool:
 
 
 def _varied(
-    make: _Maker, occasion: Occasion, wishes: Wishes, statuses: Sequence[int] = ()
+    make: _Maker, occasion: Occasion, wishes: Wishes, failures: Sequence[HttpReply]
 ) -> Invention | None:
     filler = Filler(Leaves(occasion, wishes))
     if (reply := make(filler)) is None:
         return None
-    others: list[Variant | int] = [*statuses[:3], *filler.variants]
+    others: list[Variant | HttpReply] = [*failures, *filler.variants]
     others = others[:_MOST_VARIANTS]
     match others[wishes.variant - 1] if 0 < wishes.variant <= len(others) else None:
-        case int(status):
-            text = filler.leaves.prose()
-            reply = HttpReply.of_json({"message": text, "error": {"message": text}}, status)
+        case HttpReply() as reply:
+            filler.leaves.prose()  # which a refusal holds
         case tuple() as variant:
             reply = make(Filler(filler.leaves, variant)) or reply
     return Invention(reply, tuple(filler.leaves.texts), len(others))
@@ -128,6 +161,8 @@ def _as_read(shape: Shape, filler: Filler, envelope: dict[str, Any] | None = Non
     is_compared = shape.sought or any(literal is not True for literal in shape.literals)
     if not (shape.fields or shape.has(_WHOLE) or is_compared):
         return HttpReply.of_json({"status": "ok"} | (envelope or {}))
+    if PIECE in shape.fields and shape.fields[PIECE].has(Use.CSV):  # its lines are parsed
+        shape = shape.fields[PIECE]
     if shape.has(Use.JSON) and PIECE in shape.fields:  # lines of it, or a wrapper that is cut off
         shape = replace(shape, fields={k: f for k, f in shape.fields.items() if k != PIECE})
     # Whatever is done to the body before it is parsed says nothing of what is in it.

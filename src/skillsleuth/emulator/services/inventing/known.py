@@ -9,13 +9,15 @@ from typing import Any
 from skillsleuth.corpora import load
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.services.inventing.choosing import merged
+from skillsleuth.emulator.services.inventing.filling import Filler, Path
 from skillsleuth.emulator.services.inventing.leaves import is_named
-from skillsleuth.files.json_shapes import as_list, as_object, dig
+from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.model.reading import INNER, ITEM, Reading, Shape, Use
 
 _FILE = "surroundings/services"
 _READ_BYTES = 100_000
 _DEEPEST = 8
+_MOST_FIELDS = 500
 _SCHEMAS = (
     *("response_format.json_schema.schema", "text.format.schema", "format"),
     *("generationConfig.responseSchema", "generationConfig.responseJsonSchema"),
@@ -38,8 +40,10 @@ def service_for(request: HttpRequest, calls: Sequence[Reading]) -> Service | Non
     return None
 
 
-def reply_of(service: Service, request: HttpRequest, sent: Any, text: str, read: Any) -> HttpReply:
-    """`read` is what the code alone would be given, for the fields that the service lacks."""
+def reply_of(
+    service: Service, request: HttpRequest, sent: Any, text: str, shape: Shape, filler: Filler
+) -> HttpReply:
+    """The code's `shape` gives the variants, and the fields that the service lacks."""
     if "xml" in service:
         body = service["xml"].replace("TEXT", escape(text))
         return HttpReply(200, {"content-type": "application/xml"}, body.encode())
@@ -48,8 +52,22 @@ def reply_of(service: Service, request: HttpRequest, sent: Any, text: str, read:
         events = (event.replace("WHOLE", service["json"]) for event in service["events"])
         body = "".join(_event(event, text) for event in events) + service.get("end", "")
         return HttpReply(200, {"content-type": "text/event-stream"}, body.encode())
-    whole = json.loads(_filled(service["json"], text))
-    return HttpReply.of_json(dict(as_object(read)) | whole if isinstance(whole, dict) else whole)
+    whole = _as_tested(json.loads(_filled(service["json"], text)), shape, filler, ())
+    others = {key: field for key, field in shape.named.items() if f'"{key}"' not in service["json"]}
+    return HttpReply.of_json((filler.fill(Shape(fields=others)) if others else {}) | whole)
+
+
+def _as_tested(value: Any, shape: Shape, filler: Filler, path: Path) -> Any:
+    """A text may also be whatever the code compares it with, and empty if that is tested for."""
+    if isinstance(value, dict):
+        read = (key for key in value if key in shape.fields)
+        return value | {k: _as_tested(value[k], shape.fields[k], filler, (*path, k)) for k in read}
+    if isinstance(value, list):
+        each = merged([shape.fields.get(key, Shape()) for key in ("[0]", ITEM)])
+        return [_as_tested(item, each, filler, (*path, ITEM)) for item in value]
+    texts = [literal for literal in shape.literals if isinstance(literal, str)]
+    texts += [""] * shape.has(Use.TESTED)
+    return filler.choose(path, [*dict.fromkeys([value, *texts])]) if type(value) is str else value
 
 
 def _event(template: str, text: str) -> str:
@@ -66,7 +84,7 @@ def document_wanted(request: HttpRequest, sent: Any, calls: Sequence[Reading]) -
     if b"json" not in request.body.lower() and not isinstance(dig(sent, "format"), dict):
         return None
     schemas = (schema for path in _SCHEMAS if (schema := as_object(dig(sent, path))))
-    shapes = [_of_schema(schema, schema) for schema in schemas]
+    shapes = list(map(_of_schema, schemas))
     shapes += (shape for call in calls for shape in _parsed_again(call.shape))
     shapes += (c.shape for c in calls if not (shapes or c.is_http) and c.shape.has(Use.JSON))
     return merged(shapes) if shapes else None
@@ -80,22 +98,26 @@ def _parsed_again(shape: Shape, *, is_answer: bool = False) -> Iterator[Shape]:
             yield from _parsed_again(field, is_answer=is_answer or is_named("prose", key))
 
 
-def _of_schema(schema: Any, whole: Any, depth: int = 0) -> Shape:
-    if isinstance(target := dig(schema, "$ref"), str):
-        schema = dig(whole, target.removeprefix("#/").replace("/", "."))
-    schema = next(iter(as_list(dig(schema, "anyOf"))), schema)
-    shape = Shape(uses=_TYPES.get(str(dig(schema, "type")).lower(), Use.NONE) | Use.REQUIRED)
-    shape.literals = {each: 1 for each in as_list(dig(schema, "enum")) if isinstance(each, str)}
-    inner = dict(as_object(dig(schema, "properties")))
-    inner |= {ITEM: items} if (items := dig(schema, "items")) else {}
-    if depth < _DEEPEST - len(inner) // 4:  # it may refer to itself
-        shape.fields = {key: _of_schema(value, whole, depth + 1) for key, value in inner.items()}
-    return shape
+def _of_schema(whole: Any) -> Shape:
+    """The upper levels first, since it may refer to itself without end."""
+    made = [(Shape(), whole)]
+    for shape, given in made:
+        schema = next(iter(as_list(dig(given, "anyOf"))), given)
+        if isinstance(target := dig(schema, "$ref"), str):
+            schema = dig(whole, target[:200].removeprefix("#/").replace("/", "."))
+        shape.uses = _TYPES.get(as_text(dig(schema, "type")).lower(), Use.NONE) | Use.REQUIRED
+        choices = as_list(dig(schema, "enum"))[:_DEEPEST]
+        shape.literals = {each: 1 for each in choices if isinstance(each, str)}
+        items = dig(schema, "items")
+        inner = {ITEM: items} if items else as_object(dig(schema, "properties"))
+        if shape.depth < _DEEPEST and len(made) + len(inner) <= _MOST_FIELDS:
+            made += ((shape.at(key), value) for key, value in inner.items())
+    return made[0][0]
 
 
 def selected(query: str) -> Shape:
     """The fields that a GraphQL query asks for. Only the code can tell which are lists."""
-    bare = re.sub(r'"(?:\\.|[^"\\])*"|#.*', "", query[:_READ_BYTES])
+    bare = re.sub(r'"(?:\\.|[^"\\])*"?|#.*', "", query[:_READ_BYTES])
     bare = _NO_FIELD.sub(" ", bare)
     open_ones, last = [whole := Shape()], whole
     for token in re.findall(r"\.\.\.\s*on\s+\w+|\w+|[{}]", bare.partition("{")[2]):
@@ -110,7 +132,7 @@ def selected(query: str) -> Shape:
 
 def widened(read: Shape, asked: Shape) -> Shape:
     """What the code reads, with the other fields of the query."""
-    if places := [key for key in read.fields if key == ITEM or key[1:-1].isdecimal()]:
+    if places := [key for key in read.fields if key == ITEM or read.fields[key] in read.places]:
         fields = {key: widened(read.fields[key], asked) for key in places}
     else:
         fields = {key: widened(read.fields.get(key, Shape()), f) for key, f in asked.fields.items()}

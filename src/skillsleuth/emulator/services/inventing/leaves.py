@@ -57,7 +57,7 @@ class Leaves:
             weights |= {f"{text}": weight for text, weight in shape.sought.items()}
         ranked = sorted(weights, key=lambda literal: -_worth(literal, weights[literal], name))
         good = [lit for lit in ranked if _worth(lit, weights[lit], name) >= 0]
-        is_free_text = shape.has(Use.SAID) or (shape.sought and not shape.literals)
+        is_free_text = shape.has(Use.SAID | Use.DIGITS) or (shape.sought and not shape.literals)
         if is_free_text:  # its literals are special cases
             good = [literal for literal in good if _worth(literal, weights[literal], name) > 0]
         words = self.occasion.words(shape.slots)
@@ -96,7 +96,8 @@ class Leaves:
         if is_named("prose", name):
             return self.prose()
         text = self.ours(load.entry(_FILE, "text")) + (f" {place + 1}" if place else "")
-        return text + ("" if self.wishes.in_sentences else self.wishes.extra)
+        is_plain = self.wishes.in_sentences or is_named("plain", name)
+        return text + ("" if is_plain else self.wishes.extra)
 
     def _date(self, shape: Shape, name: str, shift: timedelta = timedelta()) -> str | int:
         moment: datetime = self.occasion.soon + shift

@@ -10,8 +10,11 @@ from skillsleuth.corpora import load
 from skillsleuth.emulator.state import Json
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.model.variables import STAND_IN
+from skillsleuth.net.secret_values import is_key_like
 
 _MOST_WORDS = 4
+_HOUR = timedelta(hours=1)
+_SHORTEST_KEY = 12
 _PLAIN = re.compile(r"[\w .,'-]{1,80}")
 
 
@@ -26,6 +29,8 @@ class Occasion:
 
     def words(self, slots: Sequence[str]) -> tuple[str, ...]:
         """What the skill may look for in a field that it matches with these slots."""
+        if days := [slot for slot in slots if "%" in slot]:
+            return tuple((self.soon - _HOUR).strftime(day) for day in days[:_MOST_WORDS])
         heard = (
             word for name, words in self.heard.items() for word in words if {name, ""} & {*slots}
         )
@@ -44,17 +49,24 @@ def occasion_of(address: str, asked: Json, now: datetime) -> Occasion:
         ]
         ids += (as_text(dig(value, "id")) for value in values)
     is_search = load.pattern("surroundings/invented", "searches").search
-    sought = [value for name, value in parse_qsl(url.query[:2000]) if is_search(name)]
+    # A key in the address must not come back, where the skill might say it in another case.
+    query = parse_qsl(url.query[:2000])
+    sought = [value for name, value in query if is_search(name) and not _may_be_key(value)]
+    last = unquote(url.path[-200:]).rpartition("/")[2]
     words = (word for each in heard.values() for word in each)
     parts = (part for value in sought for part in value.split(","))
     keys = _plain(
-        [*words, *parts, *ids, f"{now:%Y-%m-%d}", unquote(url.path).rpartition("/")[2]],
+        [*words, *parts, *ids, f"{now:%Y-%m-%d}", last * (not _may_be_key(last))],
         2 * _MOST_WORDS,
     )
     spellings = (spelling for key in keys for spelling in (key, key.lower(), key.upper()))
     # On the hour, so that the same words bring the same speech a few turns later.
-    soon = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
+    soon = now.replace(minute=0, second=0, microsecond=0) + _HOUR
     return Occasion(soon, heard, sought, tuple(dict.fromkeys(spellings)))
+
+
+def _may_be_key(text: str) -> bool:
+    return is_key_like(text) or (len(text) >= _SHORTEST_KEY and any(map(str.isdigit, text)))
 
 
 def _plain(texts: Sequence[str], most: int = _MOST_WORDS) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from skillsleuth.corpora.surroundings import snake_case
 from skillsleuth.emulator.aws.dynamodb import attribute_value
 from skillsleuth.emulator.backend import HttpReply
 from skillsleuth.files.json_shapes import as_list, as_object
-from skillsleuth.model.reading import Reading
+from skillsleuth.model.reading import STORE, Reading
 
 
 def is_written(target: str, calls: Sequence[Reading]) -> bool:
@@ -21,7 +21,11 @@ def is_written(target: str, calls: Sequence[Reading]) -> bool:
         c for c in calls if not c.is_http and any(writing.search(snake_case(n)) for n in c.names)
     ]
     is_spelt_out = any(name in call.clues for call in calls)
-    return any(name in call.clues or not is_spelt_out for call in writes)
+    is_client = load.pattern("surroundings/invented", "clients", scheme).search
+    unnamed = (c for c in writes if not any(clue.startswith(STORE) for clue in c.clues))
+    return any(name in call.clues or not is_spelt_out for call in writes) or any(
+        is_client(word) for call in unnamed for word in call.names
+    )
 
 
 def table_reply(read: Any, request: Any) -> HttpReply | None:

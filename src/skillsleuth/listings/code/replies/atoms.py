@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from skillsleuth.corpora import load
+from skillsleuth.listings.code.replies.budget import spend
 from skillsleuth.listings.code.values.terms import Term
 from skillsleuth.model.reading import ITEM, Literal, Reading, Shape, Use
 
 _MOST_ATOMS = 40
 _DEEPEST = 12
+_LONGEST_KEY = 300
+_STEPS_A_SHAPE = 10
 _T = TypeVar("_T")
 
 # Any of these atoms, or a Shape for a part of a reply. It is empty where nothing is known.
@@ -50,7 +53,7 @@ class Test:
 
 @dataclass(frozen=True, slots=True)
 class Asked:
-    """A part of Alexa's request. `slot` is "slots" where it is all of them."""
+    """A part of Alexa's request. `slot` is "slots" for all, or a format for today's date."""
 
     slot: str = ""
 
@@ -122,6 +125,7 @@ class Call:
 def union(*values: Value) -> Value:
     if len(filled := [value for value in values if value]) < 2:
         return filled[0] if filled else ()
+    spend(sum(map(len, filled)) // 4)
     atoms = list(dict.fromkeys(atom for value in filled for atom in value))
     if len(atoms) > _MOST_ATOMS:  # a table of texts must not crowd a reply out
         atoms.sort(key=lambda atom: isinstance(atom, Constant | Piece))
@@ -137,7 +141,10 @@ def listed(items: Value) -> Value:
 
 
 def inside(shape: Shape, key: str) -> Value:
-    return (shape.at(key),) if shape.depth < _DEEPEST else ()
+    if shape.depth >= _DEEPEST or len(key) > _LONGEST_KEY:
+        return ()
+    spend(1 if key in shape.fields else _STEPS_A_SHAPE)
+    return (shape.at(key),)
 
 
 def mark(value: Value, use: Use) -> None:
@@ -165,6 +172,7 @@ def clues_in(value: Value, depth: int = 2) -> list[str]:
     """The texts that may end up in a request that is made of it."""
     found = [*strings(value), *(piece.text for piece in each(Piece, value))]
     for box in each(Box, value) if depth else ():
+        spend(len(box.fields))
         found += (clue for inner in box.fields.values() for clue in clues_in(inner, depth - 1))
     return found
 

@@ -26,9 +26,11 @@ from skillsleuth.listings.code.replies.models import declare
 from skillsleuth.listings.code.replies.modules import required
 from skillsleuth.listings.code.replies.walker import Walker
 from skillsleuth.listings.code.values.terms import Kind, Term
-from skillsleuth.model.reading import ITEM, Reading, Shape, Use
+from skillsleuth.model.reading import ITEM, STORE, Reading, Shape, Use
 
 _ADDRESSES = ("url", "uri", "path", "host", "hostname")
+_STORES = ("TableName", "Key")
+_THIS = "$(this)"  # the elements that cheerio last went through
 _MOST_CLUES = 40
 _MOST_NAMESAKES = 4
 
@@ -42,7 +44,15 @@ def call_value(walk: Walker, term: Term, scope: Scope) -> Value:
     if name == "require" and given:
         return union(*(required(walk, path) for path in strings(given[0])[:1]))
     owner = _owner(walk, callee, scope) if is_method else ()
+    if passed := ((named,) if name == "cls" else _passed_on(walk, name, owner, given)):
+        return passed
     called = _method(walk, owner, name) if is_method else walk.value(callee, scope)
+    if not (is_method or library.knows(name)):  # it may have been imported under another
+        name = next(
+            (a.names[-1] for a in each(Foreign, called) if library.knows(a.names[-1])), name
+        )
+    if name == "each" and each(Shape, owner):
+        walk.by_name[_THIS] = owner
     for box in each(Box, union(*given)) if is_one("saves", name) else ():
         for key, value in box.fields.items():
             walk.remember(key, value)
@@ -54,13 +64,25 @@ def call_value(walk: Walker, term: Term, scope: Scope) -> Value:
         found = union(found, _apply(walk, owner, [], Box({"": union(*given)})))
     call = Call(name, owner, given, named, partial(_apply, walk), walk.member, walk.is_python)
     if not is_method and (pages := tuple(s for s in each(Shape, called) if s.has(Use.HTML))):
-        return formats.select(replace(call, name="find", owner=pages))  # cheerio's $
+        is_this = any(argument.text == "this" for argument in term.arguments[:1])
+        chosen = walk.by_name.get(_THIS, pages) if is_this else pages
+        return formats.select(replace(call, name="find", owner=chosen))  # cheerio's $
     foreign = each(Foreign, owner if is_method else called)
     if (known := library.result(call, foreign)) is not None:
         return union(found, known)
     if not (foreign or owner or is_own) and is_one("verbs", name):
         foreign = [Foreign(("client",))]  # one that was handed in, maybe
     return union(found, *(_foreign(walk, term, atom, call) for atom in foreign[:_MOST_NAMESAKES]))
+
+
+def _passed_on(walk: Walker, name: str, owner: Value, given: Sequence[Value]) -> Value:
+    """What `f.call(this, x)` and `pool.submit(f, x)` give."""
+    if name in ("bind", "call") and not walk.is_python and each(Closure, owner):
+        return owner if name == "bind" else _apply(walk, owner, given[1:])
+    for at, value in enumerate(given) if is_one("runs", name) else ():
+        if each(Closure, value):
+            return _apply(walk, value, given[at + 1 :])
+    return ()
 
 
 def _apply(walk: Walker, called: Value, given: Sequence[Value], named: Box | None = None) -> Value:
@@ -128,7 +150,10 @@ def _foreign(walk: Walker, term: Term, callee: Foreign, call: Call) -> Value:
     address = union(call.argument() if is_request else (), *places)
     paths = (f"/{clue}" for clue in clues_in(address, depth=0))
     handed = (clue for atom in each(Foreign, everything) for clue in atom.clues)
-    found = (*callee.clues, *paths, *clues_in(everything), *handed)
+    stores = [box.fields.get(key, ()) for box in options for key in _STORES]
+    stores += call.given[:1] if call.name == "Table" else ()
+    stored = (STORE + name for name in strings(union(*stores)))
+    found = (*callee.clues, *stored, *paths, *clues_in(everything), *handed)
     clues = tuple(dict.fromkeys(clue for clue in found if clue and " " not in clue))[:_MOST_CLUES]
     is_http = any(is_one("clients", name) for name in names)
     mark(address, Use.ADDRESS if is_http and not clues_in(address, depth=0) else Use.NONE)

@@ -89,6 +89,9 @@ def _built(walk: Walker, term: Term, scope: Scope) -> Value:
 
 def _text(walk: Walker, term: Term, scope: Scope) -> Value:
     pieces = {part: walk.value(part, scope) for part in term.parts}
+    for template in (part.text for part in term.parts if walk.is_python):
+        for key in re.findall(r"%\((\w+)\)", template):  # "%(name)s" % reply
+            parts.joined(walk.member(pieces[term.parts[-1]], key, is_key=True))
     for part in formatted_numbers(term):
         mark(pieces[part], Use.NUMBER)
     if tag_of(term) == "+":

@@ -1,6 +1,7 @@
 """Reads a skill's files to learn what it expects of its back ends."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from skillsleuth.files.text import text_if_readable
@@ -14,12 +15,14 @@ from skillsleuth.model.reading import Readings
 def read_calls(files: Sequence[Path]) -> Readings:
     """The entry comes first."""
     parsed: dict[str, Term] = {}
-    room = limits.MAX_SOURCE_BYTES
+    room, is_whole = limits.MAX_SOURCE_BYTES, True
     for path in files:
         if len(text := text_if_readable(path)) > room:
+            is_whole = False
             continue
         room -= len(text)
         name = path.parent.name if path.stem == "index" else path.stem
         if terms := terms_of(path, text):
             parsed[str(path) if name in parsed else name] = terms
-    return Walk(parsed).readings()
+    readings = Walk(parsed).readings()
+    return replace(readings, is_whole=is_whole and readings.is_whole)

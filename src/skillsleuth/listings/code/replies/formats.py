@@ -4,6 +4,7 @@ import re
 
 from skillsleuth.listings.code.replies import lists
 from skillsleuth.listings.code.replies.atoms import (
+    Asked,
     Box,
     Call,
     Value,
@@ -17,7 +18,7 @@ from skillsleuth.listings.code.replies.atoms import (
 )
 from skillsleuth.model.reading import ELEMENT, INNER, PIECE, Shape, Use
 
-_SOME_ELEMENTS = 5
+_PARTS = {"YYYY": "%Y", "MM": "%m", "DD": "%d", "HH": "%H", "mm": "%M", "ss": "%S", "dddd": "%A"}
 
 
 def parsed(call: Call) -> Value:
@@ -49,7 +50,7 @@ def select(call: Call) -> Value:
     """An element of a document goes by its selector."""
     documents = [shape for shape in each(Shape, call.owner) if shape.has(Use.XML | Use.HTML)]
     if not documents:
-        return lists.one(call)
+        return lists.some(call) if call.name == "iter" else lists.one(call)
     if not strings(call.argument()):
         return call.argument() or call.owner  # $(element)
     selector = strings(call.argument())[0]
@@ -61,10 +62,10 @@ def select(call: Call) -> Value:
         document.form = ELEMENT
         found += inside(document, selector)
         mark(found, document.uses & (Use.XML | Use.HTML))
-    if not re.search("(?i)all$|^select$|^getElements", call.name):
+    if not re.search("(?i)all$|^select$|^iter$|^getElements", call.name):
         return found
     for shape in each(Shape, found):
-        shape.least = _SOME_ELEMENTS
+        shape.least = lists.SOME_ELEMENTS
     return listed(found)
 
 
@@ -76,13 +77,20 @@ def split(call: Call) -> Value:
         shape.form = shape.form or next(iter(strings(call.argument())), usual)
         found += inside(shape, PIECE)
     mark(found, Use.LIST)
-    return found
+    return union(found, tuple(each(Asked, call.owner)))
 
 
 def date(call: Call) -> Value:
-    is_count = re.search("timestamp|unix", call.name)
+    is_count = re.search("timestamp|unix|localtime|gmtime", call.name)
     mark(call.owner, Use.DATE | Use.NUMBER if is_count else Use.DATE)
-    for form in strings(call.argument())[:1] if call.name == "strptime" else ():
-        for shape in each(Shape, call.owner):
-            shape.form = form
+    for shape in each(Shape, call.owner):
+        shape.form = date_format(call.argument()) or shape.form
     return ()
+
+
+def date_format(value: Value) -> str:
+    """As strftime spells it, though it may be given as moment does. Empty if it is none."""
+    form = next(iter(strings(value)), "")
+    if re.fullmatch(r"(?:YYYY|MM|DD|HH|mm|ss|dddd|[-/.: T])+", form):
+        return re.sub(r"dddd|YYYY|[MDHms]{2}", lambda part: _PARTS[part[0]], form)
+    return form if re.search(r"%[YmdAaHb]", form) and form.isascii() and form.isprintable() else ""

@@ -33,6 +33,8 @@ from skillsleuth.model.reading import ITEM, Shape, Use
 
 Effect = Callable[[Call], Value]
 
+_FIELD = re.compile(r"\{(\w{0,40})(:[^{}]*)?[^{}]*\}")
+
 
 def knows(name: str) -> bool:
     return name in _effects()
@@ -55,9 +57,16 @@ def result(call: Call, foreign: list[Foreign]) -> Value | None:
         package = " ".join(name for atom in foreign for name in atom.names)
         if re.search(r"(?i:xml)|\bET\b", package):
             effect = formats.xml
+        elif call.name == "parse" and _is_of_a_date(call, package):
+            effect = formats.date
         elif call.name == "load" and "json" not in package:
             effect = formats.html
     return effect(call)
+
+
+def _is_of_a_date(call: Call, package: str) -> bool:
+    is_field = any(shape.depth for shape in each(Shape, call.owner))
+    return package.startswith("Date") or (call.is_python and is_field)
 
 
 def _may_be_request(call: Call, effect: Effect, foreign: list[Foreign]) -> bool:
@@ -113,10 +122,26 @@ def _listen(call: Call) -> Value:
 
 
 def _said(call: Call) -> Value:
+    if call.name == "format" and not call.is_python and formats.date_format(call.argument()):
+        return _today(call)
     everything = union(call.owner, *call.given, *call.named.fields.values())
-    for key in re.findall(r"\{(\w+)", " ".join(strings(call.owner))):  # "{name}".format(**reply)
-        parts.joined(call.member(call.named.fields.get("", ()), key, is_key=True))
+    spread = call.named.fields.get("", ())
+    for template in strings(call.owner):
+        for at, (key, form) in enumerate(_FIELD.findall(template)):
+            given = call.argument(int(key or at)) if key.isdecimal() or not key else ()
+            field = call.member(spread, key, is_key=True) if spread else ()  # format(**reply)
+            value = union(given, call.named.fields.get(key or "?", ()), field)
+            mark(value, Use.SAID | Use.NUMBER if form.endswith(tuple("df,%")) else Use.SAID)
     return parts.joined(everything, tuple(bodies(everything)))
+
+
+def _today(call: Call) -> Value:
+    """A date that the code spells is taken for today's, if a reply is searched for it."""
+    return Piece(""), Asked(formats.date_format(call.argument() or call.owner) or "%Y-%m-%d")
+
+
+def _settled(call: Call) -> Value:
+    return listed((Box({"value": parts.items(call.owner)}),))
 
 
 def _digits(call: Call) -> Value:
@@ -136,7 +161,13 @@ _EFFECTS: dict[str, Effect] = {
     "measured": _marking(Use.MEASURED),
     "number": _marking(Use.NUMBER, gives=(Piece(""),)),
     "said": _said,
-    "spelt": lambda _: (Piece(""),),
+    "spelt": _today,
+    "calendar": lambda _: (Number(31),),
+    "first": lambda call: parts.items(call.owner),
+    "settled": _settled,
+    "closest": lists.closest,
+    "table": lists.table,
+    "searched_text": lambda call: _marking(Use.TEXT)(replace(call, owner=union(*call.given[-1:]))),
     "merged": lambda call: union(call.owner, *call.given),
     "body": lambda call: union(tuple(bodies(call.owner)), tuple(each(Piece, call.owner))),
     "mapped": lambda call: listed(lists.visited(call)),

@@ -14,17 +14,23 @@ from skillsleuth.listings.code.replies.atoms import (
     Piece,
     Value,
     each,
+    is_one,
     listed,
     mark,
+    numbers,
     strings,
     union,
 )
-from skillsleuth.model.reading import ITEM, Shape, Use
+from skillsleuth.model.reading import ANY, ITEM, Shape, Use
+
+SOME_ELEMENTS = 5
 
 
 def visited(call: Call) -> Value:
     """What its function gives for an item."""
     if documents := tuple(s for s in each(Shape, call.owner) if s.depth and s.has(Use.HTML)):
+        for shape in documents:
+            shape.least = max(shape.least, SOME_ELEMENTS)
         return call.apply(call.argument(), [(Number(),), documents])
     owner, function = call.owner, union(call.argument(), call.named.fields.get("key", ()))
     if each(Closure, owner):  # Python's map(function, list)
@@ -33,13 +39,18 @@ def visited(call: Call) -> Value:
     if call.name.startswith("reduce"):
         return call.apply(function, [call.argument(1), items])
     second = items if call.name in ("sort", "toSorted") else (Number(),)
-    for name in strings(function):  # lodash's short hand
-        parts.member(items, name)
-    return call.apply(function, [items, second])
+    # In place of a function, lodash takes a field's name, or the fields that an item must have.
+    named = (parts.member(items, name) for name in strings(function))
+    wanted = (field for box in each(Box, function) for field in box.fields.items())
+    tests = (parts.compared(parts.member(items, name), value) for name, value in wanted)
+    return union(call.apply(function, [items, second]), *named, *tests)
 
 
 def some(call: Call) -> Value:
     """What a filter tests for is what the code hopes to find."""
+    for box in each(Box, call.owner) if call.name == "set" else ():  # of a Map
+        parts.compared(call.argument(), ())
+        box.add(ANY, call.argument(1))
     verdict = visited(call)
     if "sort" not in call.name.lower():
         parts.weigh(parts.tests_in(verdict), is_welcome=True)
@@ -51,7 +62,23 @@ def one(call: Call) -> Value:
         return get(call)
     if call.is_python and call.name == "find":
         return search(call)
+    if call.name == "sample" and call.given:
+        parts.item(call.owner, (Number(max(numbers(call.argument()), default=0)),))
+        return call.owner
     return parts.items(some(call))
+
+
+def closest(call: Call) -> Value:
+    """A fuzzy search for the owner among the items of the argument."""
+    parts.compared(parts.items(call.argument()), call.owner)
+    return ()
+
+
+def table(call: Call) -> Value:
+    """One that is made of pairs, and will be searched."""
+    keys, values = (parts.item(parts.items(call.owner), (Constant(at),)) for at in (0, 1))
+    parts.compared(keys, ())
+    return (Box({ANY: values}),)
 
 
 def join(call: Call) -> Value:
@@ -75,7 +102,11 @@ def get(call: Call) -> Value:
     found, keys = call.owner, strings(call.argument())
     if len(keys) != 1:
         return parts.defaulted(parts.item(found, call.argument()), call.argument(1))
-    for key in keys if call.is_python else re.findall(r"[^.\[\]]+", keys[0]):  # lodash's path
+    if any(shape.depth and shape.has(Use.XML) for shape in each(Shape, found)):
+        return call.member(found, f"@{keys[0]}", is_key=True)  # an element's attribute
+    for key in (
+        keys if call.is_python or "/" in keys[0] else re.findall(r"[^.\[\]]+", keys[0])
+    ):  # lodash's path
         is_index = key.isdecimal() and len(key) < 3 and not call.is_python
         found = (
             parts.item(found, (Constant(int(key)),))
@@ -110,8 +141,8 @@ def length(call: Call) -> Value:
 
 
 def count(call: Call) -> Value:
-    everything = union(call.owner, *call.given)
-    if call.name in ("min", "max", "sum") and call.is_python and not call.given:
+    everything = union(call.owner, *call.given, *call.named.fields.values())
+    if is_one("totals", call.name) and call.is_python and not call.given:
         mark(found := one(call), Use.NONE if call.named.fields else Use.NUMBER)
         return found
     return (

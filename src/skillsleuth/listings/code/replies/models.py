@@ -3,6 +3,7 @@
 import re
 
 from skillsleuth.listings.code.replies.atoms import Closure, Value, each, inside
+from skillsleuth.listings.code.replies.budget import spend
 from skillsleuth.listings.code.replies.parts import use_of_type
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model.reading import ITEM, Shape, Use
@@ -10,9 +11,10 @@ from skillsleuth.model.reading import ITEM, Shape, Use
 _DEEPEST = 6
 
 
-def declare(shape: Shape, model: Term, by_name: dict[str, Value]) -> None:
-    """Gives the shape every field that the model insists on."""
+def declare(shape: Shape, model: Term, by_name: dict[str, Value], *around: Term) -> None:
+    """Gives the shape every field that the model insists on. It lies in the models `around`."""
     for step in model.parts[-1].parts if shape.depth < _DEEPEST else ():
+        spend(1 + len(step.text) // 16)
         if step.kind not in (Kind.FIELD, Kind.ASSIGN) or not step.text:
             continue
         alias = step.parts[-1].keyword("alias") if step.parts[-1].kind is Kind.CALL else None
@@ -26,5 +28,5 @@ def declare(shape: Shape, model: Term, by_name: dict[str, Value]) -> None:
                 inner.literals |= dict.fromkeys(re.findall(r"'([^']*)'", step.text), 1)
             named = (by_name.get(word, ()) for word in re.findall(r"\w+", step.text))
             for other in (closure for value in named for closure in each(Closure, value)[:1]):
-                if other.term.kind is Kind.CLASS:
-                    declare(inner, other.term, by_name)
+                if other.term.kind is Kind.CLASS and other.term not in around:
+                    declare(inner, other.term, by_name, model, *around)

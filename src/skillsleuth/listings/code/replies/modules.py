@@ -1,4 +1,4 @@
-"""What a script imports. A named export of its own files is found by its name alone."""
+"""What a file imports. A named export of its own files is found by its name alone."""
 
 import re
 
@@ -16,6 +16,14 @@ def required(walk: Walker, path: str) -> Value:
         return (Foreign((path,)),)
     stem = re.sub(r"(?:/index)?(?:\.[cm]?js)?$", "", path).rpartition("/")[2]
     return walk.by_name.get(f"./{stem}", ())
+
+
+def aliased(statement: Term, scope: Scope) -> Value:
+    """Python's `import requests as r`."""
+    for alias in getattr(statement.node, "names", ()):
+        if alias.asname:
+            scope.names[alias.asname] = (Foreign(tuple(alias.name.split("."))),)
+    return ()
 
 
 def imported(walk: Walker, statement: Term, scope: Scope) -> Value:

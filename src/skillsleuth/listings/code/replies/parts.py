@@ -1,6 +1,7 @@
 """Taking values apart, and comparing them."""
 
 import math
+from itertools import islice
 
 from skillsleuth.corpora import load
 from skillsleuth.listings.code.replies.atoms import (
@@ -22,11 +23,13 @@ from skillsleuth.listings.code.replies.atoms import (
     strings,
     union,
 )
+from skillsleuth.listings.code.replies.budget import spend
 from skillsleuth.model.reading import ANY, ITEM, Shape, Use
 
 _TYPES = {"string": Use.TEXT, "number": Use.NUMBER, "boolean": Use.FLAG}
 _SOME_ITEMS = 5  # since a loop or a draw may count on several
 _MOST_ITEMS = 100
+_MOST_BOUNDS = 12
 
 
 def member(owner: Value, name: str, *, is_key: bool = False) -> Value:
@@ -40,13 +43,17 @@ def _member(atom: object, name: str, is_key: bool) -> Value:
             atom.uses |= Use.MEASURED
             return (Length(atom),)
         case Shape():
-            is_content = not is_key and is_one("content", name)
-            return (atom,) if is_content and atom.has(Use.XML | Use.HTML) else inside(atom, name)
+            if not is_key and is_one("content", name) and atom.has(Use.XML | Use.HTML):
+                return (atom,)
+            mark(found := inside(atom, name), atom.uses & Use.HTML)
+            return found
         case Foreign(reading=None):
             return (Foreign((*atom.names[:5], name), atom.clues),)
         case Foreign(reading=reading) if reading:
             if is_one("body", name):
                 return (reading.shape,)
+            if reading.is_http and is_one("status", name) and not is_key:
+                return (reading.status,)
             is_of_response = reading.is_http and is_one("response", name) and not is_key
             return () if is_of_response else _member(reading.shape, name, is_key)
         case Box(fields):
@@ -73,12 +80,21 @@ def item(owner: Value, key: Value, *, is_counter: bool = False) -> Value:
             shape.least = max(shape.least, int(min(most, _MOST_ITEMS)))
         elif shape.fields.get(ITEM) in key:  # for key in shape
             shape.uses |= Use.MAP
+        else:
+            days = (asked.slot for asked in each(Asked, key) if "%" in asked.slot)
+            shape.slots += (day for day in days if day not in shape.slots)
         found.append(inside(shape, f"[{places[0]}]" if is_fixed else ITEM if is_index else ANY))
     for box in each(Box, owner) if is_open else ():
         at = box.fields.get(f"[{places[0]}]") if is_fixed else None
         found += box.fields.values() if at is None else [at]
         for shape in each(Shape, key):  # a table that is looked up by a part of the reply
-            shape.literals |= {k: 0 for k in box.fields if k[:1] != "[" and k not in shape.literals}
+            if ANY in box.fields:  # it was filled from a reply too, which gets the same words
+                _match(shape, ())
+            for name in islice(box.fields, _MOST_ITEMS):
+                if (place := name.strip("[]")).isdecimal() and len(place) < 10:
+                    shape.literals.setdefault(int(place), 0)
+                elif name[:1] != "[":
+                    shape.literals.setdefault(name, 0)
     return union(*found, tuple(each(Asked, owner)))
 
 
@@ -123,11 +139,12 @@ def ordered(left: Value, right: Value) -> None:
         bounds = numbers(tuple(each(Constant, theirs)))
         mark(ours, Use.NUMBER if numbers(theirs) else Use.NONE)
         for shape in (*each(Shape, ours), *(length.of for length in each(Length, ours))):
-            shape.bounds += (bound for bound in bounds if bound not in shape.bounds)
+            shape.bounds = list(dict.fromkeys([*shape.bounds, *bounds]))[:_MOST_BOUNDS]
 
 
 def compared(left: Value, right: Value) -> Value:
     tests: list[Test] = []
+    spend(len(left) * len(right) // 4)
     for ours, theirs in ((left, right), (right, left)):
         literals = [constant.value for constant in each(Constant, theirs)]
         for length in each(Length, ours):

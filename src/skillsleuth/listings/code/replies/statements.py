@@ -13,7 +13,8 @@ from skillsleuth.listings.code.replies.atoms import (
     numbers,
     union,
 )
-from skillsleuth.listings.code.replies.modules import imported
+from skillsleuth.listings.code.replies.budget import spend
+from skillsleuth.listings.code.replies.modules import aliased, imported
 from skillsleuth.listings.code.replies.walker import Walker
 from skillsleuth.listings.code.values.syntax import field_of, tag_of
 from skillsleuth.listings.code.values.terms import Kind, Term
@@ -62,6 +63,7 @@ def statement(walk: Walker, term: Term, scope: Scope) -> Value:
 
 def _either(walk: Walker, one: Sequence[Term], other: Sequence[Term], scope: Scope) -> Value:
     """Afterwards a variable holds what it does after one of the two."""
+    spend(len(scope.names) // 16)
     before = dict(scope.names)
     values = [walk.value(step, scope) for step in one]
     after_one, scope.names = scope.names, before
@@ -91,8 +93,8 @@ def _other(walk: Walker, term: Term, scope: Scope) -> Value:
     if tag in ("switch_case", "switch_default", "catch_clause", "ExceptHandler"):
         _either(walk, term.parts, [], scope)
         return ()
-    if tag == "import_statement":
-        return imported(walk, term, scope)
+    if tag in ("import_statement", "Import"):
+        return aliased(term, scope) if walk.is_python else imported(walk, term, scope)
     if tag in ("lexical_declaration", "variable_declaration"):
         bare = (part.text for part in term.parts if part.kind is Kind.NAME)
         scope.names |= {name: scope.names.get(name, ()) for name in bare}
@@ -108,12 +110,23 @@ def _other(walk: Walker, term: Term, scope: Scope) -> Value:
     elif tag in ("class_declaration", "class"):
         scope.names[field_of(term, "name")] = made = (Closure(term, scope),)
         return made
-    elif tag == "switch_statement":
-        cases = (case for case in term.parts[-1].parts if tag_of(case) == "switch_case")
-        literals = union(*(walk.value(part, scope) for case in cases for part in case.parts[:1]))
+    elif tag in ("yield_expression", "sequence_expression"):  # compilers spell await as yield
+        return values[-1]
+    elif tag in ("Yield", "YieldFrom"):
+        scope.returned = union(scope.returned, listed(values[0]) if tag == "Yield" else values[0])
+    elif tag in ("switch_statement", "Match"):
+        literals = union(*(walk.value(label, scope) for label in _labels(term)))
         walk.found.note_test(term.parts[0], values[0], literals)
         parts.compared(values[0], literals)
     return _operation(walk, term, values, scope)
+
+
+def _labels(switch: Term) -> list[Term]:
+    if tag_of(switch) == "Match":
+        patterns = (term for case in switch.parts[1:] for term in case.parts[0].walk())
+        return [term.parts[0] for term in patterns if tag_of(term) == "MatchValue"]
+    cases = (case for case in switch.parts[-1].parts if tag_of(case) == "switch_case")
+    return [label for case in cases for label in case.parts[:1]]
 
 
 def _operation(walk: Walker, term: Term, values: list[Value], scope: Scope) -> Value:
@@ -137,6 +150,7 @@ def _gives_up(branch: Term) -> bool:
     says_so, waiting = load.pattern("surroundings/reading", "gives_up").search, [branch]
     while waiting:
         term = waiting.pop()
+        spend(1)
         is_text = term.kind is Kind.STRING or term.call
         if term.kind is Kind.THROW or (is_text and says_so(term.text)):
             return True

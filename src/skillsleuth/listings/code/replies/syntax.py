@@ -5,10 +5,17 @@ import re
 
 from tree_sitter import Node
 
+from skillsleuth.listings.code.python_trees import dotted
 from skillsleuth.listings.code.values.terms import Kind, Term
 
 _PLACEHOLDER = re.compile(r"\{\d*(?::[^{}]*)?\}|%[\d.]*[sdif]")
 _OF_A_NUMBER = re.compile(r"[dif,%]'?\}?$")
+
+
+def is_property(function: Term) -> bool:
+    if isinstance(node := function.node, Node):
+        return node.type == "method_definition" and node.children[0].type == "get"
+    return any(dotted(each).endswith("property") for each in getattr(node, "decorator_list", ()))
 
 
 def spread_places(listed: Term) -> set[int]:

@@ -23,8 +23,10 @@ from skillsleuth.listings.code.replies.atoms import (
     strings,
     union,
 )
+from skillsleuth.listings.code.replies.budget import OutOfStepsError, budget, spend
 from skillsleuth.listings.code.replies.expressions import expression
 from skillsleuth.listings.code.replies.statements import statement
+from skillsleuth.listings.code.replies.syntax import is_property
 from skillsleuth.listings.code.replies.walker import Findings
 from skillsleuth.listings.code.values.program import bound
 from skillsleuth.listings.code.values.terms import Kind, Term
@@ -45,27 +47,30 @@ class Walk:
         self._files = files
         self._scopes = {name: Scope() for name in files}
         self._file = ""
-        self._steps = limits.MAX_READING_STEPS
         self._results: dict[object, Value] = {}
         self._runs: Counter[Term] = Counter()
         self._met: dict[Term, Closure] = {}
         self._running: list[Term] = []
 
     def readings(self) -> Readings:
-        for _ in range(_PASSES):
-            self._results, self._runs, self._met = {}, Counter(), {}
-            for name in reversed(self._files):  # the entry imports the rest
-                self._load(name)
-            while waiting := [term for term in self._met if not self._runs[term]]:
-                for term in (term for term in waiting if not self._runs[term]):
-                    with suppress(RecursionError):
-                        self.run(self._met[term], [])
-        return self.found.readings()
+        passes = 0
+        with suppress(OutOfStepsError), budget(limits.MAX_READING_STEPS):
+            while passes < _PASSES:
+                self._pass()
+                passes += 1
+        return self.found.readings(is_whole=passes > 0)
+
+    def _pass(self) -> None:
+        self._results, self._runs, self._met = {}, Counter(), {}
+        for name in reversed(self._files):  # the entry imports the rest
+            self._load(name)
+        while waiting := [term for term in self._met if not self._runs[term]]:
+            for term in (term for term in waiting if not self._runs[term]):
+                with suppress(RecursionError):
+                    self.run(self._met[term], [])
 
     def value(self, term: Term, scope: Scope) -> Value:
-        self._steps -= 1
-        if self._steps < 0:
-            return ()
+        spend(1)
         found = expression(self, term, scope)
         return statement(self, term, scope) if found is None else found
 
@@ -75,6 +80,7 @@ class Walk:
             return holder.names[name]
         if name in ("this", "self", "cls"):
             return ()
+        spend(len(self._scopes) // 16)
         return union(*(s.names.get(name, ()) for s in self._scopes.values())) or (Foreign((name,)),)
 
     def member(self, owner: Value, name: str, *, is_key: bool = False) -> Value:
@@ -83,7 +89,9 @@ class Walk:
             return (Asked("slots" * (name == "slots")),)
         is_bare = any(not atom.reading for atom in each(Foreign, owner))  # an own module, maybe
         is_lost = not (found or each(Foreign, owner)) and name != "length"
-        return union(self.by_name.get(name, ()), found) if is_lost or is_bare else found
+        found = union(self.by_name.get(name, ()), found) if is_lost or is_bare else found
+        getters = [closure for closure in each(Closure, found) if is_property(closure.term)]
+        return union(*(self.run(getter, []) for getter in getters), found)
 
     def remember(self, name: str, value: Value) -> None:
         self.by_name[name] = union(value, self.by_name.get(name, ()))
@@ -107,6 +115,7 @@ class Walk:
         if key in self._results or is_spent or is_too_deep:
             return self._results.get(key, ())
         self._runs[function] += 1
+        spend(len(function.parts[0].parts) + len(keywords))
         scope = Scope(closure.scope)
         self._running.append(function)
         try:
@@ -120,6 +129,7 @@ class Walk:
         return scope.returned
 
     def bind(self, target: Term, value: Value, scope: Scope, *, declares: bool) -> None:
+        spend(1)
         match target.kind:
             case Kind.NAME:
                 # Only of a function's own variables is it known when they are assigned to.

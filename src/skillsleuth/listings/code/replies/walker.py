@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Protocol
 
 from skillsleuth.listings.code.replies.atoms import (
@@ -16,6 +17,8 @@ from skillsleuth.listings.code.replies.atoms import (
 from skillsleuth.listings.code.values.terms import Term
 from skillsleuth.model.reading import Reading, Readings, Shape, Use
 
+_MOST_LITERALS = 32
+
 
 @dataclass
 class Findings:
@@ -29,14 +32,16 @@ class Findings:
         if is_one("status", term.label) and not each(Shape, value):
             self.statuses |= {int(status) for status in numbers(against) if 400 <= status < 500}
 
-    def readings(self) -> Readings:
+    def readings(self, *, is_whole: bool) -> Readings:
         shapes = [reading.shape for reading in self.calls.values()]
         for shape in shapes:
+            shape.literals = dict(islice(shape.literals.items(), _MOST_LITERALS))
+            shape.sought = dict(islice(shape.sought.items(), _MOST_LITERALS))
             for key, inner in shape.fields.items():
                 if not (inner.fields or inner.has(Use.TEXT | Use.NUMBER | Use.DATE)):
                     inner.uses |= self.types.get(key, Use.NONE)
                 shapes.append(inner)
-        return Readings(tuple(self.calls.values()), tuple(sorted(self.statuses)))
+        return Readings(tuple(self.calls.values()), tuple(sorted(self.statuses)), is_whole)
 
 
 class Walker(Protocol):

@@ -12,7 +12,10 @@ from skillsleuth.listings.documents.script_trees import (
 
 _NAMES = ("identifier", "this", "property_identifier", "private_property_identifier")
 _SHORTHANDS = ("shorthand_property_identifier", "shorthand_property_identifier_pattern")
-_FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
+_FUNCTIONS = (
+    *("function_declaration", "function_expression", "arrow_function", "method_definition"),
+    *("generator_function_declaration", "generator_function"),
+)
 _WRAPPERS = (
     *("parenthesized_expression", "await_expression", "non_null_expression", "as_expression"),
     *("satisfies_expression", "expression_statement", "else_clause", "spread_element"),
