@@ -14,6 +14,8 @@ RATING = "positive-rating-request"
 _EXPECTED = [
     ("demo", 0, "Tide Tables", "No findings", "Next: skillsleuth audit"),
     ("audit .*--baseline", 0, "in the baseline"),
+    ("audit examples/tide-tables", 0, "lines reached"),
+    (r"report .*\.info", 0, "SF:", "end_of_record"),
     ("audit .*--via endpoint", 1, "help-broken", "via endpoint"),
     ("audit .*--route", 1, RATING, "/alexa"),
     ("audit .*--command", 1, RATING, "via local"),
