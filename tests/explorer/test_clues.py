@@ -53,6 +53,9 @@ def test_slots_get_the_values_that_the_code_compares_them_with(tmp_path):
           if (name(event) === 'Wake' && slotOf(event, 'at').value === '04:15') {
             return say('Even the baker sleeps then.', true);
           }
+          if (name(event) === 'Nap' && slotOf(event, 'span').value === 'PT47M') {
+            return say('A fine nap.', true);
+          }
           if (name(event) === 'Cast' && ['hex', 'jinx'].includes(slotOf(event, 'spell').value)) {
             return say([...slotOf(event, 'spell').value].reverse().join(''), true);
           }
@@ -64,11 +67,14 @@ def test_slots_get_the_values_that_the_code_compares_them_with(tmp_path):
         intent("Weigh", "weigh {kilos} kilos", kilos="AMAZON.NUMBER"),
         intent("Carve", "carve some {wood}", wood="Wood"),
         intent("Wake", "wake me at {at}", at="AMAZON.TIME"),
+        intent("Nap", "nap for {span}", span="AMAZON.DURATION"),
         intent("Cast", "cast {spell}", spell="AMAZON.SearchQuery"),
         types=[WOODS],
     )
     _, heard = audit(write_skill(tmp_path, node=code, interaction=interaction))
-    assert not unheard(heard, "groans", "splinters", "baker", "rock rolls", "dove", "xnij")
+    assert not unheard(
+        heard, "groans", "splinters", "baker", "rock rolls", "dove", "xnij", "fine nap"
+    )
     assert "The safe opens" not in heard  # the dialogue would give its PIN away
 
 

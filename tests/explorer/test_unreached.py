@@ -184,6 +184,16 @@ def test_a_quote_holds_no_password_that_came_by_another_name(tmp_path):
     assert region.check.clue.quote == "said == …"
 
 
+@pytest.mark.parametrize(
+    ("export", "is_used"),
+    [("module.exports = Go", True), ("export default Go", True), ("exports.all = { Go }", False)],
+)
+def test_the_one_export_of_a_file_may_be_registered_by_any_name(tmp_path, export, is_used):
+    write_files(tmp_path, {"a.js": f"const Go = {{ canHandle() {{ a(); }} }}; {export};"})
+    [region] = read_conditions(tmp_path, ["a.js"]).regions
+    assert bool(region.uses) == is_used
+
+
 def test_only_a_count_that_may_outlast_the_turn_is_one(tmp_path):
     source = """
         let visits = 0;

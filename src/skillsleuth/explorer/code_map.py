@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from skillsleuth.model.code import CodeTrace
 from skillsleuth.model.conditions import Check, Region, Spot
@@ -19,6 +20,7 @@ class CodeMap:
         self._region_of: dict[int, Region | None] = {}
         self._inside: defaultdict[Region, set[int]] = defaultdict(set)
         self.arms: dict[Check, list[Region]] = {}
+        self.mark_at = cache(self._find_mark)
         self._nest()
 
     def _nest(self) -> None:
@@ -52,6 +54,9 @@ class CodeMap:
     def was_entered(self, region: Region) -> bool:
         return not self._inside[region].isdisjoint(self.trace.reached)
 
+    def was_weighed(self, check: Check) -> bool:
+        return self.mark_at(check.at) in self.trace.reached
+
     def is_shut(self, check: Check) -> bool:
         """Whether some code that it guards has never run."""
         return not all(map(self.was_entered, self.arms.get(check, ())))
@@ -65,7 +70,7 @@ class CodeMap:
             if (region := self._region_of[number]) is None or region.end > spot:
                 yield number
 
-    def mark_at(self, spot: Spot | None) -> int | None:
+    def _find_mark(self, spot: Spot | None) -> int | None:
         """The mark that runs when the code at this spot does."""
         for number in self.before(spot) if spot else ():
             mark = self.trace.marks[number]

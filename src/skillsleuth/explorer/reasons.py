@@ -88,7 +88,7 @@ class Reasons:
 
     def _of_named(self, region: Region) -> str:
         if region.kind is RegionKind.CATCH:
-            if region.uses == ():
+            if self._is_unregistered(region):
                 return f"`{region.name}` is never registered"
             if self._has_thrown:
                 return "it took none of the errors that came"
@@ -111,7 +111,7 @@ class Reasons:
     def _of_handler(self, region: Region) -> str:
         check = region.check
         gate = self._code.mark_at(check.at) if check else None
-        if region.uses == () and gate not in self._reached:
+        if self._is_unregistered(region) and gate not in self._reached:
             return f"`{region.name}` is never registered"
         if unmet := self._unmet(region):
             return unmet
@@ -125,6 +125,12 @@ class Reasons:
         if turns and not all(turn.threw for turn in turns):
             return f"another handler takes every {_either(names & self._sent.keys())}"
         return "no request ever came to it"
+
+    def _is_unregistered(self, handler: Region) -> bool:
+        """That nothing names it proves nothing where another ran unnamed, as by `Object.values`."""
+        regions = self._code.conditions.regions
+        unnamed = (r for r in regions if r.kind is RegionKind.HANDLER and r.uses == ())
+        return handler.uses == () and not any(map(self._code.was_entered, unnamed))
 
     def _times_sent(self, names: frozenset[str]) -> int:
         return sum(len(self._sent.get(name, ())) for name in names)

@@ -25,12 +25,15 @@ _EXTREMES = {"number": ("0", "1000000"), "four_digit_number": ("9999",), "ordina
 _LONGEST_VALUE = 5
 # How to say a value from the code, for the types that take only their own kind.
 _WHOLE = {r"\d{1,12}": [r"\g<0>"], r"-(\d{1,12})": [r"minus \1"]}
+_UNITS = {"M": "minutes", "S": "seconds", "H": "hours"}
 _FORMS = {
     **dict.fromkeys(("number", "four_digit_number", "ordinal", "phonenumber"), _WHOLE),
     "date": {r"\d{4}-\d\d-\d\d": [r"\g<0>"], r"-?(\d\d-\d\d)": [rf"{DEFAULT_CLOCK.year}-\1"]},
     "time": {r"\d\d?:\d\d": [r"\g<0>"], r"1?\d|2[0-3]": [r"\g<0>:00"]}
     | {"MO": ["morning"], "AF": ["afternoon"], "EV": ["evening"], "NI": ["night"]},
-    "duration": {r"P[\dYMWDTHS]+": [r"\g<0>"], r"\d{1,6}": [r"pt\g<0>m", r"pt\g<0>s", r"pt\g<0>h"]},
+    "duration": {r"\d{1,6}": [rf"\g<0> {unit}" for unit in _UNITS.values()]}
+    | {rf"PT(\d+){letter}": [rf"\1 {unit}"] for letter, unit in _UNITS.items()}
+    | {r"P(?!T\d+[HMS]$)[\dYMWDTHS]+": [r"\g<0>"]},
 }
 # What code compares a slot with, though nobody says it.
 _NO_VALUE = re.compile(r"undefined|string|object|number|[A-Z]+_[A-Z_]+|(CONFIRMED|DENIED|NONE)")

@@ -98,7 +98,10 @@ class Bench:
         """Those that have been weighed, and still keep some code from running."""
         code = self.code
         shut = (check for check in code.arms if code.is_shut(check))
-        return (check for check in shut if code.mark_at(check.at) in code.trace.reached)
+        return filter(code.was_weighed, shut)
+
+    def lookups(self) -> Iterator[Check]:
+        return filter(self.code.was_weighed, self.code.conditions.lookups)
 
     def nodes_at(self, spot: Spot | None) -> list[Node]:
         """A node for each way in which this code has run, the plainest first."""

@@ -48,7 +48,7 @@ class Moments:
 
     def _trials(self) -> Iterator[object]:
         bench, code = self._bench, self._bench.code
-        for check in (*code.conditions.lookups, *bench.shut_checks()):
+        for check in (*bench.lookups(), *bench.shut_checks()):
             for node in self._new_nodes(check):
                 visits = self._visit(node, self._for_check(check, node))
                 for trial in chain(self._come_back(check, node), visits):

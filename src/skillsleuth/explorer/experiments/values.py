@@ -42,7 +42,7 @@ class Values:
             for name, value in node.turn.slots.items():
                 self._given.setdefault((node.turn.intent, name), set()).add(value.lower())
         if bench.navigator.code and self._given:
-            for check in (*bench.shut_checks(), *bench.code.conditions.lookups):
+            for check in (*bench.shut_checks(), *bench.lookups()):
                 yield from self._try_check(check)
         for node in sorted(fresh, key=lambda node: node.depth):
             yield from self._sweep(node)
@@ -51,7 +51,8 @@ class Values:
         tried, code = self._tried.setdefault(check, set()), self._bench.code
         is_guard = check in code.arms
         # What is said goes into the report, where a password or a PIN must not.
-        if not check.clue.comparisons or means("secret", *check.clue.about):
+        clue = check.clue
+        if not clue.comparisons or means("secret", *clue.about) or means("key", *clue.near):
             return
         for node in self._bench.nodes_at(check.at):
             if len(tried) >= _NODES_A_CHECK or node.turn.ran in tried:

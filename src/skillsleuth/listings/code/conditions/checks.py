@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise, takewhile
 
 from skillsleuth.corpora.conditions import means
-from skillsleuth.listings.code.conditions.names import Names
+from skillsleuth.listings.code.conditions.names import Names, Value
 from skillsleuth.listings.code.conditions.syntax import operands, quote_of, written
 from skillsleuth.listings.code.values.syntax import operator_of
 from skillsleuth.listings.code.values.terms import Kind, Term
@@ -47,8 +47,9 @@ def comparisons_at(names: Names, term: Term) -> Iterator[Comparison]:
         yield compared(names, *term.parts)
     elif term.kind is Kind.OTHER and operator_of(term) in _ORDERS:
         yield from (compared(names, *pair, is_order=True) for pair in pairwise(operands(term)))
-    elif lookup := looked_up(names, term):
-        yield lookup
+    elif keys := _keys_at(names, term):
+        key = term.parts[1] if term.kind is Kind.ITEM else term.arguments[0]
+        yield Comparison(keys, names.words(key))
     elif term.kind is Kind.CALL and means("compares", term.parts[0].label):
         sides = [*term.parts[0].parts[:1], *term.arguments]
         values = tuple(value for side in sides for value in names.constants(side))
@@ -67,32 +68,35 @@ def compared(names: Names, left: Term, right: Term, *, is_order: bool = False) -
     return Comparison((), names.words(left) | names.words(right), is_order)
 
 
-def looked_up(names: Names, term: Term) -> Comparison | None:
-    """The keys of a table, and what `table[key]` or `table.get(key)` picks among them with."""
-    if term.kind is Kind.ITEM:
-        table, key = term.parts
-    elif term.kind is Kind.CALL and term.parts[0].kind is Kind.MEMBER and term.arguments:
-        table, key = term.parts[0].parts[0], term.arguments[0]
-        if term.parts[0].text != "get":
-            return None
-    else:
-        return None
-    if key.kind in (Kind.STRING, Kind.LITERAL):
-        return None
-    held = [table] if table.kind in (Kind.OBJECT, Kind.LIST) else names.meanings(table)[:4]
-    keys = [key for each in held if each.kind is Kind.OBJECT for key in names.constants(each)]
-    return Comparison(tuple(keys), names.words(key)) if len(keys) > 1 else None
-
-
-def listed(names: Names, term: Term) -> Comparison | None:
-    """A test for one of several values, each of which may fare otherwise behind it."""
+def is_lookup(names: Names, term: Term) -> bool:
+    """Whether it seeks something that varies among several known values, in a table or a list."""
     if term.kind is Kind.IN:
         held = term.parts[1:]
     else:
         is_search = term.kind is Kind.CALL and term.parts[0].label in ("includes", "indexOf", "has")
         held = term.parts[0].parts[:1] if is_search else []
-    is_list = bool(held) and len(names.constants(held[0])) > 1
-    return next(comparisons_at(names, term)) if is_list else None
+    return len(names.constants(held[0]) if held else _keys_at(names, term)) > 1
+
+
+def lookup_clue(names: Names, lookup: Term) -> Clue:
+    comparison = next(comparisons_at(names, lookup))
+    return Clue(comparisons=(comparison,), about=comparison.about)
+
+
+def _keys_at(names: Names, term: Term) -> tuple[Value, ...]:
+    """Those among which `table[key]` or `table.get(key)` picks."""
+    is_get = term.kind is Kind.CALL and term.parts[0].kind is Kind.MEMBER
+    if term.kind is Kind.ITEM:
+        table, key = term.parts
+    elif is_get and term.parts[0].text == "get" and term.arguments:
+        table, key = term.parts[0].parts[0], term.arguments[0]
+    else:
+        return ()
+    if key.kind in (Kind.STRING, Kind.LITERAL):
+        return ()
+    held = [table] if table.kind in (Kind.OBJECT, Kind.LIST) else names.meanings(table)[:4]
+    keys = [key for each in held if each.kind is Kind.OBJECT for key in names.constants(each)]
+    return tuple(keys) if len(keys) > 1 else ()
 
 
 def needs_of(names: Names, test: Term, holds: bool = True, depth: int = 0) -> Needs:

@@ -30,8 +30,10 @@ class Names:
         self._functions: defaultdict[str, list[Term]] = defaultdict(list)
         self._mentions: defaultdict[str, list[Term]] = defaultdict(list)
         self._meanings: dict[Term, list[Term]] = {}
+        self._members: dict[str, list[Term]] = {}
         self._constants: dict[Term, list[Value]] = {}
-        self._declared_in: dict[str, set[Term]] = {}
+        # What each variable is given, by the function or the file that does so.
+        self._variables: defaultdict[str, dict[Term, list[Term]]] = defaultdict(dict)
         for term in terms:
             if term.kind in (Kind.NAME, Kind.MEMBER, Kind.STRING):
                 self._mentions[term.text].append(term)
@@ -45,6 +47,9 @@ class Names:
                 self._assign(term.parts[0], term.parts[1])
             elif term.kind is Kind.OTHER and (changed := changed_by(term)):
                 self._given[changed.label].append((changed, term))
+        for name, given in self._given.items():
+            for target, value in (pair for pair in given if pair[0].kind is Kind.NAME):
+                self._variables[name].setdefault(target.scope, []).append(value)
 
     def _assign(self, target: Term, value: Term) -> None:
         if target.label:
@@ -62,13 +67,13 @@ class Names:
 
     def is_local(self, name: Term) -> bool:
         """Whether it is a parameter or a variable of a function around it."""
-        if (scopes := self._declared_in.get(name.text)) is None:
-            given = self._given.get(name.text, ())
-            scopes = {target.scope for target, value in given if _declares(target, value)}
-            self._declared_in[name.text] = scopes
+        given = self._variables[name.text]
+        if any(scope.parent is None for scope in given):
+            return False
         for function in (term for term in name.around() if term.kind is Kind.FUNCTION):
-            if function in scopes or name.text in (bound(p).text for p in function.parts[0].parts):
-                return all(scope.parent for scope in scopes)
+            is_set = not all(map(changed_by, given.get(function, ())))
+            if is_set or name.text in (bound(p).text for p in function.parts[0].parts):
+                return True
         return False
 
     def set_at_load(self, name: Term) -> Term | None:
@@ -89,16 +94,24 @@ class Names:
             for function in self._functions.get(called, [])[:2] if is_own else ():
                 yield from returned(function)
             return
-        given = self._given.get(label_of(term), []) if label_of(term) else []
-        self._steps -= len(given)
-        if term.kind is not Kind.NAME:
-            kept = [v for t, v in given if t.kind is not Kind.NAME or t.scope.parent is None]
-            yield from kept[:_MOST_VALUES]
-            return
-        given = [(target, value) for target, value in given if target.kind is Kind.NAME]
+        if term.kind is Kind.NAME:
+            yield from self._values_of_variable(term)
+        elif label := label_of(term):
+            yield from self._values_of_member(label)
+
+    def _values_of_member(self, label: str) -> list[Term]:
+        if label not in self._members:
+            given = self._given.get(label, ())
+            kept = (v for t, v in given if t.kind is not Kind.NAME or t.scope.parent is None)
+            self._members[label] = list(islice(kept, _MOST_VALUES))
+        self._steps -= len(self._members[label])
+        return self._members[label]
+
+    def _values_of_variable(self, term: Term) -> Iterator[Term]:
         for scope in (t for t in term.around() if t.kind is Kind.FUNCTION or t.parent is None):
             names = [bound(p).text for p in scope.parts[0].parts] if scope.parent else []
-            own = [value for target, value in given if target.scope is scope]
+            own = self._variables[term.text].get(scope, [])
+            self._steps -= len(own)
             if term.text in names:
                 yield from self._passed(scope, term.text, names.index(term.text))
             if scope.parent is None and any(map(_is_import, own)):
@@ -107,7 +120,8 @@ class Names:
                 yield from own
                 return
         # Another file's, then.
-        for target, value in self._given.get(term.text, ()):
+        self._steps -= len(given := self._given.get(term.text, ()))
+        for target, value in given:
             if target.scope.parent is None and value.kind is not Kind.NAME:
                 yield from [] if _is_import(value) else [value]
 
@@ -201,10 +215,6 @@ def changed_by(term: Term) -> Term | None:
     return term.parts[0] if is_change and term.parts else None
 
 
-def _declares(target: Term, value: Term) -> bool:
-    return target.kind is Kind.NAME and changed_by(value) is None
-
-
 def _literal(term: Term) -> Value | None:
     if term.kind is Kind.STRING:
         return term.text
@@ -256,7 +266,12 @@ def _is_import(value: Term) -> bool:
 
 
 def _is_passed_on(term: Term) -> bool:
+    """Not so a file's one export, which others may import by any name."""
     step = term.parent
+    if step and step.kind is Kind.ASSIGN and step.parts[0].label == "exports":
+        return False
+    if step and form_of(step) == "export_statement" and term.kind is Kind.NAME:
+        return False
     if step and form_of(step).startswith(("import", "export", "class", "function_d")):
         return True
     while step and step.kind in (Kind.PAIR, Kind.OBJECT):

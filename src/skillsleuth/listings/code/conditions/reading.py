@@ -55,10 +55,9 @@ class _Reader:
                 continue
             with suppress(RecursionError):
                 regions += self._regions(term)
-                if lookup := checks.looked_up(names, term) or checks.listed(names, term):
-                    lookups.append(
-                        Check(file.start(term), partial(Clue, "", (lookup,), lookup.about))
-                    )
+                if checks.is_lookup(names, term):
+                    follow = partial(checks.lookup_clue, names, term)
+                    lookups.append(Check(file.start(term), follow))
                 # What is left over from the time picks the item of the day.
                 is_rest = term.kind is Kind.OTHER and operator_of(term) == "%"
                 if is_rest or (term.kind is Kind.MEMBER and calendar_parts([term.text])):
