@@ -68,6 +68,7 @@ SWITCHES = {
     "answer at a merged node": without(r"\('again', True"),
     "answer a known question in a new state": without(r"\('again', False"),
     "say again what was news": without("further"),
+    "return after each ending": without("return$"),
     "carry values": returning(Carrier, "_values", ()),
     "repeat a request": without("repeat$"),
     "play: bisect": without("bisect"),

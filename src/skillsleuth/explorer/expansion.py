@@ -74,6 +74,7 @@ class Expansion:
                 self._answer_again(node, options, _BRIEF * bool(node.news), exact=True)
         if node.news:
             self._follow_up(parent, node)
+        self._come_back(parent, node)
         if turn.intent and (turn.intent, "varied") not in self._done:
             self._vary(parent, turn.intent)
         if turn.intent and (parent.news or parent.news.memory):
@@ -160,6 +161,14 @@ class Expansion:
             self._queue(node, planner.player_commands(), patience=_USUAL, exact=True)
         gestures = (move for move in planner.answers(node) if move.purpose is Purpose.GESTURE)
         self._queue(node, gestures, patience=_USUAL, exact=True)
+
+    def _come_back(self, parent: Node, node: Node) -> None:
+        """Without lines, any ending may have left something else behind."""
+        is_ending = node.turn.session_ended and node.purpose is Purpose.ANSWER
+        is_blind = not self._untaken.sees_lines
+        if is_ending and is_blind and node.memory.stored and (node.news or parent.news):
+            launch = Move(self._planner.launch, Purpose.LAUNCH, Cost.VALUE, "return")
+            self._queue(node, [launch], patience=_LONG, exact=True)
 
     def _vary(self, node: Node, intent: str) -> None:
         """The intent's other shapes and values, and wrong ones."""
