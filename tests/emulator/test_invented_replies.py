@@ -5,14 +5,15 @@ from datetime import UTC, datetime
 
 import pytest
 
-from skillsleuth.emulator.backend import HttpRequest
+from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.services.inventing.inventor import Inventor
-from skillsleuth.emulator.services.inventing.occasion import Occasion
+from skillsleuth.emulator.services.inventing.occasion import Occasion, occasion_of
 from skillsleuth.emulator.services.inventing.wishes import Wishes
 from skillsleuth.listings.code.replies.finder import read_calls
+from skillsleuth.model import limits
 from skillsleuth.model.action import action_of
 from skillsleuth.model.scenario import Scenario
-from tests.support.skills import OPEN, intent, model, talk, transport_for, write_skill
+from tests.support.skills import OPEN, intent, model, slot_type, talk, transport_for, write_skill
 
 NOON = Occasion(datetime(2024, 5, 1, 12, tzinfo=UTC))
 LIFTS = """
@@ -77,7 +78,7 @@ def test_a_call_at_load_is_answered_and_a_loop_over_pages_ends(tmp_path):
     python = """
         import json, urllib.request
         tales, page = [], 1
-        while batch := json.load(urllib.request.urlopen(f"https://tales.example/all?page={page}")):
+        while batch := json.load(urllib.request.urlopen(f"https://tales.example/all/{page}")):
             tales, page = tales + [tale["title"] for tale in batch], page + 1
         def handler(event, context):
             return say(tales[0])
@@ -118,6 +119,68 @@ def test_only_a_table_that_the_skill_never_writes_to_gets_content(tmp_path):
     [turn] = talk(write_skill(tmp_path, python=python, interaction=model(intent("Go"))), OPEN)
     assert turn.speech == "None [] sample text 13"
     assert [call.invented for call in turn.calls] == [False, False, True]
+
+
+def stocked(tmp_path, more="", key="owl", variant=0, **given):
+    (file := tmp_path / "index.js").write_text(
+        f"db.get({{ TableName: 'Birds', Key: {{ id }} }}).then((r) => r.Item.song); {more}"
+    )
+    body = json.dumps({"TableName": "Birds", "Key": {"id": {"S": key}}}).encode()
+    request, empty = HttpRequest("POST", "https://db.example/", {}, body), HttpReply.of_json({})
+    inventor = Inventor(lambda: read_calls([file]), **given)
+    made = inventor.stock(request, "dynamodb://Birds", empty, NOON, Wishes(variant))
+    return made and json.loads(made.reply.body)
+
+
+def test_storage_stays_empty_if_it_is_someones_or_seeded_or_may_be_written(tmp_path, monkeypatch):
+    assert stocked(tmp_path, "db.put({ TableName: 'Logs' })")["Item"]["song"]
+    assert stocked(tmp_path, variant=1) == {}
+    assert stocked(tmp_path, key="amzn1.ask.person.ONE") is None
+    assert stocked(tmp_path, seeded={"dynamodb://Birds"}) is None
+    assert stocked(tmp_path, "db.put({ TableName: settings.table })") is None
+    monkeypatch.setattr(limits, "MAX_READING_STEPS", 200)
+    assert stocked(tmp_path, "x;" * 200) is None
+
+
+def test_a_key_in_an_address_never_comes_back():
+    key = "k3yQ81zzPw07aa"
+    occasion = occasion_of(f"https://a.example/{key}?id={key}&q=Oslo", {}, NOON.soon)
+    assert occasion.words([""]) == ("Oslo",) and key.lower() not in repr(occasion).lower()
+
+
+def test_a_models_reply_varies_as_the_code_tests_it(tmp_path):
+    source = """
+        const [first] = (await openai.chat.completions.create({})).choices;
+        if (first.finish_reason === 'length' || !first.message.content) x();
+    """
+    url = "https://llm.example/chat/completions"
+    replies = [invented(tmp_path, source, url, {"model": "m"}, variant=n) for n in range(3)]
+    assert ['"length"' in reply for reply in replies] == [False, True, False]
+    assert ['"content": ""' in reply for reply in replies] == [False, False, True]
+
+
+def test_a_kept_reply_holds_a_value_of_the_slot_that_it_is_later_compared_with(tmp_path):
+    node = """
+        exports.handler = async ({ request: { intent } }) => {
+          const { right } = await (await fetch('https://quiz.example/')).json();
+          return say(intent && intent.slots.guess.value === right ? 'Yes' : right);
+        };
+    """
+    guess = intent("Guess", "it is {guess}", guess="Side")
+    interaction = model(guess, types=[slot_type("Side", "heads", "tails")])
+    assert (
+        talk(write_skill(tmp_path, node=node, interaction=interaction), OPEN)[0].speech == "heads"
+    )
+
+
+def test_what_multiplies_without_end_is_cut_short(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_READING_STEPS", 5_000)
+    fields = "".join(f"    f{at}: 'M{at}'\n" for at in range(30))
+    source = "".join(f"class M{at}:\n{fields}" for at in range(30)) + "M0(**requests.get(u).json())"
+    assert '"f0"' in invented(tmp_path, source, "https://a.example/", suffix=".py")
+    schema = {"properties": {f"p{at}": {"$ref": "#/$defs/S"} for at in range(11)}}
+    body = {"response_format": {"json_schema": {"schema": schema | {"$defs": {"S": schema}}}}}
+    assert len(invented(tmp_path, "", "https://llm.example/chat/completions", body)) < 50_000
 
 
 @pytest.mark.parametrize(

@@ -185,6 +185,21 @@ NODE = {
     "by_date": "const d = await getJson(URL); const k = new Date().toISOString().slice(0,10); return `Got ${d.near[k][0].name}`;",
     "for_await": "const res = await new Promise(ok=>https.get(URL,ok)); let b=''; for await (const c of res) b+=c; return `Got ${JSON.parse(b).m.n}`;",
     "ids": "const ids = await getJson(URL); const s = await Promise.all(ids.slice(0,3).map(id=>getJson(`https://h.example/item/${id}.json`))); return `Got ${s.map(x=>x.title.trim())}`;",
+    "raced": "const never = new Promise(() => {}); return `Got ${(await Promise.race([getJson(URL), never])).tip.trim()}`;",
+    "settled": "const [one] = await Promise.allSettled([getJson(URL)]); return `Got ${one.value.river.level}`;",
+    "bound": "const tell = (d) => `Got ${d.pool.lanes}`; return getJson(URL).then(tell.bind(null));",
+    "compiled": """
+        const __awaiter = (self, a, P, make) => { const g = make(); return g.next().value.then((v) => g.next(v).value); };
+        return __awaiter(this, void 0, void 0, function* () { return `Got ${(yield (0, getJson)(URL)).word.gloss}`; });""",
+    "rest": "const [head, ...more] = (await getJson(URL)).cells; return `Got ${head[0]} ${more[0][1].trim()}`;",
+    "spread": "return `Got ${Math.max(...(await getJson(URL)).gusts)}`;",
+    "second_kept": "const low = (await getJson(URL)).tides.filter((t) => t.ebb); return `Got ${low.slice(1)[0].depth.toFixed()}`;",
+    "map": "const byTown = new Map((await getJson(URL)).map((r) => [r.town, r])); return `Got ${byTown.get(city).size.km}`;",
+    "today": "const day = new Date().toISOString().split('T')[0]; return `Got ${(await getJson(URL)).find((r) => r.on === day).bin}`;",
+    "hourly": "return `Got ${(await getJson(URL)).warmth[new Date().getHours()].toFixed()}`;",
+    "year_key": "const y = (await getJson(URL))['2024']; return `Got ${y.rain} ${y.sun}`;",
+    "created": "return (await post(URL, {})).status === 201 ? 'Got it' : 'Sorry';",
+    "no_content": "if ((await post(URL, {})).status !== 204) throw new Error('no'); return 'Got it';",
 }
 
 PYTHON_HELPERS = """
@@ -273,6 +288,14 @@ PYTHON = {
     "isin": 'd = get_json(URL)\nreturn "Got it" if d["state"] in ("on", "playing") and not d.get("errors") else "no"',
     "dictcomp": 'm = {r["name"].lower(): r for r in get_json(URL)}\nreturn f"Got {m[city.lower()][\'pop\']}"',
     "fmt": 'return "Got {a} {b}".format(**get_json(URL))',
+    "template": 'd, line = get_json(URL), "Got {:.1f} {gust:d}"\nreturn line.format(d["mean"], gust=d["peak"])',
+    "weekday": 'return "Got " + get_json(URL)[datetime.now().strftime("%A")]["soup"]',
+    "number_key": 'return "Got " + {1: "open", 2: "shut"}[get_json(URL)["gate"]]',
+    "two_pieces": 'won, lost = get_json(URL)["tally"].split("-")\nreturn f"Got {int(won) - int(lost)}"',
+    "yielded": 'def rows():\n  yield from get_json(URL)["rows"]\nreturn "Got " + [r["by"]["nick"] for r in rows()][0]',
+    "getter": 'class Sky:\n  @property\n  def above(self): return get_json(URL)["above"]\nreturn "Got " + Sky().above["cloud"]',
+    "fuzzy": 'import difflib\nreturn "Got " + difflib.get_close_matches(city, [p["port"] for p in get_json(URL)])[0]',
+    "third_element": 'root = ET.fromstring(urllib.request.urlopen(URL).read())\nreturn "Got " + [e.get("due") for e in root.iter("tram")][2]',
 }
 
 

@@ -61,7 +61,7 @@ class Shape:
         return self.fields[key]
 
     def has(self, uses: Use) -> bool:
-        return bool(self.uses & uses)
+        return bool(self.uses._value_ & uses._value_)  # several times faster than with flags
 
     @property
     def named(self) -> dict[str, "Shape"]:

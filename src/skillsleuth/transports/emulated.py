@@ -9,6 +9,7 @@ from skillsleuth.emulator.aws.storage import HOSTED_STORAGE, Storage
 from skillsleuth.emulator.hosts.variables import doubtful_variables
 from skillsleuth.emulator.services.alexa_apis import AlexaApis
 from skillsleuth.emulator.services.inventing.inventor import Inventor
+from skillsleuth.emulator.services.inventing.occasion import usual_values
 from skillsleuth.emulator.services.outbound import Outbound
 from skillsleuth.emulator.services.request_router import Services
 from skillsleuth.model.project import Fixtures, Runtime, SkillCode
@@ -31,13 +32,14 @@ def build_services(
     variables = variables or {}
     seeded = {f"dynamodb://{table.name or HOSTED_STORAGE}" for table in fixtures.tables}
     seeded |= {f"s3://{each.bucket or HOSTED_STORAGE}" for each in fixtures.objects}
+    inventor = code and Inventor(partial(_readings, code), seeded, usual_values(skill.model))
     return Services(
         AlexaApis(skill, persona, fixtures.products),
         Storage(fixtures, USER_ID),
         Outbound(fixtures.http, client),
         SecretStores(fixtures.secrets, code.variables.secrets if code else Usage(), variables),
         lacks_settings=bool(code and doubtful_variables(code, variables)),
-        inventor=Inventor(partial(_readings, code), seeded) if code and fixtures.invents else None,
+        inventor=inventor if fixtures.invents else None,
     )
 
 

@@ -14,7 +14,7 @@ from skillsleuth.model.reading import ANY, ELEMENT, INNER, ITEM, PIECE, Shape, U
 Path = tuple[str, ...]
 Variant = tuple[Path, int]
 
-_FEW, _MANY, _MOST = 2, 7, 100
+_FEW, _MANY, _MOST = 3, 7, 100
 _MOST_OPTIONS = 8
 _CHARACTERS_A_VALUE = 500
 _PLAIN = Use.TEXT | Use.NUMBER | Use.DIGITS | Use.DATE
@@ -36,13 +36,13 @@ class Filler:
         if INNER in shape.fields:
             return json.dumps(self.fill(shape.fields[INNER], (*path, INNER), place))
         if _is_list(shape, name):
-            return self._list(shape, path, least=3 * is_named("wrong_answers", name))
+            return self._list(shape, path)
         if _is_object(shape):
             return self._object(shape, path, place)
         is_whole = is_named("date", name) or shape.has(Use.DATE) or shape.slots
         if PIECE in shape.fields and not is_whole:
             split = shape.fields[PIECE]  # Python may unpack it, and then counts on their number
-            pieces = self._list(split, (*path, PIECE), least=2 if split.places else 3)
+            pieces = self._list(split, (*path, PIECE), few=2 if split.places else _FEW)
             return shape.form.join(
                 piece if isinstance(piece, str) else json.dumps(piece) for piece in pieces
             )
@@ -66,7 +66,8 @@ class Filler:
             keys = (*occasion.words(shape.slots), *occasion.keys)
             asked = keys if is_indexed and not shape.has(Use.MAP) else ()
             is_gone_through = not (asked or fields or self.leaves.wishes.is_empty)
-            keys = (*asked, *["sample"] * is_gone_through)
+            samples = ["sample", *(f"sample {at + 1}" for at in range(1, shape.least))]
+            keys = (*asked, *samples * is_gone_through)
             fields = dict.fromkeys(keys, shape.fields.get(ANY, Shape())) | fields
         made = {}
         for key, field in fields.items() if self._room > 0 else ():
@@ -92,11 +93,11 @@ class Filler:
             return not is_bad or (field.has(Use.REQUIRED | Use.MEASURED) and not field.named)
         return bool(self.choose((*path, "?"), [not is_bad, is_bad]))
 
-    def _list(self, shape: Shape, path: Path, least: int = 0) -> list[Any]:
+    def _list(self, shape: Shape, path: Path, few: int = _FEW) -> list[Any]:
         each = shape.fields.get(ITEM) or shape.fields.get(ANY)
         kinds = max(map(self._kinds, [each, *each.named.values()])) if each else 1
-        is_single = 1 in shape.literals or not each
-        usual = max(shape.least, least, kinds, 1 if is_single else _FEW)
+        is_single = (1 in shape.literals or not each) and path[-1:] != (PIECE,)
+        usual = max(shape.least, kinds, 1 if is_single else few)
         sizes = [int(n) for n in shape.literals if not isinstance(n, str | bool)]
         sizes += (int(bound) + 1 for bound in shape.bounds if bound >= usual)
         sizes += [0, _MANY, 1] * shape.has(Use.MEASURED) + [0] * bool(each and not shape.least)
@@ -138,7 +139,7 @@ def _is_list(shape: Shape, name: str) -> bool:
         return False
     places = [*shape.places, *filter(None, [shape.fields.get(ITEM)])]
     if shape.named:  # code that allows for both is given what it reads more of
-        return any(len(place.named) > len(shape.named) for place in places)
+        return any(len(place.named) + shape.has(Use.LIST) > len(shape.named) for place in places)
     if places or shape.has(Use.LIST):
         return True
     is_plural = not name or (name.endswith("s") and not name.endswith(("ss", "us")))

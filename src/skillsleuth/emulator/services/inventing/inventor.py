@@ -5,10 +5,13 @@ A reply depends on the skill's files, the request and the turn, and on nothing t
 
 import json
 import re
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from hashlib import sha256
 from typing import Any
+
+from cachetools import LRUCache
 
 from skillsleuth.corpora import load
 from skillsleuth.emulator.aws.messages import signed_for
@@ -25,6 +28,7 @@ from skillsleuth.model.reading import INNER, PIECE, Reading, Readings, Shape, Us
 _FILE = "surroundings/invented"
 _MOST_VARIANTS = 24
 _MOST_REFUSALS = 3
+_REMEMBERED = 64
 _GRAPHQL = re.compile(r"\s*(?:(?:query|mutation)\b[^{]*)?\{")
 _WHOLE = Use.SAID | Use.TEXT | Use.LIST | Use.MAP | Use.MEASURED | Use.DIGITS | Use.NUMBER
 
@@ -40,6 +44,10 @@ class Inventor:
 
     read: Callable[[], Readings | None]
     seeded: Collection[str] = ()
+    slot_values: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._made: LRUCache[object, Invention | None] = LRUCache(_REMEMBERED)
 
     @cached_property
     def _readings(self) -> Readings | None:
@@ -49,7 +57,24 @@ class Inventor:
         if not _can_be_answered(request):
             return None
         readings = self._readings or Readings()
-        calls, sent = fitting(readings.calls, request), _sent(request)
+        calls = fitting(readings.calls, request)
+        key = (
+            *calls,
+            request.method,
+            request.url,
+            sha256(request.body).digest(),
+            repr(occasion),
+            wishes,
+        )
+        if key not in self._made:
+            self._made[key] = self._answer(request, calls, occasion, wishes)
+        return self._made[key]
+
+    def _answer(
+        self, request: HttpRequest, calls: Sequence[Reading], occasion: Occasion, wishes: Wishes
+    ) -> Invention | None:
+        readings, sent = self._readings or Readings(), _sent(request)
+        occasion = replace(occasion, usual=self.slot_values)
         shape = merged([call.shape for call in calls])
         tested = [int(n) for call in calls[:1] for n in call.status.literals if type(n) is int]
         statuses = dict.fromkeys(n for n in (*tested, *readings.statuses) if 400 <= n < 500)
@@ -91,6 +116,7 @@ class Inventor:
         if not (reads := fitting(reads, request)) or tables.is_written(target, calls):
             return None
         shape = merged([call.shape for call in reads])
+        occasion = replace(occasion, usual=self.slot_values)
         if target.startswith("dynamodb:"):
             sent = _sent(request)
             return _varied(

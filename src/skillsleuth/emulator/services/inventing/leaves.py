@@ -16,23 +16,23 @@ from skillsleuth.model.turn import INVENTED_HOST
 _FILE = "surroundings/invented"
 _ANY_NUMBER = 12
 _SHORTEST_STRUCK = 4
+# A list has something that comes soon, something for tomorrow, and something that is under way.
+_SHIFTS = (timedelta(), timedelta(days=1), timedelta(hours=-1))
 
 
+@lru_cache(maxsize=8192)
 def is_named(kind: str, name: str) -> bool:
     return bool(load.pattern(_FILE, "names", kind).search(_spaced(name)))
 
 
-@lru_cache(maxsize=4096)
 def _spaced(name: str) -> str:
     return snake_case(name).replace("_", " ")
 
 
 @lru_cache(maxsize=4096)
 def _usual(name: str) -> Any:
-    rows = load.entry(_FILE, "values")
-    return next(
-        (value for words, value in rows if re.search(rf"\b(?:{words})$", _spaced(name))), None
-    )
+    rows, spaced = load.entry(_FILE, "values"), _spaced(name)
+    return next((value for words, value in rows if re.search(rf"\b(?:{words})$", spaced)), None)
 
 
 @dataclass
@@ -82,7 +82,7 @@ class Leaves:
         if not is_read and (is_flag or (True in shape.literals and not shape.has(Use.TESTED))):
             return not is_named("off", name)
         if shape.has(Use.DATE) or (is_named("date", name) and not shape.has(Use.DIGITS)):
-            return self._date(shape, name)
+            return self._date(shape, name, _SHIFTS[place % len(_SHIFTS)])
         is_number |= shape.has(Use.LINKED) and not (shape.slots or shape.has(Use.SAID))
         if is_number or shape.has(Use.DIGITS) or (_is_number(usual) and str not in kinds):
             number = usual if _is_number(usual) else _ANY_NUMBER
@@ -99,8 +99,8 @@ class Leaves:
         is_plain = self.wishes.in_sentences or is_named("plain", name)
         return text + ("" if is_plain else self.wishes.extra)
 
-    def _date(self, shape: Shape, name: str, shift: timedelta = timedelta()) -> str | int:
-        moment: datetime = self.occasion.soon + shift
+    def _date(self, shape: Shape, name: str, shift: timedelta) -> str | int:
+        moment: datetime = self.occasion.soon + shift + timedelta(hours=is_named("end", name))
         if "%" in shape.form:
             return moment.strftime(re.sub(r"[^ -~]", "", shape.form))
         is_epoch = is_named("epoch", name) and not shape.has(Use.TEXT | Use.DATE)

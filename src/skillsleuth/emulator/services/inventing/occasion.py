@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from skillsleuth.corpora import load
 from skillsleuth.emulator.state import Json
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
+from skillsleuth.model.interaction import InteractionModel
 from skillsleuth.model.variables import STAND_IN
 from skillsleuth.net.secret_values import is_key_like
 
@@ -20,12 +21,16 @@ _PLAIN = re.compile(r"[\w .,'-]{1,80}")
 
 @dataclass(frozen=True, slots=True)
 class Occasion:
-    """`heard` is by slot, `sought` is in the address, and `keys` may index the reply."""
+    """`heard` is by slot, `sought` is in the address, and `keys` may index the reply.
+
+    `usual` is a value of each slot, for a reply that is kept and compared with a later answer.
+    """
 
     soon: datetime
     heard: Mapping[str, list[str]] = field(default_factory=dict)
     sought: Sequence[str] = ()
     keys: tuple[str, ...] = ()
+    usual: Mapping[str, str] = field(default_factory=dict)
 
     def words(self, slots: Sequence[str]) -> tuple[str, ...]:
         """What the skill may look for in a field that it matches with these slots."""
@@ -34,7 +39,8 @@ class Occasion:
         heard = (
             word for name, words in self.heard.items() for word in words if {name, ""} & {*slots}
         )
-        return _plain([*heard]) or (_plain(self.sought) if slots else ())
+        usual = [self.usual[slot] for slot in slots if slot in self.usual]
+        return _plain([*heard]) or _plain([*self.sought, *usual] if slots else [])
 
 
 def occasion_of(address: str, asked: Json, now: datetime) -> Occasion:
@@ -63,6 +69,12 @@ def occasion_of(address: str, asked: Json, now: datetime) -> Occasion:
     # On the hour, so that the same words bring the same speech a few turns later.
     soon = now.replace(minute=0, second=0, microsecond=0) + _HOUR
     return Occasion(soon, heard, sought, tuple(dict.fromkeys(spellings)))
+
+
+def usual_values(model: InteractionModel | None) -> dict[str, str]:
+    kinds = {kind.name: kind.values for kind in model.types} if model else {}
+    slots = (slot for intent in (model.intents if model else ()) for slot in intent.slots)
+    return {slot.name: kinds[slot.type][0].value for slot in slots if kinds.get(slot.type)}
 
 
 def _may_be_key(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from skillsleuth.listings.code.replies import formats, library
+from skillsleuth.listings.code.replies import formats, library, parts
 from skillsleuth.listings.code.replies.atoms import (
     Asked,
     Box,
@@ -24,6 +24,7 @@ from skillsleuth.listings.code.replies.atoms import (
 )
 from skillsleuth.listings.code.replies.models import declare
 from skillsleuth.listings.code.replies.modules import required
+from skillsleuth.listings.code.replies.syntax import spread_places
 from skillsleuth.listings.code.replies.walker import Walker
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model.reading import ITEM, STORE, Reading, Shape, Use
@@ -37,7 +38,8 @@ _MOST_NAMESAKES = 4
 
 def call_value(walk: Walker, term: Term, scope: Scope) -> Value:
     callee = term.parts[0]
-    given = [walk.value(argument, scope) for argument in term.arguments]
+    values, spread = (walk.value(part, scope) for part in term.arguments), spread_places(term)
+    given = [parts.items(value) if at in spread else value for at, value in enumerate(values)]
     pairs = (part for part in term.parts[1:] if part.kind is Kind.PAIR)
     named = Box({pair.text: walk.value(pair.parts[0], scope) for pair in pairs})
     is_method, name = callee.kind is Kind.MEMBER, callee.label
@@ -95,10 +97,7 @@ def _apply(walk: Walker, called: Value, given: Sequence[Value], named: Box | Non
             continue
         methods = (step for step in closure.term.parts[-1].parts if step.kind is Kind.FUNCTION)
         if maker := next((m for m in methods if m.text in ("constructor", "__init__")), None):
-            spread = named.fields.get("", ()) if named else ()
-            keys = (part.text for part in maker.parts[0].parts if part.text and spread)
-            keywords = {key: walk.member(spread, key, is_key=True) for key in keys}
-            walk.run(Closure(maker, closure.scope), given, Box(keywords) if spread else named)
+            walk.run(Closure(maker, closure.scope), given, named)
         elif named:  # a model, which is made of the reply or of its parts
             for shape in (whole := bodies(named.fields.get("", ()))):
                 declare(shape, closure.term, walk.by_name)

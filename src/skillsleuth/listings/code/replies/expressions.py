@@ -22,7 +22,7 @@ from skillsleuth.listings.code.replies.syntax import formatted_numbers, spread_p
 from skillsleuth.listings.code.replies.walker import Walker
 from skillsleuth.listings.code.values.syntax import tag_of
 from skillsleuth.listings.code.values.terms import Kind, Term
-from skillsleuth.model.reading import ITEM, Use
+from skillsleuth.model.reading import ITEM, Shape, Use
 
 _LONGEST_TEXT = 300
 _ESCAPE = re.compile(r"\\([^ux])")
@@ -75,6 +75,9 @@ def _built(walk: Walker, term: Term, scope: Scope) -> Value:
     values = [walk.value(p.parts[0] if p.kind is Kind.PAIR else p, scope) for p in term.parts]
     if term.kind is Kind.LIST:
         box, places = Box({ITEM: ()}), spread_places(term)
+        if len(values) == 1 and places and each(Shape, values[0]):  # a copy
+            mark(values[0], Use.LIST)
+            return values[0]
         for at, value in enumerate(values):
             box.add(*((ITEM, parts.items(value)) if at in places else (f"[{at}]", value)))
         return (box,)

@@ -33,7 +33,9 @@ def visited(call: Call) -> Value:
             shape.least = max(shape.least, SOME_ELEMENTS)
         return call.apply(call.argument(), [(Number(),), documents])
     owner, function = call.owner, union(call.argument(), call.named.fields.get("key", ()))
-    if each(Closure, owner):  # Python's map(function, list)
+    if each(Closure, owner) or (
+        call.is_python and call.name == "map"
+    ):  # Python's map(function, list)
         owner, function = call.argument(), call.owner
     items = parts.items(_unwrapped(owner))
     if call.name.startswith("reduce"):
@@ -78,7 +80,7 @@ def table(call: Call) -> Value:
     """One that is made of pairs, and will be searched."""
     keys, values = (parts.item(parts.items(call.owner), (Constant(at),)) for at in (0, 1))
     parts.compared(keys, ())
-    return (Box({ANY: values}),)
+    return (Box({ANY: listed(()) if call.name == "defaultdict" else values}),)
 
 
 def join(call: Call) -> Value:
@@ -132,7 +134,7 @@ def numbered(call: Call) -> Value:
 def search(call: Call) -> Value:
     if "Own" not in call.name:
         mark(call.owner, Use.TEXT if "with" in call.name.lower() else Use.MEASURED)
-    return parts.searched(call.owner, call.argument())
+    return union(parts.searched(call.owner, call.argument()), (Number(),) * ("Of" in call.name))
 
 
 def length(call: Call) -> Value:

@@ -78,7 +78,7 @@ def item(owner: Value, key: Value, *, is_counter: bool = False) -> Value:
         if is_index:
             most = places[0] + 1 if is_fixed else max([_SOME_ITEMS - 1, *numbers(key)]) + 1
             shape.least = max(shape.least, int(min(most, _MOST_ITEMS)))
-        elif shape.fields.get(ITEM) in key:  # for key in shape
+        elif any(place in key for place in (shape.fields.get(ITEM), *shape.places)):  # its own key
             shape.uses |= Use.MAP
         else:
             days = (asked.slot for asked in each(Asked, key) if "%" in asked.slot)

@@ -19,10 +19,13 @@ def is_property(function: Term) -> bool:
 
 
 def spread_places(listed: Term) -> set[int]:
+    """Among a list's items, or a call's arguments."""
     if isinstance(node := listed.node, Node):
+        node = node.child_by_field_name("arguments") or node
         items = (child for child in node.named_children if child.type != "comment")
         return {at for at, item in enumerate(items) if item.type == "spread_element"}
-    return {at for at, e in enumerate(getattr(node, "elts", ())) if isinstance(e, ast.Starred)}
+    given = getattr(node, "elts", None) or getattr(node, "args", ())
+    return {at for at, e in enumerate(given) if isinstance(e, ast.Starred)}
 
 
 def formatted_numbers(join: Term) -> list[Term]:

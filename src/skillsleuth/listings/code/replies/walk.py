@@ -18,8 +18,10 @@ from skillsleuth.listings.code.replies.atoms import (
     Foreign,
     Scope,
     Value,
+    bodies,
     each,
     is_one,
+    listed,
     strings,
     union,
 )
@@ -29,6 +31,7 @@ from skillsleuth.listings.code.replies.statements import statement
 from skillsleuth.listings.code.replies.syntax import is_property
 from skillsleuth.listings.code.replies.walker import Findings
 from skillsleuth.listings.code.values.program import bound
+from skillsleuth.listings.code.values.syntax import form_of
 from skillsleuth.listings.code.values.terms import Kind, Term
 from skillsleuth.model import limits
 from skillsleuth.model.reading import ANY, Readings, Shape
@@ -51,6 +54,7 @@ class Walk:
         self._runs: Counter[Term] = Counter()
         self._met: dict[Term, Closure] = {}
         self._running: list[Term] = []
+        self._giving_replies: set[Term] = set()
 
     def readings(self) -> Readings:
         passes = 0
@@ -109,7 +113,8 @@ class Walk:
     def run(self, closure: Closure, given: Sequence[Value], named: Box | None = None) -> Value:
         function, keywords = closure.term, named.fields if named else {}
         key = (closure, *given, *keywords.items())
-        is_plain = not any(each(Shape, value) or each(Closure, value) for value in given)
+        takes_replies = any(each(Shape, value) or each(Closure, value) for value in given)
+        is_plain = not (takes_replies or function in self._giving_replies)
         is_spent = self._runs[function] >= _MOST_RUNS * (1 if is_plain else 4)
         is_too_deep = len(self._running) > _DEEPEST_CALL or self._running.count(function) > 1
         if key in self._results or is_spent or is_too_deep:
@@ -120,12 +125,17 @@ class Walk:
         self._running.append(function)
         try:
             for at, parameter in enumerate(function.parts[0].parts):
-                value = given[at] if at < len(given) else keywords.get(bound(parameter).text, ())
+                name = bound(parameter).text
+                value = given[at] if at < len(given) else keywords.get(name, ())
+                if name and not value and at >= len(given) and "" in keywords:  # f(**reply)
+                    value = parts.member(keywords[""], name, is_key=True)
                 self.bind(parameter, value, scope, declares=True)
             self.value(function.parts[1], scope)
         finally:
             self._running.pop()
         self._results[key] = scope.returned
+        if bodies(scope.returned):
+            self._giving_replies.add(function)
         return scope.returned
 
     def bind(self, target: Term, value: Value, scope: Scope, *, declares: bool) -> None:
@@ -143,6 +153,10 @@ class Walk:
                 for pair in (pair for pair in target.parts if pair.parts):
                     inner = self.member(value, pair.text) if pair.kind is Kind.PAIR else value
                     self.bind(pair.parts[0], inner, scope, declares=declares)
+            case Kind.OTHER if (
+                target.parts and form_of(target) == "rest_pattern"
+            ):  # it is given its first item
+                self.bind(target.parts[0], listed(value), scope, declares=declares)
             case Kind.LIST | Kind.OTHER:
                 for at, part in enumerate(target.parts):
                     self.bind(part, parts.item(value, (Constant(at),)), scope, declares=declares)
