@@ -10,13 +10,14 @@ from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.tree import Node
 from skillsleuth.model.action import twisted
 from skillsleuth.model.recording import Purpose
-from skillsleuth.model.turn import INVENTED_REPLY, ServiceCall, Turn
+from skillsleuth.model.turn import FaultKind, ServiceCall, Turn
 from skillsleuth.model.twist import Mishap
 
 _SHARE = 0.1  # of the budget; each trial also loads the code again
 _LEAST_TURNS = 30
 _MOST_FOR_ONE_REQUEST = 3  # its addresses may differ only by what the user said
 _MOST_FOR_ONE_CALL = 6  # an interceptor makes the same one for every intent
+_LOGIN_WITH_AMAZON = re.compile(r"api\.amazon\.(?:com|co\.uk|co\.jp)")  # as sure as Alexa is
 _KEPT_TEXT = re.compile(r'"(\w[^"]{7,})"[,\]}]')
 _PREVENTED_BY = {Mishap.MARKDOWN: "for_plain_text", Mishap.LONG: "for_short_text"}
 
@@ -55,7 +56,7 @@ class Mishaps:
         if not (is_felt or node.turn.has_failed):  # the skill goes on alike whatever comes
             return
         yield self._try(dialogue, Mishap.THROTTLED)
-        if node.turn.has_failed:  # it would fail on any other reply of ours too
+        if node.turn.has_failed:  # it would fail on any other good reply too
             return
         yield self._try(dialogue, Mishap.EMPTY)
         yield (is_felt := self._try(dialogue, Mishap.AMPERSAND))
@@ -95,13 +96,14 @@ def _readers(node: Node) -> list[Node]:
 
 
 def _is_worth_it(node: Node) -> bool:
-    """A turn that went well, or that failed only on a reply that was invented for it."""
+    """One that fails later in its code may still meet an outage. One that hangs costs too much."""
     turn = node.seen
-    if not any((call.status or 500) < 300 for call in turn.back_end_calls):
+    own = (call for call in turn.back_end_calls if not _LOGIN_WITH_AMAZON.fullmatch(call.host))
+    if not any((call.status or 500) < 300 for call in own):
         return False
     is_contrived = node.is_staged or node.purpose in (Purpose.BAD_VALUE, Purpose.SILENCE)
-    is_broken = any(not f.is_gap and INVENTED_REPLY not in f.excuse for f in turn.faults)
-    return not (is_contrived or turn.twists or is_broken)
+    is_lost = any(fault.kind in (FaultKind.TIMEOUT, FaultKind.CRASH) for fault in turn.faults)
+    return not (is_contrived or turn.twists or is_lost)
 
 
 def _asks(call: ServiceCall, wish: str) -> bool:
