@@ -6,15 +6,9 @@ from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import SCREEN_DIRECTIVES
 from skillsleuth.explorer.code_left import CodeLeft
 from skillsleuth.explorer.explorer import Explorer, Strategy
+from skillsleuth.explorer.feature_answers import LAUNCH, without_mishaps
 from skillsleuth.explorer.gaps import GapKind, asks_for_account
-from skillsleuth.explorer.reach import (
-    LAUNCH,
-    Reach,
-    reach_of,
-    requests_in,
-    was_answered,
-    without_mishaps,
-)
+from skillsleuth.explorer.reach import Reach, reach_of, requests_in, was_answered
 from skillsleuth.explorer.refusals import refused_intents
 from skillsleuth.files.json_shapes import as_list, as_object
 from skillsleuth.language.text import first_few
@@ -47,14 +41,16 @@ def concluded(recording: Recording, explorer: Explorer, transport: Capabilities)
     turns = [step.turn for step in recording.steps]
     if not turns:
         return recording
+    steps = tuple(map(_without_marks, recording.steps))
     if not any(map(was_answered, turns)):
+        coverage = _without_refused(recording.coverage, set(recording.coverage.intents_reached))
+        recording = replace(recording, steps=steps, coverage=coverage)
         return stopped(recording, Status.FAILED, f"no conversation began: {_first_failure(turns)}")
     left = CodeLeft(explorer.code)
     refused = refused_intents(without_mishaps(recording.steps), left)
     reach = reach_of(recording, explorer.intents_by_words(), refused, left)
     coverage = _without_refused(recording.coverage, {*refused, *reach.unheard})
     unheard = tuple(reach.core_unheard) or (_MOST_CODE,) * bool(reach.hides_most)
-    steps = tuple(map(_without_marks, recording.steps))
     recording = replace(recording, steps=steps, coverage=coverage, unheard=unheard)
     if problem := _excused_launch(recording) or _only_failed(recording, transport):
         return stopped(recording, Status.PARTIAL, problem)

@@ -68,7 +68,7 @@ class _Rewriter:
     def _before(self, statement: ast.stmt, last: ast.stmt) -> ast.stmt:
         """An assignment, since a call would make a tight loop take twice as long."""
         flags, number, at = self._mark(statement, last, is_statement=True)
-        index = number if sys.version_info >= (3, 9) else ast.Index(number)  # type: ignore[call-arg]
+        index = number if sys.version_info >= (3, 9) else ast.Index(number)
         return ast.Assign([ast.Subscript(flags, index, _STORE, **at)], ast.Constant(1, **at), **at)
 
     def _mark(self, node: Any, last: Any, *, is_statement: bool) -> tuple[ast.expr, ast.expr, Any]:
