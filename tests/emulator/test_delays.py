@@ -21,7 +21,7 @@ delay = 50
 LIMIT = 300
 
 PYTHON = """
-import asyncio, concurrent.futures, os, ssl, threading, time, urllib.request
+import asyncio, concurrent.futures, os, signal, ssl, threading, time, urllib.request
 
 def get(path="late", **options):
     return urllib.request.urlopen("https://oracle.invalid/" + path, **options).read().decode()
@@ -31,6 +31,13 @@ def Soon():
 
 def Socket():
     return get(timeout=100)
+
+def Alarm():
+    def ring(*_):
+        raise TimeoutError
+    signal.signal(signal.SIGALRM, ring)
+    signal.alarm(100)
+    return get()
 
 def Future():
     return concurrent.futures.ThreadPoolExecutor().submit(get).result(100)
@@ -96,7 +103,7 @@ exports.handler = async (event) => {
 @pytest.mark.parametrize(
     ("code", "ways"),
     [
-        ({"python": PYTHON}, "Socket Future Worker Join Loop Executor"),
+        ({"python": PYTHON}, "Socket Alarm Future Worker Join Loop Executor"),
         pytest.param({"node": NODE}, "Signal Race Option Socket", marks=pytest.mark.node),
     ],
     ids=["python", "node"],

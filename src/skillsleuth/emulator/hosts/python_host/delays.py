@@ -7,6 +7,7 @@ one waits for the clock, which the main thread moves when it has nothing to do b
 from __future__ import annotations
 
 import _thread
+import signal
 import socket
 import threading
 from collections.abc import Callable
@@ -35,6 +36,7 @@ def hold_back(due: float, timeout: float | None) -> None:
         return
     until = due if timeout is None else min(due, waits.skipped + timeout)
     if threading.current_thread() is threading.main_thread():
+        _ring_alarm_within(until - waits.skipped)
         waits.skip(until - waits.skipped)
     else:
         held = waits.held  # each turn has its own
@@ -47,6 +49,18 @@ def hold_back(due: float, timeout: float | None) -> None:
         held.remove(until)
     if until < due:
         raise socket.timeout("timed out")
+
+
+def _ring_alarm_within(seconds: float) -> None:
+    """The kernel keeps `signal.alarm` by the real clock, so it would miss a skipped wait."""
+    left, interval = signal.getitimer(signal.ITIMER_REAL)
+    handler = signal.getsignal(signal.SIGALRM)
+    if not (left and callable(handler) and seconds > 0):
+        return
+    signal.setitimer(signal.ITIMER_REAL, max(left - seconds, 0), interval)
+    if left <= seconds:
+        waits.skip(left)
+        handler(signal.SIGALRM, None)
 
 
 def _patiently(attempt: Callable[[Any], Any], timeout: float | None) -> Any:
