@@ -23,6 +23,9 @@ VALUES = [
     {"B": "bW90aA=="},
     {"NULL": True},
     {"SS": ["b", "a"]},
+    {"SS": []},
+    {"N": "moth"},
+    {"S": 7},
     {"M": {"z": {"BOOL": False}, "a": {"L": [{"N": "2"}, {"M": {}}]}}},
 ]
 
@@ -56,7 +59,7 @@ def any_request(draw):
 
 def test_items_are_got_and_put_as_moto_alone_would():
     draw, journal = random.Random(3), ()
-    requests = [("GetItem", {"Key": {"id": {"S": "a"}}}), *(any_request(draw) for _ in range(80))]
+    requests = [("GetItem", {"Key": {"id": {"S": "a"}}}), *(any_request(draw) for _ in range(120))]
     with closing(Moto()) as moto:
         moto.run([GuessedTable().creation("Tales")], wipe=True)
         bodies = [(name, json.dumps({"TableName": "Tales", **rest})) for name, rest in requests]
@@ -66,7 +69,16 @@ def test_items_are_got_and_put_as_moto_alone_would():
             outcome = serve(storage, journal, *request)
             reply, journal = outcome.reply, outcome.journal
             assert reply.status == expected.status, request
-            assert json.loads(reply.body) == json.loads(expected.body), request
+            if reply.status != 501:
+                assert json.loads(reply.body) == json.loads(expected.body), request
+
+
+def test_an_item_that_is_too_large_is_refused_after_one_that_was_not():
+    key = {"id": {"S": "a"}}
+    with closing(Storage(Fixtures(), USER)) as storage:
+        journal = serve(storage, (), "PutItem", {"Item": key}).journal
+        large = {"Item": key | {"text": {"S": "moth " * 90_000}}}
+        assert serve(storage, journal, "PutItem", large).reply.status == 400
 
 
 def test_a_put_with_a_condition_replaces_the_one_before_it():

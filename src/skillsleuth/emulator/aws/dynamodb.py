@@ -167,19 +167,6 @@ def plain_put(body: bytes) -> AwsCall:
     return dynamodb_call("PutItem", body)
 
 
-def item_as_put(get: Mapping[str, Any], last_write: AwsCall, key: Key) -> HttpReply | None:
-    """The answer to a GetItem, if it asks for the whole of the item that was just put."""
-    is_put = last_write == dynamodb_call("PutItem", last_write.body)
-    if not (is_put and get.keys() <= {"TableName", "Key", "ConsistentRead"}):
-        return None
-    put = json.loads(last_write.body)
-    its_key = {name: {kind: put["Item"][name][kind]} for name, kind in key}
-    if (get["TableName"], get["Key"]) != (put["TableName"], its_key):
-        return None
-    body = json.dumps({"Item": put["Item"]}).encode()
-    return HttpReply(200, {"content-type": "application/x-amz-json-1.0"}, body)
-
-
 def found_nothing(operation: str, reply: HttpReply) -> bool:
     """An update too may count on an item that is there already."""
     if operation == "UpdateItem":

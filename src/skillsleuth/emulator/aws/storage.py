@@ -18,11 +18,11 @@ from skillsleuth.emulator.aws.dynamodb import (
     created_table,
     dynamodb_call,
     found_nothing,
-    item_as_put,
     items_put,
     plain_put,
     requests_by_table,
 )
+from skillsleuth.emulator.aws.last_item import answer_after
 from skillsleuth.emulator.aws.outcome import Journal, StorageOutcome
 from skillsleuth.emulator.aws.s3 import (
     found_no_object,
@@ -124,19 +124,16 @@ class Storage:
 
     def _serve_dynamodb(self, operation: str, body: bytes, journal: Journal) -> StorageOutcome:
         call = dynamodb_call(operation, body)
-        names, reply, needed = [], None, journal
+        names, reply = [], None
         # A malformed request teaches nothing, and moto refuses it as DynamoDB would.
         with contextlib.suppress(*_MALFORMED):
             request = parse_json(body.decode(), operation)
             for name, part in requests_by_table(request):
                 names.append(str(name))
                 self._learn_table(operation, str(name), part)
-            # Most skills get and put one item in each turn, and moto is slow with a large one.
-            if operation == "GetItem" and journal:
-                reply = item_as_put(request, journal[-1], self._guessed[names[0]].key)
-            elif request.get("ReturnValues", "NONE") == "NONE":
-                needed = self._not_overwritten(journal, call)
-        reply = reply or self._answer(call, needed)
+            if journal and (name := request["TableName"]) not in self._created:
+                reply = answer_after(journal[-1], call, request, self._guessed[name])
+        reply = reply or self._answer(call, journal)
         if operation == "CreateTable" and reply.status == 200:
             self._create(names[0], call)
             self._guessed[names[0]] = created_table(json.loads(body))
@@ -151,7 +148,9 @@ class Storage:
         writes = _may_write(call) and reply.status == 200
         if writes:
             done = plain_put(body) if operation == "PutItem" else call
-            journal = self._shortened((*journal, call), (*self._not_overwritten(journal, done), done))
+            key = self._whole_item(done)
+            kept = (old for old in journal if not key or self._whole_item(old) != key)
+            journal = self._shortened((*journal, call), (*kept, done))
         return StorageOutcome(reply, journal, target, writes, gap)
 
     def _may_mislead(self, name: str, operation: str, reply: HttpReply, journal: Journal) -> bool:
@@ -174,10 +173,6 @@ class Storage:
         if not (table and table.certain and "Item" in request):
             return None
         return repr([request["TableName"], *(request["Item"].get(name) for name, _ in table.key)])
-
-    def _not_overwritten(self, journal: Journal, call: AwsCall) -> Journal:
-        key = self._whole_item(call)
-        return tuple(old for old in journal if self._whole_item(old) != key) if key else journal
 
     def _shortened(self, whole: Journal, shorter: Journal) -> Journal:
         """The two leave the same data, so moto has the second if it has the first."""
