@@ -23,7 +23,7 @@ _LEVEL = onnxruntime.GraphOptimizationLevel
 def open_model(file: Path, kept: Path, sample: Mapping[str, Any]) -> Any:
     """What is in the folder `kept` is used only while it answers `sample` as `file` did."""
     facts = file.stat()
-    source = [onnxruntime.__version__, facts.st_size, int(facts.st_mtime)]  # as tar keeps it
+    source = [onnxruntime.__version__, facts.st_size, facts.st_mtime_ns]
 
     def answer(session: Any) -> list[float]:
         return list(session.run(None, sample)[0].ravel()[:32].tolist())
