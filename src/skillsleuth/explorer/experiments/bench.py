@@ -157,8 +157,8 @@ def can_repeat(node: Node) -> bool:
 
 
 def opener_of(node: Node) -> Node:
-    """The first turn of the node's session."""
-    return next(n for n in node.lineage() if n.parent is None or n.parent.turn.session_ended)
+    """The first turn of the node's session. A root is its own."""
+    return next((n for n in node.lineage() if n.parent and n.parent.turn.session_ended), node)
 
 
 def time_of(node: Node) -> datetime:

@@ -73,7 +73,8 @@ class Counters:
         step = code.mark_at(count.at)
         later, here = A_DAY_LATER if self._is_daily(count, stepper) else None, stepper
         # Back to before the first wrong answer, for a full score.
-        for earlier in takewhile(lambda n: n.turn.intent == stepper.turn.intent, stepper.lineage()):
+        answers = takewhile(lambda n: n.turn.intent == stepper.turn.intent, stepper.lineage())
+        for earlier in () if later else answers:
             if earlier.parent and step not in earlier.turn.ran and not earlier.turn.eliciting:
                 here = earlier.parent
         most = _MOST_OTHERS if self._bench.navigator.uses_snapshots else _FEW_OTHERS
