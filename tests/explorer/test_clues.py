@@ -300,7 +300,7 @@ def test_a_stored_count_of_visits_and_a_daily_streak_meet_their_bounds(tmp_path)
             if name(event) == "Go":
                 kept["last"] = str(today)
             table("PutItem", Item={**key, "j": {"S": json.dumps(kept)}})
-            return say(text)
+            return say(text, name(event) == "Go")
     """
     _, heard = audit(write_skill(tmp_path, python=code))
     assert not unheard(heard, "regular", "Unbroken")
