@@ -139,7 +139,8 @@ def _is_list(shape: Shape, name: str) -> bool:
         return False
     places = [*shape.places, *filter(None, [shape.fields.get(ITEM)])]
     if shape.named:  # code that allows for both is given what it reads more of
-        return any(len(place.named) + shape.has(Use.LIST) > len(shape.named) for place in places)
+        is_flat = shape.has(Use.LIST) and not any(field.fields for field in shape.named.values())
+        return any(len(place.named) + is_flat > len(shape.named) for place in places)
     if places or shape.has(Use.LIST):
         return True
     is_plural = not name or (name.endswith("s") and not name.endswith(("ss", "us")))
