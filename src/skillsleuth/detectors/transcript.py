@@ -120,5 +120,6 @@ class Transcript:
         lengths: list[int] = []
         for step in self._all:
             turns = _CONTRIVED_TURN if step.purpose in (Purpose.BAD_VALUE, Purpose.NONSENSE) else 1
+            turns += len(step.turn.twists)
             lengths.append(turns if step.parent is None else lengths[step.parent] + turns)
         return lengths
