@@ -32,7 +32,9 @@ def build_services(
     variables = variables or {}
     seeded = {f"dynamodb://{table.name or HOSTED_STORAGE}" for table in fixtures.tables}
     seeded |= {f"s3://{each.bucket or HOSTED_STORAGE}" for each in fixtures.objects}
-    inventor = code and Inventor(partial(_readings, code), seeded, usual_values(skill.model))
+    inventor = (
+        Inventor(partial(_readings, code), seeded, usual_values(skill.model)) if code else None
+    )
     return Services(
         AlexaApis(skill, persona, fixtures.products),
         Storage(fixtures, USER_ID),

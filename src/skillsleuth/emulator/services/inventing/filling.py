@@ -69,7 +69,7 @@ class Filler:
             samples = ["sample", *(f"sample {at + 1}" for at in range(1, shape.least))]
             keys = (*asked, *samples * is_gone_through)
             fields = dict.fromkeys(keys, shape.fields.get(ANY, Shape())) | fields
-        made = {}
+        made: dict[str, Any] = {}
         for key, field in fields.items() if self._room > 0 else ():
             here = (*path, key if key in shape.fields or key in shape.sought else ANY)
             if shape.form == ELEMENT and field.least and not _is_list(field, ""):  # all that match

@@ -28,6 +28,6 @@ def _made(path: Path, text: str) -> tuple[Term | None, int]:
         if path.suffix != ".py":
             return script_terms(text), len(text) + 1
         module = python_trees.parse_source(text)
-        return module and python_terms(module), len(text) + 1
+        return python_terms(module) if module else None, len(text) + 1
     except (ValueError, RecursionError, MemoryError):
         return None, len(text) + 1
