@@ -93,3 +93,35 @@ print(psutil.Process().children())
     assert "text.db: not a database" in refusal
     assert rest == ["1 True", "2", "[]"], done.stderr
     assert not (tmp_path / "untouched.db").exists()
+
+
+def test_our_dataclasses_behave_alike_after_a_quick_start_and_others_are_left_alone(tmp_path):
+    code = """
+import copy, dataclasses, inspect, pickle, sys
+if sys.argv[1] == "quick":
+    from skillsleuth.files.quick_start import start_quickly
+    start_quickly()
+from skillsleuth.model.turn import Part, Source
+
+@dataclasses.dataclass
+class Theirs:
+    pass
+
+class Hello(Part):
+    def __init__(self):
+        super().__init__(Source.SPEECH, "Hello")
+
+print([inspect.isfunction(vars(kind)["__eq__"]) for kind in (Part, Theirs)])
+yes, no = (Part(Source.SPEECH, text) for text in ("Yes", "No"))
+print(Hello(), yes == no, len({yes, no, copy.copy(no)}), inspect.signature(Part))
+print(pickle.loads(pickle.dumps(yes)), dataclasses.replace(yes, text="No") == no)
+for wrong in (lambda: setattr(yes, "text", ""), Part):
+    try:
+        wrong()
+    except (AttributeError, TypeError) as error:
+        print(repr(error))
+"""
+    usual, quick = (run_python(tmp_path, code, how) for how in ("usual", "quick"))
+    compiled, *rest = quick.stdout.splitlines()
+    assert compiled == str([sys.version_info >= (3, 13), True]), quick.stderr
+    assert rest == usual.stdout.splitlines()[1:] and len(rest) == 4
