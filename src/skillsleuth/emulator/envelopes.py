@@ -59,7 +59,7 @@ class Envelopes:
     def wrap(self, request: Json, user: User) -> dict[str, Any]:
         application = {"applicationId": self.application_id}
         identity = self._identity(user)
-        timestamp = f"{user.now:%Y-%m-%dT%H:%M:%SZ}"
+        timestamp = f"{user.now.isoformat()[:19]}Z"
         system = {
             "application": application,
             "user": identity,

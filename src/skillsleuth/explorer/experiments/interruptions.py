@@ -37,10 +37,12 @@ class Interruptions:
                 continue
             if not navigator.uses_snapshots:  # since they failed, which shows that there is some
                 if answers.setdefault(turn.said, turn.speech) != turn.speech:
-                    yield self._try(node.path())
+                    self._try(node.path())
+                    yield None
             elif self._is_worth_a_probe(node):
                 self._probed.add(turn.intent)
-                yield self._probe(node)
+                self._probe(node)
+                yield None
 
     def _is_worth_a_probe(self, node: Node) -> bool:
         intent = node.turn.intent
@@ -53,7 +55,11 @@ class Interruptions:
         navigator, before = self.navigator, node.parent
         assert before is not None
         again = (navigator.rehearse_from(before, [node.turn.said])[0] for _ in range(2))
-        if any(turn.speech != node.turn.speech for turn in again):
+        if all(turn.speech == node.turn.speech for turn in again):
+            return
+        fresh = navigator.rehearse(node.scenario, [each.turn.said for each in node.path()])
+        # A cache of a back end's replies is not worth giving up snapshots for.
+        if fresh[-1].speech == node.turn.speech or not any(turn.back_end_calls for turn in fresh):
             navigator.verify(node)
             navigator.restart(node.scenario)
             path = [navigator.say_here(n.turn.said, n.purpose) for n in (*node.path(), node)]

@@ -33,7 +33,7 @@ def with_invented(
     is_counted = bool(_pattern("counted").search(source))
     products = list(defined) or _named_in(source, _slot_values(model), names, is_counted)
     ids = [each for each in dict.fromkeys(ids) if each not in {p.id for p in products}][:_MOST]
-    extra = []
+    extra: list[Product] = []
     for id_ in ids:
         line = source[: max(source.find(id_), 0)].rpartition("\n")[2]
         label = " ".join([line[-200:], *(name for name in given if given[name] == id_)])
