@@ -6,11 +6,14 @@ from itertools import count
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.tree import Node
+from skillsleuth.explorer.vocabulary import UNLISTED_VALUE
 from skillsleuth.model.action import Wordless, action_of
 from skillsleuth.model.recording import Purpose
 
 _MOST_ITEMS = 11  # one more than a page of ten
 _DULL_REPEATS = 4
+# Alexa passes on values that the model does not list, and a list may turn down one that it has.
+_MORE_VALUES = "nougat", "praline", "sorbet", "toffee", "waffle", "meringue", "strudel", "biscotti"
 
 
 def repeat(navigator: Navigator, planner: Planner, node: Node) -> Node:
@@ -60,4 +63,7 @@ def _other_values(planner: Planner, node: Node) -> tuple[str, list[str]]:
         return "", []
     given = latest[0]
     answers = planner.vocabulary.slot_answers(f"{given.intent}.{given.slot}")
-    return given.text, [move.words for move in answers if move.words != given.text]
+    values = [move.words for move in answers]
+    values += _MORE_VALUES if UNLISTED_VALUE in values else ()
+    used = {value.text.lower() for value in latest}
+    return given.text, [value for value in values if value.lower() not in used]

@@ -128,7 +128,12 @@ class Planner:
         """ "Alexa, ask X for a tip" holds the request "a tip"."""
         spoken = spoken_form(phrase)
         if self._name in spoken:
-            return _CONNECTING_WORD.sub("", spoken.partition(self._name)[2].strip())
+            rest = spoken.partition(self._name)[2].strip()
+            # Japanese joins the verb on after the name.
+            forms = (*self._phrases.launch, *self._phrases.one_shot)
+            tails = (form.partition("{name}")[2].partition("{request}")[0] for form in forms)
+            verb = max((tail for tail in tails if rest.startswith(tail)), key=len, default="")
+            return _CONNECTING_WORD.sub("", rest.removeprefix(verb).strip())
         first, _, rest = spoken.partition(" ")
         return rest if first in self._phrases.wake_words else spoken
 

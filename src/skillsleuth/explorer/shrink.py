@@ -1,60 +1,93 @@
-"""Making the dialogue that shows a fault as short as it can be."""
+"""Making the dialogue that shows a fault as short and as plain as it can be."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.tree import Node
-from skillsleuth.model.recording import Step
+from skillsleuth.model.action import twisted, untwisted
+from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.scenario import Scenario
 
 Shows = Callable[[Sequence[Step]], bool]  # whether a dialogue, from its first turn, has the fault
 
 
+class _Line(NamedTuple):
+    words: str
+    purpose: Purpose
+    opens: bool  # a session
+
+
+_Ways = Callable[[list[_Line]], Iterator[list[_Line]]]
+
+
 def shrink(navigator: Navigator, node: Node, shows: Shows, *, turns: int) -> None:
-    """Drop every run of turns that the fault does not need, then add the result to the tree."""
-    limit = navigator.turns + turns
-    kept, scenario = node.path(), node.scenario
+    """Drop the turns and twists that the fault does not need, then add the result to the tree."""
+    limit, scenario = navigator.turns + turns, node.scenario
+    kept = whole = [
+        _Line(step.turn.said, step.purpose, bool(step.parent and step.parent.turn.session_ended))
+        for step in node.path()
+    ]
 
-    def will_do(path: list[Node], scenario: Scenario) -> bool:
-        has_room = navigator.turns + len(path) <= limit
-        return has_room and _still_shows(navigator, scenario, path, shows)
+    def will_do(lines: list[_Line], scenario: Scenario) -> bool:
+        has_room = navigator.turns + len(lines) <= limit
+        return has_room and _still_shows(navigator, scenario, lines, shows)
 
-    while shorter := next((path for path in _shortenings(kept) if will_do(path, scenario)), None):
-        kept = shorter
-    # A fault should not be said to need a linked account or a screen that it does not need.
+    def reduced(lines: list[_Line], ways: _Ways) -> list[_Line]:
+        while less := next((each for each in ways(lines) if will_do(each, scenario)), None):
+            lines = less
+        return lines
+
+    kept = reduced(kept, _shortenings)
+    # A fault should not be said to need a lucky draw, a linked account or a screen that it does not.
+    limit = max(limit, navigator.turns + 2 * len(kept))
+    if (plain := reduced(kept, _untwistings)) != kept:
+        kept = reduced(plain, _shortenings)
     limit += len(kept) * len(scenario.peculiarities)
     for peculiarity in scenario.peculiarities:
         if will_do(kept, plainer := scenario.without(peculiarity)):
             scenario = plainer
-    if len(kept) < node.depth or scenario != node.scenario:
+    if kept != whole or scenario != node.scenario:
         navigator.restart(scenario)
-        for step in kept:
-            navigator.say_here(step.turn.said, step.purpose)
+        for line in kept:
+            navigator.say_here(line.words, line.purpose)
 
 
-def _shortenings(path: list[Node]) -> Iterator[list[Node]]:
+def _shortenings(lines: list[_Line]) -> Iterator[list[_Line]]:
     """Longest cuts first. The last words stay, and the first must still open the skill."""
-    for size in range(len(path) - 1, 0, -1):
+    for size in range(len(lines) - 1, 0, -1):
         # A long dialogue gets cuts of some sizes only, or the trials would grow with its square.
-        if size <= 4 or size >= len(path) - 3 or size.bit_count() == 1:
-            for start in range(len(path) - size):
-                opener = path[size].parent
-                if start or (opener and opener.turn.session_ended):
-                    yield path[:start] + path[start + size :]
+        if size <= 4 or size >= len(lines) - 3 or size.bit_count() == 1:
+            for start in range(len(lines) - size):
+                if start or lines[size].opens:
+                    yield lines[:start] + lines[start + size :]
 
 
-def _still_shows(navigator: Navigator, scenario: Scenario, path: list[Node], shows: Shows) -> bool:
+def _untwistings(lines: list[_Line]) -> Iterator[list[_Line]]:
+    """Without any twist, then without each in turn."""
+    parts = [untwisted(line.words) for line in lines]
+    if sum(len(twists) for _, twists in parts) > 1:
+        yield [line._replace(words=untwisted(line.words)[0]) for line in lines]
+    for place, (words, twists) in enumerate(parts):
+        for twist in twists:
+            fewer = twisted(words, *(other for other in twists if other is not twist))
+            yield [*lines[:place], lines[place]._replace(words=fewer), *lines[place + 1 :]]
+
+
+def _still_shows(
+    navigator: Navigator, scenario: Scenario, lines: list[_Line], shows: Shows
+) -> bool:
     start, turns = navigator.tree.root(scenario), []
     # What the tree already holds need not be said again: the result is replayed in the end.
-    for node in path if navigator.uses_snapshots else ():
-        if not (known := start.children.get(node.turn.said)):
+    for line in lines if navigator.uses_snapshots else ():
+        if not (known := start.children.get(line.words)):
             break
         start = known[0]
         turns.append(start.turn)
-    if unsaid := [node.turn.said for node in path[len(turns) :]]:
+    if unsaid := [line.words for line in lines[len(turns) :]]:
         turns += navigator.rehearse_from(start, unsaid)
     steps = [
-        Step(index, index - 1 if index else None, turn, node.purpose, scenario, replayed=True)
-        for index, (turn, node) in enumerate(zip(turns, path, strict=True))
+        Step(index, index - 1 if index else None, turn, line.purpose, scenario, replayed=True)
+        for index, (turn, line) in enumerate(zip(turns, lines, strict=True))
     ]
     return shows(steps)

@@ -12,6 +12,7 @@ from skillsleuth.explorer.experiments.other_replies import OtherReplies
 from skillsleuth.explorer.experiments.playlists import Playlists
 from skillsleuth.explorer.experiments.two_users import TwoUsers
 from skillsleuth.explorer.experiments.values import Values
+from skillsleuth.explorer.experiments.walks import Walks
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 
@@ -21,6 +22,7 @@ def experiments_for(navigator: Navigator, planner: Planner, *, thorough: bool) -
     bench, can = Bench(navigator, planner), navigator.capabilities
     if planner.vocabulary and not can.slow:
         experiments.append(Values(bench, planner.vocabulary))
+        experiments.append(Walks(navigator, planner.vocabulary))
     if can.twists:
         experiments.append(OtherReplies(bench))
     if navigator.code and can.twists and can.sets_clock:
