@@ -17,12 +17,13 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from scripts.benchmark_heuristics import compare_heuristics  # noqa: E402
+from scripts.benchmark_heuristics import Remembering, compare_heuristics  # noqa: E402
 from skillsleuth.corpora.personas import Persona  # noqa: E402
 from skillsleuth.emulator.hosts.node.interpreter import find_node  # noqa: E402
 from skillsleuth.emulator.hosts.sandbox import confine  # noqa: E402
@@ -102,18 +103,11 @@ class LikeTheConsole:
         return turn
 
 
-def discoveries(folder, scenes, strategy, reader):
+def discoveries(skill, transport, scenes, strategy, reader):
     """The turn of each scene's discovery, in order, and the turns spent in all."""
-    with transport_for(folder) as transport:
-        console = LikeTheConsole(transport, [scene.marker for scene in scenes])
-        plan = SearchPlan(strategy, black_box=True, turns=TURN_BUDGET)
-        Explorer(
-            transport.deployment.envelopes.skill,
-            console,
-            reader(ENGINES, Persona()),
-            plan,
-            Persona(),
-        ).explore()
+    console = LikeTheConsole(transport, [scene.marker for scene in scenes])
+    plan = SearchPlan(strategy, black_box=True, turns=TURN_BUDGET)
+    Explorer(skill, console, reader(ENGINES, Persona()), plan, Persona()).explore()
     return sorted(console.first_heard.values()), console.turns
 
 
@@ -137,11 +131,15 @@ def compare_strategies(skills):
 def measure(seed, joins):
     scenes = generate_scenes(seed, size=(24, 40)[seed % 2], joins=joins)
     figures = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = write_generated(Path(scratch), scenes)
-        ours, _ = discoveries(folder, scenes, Strategy.DEFAULT, DefaultReader)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        transport_for(write_generated(Path(scratch), scenes)) as inner,
+    ):
+        # Every turn is counted, though the skill is not asked the same twice.
+        run = partial(discoveries, inner.deployment.envelopes.skill, Remembering(inner), scenes)
+        ours, _ = run(Strategy.DEFAULT, DefaultReader)
         for baseline, reader in BASELINES.items():
-            theirs, total = discoveries(folder, scenes, Strategy.PAPER, reader)
+            theirs, total = run(Strategy.PAPER, reader)
             matched = ours[len(theirs) - 1] if len(ours) >= len(theirs) else TURN_BUDGET
             shares = len(theirs) / len(scenes), len(ours) / len(scenes)
             figures[baseline] = (*shares, theirs[-1], matched, total)

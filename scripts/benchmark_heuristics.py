@@ -90,6 +90,7 @@ class Remembering:
 
     def __init__(self, inner):
         self.capabilities = inner.capabilities
+        self.code = inner.code
         self.roots = {}
         for scenario in inner.capabilities.scenarios:
             self.device = inner.open(scenario)

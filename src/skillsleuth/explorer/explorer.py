@@ -101,7 +101,8 @@ class Explorer:
         except OutOfBudgetError as spent:
             self._stop_reason = spent.reason
         else:
-            done = StopReason.SATURATED if search.unexplored() else StopReason.EXHAUSTED
+            is_left = search.unexplored() or (isinstance(search, Search) and search.has_given_up)
+            done = StopReason.SATURATED if is_left else StopReason.EXHAUSTED
             self._stop_reason = StopReason.DEPTH_BUDGET if search.cut_by_depth else done
         if isinstance(search, Search) and search.is_scouting:
             self._explore_without_snapshots(has_scouted=True)

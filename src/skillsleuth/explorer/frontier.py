@@ -71,7 +71,9 @@ class Frontier:
         while self._heap:
             ranked, _, entry = self._heap[0]
             if not self._is_live(entry):
-                self._numbers.pop(heapq.heappop(self._heap)[2], None)
+                heapq.heappop(self._heap)
+                if self._is_done(entry):  # one that is only banned is still left
+                    self._numbers.pop(entry, None)
             elif self.rank(entry) > ranked:
                 heapq.heappop(self._heap)
                 self._enter(entry)

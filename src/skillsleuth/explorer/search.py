@@ -16,6 +16,7 @@ from skillsleuth.explorer.first_pass import FirstPass
 from skillsleuth.explorer.frontier import Frontier, QueuedMove
 from skillsleuth.explorer.moves import Macro, Move
 from skillsleuth.explorer.navigator import Navigator, UnsoundSnapshotError
+from skillsleuth.explorer.novelty import masked
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
 from skillsleuth.explorer.salvage import retrace
@@ -69,6 +70,8 @@ class Search:
         self._unchecked: Counter[str] = Counter()
         self._unverified: list[Node] = []
         self._checks = 0
+        self.has_given_up = False  # on an experiment
+        self._exits: set[str] = set()
         self._too_deep: list[QueuedMove] = []
         self.is_scouting = False  # its snapshots have failed a check, and it goes on regardless
 
@@ -116,6 +119,7 @@ class Search:
                 self._make(entry, self._travel(entry))
                 self._dull += 0 if is_due else navigator.turns - before
             elif not rota.try_one(growth=1):
+                self.has_given_up = rota.has_given_up
                 return
             self._settle()
 
@@ -200,13 +204,24 @@ class Search:
                 frontier.learn(entry, fruitful=any(ends) or bool(grown[-1].news))
         elif child := navigator.say(node, move.words, move.purpose):
             if entry.fate != OTHER_OPTION or child.news or _makes_no_difference(child):
-                frontier.learn(entry, fruitful=bool(child.news))
-            if any(f.kind in (FaultKind.TIMEOUT, FaultKind.CRASH) for f in child.turn.faults):
+                frontier.learn(entry, fruitful=self._exit_varies(child) or bool(child.news))
+            kinds = {fault.kind for fault in child.turn.faults}
+            # A "yes" that ends the process in one scene is still the way on in the others.
+            is_fatal = FaultKind.CRASH in kinds and not (child.news and move.purpose is Purpose.ANSWER)
+            if is_fatal or FaultKind.TIMEOUT in kinds:
                 frontier.ban(move)
         elif entry.attempts < _ATTEMPTS:  # the skill led elsewhere this time
             entry.attempts += 1
             entry.extra += 1
             frontier.push(entry)
+
+    def _exit_varies(self, node: Node) -> bool:
+        """Help or a farewell that is made from the state may break in any state."""
+        if node.purpose not in (Purpose.HELP, Purpose.STOP) or not node.seen.ran:
+            return False
+        known = len(self._exits)
+        self._exits.add(masked(node.seen.heard, node.our_words))
+        return len(self._exits) > known
 
     def _follow_macro(self, move: Move, node: Node) -> None:
         if move.macro is Macro.PLAY:

@@ -37,6 +37,10 @@ class Rota:
         self._running: deque[tuple[int, Iterator[object]]] = deque()
         self._size = 0
 
+    @property
+    def has_given_up(self) -> bool:
+        return any(dull >= self._patience for dull in self._dull)
+
     def try_one(self, *, growth: int) -> bool:
         """False if none has a trial left. They are asked anew once the tree has had `growth`."""
         navigator, nodes = self._navigator, self._navigator.tree.nodes
