@@ -8,8 +8,16 @@ import pytest
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer import search
 from skillsleuth.explorer.explorer import Explorer, SearchPlan
+from skillsleuth.explorer.navigator import Budget, Navigator
+from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.questions.default import DefaultReader
+from skillsleuth.explorer.shrink import shrink
+from skillsleuth.explorer.tree import SkillTree
+from skillsleuth.model.action import twisted
+from skillsleuth.model.recording import Purpose
 from skillsleuth.model.scenario import Scenario
+from skillsleuth.model.skill import Skill
+from skillsleuth.model.twist import Luck
 from tests.support.skills import (
     ENGINES,
     OPEN,
@@ -268,3 +276,96 @@ def test_a_global_that_shows_late_keeps_the_search_as_a_scout(tmp_path):
     assert found.explorer._search.scouted
     assert found.unheard(*TOWNS, "You sink.") == []
     assert all(step.replayed for step in found.steps)
+
+
+def test_a_global_that_slips_between_the_checks_is_caught_at_the_end(tmp_path, monkeypatch):
+    python = """
+    PET = []
+    def answer(request, value, session, event):
+        if request == "Adopt":
+            PET.append(1)
+            return say("Adopted.")
+        if request == "Stroke" and PET:
+            return say("It purrs.")
+        return say("What now?")
+    """
+    monkeypatch.setattr(search.Search, "_calls_for_a_check", lambda *_: False)
+    steps = explored(tmp_path, python, intent("Adopt"), intent("Stroke")).steps
+    purring = [step for step in steps if "purrs" in step.turn.speech]
+    assert purring
+    assert all(step.replayed for step in purring)
+
+
+def test_help_that_differs_by_scene_is_asked_for_in_every_scene(tmp_path):
+    python = VOYAGE.replace("WHERE", "session")
+    python += """
+    plain, HINTS = answer, {town: f"Shall we sail to {town}?" for town in TOWNS if town != "Mold"}
+    def answer(request, value, session, event):
+        if request == "AMAZON.HelpIntent":
+            return say(HINTS[TOWNS[session.get("at", 1) - 1]], attributes=session)
+        return plain(request, value, session, event)
+    """
+    assert any(step.turn.threw for step in explored(tmp_path, python).steps)
+
+
+def test_an_adventure_is_won_by_going_back_through_known_rooms(tmp_path):
+    python = """
+    WAYS = {"yard": {"up": "loft", "down": "crypt"}, "loft": {"down": "yard"},
+            "crypt": {"up": "yard", "in": "vault"}, "vault": {"out": "crypt"}}
+    LIES = {"loft": "crowbar"}
+    def answer(request, value, session, event):
+        room, bag, text = session.get("room", "yard"), session.get("bag", []), "Nothing doing."
+        if request == "Go":
+            room = WAYS[room].get(value, room)
+            text = f"This is the {room}."
+        elif request == "Grab" and LIES.get(room) == value and not bag:
+            bag, text = [value], "Got it."
+        elif request == "Wield" and (room, value) in [("vault", thing) for thing in bag]:
+            text = "The chest bursts."
+        return say(f"{text} What now?", attributes={"room": room, "bag": bag})
+    """
+    found = explored(
+        tmp_path,
+        python,
+        intent("Go", "go {way}", way="WAY"),
+        intent("Grab", "grab the {it}", it="IT"),
+        intent("Wield", "wield the {it}", it="IT"),
+        types=[slot_type("WAY", "up", "down", "in", "out"), slot_type("IT", "mop", "crowbar")],
+    )
+    assert found.unheard("The chest bursts.") == []
+
+
+def test_a_list_that_takes_no_item_twice_is_filled(tmp_path):
+    python = """
+    def answer(request, value, session, event):
+        if not value:
+            return say("What now?", attributes=session)
+        shelf = {*session.get("shelf", ()), value}
+        text = ["Stocked.", "No room."][min(len(shelf) // 6, 1)]
+        return say(text, attributes={"shelf": sorted(shelf)})
+    """
+    stock, types = intent("Stock", "stock {it}", it="IT"), [slot_type("IT", "jam", "tea", "oats")]
+    assert explored(tmp_path, python, stock, types=types).unheard("No room.") == []
+
+
+def test_a_dialogue_loses_the_twist_that_it_does_not_need(tmp_path):
+    python = """
+    def answer(request, value, session, event):
+        return say(random.choice(["Heads.", "Tails."]), end=True)
+    """
+    with transport_for(write_skill(tmp_path, python=PRELUDE + python)) as transport:
+        reader = DefaultReader(ENGINES, Persona())
+        tree = SkillTree(reader, black_box=False, has_hidden_memory=False, breadth=1)
+        navigator = Navigator(transport, tree, Budget(50, 50), lambda turn: None)
+        node = navigator.say(tree.root(Scenario()), twisted(OPEN, Luck(7)), Purpose.LAUNCH)
+        shrink(navigator, node, lambda steps: True, turns=10)
+    assert [node.turn.said for node in tree.nodes][1:] == [OPEN]
+
+
+def test_the_verb_of_a_japanese_launch_phrase_is_not_taken_for_a_request():
+    phrases = ("アレクサ、潮見表を開いて", "アレクサ、潮見表で満潮を教えて")
+    skill = Skill(
+        "tides", "潮見表", locale="ja-JP", invocation_name="潮見表", example_phrases=phrases
+    )
+    requests = Planner(skill, None, ()).requests(by_name=True)
+    assert [move.words for move in requests] == ["満潮を教えて"]

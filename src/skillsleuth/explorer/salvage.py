@@ -5,14 +5,36 @@ telling dialogues are then held again, and the rest is searched only where they 
 """
 
 from collections.abc import Sequence
+from itertools import islice
 
 from skillsleuth.explorer.macros import say_all
 from skillsleuth.explorer.navigator import Navigator
+from skillsleuth.explorer.novelty import outcome
 from skillsleuth.explorer.tree import Node, SkillTree
 from skillsleuth.model.recording import Purpose
 
 _PLAIN = (Purpose.ANSWER, Purpose.INTENT, Purpose.ONE_SHOT, Purpose.LAUNCH)
 _MOST_ALIKE = 40
+_MOST_RESAID, _MOST_SUSPECTS = 40, 4
+
+
+def suspects(navigator: Navigator) -> list[Node]:
+    """The turns that ran new code, and go otherwise once the skill has been loaded again.
+
+    That takes one turn each, where a replay takes a load. The latest come first, so that what
+    read a global is said before what wrote it.
+    """
+    telling = [node for node in navigator.tree.nodes if node.news.code and not node.replayed]
+    telling = [node for node in telling if not (node.is_staged or node.turn.faults)]
+    if telling:
+        navigator.restart(telling[-1].scenario)
+    found = (
+        node
+        for node in reversed(telling[-_MOST_RESAID:])
+        if node.parent
+        and outcome(navigator.rehearse_from(node.parent, [node.turn.said])[0]) != outcome(node.turn)
+    )
+    return list(islice(found, _MOST_SUSPECTS))
 
 
 def take_over(tree: SkillTree, old: Sequence[Node], *, as_scout: bool) -> None:

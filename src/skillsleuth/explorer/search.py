@@ -5,6 +5,7 @@ The moves that are due come first, then the experiments, then the doubtful moves
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from skillsleuth.explorer import macros
@@ -15,11 +16,11 @@ from skillsleuth.explorer.experiments.other_scenarios import OtherScenarios
 from skillsleuth.explorer.first_pass import FirstPass
 from skillsleuth.explorer.frontier import Frontier, QueuedMove
 from skillsleuth.explorer.moves import Macro, Move
-from skillsleuth.explorer.navigator import Navigator, UnsoundSnapshotError
+from skillsleuth.explorer.navigator import Navigator, OutOfBudgetError, UnsoundSnapshotError
 from skillsleuth.explorer.novelty import masked
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.playouts import Playouts
-from skillsleuth.explorer.salvage import retrace
+from skillsleuth.explorer.salvage import retrace, suspects
 from skillsleuth.explorer.states import routes_from
 from skillsleuth.explorer.tree import Node
 from skillsleuth.explorer.untaken import Untaken
@@ -120,8 +121,15 @@ class Search:
                 self._dull += 0 if is_due else navigator.turns - before
             elif not rota.try_one(growth=1):
                 self.has_given_up = rota.has_given_up
-                return
+                return self._check_last()
             self._settle()
+
+    def _check_last(self) -> None:
+        """The checks on the way are a sample, and one global can slip between them."""
+        if self.navigator.uses_snapshots and not self.is_scouting:
+            with suppress(OutOfBudgetError):  # the search itself has ended
+                self._unverified += suspects(self.navigator)
+                self._verify()
 
     def _settle(self) -> None:
         """Take in what has grown, and do what cannot wait."""
@@ -133,11 +141,14 @@ class Search:
             self._make(entry, node if node is navigator.position else self._travel(entry))
             self._inspect()
         navigator.budget = usual
+        self._verify()
+
+    def _verify(self) -> None:
         while self._unverified and not self.is_scouting:
             node = self._unverified.pop()
             was_replayed = node.replayed
             try:
-                navigator.verify(node)
+                self.navigator.verify(node)
             except UnsoundSnapshotError:
                 self.is_scouting = self.is_good_scout
                 if not self.is_scouting:
@@ -207,7 +218,9 @@ class Search:
                 frontier.learn(entry, fruitful=self._exit_varies(child) or bool(child.news))
             kinds = {fault.kind for fault in child.turn.faults}
             # A "yes" that ends the process in one scene is still the way on in the others.
-            is_fatal = FaultKind.CRASH in kinds and not (child.news and move.purpose is Purpose.ANSWER)
+            is_fatal = FaultKind.CRASH in kinds and not (
+                child.news and move.purpose is Purpose.ANSWER
+            )
             if is_fatal or FaultKind.TIMEOUT in kinds:
                 frontier.ban(move)
         elif entry.attempts < _ATTEMPTS:  # the skill led elsewhere this time

@@ -39,7 +39,7 @@ def shrink(navigator: Navigator, node: Node, shows: Shows, *, turns: int) -> Non
         return lines
 
     kept = reduced(kept, _shortenings)
-    # A fault should not be said to need a lucky draw, a linked account or a screen that it does not.
+    # A fault should not be said to need a draw, a linked account or a screen that it does not.
     limit = max(limit, navigator.turns + 2 * len(kept))
     if (plain := reduced(kept, _untwistings)) != kept:
         kept = reduced(plain, _shortenings)
