@@ -369,3 +369,19 @@ def test_the_verb_of_a_japanese_launch_phrase_is_not_taken_for_a_request():
     )
     requests = Planner(skill, None, ()).requests(by_name=True)
     assert [move.words for move in requests] == ["満潮を教えて"]
+
+
+def test_a_total_is_raised_by_the_request_that_feeds_it(tmp_path):
+    python = """
+    def answer(request, value, session, event):
+        session.setdefault("net", 0), session.setdefault("landed", 0)
+        if request == "Cast":
+            session["net"] += 3
+        elif request == "Haul":
+            session["landed"] += session["net"]
+            session["net"] = 0
+            if session["landed"] >= 60:
+                return say("The hold is full.", end=True)
+        return say("What now?", attributes=session)
+    """
+    assert explored(tmp_path, python, intent("Cast"), intent("Haul")).unheard("is full") == []

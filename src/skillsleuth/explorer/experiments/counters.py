@@ -21,6 +21,7 @@ _HIGHEST_BOUND = 100
 # For a bound that the code does not spell, such as a list's length, and for counting down.
 _UNKNOWN_BOUND = 25
 _COUNTS_A_CHECK = 2
+_MOST_STALLS = 4  # rounds in a row that add nothing, as unlucky throws do
 _MOST_OTHERS, _FEW_OTHERS = 24, 2  # values for a round, with snapshots and without
 
 
@@ -79,19 +80,31 @@ class Counters:
                 here = earlier.parent
         most = _MOST_OTHERS if self._bench.navigator.uses_snapshots else _FEW_OTHERS
         choices = [plain_words(stepper), *islice(self._other_words(stepper), most)]
+        feeder, stalls = None, 0
         while True:
+            start = (feeder and once_more(self._bench, feeder, here)) or here
             # The same item or answer may be turned down, where another would count.
             for words in choices:
-                reached = once_more(self._bench, stepper, here, words, later)
+                reached = once_more(self._bench, stepper, start, words, later)
                 if reached and step in reached.turn.ran:
                     break
             else:
                 return
-            if not count.is_global and _trace(reached) == _trace(here):
+            stalls = 0 if count.is_global or _trace(reached) != _trace(here) else stalls + 1
+            if stalls and (stalls > _MOST_STALLS or not (feeder := self._feeder(stepper))):
                 return
             if words != choices[0]:
                 choices.append(choices.pop(choices.index(words)))  # it may be spent too
             yield (here := reached)
+
+    def _feeder(self, stepper: Node) -> Node | None:
+        """Another request that counts, as a throw fills the pot that "hold" then banks."""
+        for node in self._bench.navigator.tree.nodes:
+            before = node.parent.memory.counts if node.parent else None
+            is_other = node.turn.intent not in (None, stepper.turn.intent) and not node.twists
+            if is_other and before and node.memory.counts - before:
+                return node
+        return None
 
     def _is_daily(self, count: Count, stepper: Node) -> bool:
         """Whether the clock decides if it counts; or, for a count of visits, is read at all."""
