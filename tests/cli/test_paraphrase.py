@@ -28,6 +28,7 @@ from skillsleuth.workflows.paraphrase.run import ParaphraseOptions, run_paraphra
 from skillsleuth.workflows.replay import run as replay
 from skillsleuth.workflows.results.export import stored_export
 from skillsleuth.workflows.results.recheck import recheck
+from tests.support.exports import REPORTS
 from tests.support.smapi import TOKEN, smapi_server
 from tests.support.trials import STRANGE, written
 from tests.transports.contract import SKILL_ID
@@ -89,7 +90,7 @@ def test_a_rejected_paraphrase_is_no_spare_wording(tmp_path):
     assert spare(1) == before + 1 > 10
 
 
-@pytest.mark.parametrize("report_format", Format)
+@pytest.mark.parametrize("report_format", REPORTS)
 def test_a_stored_test_is_exported_in_every_format(stored, report_format):
     folder, report = stored
     out = io.BytesIO()

@@ -227,7 +227,7 @@ def test_variables_that_the_code_needs_get_stand_ins(tmp_path):
     """
     launch, go = talk(write_skill(tmp_path, node=node), OPEN, "go")
     assert launch.speech == "true,default"
-    assert go.faults[-1].excuse.endswith("skillsleuth-unset.invalid")
+    assert [call.host for call in go.calls] == ["tales-url.skillsleuth-unset.invalid"]
 
 
 @pytest.mark.node

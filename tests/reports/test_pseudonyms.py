@@ -15,11 +15,10 @@ from skillsleuth.model.finding import Evidence, Exhibit, Finding
 from skillsleuth.model.recording import Step
 from skillsleuth.model.skill import PrivacyPolicy, Skill
 from skillsleuth.model.turn import Location, Part, Source
-from skillsleuth.reports.formats import Format
 from skillsleuth.reports.pseudonyms import Pseudonyms
 from skillsleuth.storage import Store
 from skillsleuth.workflows.results.export import stored_export
-from tests.support.exports import export_of, with_skill, written
+from tests.support.exports import REPORTS, export_of, with_skill, written
 from tests.support.results import dialogue, finding, report, stored, turn
 from tests.support.skills import write_skill
 
@@ -66,7 +65,7 @@ def test_the_mark_stays_on_the_offending_words(pieces):
     assert masked.evidence.text[slice(*masked.evidence.span)] == "rate us"
 
 
-@pytest.mark.parametrize("name", Format)
+@pytest.mark.parametrize("name", REPORTS)
 def test_no_format_gives_a_name_away(name):
     speech, url = "Rate Bread Timer by Quillon Labs five stars", "https://quillon.example/a.png"
     evidence = Evidence(Source.IMAGE, speech, (0, 8), url, Location("bread-timer/index.js", 1))

@@ -29,6 +29,7 @@ from skillsleuth.storage.documents import pack, unpack
 from skillsleuth.storage.paraphrases import ParaphraseSets
 from skillsleuth.workflows.crawl.options import CrawlPlan
 from skillsleuth.workflows.results.export import stored_export
+from tests.support.exports import REPORTS
 from tests.support.results import leaves
 
 FIXTURES = sorted(Path(__file__).parent.glob("format-*.db"))
@@ -85,7 +86,7 @@ def test_every_run_is_exported_in_every_format(db):
         if skill_id == "tide-tables":  # it has no finding to list
             special |= {Format.CSV: ["fingerprint"], Format.SARIF: ['"results": []']}
         with stored_export(db, Filter(run)) as export:
-            for report_format in Format:
+            for report_format in REPORTS:
                 write(report_format, export, out := BytesIO())
                 text = text_of(out, report_format)
                 for words in special.get(report_format, judged):

@@ -9,6 +9,7 @@ from importlib.metadata import distribution
 
 from skillsleuth.model.filter import Filter
 from skillsleuth.model.rules import RuleSettings
+from skillsleuth.reports.formats import Format
 from skillsleuth.reports.json_report import json_schema
 from skillsleuth.reports.writers import write
 from skillsleuth.storage import Store
@@ -16,6 +17,9 @@ from skillsleuth.storage.schema.base import metadata
 from skillsleuth.workflows.results.export import stored_export
 
 VERSIONS = {"rules": "0.1.0+abc123", "tiny-model": "f00d"}
+
+# LCOV holds lines, and no findings.
+REPORTS = [each for each in Format if each is not Format.LCOV]
 
 
 def export_of(*reports, chosen=None, reviews=(), pseudonymise=False):
