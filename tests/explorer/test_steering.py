@@ -376,7 +376,7 @@ def test_a_total_is_raised_by_the_request_that_feeds_it(tmp_path):
     def answer(request, value, session, event):
         session.setdefault("net", 0), session.setdefault("landed", 0)
         if request == "Cast":
-            session["net"] += 3
+            session["net"] = min(session["net"] + 3, 6)
         elif request == "Haul":
             session["landed"] += session["net"]
             session["net"] = 0

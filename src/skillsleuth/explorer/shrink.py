@@ -38,6 +38,11 @@ def shrink(navigator: Navigator, node: Node, shows: Shows, *, turns: int) -> Non
             lines = less
         return lines
 
+    # One trial does for a long dialogue what cut after cut would have no turns for.
+    needed = [line for line, step in zip(whole, node.path(), strict=True) if not _is_idle(step)]
+    needed += whole[-1:] if _is_idle(node) else ()
+    if len(needed) < len(whole) - 1 and will_do(needed, scenario):
+        kept = needed
     kept = reduced(kept, _shortenings)
     # A fault should not be said to need a draw, a linked account or a screen that it does not.
     limit = max(limit, navigator.turns + 2 * len(kept))
@@ -51,6 +56,13 @@ def shrink(navigator: Navigator, node: Node, shows: Shows, *, turns: int) -> Non
         navigator.restart(scenario)
         for line in kept:
             navigator.say_here(line.words, line.purpose)
+
+
+def _is_idle(node: Node) -> bool:
+    """Whether the turn, such as "help" or "look", left the session as it was."""
+    turn, before = node.turn, node.parent.turn if node.parent else node.turn
+    has_effect = node.wrote or turn.session_ended or before.session_ended or before.eliciting
+    return not (has_effect or turn.eliciting) and turn.attributes == before.attributes
 
 
 def _shortenings(lines: list[_Line]) -> Iterator[list[_Line]]:
