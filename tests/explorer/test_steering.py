@@ -385,3 +385,18 @@ def test_a_total_is_raised_by_the_request_that_feeds_it(tmp_path):
         return say("What now?", attributes=session)
     """
     assert explored(tmp_path, python, intent("Cast"), intent("Haul")).unheard("is full") == []
+
+
+def test_a_request_for_more_about_an_item_is_made_for_every_item(tmp_path):
+    python = f"""
+    TOWNS = {TOWNS}
+    def answer(request, value, session, event):
+        at = session.get("at", 0)
+        if request == "Onward":
+            at = min(at + 1, len(TOWNS) - 1)
+        texts = {{"Onward": TOWNS[at], "Detail": "Backwards, " + TOWNS[at][::-1]}}
+        helping = 'Say "onward" or "detail".'
+        return say(texts.get(request, helping), attributes={{"at": at}})
+    """
+    found = explored(tmp_path, python, intent("Onward"), intent("Detail"))
+    assert found.unheard(*(town[::-1] for town in TOWNS)) == []

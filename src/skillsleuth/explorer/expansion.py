@@ -147,6 +147,12 @@ class Expansion:
         where = parent.scenario, parent.turn.session_ended, parent.memory.session
         if turn.intent and (node.news.code or is_blind) and self._once(turn.intent, where):
             self._vary(parent, turn.intent)
+        is_lookup = node.memory.counts == parent.memory.counts and not turn.drew_random
+        if is_lookup and not (node.news.code or turn.slots or is_blind):
+            # "Tell me more" has other text for each item, some of it heard already by other ways.
+            for move in planner.requests():
+                if move.is_basic and move.intent == turn.intent:
+                    self._frontier.revive((move.kind, False), credit=_LONG)
         has_grown = node.memory.size > parent.memory.size and node.memory.kept != parent.memory.kept
         may_repeat = has_grown if not is_blind else node.purpose in _REQUESTS
         if may_repeat and self._once(turn.intent or turn.said, "is repeated"):

@@ -91,10 +91,15 @@ class Frontier:
 
     def learn(self, entry: QueuedMove, *, fruitful: bool) -> None:
         self._tries[entry.fate] += 1
-        self._dry[entry.fate] = 0 if fruitful else self._dry[entry.fate] + 1
+        self._dry[entry.fate] += 1
         if fruitful:
-            for waiting in filter(self._is_live, self._put_off.pop(entry.fate, ())):
-                self._enter(waiting)
+            self.revive(entry.fate)
+
+    def revive(self, fate: Hashable, credit: int = 0) -> None:
+        """Its moves are due again, with `credit` more fruitless tries than their patience."""
+        self._dry[fate] = min(self._dry[fate], -credit)
+        for waiting in filter(self._is_live, self._put_off.pop(fate, ())):
+            self._enter(waiting)
 
     def ban(self, move: Move) -> None:
         self._banned.add(move.kind)
@@ -105,7 +110,7 @@ class Frontier:
         patience = entry.patience
         if entry.spent_patience is not None and not self._has_hope(entry.move):
             patience = entry.spent_patience
-        return self._dry[entry.fate] < patience * self._breadth
+        return bool(patience) and self._dry[entry.fate] < patience * self._breadth
 
     def rank(self, entry: QueuedMove) -> tuple[bool, float]:
         """Whether it is doubtful, and its price."""
@@ -115,7 +120,7 @@ class Frontier:
             many = _MANY_ANSWERS if entry.move.purpose is Purpose.ANSWER else 1
             return False, price + math.log2(1 + self._tries[entry.fate] / many) / 2
         price += _NOTHING_AHEAD * (not self._has_hope(entry.move))
-        return True, price / 2 + math.log2(1 + self._dry[entry.fate])
+        return True, price / 2 + math.log2(1 + max(self._dry[entry.fate], 0))
 
     def _has_hope(self, move: Move) -> bool:
         return self.untaken.lies_ahead(move.topic or self.untaken.request_of(move.words))

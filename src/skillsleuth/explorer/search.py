@@ -40,7 +40,6 @@ _WITH_RELOADS = 0.4  # of that, where each trial also loads the skill again
 _SECOND_TIME = 0.1  # of that, where a scout has made the experiments already
 # Snapshots that have passed this many checks are good enough to scout with.
 _PASSED_CHECKS = 6
-_CHECKED_EVERY = 3
 # Experiments wait for the due moves until a third of the turns, or this many, have been spent.
 _HEAD_START = 300
 _GROWTH = 25  # nodes, before a busy search asks the experiments again
@@ -265,8 +264,7 @@ class Search:
             return False
         kind = "split" if node.splits else "code" if node.news.code else "text"
         self._unchecked[kind] += 1
-        number = self._unchecked[kind]
-        return number.bit_count() == 1 or (kind == "code" and number % _CHECKED_EVERY == 0)
+        return self._unchecked[kind].bit_count() == 1
 
     def _take_short_cuts(self, node: Node) -> None:
         """A state that was first met at the depth limit may now have a shorter way to it."""
