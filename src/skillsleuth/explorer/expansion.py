@@ -116,6 +116,12 @@ class Expansion:
     def _answer(self, node: Node, *, is_new: bool) -> None:
         answers = [*self._planner.answers(node), *self._carrier.answers(node)]
         is_first, is_sure = True, node.news.code
+        if node.purpose is Purpose.HELP and node.parent and not is_sure:
+            # Help that repeats the options most likely leaves them as they were.
+            offered = {move.words for move in self._planner.answers(node.parent)}
+            repeated = [m for m in answers if m.words in offered and m.kind != GUESS]
+            self._answer_again(node, repeated, _BRIEF)
+            answers, is_first = [m for m in answers if m not in repeated], not repeated
         for move in answers:
             is_option = move.patience is None and move.purpose is Purpose.ANSWER
             if move.cost == Cost.SCRIPTED or (is_first and (is_new or node.seen.eliciting)):
