@@ -16,6 +16,7 @@ from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer import expansion, novelty, search
 from skillsleuth.explorer.carrying import Carrier
 from skillsleuth.explorer.experiments.other_scenarios import OtherScenarios
+from skillsleuth.explorer.experiments.walks import Walks
 from skillsleuth.explorer.explorer import Explorer, SearchPlan
 from skillsleuth.explorer.frontier import ALWAYS, Frontier
 from skillsleuth.explorer.memory import Outliner
@@ -80,6 +81,8 @@ SWITCHES = {
     "play: other options": without(r"option \d|last$"),
     "play: at random": without(r"random \d"),
     "play: today's date": without("today$"),
+    "help wherever it differs": returning(search.Search, "_exit_varies", False),
+    "walk through every place": returning(Walks, "trials", ()),
     "other scenarios": returning(OtherScenarios, "trials", ()),
     "doubtful moves": partial(patch.multiple, search, _DULL_TURNS=0, _DULL_TURNS_WITHOUT_LINES=0),
 }
