@@ -106,3 +106,27 @@ def test_no_reply_can_have_mended_a_slot_or_a_literal(tmp_path, source, is_own):
 )
 def test_it_takes_proof_that_a_reply_is_dropped(is_dropped, source, expected):
     assert is_dropped(source, 2) is expected
+
+
+@pytest.mark.parametrize(
+    ("error", "source", "is_misspelt"),
+    [
+        ("ReferenceError", "await get(`/tides?port=${place}&days=2`);\nsay(port);", True),
+        ("ReferenceError", "trip.port = reply.port;\nsay(port);", True),
+        ("ReferenceError", "if (reply.ok) port = reply.port;\nsay(port);", False),
+        ("ReferenceError", "global.port = reply.port;\nsay(port);", False),
+        ("NameError", "get(f'/tides?port={place}')\nsay(port, end=True)", True),
+        ("NameError", "get(\n    port=place,\n)\nif port in reply: pass", True),
+        ("NameError", "if reply:\n    port, depth = reply\nsay(port)", False),
+        ("NameError", "if reply: port: str = reply\nsay(port)", False),
+        ("NameError", "for n, port in reply: pass\nsay(port)", False),
+    ],
+)
+def test_an_unknown_name_is_misspelt_unless_a_skipped_step_sets_it(
+    tmp_path, error, source, is_misspelt
+):
+    lines = source.split("\n")
+    message = "name 'port' is not defined" if error == "NameError" else "port is not defined"
+    crash = Crash(error, message, False, lines, len(lines))
+
+    assert (MistakeFinder(tmp_path).find(crash, in_package=False) is not None) is is_misspelt

@@ -330,3 +330,10 @@ def test_a_finding_names_only_the_circumstances_that_it_needs(cli, tmp_path):
 
     [found] = (f for f in report["skills"][0]["findings"] if f["rule"] == "skill-error")
     assert Scenario(**found["scenario"]) == Scenario(screen=True)
+
+
+def test_no_speaker_is_recognised_unless_the_manifest_asks(tmp_path):
+    code = "def handler(event, context): return say(event['context']['System'].get('person'))"
+
+    with transport_for(write_skill(tmp_path, python=code)) as transport:
+        assert not any(scenario.recognised for scenario in transport.capabilities.scenarios)

@@ -11,6 +11,7 @@ from skillsleuth.emulator.envelopes import Envelopes
 from skillsleuth.emulator.request_kinds import kind_of
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import is_linked, unlinked, visual_context
+from skillsleuth.emulator.services.outbound import may_be_invented, was_misled
 from skillsleuth.emulator.services.request_router import RequestRouter, Services
 from skillsleuth.emulator.state import Json, Session, User
 from skillsleuth.emulator.validation import refusal
@@ -21,6 +22,7 @@ from skillsleuth.model.action import Gesture, spelled, twisted
 from skillsleuth.model.interaction import InteractionModel, Resolver
 from skillsleuth.model.records import replace
 from skillsleuth.model.turn import (
+    INVENTED_ADDRESS,
     Fault,
     FaultCause,
     FaultKind,
@@ -124,6 +126,8 @@ class Exchange:
             response = Response(whole, response.size)
         self.parts += router.interim_speech
         for part in response.parts(screen=self.user.scenario.screen):
+            if part.url and was_misled(self._calls, self.user) and may_be_invented(part.url):
+                part = replace(part, unread=INVENTED_ADDRESS)
             if not (part.url and part in self.parts):  # a reprompt often plays the same clip
                 self.parts.append(part)
         recorded = response.directives[: limits.MAX_PARTS]

@@ -23,7 +23,7 @@ from skillsleuth.media.speech import SPEECH_ENGINES, has_words, voiced
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError, SkillSleuthError
 from skillsleuth.model.finding import Evidence, Exhibit
-from skillsleuth.model.turn import INVENTED_HOST, AudioEncoding, Part, Source
+from skillsleuth.model.turn import INVENTED_ADDRESS, INVENTED_HOST, AudioEncoding, Part, Source
 from skillsleuth.net.client import HttpClient
 from skillsleuth.net.models import cache_folder
 
@@ -58,8 +58,8 @@ class MediaReader:
         is_media = part.source in (Source.AUDIO, Source.IMAGE) and part.url
         if not is_media or part.url.startswith("soundbank://"):  # Amazon's wordless effects
             return part
-        if INVENTED_HOST in part.url:
-            return replace(part, unread="its address came from an invented reply")
+        if INVENTED_HOST in part.url or part.unread == INVENTED_ADDRESS:
+            return replace(part, unread=INVENTED_ADDRESS)
         key = (part.source, part.url)
         if key not in self._seen:
             self._seen[key] = self._attempt(*key)

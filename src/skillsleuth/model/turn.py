@@ -16,6 +16,7 @@ REDACTED = "[redacted]"
 INVENTED_REPLY = "an invented reply"  # how a gap begins, and so is in the excuse of what follows
 LATE_REPLY = "late-reply"  # the code of a time-out that a delayed reply caused
 TOO_MANY_CALLS = "real-calls"  # the code of the gap that is left once no more may go out
+INVENTED_ADDRESS = "its address may have come from an invented reply"  # so it is not fetched
 INVENTED_HOST = "sample.invalid"  # of the addresses in one
 LEFT_OUT = "left-out"  # the code of the gap that a package leaves when it cannot be installed
 
@@ -288,3 +289,8 @@ class Turn:
     def has_failed(self) -> bool:
         """Whether the skill threw, or Alexa refused its answer."""
         return self.threw or any(fault.kind is FaultKind.INVALID_RESPONSE for fault in self.faults)
+
+
+def found_empty(target: str) -> str:
+    """The gap that a read of storage leaves when nothing is there."""
+    return f"a read of {target}, which is empty here"

@@ -60,10 +60,9 @@ def _scenarios(
     unknown = not skill.manifest_file or not {"permissions", "interfaces"}.isdisjoint(
         skill.unstated
     )
-    recognised = Sign.PERSON in signs
     # Amazon names the speaker only to a skill that asks. An invented token shuts out real hosts.
     usual = Scenario(
-        recognised=recognised and (unknown or _PERSON_ID in skill.permissions),
+        recognised=Sign.PERSON in signs and (unknown or _PERSON_ID in skill.permissions),
         link=Link.CONFIGURED if reaches_hosts else link,
     )
     may_ask = unknown and Sign.PERMISSIONS in signs
@@ -80,9 +79,6 @@ def _scenarios(
         scenarios.append(replace(usual, owns_products=True))
     if Sign.FOR_SALE in signs and fixtures.products:
         scenarios.append(replace(usual, cannot_buy=True))
-    scenarios += [
-        replace(usual, recognised=recognised, link=link),
-        replace(usual, recognised=False),
-    ]
+    scenarios += [replace(usual, link=link), replace(usual, recognised=False)]
     scenarios.append(Scenario(link=Link.NONE) if fixtures.access_token else Scenario())
     return tuple(dict.fromkeys(scenarios))

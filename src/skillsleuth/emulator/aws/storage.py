@@ -38,6 +38,7 @@ from skillsleuth.files.structured import parse_json
 from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.project import Fixtures
+from skillsleuth.model.turn import found_empty
 
 HOSTED_STORAGE = "skill-storage"  # the bucket and the table that an Alexa-hosted skill is given
 
@@ -104,7 +105,7 @@ class Storage:
             kept = (old for old in journal if old.url != replaced)
             journal = self._shortened((*journal, call), (*kept, unconditional(call)))
         is_others = self._user_mark not in unquote(request.url)
-        gap = _gap(reply, target, found_empty=is_others and found_no_object(reply))
+        gap = _gap(reply, target, is_empty=is_others and found_no_object(reply))
         return StorageOutcome(reply, journal, target, writes, gap)
 
     def _serve_statements(self, operation: str, body: bytes, journal: Journal) -> StorageOutcome:
@@ -142,7 +143,7 @@ class Storage:
             self._loaded = None  # the table is every user's, and stays as it was
         target = f"dynamodb://{','.join(dict.fromkeys(names))}"
         is_others = self._user_mark.encode() not in body
-        gap = _gap(reply, target, found_empty=is_others and found_nothing(operation, reply))
+        gap = _gap(reply, target, is_empty=is_others and found_nothing(operation, reply))
         if any(self._may_mislead(name, operation, reply, journal) for name in names):
             gap = f"a request to {target}, whose key is a guess ({_GIVE_THE_KEY})"
         writes = _may_write(call) and reply.status == 200
@@ -246,10 +247,10 @@ class Storage:
         return seeds
 
 
-def _gap(reply: HttpReply, target: str, *, found_empty: bool) -> str:
+def _gap(reply: HttpReply, target: str, *, is_empty: bool) -> str:
     if reply.status == 501:
         return f"a request to {target} that the storage fake does not implement"
-    return f"a read of {target}, which is empty here" if found_empty else ""
+    return found_empty(target) if is_empty else ""
 
 
 def _may_write(call: AwsCall) -> bool:

@@ -65,11 +65,17 @@ class MistakeFinder:
         own = "\n".join(crash.lines)
         if crash.name == "NameError":
             text = self._source if re.search(r"import \*", own) else own
-            ways = rf"\b{name}\b[\w ,]{{0,80}}(?:=(?!=)|:=|\bin\b)|\b(?:as|import) {name}\b"
-            return bool(re.search(ways, text))
+            among = rf"(?:\(?\w+, ?){{0,20}}{name}(?:, ?\w+){{0,20}}\)?"
+            ways = (
+                rf"(?:^|[:;])[ \t]*(?:\w+ = )?{among}(?:: [^=\n]{{1,80}}?)? *=(?!=|.*,$)",
+                rf"\bfor {among} in\b|\b{name} ?:=|\b(?:as|import) {among}\b",
+            )
+            return bool(re.search("|".join(ways), text, re.MULTILINE))
         # In JavaScript, only a global that is never declared comes of an assignment.
         is_declared = re.search(rf"\b(?:const|let|var)\s+{name}\b", own)
-        return not is_declared and bool(re.search(rf"\b{name}\s*=(?![=>])", own + self._source))
+        # Not a member, a part of an address, or another file's own variable.
+        assignment = rf"(?m)(?:^|[;{{}}(),=>]|\belse |\bglobal(?:This)?\.)[ \t]*{name}\s*=(?![=>])"
+        return not is_declared and bool(re.search(assignment, f"{own}\n{self._source}"))
 
     def _meant_by(self, name: str, crash: Crash, line: int) -> str:
         text = "\n".join(crash.lines[max(line - 2, 0) : line])

@@ -18,6 +18,7 @@ from skillsleuth.net.client import HttpClient
 from skillsleuth.net.recorded import RecordedReplies
 
 _HOP_BY_HOP = ("host", "connection", "content-length", "transfer-encoding", "expect")
+_NUMBER_AS_A_NAME = re.compile(r"(?<=[/=,])\d+(?:\.\d+)?(?=$|[/?&,@]|\.[a-z])")
 _READS = ("GET", "HEAD")
 _STAND_IN_HOST = re.compile(rf"(?<=://)[\w-]+\.(?={STAND_IN}\.invalid)")
 
@@ -67,13 +68,29 @@ class Outbound:
 def rests_on_invention(request: HttpRequest, earlier: Sequence[ServiceCall], user: User) -> bool:
     """Whether it holds text of ours, or writes after a reply of ours, which may be its reason."""
     body = request.body[: limits.MB].decode(errors="replace")
-    sent = unquote_plus(" ".join([request.url, *request.headers.values(), body]))
-    if load.pattern("surroundings/blame", "invented", "texts").search(sent):
+    if _holds_our_text(" ".join([request.url, *request.headers.values(), body])):
         return True
+    return request.method not in _READS and was_misled(earlier, user)
+
+
+def was_misled(earlier: Sequence[ServiceCall], user: User) -> bool:
+    """Whether the skill has read an invented reply, in these calls or before them."""
     gaps = user.loading_gap, user.session.gap if user.session else ""
-    was_misled = any(gap.startswith(INVENTED_REPLY) for gap in gaps)
-    was_misled |= any(call.invented and call.heeded for call in earlier)
-    return was_misled and request.method not in _READS
+    return any(gap.startswith(INVENTED_REPLY) for gap in gaps) or any(
+        call.invented and call.heeded for call in earlier
+    )
+
+
+def may_be_invented(address: str) -> bool:
+    """Whether it holds a text that invented replies have, or one of their numbers as a name."""
+    usual = {str(value) for _, value in load.entry("surroundings/invented", "values")}
+    numbers = _NUMBER_AS_A_NAME.findall(address)
+    # The items of a list are numbered from 1.
+    return _holds_our_text(address) or any(n in usual or len(n) == 1 for n in numbers)
+
+
+def _holds_our_text(sent: str) -> bool:
+    return bool(load.pattern("surroundings/blame", "invented", "texts").search(unquote_plus(sent)))
 
 
 def texts_kept_by(user: User) -> list[str]:

@@ -38,6 +38,7 @@ from skillsleuth.model.turn import (
     Service,
     ServiceCall,
     Source,
+    found_empty,
 )
 from skillsleuth.net.recorded import NotSentError
 
@@ -229,7 +230,7 @@ class RequestRouter:
         sent = content_of(url, request.body) if outcome.writes else ""
         status, target = outcome.reply.status, outcome.target
         call = ServiceCall(Service.STORAGE, method, target, status, sent, writes=outcome.writes)
-        if outcome.gap.endswith("is empty here") and (
+        if outcome.gap == found_empty(target) and (
             stocked := self._stock(request, call, outcome.reply)
         ):
             return stocked

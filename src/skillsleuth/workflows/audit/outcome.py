@@ -175,20 +175,17 @@ def _describe(fault: Fault) -> str:
 
 
 def _notices(recording: Recording, explorer: Explorer) -> Iterator[str]:
-    faults = [fault for step in recording.steps for fault in step.turn.faults]
     yield from surroundings_notices(recording)
-    if gaps := sorted({fault.message for fault in faults if fault.kind is FaultKind.UNSUPPORTED}):
-        yield f"The emulator could not answer {first_few(gaps, separator='; ')}."
     excused = {
         f"{fault.code} at {fault.location}" if fault.location else fault.code
         for step in without_mishaps(recording.steps)
         for fault in step.turn.faults
         if fault.is_failure and fault.cause is FaultCause.GAP
-        if INVENTED_REPLY not in fault.excuse  # those are listed as not checked
+        if INVENTED_REPLY not in fault.excuse  # those are named under "Not checked"
     }
     if excused:
         which = first_few(sorted(excused))
-        yield f"Not blamed on the skill, as they followed such a call: {which}."
+        yield f"Not blamed on the skill, as they followed what was lacking here: {which}."
     if passing := sorted({f'"{f.said}" ({f.message})' for f in explorer.passing_faults()}):
         which = first_few(passing, separator="; ")
         yield f"Not blamed on the skill, as they worked when tried again: {which}."
@@ -207,6 +204,23 @@ def _notices(recording: Recording, explorer: Explorer) -> Iterator[str]:
         )
 
 
+def _account_notices(recording: Recording) -> Iterator[str]:
+    """It is right to ask a user who has no token, or whose token a twist had refused."""
+    links = {step.scenario.link for step in recording.steps}
+    asked = {
+        step.scenario.link
+        for step in without_mishaps(recording.steps)
+        if not step.turn.twists and asks_for_account(step.turn)
+    }
+    asks = "The skill asks for a linked account"
+    if any(link.is_invented for link in links):
+        if any(link.is_invented for link in asked):
+            yield f"{asks}, even with an invented token. {_LINK_AN_ACCOUNT}"
+    elif Link.CONFIGURED in asked:
+        is_set = Link.NONE in links  # which is only tried beside a token that is set
+        yield f"{asks}, though access-token is set." if is_set else f"{asks}. {_LINK_AN_ACCOUNT}"
+
+
 def _gates(recording: Recording) -> Iterator[str]:
     """What kept the audit from going further, or may trip the skill on a device."""
     answers = [
@@ -215,10 +229,7 @@ def _gates(recording: Recording) -> Iterator[str]:
         for payload in step.turn.payloads
     ]
     cards = [as_object(response.body.get("card")) for _, response in answers]
-    linked = [step for step in recording.steps if step.scenario.link.is_invented]
-    linked = linked or [step for step in recording.steps if step.scenario.link is not Link.NONE]
-    if any(asks_for_account(step.turn) for step in linked):
-        yield f"The skill asks for a linked account. {_LINK_AN_ACCOUNT}"
+    yield from _account_notices(recording)
     wanted = {str(name) for card in cards for name in as_list(card.get("permissions"))}
     skill = recording.skill
     lists_none = not skill.permissions and "permissions" not in skill.unstated

@@ -6,7 +6,15 @@ from os.path import commonprefix
 from skillsleuth.language.text import first_few
 from skillsleuth.model import limits
 from skillsleuth.model.recording import Recording
-from skillsleuth.model.turn import REDACTED, TOO_MANY_CALLS, FaultKind, Service, ServiceCall
+from skillsleuth.model.turn import (
+    REDACTED,
+    TOO_MANY_CALLS,
+    FaultKind,
+    Service,
+    ServiceCall,
+    Turn,
+    found_empty,
+)
 from skillsleuth.model.variables import STAND_IN
 
 _LONGEST_URL = 120
@@ -33,8 +41,23 @@ def surroundings_notices(recording: Recording) -> Iterator[str]:
         yield f"Blocked calls to {first_few(web)}. {_how_to_answer(web, 'canned')}"
     if others := [each for each in addresses if each not in web]:
         yield f"Blocked calls to {first_few(others)}. Only HTTP can be answered or let through."
+    yield from _unanswered(turns, calls)
     if sent := {f"{call.method} to {call.host}" for call in calls if _is_undelivered(call)}:
         yield f"Accepted as AWS would, and delivered nowhere: {first_few(sorted(sent))}."
+
+
+def _unanswered(turns: list[Turn], calls: list[ServiceCall]) -> Iterator[str]:
+    gaps = {f.message for turn in turns for f in turn.faults if f.kind is FaultKind.UNSUPPORTED}
+    empty = {found_empty(call.target): call.target for call in calls if not call.writes}
+    if others := sorted(gaps - empty.keys()):
+        yield f"The emulator could not answer {first_few(others, separator='; ')}."
+    # What the skill fills itself is rightly empty at first.
+    written = {call.target for call in calls if call.writes}
+    if unfilled := sorted({empty[gap] for gap in gaps & empty.keys()} - written):
+        yield (
+            f"The skill found nothing in {first_few(unfilled)}. If something is there when it is "
+            "deployed, give that as [[dynamodb]] or [[s3]] in skillsleuth.toml."
+        )
 
 
 def _how_to_answer(urls: list[str], kind: str) -> str:

@@ -16,6 +16,7 @@ from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.wording import clip, series, trigger
 from skillsleuth.language import ssml
 from skillsleuth.language.prompts import admits_failure
+from skillsleuth.language.text import first_few
 from skillsleuth.model.finding import Confidence, Crash, Evidence, Severity
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.skill import Platform
@@ -48,8 +49,20 @@ def _own_faults(case: Case, *kinds: FaultKind) -> Iterator[tuple[Step, Fault]]:
                 yield step, fault
             elif not (fault.handled and _was_refused(step)):
                 excused += [] if step.id in transcript.after_other_reply else [fault]
-    if excuses := [f.excuse for f in excused if (f.message, f.location) not in own]:
-        case.not_checked(f"some failures are not the skill's ({by_variable(min(excuses))})")
+    if excused := [f for f in excused if (f.message, f.location) not in own]:
+        case.not_checked(_why_excused(excused))
+
+
+def _why_excused(faults: list[Fault]) -> str:
+    """A real reply may well fail as ours did, so the developer is told where to look."""
+    excuse = by_variable(min(fault.excuse for fault in faults))
+    reason = f"some failures are not the skill's ({excuse})"
+    doubtful = {
+        f"{f.code} at {f.location}" for f in faults if f.location and INVENTED_REPLY in f.excuse
+    }
+    return (
+        f"{reason}; check {first_few(sorted(doubtful))} with a real reply" if doubtful else reason
+    )
 
 
 def _is_wrongly_excused(case: Case, step: Step, fault: Fault) -> bool:
