@@ -21,7 +21,6 @@ from skillsleuth.emulator.twists import apply_twist
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.action import Action, Gesture, Twisted, Wordless, spelled
 from skillsleuth.model.interaction import FALLBACK_INTENT, DialogContext, Intent, IntentMatch
-from skillsleuth.model.records import replace
 from skillsleuth.model.turn import Fault, Part, Source, Turn
 from skillsleuth.model.twist import AsUser
 
@@ -61,11 +60,11 @@ class Device:
         # Another user's turn takes no time, or it would change what the first is told of the time.
         is_other = any(isinstance(twist, AsUser) and twist.number != 1 for twist in twists)
         now = self.user.now if is_other else self.clock(self.user.now)
-        user = replace(self.user, now=now, twists=twists)
+        user = self.user.changed(now=now, twists=twists)
         user = reduce(apply_twist, twists, user)
         exchange = Exchange(self.deployment, user, spelled(action), faults=list(self.loading))
         self.loading = ()
-        self._met_mishap |= mishap_in(twists) is not None
+        self._met_mishap |= bool(twists and mishap_in(twists))
         if isinstance(action, Wordless):
             _do_without_words(exchange, action)
         elif (
@@ -94,7 +93,7 @@ class Device:
         self.user = snapshot
         if self._met_mishap:  # the skill may have kept the bad reply in memory
             self._met_mishap = False
-            user = replace(snapshot, twists=())
+            user = snapshot.changed(twists=())
             self.deployment.backend.forget(RequestRouter(self.deployment.services, user))
 
     def _opens_anew(self, exchange: Exchange, session: Session, words: str) -> bool:
@@ -151,7 +150,8 @@ class Device:
         elif asked and asked.asking is not Asking.SLOT and agreed is not None:
             route_intent(exchange, dialog.confirmed(asked, agreed), continuing=True)
         elif match := self._resolve(exchange, words):
-            exchange.update_session(unheard=0)
+            if session.unheard:
+                exchange.update_session(unheard=0)
             heard = self._intent(exchange, match)
             if asked and asked.intent["name"] == match.intent:
                 route_intent(exchange, dialog.merged(asked.intent, heard), continuing=True)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from skillsleuth.emulator import blame
@@ -20,7 +20,6 @@ from skillsleuth.language.ssml import Problem
 from skillsleuth.model import limits
 from skillsleuth.model.action import Gesture, spelled, twisted
 from skillsleuth.model.interaction import InteractionModel, Resolver
-from skillsleuth.model.records import replace
 from skillsleuth.model.turn import (
     INVENTED_ADDRESS,
     Fault,
@@ -75,11 +74,11 @@ class Exchange:
     _invented: list[str] = field(default_factory=list)
 
     def update_user(self, **changes: Any) -> None:
-        self.user = replace(self.user, **changes)
+        self.user = self.user.changed(**changes)
 
     def update_session(self, **changes: Any) -> None:
         assert self.user.session is not None
-        self.user = replace(self.user, session=replace(self.user.session, **changes))
+        self.user = self.user.changed(session=self.user.session.changed(**changes))
 
     def begin_session(self) -> None:
         self.opens_session = True
@@ -109,7 +108,7 @@ class Exchange:
                 for f in self.faults[earlier:]
             )
             self.faults.append(Fault(FaultKind.UNSUPPORTED, "doubt", doubt, excuse=doubt))
-        if name != (self.intent or self._payloads[0].request["type"]):
+        if self.faults and name != (self.intent or self._payloads[0].request["type"]):
             self.faults[earlier:] = (replace(f, request=name) for f in self.faults[earlier:])
         return response
 
@@ -130,9 +129,9 @@ class Exchange:
                 part = replace(part, unread=INVENTED_ADDRESS)
             if not (part.url and part in self.parts):  # a reprompt often plays the same clip
                 self.parts.append(part)
-        recorded = response.directives[: limits.MAX_PARTS]
-        self._directives += (as_text(directive.get("type")) for directive in recorded)
-        if any(map(is_linked, response.directives)):
+        for directive in response.directives[: limits.MAX_PARTS]:
+            self._directives.append(as_text(directive.get("type")))
+        if response.directives and any(map(is_linked, response.directives)):
             gap = "an APL document that is stored in the developer console"
             self.faults.append(Fault(FaultKind.UNSUPPORTED, "linked-document", gap, excuse=gap))
         if kind_of(request).has_session:
@@ -160,7 +159,7 @@ class Exchange:
         eliciting = f"{dialog.intent['name']}.{dialog.slot}".rstrip(".") if dialog else None
         skill_spoke = self._payloads or any(p.source is not Source.PLATFORM for p in self.parts)
         return Turn(
-            said=twisted(self.said, *user.twists),
+            said=twisted(self.said, *user.twists) if user.twists else self.said,
             parts=tuple(self.parts),
             speaker=Speaker.SKILL if skill_spoke else Speaker.PLATFORM,
             session_ended=session is None and user.offer is None,
@@ -183,20 +182,22 @@ class Exchange:
         )
 
     def _invoke(self, request: Json) -> tuple[Response, RequestRouter]:
-        user = replace(self.user, requests=self.user.requests + 1)
+        user = self.user.changed(requests=self.user.requests + 1)
         envelope = self.deployment.envelopes.wrap(request, user)
         if user.session and (screen := user.session.screen) and "session" in envelope:
             envelope["context"] |= visual_context(screen)
         router = RequestRouter(self.deployment.services, user, request)
         seed = zlib.crc32(f"{user.seed} {self.said}".encode(errors="replace"))
-        # The hosts spread evenly the draws of seeds that differ only in these bits.
-        seed += sum(twist.number for twist in user.twists if isinstance(twist, Luck)) % 2**20 << 32
+        for twist in user.twists:
+            if isinstance(twist, Luck):  # hosts spread the draws of seeds that differ in these bits
+                seed += twist.number % 2**20 << 32
         answer = self.deployment.backend.invoke(envelope, seed, user.now, router)
         # The seed moves on only when it is used, so a dialogue can lose a turn that drew nothing
         # and still meet the same random questions.
-        self.user = replace(router.user, seed=seed) if answer.drew_random else router.user
+        self.user = router.user.changed(seed=seed) if answer.drew_random else router.user
         response = Response.parse(answer.body)
-        self.faults += (blame.unless_explained(f, response, router.calls) for f in router.faults)
+        for fault in router.faults:
+            self.faults.append(blame.unless_explained(fault, response, router.calls))
         services = self.deployment.services
         is_lacking = services.lacks_settings or services.secrets.invented
         if is_lacking and not router.faults and blame.complains_of_settings(response, answer.log):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from skillsleuth.emulator.aws.outcome import Journal
 from skillsleuth.model.interaction import SlotType
@@ -12,6 +12,14 @@ from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.twist import Twist
 
 Json = Mapping[str, Any]
+
+
+class _Changeable:
+    def changed(self, **changes: Any) -> Self:
+        """As `dataclasses.replace`, in a fifth of the time: each turn makes several copies."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__dict__, **changes)
+        return copy
 
 
 class Asking(StrEnum):
@@ -59,8 +67,8 @@ class Screen:
     is_waiting: bool = False  # the microphone is shut
 
 
-@dataclass(frozen=True, slots=True)
-class Session:
+@dataclass(frozen=True)
+class Session(_Changeable):
     number: int
     is_new: bool = True
     attributes: Json = field(default_factory=dict)
@@ -103,8 +111,8 @@ class Handover:
     outcomes: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class User:
+@dataclass(frozen=True)
+class User(_Changeable):
     """The one who is speaking. `others` have spoken before in this dialogue, by their number."""
 
     id: str

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skillsleuth.model import limits
 from skillsleuth.model.action import Action
-from skillsleuth.model.records import replace
 from skillsleuth.model.transport import Conversation
 from skillsleuth.model.turn import REDACTED, Fault, Leak, Source, Speaker, Turn
 from skillsleuth.net.secrets import IN_A_URL, Secrets

@@ -79,7 +79,7 @@ class RequestRouter:
         self.invented = [token] if (token := invented_token(user)) else []
         self.invented += texts_kept_by(user)
         self.gap = ""
-        self._mishap = mishap_in(user.twists)
+        self._mishap = mishap_in(user.twists) if user.twists else None
 
     def serve(self, request: HttpRequest) -> HttpReply | None:
         try:

@@ -1,6 +1,7 @@
 """How an exploration went, in words: its status, what stopped it, and what it could not see."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.screens import SCREEN_DIRECTIVES
@@ -13,7 +14,6 @@ from skillsleuth.explorer.refusals import refused_intents
 from skillsleuth.files.json_shapes import as_list, as_object
 from skillsleuth.language.text import first_few
 from skillsleuth.model.recording import Coverage, Purpose, Recording, Status, Step, StopReason
-from skillsleuth.model.records import replace
 from skillsleuth.model.scenario import Link
 from skillsleuth.model.skill import CONVERSATIONS, Skill
 from skillsleuth.model.transport import Capabilities
