@@ -13,7 +13,8 @@ def get(path):
 
 def handler(event, context):
     if name(event) == "Fare":
-        return say(1 / (len(get("/fare")["zones"]) // 100))
+        fare = 1 / (len(get("/fare")["zones"]) // 100)
+        return say(fare)
     if name(event) == "Mine":
         token = event["context"]["System"]["user"].get("accessToken")
         if not token or get("/me")["state"] == "expired":
@@ -36,6 +37,8 @@ def test_the_report_says_what_was_invented_and_where_a_doubtful_crash_is(cli, tm
     [asked] = [f for f in report["findings"] if f["rule"] == "positive-rating-request"]
     assert asked["invented"].startswith("The reply of $FERRY_API.")
     assert "check ZeroDivisionError at lambda/lambda_function.py:17" in json.dumps(report)
+    reasons = [stretch["why"] for stretch in report["coverage"]["code"]["unreached"]]
+    assert "line 17 never got past an invented reply (ZeroDivisionError)" in reasons
     assert "Link your account." in {response["speech"] for response in report["responses"]}
     assert not [notice for notice in report["notices"] if "linked account" in notice]
 

@@ -337,3 +337,18 @@ def test_no_speaker_is_recognised_unless_the_manifest_asks(tmp_path):
 
     with transport_for(write_skill(tmp_path, python=code)) as transport:
         assert not any(scenario.recognised for scenario in transport.capabilities.scenarios)
+
+
+def test_a_location_taken_for_granted_is_found_and_not_laid_to_the_opening(cli, tmp_path):
+    code = """
+        def handler(event, context):
+            if name(event) == "Go":
+                return say(event["context"]["Geolocation"]["coordinate"]["latitudeInDegrees"])
+            return say("Where to?", "Stop" in name(event))
+    """
+    skill = write_skill(tmp_path, python=code, listing=manifest(permissions=[GEOLOCATION]))
+
+    [report] = json.loads(cli("audit", skill, "--no-fetch", "--format", "json").stdout)["skills"]
+
+    messages = [f["message"] for f in report["findings"] if f["rule"] == "skill-error"]
+    assert messages and not any("opens the session" in message for message in messages)

@@ -26,6 +26,10 @@ NODE = """
         if (locale === 'de-DE') {
           return say('Farn.'); // it depends on the locale: `locale === 'de-DE'` was never true
         }
+        const { person } = event.context.System;
+        if (person) {
+          return say('You!'); // it depends on a recognised speaker: `person` was never true
+        }
         if (now.getYear() < 9) {
           say(); // `now.getYear() < 9` was never true; `now` is set only once, as the code loads
         }

@@ -12,21 +12,21 @@ from skillsleuth.model.turn import Fault
 
 
 def only_at_opening(case: Case, step: Step, fault: Fault) -> bool:
-    """Whether an intent failed as the first request of all, and works at some later point."""
+    """Whether an intent failed as the first request of all, and works later for a like user."""
     intent = step.turn.intent
     if step.parent is not None or not intent or fault.request:
         return False
-    return intent in case.shared(_intents_that_work_later)
+    return (intent, step.scenario) in case.shared(_intents_that_work_later)
 
 
-def _intents_that_work_later(case: Case) -> set[str | None]:
-    later = (step.turn for step in case.recording.steps if step.parent is not None)
+def _intents_that_work_later(case: Case) -> set[object]:
+    later = (step for step in case.recording.steps if step.parent is not None)
     # One that stopped at a gap of ours got further than it does at the opening.
     return {
-        turn.intent
-        for turn in later
-        if turn.payloads
-        and not any(f.is_failure and not (f.excuse or f.request) for f in turn.faults)
+        (step.turn.intent, step.scenario)
+        for step in later
+        if step.turn.payloads
+        and not any(f.is_failure and not (f.excuse or f.request) for f in step.turn.faults)
     }
 
 

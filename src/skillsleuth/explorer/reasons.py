@@ -10,7 +10,7 @@ from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.language.text import first_few
 from skillsleuth.model.conditions import Check, Region, RegionKind, Spot
 from skillsleuth.model.interaction import InteractionModel
-from skillsleuth.model.turn import FaultKind, Turn
+from skillsleuth.model.turn import INVENTED_REPLY, FaultKind, Turn
 
 _HARMLESS_GAP = "linked-document"
 _NAME = re.compile(r"[^\W\d][\w. -]{0,79}")
@@ -149,11 +149,15 @@ class Reasons:
         if last is None:
             return ""
         turns, mark = self._turns_at(last), self._code.trace.marks[last]
+        turns = [turn for turn in turns if not turn.mishap] or turns
         if gap := _gap_of(turns):
             return f"line {mark.line} never got past {gap}"
         if turns and all(turn.threw for turn in turns):
-            codes = {fault.code for turn in turns for fault in turn.faults if fault.is_failure}
-            return f"line {mark.line} always fails, with {_either(codes)}"
+            faults = [fault for turn in turns for fault in turn.faults if fault.is_failure]
+            codes = _either({fault.code for fault in faults})
+            if all(INVENTED_REPLY in fault.excuse for fault in faults):
+                return f"line {mark.line} never got past an invented reply ({codes})"
+            return f"line {mark.line} always fails, with {codes}"
         # One that is indented less may hold the spot, and need not have left it.
         is_earlier = mark.is_statement and mark.last < spot.line and mark.column >= spot.column
         return f"the statement on line {mark.line} always returned or threw" * is_earlier
@@ -177,7 +181,8 @@ def _of_check(check: Check, kind: RegionKind, turns: Sequence[Turn]) -> str:
     clause = f"`{check.clue.quote}` {outcomes[kind]}"
     if name := check.clue.set_at_load:
         return f"{clause}; `{name}` is set only once, as the code loads"
-    if subject := depended_on(check.clue.near):
+    is_speaker = {"system", "person"} <= set(map(str.lower, check.clue.near))
+    if subject := "a recognised speaker" if is_speaker else depended_on(check.clue.near):
         return f"it depends on {subject}: {clause}"
     if not means("reply", *check.clue.near):
         return clause

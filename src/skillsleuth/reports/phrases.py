@@ -55,12 +55,14 @@ def inventions(finding: Finding, recording: Recording) -> str:
     if finding.step is None or quoted_turns(finding):
         return ""
     turns = [step.turn for step in recording.path_to(recording.steps[finding.step])]
+    # A mishap is the very thing that its finding rests on.
+    caveat = "" if any(t.mishap for t in turns) else " The finding does not rest on its content."
     if hosts := sorted(
         {by_variable(call.host or call.target) for t in turns for call in t.calls if call.invented}
     ):
-        return f"The reply of {first_few(hosts)}. The finding does not rest on its content."
+        return f"The reply of {first_few(hosts)}.{caveat}"
     if any(turn.invented and not turn.mishap for turn in turns):
-        return "Some of the user's account. The finding does not rest on its content."
+        return f"A product, or the user's token or profile.{caveat}"
     return ""
 
 

@@ -16,7 +16,11 @@ _DULL_TURNS = 20
 
 
 class OtherScenarios:
-    """Those are the dialogues that ask Alexa about the user, or that stand at an untaken branch."""
+    """Those are the dialogues that ask Alexa about the user, or that stand at an untaken branch.
+
+    Code may also take a speaker, a token or a location for granted, with neither. So the users who
+    lack something say each custom intent once.
+    """
 
     def __init__(self, navigator: Navigator, untaken: Untaken, breadth: int) -> None:
         self._navigator = navigator
@@ -26,6 +30,10 @@ class OtherScenarios:
         self._seen = 0
         self._covered: set[object] = set()
         self._dull: Counter[Scenario] = Counter()
+        self._lacking = [
+            s for s in self._others if not (s.screen or s.owns_products or s.cannot_buy)
+        ]
+        self._dull_when_lacking: Counter[Scenario] = Counter()
 
     def trials(self) -> Iterator[object]:
         navigator = self._navigator
@@ -35,16 +43,27 @@ class OtherScenarios:
             calls = (call for call in node.seen.calls if call.service not in _NOT_THE_ACCOUNTS)
             is_sure = self._adds({(node.seen.intent, call.service) for call in calls})
             is_sure |= node.id == 0
-            if not (self._may_differ(node) or is_sure):
+            is_first = self._is_first_of_its_intent(node)
+            if self._may_differ(node) or is_sure:
+                scenarios, dull = self._others, self._dull
+            elif is_first:
+                scenarios, dull = self._lacking, self._dull_when_lacking
+            else:
                 continue
             dialogue = [(step.turn.said, step.purpose) for step in node.path()]
-            for scenario in self._others:
-                if is_sure or self._dull[scenario] < self._most_dull:
+            for scenario in scenarios:
+                if is_sure or dull[scenario] < self._most_dull:
                     size = len(navigator.tree.nodes)
                     say_all(navigator, navigator.tree.root(scenario), dialogue)
                     for added in navigator.tree.nodes[size:]:
-                        self._dull[scenario] = 0 if added.news else self._dull[scenario] + 1
+                        dull[scenario] = 0 if added.news else dull[scenario] + 1
                     yield scenario
+
+    def _is_first_of_its_intent(self, node: Node) -> bool:
+        seen = node.seen
+        if not seen.intent or seen.intent.startswith("AMAZON.") or seen.eliciting:
+            return False
+        return node.purpose is not Purpose.BAD_VALUE and self._adds({seen.intent})
 
     def _may_differ(self, node: Node) -> bool:
         if self._untaken.sees_lines:
