@@ -48,7 +48,7 @@ SESSIONS = {
     "pulse-diary": ["help", "give me a tip", "how do I take a pulse", "help"],
     "tide-tables": ["help", "when is high tide at gull point"],
 }
-ROUNDS, SESSIONS_A_ROUND = 7, 150
+ROUNDS, SESSIONS_A_ROUND = 21, 150
 PEER = """
 const { VirtualAlexa } = require('virtual-alexa');
 // Its own DynamoDB mock crashes on Node 20, so it gets the least that will do: one stored item.

@@ -58,7 +58,9 @@ class Device:
             (action.action, action.twists) if isinstance(action, Twisted) else (action, ())
         )
         # Another user's turn takes no time, or it would change what the first is told of the time.
-        is_other = any(isinstance(twist, AsUser) and twist.number != 1 for twist in twists)
+        is_other = twists and any(
+            isinstance(twist, AsUser) and twist.number != 1 for twist in twists
+        )
         now = self.user.now if is_other else self.clock(self.user.now)
         user = self.user.changed(now=now, twists=twists)
         user = reduce(apply_twist, twists, user)

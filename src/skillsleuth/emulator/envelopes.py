@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import md5
 from typing import Any
 
@@ -48,7 +49,7 @@ _ON_THE_MOVE = {
 _NOT_SHARED = {"locationServices": {"access": "DISABLED", "status": "STOPPED"}}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Envelopes:
     skill: Skill
     application_id: str
@@ -142,21 +143,20 @@ class Envelopes:
         if token := access_token(user, self.access_token):
             identity["accessToken"] = token
         granted = user.scenario.consent is not Consent.DENIED
-        asks = self.skill.permissions or self._is_unknown("permissions")
-        if (asks and granted) or user.account.granted_by_voice:
+        if (self._may_ask and granted) or user.account.granted_by_voice:
             identity["permissions"] = {"consentToken": API_TOKEN}
-        if self._may_locate():
+        if self._may_locate:
             granted |= GEOLOCATION in user.account.granted_by_voice
             scopes = {GEOLOCATION: {"status": "GRANTED" if granted else "DENIED"}}
             identity["permissions"] = identity.get("permissions", {}) | {"scopes": scopes}
         return identity
 
     def _interfaces(self, user: User) -> Json:
-        interfaces: dict[str, Any] = {"AudioPlayer": {}} if self.has("AUDIO_PLAYER") else {}
-        for name, supported in SCREEN_INTERFACES.items():
-            if user.scenario.screen and self.has(name):
+        interfaces: dict[str, Any] = {"AudioPlayer": {}} if self._plays else {}
+        for name, supported in SCREEN_INTERFACES.items() if user.scenario.screen else ():
+            if self.has(name):
                 interfaces |= supported
-        if self._may_locate() and not user.scenario.stationary:
+        if self._may_locate and not user.scenario.stationary:
             interfaces["Geolocation"] = {}
         return interfaces
 
@@ -165,17 +165,26 @@ class Envelopes:
         if user.player:
             activity = {"playerActivity": user.player.activity, "offsetInMilliseconds": 0}
             state["AudioPlayer"] = activity | {"token": user.player.tokens[0]}
-        elif self.has("AUDIO_PLAYER"):
+        elif self._plays:
             state["AudioPlayer"] = {"playerActivity": "IDLE"}
-        if self._may_locate() and not user.scenario.stationary:
+        if self._may_locate and not user.scenario.stationary:
             consent = user.scenario.consent
             if consent is not Consent.DENIED or GEOLOCATION in user.account.granted_by_voice:
                 where = _NOT_SHARED if consent is Consent.EMPTY else _ON_THE_MOVE
                 state["Geolocation"] = {"timestamp": timestamp} | where
         return state
 
+    @cached_property
     def _may_locate(self) -> bool:
         return self.locates or GEOLOCATION in self.skill.permissions
+
+    @cached_property
+    def _may_ask(self) -> bool:
+        return bool(self.skill.permissions) or self._is_unknown("permissions")
+
+    @cached_property
+    def _plays(self) -> bool:
+        return self.has("AUDIO_PLAYER")
 
     def has(self, interface: str) -> bool:
         return interface in self.skill.interfaces or self._is_unknown("interfaces")

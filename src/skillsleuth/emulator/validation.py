@@ -40,14 +40,15 @@ def _problems(response: Response, request: Json, model: InteractionModel) -> Ite
     body, kind = response.body, kind_of(request)
     if not kind.is_answered:
         return
-    yield from _over_limit("response-too-large", response.size)
+    if response.is_too_large:
+        yield from _over_limit("response-too-large", response.size)
     if not kind.may_speak:
         if any(body.get(member) for member in ("outputSpeech", "reprompt", "card")):
             unwanted = f"speech or a card in answer to {request['type']}"
             yield Problem("speech-during-playback", unwanted)
     elif response.raw is None:
         yield Problem("no-response", "the handler finished without a response")
-    elif not isinstance(dig(response.raw, "response"), dict):
+    elif not (body or isinstance(dig(response.raw, "response"), dict)):
         start = f"{response.raw!r:.60}"
         yield Problem("not-a-response", f'the answer has no "response" object: {start}')
     if problem := _content_problem(response):

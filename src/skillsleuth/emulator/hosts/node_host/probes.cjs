@@ -53,7 +53,7 @@ exports.begin = ({ count }) => {
 // Since this was last called. The first time, it also tells what was loaded without its probes.
 exports.take = () => {
   let numbers = '';
-  for (let number = 0; number < ran.length; number++) if (ran[number]) numbers += `,${number}`;
+  for (let at = ran.indexOf(1); at >= 0; at = ran.indexOf(1, at + 1)) numbers += `,${at}`;
   ran.fill(0);
   if (hasLookedOver) return { ran: numbers.slice(1) };
   hasLookedOver = true;
