@@ -22,6 +22,7 @@ from skillsleuth.model.action import Gesture, spelled, twisted
 from skillsleuth.model.interaction import InteractionModel, Resolver
 from skillsleuth.model.turn import (
     INVENTED_ADDRESS,
+    LINKED_DOCUMENT,
     Fault,
     FaultCause,
     FaultKind,
@@ -133,7 +134,7 @@ class Exchange:
             self._directives.append(as_text(directive.get("type")))
         if response.directives and any(map(is_linked, response.directives)):
             gap = "an APL document that is stored in the developer console"
-            self.faults.append(Fault(FaultKind.UNSUPPORTED, "linked-document", gap, excuse=gap))
+            self.faults.append(Fault(FaultKind.UNSUPPORTED, LINKED_DOCUMENT, gap, excuse=gap))
         if kind_of(request).has_session:
             self.should_end_session = response.should_end_session
             self._remember(response, router.gap)

@@ -17,12 +17,10 @@ from skillsleuth.explorer.answer_lines import (
 from skillsleuth.files.json_shapes import dig
 from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.recording import Purpose, Recording, Step
-from skillsleuth.model.turn import LEFT_OUT, Fault, FaultKind, Source, Turn
+from skillsleuth.model.turn import LEFT_OUT, LINKED_DOCUMENT, Fault, FaultKind, Source, Turn
 from skillsleuth.model.twist import Mishap
 from skillsleuth.model.variables import STAND_IN, by_variable
 
-# It costs the screen, but none of the speech.
-_COSMETIC = "linked-document"
 _INSTALL = "Install the packages beside package.json, and that node_modules is used."
 
 
@@ -102,7 +100,7 @@ def _gaps_in(turn: Turn) -> Iterator[Gap]:
             for target in _needed_targets(turn, fault.code):
                 if has_failed or not hints_at("reporting", target):
                     yield Gap(GapKind.BLOCKED, fault.message, target, _remedy_for(target))
-        elif fault.kind is FaultKind.UNSUPPORTED and fault.code != _COSMETIC:
+        elif fault.kind is FaultKind.UNSUPPORTED and fault.code != LINKED_DOCUMENT:
             remedy = _INSTALL if fault.code == LEFT_OUT else ""
             yield Gap(GapKind.EMULATOR, fault.message, fault.message, remedy)
         elif _is_excused(fault, turn):

@@ -10,9 +10,8 @@ from skillsleuth.files.json_shapes import as_text, dig
 from skillsleuth.language.text import first_few
 from skillsleuth.model.conditions import Check, Region, RegionKind, Spot
 from skillsleuth.model.interaction import InteractionModel
-from skillsleuth.model.turn import INVENTED_REPLY, FaultKind, Turn
+from skillsleuth.model.turn import INVENTED_REPLY, LINKED_DOCUMENT, FaultKind, Turn
 
-_HARMLESS_GAP = "linked-document"
 _NAME = re.compile(r"[^\W\d][\w. -]{0,79}")
 
 
@@ -204,7 +203,7 @@ def _always_failed(turns: Sequence[Turn], spot: Spot) -> bool:
 def _gap_of(turns: Sequence[Turn]) -> str:
     """What we could not give the skill, if that was so in each of these turns."""
     gaps = [
-        [fault.message for fault in turn.faults if fault.is_gap and fault.code != _HARMLESS_GAP]
+        [fault.message for fault in turn.faults if fault.is_gap and fault.code != LINKED_DOCUMENT]
         for turn in turns
     ]
     return gaps[0][0] if gaps and all(gaps) else ""

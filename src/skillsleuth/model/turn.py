@@ -16,6 +16,7 @@ REDACTED = "[redacted]"
 INVENTED_REPLY = "an invented reply"  # how a gap begins, and so is in the excuse of what follows
 LATE_REPLY = "late-reply"  # the code of a time-out that a delayed reply caused
 TOO_MANY_CALLS = "real-calls"  # the code of the gap that is left once no more may go out
+LINKED_DOCUMENT = "linked-document"  # a gap that costs the screen, but none of the speech
 INVENTED_ADDRESS = "its address may have come from an invented reply"  # so it is not fetched
 INVENTED_HOST = "sample.invalid"  # of the addresses in one
 LEFT_OUT = "left-out"  # the code of the gap that a package leaves when it cannot be installed
