@@ -341,3 +341,16 @@ def test_a_damaged_file_is_read_or_refused(tmp_path, name, text, others):
             assert str(tmp_path) in str(refusal)
 
     check()
+
+
+@pytest.mark.parametrize(("handled", "read"), [("Pour", "Pour"), ("Greet Pour", "Greet")])
+def test_a_scaffolds_model_gives_way_to_one_that_the_code_fits(tmp_path, handled, read):
+    files = {
+        "skill-package/interactionModels/custom/en-US.json": model(intent("Greet", "hi")),
+        "models/en-US.json": model(intent("Pour", "pour some tea")),
+        "lambda/index.js": f"{HANDLER} const intents = '{handled}';",
+    }
+    write_files(tmp_path, files)
+    folder = SkillFolder(tmp_path)
+    assert folder.skill("en-US").model.intent(read)
+    assert any("names none" in notice for notice in folder.notices) == (read == "Pour")
