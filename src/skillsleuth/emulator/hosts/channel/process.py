@@ -22,6 +22,7 @@ from skillsleuth.model.errors import InputError
 
 _SEND_TIMEOUT = struct.pack("ll", 10, 0)  # seconds and microseconds
 _CHUNK = 1 << 16
+_QUICK_SECONDS = 0.0005
 _OUT_OF_MEMORY = ("out of memory", "bad_alloc", "MemoryError", "Cannot allocate memory")
 
 
@@ -61,6 +62,7 @@ class HostProcess:
         self._poll = select.poll()
         for descriptor in (self._channel.fileno(), self._output):
             self._poll.register(descriptor, select.POLLIN)
+        self._was_quick = False
         self._received = bytearray()
         self._log = bytearray()
 
@@ -101,7 +103,7 @@ class HostProcess:
         remaining = deadline - time.monotonic()
         if remaining <= 0:
             raise ProcessLostError("timeout", "did not answer in time")
-        ready = self._poll.poll(1000 * min(remaining, 0.2))
+        ready = self._ready(min(remaining, 0.2))
         if not ready and self._process.poll() is not None:
             raise self._ended()
         for descriptor, _ in ready:
@@ -109,6 +111,17 @@ class HostProcess:
                 self._read_log()
             else:
                 self._read_channel()
+
+    def _ready(self, seconds: float) -> list[tuple[int, int]]:
+        """While answers come quickly we stay awake: being woken takes a quarter of such a turn."""
+        soon = time.monotonic() + _QUICK_SECONDS
+        while self._was_quick and time.monotonic() < soon:
+            if ready := self._poll.poll(0):
+                return ready
+            os.sched_yield()  # the child may be waiting for this very core
+        ready = self._poll.poll(1000 * seconds)
+        self._was_quick = time.monotonic() < soon
+        return ready
 
     def _read_channel(self) -> None:
         try:
