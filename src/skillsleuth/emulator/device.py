@@ -13,7 +13,6 @@ from skillsleuth.emulator.exchange import DeployedSkill, Exchange
 from skillsleuth.emulator.nlu.invocation import parse_invocation
 from skillsleuth.emulator.playback import finish_stream, player_gestures, use_player
 from skillsleuth.emulator.routing import ask, launch, route_intent, send, send_event
-from skillsleuth.emulator.services.mishaps import mishap_in
 from skillsleuth.emulator.services.request_router import RequestRouter
 from skillsleuth.emulator.skill_events import app_gestures, use_app
 from skillsleuth.emulator.state import Asking, Handover, Json, Session, User
@@ -22,7 +21,7 @@ from skillsleuth.language.text import spoken_form
 from skillsleuth.model.action import Action, Gesture, Twisted, Wordless, spelled
 from skillsleuth.model.interaction import FALLBACK_INTENT, DialogContext, Intent, IntentMatch
 from skillsleuth.model.turn import Fault, Part, Source, Turn
-from skillsleuth.model.twist import AsUser
+from skillsleuth.model.twist import AsUser, mishap_in
 
 TURN_TAKES = timedelta(seconds=5)
 # Three hours more than a day, so that a week of visits also goes round the clock.

@@ -92,10 +92,9 @@ class Exchange:
     def close_session(self) -> None:
         self.update_user(session=None)
 
-    def end_session(self, reason: str, error: Json | None = None) -> None:
+    def end_session(self, reason: str) -> None:
         """End it from Alexa's side, which the skill is told of."""
-        request: dict[str, Any] = {"type": "SessionEndedRequest", "reason": reason}
-        self._invoke(request | {"error": error} if error else request)
+        self._invoke({"type": "SessionEndedRequest", "reason": reason})
         self.close_session()
 
     def call(self, request: Json) -> Response | None:
@@ -233,16 +232,17 @@ class Exchange:
         """Outside a session, this is how a skill is told that its answer was refused."""
         error = {"type": "INVALID_RESPONSE", "message": problem.message}
         cause = {"requestId": self._payloads[-1].request["requestId"]}
+        self._tell({"type": "System.ExceptionEncountered", "error": error, "cause": cause})
+
+    def _tell(self, request: Json) -> None:
+        """What the skill makes of being told adds nothing to the fault that it is told of."""
         faults = list(self.faults)
-        self._invoke({"type": "System.ExceptionEncountered", "error": error, "cause": cause})
+        self._invoke(request)
         self.faults = faults
 
     def _fail(self, message: str) -> None:
         # A process that was lost has nobody left to tell.
-        if any(fault.kind in (FaultKind.TIMEOUT, FaultKind.CRASH) for fault in self.faults):
-            self.close_session()
-        else:
-            # What the skill makes of being told adds nothing to the fault that it is told of.
-            faults = list(self.faults)
-            self.end_session("ERROR", {"type": "INVALID_RESPONSE", "message": message})
-            self.faults = faults
+        if not any(fault.kind in (FaultKind.TIMEOUT, FaultKind.CRASH) for fault in self.faults):
+            error = {"type": "INVALID_RESPONSE", "message": message}
+            self._tell({"type": "SessionEndedRequest", "reason": "ERROR", "error": error})
+        self.close_session()

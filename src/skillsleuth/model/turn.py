@@ -7,7 +7,7 @@ from typing import Any
 
 from skillsleuth.model.action import untwisted
 from skillsleuth.model.stored import added_later
-from skillsleuth.model.twist import Mishap, Twist
+from skillsleuth.model.twist import Mishap, Twist, mishap_in
 
 # The type of a request to a chatbot.
 CHAT_MESSAGE = "a message"
@@ -248,7 +248,7 @@ class Turn:
 
     @property
     def mishap(self) -> Mishap | None:
-        return next((twist for twist in self.twists if isinstance(twist, Mishap)), None)
+        return mishap_in(self.twists)
 
     def text(self, *sources: Source) -> str:
         return " ".join(part.text for part in self.parts if part.source in sources and part.text)

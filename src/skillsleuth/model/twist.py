@@ -4,6 +4,7 @@ It is spelled after the action, in angle brackets. Dialogues are stored, so no s
 """
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -78,6 +79,10 @@ class InVoice:
 Twist = Mishap | OtherReply | Luck | Clock | AsUser | InVoice
 
 _NUMBERED = (OtherReply, Luck, AsUser, InVoice)
+
+
+def mishap_in(twists: Sequence[Twist]) -> Mishap | None:
+    return next((twist for twist in twists if isinstance(twist, Mishap)), None)
 
 
 def twist_of(text: str) -> Twist | None:

@@ -11,7 +11,7 @@ from skillsleuth.corpora import load
 from skillsleuth.emulator.backend import HttpReply
 from skillsleuth.emulator.services.inventing.wishes import Wishes
 from skillsleuth.model import limits
-from skillsleuth.model.twist import Mishap, OtherReply, Twist
+from skillsleuth.model.twist import Mishap, OtherReply, Twist, mishap_in
 
 _SLOW_SECONDS = 10
 _LONG_CHARACTERS = 9_000
@@ -31,10 +31,6 @@ _WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}[,.!?:;]?(?!\S)")
 _CLOCK = re.compile(r"\d:\d\d:\d\d|\b\d{4}-\d\d-\d\d")
 _ELEMENT_TEXT = re.compile(r"(?<=>)[^<>]+(?=</)|(?<=<!\[CDATA\[)[^<>\]]+(?=\]\]>)")
 _ENTRIES = re.compile(r"<(item|entry)[ >]")
-
-
-def mishap_in(twists: Sequence[Twist]) -> Mishap | None:
-    return next((twist for twist in twists if isinstance(twist, Mishap)), None)
 
 
 def texts_of(mishap: Mishap | None) -> tuple[str, ...]:

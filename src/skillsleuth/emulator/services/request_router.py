@@ -15,7 +15,7 @@ from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
 from skillsleuth.emulator.services.inventing.inventor import Inventor
 from skillsleuth.emulator.services.inventing.occasion import Occasion, occasion_of
 from skillsleuth.emulator.services.inventing.wishes import Wishes
-from skillsleuth.emulator.services.mishaps import befallen, mishap_in, texts_of, wishes_of
+from skillsleuth.emulator.services.mishaps import befallen, texts_of, wishes_of
 from skillsleuth.emulator.services.outbound import (
     Outbound,
     content_of,
@@ -40,6 +40,7 @@ from skillsleuth.model.turn import (
     Source,
     found_empty,
 )
+from skillsleuth.model.twist import mishap_in
 from skillsleuth.net.recorded import NotSentError
 
 _ALEXA_HOST = re.compile(r"api(\.\w+)?\.amazonalexa\.com")
