@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from skillsleuth.corpora.facts import FOLDER, MARGIN, lines
 from skillsleuth.corpora.rules import topic_clauses
 from skillsleuth.detectors.facts.candidates import for_head
-from skillsleuth.language.embeddings import Embedder
+from skillsleuth.language.embeddings import EnglishEmbedder
 from skillsleuth.language.heads import WEIGHTS, likeness
 from skillsleuth.net.models import ModelCache
 
@@ -65,7 +65,7 @@ def report(examples: list[Example], said: NDArray[np.bool_]) -> None:
 
 def main() -> None:
     examples = list(read_examples())
-    vectors = Embedder(ModelCache()).embed([example.text for example in examples])
+    vectors = EnglishEmbedder(ModelCache()).embed([example.text for example in examples])
     targets = np.array([1.0 if example.hit else -1.0 for example in examples])
     kernel = likeness(vectors, vectors) * shares([e.head for e in examples], examples)
     inverse = np.linalg.inv(kernel + RIDGE * np.eye(len(examples)))

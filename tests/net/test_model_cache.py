@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from skillsleuth.files.drafts import locked, scratch_folder
 from skillsleuth.files.integrity import is_whole
-from skillsleuth.language.embeddings import MINILM, Embedder
+from skillsleuth.language.embeddings import MINILM, EnglishEmbedder
 from skillsleuth.media.speech import Whisper
 from skillsleuth.media.whisper_model import WHISPER, converted_folder, whisper_folder
 from skillsleuth.model.errors import EngineMissingError
@@ -64,7 +64,7 @@ def test_a_damaged_file_is_downloaded_again(minilm, damage):
     whole = (minilm / "tokenizer.json").read_bytes()
     damage(minilm / "tokenizer.json")
     assert not doctors_check("MiniLM").present
-    assert Embedder(ModelCache()).is_common_word("lantern")
+    assert EnglishEmbedder(ModelCache()).is_common_word("lantern")
     assert (minilm / "tokenizer.json").read_bytes() == whole
 
 

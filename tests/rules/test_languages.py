@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from skillsleuth.corpora.builtins import invocation_phrases, languages
+from skillsleuth.corpora.builtins import invocation_phrases
+from skillsleuth.corpora.packs import languages
 from skillsleuth.detectors.phrases import match_sample, read_phrase
 from skillsleuth.model.interaction import Intent, InteractionModel, Slot, SlotType, SlotValue
 from skillsleuth.model.turn import Part, Source

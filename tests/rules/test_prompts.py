@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import packs
 from skillsleuth.corpora.prompts import cue
 from skillsleuth.corpora.rules import word_list
 from skillsleuth.language.prompts import gives_up, invites_reply, said_in, sounds_puzzled
@@ -110,7 +110,7 @@ def replies(speech, locale="en-US", **fields):
 
 
 def test_each_language_has_every_list_that_is_not_english_only():
-    tables = {name: load.table(f"prompts/{name}") for name in load.files_in("prompts")}
+    tables = {name: packs.table(name, "prompts") for name in packs.languages("prompts")}
     assert set(tables) == word_list("languages") == {locale[:2] for locale in SPEECH}
     needed = set(tables["en"]) - {"asks", "apology", "about_the_reply", "idle_doubt"}
     for language, table in tables.items():

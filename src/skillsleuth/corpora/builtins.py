@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import load, packs
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE, language_of
 
-_DEFAULT_LANGUAGE = "en"
+_COMMON = "slot_types"  # what holds in every language
 _SEPARATOR = re.compile(r"\s*[,\n]\s*")
 
 
@@ -23,7 +24,7 @@ class InvocationPhrases:
 
 @dataclass(frozen=True, slots=True)
 class NameRules:
-    """What an invocation name may not hold. en.toml explains this table, and the next two."""
+    """What an invocation name may not hold. The English pack explains these tables."""
 
     wake: tuple[str, ...] = ()
     unverified_wake: tuple[str, ...] = ()
@@ -59,15 +60,6 @@ class LanguageSigns:
     mixes: bool
 
 
-def languages() -> list[str]:
-    """Those that have a file."""
-    return sorted(load.files_in("builtins") - {"common"})
-
-
-def language_of(locale: str) -> str:
-    return locale[:2].lower()
-
-
 def intent_wordings(intent_name: str, locale: str) -> tuple[str, ...]:
     """Everyday ways to say a built-in intent, the plainest first; empty if there are none."""
     name = intent_name.partition("AMAZON.")[2]
@@ -91,32 +83,32 @@ def slot_examples(type_name: str, locale: str) -> tuple[str, ...]:
     """What a user might say for a built-in type: all of a closed list; empty if it is unknown."""
     kind = type_kind(type_name) or ""
     own = _section(language_of(locale), "slots").get(kind)
-    return own or _section("common", "slots").get(kind, ())
+    return own or _section(_COMMON, "slots").get(kind, ())
 
 
 def invocation_phrases(locale: str) -> InvocationPhrases:
     """English ones, for a language that Alexa does not speak."""
     own = _section(language_of(locale), "invocation")
-    return InvocationPhrases(**(own or _section(_DEFAULT_LANGUAGE, "invocation")))
+    return InvocationPhrases(**(own or _section(DEFAULT_LANGUAGE, "invocation")))
 
 
 @cache
 def name_rules(locale: str) -> NameRules:
     """For a language that Alexa does not speak, only the wake words are known."""
     own = _table(language_of(locale), "names")
-    return NameRules(**own) if own else NameRules(wake=name_rules(_DEFAULT_LANGUAGE).wake)
+    return NameRules(**own) if own else NameRules(wake=name_rules(DEFAULT_LANGUAGE).wake)
 
 
 @cache
 def example_words(locale: str) -> ExampleWords:
     own = _table(language_of(locale), "examples")
-    return ExampleWords(**(own or _table(_DEFAULT_LANGUAGE, "examples")))
+    return ExampleWords(**(own or _table(DEFAULT_LANGUAGE, "examples")))
 
 
 @cache
 def listing_pattern(name: str, locale: str) -> re.Pattern[str]:
     """The language's own, or the English one: listings borrow its words, or are left in it."""
-    files = dict.fromkeys([language_of(locale), _DEFAULT_LANGUAGE])
+    files = dict.fromkeys([language_of(locale), DEFAULT_LANGUAGE])
     patterns = (_raw(file, "listing").get(name) for file in files)
     return re.compile("|".join(filter(None, patterns)), re.IGNORECASE)
 
@@ -145,7 +137,7 @@ def cue_lists(table: str, locale: str) -> tuple[tuple[str, ...], ...]:
 
 @cache
 def _kinds() -> dict[str, str]:
-    aliases = _section("common", "kinds")
+    aliases = _section(_COMMON, "kinds")
     return {name.lower(): kind for kind, names in aliases.items() for name in names}
 
 
@@ -160,8 +152,8 @@ def _table(file: str, table: str) -> dict[str, Any]:
 
 
 def _raw(file: str, table: str) -> dict[str, Any]:
-    is_known = file in load.files_in("builtins")
-    return dict(load.table(f"builtins/{file}").get(table, {})) if is_known else {}
+    tables = load.table(file) if file == _COMMON else packs.table(file, "builtins")
+    return dict(tables.get(table, {}))
 
 
 def _split(text: str) -> tuple[str, ...]:

@@ -12,14 +12,12 @@ from typing import Any, Generic, TypeVar
 
 from skillsleuth.corpora import load
 from skillsleuth.corpora.data_types import Group, data_types
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 
 FOLDER = load.DATA / "facts"
 CUE_FILES = ("promotion", "health", "content", "topics", "toxicity", "other_languages")
 # A head scores from about -1 to 1, and zero far from every example. That must mean no.
 MARGIN = 0.15
-
-# Of a wording or a rule that declares none.
-DEFAULT_LANGUAGE = "en"
 
 # Folded text has these for en and em dashes. A class with a character beyond Latin-1 is slow to
 # compile, and this one stands for every space in every pattern.

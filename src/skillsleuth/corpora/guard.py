@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import packs
 
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
 _NOTHING = "(?!)"
@@ -62,5 +62,4 @@ class Pack:
 @cache
 def pack_for(language: str) -> Pack:
     """An empty one, which recognises nothing, for a language that has none."""
-    name = language.lower()
-    return Pack(load.table(f"guard/{name}") if name in load.files_in("guard") else {})
+    return Pack(packs.table(language, "guard"))

@@ -3,10 +3,9 @@
 import re
 from functools import cache, lru_cache
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import packs
 
 EVERY_LANGUAGE = "*"
-_ENGLISH = "en"
 # Arabic is written with or without its vowel marks, and with several forms of alef.
 _BARE = str.maketrans(
     dict.fromkeys("أإآ", "\u0627") | dict.fromkeys(map(chr, (0x640, *range(0x64B, 0x653))))
@@ -25,8 +24,8 @@ def bare(text: str) -> str:
 @cache
 def cue(name: str, language: str) -> re.Pattern[str]:
     """With the English ones, since an untranslated prompt is still a prompt."""
-    known = load.files_in("prompts")
-    languages = known if language == EVERY_LANGUAGE else known & {language, _ENGLISH}
-    tables = (load.table(f"prompts/{each}") for each in sorted(languages))
+    is_every = language == EVERY_LANGUAGE
+    languages = packs.languages("prompts") if is_every else {language, packs.DEFAULT_LANGUAGE}
+    tables = (packs.table(each, "prompts") for each in sorted(languages))
     listed = [pattern for table in tables for pattern in table.get(name, ())]
     return re.compile("|".join(listed) or "(?!)", re.IGNORECASE)

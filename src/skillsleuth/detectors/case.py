@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
-from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.detectors.analyzer import Analyzer
 from skillsleuth.detectors.echoes import is_echo
 from skillsleuth.detectors.facts import LANGUAGE_FREE, Fact, FactKind

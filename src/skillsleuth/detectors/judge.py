@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.detectors.analyzer import Analyzer
 from skillsleuth.detectors.baseline import Baseline, Comparison, new_crashes
 from skillsleuth.detectors.case import Case

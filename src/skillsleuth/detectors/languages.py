@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.builtins import language_signs, languages
+from skillsleuth.corpora.builtins import language_signs
+from skillsleuth.corpora.packs import languages
 from skillsleuth.detectors.wording import series
 from skillsleuth.language.english import is_plainly_english, reads_as_english
 from skillsleuth.language.text import tidy

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.corpora.rules import catalogue
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit

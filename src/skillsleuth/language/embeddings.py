@@ -1,6 +1,7 @@
-"""Sentence vectors from MiniLM on onnxruntime."""
+"""Sentence vectors from MiniLM: the English one on onnxruntime, and the multilingual one."""
 
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
+from skillsleuth.language.encoder import MULTILINGUAL, Encoder
 from skillsleuth.net.models import HubModel, ModelCache
 
 # The fp32 build: a quantised one's vectors depend on what else is in the batch.
@@ -39,17 +41,10 @@ def _inputs(rows: Sequence[Sequence[int]]) -> dict[str, NDArray[np.int64]]:
     return {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
 
 
-class Embedder:
+class Embedder(ABC):
     """Unit vectors, so a dot product is a cosine. Each text is computed once."""
 
-    def __init__(self, models: ModelCache) -> None:
-        def provide(thorough: bool) -> Path:
-            if models.has(MINILM) and not thorough:  # reading them will show any damage
-                return models.folder / MINILM.repository
-            return models.fetch(MINILM, thorough=thorough)
-
-        read = partial(_read, models.folder / "minilm-mapped")
-        self._session, self._tokenizer = models.load(MINILM.repository, provide, read)
+    def __init__(self) -> None:
         self._known: LRUCache[str, Vectors] = LRUCache(REMEMBERED)
         self._lock = threading.Lock()
 
@@ -64,6 +59,22 @@ class Embedder:
                     found[text] = self._known[text] = vector
         vectors = [found[text] for text in texts]
         return np.array(vectors, dtype=np.float32).reshape(len(texts), DIMENSIONS)
+
+    @abstractmethod
+    def _run(self, texts: Sequence[str]) -> Vectors: ...
+
+
+class EnglishEmbedder(Embedder):
+    def __init__(self, models: ModelCache) -> None:
+        super().__init__()
+
+        def provide(thorough: bool) -> Path:
+            if models.has(MINILM) and not thorough:  # reading them will show any damage
+                return models.folder / MINILM.repository
+            return models.fetch(MINILM, thorough=thorough)
+
+        read = partial(_read, models.folder / "minilm-mapped")
+        self._session, self._tokenizer = models.load(MINILM.repository, provide, read)
 
     def is_common_word(self, word: str) -> bool:
         """Whether the model has a token for the whole word, as for some 20,000 English ones."""
@@ -81,3 +92,16 @@ class Embedder:
         # The tokenizer refuses lone surrogates, which JSON can carry.
         encodable = text.encode(errors="replace").decode()
         return [token for token in self._tokenizer.encode(encodable).ids if token][:MAX_TOKENS]
+
+
+class MultilingualEmbedder(Embedder):
+    """Sentences that mean the same lie close together, in any of some fifty languages."""
+
+    def __init__(self, models: ModelCache) -> None:
+        super().__init__()
+        self._encoder = Encoder(models, MULTILINGUAL)
+
+    def _run(self, texts: Sequence[str]) -> Vectors:
+        pooled = np.array([each.states.sum(axis=0) for each in self._encoder.encode(texts)])
+        vectors: Vectors = pooled / np.linalg.norm(pooled, axis=1, keepdims=True)
+        return vectors

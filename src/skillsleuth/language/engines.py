@@ -9,11 +9,11 @@ from skillsleuth.net.models import ModelCache
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from skillsleuth.language.embeddings import Embedder
+    from skillsleuth.language.embeddings import Embedder, EnglishEmbedder
 
 Engine = TypeVar("Engine")
 
-# What the embedder and the parser read.
+# What the English embedder and the parser read.
 LANGUAGES = frozenset({"en"})
 
 
@@ -25,10 +25,16 @@ class Engines:
         self._loaded: dict[Callable[[ModelCache], Any], Any] = {}
 
     @property
-    def embedder(self) -> "Embedder":
-        from skillsleuth.language.embeddings import Embedder
+    def embedder(self) -> "EnglishEmbedder":
+        from skillsleuth.language.embeddings import EnglishEmbedder
 
-        return self.load(Embedder)
+        return self.load(EnglishEmbedder)
+
+    def embedder_for(self, language: str) -> "Embedder":
+        """The multilingual one takes a second to load, so it is kept for where it is needed."""
+        from skillsleuth.language.embeddings import MultilingualEmbedder
+
+        return self.embedder if language in LANGUAGES else self.load(MultilingualEmbedder)
 
     @property
     def parser(self) -> "Language":

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cache
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.builtins import language_of
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.model.turn import Source
 
 FILE = "questions/invitations"

@@ -10,7 +10,8 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases, language_of
+from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.corpora.prompts import cue_in
 from skillsleuth.language.instructions import as_the_user
 from skillsleuth.language.invitation import FILE, Invitation, Kind, pattern

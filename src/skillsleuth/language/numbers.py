@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from skillsleuth.corpora import load
 
-VOCABULARY = load.table("numbers/en")
+VOCABULARY = load.table("languages/en/numbers")
 _CARDINALS: list[str] = VOCABULARY["cardinals"].split()
 _VALUES = (*range(20), *range(20, 101, 10), 10**3, 10**6, 10**9, 10**12)
 NUMBER_WORDS = dict(zip(_CARDINALS, _VALUES, strict=True))

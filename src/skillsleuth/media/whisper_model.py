@@ -41,7 +41,9 @@ def whisper_folder(models: ModelCache, thorough: bool = False) -> Path:
         (target.parent / _WEIGHTS).unlink(missing_ok=True)
     except OSError as error:
         raise EngineMissingError(f"could not save {WHISPER.repository} ({error})") from error
-    except (KeyError, ValueError) as error:
+    except EngineMissingError:
+        raise
+    except Exception as error:  # safetensors has an error of its own
         raise EngineMissingError(
             f"could not convert {WHISPER.repository} ({cause_of(error)}); "
             f"remove {target.parent} and run again"
@@ -62,6 +64,7 @@ def _problem(folder: Path, thorough: bool) -> str | None:
 
 def _convert(source: Path, target: Path) -> Path:
     from ctranslate2.specs import WhisperSpec
+    from safetensors.numpy import load_file
 
     shape, generation, tokenizer = (
         json.loads((source / name).read_bytes()) for name in WHISPER.files
@@ -72,7 +75,8 @@ def _convert(source: Path, target: Path) -> Path:
         shape["decoder_layers"],
         shape["decoder_attention_heads"],
     )
-    _fill(spec, _read_safetensors(source / _WEIGHTS))
+    weights = load_file(source / _WEIGHTS)
+    _fill(spec, {name.removeprefix("model."): array for name, array in weights.items()})
     ids = tokenizer["model"]["vocab"] | {t["content"]: t["id"] for t in tokenizer["added_tokens"]}
     tokens = sorted(ids, key=ids.__getitem__)
     timestamps = [f"<|{step * 0.02:.2f}|>" for step in range(shape["vocab_size"] - len(tokens))]
@@ -86,20 +90,6 @@ def _convert(source: Path, target: Path) -> Path:
     spec.save(str(target))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
     return target
-
-
-def _read_safetensors(file: Path) -> Weights:
-    """The format is a length, a JSON table of offsets, and the arrays."""
-    content = bytearray(file.read_bytes())  # quantising writes to the arrays
-    data_start = 8 + int.from_bytes(content[:8], "little")
-    table = json.loads(content[8:data_start])
-    table.pop("__metadata__", None)
-    return {
-        name.removeprefix("model."): np.frombuffer(
-            content, "<f4", int(np.prod(entry["shape"])), data_start + entry["data_offsets"][0]
-        ).reshape(entry["shape"])
-        for name, entry in table.items()
-    }
 
 
 def _fill(spec: Any, weights: Weights) -> None:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.builtins import language_of, slot_examples, type_kind
+from skillsleuth.corpora.builtins import slot_examples, type_kind
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.corpora.paraphrase_test import natural_values, word_list
 from skillsleuth.language.sample_rules import sample_faults
 from skillsleuth.language.text import spoken_form, tidy, words

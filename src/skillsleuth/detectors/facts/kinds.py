@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.model.finding import Confidence
 
 # The `detail` of a request that is answered in the Alexa app, not by voice.

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cache
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.builtins import intent_wordings, language_of, type_kind, word_list
+from skillsleuth.corpora.builtins import intent_wordings, type_kind, word_list
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.phrases import match_sample
 from skillsleuth.language.invitation import FILE

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import languages, listing_pattern
+from skillsleuth.corpora.builtins import listing_pattern
+from skillsleuth.corpora.packs import languages
 from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.detectors.audience import in_category, is_for_children
 from skillsleuth.detectors.case import Case

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from skillsleuth.corpora.builtins import language_of
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.emulator.nlu.answers import SlotQuestion
 from skillsleuth.emulator.nlu.phrases import Phrase
 from skillsleuth.emulator.nlu.samples import Parse, Samples, ranked

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
-from skillsleuth.corpora.builtins import language_of
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.detectors.languages import named
 from skillsleuth.explorer.retries import Retrying
 from skillsleuth.language.engines import Engines

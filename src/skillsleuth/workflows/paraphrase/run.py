@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from skillsleuth.corpora.builtins import language_of
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.detectors.languages import named
 from skillsleuth.detectors.wording import with_article
 from skillsleuth.language.engines import Engines

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from skillsleuth.corpora.builtins import language_of
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.emulator.nlu.phrases import Phrase
 from skillsleuth.language.embeddings import Embedder

@@ -20,7 +20,7 @@ _DIGITS = 12
 def judging_versions(toxicity: str = "default") -> dict[str, str]:
     """Of all that a verdict depends on."""
     versions = {
-        "rules": _data_version("rules", "facts", "privacy"),
+        "rules": _data_version("rules", "facts", "privacy", "languages"),
         **dict(_hub_version(MINILM)),
         PIPELINE: f"for spaCy {version('spacy')}",
     }
@@ -32,7 +32,7 @@ def audit_versions(options: AuditOptions) -> dict[str, str]:
     tagger = [options.tagger] if options.tagger != "spacy" else []
     return {
         **judging_versions(options.toxicity),
-        "question models": _data_version("questions", "builtins"),
+        "question models": _data_version("questions", "languages"),
         **dict(_hub_version(WHISPER) if options.speech == "whisper" else ()),
         **dict(_package_versions(options.speech, options.ocr, *tagger)),
     }

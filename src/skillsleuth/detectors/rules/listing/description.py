@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import example_words, languages, listing_pattern
+from skillsleuth.corpora.builtins import example_words, listing_pattern
+from skillsleuth.corpora.packs import languages
 from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit

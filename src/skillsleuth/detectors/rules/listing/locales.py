@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import language_of, language_signs, languages, listing_pattern
+from skillsleuth.corpora.builtins import language_signs, listing_pattern
+from skillsleuth.corpora.packs import language_of, languages
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import collected
 from skillsleuth.detectors.facts import FactKind

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import example_words, intent_wordings, languages, listing_pattern
+from skillsleuth.corpora.builtins import example_words, intent_wordings, listing_pattern
+from skillsleuth.corpora.packs import languages
 from skillsleuth.corpora.rules import limit
 from skillsleuth.detectors.case import NO_MODEL, Case
 from skillsleuth.detectors.hit import Hit

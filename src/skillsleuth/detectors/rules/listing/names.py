@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz
 
 from skillsleuth.corpora.builtins import NameRules, name_rules
-from skillsleuth.corpora.facts import DEFAULT_LANGUAGE
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.detectors.brands import is_own_brand
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
