@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import save_file
 
 from skillsleuth.files.drafts import locked, scratch_folder
 from skillsleuth.files.integrity import is_whole
@@ -92,11 +93,8 @@ def write_tiny_whisper(folder):
         shapes |= {f"{side}.layers.0.{name}": (4, 4) for name in (*matrices, "fc1", "fc2")}
         shapes |= {f"{side}.layers.0.{name}_layer_norm": (4,) for name in (*attentions, "final")}
         shapes |= {f"{side}.embed_positions": (4, 4), f"{side}.layer_norm": (4,)}
-    table, data = {}, b""
-    for name, shape in shapes.items():
-        for part, array in ("weight", np.ones(shape, "<f4")), ("bias", np.ones(4, "<f4")):
-            offsets = [len(data), len(data := data + array.tobytes())]
-            table[f"model.{name}.{part}"] = {"shape": array.shape, "data_offsets": offsets}
+    weights = {f"model.{name}.weight": np.ones(shape, "<f4") for name, shape in shapes.items()}
+    weights |= {f"model.{name}.bias": np.ones(4, "<f4") for name in shapes}
     sizes = [f"{s}_{n}" for s in ("encoder", "decoder") for n in ("layers", "attention_heads")]
     lists = ("suppress_tokens", "begin_suppress_tokens", "alignment_heads")
     settings = {
@@ -108,8 +106,7 @@ def write_tiny_whisper(folder):
     for name, content in settings.items():
         (folder / name).write_text(json.dumps(content))
         (notes / f"{name}.metadata").write_text("0123456789abcdef\n")
-    header = json.dumps(table).encode()
-    (folder / "model.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + data)
+    save_file(weights, folder / "model.safetensors")
 
 
 def test_whispers_weights_go_once_converted_and_are_not_missed(tmp_path, monkeypatch):
