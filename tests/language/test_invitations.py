@@ -4,8 +4,7 @@ import random
 
 import pytest
 
-from skillsleuth.corpora import load
-from skillsleuth.language.invitation import FILE
+from skillsleuth.corpora.packs import languages
 from skillsleuth.language.invitations import described_phrases, invitations_in
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Part, Source, Turn
@@ -94,6 +93,6 @@ def test_any_jumble_is_read_in_every_language():
     draw = random.Random(18)
     for _ in range(1500):
         text = " ".join(draw.choices(pieces.split("|"), k=draw.randint(1, 9)))
-        for each in invited(text, draw.choice(["en", "en", *load.table(FILE)])):
+        for each in invited(text, draw.choice(["en", "en", *languages("questions")])):
             assert each.readings, text
             assert all(any(map(str.isalnum, words)) for words in each.readings), text

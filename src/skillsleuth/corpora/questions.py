@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import load, packs
 
+TOPIC = "questions"
 FOLDER = load.DATA / "questions"
 WEIGHTS = FOLDER / "weights"
 _MARKED = re.compile(r"\[(?!object )([^\]]+)\]")
@@ -22,6 +24,21 @@ class Prompt:
     question_type: str
     answers: tuple[str, ...] = ()
     topic: str = ""
+
+
+def section(name: str, locale: str) -> dict[str, Any]:
+    """A table of the language's questions.toml; empty if there is none."""
+    found: dict[str, Any] = packs.table(locale, TOPIC).get(name, {})
+    return found
+
+
+@cache
+def game_wording(name: str, locale: str) -> re.Pattern[str]:
+    """The language's own or the English one, since a translated game often keeps some English."""
+    languages = dict.fromkeys([packs.language_of(locale), packs.DEFAULT_LANGUAGE])
+    listed = [section("games", language).get(name, []) for language in languages]
+    patterns = [each for some in listed for each in ([some] if isinstance(some, str) else some)]
+    return re.compile("|".join(patterns), re.IGNORECASE)
 
 
 def word_lists(name: str) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from skillsleuth.corpora.builtins import intent_wordings
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.explorer.answer_lines import (
     QUESTION_MARKS,
     content_of,
@@ -64,7 +65,8 @@ def gaps_by_step(recording: Recording) -> list[list[Gap]]:
 def refusals(locale: str) -> set[str]:
     """What the guard says in place of the words that it holds back."""
     names = ("AMAZON.NoIntent", "AMAZON.CancelIntent", "AMAZON.StopIntent")
-    return {w for name in names for at in (locale, "en-US") for w in intent_wordings(name, at)}
+    locales = (locale, DEFAULT_LANGUAGE)
+    return {words for name in names for at in locales for words in intent_wordings(name, at)}
 
 
 def asks_for_account(turn: Turn) -> bool:

@@ -1,6 +1,6 @@
 """Finding a secret number, in any language: it lies where the skill's answer changes."""
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora.questions import game_wording
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.novelty import masked
 from skillsleuth.explorer.planner import Planner
@@ -27,7 +27,9 @@ def bisect(navigator: Navigator, planner: Planner, start: Node) -> None:
         if at is None or at.turn.session_ended or navigator.is_too_deep(at):
             return None
         here = navigator.say(at, planner.phrase(str(number)), Purpose.ANSWER)
-        return None if here is None or here.seen.intent == FALLBACK_INTENT else _gist(here)
+        if here is None or here.seen.intent == FALLBACK_INTENT:
+            return None
+        return _gist(here, planner.skill.locale)
 
     below = answer_to(low)
     above = below and answer_to(high)
@@ -39,8 +41,8 @@ def bisect(navigator: Navigator, planner: Planner, start: Node) -> None:
             high, above = middle, answer
 
 
-def _gist(node: Node) -> object:
+def _gist(node: Node, locale: str) -> object:
     """Without lines, a hint is surer than the whole text, whose wording may be drawn at random."""
     heard = node.seen.heard
-    hints = [bool(load.pattern("explorer/games", way).search(heard)) for way in ("lower", "higher")]
+    hints = [bool(game_wording(way, locale).search(heard)) for way in ("lower", "higher")]
     return node.seen.ran or (hints if sum(hints) == 1 else masked(heard))

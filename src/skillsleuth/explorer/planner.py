@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from skillsleuth.corpora import load
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.corpora.questions import section
 from skillsleuth.explorer.moves import GUESS, Cost, Move
 from skillsleuth.explorer.questions.understanding import QuestionType
 from skillsleuth.explorer.tree import Node
 from skillsleuth.explorer.vocabulary import Vocabulary
+from skillsleuth.language.invitations import yes_and_no
 from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.action import Wordless, spelled
 from skillsleuth.model.project import ScriptedReply
@@ -26,8 +28,7 @@ _OFFERS_CHOICES = (QuestionType.SELECTION, QuestionType.MIXED)
 # What most skills take, for when there is no model to say which this one does.
 _COMMON_INTENTS = ("Yes", "No", "Repeat", "Next", "StartOver")
 _PLAYER_INTENTS = ("Pause", "Next", "Previous", "Resume", "StartOver")
-_CONNECTING_WORD = re.compile(r"^(?:to|for|about|and|that|if|whether) ")
-_QUOTED = re.compile(r"[\"“]([^\"“”\n]{3,80})[\"”]")
+_QUOTED = re.compile(r"[\"“„«「『]([^\"“”„«»「」『』\n]{3,80})[\"”“»」』]")
 
 
 class Planner:
@@ -41,7 +42,7 @@ class Planner:
         self._scripted = scripted
         self._is_chat = skill.platform is Platform.CHAT
         self._phrases = invocation_phrases(skill.locale)
-        self._wording = load.table("explorer/requests").get(skill.language, {})
+        self._wording = section("requests", skill.locale)
         self._name = spoken_form(skill.invocation_name)
         self._answers: dict[Node, list[Move]] = {}
 
@@ -133,7 +134,8 @@ class Planner:
             forms = (*self._phrases.launch, *self._phrases.one_shot)
             tails = (form.partition("{name}")[2].partition("{request}")[0] for form in forms)
             verb = max((tail for tail in tails if rest.startswith(tail)), key=len, default="")
-            return _CONNECTING_WORD.sub("", rest.removeprefix(verb).strip())
+            request = rest.removeprefix(verb).strip()
+            return re.sub(self._wording.get("connecting", "^"), "", request)
         first, _, rest = spoken.partition(" ")
         return rest if first in self._phrases.wake_words else spoken
 
@@ -148,7 +150,7 @@ class Planner:
         slot_answers = self.vocabulary.slot_answers(turn.eliciting or "") if self.vocabulary else []
         options, guesses = self._replies(node)
         if turn.eliciting and not slot_answers:
-            options += ("yes", "no")
+            options += yes_and_no(DEFAULT_LANGUAGE)
 
         def worded(reply: str) -> str:
             return reply if slot_answers else self.phrase(self._translated(reply))
@@ -176,13 +178,14 @@ class Planner:
         return options, [reply for reply in replies if reply not in options]
 
     def _translated(self, reply: str) -> str:
-        name = {"yes": "Yes", "no": "No"}.get(reply)
+        """A skill that asks in English still hears only its own language's yes and no."""
+        name = dict(zip(yes_and_no(DEFAULT_LANGUAGE), ("Yes", "No"), strict=True)).get(reply)
         return self._built_in(name, Purpose.ANSWER, 0).words if name else reply
 
     def _built_in(self, name: str, purpose: Purpose, cost: float) -> Move:
         intent = f"AMAZON.{name}Intent"
-        wordings = intent_wordings(intent, self.skill.locale) or intent_wordings(intent, "en-US")
-        return Move(wordings[0], purpose, cost, intent, 2)
+        own = intent_wordings(intent, self.skill.locale)
+        return Move((own or intent_wordings(intent, DEFAULT_LANGUAGE))[0], purpose, cost, intent, 2)
 
 
 def _asking_part(speech: str, question: str) -> str:

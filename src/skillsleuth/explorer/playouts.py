@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora.questions import game_wording
 from skillsleuth.explorer.frontier import ALWAYS, Frontier, QueuedMove
 from skillsleuth.explorer.guessing import bisect
 from skillsleuth.explorer.moves import GUESS, Cost, Macro, Move
@@ -38,8 +38,6 @@ _TRIES_A_TURN = 4
 _TRIES_TO_WIN = 12
 _PATIENCE = 3
 
-_wording = partial(load.pattern, "explorer/games")
-
 
 class Playouts:
     def __init__(
@@ -47,6 +45,7 @@ class Playouts:
     ) -> None:
         self._navigator = navigator
         self._planner = planner
+        self._wording = partial(game_wording, locale=planner.skill.locale)
         self._frontier = frontier
         self._untaken = frontier.untaken
         self._random = random.Random(seed)
@@ -86,7 +85,7 @@ class Playouts:
         if (
             node.news
             and not self._untaken.sees_lines
-            and _wording("birthday").search(node.question)
+            and self._wording("birthday").search(node.question)
         ):
             self._queue(node, _TODAY, intent, [_TODAY])
 
@@ -199,21 +198,25 @@ class Playouts:
 
     def _mark(self, node: Node, reply: str, child: Node) -> bool:
         """Remember what the skill thought of a reply. True if it was wrong."""
-        question = _question(node)
+        question = self._question(node)
         feedback = child.seen.heard.replace(child.understood.question, " ")
         verdict = " ".join(sentences(feedback)[:3])
-        if not _wording("blame").search(verdict):
-            if _wording("praise").search(verdict):
+        if not self._wording("blame").search(verdict):
+            if self._wording("praise").search(verdict):
                 self._right[question] = [reply]
             return False
         self._wrong.setdefault(question, set()).add(reply)
-        matches = map(_wording("revealed").search, sentences(verdict))
-        revealed = [
-            match[1] for match in matches if match and not _wording("blame").match(match[1])
-        ]
+        matches = map(self._wording("revealed").search, sentences(verdict))
+        named = (match[match.lastindex or 0] for match in matches if match)
+        revealed = [answer for answer in named if not self._wording("blame").match(answer)]
         if revealed and question not in self._right:
             self._right[question] = [self._planner.phrase(answer) for answer in revealed]
         return True
+
+    def _question(self, node: Node) -> str:
+        """What is asked, wherever in the quiz it comes."""
+        asked = " ".join(sentences(node.understood.question))
+        return self._wording("question_number").sub("", asked)
 
     def _replies(self, node: Node) -> list[str]:
         answers = self._planner.answers(node)
@@ -243,16 +246,16 @@ class Playouts:
         """Dates are answered with today's, the boundary where birthdays and deadlines fire."""
         asked, today = node.understood.question.lower(), DEFAULT_CLOCK
         month = f"{today:%B}"
-        if _wording("month").search(asked):
+        if self._wording("month").search(asked):
             return [month, *self._replies(node)]
-        if _wording("day").search(asked):
+        if self._wording("day").search(asked):
             return [f"{today.day}th", *self._replies(node)]
-        if _wording("birthday").search(asked):
+        if self._wording("birthday").search(asked):
             return [f"{month} {today.day}th", *self._replies(node)]
         return self._replies(node)
 
     def _winning(self, node: Node) -> list[str]:
-        question = _question(node)
+        question = self._question(node)
         replies = [
             *self._right.get(question, ()),
             *self._hints(node).values(),
@@ -290,8 +293,3 @@ def _start_of_loop(node: Node) -> Node | None:
             has_moved = (before.heard, before.attributes) != (after.heard, after.attributes)
             return earlier if has_moved else None
     return None
-
-
-def _question(node: Node) -> str:
-    """What is asked, wherever in the quiz it comes."""
-    return _wording("question_number").sub("", " ".join(sentences(node.understood.question)))

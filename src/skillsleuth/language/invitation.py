@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
-from skillsleuth.corpora import load
-from skillsleuth.corpora.packs import language_of
+from skillsleuth.corpora.questions import section
 from skillsleuth.model.turn import Source
 
-FILE = "questions/invitations"
 _NEVER = "(?!)"
 
 
@@ -47,5 +45,5 @@ class Invitation:
 
 @cache
 def pattern(name: str, locale: str, frame: str = "{}") -> re.Pattern[str]:
-    body = load.table(FILE).get(language_of(locale), {}).get(name, _NEVER)
+    body = section("invitations", locale).get(name, _NEVER)
     return re.compile(frame.replace("{}", f"(?:{body})"), re.IGNORECASE | re.VERBOSE)

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from skillsleuth.corpora import load
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.corpora.packs import language_of
 from skillsleuth.corpora.prompts import cue_in
+from skillsleuth.corpora.questions import section
 from skillsleuth.language.instructions import as_the_user
-from skillsleuth.language.invitation import FILE, Invitation, Kind, pattern
+from skillsleuth.language.invitation import Invitation, Kind, pattern
 from skillsleuth.language.text import sentences, spoken_form, tidy
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Source, Speaker, Turn
@@ -31,7 +31,7 @@ _BLANK = re.compile(r"[][{}<>()_/…|=@#]|\.\.")
 
 
 def reads(locale: str) -> bool:
-    return language_of(locale) in load.table(FILE)
+    return bool(section("invitations", locale))
 
 
 def yes_and_no(locale: str) -> list[str]:

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from skillsleuth.corpora import load
 from skillsleuth.corpora.builtins import intent_wordings, type_kind, word_list
-from skillsleuth.corpora.packs import language_of
+from skillsleuth.corpora.questions import section
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.phrases import match_sample
-from skillsleuth.language.invitation import FILE
 from skillsleuth.language.numbers import parse_number
 from skillsleuth.language.text import spoken_form, words
 from skillsleuth.model.interaction import SLOT_REFERENCE, Intent, SlotType, SlotValue
@@ -48,7 +46,7 @@ class ModelWords:
         # In "say list, or tell me an animal", the slot's name stands for its values.
         texts += (" ".join(_NAME_PART.findall(f"{slot.name} {slot.type}")) for slot in slots)
         self._stems = {stem for text in texts for stem in map(_stem, _tokens(text))}
-        vague = load.table(FILE).get(language_of(locale), {}).get("vague", "").split()
+        vague = section("invitations", locale).get("vague", "").split()
         self._plain = {*vague, *word_list("function_words", locale), *word_list("articles", locale)}
         # Without a list of function words, short ones are taken for such.
         self._shortest = 1 if word_list("function_words", locale) or locale[:2] == "ja" else _STEM
