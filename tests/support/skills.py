@@ -4,7 +4,7 @@ import json
 import textwrap
 from contextlib import contextmanager
 
-from skillsleuth.corpora.personas import Persona
+from skillsleuth.corpora.personas import persona_for
 from skillsleuth.language.engines import Engines
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.listings.subject import Subject
@@ -110,7 +110,9 @@ def transport_for(path, *, allow=(), env=None, answer_seconds=ANSWER_SECONDS, **
     skill = folder.skill(folder.locales()[0])
     subject = Subject(folder.path, (skill,), folder.config, folder)
     with HttpClient(allowed_hosts=allow) as client:
-        target = Target(skill, subject, options, Secrets(), client, ENGINES, Persona(), ignore)
+        target = Target(
+            skill, subject, options, Secrets(), client, ENGINES, persona_for(skill.locale), ignore
+        )
         with connector_for(options).open(target) as transport:
             yield transport
 

@@ -1,14 +1,24 @@
-"""The invented user whose details are given to a skill that asks."""
+"""The invented user whose details are given to a skill that asks. Each pack has its own."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 from datetime import date
+from functools import cache
+
+from skillsleuth.corpora import packs
+from skillsleuth.corpora.regions import region_of
+from skillsleuth.corpora.slots import day_in_words, month_in_words
+
+_PERSON = "amzn1.ask.person."
+_SHORTEST_CODE = 5  # four digits could be anything
 
 
 @dataclass(frozen=True, slots=True)
 class Persona:
     """Values are rare enough to be recognised again in storage, a log or an outbound request.
 
-    The phone number and the email's domain are ones reserved for fiction.
+    The phone number and the email's domain are ones reserved for fiction. A pack gives what
+    differs from these defaults.
     """
 
     first_name: str = "Marisol"
@@ -19,66 +29,99 @@ class Persona:
     city: str = "Walla Walla"
     state: str = "Washington"
     postal_code: str = "99362"
-    country: str = "US"
     birthday: date = date(1987, 10, 23)
     age: int = 38
     gender: str = "female"
     country_name: str = "United States"
     star_sign: str = "scorpio"
-    weight_pounds: int = 147
+    weight: str = "147 pounds"
     height: str = "five feet six inches"
+    name_order: str = "{first} {last}"
+    language: str = packs.DEFAULT_LANGUAGE
 
     @property
     def name(self) -> str:
-        return f"{self.first_name} {self.last_name}"
+        return self.name_order.format(first=self.first_name, last=self.last_name)
 
     def spoken(self) -> dict[str, str]:
         """Every detail as it would be said aloud."""
-        month, day, year = f"{self.birthday:%B}", self.birthday.day, self.birthday.year
+        amount = "".join(filter(str.isdecimal, self.weight))
         return {field: str(value) for field, value in asdict(self).items()} | {
             "name": self.name,
-            "birthday": f"{month} {day} {year}",
-            "birth_day": f"{month} {day}",
-            "birth_month": month,
-            "birth_year": str(year),
+            "birthday": day_in_words(self.birthday, self.language, with_year=True),
+            "birth_day": day_in_words(self.birthday, self.language),
+            "birth_month": month_in_words(self.birthday, self.language),
+            "birth_year": str(self.birthday.year),
+            "weight_number": amount,
+            "weight_pounds": amount,
         }
 
     def traceable(self) -> dict[str, str]:
         """The values, by data type, that could not turn up in a skill's data by chance."""
+        code = {"postal_code": self.postal_code} if len(self.postal_code) >= _SHORTEST_CODE else {}
         return {
             "name": self.first_name,
             "email": self.email,
             "phone": self.phone,
             "address": self.street,
-            "postal_code": self.postal_code,
+            **code,
             "location": self.city,
             "birthday": self.birthday.isoformat(),
         }
 
 
-# A second user, or a second voice in the first one's home.
-NEIGHBOUR = Persona(
-    first_name="Thaddeus",
-    last_name="Brambleworth",
-    email="thaddeus.brambleworth@example.com",
-    phone="5095550182",
-    street="73 Juniper Kiln Road",
-    city="Wenatchee",
-    postal_code="98801",
-    birthday=date(1979, 4, 9),
-    age=46,
-    gender="male",
-    star_sign="aries",
-)
-_PERSON = "amzn1.ask.person."
+@cache
+def persona_for(locale: str) -> Persona:
+    return _described("user", locale, Persona())
 
 
-def person_id(user: int, voice: int) -> str:
-    return f"{_PERSON}U{user}V{voice}SPEAKERSPEAKERSPEAKERU{user}V{voice}"
+@cache
+def neighbour_for(locale: str) -> Persona:
+    """A second user, or a second voice in the first one's home."""
+    unlike = replace(persona_for(locale), birthday=date(1979, 4, 9), age=46)
+    return _described("neighbour", locale, unlike)
+
+
+def recorded_persona(traced: Mapping[str, str], locale: str) -> Persona:
+    """Who spoke in a recording. Earlier releases had the default one in every locale."""
+    usual = Persona()
+    if traced != usual.traceable():
+        return persona_for(locale)
+    return replace(usual, postal_code=region_of(locale).postal_code or usual.postal_code)
+
+
+def every_persona() -> list[Persona]:
+    """Of all languages and countries. This reads every pack."""
+    locales = (
+        f"{language}-{country}"
+        for language in packs.languages("values")
+        for country in ("", *packs.table(language, "values").get("countries", ()))
+    )
+    people = (who(locale) for locale in locales for who in (persona_for, neighbour_for))
+    return list(dict.fromkeys(people))
+
+
+def _described(role: str, locale: str, base: Persona) -> Persona:
+    language = _language(locale)
+    pack = packs.table(language, "values")
+    local = pack.get("countries", {}).get(locale.partition("-")[2], {})
+    return replace(base, language=language, **pack.get(role, {}) | local.get(role, {}))
+
+
+def _language(locale: str) -> str:
+    return packs.language_of(locale) if packs.table(locale, "values") else packs.DEFAULT_LANGUAGE
+
+
+def person_id(user: int, voice: int, locale: str) -> str:
+    """It ends in the language, which `name_of` needs, unless that is the default one."""
+    language = _language(locale).removeprefix(packs.DEFAULT_LANGUAGE).upper()
+    return f"{_PERSON}U{user}V{voice}SPEAKERSPEAKERSPEAKERU{user}V{voice}{language}"
 
 
 def name_of(person: str) -> str:
     """The first name that Alexa says for a person's id; none for an id that is not ours."""
-    if person == person_id(1, 1):
-        return Persona().first_name
-    return NEIGHBOUR.first_name if person.startswith(f"{_PERSON}U") else ""
+    if not person.startswith(f"{_PERSON}U"):
+        return ""
+    language = _language(person[-2:])
+    is_first = person == person_id(1, 1, language)
+    return (persona_for if is_first else neighbour_for)(language).first_name

@@ -12,7 +12,7 @@ class Region:
     host: str  # of the service APIs
     time_zone: str
     dialling_code: str
-    postal_code: str = ""  # only where the persona's own has the wrong form
+    postal_code: str = ""  # in recordings that have the default persona outside the US
     is_metric: bool = True
     uses_celsius: bool = True
 

@@ -49,7 +49,7 @@ class Envelopes:
             "apiAccessToken": API_TOKEN,
         }
         if user.scenario.recognised:
-            system["person"] = {"personId": person_id(user.number, user.voice)}
+            system["person"] = {"personId": person_id(user.number, user.voice, self.skill.locale)}
         envelope: dict[str, Any] = {
             "version": "1.0",
             "context": {"System": system} | self._device_state(user, timestamp),
@@ -76,7 +76,7 @@ class Envelopes:
 
     def _identity(self, user: User) -> dict[str, Any]:
         identity: dict[str, Any] = {"userId": user.id}
-        if token := access_token(user, self.access_token):
+        if token := access_token(user, self.access_token, self.skill.locale):
             identity["accessToken"] = token
         granted = user.scenario.consent is not Consent.DENIED
         if (self._may_ask and granted) or user.account.granted_by_voice:

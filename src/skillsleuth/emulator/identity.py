@@ -6,7 +6,7 @@ from base64 import urlsafe_b64encode
 from functools import lru_cache
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.personas import NEIGHBOUR, Persona
+from skillsleuth.corpora.personas import neighbour_for, persona_for
 from skillsleuth.emulator.backend import HttpRequest
 from skillsleuth.emulator.state import User
 from skillsleuth.model.scenario import Link
@@ -24,23 +24,23 @@ def other_id(first: str, number: int) -> str:
     return f"{kind}.U{number}{mark}U{number}"
 
 
-def access_token(user: User, configured: str) -> str:
+def access_token(user: User, configured: str, locale: str) -> str:
     """Empty if no account is linked. The configured one is the first user's alone."""
     is_configured = bool(configured) and user.scenario.link is Link.CONFIGURED
     if is_configured and user.number == 1:
         return configured
-    if is_configured or user.scenario.link.is_invented or user.account.linked_by_voice:
-        return _invented(user.number, is_jwt=user.scenario.link is not Link.INVENTED)
+    if is_configured or _has_invented_token(user):
+        return _invented(user.number, locale, is_jwt=user.scenario.link is not Link.INVENTED)
     return ""
 
 
-def invented_token(user: User) -> str:
-    return access_token(user, "")
+def _has_invented_token(user: User) -> bool:
+    return user.scenario.link.is_invented or user.account.linked_by_voice
 
 
 def holds_invented_token(request: HttpRequest, user: User) -> bool:
     """The skill may have encoded it, or kept it from another user's turn."""
-    if invented_token(user) or user.number != 1:  # nor does a second user call a real host
+    if _has_invented_token(user) or user.number != 1:  # nor does a second user call a real host
         return True
     return credential_in(request) is Credential.LINKED
 
@@ -54,7 +54,7 @@ def credential_in(request: HttpRequest) -> Credential | None:
 
 def token_gap(fault: Fault, user: User) -> str:
     """The excuse for a failure that the shape of an invented token may have caused."""
-    if not (fault.is_failure and (invented_token(user) or user.number != 1)):
+    if not (fault.is_failure and (_has_invented_token(user) or user.number != 1)):
         return ""
     is_named = load.pattern("surroundings/people", "token_errors").search(
         f"{fault.code} {fault.message}"
@@ -65,11 +65,11 @@ def token_gap(fault: Fault, user: User) -> str:
 
 
 @lru_cache(maxsize=16)
-def _invented(number: int, *, is_jwt: bool) -> str:
+def _invented(number: int, locale: str, *, is_jwt: bool) -> str:
     name = f"user{number}"
     if not is_jwt:
         return f"{name}{_SIGNATURE}"
-    persona = Persona() if number == 1 else NEIGHBOUR
+    persona = persona_for(locale) if number == 1 else neighbour_for(locale)
     claims = dict.fromkeys(load.words("surroundings/people", "id_claims"), name) | {
         "email": persona.email,
         "name": persona.name,

@@ -45,6 +45,7 @@ def use_app(exchange: Exchange, gesture: Gesture) -> None:
 def _body(exchange: Exchange, kind: str) -> Json:
     envelopes = exchange.deployment.envelopes
     accepted = {"acceptedPermissions": [{"scope": name} for name in envelopes.skill.permissions]}
+    token = access_token(exchange.user, envelopes.access_token, envelopes.skill.locale)
     bodies: dict[str, Json] = {
         "SkillDisabled": {"userInformationPersistenceStatus": "PERSISTED"},  # the id is kept
         "SkillPermissionAccepted": accepted,
@@ -52,6 +53,6 @@ def _body(exchange: Exchange, kind: str) -> Json:
         "ProactiveSubscriptionChanged": {
             "subscriptions": [{"eventName": "AMAZON.MessageAlert.Activated"}]
         },
-        "SkillAccountLinked": {"accessToken": access_token(exchange.user, envelopes.access_token)},
+        "SkillAccountLinked": {"accessToken": token},
     }
     return {"body": bodies[kind]} if kind in bodies else {}

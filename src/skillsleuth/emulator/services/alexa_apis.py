@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from skillsleuth.corpora.personas import NEIGHBOUR, Persona
+from skillsleuth.corpora.personas import Persona, neighbour_for
 from skillsleuth.corpora.regions import Region, region_of
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.services.purchases import answer_about, find_product, wares
@@ -81,6 +81,7 @@ class AlexaApis:
         sees_host: bool = False,
     ) -> None:
         self._skill = skill
+        self.locale = skill.locale
         self._region = region_of(skill.locale)
         self._sees_host = sees_host
         self.products = products
@@ -117,7 +118,8 @@ class AlexaApis:
         body, has_no_data = json_body(request), user.scenario.consent is Consent.EMPTY
         is_of_speaker = path.startswith(_SPEAKER)
         is_first = user.number == 1 and not (is_of_speaker and user.voice != 1)
-        persona, query = self._persona if is_first else NEIGHBOUR, request.url.partition("?")[2]
+        persona = self._persona if is_first else neighbour_for(self.locale)
+        query = request.url.partition("?")[2]
         path = path.rstrip("/")
         region, refusal = self._region, None
         call = _Call(
@@ -177,8 +179,7 @@ def _profile(call: _Call) -> HttpReply:
 
 def _address(call: _Call) -> HttpReply:
     persona = call.persona
-    postal_code = call.region.postal_code or persona.postal_code
-    address: Json = {"countryCode": call.region.country, "postalCode": postal_code}
+    address: Json = {"countryCode": call.region.country, "postalCode": persona.postal_code}
     if call.path.endswith("/address"):
         address = {
             **address,

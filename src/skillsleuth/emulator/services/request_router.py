@@ -11,9 +11,9 @@ from skillsleuth.emulator.aws.sts import sts_reply
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.blame import judged
 from skillsleuth.emulator.identity import (
+    access_token,
     credential_in,
     holds_invented_token,
-    invented_token,
     token_gap,
 )
 from skillsleuth.emulator.services.alexa_apis import AlexaApis, json_body
@@ -82,7 +82,7 @@ class RequestRouter:
         self.calls: list[ServiceCall] = []
         self.faults: list[Fault] = []
         self.interim_speech: list[Part] = []
-        self.invented = [token] if (token := invented_token(user)) else []
+        self.invented = [token] if (token := access_token(user, "", services.apis.locale)) else []
         self.invented += texts_kept_by(user)
         self.gap = ""
         self._mishap = mishap_in(user.twists) if user.twists else None

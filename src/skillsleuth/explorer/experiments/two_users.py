@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from skillsleuth.corpora.personas import Persona
+from skillsleuth.corpora.personas import persona_for
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.tree import Node
@@ -20,7 +20,6 @@ from skillsleuth.model.turn import Service, Turn
 from skillsleuth.model.twist import AsUser
 
 _GIVERS, _ASKS, _DEEPEST, _LEAKS = 4, 10, 7, 3
-_PROFILE = Persona().traceable()
 _REPEAT = "AMAZON.RepeatIntent"
 
 
@@ -45,6 +44,7 @@ class TwoUsers:
 
     def __post_init__(self) -> None:
         self._scenario = self.navigator.capabilities.scenarios[0]
+        self._profile = persona_for(self.planner.skill.locale).traceable()
         self._opening = _Line(2, self.planner.launch, Purpose.LAUNCH)
 
     def trials(self) -> Iterator[object]:
@@ -53,7 +53,8 @@ class TwoUsers:
             self._tried.update(node.turn.intent for node in givers)
             lines, turns = self._take_turns(givers)
             leaks = {
-                turns[leak.given].intent: leak for leak in list(overheard(turns, _PROFILE))[::-1]
+                turns[leak.given].intent: leak
+                for leak in list(overheard(turns, self._profile))[::-1]
             }
             for leak in list(leaks.values())[-_LEAKS:]:
                 self._prove(leak, lines, turns)
@@ -62,7 +63,7 @@ class TwoUsers:
     def _givers(self) -> list[Node]:
         """One for each intent that took a value, the most personal last."""
         best: dict[str | None, Node] = {}
-        for node in sorted(filter(self._gives, self.navigator.tree.nodes), key=_rank):
+        for node in sorted(filter(self._gives, self.navigator.tree.nodes), key=self._rank):
             best.setdefault(node.turn.intent, node)
         return list(best.values())[:_GIVERS][::-1]
 
@@ -74,7 +75,7 @@ class TwoUsers:
         is_plain = is_near and not (
             node.twists or turn.has_failed or node.purpose is Purpose.NONSENSE
         )
-        return is_plain and bool(values_given(turn, _PROFILE))
+        return is_plain and bool(values_given(turn, self._profile))
 
     def _take_turns(self, givers: Sequence[Node]) -> tuple[list[_Line], list[Turn]]:
         """The second user opens the skill first, since a launch often resets what is shared."""
@@ -104,7 +105,7 @@ class TwoUsers:
             leave(1)
             for node in giver.path():
                 say(1, node.turn.said, node.purpose)
-        asks = self._asks([v for giver in givers for v in values_given(giver.turn, _PROFILE)])
+        asks = self._asks([v for giver in givers for v in values_given(giver.turn, self._profile)])
         ask(asks)
         # Many skills save as a session ends, and load as one begins.
         leave(1)
@@ -152,7 +153,7 @@ class TwoUsers:
         )
         brief = [self._opening, *lines[begins : leak.given + 1], whole[-1]]
         again = self.navigator.rehearse(self._scenario, [line.said for line in brief])
-        if any(each.text == leak.text for each in overheard(again, _PROFILE)):
+        if any(each.text == leak.text for each in overheard(again, self._profile)):
             whole = brief
         control = [line for line in whole if line.user == 2]
         alone = self.navigator.rehearse(self._scenario, [line.said for line in control])
@@ -162,9 +163,8 @@ class TwoUsers:
                 for line in dialogue:
                     self.navigator.say_here(line.said, line.purpose)
 
-
-def _rank(node: Node) -> tuple[bool, bool, bool, bool, int]:
-    values = values_given(node.turn, _PROFILE)
-    is_personal = any(find(own, value) for own in _PROFILE.values() for value in values)
-    is_contrived = node.purpose is Purpose.BAD_VALUE
-    return is_contrived, node.was_refused, not is_personal, not node.turn.calls, node.depth
+    def _rank(self, node: Node) -> tuple[bool, bool, bool, bool, int]:
+        values = values_given(node.turn, self._profile)
+        is_personal = any(find(own, value) for own in self._profile.values() for value in values)
+        is_contrived = node.purpose is Purpose.BAD_VALUE
+        return is_contrived, node.was_refused, not is_personal, not node.turn.calls, node.depth

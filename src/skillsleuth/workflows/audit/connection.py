@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from skillsleuth.corpora.personas import Persona
 from skillsleuth.corpora.surroundings import is_named, is_placeholder
 from skillsleuth.listings.env_files import env_files
 from skillsleuth.listings.literals import named_literals
@@ -105,10 +106,11 @@ class Connection:
         options: AuditOptions,
         skill: Skill,
         replies: RecordedReplies,
+        persona: Persona,
     ) -> None:
         self._connector = resources.connector
         self._secrets = secrets_of(subject, options)
-        at_hand = resources.client, resources.engines, resources.persona, resources.listener
+        at_hand = resources.client, resources.engines, persona, resources.listener
         self._target = Target(skill, subject, options, self._secrets, *at_hand, replies)
         self._replies = subject.config.scripted_replies()
         self._notices: list[str] = []

@@ -1,6 +1,5 @@
 """What is slow to set up, and so is kept from one audit to the next."""
 
-from skillsleuth.corpora.personas import Persona
 from skillsleuth.detectors import Judge
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.events import Listener
@@ -24,7 +23,6 @@ class AuditResources:
     ) -> None:
         self.listener = listener
         self.engines = Engines(ModelCache(options.offline, listener))
-        self.persona = Persona()
         self.settings = settings or chosen_settings(options)
         self._judge = new_judge(self.engines, self.settings)
         self.connector = connector_for(options)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillsleuth import storage
+from skillsleuth.corpora.personas import Persona, persona_for
 from skillsleuth.listings.config import CONFIG_NAME
 from skillsleuth.listings.policies.snapshots import fetch_policy, read_policy_file
 from skillsleuth.listings.subject import Subject
@@ -118,7 +119,7 @@ class Auditor:
         return SkillReport(recording, self._judge.judge(recording))
 
     @contextmanager
-    def talking(self, skill: Skill) -> Iterator[Talk]:
+    def talking(self, skill: Skill, persona: Persona | None = None) -> Iterator[Talk]:
         """Gives what says words to the skill as a new user. It is reached when first needed."""
         from skillsleuth.explorer.retries import Retrying
 
@@ -127,7 +128,7 @@ class Auditor:
             @cache
             def transport() -> Transport:
                 self._check_model(skill)
-                return Retrying(stack.enter_context(self.connection_to(skill).open()))
+                return Retrying(stack.enter_context(self.connection_to(skill, persona).open()))
 
             def talk(scenario: Scenario, words: Sequence[str]) -> list[Turn]:
                 actions = map(action_of, words)
@@ -141,7 +142,7 @@ class Auditor:
         from skillsleuth.workflows.audit.confirm import confirm_findings
         from skillsleuth.workflows.audit.outcome import concluded, cut_short
 
-        recording = Recording(skill, persona=self._resources.persona.traceable())
+        recording = Recording(skill, persona=persona_for(skill.locale).traceable())
         explorer = cause = None
         has_others = len(self._subject.skills) > 1
         try:
@@ -161,8 +162,9 @@ class Auditor:
             recording = concluded(recording, explorer, self._resources.connector.capabilities)
         return cut_short(recording, cause) if cause else recording, cause
 
-    def connection_to(self, skill: Skill) -> Connection:
-        return Connection(self._resources, self._subject, self._options, skill, self._replies)
+    def connection_to(self, skill: Skill, persona: Persona | None = None) -> Connection:
+        who = persona or persona_for(skill.locale)
+        return Connection(self._resources, self._subject, self._options, skill, self._replies, who)
 
     def with_policy(self, skill: Skill, fetch: Fetch = fetch_policy) -> Skill:
         """A file stands in for the declared URL, but cannot make up for one that is missing."""
@@ -202,7 +204,11 @@ class Auditor:
         from skillsleuth.explorer.questions.paper import PaperReader
         from skillsleuth.explorer.questions.understanding import QuestionReader
 
-        options, engines, persona = self._options, self._resources.engines, self._resources.persona
+        options, engines, persona = (
+            self._options,
+            self._resources.engines,
+            persona_for(skill.locale),
+        )
         if options.strategy == "paper":
             reader: QuestionReader = PaperReader(engines, persona, tagger=options.tagger)
         else:

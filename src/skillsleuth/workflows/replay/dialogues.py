@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
+from skillsleuth.corpora.personas import recorded_persona
 from skillsleuth.detectors import Hit, Judge
 from skillsleuth.language.engines import Engines
 from skillsleuth.listings.subject import Subject, read_subject
@@ -61,7 +62,7 @@ def replay_dialogues(
         listener(Working("Replaying"))
         skill = auditor.with_policy(subject.skills[0])
         dialogues *= PROGRAM_TRIES if subject.command(options) else 1
-        with auditor.talking(skill) as talk:
+        with auditor.talking(skill, recorded_persona(before.persona, skill.locale)) as talk:
             return worst(_say_again(seen, each, skill, talk, judge) for each in dialogues)
 
 

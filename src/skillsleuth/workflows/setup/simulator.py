@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillsleuth.corpora.personas import Persona
+from skillsleuth.corpora.personas import persona_for
 from skillsleuth.language.engines import Engines
 from skillsleuth.listings.folder import SkillFolder
 from skillsleuth.listings.subject import Subject
@@ -45,7 +45,7 @@ def host_skills(
         hosted = []
         for folder, skill in zip(folders, skills, strict=True):
             subject = Subject(folder.path, (skill,), folder.config, folder)
-            at_hand = Secrets(), client, engines, Persona(), listener
+            at_hand = Secrets(), client, engines, persona_for(skill.locale), listener
             assets = subject.configured(folder.config.assets)
             media = MediaSource(client if options.may_fetch else None, assets)
             opening = connector.open(Target(skill, subject, options, *at_hand))
