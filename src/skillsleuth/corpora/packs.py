@@ -11,7 +11,7 @@ DEFAULT_LANGUAGE = "en"
 
 
 def language_of(locale: str) -> str:
-    return locale[:2].lower()
+    return locale.replace("_", "-").partition("-")[0].lower()
 
 
 @cache

@@ -8,32 +8,19 @@ from skillsleuth.corpora import load
 from skillsleuth.corpora.builtins import language_signs
 from skillsleuth.corpora.packs import languages
 from skillsleuth.detectors.wording import series
-from skillsleuth.language.english import is_plainly_english, reads_as_english
+from skillsleuth.language.identify import is_plainly_in as is_plainly_in
+from skillsleuth.language.identify import may_be_in as may_be_in
 from skillsleuth.language.text import tidy
 
 # What a rule declares in place of a language if no wording bears on it.
 ANY_LANGUAGE = "*"
-# Where a language has no such test, the locale is taken at its word.
-_MAY_BE = {"en": reads_as_english}
-_PLAINLY_IS = {"en": is_plainly_english}
 _LATIN_WORD = re.compile(r"([.!?¿¡] ?)?([A-Za-zÀ-ɏ]+(?:'[a-z]+)?)")
 _SHORT = 8  # words; in a longer text, two signs may be chance
 _FEWEST = 3  # words of a sentence
 _FOREIGN_LETTERS = 6
 
 
-def may_be_in(language: str, text: str) -> bool:
-    """False only on clear signs of another language."""
-    return language not in _MAY_BE or _MAY_BE[language](text)
-
-
-# Every rule asks about the same sentences.
-sentence_may_be_in = lru_cache(maxsize=4096)(may_be_in)
-
-
-def is_plainly_in(language: str, text: str) -> bool:
-    """False for a short text that could be in either of two."""
-    return language not in _PLAINLY_IS or _PLAINLY_IS[language](text)
+sentence_may_be_in = may_be_in
 
 
 @lru_cache(maxsize=4096)

@@ -1,22 +1,128 @@
-"""Which language a text is in."""
+"""Which language a text is in: the one in which its words cost least (naive Bayes).
 
-from functools import lru_cache
+A word costs nothing in the language where it is most frequent, and elsewhere the more, the rarer
+it is. A word that the table lacks is costed by its spelling.
+"""
 
-from skillsleuth.corpora import packs
-from skillsleuth.corpora.builtins import language_signs
-from skillsleuth.language.text import words
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+
+from skillsleuth.corpora import packs, word_costs
+from skillsleuth.language.scripts import LATIN, MARKS, OPTIONAL_MARKS, UNSPACED
+
+UNKNOWN = "und"  # the language of a script that the table lacks
+MOST_COST = 10  # of one word, which may be borrowed or misspelt
+
+# How far a language must lead the expected one, in nats.
+_LIKELY = 5
+_CLEAR = 12  # more than any one word
+_WITHOUT_PACK = 4  # more for these, since few skills are in them
+_NAME_WEIGHT = 0.3
+_SPELLING_WEIGHT = 0.4  # a word's pieces overlap, so their evidence is not independent
+_MOST_READ = 2000  # characters, at the start of a text and again in its middle
+
+_OPTIONAL = re.compile(f"[{OPTIONAL_MARKS}\u00ad]")
+_NO_WORDS = re.compile(r"(?<!\S)\S{0,200}?(?:://|@|www\.|\.com\b)[!-~]*|\{\w{1,60}\}")
+_WORD = re.compile(
+    rf"[{LATIN}]{{1,40}}(?:'[a-z]{{1,2}}\b)?|[{UNSPACED}]{{1,2}}"
+    rf"|(?:[^\W\d_{LATIN}{UNSPACED}]|[{MARKS}]){{1,40}}"
+)
+_QUOTED = re.compile(r"""(["“„«「][^"“”«»「」]{1,200}["“”»」]|(?<!\w)'[^']{2,80}'(?!\w))""")
+_STOP = re.compile(r"[.!?\n]\s")
+_IS_LATIN = re.compile(f"[{LATIN}]")
 
 
 @lru_cache(maxsize=4096)
 def identify(text: str, expected: str = packs.DEFAULT_LANGUAGE) -> str:
-    """The `expected` language, unless the text is clearly in another. It may have no pack."""
-    said = words(text)
+    """The `expected` language, unless the text is likelier in another, which may have no pack."""
+    return other_language(text, expected, _LIKELY) or expected
 
-    def signs_of(language: str) -> int:
-        signs = language_signs(language)
-        if signs.script:
-            return 0 if text.isascii() else len(signs.script.findall(text))
-        return sum(word in signs.common for word in said)
 
-    best = max(packs.languages(), key=signs_of)
-    return best if signs_of(best) > signs_of(expected) else expected
+@lru_cache(maxsize=4096)
+def may_be_in(language: str, text: str) -> bool:
+    """False only on clear signs of another language: a name or a greeting is not enough."""
+    return not other_language(text, language)
+
+
+def is_plainly_in(language: str, text: str) -> bool:
+    """False for a short text that could as well be in another language that has a pack."""
+    totals = dict(zip(word_costs.languages(), _totals(*_costs(text)), strict=True))
+    rivals = (totals.get(other, 0) for other in packs.languages() if other != language)
+    return language in totals and totals[language] < min(rivals) and may_be_in(language, text)
+
+
+def other_language(text: str, expected: str, lead: float = _CLEAR) -> str:
+    """The language that fits the text better than the expected one, by this lead; else empty."""
+    known = word_costs.languages()
+    if expected not in known:
+        return ""
+    plain, names = _costs(text)
+    at = known.index(expected)
+    own = sum([c[at] for c in plain]) + _NAME_WEIGHT * sum([c[at] for c in names])
+    if own <= lead:
+        return ""
+    totals = zip(_totals(plain, names), _handicaps(packs.languages()), known, strict=True)
+    cost, best = min((total + handicap, language) for total, handicap, language in totals)
+    return best if own - cost > lead and best != expected else ""
+
+
+def written_words(text: str) -> list[str]:
+    """In an unspaced script, every two characters count as one."""
+    return _WORD.findall(text)
+
+
+def pieces(word: str) -> Iterator[str]:
+    """Every three Latin letters, the word's ends included. Other letters tell enough singly."""
+    if not _IS_LATIN.match(word):
+        return iter(word)
+    return (f"_{word}_"[at : at + 3] for at in range(len(word)))
+
+
+def _costs(text: str) -> tuple[list[bytes], list[bytes]]:
+    """Those of the text's own words, and those of what may be a name, a title or a quotation."""
+    if len(text) > 2 * _MOST_READ:
+        text = f"{text[:_MOST_READ]} {text[len(text) // 2 :][:_MOST_READ]}"
+    if not text.isascii():
+        text = _OPTIONAL.sub("", unicodedata.normalize("NFKC", text)).replace("’", "'")
+    if "@" in text or "/" in text or "{" in text or "www." in text or ".com" in text:
+        text = _NO_WORDS.sub(" ", text)
+    parts = _QUOTED.split(text.lower() if text.isupper() else text)
+    plain, names = [], written_words(" ".join(parts[1::2]))
+    for sentence in _STOP.split(" ".join(parts[::2])):
+        for at, word in enumerate(written_words(sentence)):
+            (names if at and word[0].isupper() else plain).append(word)
+    if not plain:
+        plain, names = names, []
+    return list(map(_word_costs, plain)), list(map(_word_costs, names))
+
+
+@lru_cache(maxsize=1 << 15)
+def _word_costs(word: str) -> bytes:
+    word = word.casefold()
+    if listed := word_costs.costs(word):
+        return listed
+    found = list(filter(None, (word_costs.costs(word_costs.PIECE + p) for p in pieces(word))))
+    is_latin = _IS_LATIN.match(word)
+    if not found:
+        return bytes(
+            0 if is_latin or language == UNKNOWN else MOST_COST
+            for language in word_costs.languages()
+        )
+    sums = _sums(found)
+    least, weight = min(sums), _SPELLING_WEIGHT if is_latin else 1
+    return bytes([min(round((each - least) * weight), MOST_COST) for each in sums])
+
+
+def _totals(plain: Sequence[bytes], names: Sequence[bytes]) -> list[float]:
+    return [a + _NAME_WEIGHT * b for a, b in zip(_sums(plain), _sums(names), strict=True)]
+
+
+def _sums(costs: Sequence[bytes]) -> list[int]:
+    return list(map(sum, zip(*costs, strict=True))) or [0] * len(word_costs.languages())
+
+
+@cache
+def _handicaps(with_pack: tuple[str, ...]) -> list[int]:
+    return [0 if language in with_pack else _WITHOUT_PACK for language in word_costs.languages()]

@@ -3,20 +3,32 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Literal
 
-_PLAIN = str.maketrans(
-    {"‘": "'", "’": "'", "“": '"', "”": '"'} | dict.fromkeys("\u00ad\u200b\u2060\ufeff")
-)
+from skillsleuth.corpora import packs
+from skillsleuth.language.identify import identify
+from skillsleuth.language.scripts import MARKS, OPTIONAL_MARKS, UNSPACED
+
+_INVISIBLE = "\u00ad\u200b\u2060\ufeff\u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
+_PLAIN = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"'} | dict.fromkeys(_INVISIBLE))
 _ESCAPED_BREAK = re.compile(r"\\[nrt]")
-_ABBREVIATION = r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)(?<!\bMrs\.)(?<!\b(?:e\.g|i\.e)\.)"
+# After `tidy`, which makes ！ and ？ narrow. A sentence ends where a match does.
 _SENTENCE_END = re.compile(
-    rf"(?:(?<=[.!?。！？])|(?<=[.!?][\"')])){_ABBREVIATION}\s+"
-    r"|(?<=[a-z]{2}[.!?])(?=[A-Z](?:[a-z]|\s))"  # glued: "Well done.Next question"
+    # A short quotation in corner brackets or guillemets is passed over whole.
+    r"(?P<quotation>[「『][^「」『』]{0,80}(?=[^「」『』][」』])|«[^«»]{0,80}(?=[.!?] ?»))"
+    r"|[.!?؟](?: ?»|[\"')«])?(?= (?!»|[!?] |[!?]$))"
+    r"|[.!?](?:(?<=[a-zß-ÿ]{2}.)(?=[A-ZÀ-Ý](?:[a-zß-ÿ]| ))|(?=[¿¡]))"  # "Well done.Next one"
+    rf"|[。!?][」』](?![\u3041-\u309f、,。!?」』])|[。।॥؟۔](?![。।॥؟!?」』])[\"')]?"
+    rf"|[!?](?:(?=[{UNSPACED}「『])|(?:(?<=[{UNSPACED}].)|(?<=[{UNSPACED}][!?].))(?=\w))"
 )
 _STRETCH = re.compile(r".{1,1000}(?![^ \n])|.{1,1000}", re.DOTALL)
-_WORD = re.compile(r"[\w\u0300-\u036f\u0900-\u0963]+(?:'\w+)*")
+_WORD = re.compile(rf"[\w{MARKS}]+(?:'\w+)*")
+_OPTIONAL = re.compile(f"[{OPTIONAL_MARKS}]")
+_LAST_WORD = re.compile(rf"(?<![\w{MARKS}])[\w{MARKS}][\w{MARKS}.-]*$")
+_INITIAL = re.compile(r"(?:^|[.-])[A-Z]$")
+_REACH = 24  # characters either side of a stop that bear on it
 
 
 def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
@@ -34,12 +46,41 @@ def tidy(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def sentences(text: str) -> tuple[str, ...]:
-    return tuple(sentence for sentence in _SENTENCE_END.split(tidy(text)) if sentence)
+    """Abbreviations and ordinals are those of the language that the text is in."""
+    text = tidy(text)
+    ends = [m.end() for m in _SENTENCE_END.finditer(text) if not m["quotation"]]
+    if ends:
+        language = identify(text[:400])
+        ends = [end for end in ends if not _carries_on(text, end, language)]
+    found = (text[start:end].strip() for start, end in pairwise([0, *ends, len(text)]))
+    return tuple(filter(None, found))
+
+
+def _carries_on(text: str, end: int, language: str) -> bool:
+    if text[end - 1] != ".":
+        return text[end - 1] in "!?" and text.startswith(_listed(language, "continuations"), end)
+    before = text[max(0, end - _REACH) : end - 1]
+    last = _LAST_WORD.search(before.rpartition(" ")[2])
+    if not last or text[end] != " ":
+        return False
+    if last[0].isdecimal() and len(last[0]) < 4:
+        near = words(before)[-2:-1], _WORD.findall(text[end : end + _REACH])[:1]
+        sides = zip(near, ("before_ordinal", "after_ordinal"), strict=True)
+        return any(word in _listed(language, key) for side, key in sides for word in side)
+    return bool(_INITIAL.search(last[0])) or any(
+        last[0] in _listed(each, "abbreviations") for each in (language, packs.DEFAULT_LANGUAGE)
+    )
+
+
+@cache
+def _listed(language: str, key: str) -> tuple[str, ...]:
+    return tuple(packs.table(language, "text").get("sentences", {}).get(key, "").split())
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words, without punctuation."""
-    return _WORD.findall(tidy(text).lower())
+    """Lower-case words, without punctuation. A run of an unspaced script is one."""
+    text = tidy(text).lower()
+    return _WORD.findall(text if text.isascii() else _OPTIONAL.sub("", text))
 
 
 @lru_cache(maxsize=4096)
