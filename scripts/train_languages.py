@@ -18,6 +18,7 @@ from skillsleuth.language.identify import MOST_COST, UNKNOWN, identify, pieces, 
 from skillsleuth.language.scripts import LATIN, UNSPACED
 
 LISTED, LISTED_WITHOUT_PACK, LISTED_BY_DEFAULT = 5000, 900, 14000  # words of a language
+COMMON = 150  # words of a language on which a finding about it may rest
 SPELT = 12000  # words of a language from which its spelling is learnt
 OWN_SHARE = 0.3  # of a pack's examples in its frequencies
 UNLISTED = 2e-7  # the frequency of a word that a list lacks
@@ -66,6 +67,7 @@ def frequencies(language: str, sentences: list[str]) -> Shares:
     for word, count in counts.items():
         is_latin = bool(IS_LATIN.match(word))
         is_stray = word not in shares and count < 3 and english.get(word, 0) > 1e-5
+        is_stray |= is_latin and "script" in signs and not signs.get("mixes")
         # A language that is also written in Latin letters has frequencies for each script.
         total = by_script[is_latin] if signs.get("mixes") else counts.total()
         if not is_stray:
@@ -95,10 +97,7 @@ def table(sentences: dict[str, list[str]]) -> bytes:
     shares = [frequencies(language, sentences.get(language, [])) for language in languages]
     spelling = list(map(piece_shares, shares))
     default = languages.index(DEFAULT_LANGUAGE)
-    borrows = np.array([not IS_LATIN.match(next(iter(each), "0")) for each in spelling]) | np.array(
-        [any(not IS_LATIN.match(word) for word in list(each)[:50]) for each in shares]
-    )
-    borrows[languages.index(UNKNOWN)] = False
+    borrows = np.array([not all(map(IS_LATIN.match, list(each)[:50])) for each in shares])
 
     words: set[str] = set()
     for language, each in zip(languages, shares, strict=True):
@@ -127,8 +126,12 @@ def table(sentences: dict[str, list[str]]) -> bytes:
     keys = [*listed, *(word_costs.PIECE + part for part in parts)]
     costs = np.minimum(np.vstack([by_word, by_piece]).round(), MOST_COST) + word_costs.ZERO
     rows = zip(keys, costs.astype(np.uint8), strict=True)
-    lines = sorted(f"{key}\t".encode() + row.tobytes() for key, row in rows)
-    return b"\n".join([" ".join(languages).encode(), *lines])
+    lines = [f"{key}\t".encode() + row.tobytes() for key, row in rows]
+    for language, each in zip(languages, shares, strict=True):
+        common = [word for word in each if IS_LATIN.match(word)][:COMMON]
+        if language in packs.languages() and common:
+            lines.append(f"{word_costs.COMMON}{language}\t{' '.join(sorted(common))}".encode())
+    return b"\n".join([" ".join(languages).encode(), *sorted(lines)])
 
 
 def main() -> None:

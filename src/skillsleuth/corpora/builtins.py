@@ -51,15 +51,6 @@ class ExampleWords:
     marks: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class LanguageSigns:
-    common: frozenset[str]
-    telling: frozenset[str]
-    stock: tuple[str, ...]
-    script: re.Pattern[str] | None
-    mixes: bool
-
-
 def intent_wordings(intent_name: str, locale: str) -> tuple[str, ...]:
     """Everyday ways to say a built-in intent, the plainest first; empty if there are none."""
     name = intent_name.partition("AMAZON.")[2]
@@ -111,18 +102,6 @@ def listing_pattern(name: str, locale: str) -> re.Pattern[str]:
     files = dict.fromkeys([language_of(locale), DEFAULT_LANGUAGE])
     patterns = (_raw(file, "listing").get(name) for file in files)
     return re.compile("|".join(filter(None, patterns)), re.IGNORECASE)
-
-
-@cache
-def language_signs(language: str) -> LanguageSigns:
-    signs = _raw(language, "signs")
-    return LanguageSigns(
-        frozenset(signs.get("common", "").split()),
-        frozenset(signs.get("telling", "").split()),
-        _split(signs.get("stock", "")),
-        re.compile(signs["script"]) if "script" in signs else None,
-        signs.get("mixes", False),
-    )
 
 
 def word_list(name: str, locale: str) -> tuple[str, ...]:

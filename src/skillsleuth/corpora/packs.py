@@ -24,3 +24,18 @@ def table(locale: str, topic: str) -> dict[str, Any]:
     """A file of the pack for this locale or language; empty if there is none."""
     language = language_of(locale)
     return load.table(f"languages/{language}/{topic}") if language in languages(topic) else {}
+
+
+@cache
+def gathered(topic: str, *keys: str) -> tuple[str, ...]:
+    """A list from every pack that has it, for text whose language is not known.
+
+    The default language's words come first. In place of a list, a string is split at spaces.
+    """
+    found: list[str] = []
+    for language in sorted(languages(topic), key=lambda each: each != DEFAULT_LANGUAGE):
+        entry: Any = table(language, topic)
+        for key in keys:
+            entry = entry.get(key, {})
+        found += entry.split() if isinstance(entry, str) else entry
+    return tuple(dict.fromkeys(found))

@@ -13,6 +13,7 @@ from skillsleuth.corpora import load
 FILE = load.DATA / "word_costs.txt.gz"
 ZERO = ord("0")  # the character for a cost of nothing
 PIECE = "#"  # begins a key that is part of a word
+COMMON = "*"  # before a language: the key of its commonest words, which stand in place of costs
 _FROM_CHARACTERS = bytes((byte - ZERO) % 256 for byte in range(256))
 
 
@@ -23,9 +24,19 @@ def languages() -> tuple[str, ...]:
 
 def costs(key: str) -> bytes:
     """In nats, in the order of `languages`; empty for a key that is not listed."""
+    return _entry(key).translate(_FROM_CHARACTERS)
+
+
+@cache
+def common_words(language: str) -> frozenset[str]:
+    """Those in Latin letters."""
+    return frozenset(_entry(COMMON + language).decode().split())
+
+
+def _entry(key: str) -> bytes:
     lines, start = _lines(), f"{key}\t".encode()
     line = lines[bisect_left(lines, start, 1, len(lines) - 1)]
-    return line[len(start) :].translate(_FROM_CHARACTERS) if line.startswith(start) else b""
+    return line[len(start) :] if line.startswith(start) else b""
 
 
 @cache

@@ -17,7 +17,7 @@ MOST_COST = 10  # of one word, which may be borrowed or misspelt
 
 # How far a language must lead the expected one, in nats.
 _LIKELY = 5
-_CLEAR = 12  # more than any one word
+CLEAR = 12  # more than any one word
 _WITHOUT_PACK = 4  # more for these, since few skills are in them
 _NAME_WEIGHT = 0.3
 _SPELLING_WEIGHT = 0.4  # a word's pieces overlap, so their evidence is not independent
@@ -46,14 +46,15 @@ def may_be_in(language: str, text: str) -> bool:
     return not other_language(text, language)
 
 
-def is_plainly_in(language: str, text: str) -> bool:
+def is_plainly_in(language: str, text: str, lead: float = 0) -> bool:
     """False for a short text that could as well be in another language that has a pack."""
     totals = dict(zip(word_costs.languages(), _totals(*_costs(text)), strict=True))
-    rivals = (totals.get(other, 0) for other in packs.languages() if other != language)
-    return language in totals and totals[language] < min(rivals) and may_be_in(language, text)
+    rivals = (totals[other] for other in packs.languages() if other != language and other in totals)
+    leads = language in totals and totals[language] + lead < min(rivals)
+    return leads and may_be_in(language, text)
 
 
-def other_language(text: str, expected: str, lead: float = _CLEAR) -> str:
+def other_language(text: str, expected: str, lead: float = CLEAR) -> str:
     """The language that fits the text better than the expected one, by this lead; else empty."""
     known = word_costs.languages()
     if expected not in known:

@@ -13,6 +13,7 @@ from enum import Enum
 from functools import cache
 from typing import Any, Literal, TypeVar, cast, get_origin
 
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.corpora.rules import catalogue
 from skillsleuth.model.defect import Defect, DefectKind
 from skillsleuth.model.finding import DataUse, Evidence, Finding, SkillReport, Verdict
@@ -84,7 +85,7 @@ class Mask:
     def __init__(self, pseudonyms: Pseudonyms, skill: Skill | None) -> None:
         self._pseudonyms = pseudonyms
         self._own = Names([skill] if skill else [])
-        self._language = skill.language if skill else "en"
+        self._language = skill.language if skill else DEFAULT_LANGUAGE
         self._found: dict[tuple[str, bool], list[Replacement]] = {}
 
     def report(self, report: SkillReport) -> SkillReport:

@@ -6,12 +6,13 @@ import json
 import re
 import unicodedata
 from contextlib import suppress
+from functools import cache
 from warnings import catch_warnings
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import load, packs
 from skillsleuth.files.text import without_mojibake
+from skillsleuth.listings.store.labels import boilerplate
 
-_COLUMNS = "catalogues/columns"
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});")
 _BREAK = re.compile(r"<br ?/?>|(?:\\r)?\\n|\r\n?", re.IGNORECASE)
 _BETWEEN_PHRASES = re.compile(
@@ -40,7 +41,7 @@ def text(value: object) -> str:
 
 def is_word(cell: str, kind: str) -> bool:
     """`kind` is yes, no, nothing, unknown or total."""
-    return len(cell) < _LONGEST_WORD and cell.lower() in load.words(_COLUMNS, "cells", kind)
+    return len(cell) < _LONGEST_WORD and cell.lower() in _cell_words(kind)
 
 
 def flag(cell: str) -> bool | None:
@@ -63,18 +64,24 @@ def phrase_items(value: object) -> list[str]:
 
 def description(cell: str) -> str:
     heading, _, rest = cell.partition("\n")
-    is_heading = heading.strip(" :").lower() in load.words(_COLUMNS, "boilerplate", "description")
+    is_heading = heading.strip(" :").lower() in boilerplate("description")
     return rest.strip() if is_heading else cell
 
 
 def credit(developer: str) -> str:
     """The word before a name in "by Ada", if there is one."""
     word, space, _ = developer.partition(" ")
-    return word if space and word.lower() in load.words(_COLUMNS, "boilerplate", "by") else ""
+    return word if space and word.lower() in boilerplate("by") else ""
 
 
 def one_line(cell: str) -> str:
     return " ".join(cell.split())
+
+
+@cache
+def _cell_words(kind: str) -> frozenset[str]:
+    signs = load.table("catalogues/columns")["cells"].get(kind, ())
+    return frozenset({*signs, *packs.gathered("store", "cells", kind)})
 
 
 def _literal(cell: str) -> object:

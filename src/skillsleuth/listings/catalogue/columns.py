@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import load, packs
 from skillsleuth.language.text import first_few
 from skillsleuth.listings.catalogue.records import Records
 from skillsleuth.listings.store.labels import folded, permission_scope
@@ -95,7 +95,10 @@ def listed_columns(records: Records) -> str:
 def _fields() -> dict[str, list[str]]:
     """Each with the other names of its column."""
     names = load.table("catalogues/columns")
-    return {**names["listing"], **names["conversation"]}
+    return {
+        field: [*aliases, *packs.gathered("store", "columns", field)]
+        for field, aliases in (names["listing"] | names["conversation"]).items()
+    }
 
 
 @cache

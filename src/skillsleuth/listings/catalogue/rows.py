@@ -19,12 +19,8 @@ MADE_UP_ID = "listing-"
 NO_POLICY_COLUMN = "the catalogue does not say whether there is one"
 _LISTING = ("description", "example_phrases", "permissions", "privacy_policy")
 _LINE_BREAK = re.compile("\n")
-_BETWEEN_LABELS = re.compile(r"[\n|;,]")
+_BETWEEN_LABELS = re.compile(r"[\n|;,、،；，]")
 _ADDRESS = re.compile(r"(?i)https?://\S.*|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:[/?#:]\S*)?")
-_DENIAL = re.compile(
-    r"(?i)(?:no|not|none|missing|disabled|off|sin|ning[uú]n[oa]?|kein\w*|nicht|non|aucune?|não)\b"
-    r"|.* (?:not (?:required|needed|available)|nicht erforderlich)"
-)
 
 
 class RowReader:
@@ -131,7 +127,7 @@ class RowReader:
             "privacy_policy": _policy(line("privacy_policy")),
             "terms_url": _address(line("terms_url")),
             "account_linking": _says_so(line("account_linking")),
-            "allows_purchases": True if "inskill" in labels.folded(line("price")) else purchases,
+            "allows_purchases": labels.offers_purchases(line("price")) or purchases,
             "child_directed": cells.flag(line("child_directed")),
             "contains_ads": cells.flag(line("contains_ads")),
             "content_rating": self._rating(row),
@@ -171,7 +167,7 @@ class RowReader:
         scopes = [
             labels.permission_scope(label) or label
             for label in listed
-            if not (_DENIAL.match(label) or cells.flag(label) is False)
+            if not (labels.is_denial(label) or cells.flag(label) is False)
             and not cells.is_word(label, "unknown")
         ]
         for column, scope in self._flags.items():
@@ -220,7 +216,7 @@ def _says_so(cell: str) -> bool | None:
     """Scrapers copy the store's notice, such as "Account linking required", for a yes."""
     if not cell or cells.is_word(cell, "unknown"):
         return None
-    return not (cells.flag(cell) is False or _DENIAL.match(cell))
+    return not (cells.flag(cell) is False or labels.is_denial(cell))
 
 
 def _address(cell: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from os.path import commonpath
 from pathlib import Path
 
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.files.walking import project_files
 from skillsleuth.language.text import first_few
 from skillsleuth.listings.config import CONFIG_NAME
@@ -147,7 +148,7 @@ def _language(source: Source, listed: Sequence[str]) -> str:
     spoken = language_of(samples[:200], "")
     if listed and (len({locale[:2] for locale in listed}) == 1 or not spoken):
         return listed[0][:2]
-    return spoken or "en"
+    return spoken or DEFAULT_LANGUAGE
 
 
 def _listing_alone(survey: Survey, top: Layout) -> Layout:

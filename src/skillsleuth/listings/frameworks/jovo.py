@@ -23,8 +23,9 @@ from skillsleuth.listings.frameworks.ask import ask_layout
 from skillsleuth.listings.frameworks.code_fit import Code, model_in
 from skillsleuth.listings.frameworks.files import looks_like_jovo, model_source, whole_model
 from skillsleuth.listings.frameworks.layout import Layout
-from skillsleuth.listings.frameworks.names import alexa_locales, stage_order
+from skillsleuth.listings.frameworks.names import stage_order
 from skillsleuth.listings.skill_package.interaction_model import locale_of
+from skillsleuth.listings.store.locales import alexa_locales
 from skillsleuth.model.skill import STORE_ID_PREFIX
 
 _CONFIGURATIONS = ("jovo.project.js", "jovo.project.cjs", "project.js", "app.json")

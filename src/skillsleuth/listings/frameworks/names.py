@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from skillsleuth.corpora import load
-from skillsleuth.listings.store.locales import declared_locale
+from skillsleuth.listings.store.locales import alexa_locales, declared_locale
 
 SIGNS = "catalogues/projects"
 
@@ -23,18 +23,13 @@ def stage_order(name: object) -> int:
     return 0 if not first.isdisjoint(words) else 1 if last.isdisjoint(words) else 2
 
 
-def alexa_locales() -> list[str]:
-    stores = load.table("catalogues/languages")["stores"]
-    return [locale for locales in stores.values() for locale in locales]
-
-
 def locale_in(name: str) -> str:
     """The locale in a name such as model-en_GB, or else its language, or else nothing."""
     words = _words(name)
     joined = {*words, *map("".join, pairwise(words))}
-    if "enuk" in joined:
-        return "en-GB"
-    locale = next((n for n in alexa_locales() if n.replace("-", "").lower() in joined), "")
+    spelt = {n.replace("-", "").lower(): n for n in alexa_locales()}
+    spelt |= {key.replace("gb", "uk"): n for key, n in spelt.items()}
+    locale = next((n for key, n in spelt.items() if key in joined), "")
     # In the midst of a name, "it" and "de" are more likely to be words.
     return locale or (declared_locale(words[-1]) if words else "")
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import packs
 from skillsleuth.language.text import spoken_form
 from skillsleuth.listings.catalogue.columns import Columns
 from skillsleuth.listings.catalogue.exported import TOO_MANY_TURNS
@@ -166,6 +166,6 @@ def _launches(skill: Skill) -> set[str]:
     return {
         folded(f"{wake_word} {verb} {name}")
         for wake_word in ("", "alexa")
-        for verb in load.table("catalogues/languages")["opening"]["verbs"]
+        for verb in packs.gathered("store", "examples", "opening")
         for name in filter(None, (skill.name, skill.invocation_name))
     }

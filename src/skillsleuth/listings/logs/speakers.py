@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import load, packs
 from skillsleuth.language.prompts import invites_reply
 from skillsleuth.language.speakers import AUDIO_MARKER, StockReply, attribute_speech, is_rejection
 from skillsleuth.language.text import spoken_form, tidy, words
@@ -19,8 +19,9 @@ from skillsleuth.model.turn import Part, Source, Speaker, Turn
 _NAMING = (StockReply.LAUNCH_NOTICE, StockReply.MATURE_GATE, StockReply.CHOOSING_SKILL)
 _UNCONFIRMED = "Nothing in the log shows that it was this skill that answered."
 _SHORTEST_TOPIC = 5  # letters
-_pattern = partial(load.pattern, "catalogues/conversations")
-_words = partial(load.words, "catalogues/conversations")
+_WORDING = f"languages/{packs.DEFAULT_LANGUAGE}/logs"
+_pattern = partial(load.pattern, _WORDING)
+_words = partial(load.words, _WORDING)
 
 
 @dataclass(slots=True)

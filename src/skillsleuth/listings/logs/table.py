@@ -10,14 +10,15 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import load, packs
+from skillsleuth.language.scripts import UNSPACED
 from skillsleuth.listings.catalogue import cells
 from skillsleuth.listings.catalogue.columns import Columns, field_of, listed_columns
 from skillsleuth.listings.catalogue.records import Record, Records
 from skillsleuth.listings.store.labels import folded
 from skillsleuth.model.errors import InputError
 
-_PROSE = re.compile(r"[^\W\d]+[\s,]+[^\W\d]+[\s,]+[^\W\d]|[\u3040-\u9fff]{6}")
+_PROSE = re.compile(rf"[^\W\d]+[\s,]+[^\W\d]+[\s,]+[^\W\d]|[{UNSPACED}]{{6}}")
 _LOOKED_AT = 300  # characters of a cell
 _words = partial(load.words, "catalogues/columns", "logs")
 
@@ -160,7 +161,8 @@ def _has_words(rows: Sequence[Record], column: str) -> bool:
 
 def _is_talk(column: str) -> bool:
     is_field = (field_of(column) or ("",))[0] in load.table("catalogues/columns")["conversation"]
-    return is_field or bool(_stems(column) & _words("talk"))
+    talk = {*_words("talk"), *map(folded, packs.gathered("store", "columns", "talk"))}
+    return is_field or bool(_stems(column) & talk)
 
 
 def _stems(column: str) -> set[str]:

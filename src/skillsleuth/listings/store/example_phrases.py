@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import packs
 from skillsleuth.language.text import tidy
 
 _CUT_AT = 70  # the store shortens longer phrases, and ends them with dots
@@ -38,6 +38,7 @@ def _unquoted(phrase: str) -> str:
 
 @cache
 def _launch() -> re.Pattern[str]:
-    words = load.table("catalogues/languages")["opening"]
-    verbs, joints = "|".join(words["verbs"]), "|".join(words["joints"])
+    verbs, joints = (
+        "|".join(packs.gathered("store", "examples", k)) for k in ("opening", "joints")
+    )
     return re.compile(rf"(?i)alexa,? (?:{verbs}) ((?:(?! (?:{joints}) )[^?!]){{1,80}})")

@@ -1,11 +1,12 @@
 """Which locale a listing is in: from what it declares, from its store, or from its words."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import packs
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.language.identify import CLEAR, is_plainly_in, other_language
 from skillsleuth.listings.store.labels import folded
 from skillsleuth.model.skill import DEFAULT_LOCALE
 
@@ -15,11 +16,16 @@ _TAG = re.compile(r"([^-_ (]+)(?:[-_ (]+([a-z]{2})\b)?")
 _ENOUGH_TEXT = 400  # characters
 
 
+def alexa_locales() -> tuple[str, ...]:
+    """The default language's come first, and each language's usual one before its others."""
+    return packs.gathered("store", "locales")
+
+
 def store_locales(place: str) -> Sequence[str]:
     """The locales of the store at an address or in a country, such as MX. The usual one first."""
-    stores: dict[str, list[str]] = load.table("catalogues/languages")["stores"]
     host = match[1] if (match := _HOST.match(place.lower())) else ""
     region = "-GB" if host == "uk" else f"-{host.upper()}"
+    stores = _stores()
     return stores.get(host) or next((s for s in stores.values() if s[0].endswith(region)), ())
 
 
@@ -27,43 +33,52 @@ def store_locales(place: str) -> Sequence[str]:
 def declared_locale(label: str) -> str:
     """A locale for "en_gb" or "English (GB)", a language for "Spanish", and else nothing."""
     match = _TAG.match(label.lower())
-    language = _by_word("names").get(folded(match[1])) if match else None
+    language = _by_name().get(folded(match[1])) if match else None
     if match and match[2] and (language or len(match[1]) == 2):
         return f"{language or match[1]}-{match[2].upper().replace('UK', 'GB')}"
     return language or ""
 
 
 def language_of(examples: Sequence[str], description: str) -> str:
-    """Empty without a clear sign. Example phrases count most: a description may teach a
-    language, or have been left untranslated."""
+    """Empty without a clear sign of a language that has a pack. Example phrases count most: a
+    description may teach a language, or have been left untranslated."""
     for phrase in examples:
         words = _WORD.findall(phrase.lower())
-        if words[:1] == ["alexa"] and (language := _by_word("launch").get("".join(words[1:2]))):
+        if words[:1] == ["alexa"] and (language := _by_launch_word().get("".join(words[1:2]))):
             return language
-    data = load.table("catalogues/languages")
-    text = f"{' '.join(examples)} {description[:_ENOUGH_TEXT]}".lower()
-    if not text.isascii():
-        for code, signs in data["languages"].items():
-            letters = re.findall(signs["script"], text) if "script" in signs else ()
-            if len(letters) > data["limits"]["script_share"] * len(text):
-                return str(code)
-    votes = Counter(filter(None, map(_by_word("common").get, _WORD.findall(text))))
-    for language, count in votes.most_common(1):
-        if count >= data["limits"]["common_words"] and 3 * count > 2 * votes.total():
-            return language
-    return ""
+    text = ". ".join([*examples, description[:_ENOUGH_TEXT]])
+    if other := other_language(text, DEFAULT_LANGUAGE):
+        return other if other in packs.languages() else ""
+    return DEFAULT_LANGUAGE if is_plainly_in(DEFAULT_LANGUAGE, text, CLEAR) else ""
 
 
 def choose_locale(language: str, offered: Sequence[str], usual: str = DEFAULT_LOCALE) -> str:
     """The store's locale for the language. With no store, the `usual` one if it fits."""
-    everywhere = (locales[0] for locales in load.table("catalogues/languages")["stores"].values())
-    candidates = offered or (usual, *everywhere)
+    candidates = offered or (usual, *packs.table(language, "store").get("locales", ()))
     return next((c for c in candidates if c.startswith(f"{language}-")), candidates[0])
 
 
 @cache
-def _by_word(kind: str) -> dict[str, str]:
-    languages = load.table("catalogues/languages")["languages"]
-    if kind == "names":
-        return {folded(n): code for code, signs in languages.items() for n in (code, *signs[kind])}
-    return {word: code for code, signs in languages.items() for word in signs.get(kind, "").split()}
+def _stores() -> dict[str, list[str]]:
+    stores: dict[str, list[str]] = {}
+    for locale in alexa_locales():
+        stores.setdefault(packs.table(locale, "store")["locales"][locale], []).append(locale)
+    return stores
+
+
+@cache
+def _by_name() -> dict[str, str]:
+    return {
+        folded(name): language
+        for language in packs.languages("store")
+        for name in (language, *packs.table(language, "store")["names"])
+    }
+
+
+@cache
+def _by_launch_word() -> dict[str, str]:
+    return {
+        word: language
+        for language in packs.languages("store")
+        for word in packs.table(language, "store")["examples"]["launch"]
+    }

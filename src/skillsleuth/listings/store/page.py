@@ -50,7 +50,8 @@ def parse_store_page(html: str, where: str, default_id: str, address: str = "") 
     description = _opening("description").sub("", " ".join(_texts(page, "description")))
     category, subcategory = labels.category_levels(_texts(page, "category"))
     invocation_name = _invocation_name(page)
-    ratings = (text for text in _texts(page, "rating") if text.startswith("Rated"))
+    rated = labels.boilerplate("rated")
+    ratings = (text for text in _texts(page, "rating") if text.lower().startswith(rated))
     stated = {"description": description, "invocation_name": invocation_name}
     return Skill(
         id=labels.asin_in(address) or default_id,
@@ -112,7 +113,7 @@ def _developer(page: HtmlElement) -> str:
 def _link(page: HtmlElement, field: str) -> str:
     """By its words: the first link can be the terms."""
     for link in find(page, "details")[0].iter("a"):
-        if any(label in tidy(link.text_content()).lower() for label in _words(field)):
+        if any(label in tidy(link.text_content()).lower() for label in labels.boilerplate(field)):
             return str(link.get("href", "")).strip()
     return ""
 
@@ -121,15 +122,11 @@ def _invocation_name(page: HtmlElement) -> str:
     details = find(page, "details")[0]
     for span in details.cssselect("span.a-text-bold"):
         before = span.xpath("string(preceding::text()[normalize-space()][1])")
-        if tidy(before).lower().rstrip(": ").endswith(tuple(_words("invocation_name"))):
+        if tidy(before).lower().rstrip(": ").endswith(labels.boilerplate("invocation_name")):
             return tidy(span.text_content())
     return ""
 
 
-def _words(field: str) -> list[str]:
-    return list(load.table("catalogues/columns")["boilerplate"][field])
-
-
 @cache
 def _opening(field: str) -> re.Pattern[str]:
-    return re.compile(rf"^(?:{'|'.join(_words(field))})(?: |$)", re.IGNORECASE)
+    return re.compile(rf"^(?:{'|'.join(labels.boilerplate(field))})(?: |$)", re.IGNORECASE)

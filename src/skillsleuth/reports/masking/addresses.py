@@ -7,8 +7,17 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from skillsleuth.corpora import load
-from skillsleuth.reports.masking.words import FAMILIAR, NAMES_FILE, UNSPACED, commonness, word_set
+from skillsleuth.corpora import packs
+from skillsleuth.language.text import words
+from skillsleuth.reports.masking.words import (
+    FAMILIAR,
+    UNSPACED,
+    any_of,
+    commonness,
+    cue_words,
+    masking_entry,
+    word_set,
+)
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
@@ -45,7 +54,6 @@ _NO_PHONE = re.compile(
     r"|\d+\.\d+|[1-9]\d{0,2}(?:\.\d{3})+|\d{1,3}0\D{1,3}\d+00|[1-9]\d{0,2}(?: ?000)+"
 )
 _VANITY = re.compile(r"\b(?:1[ .-])?8\d\d[ .-](?=(?:-?[A-Z\d]){7})[A-Z\d]+(?:-[A-Z\d]+){0,3}\b")
-_CALLING = re.compile(r"(?i)\b(?:call|tel|phone|dial|text|fax|whatsapp|llam|ruf)\D{0,25}$")
 _MAILING = re.compile(r"(?i)(?:mail|write to|contact|reach|address is)\W{1,3}$")
 _PRONOUN = 5.9  # as frequent as "us", in "write to us at"
 _PHRASE_ENDS = re.compile(r"\s*(?:$|[^\w\s'’-]|(?:forward )?slash\b)")
@@ -111,7 +119,7 @@ def _is_spoken_host(labels: list[str], ends_phrase: bool, language: str) -> bool
     ending = re.sub(r"[ .]", "", labels[-1]).lower()
     if ending in word_set("hosts", "firm"):
         return True
-    if not _is_ending(ending) or labels[-2].lower() in word_set("wake_words"):
+    if not _is_ending(ending) or labels[-2].lower() in cue_words("wake_words"):
         return False
     is_plain = ends_phrase or len(labels) > 2 or not commonness(labels[-2], language)
     return is_plain or commonness(ending, language) < FAMILIAR
@@ -129,8 +137,8 @@ def _is_mailbox(owner: re.Match[str], host: str, language: str) -> bool:
 @cache
 def _spoken_patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     def word(kind: str, sign: str) -> str:
-        listed = load.table(NAMES_FILE)["hosts"][kind]
-        said = "|".join(sorted({*listed["en"].split(), *listed.get(language, "").split()}))
+        listed = (masking_entry(kind, each) for each in (packs.DEFAULT_LANGUAGE, language))
+        said = "|".join(sorted(set(" ".join(listed).split())))
         return rf"(?: (?:{said}) | ?[\[({{](?:{said}|{sign})[\])}}] ?)"
 
     dot, at = word("dot", r"\."), word("at", "@")
@@ -143,7 +151,7 @@ def _spoken_patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str], r
 
 def _numbers(text: str) -> Iterator[Span]:
     for match in _spoken_digits().finditer(text):
-        said = re.findall(r"\w+", match[0].lower())
+        said = words(match[0])
         if not _is_counting([_digits().get(word, 0) for word in said]):
             yield match.span()
     yield from (match.span() for match in _VANITY.finditer(text) if not match[0][-4:].isdecimal())
@@ -151,7 +159,7 @@ def _numbers(text: str) -> Iterator[Span]:
         if _is_ip(match[0]) and (rest := _AFTER_HOST.match(text, match.end())):
             yield match.start(), rest.end()
     for match in _NUMBER.finditer(text):
-        has_cue = _CALLING.search(text, max(match.start() - 35, 0), match.start())
+        has_cue = _calling().search(text, max(match.start() - 35, 0), match.start())
         if _is_phone(match[0], bool(has_cue)):
             yield match.span()
 
@@ -180,14 +188,25 @@ def _is_ip(text: str) -> bool:
 
 @cache
 def _digits() -> dict[str, int]:
-    spoken = load.table(NAMES_FILE)["digits"]
-    return {word: value for value, words in enumerate(spoken) for word in words.split()}
+    return {
+        word: value
+        for language in packs.languages("text")
+        for value, spellings in enumerate(masking_entry("digits", language).split())
+        for word in spellings.split("|")
+    }
+
+
+@cache
+def _calling() -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z]){any_of('calling')}\D{{0,25}}$", re.IGNORECASE)
 
 
 @cache
 def _spoken_digits() -> re.Pattern[str]:
     digit = f"(?:{'|'.join(_digits())})"
-    return re.compile(rf"\b{digit}(?:[ ,.-]{{1,3}}(?:double |hundred,? )?{digit}\b){{6,}}", re.I)
+    return re.compile(
+        rf"\b{digit}(?:[ ,.、-]{{1,3}}(?:double |hundred,? )?{digit}(?!\w)){{6,}}", re.I
+    )
 
 
 @cache

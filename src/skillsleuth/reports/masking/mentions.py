@@ -23,6 +23,7 @@ from skillsleuth.reports.masking.words import (
     commonness,
     is_english,
     is_unspaced,
+    masking_entry,
     tokens,
     word_set,
 )
@@ -221,7 +222,7 @@ def _is_single_name(place: _Occurrence, kind: NameKind, language: str) -> bool:
     if kind is not NameKind.SKILL:
         if not is_english(word.lower()) or place.after[:2] in ("'s", "’s"):
             return True
-    elif language in word_set("capitalised_nouns"):
+    elif masking_entry("capitalised_nouns", language):
         return False
     in_title = _CAPITAL_BEFORE.search(place.before) or _CAPITAL_AFTER.match(place.after)
     return not (in_title or word.isupper() or place.begins_sentence)
@@ -229,16 +230,16 @@ def _is_single_name(place: _Occurrence, kind: NameKind, language: str) -> bool:
 
 @cache
 def _cues() -> dict[str, re.Pattern[str]]:
-    verb = rf"{any_of('cues', 'launch')}(?: {any_of('cues', 'joint')})?"
+    verb = rf"{any_of('launch')}(?: {any_of('joint')})?"
     quote = r"[\s\"'“‘«„]{1,3}$"
     patterns = {
         "launch": rf"\b{any_of('wake_words')}\W{{1,3}}{verb}{quote}",
         "verb": rf"\b{verb}{quote}",
-        "naming": rf"\b{any_of('cues', 'naming')}{quote}",
-        "mention": rf"\b(?:{verb}|{any_of('cues', 'mention')}){quote}",
-        "after": rf"[\"'”’]? {any_of('cues', 'after')}\b",
-        "credit": rf"[\"'”’]?,? (?:{any_of('cues', 'after')}\b|by (?!the |an? |\w+ing ))",
-        "unspaced_after": any_of("cues", "unspaced_after"),
+        "naming": rf"\b{any_of('naming')}{quote}",
+        "mention": rf"\b(?:{verb}|{any_of('mention')}){quote}",
+        "after": rf"[\"'”’]? {any_of('after')}(?!\w)",
+        "credit": rf"[\"'”’]?,? (?:{any_of('after')}(?!\w)|by (?!the |an? |\w+ing ))",
+        "unspaced_after": any_of("unspaced_after"),
     }
     return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
 

@@ -11,7 +11,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from skillsleuth.model.skill import Skill
-from skillsleuth.reports.masking.words import Token, commonness, is_unspaced, tokens, word_set
+from skillsleuth.reports.masking.words import (
+    Token,
+    commonness,
+    cue_words,
+    is_unspaced,
+    tokens,
+    word_set,
+)
 
 _MAX_TOKENS = 64  # of a name
 _MAX_GAP = 8  # characters between two of its words
@@ -114,7 +121,7 @@ def _names_of(skill: Skill) -> Iterator[tuple[str, Name]]:
     for text, kind in written:
         keys = [word.key for word in tokens(text[:1000])[:_MAX_TOKENS]]
         key = "".join(keys[:1] + [key for key in keys[1:] if key != "and"])
-        if key and key not in word_set("wake_words"):
+        if key and key not in cue_words("wake_words"):
             owner = skill.id if kind is NameKind.SKILL else skill.developer
             yield key, Name(kind, owner, any(mark in text for mark in ".,;:!?"))
 

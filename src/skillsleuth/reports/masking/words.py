@@ -5,30 +5,31 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import load, packs
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.language import scripts
+from skillsleuth.language.identify import identify
 from skillsleuth.language.lemma_table import lemma_rows
 
 NAMES_FILE = "catalogues/names"
-DICTIONARY_LANGUAGES = ("en",)  # in these, a word that the dictionary lacks is a proper noun
+# In these, a word that the dictionary lacks is a proper noun.
+DICTIONARY_LANGUAGES = (DEFAULT_LANGUAGE,)
 
 # Frequencies are on the Zipf scale: 3 is once in a million words, and 6 once in a thousand.
 ORDINARY, FAMILIAR, COMMON, FUNCTION_WORD = 3.0, 4.4, 4.7, 6.4
 _UNLISTED = 3.8  # from here on, a word that the dictionary lacks may be ordinary all the same
 _NATIVE_MARGIN = 0.5  # a brand is about as frequent in English as in any other language
 
-# Thai, Lao, Burmese, Khmer, kana, Han and Hangul: nothing shows where a name ends.
-UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff"
-    "\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f"
-)
-_MARKS = "\u00ad\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u200b-\u200d\u2060"
+# Nothing shows where a name ends in Hangul either, since its particles are joined on.
+UNSPACED = f"{scripts.UNSPACED}\uac00-\ud7a3"
+_MARKS = f"{scripts.MARKS}{scripts.OPTIONAL_MARKS}\u00ad\u200b\u2060"
 _TOKEN = re.compile(
     r"(?P<escape>%[0-7][0-9A-Fa-f]|&#?\w{2,6};|\\[nrt](?![a-z]))"
     rf"|[{UNSPACED}]|\d+|(?:[^\W\d_{UNSPACED}]+|[{_MARKS}])+"
 )
-_ACCENT = re.compile("[\u00ad\u0300-\u036f\u064b-\u065f\u200b-\u200d\u2060]")
+_ACCENT = re.compile(f"[\u0300-\u036f{scripts.OPTIONAL_MARKS}\u00ad\u200b\u2060]")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -78,8 +79,8 @@ def commonness(word: str, language: str) -> float:
         return COMMON if len(word) < 6 else 0
     word = word.casefold()
     if is_unspaced(word):
-        return _frequency(word, language if language in ("zh", "ko") else "ja")
-    english, native = _frequency(word, "en"), _frequency(word, language)
+        return _frequency(word, identify(word, language))
+    english, native = _frequency(word, DEFAULT_LANGUAGE), _frequency(word, language)
     if is_english(word) or english >= _UNLISTED:
         return max(english, native, ORDINARY)
     return native if native >= english + _NATIVE_MARGIN else 0
@@ -94,8 +95,17 @@ def word_set(*keys: str) -> frozenset[str]:
     return load.words(NAMES_FILE, *keys)
 
 
-def any_of(*keys: str) -> str:
-    return f"(?:{'|'.join(sorted(word_set(*keys), key=lambda word: (-len(word), word)))})"
+def cue_words(kind: str) -> tuple[str, ...]:
+    """Of every language, since a listing need not be in that of its locale."""
+    return packs.gathered("text", "masking", kind)
+
+
+def any_of(kind: str) -> str:
+    return f"(?:{'|'.join(sorted(cue_words(kind), key=lambda word: (-len(word), word)))})"
+
+
+def masking_entry(key: str, language: str) -> Any:
+    return packs.table(language, "text").get("masking", {}).get(key, "")
 
 
 def _frequency(word: str, language: str) -> float:

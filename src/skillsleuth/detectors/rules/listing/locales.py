@@ -3,13 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import language_signs, listing_pattern
+from skillsleuth.corpora.builtins import listing_pattern
 from skillsleuth.corpora.packs import language_of, languages
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import collected
 from skillsleuth.detectors.facts import FactKind
 from skillsleuth.detectors.hit import Hit
-from skillsleuth.detectors.languages import language_of_sentence, named, other_language
+from skillsleuth.detectors.languages import (
+    has_own_script,
+    language_of_sentence,
+    mixes,
+    named,
+    other_language,
+)
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.texts import Text
 from skillsleuth.detectors.wording import clip
@@ -82,9 +88,9 @@ def wrong_language(case: Case) -> Iterator[Hit]:
 
 def _is_mixed(model: InteractionModel) -> bool:
     """A Hindi model may have intents in English, so long as some of it is in Hindi."""
-    signs = language_signs(language_of(model.locale))
+    language = language_of(model.locale)
     samples = (sample for intent in model.intents for sample in intent.samples)
-    return bool(signs.mixes and signs.script and any(map(signs.script.search, samples)))
+    return mixes(language) and any(has_own_script(language, sample) for sample in samples)
 
 
 def _is_leftover(case: Case, text: Text) -> bool:
@@ -97,7 +103,7 @@ def _foreign_part(text: Text, language: str) -> tuple[str, str] | None:
     own = _QUOTED.sub(" ", _without_borrowed(text))
     if other := _language_of(own, language):
         return other, text.text
-    for sentence in () if language_signs(language).mixes else sentences(own):
+    for sentence in () if mixes(language) else sentences(own):
         other = other_language(sentence, language, _SIGNS_IN_A_SENTENCE)
         # The closing question is the skill's own, and is often kept apart from its other strings.
         if not other and sentence.endswith("?") and own.rstrip().endswith(sentence):
