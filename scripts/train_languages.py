@@ -9,6 +9,7 @@ import gzip
 import re
 from collections import Counter
 
+import msgpack
 import numpy as np
 import wordfreq
 
@@ -88,6 +89,18 @@ def piece_shares(shares: Shares) -> Shares:
     }
 
 
+def add_traditional(chinese: Shares) -> None:
+    """wordfreq lists simplified characters alone, so the others would all pass for Japanese."""
+    for code, simple in wordfreq_data("_chinese_mapping.msgpack.gz").items():
+        if simple in chinese:
+            chinese.setdefault(chr(code), chinese[simple] / 2)
+
+
+def wordfreq_data(name: str) -> dict[int, str]:
+    packed = gzip.decompress((wordfreq.DATA_PATH / name).read_bytes())
+    return dict(msgpack.unpackb(packed, strict_map_key=False))
+
+
 def as_costs(shares: np.ndarray) -> np.ndarray:
     return np.log(shares.max(axis=1, keepdims=True) / shares)
 
@@ -96,6 +109,7 @@ def table(sentences: dict[str, list[str]]) -> bytes:
     languages = sorted({*wordfreq.available_languages("small"), *packs.languages(), UNKNOWN})
     shares = [frequencies(language, sentences.get(language, [])) for language in languages]
     spelling = list(map(piece_shares, shares))
+    add_traditional(spelling[languages.index("zh")])
     default = languages.index(DEFAULT_LANGUAGE)
     borrows = np.array([not all(map(IS_LATIN.match, list(each)[:50])) for each in shares])
 
@@ -119,8 +133,9 @@ def table(sentences: dict[str, list[str]]) -> bytes:
         seen.update(each)
     parts = sorted(p for p, share in seen.items() if share > 6e-5 or len(p) == 1)
     spelt = np.array([[each.get(part, 0) for each in spelling] for part in parts])
-    latin = np.array([len(part) > 1 for part in parts])[:, None]
-    spelt += np.where(latin, 1e-5 + 0.5 * borrows * spelt[:, [default]], 1e-12 + 1e-8 * borrows)
+    latin = np.array([bool(IS_LATIN.search(part)) for part in parts])[:, None]
+    rare = np.array([1e-5 if len(part) > 1 else 1e-6 for part in parts])[:, None]
+    spelt += np.where(latin, rare + 0.5 * borrows * spelt[:, [default]], 1e-12 + 1e-8 * borrows)
     by_piece = as_costs(spelt)
 
     keys = [*listed, *(word_costs.PIECE + part for part in parts)]

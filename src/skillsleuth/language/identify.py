@@ -26,7 +26,8 @@ _MOST_READ = 2000  # characters, at the start of a text and again in its middle
 _OPTIONAL = re.compile(f"[{OPTIONAL_MARKS}\u00ad]")
 _NO_WORDS = re.compile(r"(?<!\S)\S{0,200}?(?:://|@|www\.|\.com\b)[!-~]*|\{\w{1,60}\}")
 _WORD = re.compile(
-    rf"[{LATIN}]{{1,40}}(?:'[a-z]{{1,2}}\b)?|[{UNSPACED}]{{1,2}}"
+    rf"(?!.-)[{LATIN}]{{1,40}}(?:'[a-z]{{1,2}}\b)?"  # not the first letter of "e-mail"
+    rf"|[{UNSPACED}]{{1,2}}"
     rf"|(?:[^\W\d_{LATIN}{UNSPACED}]|[{MARKS}]){{1,40}}"
 )
 _QUOTED = re.compile(r"""(["“„«「][^"“”«»「」]{1,200}["“”»」]|(?<!\w)'[^']{2,80}'(?!\w))""")
@@ -76,9 +77,9 @@ def written_words(text: str) -> list[str]:
 
 def pieces(word: str) -> Iterator[str]:
     """Every three Latin letters, the word's ends included. Other letters tell enough singly."""
-    if not _IS_LATIN.match(word):
-        return iter(word)
-    return (f"_{word}_"[at : at + 3] for at in range(len(word)))
+    yield from (letter for letter in word if not letter.isascii())
+    if _IS_LATIN.match(word):
+        yield from (f"_{word}_"[at : at + 3] for at in range(len(word)))
 
 
 def _costs(text: str) -> tuple[list[bytes], list[bytes]]:
@@ -90,12 +91,13 @@ def _costs(text: str) -> tuple[list[bytes], list[bytes]]:
     if "@" in text or "/" in text or "{" in text or "www." in text or ".com" in text:
         text = _NO_WORDS.sub(" ", text)
     parts = _QUOTED.split(text.lower() if text.isupper() else text)
+    if len(parts) > 1 and not _WORD.search("".join(parts[::2])):
+        parts = [" ".join(parts)]
     plain, names = [], written_words(" ".join(parts[1::2]))
     for sentence in _STOP.split(" ".join(parts[::2])):
         for at, word in enumerate(written_words(sentence)):
-            (names if at and word[0].isupper() else plain).append(word)
-    if not plain:
-        plain, names = names, []
+            is_name = word[0].isupper() and (at or word[1:2].isupper())
+            (names if is_name else plain).append(word)
     return list(map(_word_costs, plain)), list(map(_word_costs, names))
 
 

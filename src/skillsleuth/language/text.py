@@ -18,7 +18,7 @@ _ESCAPED_BREAK = re.compile(r"\\[nrt]")
 _SENTENCE_END = re.compile(
     # A short quotation in corner brackets or guillemets is passed over whole.
     r"(?P<quotation>[「『][^「」『』]{0,80}(?=[^「」『』][」』])|«[^«»]{0,80}(?=[.!?] ?»))"
-    r"|[.!?؟](?: ?»|[\"')«])?(?= (?!»|[!?] |[!?]$))"
+    r"|[.!?؟](?: ?»|[\"')«])?(?= (?!»))"
     r"|[.!?](?:(?<=[a-zß-ÿ]{2}.)(?=[A-ZÀ-Ý](?:[a-zß-ÿ]| ))|(?=[¿¡]))"  # "Well done.Next one"
     rf"|[。!?][」』](?![\u3041-\u309f、,。!?」』])|[。।॥؟۔](?![。।॥؟!?」』])[\"')]?"
     rf"|[!?](?:(?=[{UNSPACED}「『])|(?:(?<=[{UNSPACED}].)|(?<=[{UNSPACED}][!?].))(?=\w))"
@@ -50,7 +50,7 @@ def sentences(text: str) -> tuple[str, ...]:
     text = tidy(text)
     ends = [m.end() for m in _SENTENCE_END.finditer(text) if not m["quotation"]]
     if ends:
-        language = identify(text[:400])
+        language = identify(text[:250])
         ends = [end for end in ends if not _carries_on(text, end, language)]
     found = (text[start:end].strip() for start, end in pairwise([0, *ends, len(text)]))
     return tuple(filter(None, found))
