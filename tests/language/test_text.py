@@ -12,6 +12,8 @@ SPLIT = [
     "Das war die 2. Frage. |Sag „weiter.“ |Fertig.|Über was reden wir?",
     "Hola, Sra. García.|¿Cómo está? |¡Muy bien! |Vive en la Avda. del Sol.",
     "Bonjour Mme. Dupont ! |Dites « oui ! » |Vous êtes prêt ? |Dites « stop. » |Merci.",
+    "Bravo !|Tu as gagné. |M. Dupont est là.",
+    "こんにちは．|元気ですか．",
     "Ecco il dott. Rossi e la sig.ra Bianchi. |Vuoi continuare?",
     "A Dra. Souza mora na Av. Paulista. |Quer ouvir mais?",
     "Zeg bijv. ja of nee, o.a. voor de quiz. |Wil je dat?",
@@ -26,6 +28,10 @@ SPLIT = [
 @pytest.mark.parametrize("marked", SPLIT)
 def test_sentences_end_where_their_language_ends_them(marked):
     assert sentences(marked.replace("|", "")) == tuple(map(tidy, marked.split("|")))
+
+
+def test_a_bar_ends_a_sentence_only_in_place_of_a_danda():
+    assert sentences("स्वागत है | Tides | Daily") == ("स्वागत है |", "Tides | Daily")
 
 
 @given(st.text('aZé3 .!?。！「」«»"¿।؟とあ\n', max_size=40))

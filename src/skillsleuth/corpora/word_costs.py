@@ -6,7 +6,7 @@ character for each language: how much less likely the key is there than where it
 
 import gzip
 from bisect import bisect_left
-from functools import cache
+from functools import cache, lru_cache
 
 from skillsleuth.corpora import load
 
@@ -22,6 +22,7 @@ def languages() -> tuple[str, ...]:
     return tuple(_lines()[0].decode().split())
 
 
+@lru_cache(maxsize=1 << 14)
 def costs(key: str) -> bytes:
     """In nats, in the order of `languages`; empty for a key that is not listed."""
     return _entry(key).translate(_FROM_CHARACTERS)

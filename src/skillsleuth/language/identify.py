@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import repeat
 
 from skillsleuth.corpora import packs, word_costs
 from skillsleuth.language.scripts import LATIN, MARKS, OPTIONAL_MARKS, UNSPACED
@@ -60,14 +61,14 @@ def other_language(text: str, expected: str, lead: float = CLEAR) -> str:
     known = word_costs.languages()
     if expected not in known:
         return ""
-    plain, names = _costs(text)
     at = known.index(expected)
-    own = sum([c[at] for c in plain]) + _NAME_WEIGHT * sum([c[at] for c in names])
-    if own <= lead:
+    # Most texts are as expected, and this shows it quickly.
+    if len(text) < _MOST_READ and sum(map(_most_lead, text.split(), repeat(at))) <= lead:
         return ""
-    totals = zip(_totals(plain, names), _handicaps(packs.languages()), known, strict=True)
-    cost, best = min((total + handicap, language) for total, handicap, language in totals)
-    return best if own - cost > lead and best != expected else ""
+    totals = _totals(*_costs(text))
+    rivals = zip(totals, _handicaps(packs.languages()), known, strict=True)
+    cost, best = min((total + handicap, language) for total, handicap, language in rivals)
+    return best if totals[at] - cost > lead and best != expected else ""
 
 
 def written_words(text: str) -> list[str]:
@@ -80,6 +81,13 @@ def pieces(word: str) -> Iterator[str]:
     yield from (letter for letter in word if not letter.isascii())
     if _IS_LATIN.match(word):
         yield from (f"_{word}_"[at : at + 3] for at in range(len(word)))
+
+
+@lru_cache(maxsize=1 << 15)
+def _most_lead(token: str, at: int) -> float:
+    """The most that it can add to another language's lead over this one, as a word or a name."""
+    leads = (c[at] - min(c[:at] + c[at + 1 :]) for kind in _costs(token) for c in kind)
+    return sum(max(lead, _NAME_WEIGHT * lead) for lead in leads)
 
 
 def _costs(text: str) -> tuple[list[bytes], list[bytes]]:
