@@ -73,7 +73,7 @@ def type_kind(type_name: str) -> str | None:
 def slot_examples(type_name: str, locale: str) -> tuple[str, ...]:
     """What a user might say for a built-in type: all of a closed list; empty if it is unknown."""
     kind = type_kind(type_name) or ""
-    own = _section(language_of(locale), "slots").get(kind)
+    own = _slots(language_of(locale)).get(kind)
     return own or _section(_COMMON, "slots").get(kind, ())
 
 
@@ -112,6 +112,12 @@ def word_list(name: str, locale: str) -> tuple[str, ...]:
 def cue_lists(table: str, locale: str) -> tuple[tuple[str, ...], ...]:
     """The groups of like phrases in the language's [cues] or [openings] table."""
     return tuple(_section(language_of(locale), table).values())
+
+
+@cache
+def _slots(language: str) -> dict[str, tuple[str, ...]]:
+    listed = packs.table(language, "values").get("slots", {})
+    return {kind: _split(examples) for kind, examples in listed.items()}
 
 
 @cache

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cache
 
 from skillsleuth.corpora import packs
+from skillsleuth.corpora.builtins import slot_examples, type_kind
 from skillsleuth.corpora.regions import region_of
 from skillsleuth.corpora.slots import day_in_words, month_in_words
 
@@ -55,6 +56,20 @@ class Persona:
             "weight_number": amount,
             "weight_pounds": amount,
         }
+
+    def for_slot(self, type_name: str) -> tuple[str, ...]:
+        """The detail that a built-in type takes, if there is one."""
+        is_american = self.state in slot_examples("AMAZON.US_STATE", self.language)
+        value = {
+            "firstname": self.first_name,
+            "person": self.name,
+            "city": self.city,
+            "us_state": self.state if is_american else "",
+            "streetaddress": self.street,
+            "phonenumber": self.phone,
+            "four_digit_number": str(self.birthday.year),
+        }.get(type_kind(type_name) or "")
+        return (value,) if value else ()
 
     def traceable(self) -> dict[str, str]:
         """The values, by data type, that could not turn up in a skill's data by chance."""

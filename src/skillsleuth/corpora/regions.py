@@ -1,7 +1,10 @@
 """Where a locale's users live, as Alexa's service APIs tell it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime, time
 from functools import cache
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from skillsleuth.corpora import load
 
@@ -19,6 +22,12 @@ class Region:
     @property
     def endpoint(self) -> str:
         return f"https://{self.host}"
+
+    def time_at(self, moment: datetime) -> time:
+        """On a clock there; in UTC if this machine knows no time zones."""
+        with suppress(ZoneInfoNotFoundError, OverflowError):
+            moment = moment.astimezone(ZoneInfo(self.time_zone))
+        return moment.time()
 
 
 @cache

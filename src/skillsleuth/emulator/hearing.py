@@ -1,7 +1,11 @@
 """From a user's words to the intent that the skill is sent."""
 
+from dataclasses import replace
+
+from skillsleuth.corpora.regions import region_of
 from skillsleuth.emulator import conversations
 from skillsleuth.emulator.exchange import Exchange
+from skillsleuth.emulator.nlu.times import mentions_now
 from skillsleuth.emulator.slots import SlotWriter
 from skillsleuth.emulator.state import Asking, Json
 from skillsleuth.model.interaction import (
@@ -25,6 +29,9 @@ def hear(exchange: Exchange, utterance: str) -> IntentMatch | None:
         dynamic_types=session.dynamic_types if session else (),
         today=exchange.user.now.date(),
     )
+    locale = deployment.envelopes.skill.locale
+    if mentions_now(utterance, locale):  # otherwise no two contexts would be alike
+        context = replace(context, now=region_of(locale).time_at(exchange.user.now))
     matches = deployment.resolver.resolve(utterance, context)
     if deployment.has_apis:
         return conversations.heard(exchange, matches)

@@ -1,102 +1,163 @@
-"""Whole numbers as people say them in English, or write them in digits."""
+"""Whole numbers as people say them in each pack's language, or in any script's digits."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import cache, lru_cache
+from itertools import islice
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.language.lexicon import Lexicon, Token, Words, lexicon_for
 
-VOCABULARY = load.table("languages/en/numbers")
-_CARDINALS: list[str] = VOCABULARY["cardinals"].split()
-_VALUES = (*range(20), *range(20, 101, 10), 10**3, 10**6, 10**9, 10**12)
-NUMBER_WORDS = dict(zip(_CARDINALS, _VALUES, strict=True))
-_CARDINAL_OF = dict(zip(VOCABULARY["ordinals"].split(), _CARDINALS, strict=True))
-_REPEATS = VOCABULARY["repeats"]
-_MAX_CHARACTERS = 200
-_SEPARATOR = re.compile(r"\s+|(?<=\w)-(?=\w)")
-_THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_ORDINAL_DIGITS = re.compile(r"(\d+)(?:st|nd|rd|th)")
+Reading = tuple[Token, ...]
+
+_MOST_READINGS = 64
+_PARTS = ("cardinal", "ordinal", "and", "one")  # the roles that a number is made of
 
 
-@lru_cache(maxsize=4096)
-def parse_number(text: str) -> int | None:
-    """From "23", "minus twenty-three", "a hundred and five" or "nineteen eighty seven"."""
-    words = _split(text)
-    negative = words[:1] in (["minus"], ["negative"], ["-"])
-    words = words[negative:]
-    number = _cardinal(words)
-    # "oh" alone is no number, and "2 3" is two of them.
-    if number is None and len(words) > 1 and not any(word.isdecimal() for word in words):
-        digits = _digits(words)
-        number = int(digits) if digits else None
-    return -number if number and negative else number
+@cache
+def number_words(locale: str = DEFAULT_LANGUAGE) -> Mapping[str, int]:
+    """The cardinals that are one word, without their accents."""
+    forms = lexicon_for(locale).forms.items()
+    return {
+        w[0]: t.value for w, each in forms for t in each if len(w) == 1 and t.role == "cardinal"
+    }
+
+
+NUMBER_WORDS = number_words()
 
 
 @lru_cache(maxsize=4096)
-def parse_ordinal(text: str) -> int | None:
-    """From "3rd", "the third" or "twenty-first"."""
-    words = _split(text)
-    words = words[words[:1] == ["the"] :]
-    if len(words) == 1 and (match := _ORDINAL_DIGITS.fullmatch(words[0])):
-        return int(match[1])
-    if words and words[-1] in _CARDINAL_OF:
-        return _cardinal([*words[:-1], _CARDINAL_OF[words[-1]]])
+def parse_number(text: str, locale: str = DEFAULT_LANGUAGE) -> int | None:
+    """From "23", "minus twenty-three", "einundzwanzig", "二十三" or "nineteen eighty seven"."""
+    for reading in readings(text, locale, {"minus", "oh", "repeat"}):
+        sign, rest = (-1, reading[1:]) if reading[0].role == "minus" else (1, reading)
+        if len(rest) == 1 and rest[0].role == "number":
+            return sign * rest[0].value
+        # "2 3" is two numbers.
+        if not any(token.text for token in rest) and (digits := _digits(rest)):
+            return sign * int(digits)
     return None
 
 
 @lru_cache(maxsize=4096)
-def parse_digits(text: str) -> str | None:
+def parse_ordinal(text: str, locale: str = DEFAULT_LANGUAGE) -> int | None:
+    """From "3rd", "the third", "vingt et unième" or "三番目"."""
+    for reading in readings(text, locale, {"article"}):
+        match reading:
+            case [("ordinal", place, _)] | [("article", _, _), ("ordinal", place, _)]:
+                return place
+    return None
+
+
+@lru_cache(maxsize=4096)
+def parse_digits(text: str, locale: str = DEFAULT_LANGUAGE) -> str | None:
     """A code or a phone number, its leading zeros kept: "0455" for "oh four double five"."""
-    words = _split(text)
-    if len(words) > 1 and (number := _cardinal(words)) is not None:
-        return str(number)
-    return None if words in (["oh"], ["o"]) else _digits(words)
+    apart = re.sub(r"[.,]", " ", text)
+    found = map(_digits, readings(apart, locale, {"oh", "repeat", "digit_filler"}))
+    return next(filter(None, found), None)
 
 
-def _split(text: str) -> list[str]:
-    if len(text) > _MAX_CHARACTERS:
+def readings(text: str, locale: str, roles: Set[str]) -> list[Reading]:
+    """The ways to read all of a text as numbers and words of these roles, the likeliest first.
+
+    A number is one token, whose role is "number" or "ordinal". Fillers are left out.
+    """
+    lexicon = lexicon_for(locale)
+    words = _split(text, locale)
+    if not words.each or not all(map(lexicon.may_know, words.each)):
         return []
-    text = _THOUSANDS_COMMA.sub("", text.lower()).strip(" \t\r\n.!?").replace(",", " ")
-    sign = ["-"] if text.startswith("-") else []
-    return sign + [word for word in _SEPARATOR.split(text[len(sign) :]) if word]
+    known: dict[int, list[Reading]] = {len(words.each): [()]}
+
+    def onwards(start: int) -> list[Reading]:
+        if start not in known:
+            others = (
+                each for each in lexicon.tokens_at(words.each, start) if each[0].role in roles
+            )
+            tokens = sorted([*_numbers_at(lexicon, words, start), *others], key=lambda t: -t[1])
+            found = (
+                rest if token.role.endswith("filler") else (token, *rest)
+                for token, end in tokens
+                for rest in onwards(end)
+            )
+            known[start] = list(dict.fromkeys(islice(found, _MOST_READINGS)))
+        return known[start]
+
+    return [reading for reading in onwards(0) if reading]
 
 
-def _value(word: str) -> int | None:
-    return int(word) if word.isdecimal() else NUMBER_WORDS.get(word)
+@lru_cache(maxsize=4096)
+def _split(text: str, locale: str) -> Words:
+    return lexicon_for(locale).split(text)
 
 
-def _cardinal(words: Sequence[str]) -> int | None:
-    """Splits at the largest scale word: what is before it multiplies, what is after it adds."""
-    scale = max((NUMBER_WORDS.get(word, 0) for word in words), default=0)
-    if scale < 100:
-        return _small(words)
-    at = [NUMBER_WORDS.get(word) for word in words].index(scale)
-    head, tail = list(words[:at]), list(words[at + 1 :])
-    times = 1 if head in ([], ["a"]) else _cardinal(head)
-    rest = _cardinal(tail[tail[0] == "and" :]) if tail else 0
-    if not times or rest is None or times >= scale or rest >= scale:
+def _numbers_at(lexicon: Lexicon, words: Words, start: int) -> Iterator[tuple[Token, int]]:
+    def next_of(at: int, *roles: str) -> tuple[Token, int] | None:
+        tokens = lexicon.tokens_at(words.each, at) if at < len(words.each) else ()
+        return next((each for each in tokens if each[0].role in roles), None)
+
+    prefix = next_of(start, "before_ordinal")
+    parts: list[Token] = []
+    end = prefix[1] if prefix else start
+    while part := next_of(end, *_PARTS):
+        parts.append(part[0])
+        end = part[1]
+        if (value := _value(parts, lexicon)) is None:
+            continue
+        following = next_of(end, "cardinal") if end in words.joined else None
+        if following and max(value, following[0].value) > 9:
+            continue  # "三十" is not a three and a ten
+        outermost = parts[0] if lexicon.settings.get("units_first") else parts[-1]
+        has_ordinal = any(each.role == "ordinal" for each in parts)
+        if suffix := next_of(end, "after_ordinal"):
+            yield Token("ordinal", value), suffix[1]
+        if prefix or "ordinal" in (outermost.role, parts[-1].role):
+            yield Token("ordinal", value), end
+        elif not has_ordinal:
+            yield Token("number", value, parts[0].text if len(parts) == 1 else ""), end
+
+
+def _value(parts: Sequence[Token], lexicon: Lexicon) -> int | None:
+    """Splits at the largest word: what is before it multiplies, what is after it adds."""
+    if len(parts) == 1:
+        return parts[0].value if parts[0].role in ("cardinal", "ordinal") else None
+    values = [0 if part.text or part.role in ("and", "one") else part.value for part in parts]
+    largest = max(values, default=0)
+    if largest < lexicon.settings.get("least_scale", 100):
+        return _tens_and_units(parts, lexicon)
+    at, scale = values.index(largest), 10 ** (len(str(largest)) - 1)
+    head, tail = parts[:at], parts[at + 1 :]
+    times = 1 if [part.role for part in head] in ([], ["one"]) else _value(head, lexicon)
+    rest = _value(tail[tail[0].role == "and" :], lexicon) if tail else 0
+    # Nothing multiplies a word such as "doscientos".
+    if not times or rest is None or times >= scale or rest >= scale or (head and largest != scale):
         return None
-    return times * scale + rest
+    return times * largest + rest
 
 
-def _small(words: Sequence[str]) -> int | None:
-    if len(words) == 1:
-        return _value(words[0])
-    if len(words) == 2:
-        tens, units = (NUMBER_WORDS.get(word, 0) for word in words)
-        if 20 <= tens <= 90 and 1 <= units <= 9:
-            return tens + units
-    return None
+def _tens_and_units(parts: Sequence[Token], lexicon: Lexicon) -> int | None:
+    def kind(part: Token) -> str:
+        if part.role in ("and", "one") or part.text:
+            return part.role
+        is_tens = part.value % 10 == 0 and part.value >= (10 if part.role == "ordinal" else 20)
+        return "tens" if is_tens else "units" if 0 < part.value < 10 else ""
+
+    if " ".join(map(kind, parts)) not in lexicon.settings.get("below_hundred", ()):
+        return None
+    return parts[0].value + parts[-1].value
 
 
-def _digits(words: Sequence[str]) -> str | None:
-    digits, rest = "", ["zero" if word in ("oh", "o") else word for word in words]
-    while rest:
-        times = _REPEATS[rest.pop(0)] if rest[0] in _REPEATS and len(rest) > 1 else 1
-        length = 2 if rest[1:2] == ["hundred"] or _small(rest[:2]) is not None else 1
-        group, rest = rest[:length], rest[length:]
-        number = _cardinal(group)
-        if number is None or NUMBER_WORDS.get(group[0], 0) >= 100:
+def _digits(reading: Reading) -> str | None:
+    digits, times = "", 1
+    for place, token in enumerate(reading, 1):
+        # "eight hundred five five five" begins with 800, and not with 805.
+        has_lone_unit = token.value > 100 and 0 < token.value % 100 < 10
+        is_run_on = place < len(reading) and (has_lone_unit or token.value >= 1000)
+        if token.role == "repeat" and times == 1 and place < len(reading):
+            times = token.value
+        elif token.role == "number" and (token.text or not is_run_on):
+            digits, times = digits + (token.text or str(token.value)) * times, 1
+        elif token.role == "oh" and len(reading) > 1:
+            digits, times = digits + str(token.value) * times, 1
+        else:
             return None
-        digits += (group[0] if group[0].isdecimal() and len(group) == 1 else str(number)) * times
     return digits or None

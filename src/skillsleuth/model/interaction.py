@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from typing import Protocol
 
 from skillsleuth.model.scenario import DEFAULT_CLOCK
@@ -126,6 +126,7 @@ class DialogContext:
     slot: str | None = None
     dynamic_types: tuple[SlotType, ...] = ()
     today: date = DEFAULT_CLOCK.date()
+    now: time = DEFAULT_CLOCK.time()  # on the device's clock
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,131 +4,200 @@ As on Alexa, a date with no year or no month is the next one on or after today.
 """
 
 import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date, timedelta
+from typing import Any
 
-from skillsleuth.corpora.builtins import slot_examples, word_list
-from skillsleuth.language.numbers import NUMBER_WORDS, VOCABULARY, parse_number, parse_ordinal
+from skillsleuth.emulator.nlu.durations import (
+    AMOUNT_ROLES,
+    DAY,
+    DECADE,
+    MONTH,
+    WEEK,
+    WEEKEND,
+    YEAR,
+    amounts,
+)
+from skillsleuth.emulator.nlu.holidays import holiday_in
+from skillsleuth.language.lexicon import Token, lexicon_for
+from skillsleuth.language.numbers import Reading, readings
 
-_DAYS_AWAY, _HOLIDAYS = VOCABULARY["days_away"], VOCABULARY["holidays"]
-_STEPS, _SEASONS = VOCABULARY["steps"], VOCABULARY["seasons"]
+_ROLES = AMOUNT_ROLES | {"now", "day", "weekday", "month", "season", "holiday", "step", "part"}
+_ROLES |= {"ahead", "ago", "decade", "era", "oh", "article", "day_mark", "date_filler"}
+_NUMBERS = ("number", "ordinal", "oh")
+_SEASONS = ("WI", "SP", "SU", "FA")  # as the packs list them; each ends in month 2, 5, 8 or 11
 _FURTHEST_OFFSET = 1000
-_MONTH_FIRST = frozenset({"en-US"})
-_LITTLE_WORDS = frozenset({"the", "of", "on", "de", "le", "el", "il", "am", "den", "dia"})
-# Where a day of the month is not its plain number: the first, and German's ordinals.
-_ODD_DAYS = dict.fromkeys(("premier", "1er", "primero", "primo", "primeiro", "erst"), 1)
-_ODD_DAYS |= {"dritt": 3, "siebt": 7, "acht": 8}
-_ISO = re.compile(r"\d{4}-\d\d-\d\d")
-_MONTH_OR_YEAR = re.compile(r"\d{4}(?:-\d\d)?")  # outside English, XX stands for the rest
-_SLASHED = re.compile(r"(\d\d?)/(\d\d?)(?:/(\d{4}))?")
-_OFFSET = re.compile(r"(in )?(.+) (day|week|month|year)s?(?: (ago|from now|from today))?")
-_DECADE = re.compile(r"(?:(19|20|nineteen )?(\d0|[a-z]+tie))s")
+_YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d{4})|\.)?")
+# The explorer may say again what a slot has held.
+_AS_SENT = re.compile(r"\d{4}-(?:w[0-5]\d(?:-we)?|(?:0[1-9]|1[0-2])(?:-xx)?|xx-xx|wi|sp|su|fa)")
+_MONTH_OR_YEAR = re.compile(r"\d{4}(?:-\d\d)?")
 
 
 def parse_date(text: str, today: date, locale: str) -> str | None:
-    try:
-        if _ISO.fullmatch(text):
-            return date.fromisoformat(text).isoformat()
-        if slashed := _SLASHED.fullmatch(text):
-            first, second = int(slashed[1]), int(slashed[2])
-            month, day = (first, second) if locale in _MONTH_FIRST else (second, first)
-            return _day(month, day, parse_number(slashed[3] or ""), today)
-        words = re.sub(r"[-,.]", " ", text.replace("'", "")).split()
-        text = " ".join(word for word in words if word not in _LITTLE_WORDS)
-        # Without its article, "fifth" is more likely a place in a list.
-        if "the" in words[:2] and (nth := parse_ordinal(text)):
-            return _coming(nth, today)
-        found = _relative(text, today) or _named(text, today, locale) or _decade(text)
-    except ValueError:  # "february thirtieth"
-        return None
-    if found and _MONTH_OR_YEAR.fullmatch(found) and not locale.startswith("en"):
-        return f"{found}-XX-XX"[: len("YYYY-MM-DD")]
-    return found
-
-
-def _coming(day: int, today: date) -> str | None:
-    days = (today + timedelta(ahead) for ahead in range(62))
-    return next((each.isoformat() for each in days if each.day == day), None)
-
-
-def _relative(text: str, today: date) -> str | None:
-    if text in VOCABULARY["present"]:
-        return "PRESENT_REF"
-    if text in _DAYS_AWAY:
-        return (today + timedelta(_DAYS_AWAY[text])).isoformat()
-    if text in _HOLIDAYS:
-        month, day = _HOLIDAYS[text]
-        return _day(month, day, None, today)
-    offset = _OFFSET.fullmatch(text)
-    if offset and (offset[1] or offset[4]):
-        count = 1 if offset[2] == "a" else parse_number(offset[2])
-        if count is None or not 0 <= count <= _FURTHEST_OFFSET:
-            return None
-        count *= -1 if offset[4] == "ago" else 1
-        if offset[3] in ("day", "week"):
-            return (today + timedelta(count * (7 if offset[3] == "week" else 1))).isoformat()
-        return _period(offset[3], count, today)
-    step, _, unit = text.rpartition(" ")
-    if step in _STEPS or text == "weekend" or text in _SEASONS:
-        return _period(unit, _STEPS.get(step, 0), today)
+    settings = lexicon_for(locale).settings
+    with suppress(ValueError):
+        if found := _in_figures(text, today, settings):
+            return found
+    for reading in readings(text, locale, _ROLES):
+        with suppress(ValueError):  # "february thirtieth"
+            if found := _in_words(reading, today):
+                is_padded = _MONTH_OR_YEAR.fullmatch(found) and not settings.get("short_dates")
+                return f"{found}-XX-XX"[: len("YYYY-MM-DD")] if is_padded else found
     return None
 
 
-def _period(unit: str, steps: int, today: date) -> str | None:
-    if unit in ("week", "weekend"):
+def _in_figures(text: str, today: date, settings: Mapping[str, Any]) -> str | None:
+    if _AS_SENT.fullmatch(text):
+        return text.upper()
+    if found := _YEAR_FIRST.fullmatch(text):
+        return date(int(found[1]), int(found[3]), int(found[4])).isoformat()
+    found = _YEAR_LAST.fullmatch(text)
+    # Without a year, "3.5" may be a decimal and "3-5" a range.
+    if not found or not (found[4] or found[2] in ("/." if settings.get("decimal_comma") else "/")):
+        return None
+    first, second = int(found[1]), int(found[3])
+    month, day = (first, second) if settings.get("month_first") else (second, first)
+    return _day(month, day, int(found[4]) if found[4] else None, today)
+
+
+def _in_words(reading: Reading, today: date) -> str | None:
+    tokens = [token for token in reading if token.role not in ("article", "day_mark")]
+    words = {token.role: token for token in tokens if token.role not in _NUMBERS}
+    numbers = [token for token in tokens if token.role in _NUMBERS]
+    if "ahead" in words or "ago" in words:
+        return _offset(tokens, today)
+    if len(words) + len(numbers) < len(tokens):
+        return None
+    step = words.pop("step").value if "step" in words else None
+    if words.pop("part", None):  # "tomorrow night" is a day; so is "this evening"
+        if not (words or numbers):
+            return None if step is None else (today + timedelta(min(step, 0))).isoformat()
+        if not words.keys() & {"day", "weekday", "month", "holiday"}:
+            return None
+    if not numbers:
+        return _named(words, step, today)
+    if words.keys() - {"weekday", "era", "unit"} == {"month"}:
+        return _in_month(tokens, words, step, today)
+    era = words.pop("era", None)
+    if step is None and (found := _in_year(list(words.values()), numbers, era)):
+        return found
+    return _day_alone(reading, list(words.values()), step, today) if len(numbers) == 1 else None
+
+
+def _in_year(words: Sequence[Token], numbers: Sequence[Token], era: Token | None) -> str | None:
+    year = _year(numbers, era)
+    match words:
+        case [] if year:
+            return str(year)
+        case [("holiday", _, rule)] if year:
+            return holiday_in(year, rule).isoformat()
+        case [("season", season, _)] if year:
+            return f"{year}-{_SEASONS[season]}"
+        case [("decade", _, _)]:
+            if len(numbers) == 1 and 20 <= numbers[0].value < 100:
+                year = 1900 + numbers[0].value
+            return f"{year // 10}X" if year and year % 10 == 0 else None
+    return None
+
+
+def _day_alone(
+    reading: Reading, words: Sequence[Token], step: int | None, today: date
+) -> str | None:
+    """With no month named. Without its article, "fifth" is more likely a place in a list."""
+    roles, day = {token.role for token in reading}, next(t for t in reading if t.role in _NUMBERS)
+    is_day = "day_mark" in roles or ("article" in roles and (day.role == "ordinal" or day.text))
+    match words:
+        case [("unit", unit, _)] if unit == MONTH and step is not None:
+            return date.fromisoformat(f"{_period(MONTH, step, today)}-{day.value:02}").isoformat()
+        case [] | [("weekday", _, _)] if is_day and step is None:
+            days = (today + timedelta(ahead) for ahead in range(62))
+            return next((each.isoformat() for each in days if each.day == day.value), None)
+    return None
+
+
+def _offset(tokens: Sequence[Token], today: date) -> str | None:
+    """As in "in two weeks" and "three days ago"."""
+    amount = [token for token in tokens if token.role not in ("ahead", "ago")]
+    found = amounts(amount, implies_one=True)
+    if not found or len(tokens) - len(amount) > 2 or max(found.values()) > _FURTHEST_OFFSET:
+        return None
+    sign = -1 if any(token.role == "ago" for token in tokens) else 1
+    if found.keys() <= {WEEK, DAY}:
+        return (today + sign * timedelta(found[DAY], weeks=found[WEEK])).isoformat()
+    if found.keys() <= {YEAR, MONTH}:
+        months = 12 * found[YEAR] + found[MONTH]
+        return _period(
+            *((MONTH, sign * months) if MONTH in found else (YEAR, sign * found[YEAR])), today
+        )
+    return None
+
+
+def _named(words: Mapping[str, Token], step: int | None, today: date) -> str | None:
+    """A date that has no number."""
+    match [words[role] for role in sorted(words)], step:
+        case [("now", _, _)], None:
+            return "PRESENT_REF"
+        case [("day", away, _)] | [("day", away, _), ("weekday", _, _)], None:
+            return (today + timedelta(away)).isoformat()
+        case [("weekday", weekday, _)], _:
+            ahead = (weekday - today.weekday()) % 7
+            return (today + timedelta(_stepped(ahead, 7, step))).isoformat()
+        case [("unit", unit, _), ("weekday", weekday, _)], int(weeks) if unit == WEEK:
+            return (today + timedelta(weekday - today.weekday(), weeks=weeks)).isoformat()
+        case [("month", month, _)], _:
+            return _period(MONTH, _stepped((month - today.month) % 12, 12, step), today)
+        case [("month", month, _), ("unit", unit, _)], int(years) if unit == YEAR:
+            return f"{today.year + years}-{month:02}"
+        case [("holiday", _, rule)], _:
+            year = today.year + (holiday_in(today.year, rule) < today) + min(step or 0, 0)
+            return holiday_in(year, rule).isoformat()
+        case [("season", season, _)], _:
+            last_month, steps = 3 * season + 2, step or 0
+            under_way = (last_month - today.month) % 12 < 3
+            year = today.year + (today.month > last_month) + (steps if under_way else min(steps, 0))
+            return f"{year}-{_SEASONS[season]}"
+        case [("unit", unit, _)], _ if step is not None or unit == WEEKEND:
+            return _period(unit, step or 0, today)
+    return None
+
+
+def _stepped(ahead: int, cycle: int, step: int | None) -> int:
+    """How far off a weekday or a month is: the next one is never the present one."""
+    if not step:
+        return ahead
+    return ahead + step * cycle if step < 0 else (ahead or cycle) + (step - 1) * cycle
+
+
+def _period(unit: int, steps: int, today: date) -> str | None:
+    if unit in (WEEK, WEEKEND):
         year, week, _ = (today + timedelta(weeks=steps)).isocalendar()
-        return f"{year}-W{week:02}" + ("-WE" if unit == "weekend" else "")
-    if unit == "month":
+        return f"{year}-W{week:02}" + ("-WE" if unit == WEEKEND else "")
+    if unit == MONTH:
         year, month = divmod(today.year * 12 + today.month - 1 + steps, 12)
         return f"{year}-{month + 1:02}"
-    if unit in _SEASONS:
-        code, last_month = _SEASONS[unit]
-        year = today.year + (today.month > last_month)
-        under_way = (last_month - today.month) % 12 < 3
-        return f"{year + (steps if under_way else min(steps, 0))}-{code}"
-    return {"year": str(today.year + steps), "decade": f"{today.year // 10 + steps}X"}.get(unit)
-
-
-def _named(text: str, today: date, locale: str) -> str | None:
-    """A date that names a weekday, a month or a year."""
-    weekdays, months = _names("AMAZON.DayOfWeek", locale), _names("AMAZON.Month", locale)
-    step, _, last = text.rpartition(" ")
-    if last in weekdays and (not step or step in _STEPS):
-        ahead = (weekdays.index(last) - today.weekday()) % 7
-        days = {"last": ahead - 7, "next": ahead or 7}.get(step, ahead)
-        return (today + timedelta(days)).isoformat()
-    if last in months and (not step or step in _STEPS):
-        ahead = (months.index(last) + 1 - today.month) % 12
-        return _period("month", {"last": ahead - 12, "next": ahead or 12}.get(step, ahead), today)
-    words = text.split()
-    words = words[1:] if words and words[0] in weekdays else words
-    at = next((index for index, word in enumerate(words) if word in months), None)
-    if at is None:
-        year = _year(text.split())
-        return str(year) if year else None
-    return _in_month(months.index(words[at]) + 1, words[:at], words[at + 1 :], today, locale)
+    return {YEAR: str(today.year + steps), DECADE: f"{today.year // 10 + steps}X"}.get(unit)
 
 
 def _in_month(
-    month: int, before: list[str], after: list[str], today: date, locale: str
+    tokens: Sequence[Token], words: Mapping[str, Token], step: int | None, today: date
 ) -> str | None:
-    if not before and (year := _year(after)):
-        # "may twenty twenty" is a month, but "may twenty nineteen ninety" is a day.
+    month, era, at = words["month"].value, words.get("era"), tokens.index(words["month"])
+    before, after = ([t for t in side if t.role in _NUMBERS] for side in (tokens[:at], tokens[at:]))
+    # "may twenty twenty" is a month, but "may twenty nineteen ninety" is a day.
+    if not (before and after) and (year := _year(before or after, era)):
         return f"{year}-{month:02}"
-    splits = [(before, after)] if before else [(after[:n], after[n:]) for n in (2, 1)]
-    for day_words, year_words in splits:
-        day = _day_of_month(" ".join(day_words), locale)
-        year = _year(year_words)
-        if day and day <= 31 and (year or not year_words):
-            return _day(month, day, year, today)
+    splits = [(before, after), (after, before)] if before else [(after[:1], after[1:])]
+    for day, year_words in splits[::-1] if era else splits:
+        year = _year(year_words, era)
+        if "unit" in words:
+            if words["unit"].value != YEAR or step is None or year_words:
+                continue
+            year = today.year + step
+        if len(day) == 1 and day[0].value <= 31 and (year or not year_words):
+            return _day(month, day[0].value, year, today)
     return None
-
-
-def _day_of_month(text: str, locale: str) -> int | None:
-    counting, stem = word_list("counting", locale), re.sub(r"(?<=t)e[nrm]?$", "", text)
-    for form in (text, stem, stem.removesuffix("t"), stem.removesuffix("st")):
-        if form in counting or form in _ODD_DAYS:
-            return _ODD_DAYS.get(form) or counting.index(form)
-    return parse_ordinal(text) or parse_number(text)
 
 
 def _day(month: int, day: int, year: int | None, today: date) -> str:
@@ -138,18 +207,9 @@ def _day(month: int, day: int, year: int | None, today: date) -> str:
     return date(year, month, day).isoformat()
 
 
-def _year(words: list[str]) -> int | None:
-    year = parse_number(" ".join(words))
-    return year if year and 1000 <= year < 2200 else None
-
-
-def _decade(text: str) -> str | None:
-    match = _DECADE.fullmatch(text)
-    if not match:
+def _year(numbers: Sequence[Token], era: Token | None) -> int | None:
+    """In words, it may come in groups: "nineteen eighty seven"."""
+    if any(each.role == "ordinal" or (each.text and len(numbers) > 1) for each in numbers):
         return None
-    tens = int(match[2]) if match[2].isdecimal() else NUMBER_WORDS.get(f"{match[2][:-2]}y")
-    return None if tens is None else f"{20 if match[1] == '20' else 19}{tens // 10}X"
-
-
-def _names(type_name: str, locale: str) -> list[str]:
-    return [name.lower() for name in slot_examples(type_name, locale)]
+    year = int("".join(str(each.value) for each in numbers) or 0) + (era.value if era else 0)
+    return year if numbers and 1000 <= year < 2200 else None

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from enum import IntEnum
 from functools import cache, lru_cache
 
 from skillsleuth.corpora.builtins import slot_examples, type_kind
+from skillsleuth.corpora.personas import persona_for
+from skillsleuth.corpora.slots import plural_endings
 from skillsleuth.emulator.nlu.formats import FORMATTED_KINDS, formatted
 from skillsleuth.emulator.nlu.phrases import Keys, Phrase, keys_of
-from skillsleuth.language.numbers import parse_number
+from skillsleuth.language.numbers import parse_number, readings
 from skillsleuth.model.interaction import (
     DialogContext,
     InteractionModel,
@@ -23,6 +25,7 @@ MAX_VALUE_WORDS = 12
 REMEMBERED = 20_000
 # Built-in lists that the packaged examples hold in full.
 CLOSED_KINDS = frozenset({"month", "dayofweek", "us_state"})
+_CALENDAR_ROLES = {"month": "month", "dayofweek": "weekday"}  # of their other names
 
 
 class Fit(IntEnum):
@@ -54,45 +57,45 @@ class _Entry:
 _Catalogue = dict[str, _Entry]
 
 
-def _catalogue(values: Sequence[SlotValue]) -> _Catalogue:
+def _catalogue(values: Sequence[SlotValue], locale: str) -> _Catalogue:
     """Values by each of their spellings. A value's own name outranks another's synonym."""
     spellings = [(value.value, value) for value in values]
     spellings += [(synonym, value) for value in values for synonym in value.synonyms]
     catalogue: _Catalogue = {}
     for spelling, value in spellings:
-        key = _lookup_key(spelling, keys_of(spelling))
+        key = _lookup_key(spelling, keys_of(spelling), locale)
         entry = catalogue.get(key) or _Entry(spelling)
         if value not in entry.values:
             catalogue[key] = _Entry(entry.spelling, (*entry.values, value))
     return catalogue
 
 
-def _lookup_key(text: str, keys: Keys) -> str:
+def _lookup_key(text: str, keys: Keys, locale: str) -> str:
     """Without spaces, since "ice cream" and "icecream" sound the same."""
-    if len(keys) > 1 and keys[0][-1].isdecimal() and (number := parse_number(text)) is not None:
+    may_be_number = len(keys) > 1 and keys[0][-1].isdecimal()
+    if may_be_number and (number := parse_number(text, locale)) is not None:
         return str(number)
     return "".join(keys)
 
 
-def _formatted_fit(kind: str, key: str) -> Fit:
+def _formatted_fit(kind: str, number: str) -> Fit:
     """A number may be a time or an ordinal, but is first a number; four digits are first a year."""
-    if not key.isdecimal() or kind in ("number", "phonenumber"):
+    if not number.isdecimal() or kind in ("number", "phonenumber"):
         return Fit.BUILT_IN
-    return Fit.LISTED if kind == "four_digit_number" and len(key) == 4 else Fit.LOOSE
+    return Fit.LISTED if kind == "four_digit_number" and len(number) == 4 else Fit.LOOSE
 
 
-def _inflections(key: str) -> tuple[str, ...]:
-    if len(key) < 3:
-        return ()
-    if not key.endswith("s"):
-        return f"{key}s", f"{key}es", f"{key.removesuffix('y')}ies"
-    return key[:-1], key.removesuffix("es"), f"{key.removesuffix('ies')}y"
+def _inflections(key: str, endings: Sequence[tuple[str, str]]) -> list[str]:
+    """What its singular or its plural may be."""
+    swaps = [*((plural, singular) for singular, plural in endings), *endings]
+    return [key.removesuffix(old) + new for old, new in swaps if len(key) > 2 and key.endswith(old)]
 
 
 class SlotTypes:
     def __init__(self, model: InteractionModel, conjunctions: frozenset[str]) -> None:
         self._model = model
         self._conjunctions = conjunctions
+        self._endings = plural_endings(model.locale)
         self._catalogues_of = cache(self._new_catalogues)
         self._dynamic_types: tuple[SlotType, ...] = ()
         self._dynamic: dict[str, _Catalogue] = {}
@@ -147,12 +150,14 @@ class SlotTypes:
 
     def _read_one(self, slot: Slot, words: Phrase, context: DialogContext) -> HeardValue | None:
         self._follow(context)
-        return self._remembered(slot.name, slot.type, words.heard, words.keys, context.today)
+        moment = context.today, context.now
+        return self._remembered(slot.name, slot.type, words.heard, words.keys, *moment)
 
     def _read_words(
-        self, slot_name: str, type_name: str, heard: str, keys: Keys, today: date
+        self, slot_name: str, type_name: str, heard: str, keys: Keys, today: date, now: time
     ) -> HeardValue | None:
-        kind, key = type_kind(type_name), _lookup_key(heard, keys)
+        locale = self._model.locale
+        kind, key = type_kind(type_name), _lookup_key(heard, keys, locale)
         listed, built_in = self._catalogues_of(type_name)
         dynamic = self._dynamic.get(type_name, {})
 
@@ -163,17 +168,21 @@ class SlotTypes:
         if entry := listed.get(key) or dynamic.get(key):
             return heard_as(Fit.LISTED, entry.spelling)
         if kind in FORMATTED_KINDS:
-            value = formatted(kind, heard, today, self._model.locale)
-            return None if value is None else heard_as(_formatted_fit(kind, key), value)
+            if (value := formatted(kind, heard, today, locale, now)) is None:
+                return None
+            number = key if key.isdecimal() else str(parse_number(heard, locale))
+            return heard_as(_formatted_fit(kind, number), value)
         if kind == "searchquery":
             return heard_as(Fit.FREE_TEXT, heard)
         if key in built_in:
             return heard_as(Fit.BUILT_IN, built_in[key].spelling)
-        for inflected in _inflections(key):
+        for inflected in _inflections(key, self._endings):
             if inflected in listed or inflected in dynamic or inflected in built_in:
                 return heard_as(Fit.LOOSE, heard, inflected)
         if kind in CLOSED_KINDS:
-            return None
+            role = _CALENDAR_ROLES.get(kind, "")
+            is_named = any([t.role for t in r] == [role] for r in readings(heard, locale, {role}))
+            return heard_as(Fit.BUILT_IN, heard) if is_named else None
         # Alexa writes numbers in digits, whatever the slot's type.
         return heard_as(Fit.UNLISTED, key if key.isdecimal() else heard)
 
@@ -198,12 +207,14 @@ class SlotTypes:
     def _new_catalogues(self, type_name: str) -> tuple[_Catalogue, _Catalogue]:
         """Of the type's listed values, and of its built-in examples."""
         listed = self._model.slot_type(type_name) or SlotType(type_name)
-        examples = [SlotValue(text) for text in slot_examples(type_name, self._model.locale)]
-        return _catalogue(listed.values), _catalogue(examples)
+        locale = self._model.locale
+        examples = (*slot_examples(type_name, locale), *persona_for(locale).for_slot(type_name))
+        return _catalogue(listed.values, locale), _catalogue([*map(SlotValue, examples)], locale)
 
     def _follow(self, context: DialogContext) -> None:
         """Take up the context's dynamic entities."""
         if context.dynamic_types is not self._dynamic_types:
             self._dynamic_types = context.dynamic_types
-            self._dynamic = {kind.name: _catalogue(kind.values) for kind in context.dynamic_types}
+            locale = self._model.locale
+            self._dynamic = {t.name: _catalogue(t.values, locale) for t in context.dynamic_types}
             self._remembered.cache_clear()

@@ -1,106 +1,104 @@
-"""AMAZON.TIME, on the 24-hour clock, and AMAZON.DURATION, in ISO 8601."""
+"""AMAZON.TIME, on the 24-hour clock."""
 
-import re
+from collections.abc import Sequence
+from datetime import time
 
-from skillsleuth.language.numbers import VOCABULARY, parse_number
+from skillsleuth.emulator.nlu.durations import MINUTE
+from skillsleuth.language.lexicon import Token, lexicon_for
+from skillsleuth.language.numbers import Reading, readings
 
-_PARTS_OF_DAY: dict[str, str] = VOCABULARY["parts_of_day"]
-_NAMED_HOURS, _NAMED_MINUTES = VOCABULARY["hours"], VOCABULARY["minutes"]
-_HALF_OF_DAY = re.compile(
-    r"(?:(?<=\d)|(?:^| ))(?:([ap]) ?m|(?:in the |at |this |to)?(morning|afternoon|evening|night))$"
+PARTS_OF_DAY = ("MO", "AF", "EV", "NI")  # as the packs list them
+_MORNING, _AFTERNOON, _EVENING, _NIGHT = range(4)
+_ROLES = frozenset(
+    {"part", "half_of_day", "day", "step", "now", "time_filler", "unit", "oh", "o_clock"}
+    | {"clock", "hour", "fraction", "shift", "past", "to", "plus", "less", "earlier"}
 )
-_AROUND_THE_HOUR = re.compile(r"(.+?)(?: minutes?)? (past|after|to|before) (.+)")
-_DIGITAL = re.compile(r"(\d\d?):(\d\d)")
-
-# Each unit's letter, its place in the format, and what half of it is.
-_UNITS = {
-    "year": ("Y", 0, (6, "month")),
-    "month": ("M", 1, (15, "day")),
-    "week": ("W", 2, (84, "hour")),
-    "day": ("D", 3, (12, "hour")),
-    "hour": ("H", 4, (30, "minute")),
-    "minute": ("M", 5, (30, "second")),
-    "second": ("S", 6, (0, "second")),
-}
-_ISO_DURATION = re.compile(r"p(?=.*\d)(?:\d+[ymwd]){0,4}(?:t(?:\d+[hms]){1,3})?")
+_DAY = 24 * 60
 
 
-def parse_time(text: str) -> str | None:
-    """With no "a.m." or "p.m.", the hour is taken as it was said."""
-    text = re.sub(r"o'? ?clock|[.,]", " ", text).replace("-", " ")
-    text = " ".join(text.split()).removeprefix("at ")
-    half = _HALF_OF_DAY.search(text)
-    if half and not half.start():
-        return _PARTS_OF_DAY.get(half[2])
-    clock = text[: half.start()] if half else text
-    shift = 0
-    if around := _AROUND_THE_HOUR.fullmatch(clock):
-        minutes = _NAMED_MINUTES.get(around[1]) or parse_number(around[1])
-        if not minutes or not 0 < minutes < 60:
-            return None
-        shift, clock = minutes if around[2] in ("past", "after") else -minutes, around[3]
-    if (time := _clock(clock)) is None:
+def parse_time(text: str, now: time, locale: str) -> str | None:
+    """With no part of the day, the hour is taken as it was said."""
+    return next(filter(None, (_time(each, now) for each in readings(text, locale, _ROLES))), None)
+
+
+def mentions_now(text: str, locale: str) -> bool:
+    return any(lexicon_for(locale).scan(text, {"now"}))
+
+
+def _time(reading: Reading, now: time) -> str | None:
+    match reading:
+        case [("now", _, _)]:
+            return f"{now:%H:%M}"
+        case [("part", part, _)] | [("day" | "step", _, _), ("part", part, _)]:
+            return PARTS_OF_DAY[part]
+    parts = [token.value for token in reading if token.role in ("part", "half_of_day")]
+    tokens = [token for token in reading if token.role not in ("part", "half_of_day")]
+    if parts and all(end in tokens and end.role != "o_clock" for end in (reading[0], reading[-1])):
+        return None  # "two p.m. twenty"
+    is_only_minutes = len(tokens) == 2 and tokens[1].role == "unit"
+    tokens = [token for token in tokens if token[:2] != ("unit", MINUTE)]
+    if is_only_minutes or len(parts) > 2 or (minutes := _around_the_hour(tokens)) is None:
         return None
-    hour, minute = time
-    if half and 1 <= hour <= 12:
-        small_hours = half[2] == "night" and hour % 12 < 5
-        hour = hour % 12 + (0 if small_hours or half[1] == "a" or half[2] == "morning" else 12)
-    hour, minute = divmod((hour * 60 + minute + shift) % (24 * 60), 60)
+    hour, minute = divmod(minutes % _DAY, 60)
+    if parts and hour <= 12:
+        hour = hour % 12 + 12 * _is_after_noon(hour % 12, parts[0])
     return f"{hour:02}:{minute:02}"
 
 
-def _clock(text: str) -> tuple[int, int] | None:
-    if text in _NAMED_HOURS:
-        return _NAMED_HOURS[text], 0
-    words = text.split()
-    digital = _DIGITAL.fullmatch(text)
-    splits = [digital.groups()] if digital else []
-    splits += [(" ".join(words[:n]), " ".join(words[n:]) or "0") for n in (2, 1)]
-    for hour_words, minute_words in splits:
-        hour = parse_number(hour_words)
-        minute = 0 if minute_words == "hundred" else parse_number(minute_words)
-        if hour is not None and minute is not None and 0 <= hour < 24 and 0 <= minute < 60:
-            return hour, minute
+def _is_after_noon(hour: int, part: int) -> bool:
+    if part == _NIGHT:
+        return hour >= 5
+    # Words for the middle of the day, such as "mittags", take in the hour before it.
+    return part == _EVENING or (part == _AFTERNOON and hour < 10)
+
+
+def _around_the_hour(tokens: Sequence[Token]) -> int | None:
+    """Minutes after midnight."""
+    match tokens:
+        case [("number" | "fraction", minutes, _), ("past" | "to" as way, _, _), *rest]:
+            shift = (minutes if way == "past" else -minutes) if 0 < minutes < 60 else None
+        case [("oh", 0, _), *rest] if rest and rest[0].role == "number":
+            return _from_the_hour(rest)
+        case [("clock", _, _), ("number" | "fraction", _, _), *_]:
+            return None
+        case [("shift", shift, _), *rest]:  # "halb drei"
+            pass
+        case _:
+            return _from_the_hour(tokens)
+    is_shifted_again = bool(rest) and rest[0].role == "shift"  # "fünf vor halb drei"
+    return _shifted(_around_the_hour(rest) if is_shifted_again else _hour(rest), shift)
+
+
+def _from_the_hour(tokens: Sequence[Token]) -> int | None:
+    match [token for token in tokens[1:] if token.role != "o_clock"]:
+        case []:
+            return _hour(tokens)
+        case [("number", 100, _)] | [("oh", 0, _), ("oh", 0, _)]:
+            shift = 0  # "nineteen hundred"
+        case [("number" | "fraction", shift, _)] | [("oh" | "number", 0, _), ("number", shift, _)]:
+            pass
+        case [("plus", _, _), ("number" | "fraction", shift, _)]:
+            pass
+        case [("less", _, _), ("number" | "fraction", back, _)]:
+            shift = -back
+        case [("number", back, _), ("earlier", _, _)]:  # "8時10分前"
+            shift = -back
+        case _:
+            return None
+    return _shifted(_hour(tokens[:1]), shift) if abs(shift) < 60 else None
+
+
+def _hour(tokens: Sequence[Token]) -> int | None:
+    match tokens[:-1] if tokens and tokens[-1].role == "o_clock" else tokens:
+        case [("clock" | "hour", minutes, _)]:
+            return minutes
+        case [("number", hour, _)] if hour < 24 + (len(tokens) > 1):
+            return 60 * hour
     return None
 
 
-def parse_duration(text: str) -> str | None:
-    if _ISO_DURATION.fullmatch(text):
-        return text.upper()
-    amounts = _amounts(re.sub(r"(?<=\w)-|,", " ", text).split())
-    if not amounts:
+def _shifted(start: int | None, shift: int | None) -> int | None:
+    """A quarter to one is 12:45."""
+    if start is None or shift is None:
         return None
-    parts = sorted((_UNITS[unit][1], f"{n}{_UNITS[unit][0]}") for unit, n in amounts.items())
-    days = "".join(part for place, part in parts if place < 4)
-    hours = "".join(part for place, part in parts if place >= 4)
-    return f"P{days}T{hours}" if hours else f"P{days}"
-
-
-def _amounts(words: list[str]) -> dict[str, int] | None:
-    amounts: dict[str, int] = {}
-    pending: list[str] = []
-    last_unit = ""
-
-    def add(count: int, unit: str) -> None:
-        amounts[unit] = amounts.get(unit, 0) + count
-
-    for word in words:
-        if word.removesuffix("s") not in _UNITS:
-            pending += [word] if pending or word != "and" else []
-            continue
-        said, last_unit, pending = " ".join(pending), word.removesuffix("s"), []
-        if said in ("half", "half a", "half an", "a half"):
-            add(*_UNITS[last_unit][2])
-            continue
-        whole = said.removesuffix(" and a half")
-        count = 1 if whole in ("a", "an") else parse_number(whole)
-        if count is None or count < 0:
-            return None
-        add(count, last_unit)
-        if whole != said:
-            add(*_UNITS[last_unit][2])
-    if last_unit and pending == ["a", "half"]:  # "an hour and a half"
-        add(*_UNITS[last_unit][2])
-    elif pending or words[-1:] == ["and"]:
-        return None
-    return amounts
+    return start + shift + 12 * 60 * (start == 60 and shift < 0)

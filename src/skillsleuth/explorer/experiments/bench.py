@@ -10,6 +10,7 @@ from skillsleuth.explorer.code_map import CodeMap
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.tree import Node
+from skillsleuth.language.scripts import MARKS, UNSPACED
 from skillsleuth.language.text import sentences
 from skillsleuth.model.action import twisted, untwisted
 from skillsleuth.model.conditions import Check, Spot
@@ -19,8 +20,8 @@ from skillsleuth.model.turn import Turn
 from skillsleuth.model.twist import Twist
 
 # A word without digits; in a script that has no spaces, one character.
-_WORD = re.compile(r"[\u3040-\u9fff]|\b[^\W\d]+\b")
-_DIGITS = re.compile(r"\w*\d\w*")
+_WORD = re.compile(rf"[{UNSPACED}]|(?<![^\W{UNSPACED}])(?:[^\W\d{UNSPACED}]|[{MARKS}])++(?!\d)")
+_DIGITS = re.compile(rf"[^\W{UNSPACED}]*\d[^\W{UNSPACED}]*")
 _LEAST_PATIENCE, _MOST_PATIENCE = 4, 40
 _WORTH_SAVING = 2  # turns, for what is known to be kept again with a shorter dialogue
 _USUAL_TURNS = 2500
@@ -190,8 +191,12 @@ def pieces_of(turn: Turn) -> set[object]:
     """Its marks and its words, but for an echo of what it was told."""
     told = " ".join([untwisted(turn.said)[0], *turn.slots.values(), *turn.invented])
     text = " ".join(f"{part.text} {part.url.partition('?')[0]}" for part in turn.parts)
-    own = set(_WORD.findall(text.lower())) - set(_WORD.findall(told.lower()))
+    own = words_in(text) - words_in(told)
     return {*own, *turn.ran, *(fault.code for fault in turn.faults)}
+
+
+def words_in(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))
 
 
 def _shown_by(turn: Turn) -> Iterator[object]:

@@ -11,9 +11,18 @@ from itertools import chain, islice, product
 
 from skillsleuth.corpora.builtins import slot_examples
 from skillsleuth.corpora.conditions import calendar_parts, means
-from skillsleuth.explorer.experiments.bench import Bench, Streak, opener_of, time_of, with_twist
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.explorer.experiments.bench import (
+    Bench,
+    Streak,
+    opener_of,
+    time_of,
+    with_twist,
+    words_in,
+)
 from skillsleuth.explorer.experiments.rounds import A_DAY_LATER, LONGEST_ROUND, once_more, round_of
 from skillsleuth.explorer.tree import Node
+from skillsleuth.language.lexicon import lexicon_for
 from skillsleuth.model.conditions import Check
 from skillsleuth.model.twist import Clock
 
@@ -35,13 +44,13 @@ class Moments:
         self._allowance = bench.allowance(_SHARE)
         self._tried: set[object] = set()
         self._guessed: dict[str, set[Node]] = {}
-        vocabulary = bench.planner.vocabulary
-        english = [name.lower() for name in slot_examples("AMAZON.Month", "en-US")]
-        names = (english, [name[:3] for name in english], vocabulary.months if vocabulary else [])
-        self._months = {name: at for each in names for at, name in enumerate(each[:12], 1)}
+        # Code names dates in the default language, whatever the skill speaks.
+        self._locales = list(dict.fromkeys([bench.planner.skill.locale, DEFAULT_LANGUAGE]))
+        types = product(("AMAZON.Month", "AMAZON.DayOfWeek"), self._locales)
+        names = [name.lower() for each in types for name in slot_examples(*each)]
         # A date that is only read out is no news.
-        weekdays = [name.lower() for name in slot_examples("AMAZON.DayOfWeek", "en-US")]
-        self._known: set[object] = {*self._months, *weekdays, *(day[:3] for day in weekdays)}
+        self._known: set[object] = {*names, *(name[:3] for name in names)}
+        self._known |= words_in(" ".join(names))
 
     def trials(self) -> Iterator[object]:
         return self._allowance.spend(self._trials())
@@ -131,11 +140,14 @@ class Moments:
             return [(year, one, two), (year, two, one)][:: -1 if "." in text[:3] else 1]
         if re.fullmatch(r"(0?\d|1[0-2])[0-3]\d", text):
             return [(0, int(text[:-2]), int(text[-2:]))]
-        words = re.findall(r"[^\W\d]+|\d+", text[:40])
-        month = next((self._months[word] for word in words if word in self._months), 0)
-        numbers = sorted(int(word) for word in words if word.isdecimal())
-        days = [int(word) for word in words if word.isdecimal() and len(word) <= 2]
-        return [(numbers[-1] * (numbers[-1] > 1000), month, days[0])] if month and days else []
+        for locale in self._locales:
+            tokens = list(lexicon_for(locale).scan(text[:40], {"month", "cardinal", "ordinal"}))
+            months = [token.value for token in tokens if token.role == "month"]
+            days = [token.value for token in tokens if 0 < len(token.text) <= 2]
+            if months and days:
+                year = max(token.value for token in tokens if token.text)
+                return [(year * (year > 1000), months[0], days[0])]
+        return []
 
 
 def _told(node: Node) -> list[str]:

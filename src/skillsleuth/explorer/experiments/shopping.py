@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from skillsleuth.corpora.builtins import intent_wordings
+from skillsleuth.corpora.slots import phrase
 from skillsleuth.explorer.macros import say_all
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.tree import Node
-from skillsleuth.language.selling import CANCEL, SHOP_QUESTION, UPSELL, asks_to_buy, sale_in
+from skillsleuth.language.selling import CANCEL, UPSELL, asks_to_buy, sale_in
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.action import Wordless, spelled
 from skillsleuth.model.recording import Purpose
@@ -39,8 +40,9 @@ class Shopping:
         return True
 
     def _ask_what_is_sold(self, node: Node) -> Iterator[object]:
-        if self.planner.skill.language == "en" and self._is_new(SHOP_QUESTION):
-            asking = (self.planner.one_shot(SHOP_QUESTION), Purpose.ONE_SHOT)
+        question = phrase("shop", self.planner.skill.locale)
+        if question and self._is_new(question):
+            asking = (self.planner.one_shot(question), Purpose.ONE_SHOT)
             yield say_all(self.navigator, self.navigator.tree.root(node.scenario), [asking])
 
     def _ask_for_each(self, node: Node) -> Iterator[object]:

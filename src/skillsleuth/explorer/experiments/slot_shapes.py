@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from skillsleuth.corpora.builtins import word_list
-from skillsleuth.corpora.slots import has_entities, odd_shapes
+from skillsleuth.corpora.slots import has_entities, odd_shapes, phrase
 from skillsleuth.explorer.experiments.bench import Bench
 from skillsleuth.explorer.experiments.values import Values, reworded, said_slots
 from skillsleuth.explorer.tree import Node
@@ -104,4 +104,4 @@ class SlotShapes:
                 both = f" {conjunction} ".join(two)
                 yield _Shape(lambda value: ", " in value, both, is_valid=True)
         for odd in odd_shapes(slot.type):
-            yield _Shape(odd.fits, odd.words.get(skill.language, ""), odd.value)
+            yield _Shape(odd.fits, phrase(odd.phrase, skill.locale), odd.value)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from skillsleuth.corpora import packs
 from skillsleuth.corpora.builtins import invocation_phrases
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
@@ -55,9 +56,10 @@ class Unasked:
             yield self.navigator.say(launch.parent, words, launch.purpose, lambda t: t.has_failed)
 
     def _ask_without_name(self, launch: Node) -> Iterator[object]:
-        """Amazon offers this in English only."""
+        """Amazon offers this in some languages only."""
         skill = self.planner.skill
-        if CAN_FULFILL_INTERFACE in skill.interfaces and skill.language == "en" and launch.parent:
+        is_offered = packs.table(skill.locale, "values").get("asks_without_name")
+        if CAN_FULFILL_INTERFACE in skill.interfaces and is_offered and launch.parent:
             own = [move for move in self.planner.requests() if move.is_basic and move.intent]
             for move in own[:_NAMELESS]:
                 yield self.navigator.say(launch.parent, move.words, Purpose.GESTURE)

@@ -144,7 +144,8 @@ def reworded(bench: Bench, node: Node, changes: Mapping[str, str]) -> str:
     if (parent.turn.eliciting or "").startswith(f"{intent.name}."):
         words = " ".join(changes.values())
     else:
-        words = vocabulary.request(intent, {**node.turn.slots, **changes}, changes.keys())
+        kept = vocabulary.in_words(intent, node.turn.slots)
+        words = vocabulary.request(intent, {**kept, **changes}, changes.keys())
     if words and parent.turn.session_ended:
         words = bench.planner.one_shot(words)
     return words and twisted(words, *node.turn.twists)
