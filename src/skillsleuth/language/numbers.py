@@ -11,7 +11,8 @@ from skillsleuth.language.lexicon import Lexicon, Token, Words, lexicon_for
 Reading = tuple[Token, ...]
 
 _MOST_READINGS = 64
-_PARTS = ("cardinal", "ordinal", "and", "one")  # the roles that a number is made of
+_WHOLE = ("cardinal", "ordinal")
+_PARTS = (*_WHOLE, "and", "one", "fraction", "more")  # the roles that a number is made of
 
 
 @cache
@@ -119,24 +120,36 @@ def _numbers_at(lexicon: Lexicon, words: Words, start: int) -> Iterator[tuple[To
 def _value(parts: Sequence[Token], lexicon: Lexicon) -> int | None:
     """Splits at the largest word: what is before it multiplies, what is after it adds."""
     if len(parts) == 1:
-        return parts[0].value if parts[0].role in ("cardinal", "ordinal") else None
-    values = [0 if part.text or part.role in ("and", "one") else part.value for part in parts]
+        return parts[0].value if parts[0].role in _WHOLE else None
+    values = [0 if part.text or part.role not in _WHOLE else part.value for part in parts]
     largest = max(values, default=0)
     if largest < lexicon.settings.get("least_scale", 100):
         return _tens_and_units(parts, lexicon)
     at, scale = values.index(largest), 10 ** (len(str(largest)) - 1)
     head, tail = parts[:at], parts[at + 1 :]
-    times = 1 if [part.role for part in head] in ([], ["one"]) else _value(head, lexicon)
+    times = _times(head, lexicon)
     rest = _value(tail[tail[0].role == "and" :], lexicon) if tail else 0
     # Nothing multiplies a word such as "doscientos".
     if not times or rest is None or times >= scale or rest >= scale or (head and largest != scale):
         return None
-    return times * largest + rest
+    return round(times * largest) + rest
+
+
+def _times(parts: Sequence[Token], lexicon: Lexicon) -> float | None:
+    """As in "a hundred", "half a million" and "साढ़े तीन हज़ार"."""
+    match parts:
+        case [] | [("one", _, _)]:
+            return 1
+        case [("fraction", sixtieths, _)] | [("fraction", sixtieths, _), ("one", _, _)]:
+            return sixtieths / 60
+        case [("more", sixtieths, _), *rest] if whole := _value(rest, lexicon) if rest else 1:
+            return whole + sixtieths / 60
+    return _value(parts, lexicon)
 
 
 def _tens_and_units(parts: Sequence[Token], lexicon: Lexicon) -> int | None:
     def kind(part: Token) -> str:
-        if part.role in ("and", "one") or part.text:
+        if part.role not in _WHOLE or part.text:
             return part.role
         is_tens = part.value % 10 == 0 and part.value >= (10 if part.role == "ordinal" else 20)
         return "tens" if is_tens else "units" if 0 < part.value < 10 else ""

@@ -24,12 +24,22 @@ from skillsleuth.language.lexicon import Token, lexicon_for
 from skillsleuth.language.numbers import Reading, readings
 
 _ROLES = AMOUNT_ROLES | {"now", "day", "weekday", "month", "season", "holiday", "step", "part"}
-_ROLES |= {"ahead", "ago", "decade", "era", "oh", "article", "day_mark", "date_filler"}
+_ROLES |= {
+    "ahead",
+    "ago",
+    "decade",
+    "era",
+    "oh",
+    "article",
+    "day_mark",
+    "half_of_day",
+    "date_filler",
+}
 _NUMBERS = ("number", "ordinal", "oh")
 _SEASONS = ("WI", "SP", "SU", "FA")  # as the packs list them; each ends in month 2, 5, 8 or 11
 _FURTHEST_OFFSET = 1000
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d{4})|\.)?")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d)|\.)?")
 # The explorer may say again what a slot has held.
 _AS_SENT = re.compile(r"\d{4}-(?:w[0-5]\d(?:-we)?|(?:0[1-9]|1[0-2])(?:-xx)?|xx-xx|wi|sp|su|fa)")
 _MONTH_OR_YEAR = re.compile(r"\d{4}(?:-\d\d)?")
@@ -41,8 +51,8 @@ def parse_date(text: str, today: date, locale: str) -> str | None:
         if found := _in_figures(text, today, settings):
             return found
     for reading in readings(text, locale, _ROLES):
-        with suppress(ValueError):  # "february thirtieth"
-            if found := _in_words(reading, today):
+        with suppress(ValueError, OverflowError):  # "february thirtieth"
+            if found := _in_words(reading, today, settings.get("month_first", False)):
                 is_padded = _MONTH_OR_YEAR.fullmatch(found) and not settings.get("short_dates")
                 return f"{found}-XX-XX"[: len("YYYY-MM-DD")] if is_padded else found
     return None
@@ -59,10 +69,13 @@ def _in_figures(text: str, today: date, settings: Mapping[str, Any]) -> str | No
         return None
     first, second = int(found[1]), int(found[3])
     month, day = (first, second) if settings.get("month_first") else (second, first)
-    return _day(month, day, int(found[4]) if found[4] else None, today)
+    year = int(found[4]) if found[4] else None
+    if year is not None and year < 100:
+        year += 1900 if year > 31 else 2000
+    return _day(month, day, year, today)
 
 
-def _in_words(reading: Reading, today: date) -> str | None:
+def _in_words(reading: Reading, today: date, month_first: bool) -> str | None:
     tokens = [token for token in reading if token.role not in ("article", "day_mark")]
     words = {token.role: token for token in tokens if token.role not in _NUMBERS}
     numbers = [token for token in tokens if token.role in _NUMBERS]
@@ -71,7 +84,9 @@ def _in_words(reading: Reading, today: date) -> str | None:
     if len(words) + len(numbers) < len(tokens):
         return None
     step = words.pop("step").value if "step" in words else None
-    if words.pop("part", None):  # "tomorrow night" is a day; so is "this evening"
+    if words.pop("part", None) or words.pop(
+        "half_of_day", None
+    ):  # "tomorrow night" is a day; so is "this evening"
         if not (words or numbers):
             return None if step is None else (today + timedelta(min(step, 0))).isoformat()
         if not words.keys() & {"day", "weekday", "month", "holiday"}:
@@ -83,7 +98,19 @@ def _in_words(reading: Reading, today: date) -> str | None:
     era = words.pop("era", None)
     if step is None and (found := _in_year(list(words.values()), numbers, era)):
         return found
-    return _day_alone(reading, list(words.values()), step, today) if len(numbers) == 1 else None
+    if len(numbers) == 1:
+        return _day_alone(reading, list(words.values()), step, today)
+    return None if words or step is not None else _in_numbers(numbers, today, month_first)
+
+
+def _in_numbers(numbers: Sequence[Token], today: date, month_first: bool) -> str | None:
+    """As in "23 10 1987" and "am dritten zehnten"."""
+    first, second, *rest = numbers
+    year = _year(rest, None)
+    if not year and (rest or not first.role == second.role == "ordinal"):
+        return None
+    month, day = (first, second) if month_first else (second, first)
+    return _day(month.value, day.value, year, today)
 
 
 def _in_year(words: Sequence[Token], numbers: Sequence[Token], era: Token | None) -> str | None:
@@ -118,8 +145,11 @@ def _day_alone(
 
 
 def _offset(tokens: Sequence[Token], today: date) -> str | None:
-    """As in "in two weeks" and "three days ago"."""
-    amount = [token for token in tokens if token.role not in ("ahead", "ago")]
+    """As in "in two weeks", "three days ago" and "a week from friday"."""
+    start = {token.role: token for token in tokens if token.role in ("day", "weekday", "holiday")}
+    if start:
+        today = date.fromisoformat(_named(start, None, today) or "")
+    amount = [token for token in tokens if token.role not in ("ahead", "ago", *start)]
     found = amounts(amount, implies_one=True)
     if not found or len(tokens) - len(amount) > 2 or max(found.values()) > _FURTHEST_OFFSET:
         return None
@@ -190,7 +220,7 @@ def _in_month(
         return f"{year}-{month:02}"
     splits = [(before, after), (after, before)] if before else [(after[:1], after[1:])]
     for day, year_words in splits[::-1] if era else splits:
-        year = _year(year_words, era)
+        year = _year(year_words, era) or _short_year(year_words)
         if "unit" in words:
             if words["unit"].value != YEAR or step is None or year_words:
                 continue
@@ -205,6 +235,12 @@ def _day(month: int, day: int, year: int | None, today: date) -> str:
         year = today.year + ((month, day) < (today.month, today.day))
         year += -year % 4 if (month, day) == (2, 29) else 0
     return date(year, month, day).isoformat()
+
+
+def _short_year(numbers: Sequence[Token]) -> int | None:
+    """As in "3. Mai 87". It is too large to be a day."""
+    is_year = len(numbers) == 1 and numbers[0].role == "number" and 31 < numbers[0].value < 100
+    return 1900 + numbers[0].value if is_year else None
 
 
 def _year(numbers: Sequence[Token], era: Token | None) -> int | None:
