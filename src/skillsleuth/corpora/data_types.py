@@ -17,21 +17,18 @@ class Group(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class DataType:
-    """`wordings` are lower case. A policy that discloses a type in `covered_by` discloses this."""
+    """A policy that discloses a type in `covered_by` discloses this."""
 
     name: str
     label: str
     group: Group
-    wordings: tuple[str, ...]
     covered_by: tuple[str, ...] = ()
 
 
 @cache
 def data_types() -> Mapping[str, DataType]:
     types = {
-        name: DataType(
-            name, row["label"], group, tuple(row["wordings"]), tuple(row.get("covered_by", ()))
-        )
+        name: DataType(name, row["label"], group, tuple(row.get("covered_by", ())))
         for group in Group
         for name, row in load.table("privacy/data_types")[group].items()
     }

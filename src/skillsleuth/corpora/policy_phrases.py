@@ -1,11 +1,12 @@
-"""The word lists by which privacy policies are read."""
+"""The word lists by which a policy is read with the parser."""
 
 import re
 from collections.abc import Iterable
 from functools import cache
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import load, packs
 
+TOPIC = "policy"
 _HYPHENS = str.maketrans(dict.fromkeys("-‐‑–_", " "))
 
 
@@ -16,7 +17,7 @@ def unhyphenated(text: str) -> str:
 
 def phrases(key: str) -> list[str]:
     """A list by its dotted key, such as "verbs.collecting"."""
-    return list(load.entry("privacy/phrases", *key.split(".")))
+    return list(load.entry(f"languages/{packs.DEFAULT_LANGUAGE}/{TOPIC}", *key.split(".")))
 
 
 def any_of(expressions: Iterable[str]) -> str:

@@ -8,14 +8,14 @@ from cachetools import LRUCache
 
 from skillsleuth.detectors.facts import FactFinder
 from skillsleuth.detectors.facts.policy.defects import Defect, policy_defect
-from skillsleuth.detectors.facts.policy.reader import LANGUAGES, read_policy
+from skillsleuth.detectors.facts.policy.reader import can_read, read_policy
+from skillsleuth.detectors.facts.policy.sections import has_version_in
 from skillsleuth.detectors.facts.policy.verdicts import PolicyReading
-from skillsleuth.detectors.languages import may_be_in
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.skill import PrivacyPolicy
 
-# Up to three for each policy. They are kept under a digest, without the policy's text.
+# Up to four for each policy. They are kept under a digest, without the policy's text.
 REMEMBERED_ANSWERS = 6_000
 
 Answer = TypeVar("Answer")
@@ -34,10 +34,10 @@ class Analyzer:
         )
 
     def policy_may_be_in(self, language: str, text: str) -> bool:
-        return self._once(f"language {language} {text}", lambda: may_be_in(language, text))
+        return self._once(f"language {language} {text}", lambda: has_version_in(language, text))
 
     def can_read_policy(self, text: str) -> bool:
-        return any(self.policy_may_be_in(language, text) for language in LANGUAGES)
+        return self._once(f"readable {text}", lambda: can_read(text, baseline=self.is_baseline))
 
     def policy_defect(self, policy: PrivacyPolicy) -> Defect | None:
         fetch = (policy.status, policy.url, policy.final_url, policy.http_status)

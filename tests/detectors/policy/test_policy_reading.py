@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillsleuth.corpora.data_types import data_types, permission_data_types
+from skillsleuth.corpora.policy_phrases import phrases
 from skillsleuth.detectors.facts.policy import read_policy
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError
@@ -55,7 +56,7 @@ def test_the_baseline_goes_by_keywords(engines):
 @pytest.mark.parametrize("kind", data_types().values(), ids=lambda kind: kind.name)
 def test_every_wording_is_recognised_in_a_list(engines, kind):
     other = "passport" if kind.name != "passport" else "gender"
-    for wording in kind.wordings:
+    for wording in phrases(f"types.{kind.name}"):
         verdicts = read_policy(f"We collect your {wording} and {other}.", engines).verdicts
         assert verdicts.get(kind.name) is Disclosure.DISCLOSED, wording
 
@@ -64,7 +65,7 @@ def test_the_ontology_refers_only_to_its_own_types():
     referred = [kind.covered_by for kind in data_types().values()]
     referred += permission_data_types().values()
     assert {name for names in referred for name in names} <= set(data_types())
-    wordings = [wording for kind in data_types().values() for wording in kind.wordings]
+    wordings = [wording for name in data_types() for wording in phrases(f"types.{name}")]
     assert len(wordings) == len(set(wordings))
 
 

@@ -5,8 +5,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from skillsleuth.corpora.policy_phrases import pattern, unhyphenated
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.corpora.policy_phrases import unhyphenated
+from skillsleuth.corpora.policy_words import page_sign
 from skillsleuth.files.text import read_bytes
+from skillsleuth.language.identify import identify, written_words
 from skillsleuth.language.text import tidy
 from skillsleuth.listings.policies.pdf import UnreadablePolicyError
 from skillsleuth.listings.policies.text import Page, read_page
@@ -20,9 +23,9 @@ NOTICE_WORDS = 120  # a longer page that speaks of a CAPTCHA is a policy that me
 _ACCEPT = "text/html, application/pdf, text/plain, */*;q=0.5"
 _GONE = (404, 410)
 _OBSTACLES = {
-    "defects.bot_checks": "the site answered with a bot check",
-    "defects.needs_sign_in": "the page asks for a sign-in",
-    "defects.needs_script": "the page is empty without JavaScript",
+    "bot_checks": "the site answered with a bot check",
+    "needs_sign_in": "the page asks for a sign-in",
+    "needs_script": "the page is empty without JavaScript",
 }
 
 
@@ -74,19 +77,23 @@ def _snapshot(policy: PrivacyPolicy, page: Page) -> PrivacyPolicy:
 def _obstacle(page: Page) -> str:
     """Why this page stands in front of the policy, if it does."""
     text = unhyphenated(tidy(f"{page.title} {page.text}"))
-    if len(text.split()) > NOTICE_WORDS or "collect" in text.lower():
+    if len(written_words(text)) > NOTICE_WORDS or _shows("collecting", text):
         return ""
     for signs, reason in _OBSTACLES.items():
-        if pattern(signs).search(text):
+        if _shows(signs, text):
             return reason
-    return _OBSTACLES["defects.needs_script"] if page.is_shell and not _speaks(page) else ""
+    return _OBSTACLES["needs_script"] if page.is_shell and not _speaks(page) else ""
 
 
 def _speaks(page: Page) -> bool:
     """Whether a page's few words are its real content: a very short policy, or an error."""
-    kinds = ("data_talk", "foreign_data_talk", "error_page", "parked", "placeholder_text")
-    signs = pattern(*(f"defects.{kind}" for kind in kinds))
-    return bool(signs.search(unhyphenated(tidy(page.text))))
+    kinds = ("data_talk", "error_page", "parked", "placeholder_text")
+    return any(_shows(kind, unhyphenated(tidy(page.text))) for kind in kinds)
+
+
+def _shows(kind: str, text: str) -> bool:
+    """A site's own machinery often speaks English, whatever the language of its pages."""
+    return bool(page_sign(kind, text, {identify(text), DEFAULT_LANGUAGE}))
 
 
 def _with_text(policy: PrivacyPolicy, text: str) -> PrivacyPolicy:

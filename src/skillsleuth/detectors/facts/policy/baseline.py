@@ -22,7 +22,7 @@ def keyword_claims(text: str) -> Iterator[Claim]:
     stems = (verb.removesuffix("e") for verb in phrases("baseline.verbs"))
     verbs = re.compile(any_of(f"{stem}(?:e|e?s|ed|ing)?" for stem in stems))
     keywords: dict[str | None, re.Pattern[str]] = {None: _PERSONAL_DATA}
-    keywords |= {kind.name: re.compile(any_of(kind.wordings)) for kind in data_types().values()}
+    keywords |= {name: re.compile(any_of(phrases(f"types.{name}"))) for name in data_types()}
     for sentence in chain.from_iterable(map(sentences, text.splitlines())):
         plain = unhyphenated(sentence).lower()
         if verb := verbs.search(plain):

@@ -1,15 +1,20 @@
 """Whether what a skill gives as its privacy policy is one."""
 
 import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 from urllib.parse import SplitResult, urlsplit
 
-from skillsleuth.corpora.policy_phrases import negations, pattern, unhyphenated
+from skillsleuth.corpora import packs
+from skillsleuth.corpora.policy_phrases import TOPIC, negations, pattern, unhyphenated
+from skillsleuth.corpora.policy_words import is_listed, page_sign
 from skillsleuth.detectors.facts.policy.mentions import find_blankets, find_mentions
+from skillsleuth.detectors.facts.policy.sections import is_readable, readable_sections
 from skillsleuth.detectors.facts.policy.statements import statements
-from skillsleuth.language.english import reads_as_english
+from skillsleuth.detectors.facts.policy.unparsed.reader import unparsed_practices
+from skillsleuth.language.identify import written_words
 from skillsleuth.language.text import tidy
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy
 
@@ -34,6 +39,7 @@ class DefectKind(StrEnum):
     ERROR_PAGE = "error_page"
     PARKED_DOMAIN = "parked_domain"
     NOT_A_POLICY = "not_a_policy"
+    COOKIE_WALL = "cookie_wall"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +49,11 @@ class Defect:
     kind: DefectKind
     reason: str
     certain: bool = True
+
+    @property
+    def hides_policy(self) -> bool:
+        """Being kept out is not the skill's fault."""
+        return self.kind is DefectKind.COOKIE_WALL
 
 
 def policy_defect(policy: PrivacyPolicy) -> Defect | None:
@@ -70,19 +81,23 @@ def _page_defect(policy: PrivacyPolicy) -> Defect | None:
     text = unhyphenated(tidy(policy.text))
     if not text:
         return Defect(DefectKind.NOT_A_POLICY, "the policy is empty")
-    practices = _count_practices(policy.text)
-    if practices < 2 and (stub := _stub_defect(text, practices)):
+    readable = readable_sections(policy.text)
+    practices = len(list(islice(_practices(readable), ENOUGH_PRACTICES)))
+    if practices < 2 and (stub := _stub_defect(text, practices, readable)):
         return stub
     for blank in _BRACKETED.finditer(text):
-        if pattern("defects.blanks").fullmatch(blank[1].strip()):
+        if _is_blank(blank[1].strip(), (*readable, packs.DEFAULT_LANGUAGE)):
             reason = f'the policy is a template that still says "{blank[0]}"'
             return Defect(DefectKind.PLACEHOLDER, reason)
-    # Practices are recognised in English only, so a page in another language passes.
-    if pattern("defects.foreign_data_talk").search(text) or not reads_as_english(text):
+    if not is_readable(policy.text, readable):
+        return None
+    is_front_page = _is_front_page(policy.final_url or policy.url)
+    # Without a parser, a practice in words that the pack lacks goes unseen.
+    if not is_front_page and page_sign("data_talk", text, filter(is_listed, readable)):
         return None
     # A company's front page may speak of data in passing; a short policy has nothing else.
-    in_passing = practices < ENOUGH_PRACTICES and len(text.split()) > SHORT_POLICY_WORDS
-    if (in_passing or not practices) and _is_front_page(policy.final_url or policy.url):
+    in_passing = practices < ENOUGH_PRACTICES and len(written_words(text)) > SHORT_POLICY_WORDS
+    if (in_passing or not practices) and is_front_page:
         reason = "the policy URL opens a home page, not a policy"
         return Defect(DefectKind.HOME_PAGE, reason, certain=not practices)
     if practices:
@@ -91,27 +106,42 @@ def _page_defect(policy: PrivacyPolicy) -> Defect | None:
     return Defect(DefectKind.NOT_A_POLICY, reason, certain=False)
 
 
-def _stub_defect(text: str, practices: int) -> Defect | None:
-    if sign := pattern("defects.parked").search(text):
-        return Defect(DefectKind.PARKED_DOMAIN, f'the domain is parked: it says "{sign[0]}"')
-    if practices or len(text.split()) > STUB_WORDS:
+def _stub_defect(text: str, practices: int, readable: Iterable[str]) -> Defect | None:
+    # A notice of a few words says too little to tell its language by.
+    languages = list(readable) if practices else packs.languages(TOPIC)
+    if sign := page_sign("parked", text, languages):
+        return Defect(DefectKind.PARKED_DOMAIN, f'the domain is parked: it says "{sign}"')
+    if practices or len(written_words(text)) > STUB_WORDS:
         return None
-    if sign := pattern("defects.error_page").search(text):
-        return Defect(DefectKind.ERROR_PAGE, f'the policy URL opens an error page: "{sign[0]}"')
-    if sign := pattern("defects.placeholder_text").search(text):
-        return Defect(DefectKind.PLACEHOLDER, f'the policy is a placeholder: it says "{sign[0]}"')
+    if sign := page_sign("error_page", text, languages):
+        return Defect(DefectKind.ERROR_PAGE, f'the policy URL opens an error page: "{sign}"')
+    if sign := page_sign("placeholder_text", text, languages):
+        return Defect(DefectKind.PLACEHOLDER, f'the policy is a placeholder: it says "{sign}"')
+    if page_sign("cookie_wall", text, languages):
+        return Defect(DefectKind.COOKIE_WALL, "the page only asks for consent to cookies")
     return None
 
 
-def _count_practices(text: str) -> int:
+def _practices(readable: Mapping[str, str]) -> Iterator[str]:
     """The sentences that say what is done with data. A footer's "Privacy" link is not one."""
-    practices = filter(_is_practice, map(unhyphenated, statements(text)))
-    return len(list(islice(practices, ENOUGH_PRACTICES)))
+    for language, text in readable.items():
+        if is_listed(language):
+            found = unparsed_practices(text, language)
+        else:
+            found = filter(_is_practice, map(unhyphenated, statements(text)))
+        # Any page, an error page too, may carry a banner about cookies.
+        for sentence in found:
+            is_banner = page_sign("cookie_wall", sentence, [language])
+            if not is_banner and "cookie" not in sentence.lower():
+                yield sentence
+
+
+def _is_blank(words: str, languages: Iterable[str]) -> bool:
+    return bool(words) and any(page_sign("blanks", words, [each]) == words for each in languages)
 
 
 def _is_practice(sentence: str) -> bool:
-    # Any page, an error page too, may carry a banner about cookies.
-    if len(sentence.split()) < MIN_SENTENCE_WORDS or "cookie" in sentence.lower():
+    if len(sentence.split()) < MIN_SENTENCE_WORDS:
         return False
     if pattern("verbs.collecting", "verbs.handling").search(sentence):
         return bool(pattern("defects.data_talk").search(sentence) or find_mentions(sentence))

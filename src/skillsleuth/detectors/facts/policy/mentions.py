@@ -104,7 +104,7 @@ def _decoys(side: str, keys: tuple[str, ...]) -> list[str]:
 @cache
 def _wordings() -> re.Pattern[str]:
     """Longest first, so that "email address" is not also an address. Groups name the types."""
-    pairs = [(wording, kind.name) for kind in data_types().values() for wording in kind.wordings]
+    pairs = [(wording, kind) for kind in data_types() for wording in phrases(f"types.{kind}")]
     pairs += [
         (wording, name)
         for name in phrases("mentions.wordings")

@@ -11,7 +11,7 @@ MAX_STATEMENT = 1500
 MAX_ITEM_WORDS = 12
 WRAPPED_WIDTH = 45  # a shorter line was ended on purpose
 
-_BULLET = re.compile(r"(?:[-*+•·●○◦▪■–—>|][-*+•#\s]*|\(?(?:\d{1,2}|[a-z])[.)]\s+)")
+BULLET = re.compile(r"(?:[-*+•·・●○◦▪■–—>|][-*+•#\s]*|\(?(?:\d{1,2}|[a-z])[.)]\s+)")
 _MARKUP = re.compile(r"\*\*|__|`|^\s{0,3}#{1,6}\s")
 _LABELLED = re.compile(r"[^.:]{2,40}(?::| [-–—] )")
 _OPEN_ENDED = re.compile(r"(?:,|\b(?:your|the|an?|any|or|and|of|not|to))$")
@@ -26,8 +26,8 @@ _WHAT_AND_NONE = re.compile(
 def statements(text: str) -> Iterator[str]:
     """Sentences. An item of a list comes joined to the words that introduce the list."""
     lead_in, in_bullets = "", False
-    for line in _lines(text):
-        bullet = _BULLET.match(line)
+    for line in lines(text):
+        bullet = BULLET.match(line)
         body = line[bullet.end() :] if bullet else line
         found = _sentences(body)
         if not found:
@@ -45,24 +45,24 @@ def statements(text: str) -> Iterator[str]:
         yield from found
 
 
-def _lines(text: str) -> list[str]:
+def lines(text: str) -> list[str]:
     """Paragraphs and list items, with hard-wrapped lines joined again."""
-    lines: list[list[str]] = []
+    found: list[list[str]] = []
     previous = ""
     # In a text without capitals, a small letter does not show that a sentence goes on.
     width = len(text) if text.islower() else WRAPPED_WIDTH
     for raw in text.encode(errors="replace").decode().replace("\\n", "\n").splitlines():
         line = tidy(_MARKUP.sub("", raw))
         if line and _continues(previous, line, width):
-            lines[-1].append(line)
+            found[-1].append(line)
         elif line:
-            lines.append([line])
+            found.append([line])
         previous = line or (previous if previous.endswith("?") else "")
-    return [" ".join(pieces) for pieces in lines]
+    return [" ".join(pieces) for pieces in found]
 
 
 def _continues(previous: str, line: str, width: int) -> bool:
-    if not previous or previous.endswith(":") or _BULLET.match(line):
+    if not previous or previous.endswith(":") or BULLET.match(line):
         return False
     if previous.endswith("?") or _OPEN_ENDED.search(previous[-8:]):
         return True

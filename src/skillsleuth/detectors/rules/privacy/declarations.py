@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.detectors.accounts.consent import (
     declared_or_meant,
@@ -16,7 +17,6 @@ from skillsleuth.detectors.brands import host_of, is_by_amazon
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import Channel, Collected, collected, quote_call
 from skillsleuth.detectors.facts import FactKind
-from skillsleuth.detectors.facts.policy.reader import LANGUAGES as POLICY_LANGUAGES
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.languages import named
 from skillsleuth.detectors.rule import NotApplicable, built_in
@@ -71,6 +71,9 @@ def invalid_privacy_policy(case: Case) -> Iterator[Hit]:
         message = "The privacy policy link leads to a page of Amazon's, not the developer's."
         yield Hit("policy", message, evidence, confidence=Confidence.MEDIUM)
     elif defect := case.analyzer.policy_defect(policy):
+        if defect.hides_policy:
+            case.not_checked(f"the privacy policy was not read ({defect.reason})")
+            return
         message = f"The privacy policy is not valid: {defect.reason}."
         confidence = Confidence.HIGH if defect.certain else Confidence.MEDIUM
         yield Hit("policy", message, evidence, confidence=confidence)
@@ -123,8 +126,9 @@ def _was_read(case: Case) -> bool:
 
 
 def _is_in_another_language(case: Case) -> bool:
-    language, text = case.skill.language, case.skill.privacy_policy.text
-    return case.reads_locale and not case.analyzer.policy_may_be_in(language, text)
+    """An untranslated policy passes: most skills that have one are listed in that language too."""
+    languages, text = (case.skill.language, DEFAULT_LANGUAGE), case.skill.privacy_policy.text
+    return not any(case.analyzer.policy_may_be_in(language, text) for language in languages)
 
 
 def _in_policy(case: Case, disclosure: Disclosure) -> Iterator[tuple[Collected, str]]:
@@ -135,7 +139,7 @@ def _in_policy(case: Case, disclosure: Disclosure) -> Iterator[tuple[Collected, 
         case.not_checked("the privacy policy link does not open a policy")
         return
     text = case.skill.privacy_policy.text
-    foreign = f"the privacy policy is not in {named(*POLICY_LANGUAGES)}"
+    foreign = "the privacy policy is in a language that this rule does not read"
     if not (_was_read(case) and case.needs(case.analyzer.can_read_policy(text), foreign)):
         return
     reading = case.analyzer.policy(text)
