@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache, lru_cache
@@ -69,9 +69,14 @@ class Lexicon:
     patterns: tuple[tuple[re.Pattern[str], Entry], ...]
     verb_last: bool
     negation_follows: bool
+    spellings: Mapping[str, str]
+
+    def plain(self, text: str) -> str:
+        """The text as the patterns expect it."""
+        return _respelled(_folded(text), self.spellings)
 
 
-def folded(text: str) -> str:
+def _folded(text: str) -> str:
     """Without the case, accents and hyphens in which writers differ."""
     return _unaccented(unhyphenated(text).casefold())
 
@@ -89,10 +94,16 @@ def lexicon(language: str) -> Lexicon:
             listed.append((words, Entry(Role.TYPE, name, kind != "types", kind == "coarse")))
     listed.sort(key=lambda pair: list(Role).index(pair[1].role))
     grammar = table["grammar"]
+    spellings = grammar.get("spellings", {})
+    patterns = (
+        (_any_entry(language, _respelled(words, spellings), entry.role), entry)
+        for words, entry in listed
+    )
     return Lexicon(
-        tuple((_any_entry(language, words, entry.role), entry) for words, entry in listed),
+        tuple(patterns),
         grammar.get("verb_last", False),
         grammar.get("negation_follows", False),
+        spellings,
     )
 
 
@@ -106,11 +117,12 @@ def _sign(kind: str, text: str, language: str) -> str:
     if not is_listed(language):
         found = pattern(f"defects.{kind}").search(text)
         return found[0] if found else ""
-    found = _any_entry(language, packs.table(language, TOPIC)["defects"][kind]).search(folded(text))
+    signs = _any_entry(language, packs.table(language, TOPIC)["defects"][kind])
+    found = signs.search(_folded(text))
     if not found:
         return ""
     # Folding moves offsets, and a finding quotes the page as it is written.
-    starts = [0, *accumulate(len(folded(letter)) for letter in text)]
+    starts = [0, *accumulate(len(_folded(letter)) for letter in text)]
     return text[bisect_right(starts, found.start()) - 1 : bisect_right(starts, found.end()) - 1]
 
 
@@ -126,6 +138,12 @@ def _any_entry(language: str, words: str, role: Role | None = None) -> re.Patter
     letter = grammar.get("letter", _LETTER)
     edge = f"(?:(?<!{letter})|(?!{letter}))"
     return re.compile(edge + _unaccented(f"(?:{either})").replace(r"\w", _LETTER) + edge)
+
+
+def _respelled(text: str, spellings: Mapping[str, str]) -> str:
+    for variant, usual in spellings.items():
+        text = text.replace(variant, usual)
+    return text
 
 
 def _unaccented(text: str) -> str:

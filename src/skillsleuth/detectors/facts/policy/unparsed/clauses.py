@@ -13,6 +13,7 @@ from skillsleuth.detectors.facts.policy.unparsed.tokens import (
 )
 
 ITEM_WORDS = 3  # unknown ones; with more, a member of a list may be a clause with an unknown verb
+LONGEST_LIST = 40
 
 _LISTING = (Role.COMMA, Role.AND, Role.NOR)
 _JOINTS = (*_LISTING, Role.COLON, Role.BUT, Role.IF, Role.WHICH)
@@ -52,7 +53,7 @@ def split_clauses(tokens: list[Token], lexicon: Lexicon) -> list[Clause]:
     pieces = _pieces(_joined_verbs(tokens, lexicon), lexicon)
     for piece in pieces:
         piece.core = tuple(piece.tokens)
-    return _with_lists(pieces)
+    return _with_lists(pieces, lexicon)
 
 
 def negated_verbs(clause: Clause, lexicon: Lexicon) -> list[Token] | None:
@@ -131,7 +132,7 @@ def _pieces(tokens: list[Token], lexicon: Lexicon) -> list[Clause]:
     return [piece for piece in pieces if piece.tokens or piece.joint is Role.BUT]
 
 
-def _with_lists(pieces: list[Clause]) -> list[Clause]:
+def _with_lists(pieces: list[Clause], lexicon: Lexicon) -> list[Clause]:
     """A piece without a verb is a member of a list, and joins the clause that has one."""
     clauses: list[Clause] = []
     waiting: Clause | None = None
@@ -142,9 +143,9 @@ def _with_lists(pieces: list[Clause]) -> list[Clause]:
         previous = clauses[-1] if clauses and piece.joint is not Role.BUT else None
         if piece.has_verb:
             clauses.append(piece)
-        elif _leads_on(piece, previous, pieces[at + 1 :]):
+        elif _leads_on(piece, previous, pieces[at + 1 : at + LONGEST_LIST]):
             waiting = piece
-        elif previous and not piece.is_negated and not _is_clause(piece, previous):
+        elif previous and not _is_clause(piece, previous, lexicon):
             previous.tokens += piece.tokens
         else:
             clauses.append(piece)
@@ -168,7 +169,10 @@ def _leads_on(piece: Clause, previous: Clause | None, rest: list[Clause]) -> boo
     return False
 
 
-def _is_clause(piece: Clause, previous: Clause) -> bool:
+def _is_clause(piece: Clause, previous: Clause, lexicon: Lexicon) -> bool:
+    if piece.is_negated:  # unless it ends the list, as in German: "we collect this and that not"
+        ends_list = piece.joint is Role.AND and has(piece.tokens[:2], *OBJECTS)
+        return not (lexicon.negation_follows and ends_list and has(piece.tokens[-1:], Role.NOT))
     objects = piece.places(OBJECTS)
     words = count(piece.tokens[objects[0] :], Role.UNKNOWN) if objects else 0
     return previous.is_negated and words > ITEM_WORDS

@@ -84,9 +84,12 @@ def unparsed_practices(text: str, language: str) -> Iterator[str]:
     """The sentences that say what is done with data."""
     for sentence in _sentences(text, lexicon(language)):
         tokens = sentence.tokens
-        named = any(t.role is Role.TYPE and is_plainly_data(tokens, t) for t in tokens)
+        named = [t for t in tokens if t.role is Role.TYPE and is_plainly_data(tokens, t)]
+        is_data = named or has(tokens, *BLANKETS)
         is_denial = has(tokens, *NEGATIONS) and has(tokens, Role.PERSONAL)
-        if is_denial or (sentence.has_verb and (named or has(tokens, *BLANKETS))):
+        is_own = sentence.bullet or has(tokens, Role.YOUR) or len(named) > 1
+        is_imprint = has(tokens, Role.CONTACT, Role.VALUE)
+        if is_denial or (sentence.has_verb and is_data) or (named and is_own and not is_imprint):
             yield sentence.text
 
 

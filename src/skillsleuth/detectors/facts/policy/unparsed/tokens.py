@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from skillsleuth.corpora.policy_words import Entry, Lexicon, Role, folded
+from skillsleuth.corpora.policy_words import Entry, Lexicon, Role
 from skillsleuth.detectors.facts.policy.mentions import PolicyMention
 from skillsleuth.language.scripts import MARKS, UNSPACED
 
@@ -43,7 +43,7 @@ def count(tokens: Iterable[Token], role: Role) -> int:
 
 def tokens_of(sentence: str, lexicon: Lexicon) -> list[Token]:
     """Without fillers. A word for data that is not the user's, or not all of it, has no mention."""
-    found = list(_tagged(folded(_DASH.sub(": ", sentence)), lexicon))
+    found = list(_tagged(lexicon.plain(_DASH.sub(": ", sentence)), lexicon))
     kept = [
         Token(Role.UNKNOWN if token.role is Role.TYPE else token.role)
         if token.mention and not _is_meant(found, at, lexicon)
@@ -62,7 +62,7 @@ def is_plainly_data(tokens: Sequence[Token], token: Token) -> bool:
     if has([*before, *after], *_BESIDE_DATA) or has(before, Role.COLON):
         return True
     near = tokens[max(at - 3, 0) : at + 4]
-    return len(types_in(near)) > 1 or has(near, Role.YOUR, Role.COLLECT)
+    return len(types_in(near)) > 1 or has(near, Role.YOUR, *VERBS)
 
 
 def types_in(tokens: Iterable[Token]) -> set[str]:
