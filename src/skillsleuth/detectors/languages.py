@@ -7,9 +7,8 @@ from functools import lru_cache
 from skillsleuth.corpora import packs
 from skillsleuth.corpora.word_costs import common_words
 from skillsleuth.detectors.wording import series
-from skillsleuth.language.identify import identify
+from skillsleuth.language.identify import identify, may_be_in
 from skillsleuth.language.identify import is_plainly_in as is_plainly_in
-from skillsleuth.language.identify import may_be_in as may_be_in
 from skillsleuth.language.scripts import LATIN, MARKS
 from skillsleuth.language.text import tidy
 

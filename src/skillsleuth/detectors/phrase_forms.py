@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from skillsleuth.corpora.builtins import example_words, invocation_phrases, name_rules, word_list
+from skillsleuth.language.scripts import UNSPACED
 from skillsleuth.language.text import words
 
 Words = tuple[str, ...]
 GAP = "_"  # where a form has its request
 
 # Japanese is written without spaces, so each of its characters counts as a word.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_PIECE = re.compile(rf"[{_UNSPACED}]|[^{_UNSPACED}]+")
-_NO_SPACE = re.compile(rf"(?<=[{_UNSPACED}']) | (?=[{_UNSPACED}])")
+_PIECE = re.compile(rf"[{UNSPACED}]|[^{UNSPACED}]+")
+_NO_SPACE = re.compile(rf"(?<=[{UNSPACED}']) | (?=[{UNSPACED}])")
 _VOWEL_SIGN = re.compile("[\u064b-\u0652]")
 _ACCENT = re.compile("[\u0300-\u036f\u0653-\u0655]")
 

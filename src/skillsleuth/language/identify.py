@@ -101,7 +101,8 @@ def _costs(text: str) -> tuple[list[bytes], list[bytes]]:
     parts = _QUOTED.split(text.lower() if text.isupper() else text)
     if len(parts) > 1 and not _WORD.search("".join(parts[::2])):
         parts = [" ".join(parts)]
-    plain, names = [], written_words(" ".join(parts[1::2]))
+    plain: list[str] = []
+    names = written_words(" ".join(parts[1::2]))
     for sentence in _STOP.split(" ".join(parts[::2])):
         for at, word in enumerate(written_words(sentence)):
             is_name = word[0].isupper() and (at or word[1:2].isupper())

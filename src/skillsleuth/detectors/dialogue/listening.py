@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from skillsleuth.corpora.builtins import intent_wordings
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.corpora.prompts import cue_in
 from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.languages import is_plainly_in, sentence_may_be_in
 from skillsleuth.detectors.transcript import STRUCK_OUT
+from skillsleuth.language.identify import is_plainly_in, may_be_in
 from skillsleuth.language.prompts import (
     asks,
     gives_up,
@@ -17,6 +18,7 @@ from skillsleuth.language.prompts import (
     is_question,
     said_in,
 )
+from skillsleuth.language.scripts import UNSPACED
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.interaction import SLOT_REFERENCE
@@ -27,7 +29,7 @@ _SCREENS = ("Alexa.Presentation.APL.RenderDocument", "Display.RenderTemplate")
 _MOST_AFTER_A_QUESTION = 2  # sentences
 _SHORTEST_EXPLANATION = 40  # bytes of UTF-8, which say about as much in any script
 _MOST_PHRASES = 5000
-_UNSPACED = re.compile(r"[\u3041-\u9fff]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def listens(turn: Turn) -> bool:
@@ -57,9 +59,9 @@ def own_speech(case: Case, step: Step) -> str:
 
 def is_readable(case: Case, text: str) -> bool:
     """English is read in every locale."""
-    is_own = case.reads_locale and sentence_may_be_in(case.skill.language, text)
+    is_own = case.reads_locale and may_be_in(case.skill.language, text)
     reason = "some speech is neither in its locale's language nor in English"
-    return case.needs(is_own or is_plainly_in("en", text), reason)
+    return case.needs(is_own or is_plainly_in(DEFAULT_LANGUAGE, text), reason)
 
 
 def awaited(case: Case, step: Step) -> str:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from skillsleuth.language.numbers import NUMBER_WORDS, parse_ordinal
+from skillsleuth.language.scripts import UNSPACED
 from skillsleuth.language.text import tidy
 
-# Japanese is written without spaces, so each of its characters counts as a word.
-_UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff"
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u064b-\u0652\u0900-\u0963])"
+# In a script without spaces, each character counts as a word.
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u064b-\u0652\u0900-\u0963])"
 _WORD = re.compile(
     rf"(?:(?<!\S)-)?\d+(?:[:.,/]\d+)+(?:[ap]m\b)?|(?<!\S)-\d+"  # 7:30, 1,000, -4
-    rf"|[{_UNSPACED}]|{_LETTER}+(?:'{_LETTER}+)*(?:\+\+|#)?|&"
+    rf"|[{UNSPACED}]|{_LETTER}+(?:'{_LETTER}+)*(?:\+\+|#)?|&"
 )
 _SAME_WORD = {"&": "and", "okay": "ok"}
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from skillsleuth.corpora import packs
 from skillsleuth.listings.documents.document import Source
 from skillsleuth.listings.frameworks.code_fit import Code, custom_intents
 from skillsleuth.listings.frameworks.files import (
@@ -16,7 +17,6 @@ from skillsleuth.listings.frameworks.files import (
     models_named_by_locale,
 )
 from skillsleuth.listings.frameworks.layout import Layout, package_folders
-from skillsleuth.listings.frameworks.names import locale_in
 from skillsleuth.listings.skill_package.ask_cli import read_ask_profile
 from skillsleuth.model.errors import InputError
 
@@ -45,7 +45,7 @@ def _models(
             files = (
                 file
                 for file in (package / place).glob("*.json")
-                if place or locale_in(file.stem[:2])
+                if place or file.stem[:2].lower() in packs.languages()
             )
             models = models_named_by_locale(files, project)
             is_usual = place == _CUSTOM or (place and is_top)

@@ -27,9 +27,8 @@ def locale_in(name: str) -> str:
     """The locale in a name such as model-en_GB, or else its language, or else nothing."""
     words = _words(name)
     joined = {*words, *map("".join, pairwise(words))}
-    spelt = {n.replace("-", "").lower(): n for n in alexa_locales()}
-    spelt |= {key.replace("gb", "uk"): n for key, n in spelt.items()}
-    locale = next((n for key, n in spelt.items() if key in joined), "")
+    joined |= {word.removesuffix("uk") + "gb" for word in joined if word.endswith("uk")}
+    locale = next((n for n in alexa_locales() if n.replace("-", "").lower() in joined), "")
     # In the midst of a name, "it" and "de" are more likely to be words.
     return locale or (declared_locale(words[-1]) if words else "")
 

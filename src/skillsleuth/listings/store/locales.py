@@ -1,7 +1,7 @@
 """Which locale a listing is in: from what it declares, from its store, or from its words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 from skillsleuth.corpora import packs
@@ -16,9 +16,10 @@ _TAG = re.compile(r"([^-_ (]+)(?:[-_ (]+([a-z]{2})\b)?")
 _ENOUGH_TEXT = 400  # characters
 
 
-def alexa_locales() -> tuple[str, ...]:
-    """The default language's come first, and each language's usual one before its others."""
-    return packs.gathered("store", "locales")
+def alexa_locales() -> Iterator[str]:
+    """The default language's first, so that a search for one of those reads no other pack."""
+    for language in dict.fromkeys([DEFAULT_LANGUAGE, *packs.languages("store")]):
+        yield from packs.table(language, "store")["locales"]
 
 
 def store_locales(place: str) -> Sequence[str]:

@@ -5,7 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from skillsleuth.corpora.guard import Pack
-from skillsleuth.language.english import reads_as_english
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.language.identify import may_be_in
 from skillsleuth.language.lemma_table import lemma_rows
 from skillsleuth.language.text import tidy
 
@@ -48,7 +49,7 @@ def is_foreign(pack: Pack, sentence: str) -> bool:
         return True
     known = sum(is_word(pack, token.lower()) for token in tokens)
     unknown = sum(token.islower() and not is_word(pack, token) for token in tokens)
-    return unknown >= max(known, 1) or "¿" in sentence or not reads_as_english(sentence)
+    return unknown >= max(known, 1) or "¿" in sentence or not may_be_in(DEFAULT_LANGUAGE, sentence)
 
 
 def is_word(pack: Pack, word: str) -> bool:

@@ -13,7 +13,6 @@ from skillsleuth.corpora.builtins import (
 from skillsleuth.corpora.rules import limit, pattern, word_list
 from skillsleuth.detectors.case import NO_MODEL, Case
 from skillsleuth.detectors.hit import Hit
-from skillsleuth.detectors.languages import may_be_in
 from skillsleuth.detectors.phrase_forms import spelt
 from skillsleuth.detectors.phrases import (
     ExamplePhrase,
@@ -28,6 +27,7 @@ from skillsleuth.detectors.phrases import (
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.rules.listing.example_writing import wake_word_fault, writing_faults
 from skillsleuth.detectors.texts import is_cut_short
+from skillsleuth.language.identify import may_be_in
 from skillsleuth.model.finding import Confidence
 from skillsleuth.model.skill import CONVERSATIONS
 
