@@ -98,12 +98,14 @@ def _sentences(text: str, words: Lexicon) -> Iterator[_Sentence]:
         mark = BULLET.match(line)
         bullet = _COUNTER.sub("1", mark[0].strip()) if mark else ""
         for sentence in sentences(line[mark.end() :] if mark else line):
-            for piece in textwrap.wrap(sentence, MAX_STATEMENT, break_on_hyphens=False):
+            # Work grows with the square of a sentence's words, and Japanese ones are short.
+            width = MAX_STATEMENT * len(sentence) // len(sentence.encode())
+            for piece in textwrap.wrap(sentence, width, break_on_hyphens=False):
                 yield _Sentence(piece, tokens_of(piece, words), bullet)
 
 
 def _answered(question: _Sentence, answer: _Sentence) -> _Sentence:
-    """ "Do we collect your name? No." is one statement."""
+    """Makes one statement of "Do we collect your name? No"."""
     first, rest = answer.tokens[:1], answer.tokens[1:]
     if not has(first, Role.YES, *NEGATIONS) or (rest and rest[0].role is not Role.COMMA):
         return answer
