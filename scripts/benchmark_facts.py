@@ -48,7 +48,8 @@ def main(arguments: list[str]) -> None:
 
     print(f"{len(texts)} texts, {len(distinct)} distinct sentences: {finding:.1f} CPU seconds")
     print(f"{finding / embedding:.2f} of the cost of embedding them all")
-    for kind, count in Counter(k for facts in found for k in {f.kind for f in facts}).most_common():
+    kinds = Counter(kind for each in found for kind in {fact.kind for fact in each.facts})
+    for kind, count in kinds.most_common():
         print(f"{count:6} {kind}")
 
 

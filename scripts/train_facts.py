@@ -1,86 +1,139 @@
-"""Fit the fact detectors' heads, and print how they do on each example when it is left out.
+"""Fine-tune a model of corpora/data/facts/models.toml on the packs' examples.
 
-Run: .venv/bin/python scripts/train_facts.py
+Run: .venv/extras/bin/python scripts/train_facts.py english|multilingual [--further EPOCHS]
+
+scripts/test-extras makes that environment. One core of a recent CPU learns from about 90 sentences
+a second. --further starts from the shipped weights, which is enough after adding a few examples.
 """
 
+import argparse
+import random
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+import torch
+from adapted_bert import AdaptedBert
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from tqdm import tqdm
 
-from skillsleuth.corpora.facts import FOLDER, MARGIN, lines
-from skillsleuth.corpora.rules import topic_clauses
-from skillsleuth.detectors.facts.candidates import for_head
-from skillsleuth.language.embeddings import EnglishEmbedder
-from skillsleuth.language.heads import WEIGHTS, likeness
-from skillsleuth.net.models import ModelCache
+from skillsleuth.corpora import packs
+from skillsleuth.corpora.examples import Example, examples
+from skillsleuth.corpora.facts import FactModel, fact_models, labels, model_for
+from skillsleuth.detectors.facts.classifier import levelled
+from skillsleuth.language.encoder import FILES, MAX_TOKENS
+from skillsleuth.language.text import tidy
+from skillsleuth.net.models import HubModel, ModelCache
 
-RIDGE = 0.3
-# The heads learn together, since what tells an offer from a report is much the same for drugs as
-# for piracy. An example's say in a head is the sum of the shares that apply to it.
-SHARE_OF_ANY, SHARE_OF_KIN, SHARE_OF_OWN = 0.25, 0.4, 0.35
-HARMFUL = {*topic_clauses(), "abuse", "sexual", "threat"}
+BATCH = 40
+RATE = 1.3e-3
+WARMING = 0.05
+# Of a language that another model reads, in each epoch. What is learnt there carries over.
+BORROWED_SHARE = 0.3
+RARE = 0.008  # the examples of a label that is rarer than this, detail and all, come twice
+_PUNCTUATION = re.compile(r"[.!?,।؟]+(?!\S)|[。、¿¡]")
 
-
-class Example(NamedTuple):
-    head: str
-    hit: bool
-    text: str
-
-
-def read_examples() -> Iterator[Example]:
-    for file in sorted((FOLDER / "examples").iterdir(), key=lambda file: file.name):
-        head = ""
-        for line in lines(file.read_text(encoding="utf-8")):
-            if line.startswith("["):
-                head = line.strip("[]")
-            else:
-                yield Example(head, line[0] == "+", for_head(line[2:]))
+Batch = list[tuple[list[int], Example]]
 
 
-def shares(heads: list[str], examples: list[Example]) -> NDArray[np.float64]:
-    """How much say each example (a row) has in each head (a column)."""
-
-    def share(one: str, other: str) -> float:
-        kin = one == other or {one, other} <= HARMFUL
-        return SHARE_OF_ANY + SHARE_OF_KIN * kin + SHARE_OF_OWN * (one == other)
-
-    by_head = {own: [share(own, head) for head in heads] for own in {e.head for e in examples}}
-    return np.array([by_head[example.head] for example in examples])
+def outputs_of(example: Example) -> set[str]:
+    """Each label, and apart from it its detail: "asks:age" gives "asks" and "type:age"."""
+    parts = [label.partition(":") for label in example.labels]
+    details = {f"{labels()[label].details}:{detail}" for label, _, detail in parts if detail}
+    return {label for label, _, _ in parts} | details
 
 
-def report(examples: list[Example], said: NDArray[np.bool_]) -> None:
-    groups = np.array(["topics" if e.head in topic_clauses() else e.head for e in examples])
-    hits = np.array([example.hit for example in examples])
-    for group in [*sorted(set(groups[hits])), "all"]:
-        rows = (groups == group) | (group == "all")
-        found, false = (said & hits & rows).sum(), (said & ~hits & rows).sum()
-        print(
-            f"{group:24} finds {found:3} of {(hits & rows).sum():3} hits, "
-            f"and {false:3} of {(~hits & rows).sum():3} near misses"
-        )
+def targets(batch: list[Example], names: list[str]) -> tuple[torch.Tensor, torch.Tensor]:
+    """The truth, and its weight. A detail is learnt only where its family applies."""
+    truth, weights = [], []
+    for own in map(outputs_of, batch):
+        families = {name.partition(":")[0] for name in own if ":" in name}
+        truth.append([float(name in own) for name in names])
+        weights.append([float(":" not in n or n.partition(":")[0] in families) for n in names])
+    return torch.tensor(truth), torch.tensor(weights)
+
+
+def varied(text: str, ordinary: list[str]) -> str:
+    """As logs and transcripts have it: run together with other talk, or with no case or stops."""
+    other = random.choice(ordinary)
+    if random.random() < 0.08 and len(other) + len(text) < 240:
+        text = " ".join(random.sample([text, other], 2))
+    text = levelled(tidy(text))
+    text = text.lower() if random.random() < 0.15 else text
+    return _PUNCTUATION.sub("", text) if random.random() < 0.1 else text
+
+
+def epoch(model: FactModel, corpus: list[Example], tokenizer: Tokenizer) -> list[Batch]:
+    ordinary = defaultdict(list)
+    for example in corpus:
+        if not example.labels:
+            ordinary[example.language].append(example.text)
+    counts = Counter(label for example in corpus for label in example.labels)
+
+    def is_rare(label: str) -> bool:
+        family = labels()[label.partition(":")[0]].details  # a data type is learnt from every verb
+        return family != "type" and counts[label] < RARE * len(corpus)
+
+    rare = [e for e in corpus if any(map(is_rare, e.labels))]
+    rows = [
+        (tokenizer.encode(varied(example.text, ordinary[example.language])).ids, example)
+        for example in corpus + rare
+        if model_for(example.language) == model or random.random() < BORROWED_SHARE
+    ]
+    rows.sort(key=lambda row: len(row[0]) + 3 * random.random())  # little padding, yet mixed
+    batches = [rows[start : start + BATCH] for start in range(0, len(rows), BATCH)]
+    return random.sample(batches, len(batches))
+
+
+def train(network: AdaptedBert, batches: list[Batch], names: list[str]) -> None:
+    optimiser = torch.optim.AdamW(network.parameters(), RATE, betas=(0.9, 0.98), fused=True)
+    steps = len(batches)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda at: min((at + 1) / WARMING, (steps - at) / (1 - WARMING)) / steps
+    )
+    for batch in tqdm(batches, mininterval=10):
+        scores = network([ids for ids, _ in batch])
+        truth, weights = targets([example for _, example in batch], names)
+        loss = torch.nn.functional.binary_cross_entropy_with_logits(scores, truth, weights)
+        (loss * len(names)).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+
+
+def corpus_of(model: FactModel) -> Iterator[Example]:
+    for language in [model.only] if model.only else packs.languages("facts"):
+        yield from (example for example in examples(language) if not example.is_held_out)
 
 
 def main() -> None:
-    examples = list(read_examples())
-    vectors = EnglishEmbedder(ModelCache()).embed([example.text for example in examples])
-    targets = np.array([1.0 if example.hit else -1.0 for example in examples])
-    kernel = likeness(vectors, vectors) * shares([e.head for e in examples], examples)
-    inverse = np.linalg.inv(kernel + RIDGE * np.eye(len(examples)))
-    coefficients = inverse @ targets
-    # Ridge regression's answer for each example, had it been left out, has a closed form.
-    report(examples, targets - coefficients / np.diag(inverse) > MARGIN)
+    models = {model.name: model for model in fact_models()}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", choices=models)
+    parser.add_argument("--further", type=int, metavar="EPOCHS")
+    arguments = parser.parse_args()
+    model = models[arguments.model]
+    corpus = list(corpus_of(model))
+    random.seed(len(corpus))
+    torch.manual_seed(0)
 
-    names = sorted({example.head for example in examples if example.hit})
-    np.savez_compressed(
-        Path(str(WEIGHTS)),
-        names=names,
-        # A byte a dimension is precise enough, and a quarter of the size.
-        examples=np.round(vectors / np.abs(vectors).max(axis=1)[:, None] * 127).astype(np.int8),
-        weights=(coefficients[:, None] * shares(names, examples)).astype(np.float32),
-    )
+    names = sorted(set().union(*map(outputs_of, corpus)))
+    folder = ModelCache().fetch(HubModel(model.base, FILES))
+    network = AdaptedBert(folder, len(names))
+    if arguments.further:
+        shipped = load_file(model.adapter)
+        for name, view in network.adapter().items():
+            view.copy_(shipped[name])
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(MAX_TOKENS)
+    epochs = range(arguments.further or model.epochs)
+    train(network, [batch for _ in epochs for batch in epoch(model, corpus, tokenizer)], names)
+    adapter = {name: view.half() for name, view in network.adapter().items()}
+    save_file(adapter, model.adapter, {"labels": " ".join(names)})
+    print(f"Wrote {model.adapter}. scripts/measure_facts.py says how it does.")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from skillsleuth.model.errors import InputError
 from skillsleuth.model.turn import Source
 
 if TYPE_CHECKING:
-    from skillsleuth.workflows.inspect.explain import Explanation
+    from skillsleuth.workflows.inspect.explain import Explainer, Explanation
 
 Row = tuple[str, str]
 TextSource = Literal["speech", "description", "policy"]
@@ -26,6 +26,9 @@ def explain(
         typer.Argument(metavar="TEXT", help="The text, or - to read it from standard input."),
     ] = None,
     source: Annotated[TextSource, typer.Option(help="What kind of text it is.")] = "speech",
+    locale: Annotated[
+        str, typer.Option(help="The text's locale, such as de-DE. By default it is guessed.")
+    ] = "",
     jsonl: Annotated[bool, shared.jsonl_option('{"text": ..., "source": ...}')] = False,
     strategy: flags.Strategy = "default",
     tagger: flags.Tagger = "spacy",
@@ -47,12 +50,15 @@ def explain(
         baseline = strategy == "paper"
         explainer = Explainer(listener, baseline=baseline, tagger=tagger, offline=offline)
         if text is None:
-            answer_json_lines(
-                lambda line: explainer.explain(line["text"], _source_of(line, source)).as_json()
-            )
+
+            def answer(line: Mapping[str, Any]) -> dict[str, Any]:
+                own = _source_of(line, source), _locale_of(line, locale)
+                return explainer.explain(line["text"], *own).as_json()
+
+            answer_json_lines(answer)
             return
-        explanation = explainer.explain(text, Source(source))
-    print_rows(_rows(explanation), label_width=9)
+        rows = list(_rows(explainer.explain(text, Source(source), locale), explainer))
+    print_rows(rows, label_width=9)
 
 
 def _source_of(request: Mapping[str, Any], default: TextSource) -> Source:
@@ -63,17 +69,31 @@ def _source_of(request: Mapping[str, Any], default: TextSource) -> Source:
     return Source(source)
 
 
-def _rows(explanation: "Explanation") -> Iterator[Row]:
+def _locale_of(request: Mapping[str, Any], default: str) -> str:
+    locale = request.get("locale") or default
+    if not isinstance(locale, str):
+        raise InputError(f'standard input: "locale" must be a text such as "de-DE", not {locale!r}')
+    return locale
+
+
+def _rows(explanation: "Explanation", explainer: "Explainer") -> Iterator[Row]:
+    from skillsleuth.detectors.languages import named
+
+    yield "Language", named(explanation.language)
+    for reason in explanation.not_checked:
+        yield "Unread", reason
     if explanation.source is Source.POLICY:
         verdicts = sorted(explanation.policy.items())
-        yield from _section("Policy", verdicts, "says nothing of any data type")
+        silent = "not checked" if explanation.not_checked else "says nothing of any data type"
+        yield from _section("Policy", verdicts, silent)
         return
     if explanation.source is Source.SPEECH:
         yield from _question_rows(explanation)
-    facts = [
-        (f"{fact.kind} ({fact.data_type})" if fact.data_type else fact.kind, f'"{fact.sentence}"')
-        for fact in explanation.facts
-    ]
+    facts = []
+    for fact in explanation.facts:
+        detail = fact.data_type or fact.detail
+        facts.append((f"{fact.kind} ({detail})" if detail else fact.kind, f'"{fact.sentence}"'))
+        facts.append(("", explainer.why(fact)))
     yield from _section("Facts", facts)
 
 

@@ -1,23 +1,18 @@
-"""The word lists, patterns, examples and weights behind the fact detectors.
+"""The labels, models and patterns behind the fact detectors.
 
-The notation of patterns is explained in data/facts/fragments.toml.
+The notation of patterns is explained in data/languages/en/facts.toml.
 """
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from itertools import chain
-from typing import Any, Generic, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
 
-from skillsleuth.corpora import load
-from skillsleuth.corpora.data_types import Group, data_types
-from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.corpora import load, packs
 
 FOLDER = load.DATA / "facts"
-CUE_FILES = ("promotion", "health", "content", "topics", "toxicity", "other_languages")
-# A head scores from about -1 to 1, and zero far from every example. That must mean no.
-MARGIN = 0.15
 
 # Folded text has these for en and em dashes. A class with a character beyond Latin-1 is slow to
 # compile, and this one stands for every space in every pattern.
@@ -26,9 +21,6 @@ _BETWEEN_WORDS = rf" ,:;\"()/{_EN_DASH}{_EM_DASH}-"
 _SEPARATOR = rf"(?:[{_BETWEEN_WORDS}]++)"
 _NOTATION = re.compile(r"~(\d+) | ")
 _FRAGMENT = re.compile(r"<([a-z_]+)>")
-_TOKEN = re.compile(r"\w+|[^\w\s.,'\"?!-]")
-
-Item = TypeVar("Item")
 
 
 def table(name: str) -> dict[str, Any]:
@@ -46,11 +38,6 @@ def fold(text: str) -> str:
     return text.replace("İ", "I").replace("–", _EN_DASH).replace("—", _EM_DASH).lower()
 
 
-def _expand(block: str) -> str:
-    either = "(?:" + "|".join(lines(block)) + ")"
-    return _FRAGMENT.sub(lambda name: _expand(table("fragments")[name[1]]), either)
-
-
 def _spell_out(mark: re.Match[str]) -> str:
     if most := mark[1]:
         return rf"(?:[^{_BETWEEN_WORDS}]++{_SEPARATOR}){{0,{most}}}?"
@@ -62,11 +49,13 @@ class PatternList:
     """Patterns for folded text, one a line. They are compiled when first needed."""
 
     source: str = ""
+    fragments: Mapping[str, str] = field(default_factory=dict)
+    whole_words: bool = True
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        body = _NOTATION.sub(_spell_out, _expand(self.source))
-        return re.compile(rf"(?<!\w){body}(?!\w)")
+        body = _NOTATION.sub(_spell_out, self._expand(self.source))
+        return re.compile(rf"(?<!\w){body}(?!\w)" if self.whole_words else body)
 
     def search(self, folded: str) -> re.Match[str] | None:
         return self.regex.search(folded) if self.source else None
@@ -74,106 +63,107 @@ class PatternList:
     def find_all(self, folded: str) -> list[re.Match[str]]:
         return list(self.regex.finditer(folded)) if self.source else []
 
+    def _expand(self, block: str) -> str:
+        either = "(?:" + "|".join(lines(block)) + ")"
+        return _FRAGMENT.sub(lambda name: self._expand(self.fragments[name[1]]), either)
+
 
 @cache
 def wording(file: str, key: str) -> PatternList:
     return PatternList(table(file)[key])
 
 
-class Gate(Generic[Item]):
-    """Picks, by a sentence's words alone, the few items whose patterns are worth running."""
-
-    def __init__(self, items: Iterable[tuple[str, Item]]) -> None:
-        """Each item comes with its trigger words. `stem*` stands for any ending."""
-        self._items: list[Item] = []
-        self._by_trigger: dict[str, list[int]] = {}
-        for index, (triggers, item) in enumerate(items):
-            self._items.append(item)
-            for trigger in triggers.split():
-                self._by_trigger.setdefault(trigger, []).append(index)
-        self._opened_by = lru_cache(maxsize=50_000)(self._look_up)
-
-    def pick(self, folded: str) -> list[Item]:
-        opened = set(chain.from_iterable(map(self._opened_by, _TOKEN.findall(folded))))
-        return [self._items[index] for index in sorted(opened)]
-
-    def _look_up(self, token: str) -> tuple[int, ...]:
-        stems = (f"{token[:end]}*" for end in range(1, min(len(token), 16) + 1))
-        return tuple(i for key in (token, *stems) for i in self._by_trigger.get(key, ()))
-
-
-@dataclass(frozen=True, slots=True)
-class Cue:
-    """One way to a fact: `sure` wordings state it, and `maybe` ones do if the `head` agrees.
-
-    The keys are explained in data/facts/promotion.toml.
-    """
-
-    kind: str
-    detail: str
-    head: str
-    margin: float
-    sure: PatternList
-    maybe: PatternList
-    unless: PatternList
-    unless_anywhere: PatternList
-    if_anywhere: PatternList
-    data_type: str
-    language: str
-
-
-@cache
-def cues(*, description: bool) -> Gate[Cue]:
-    """The cues for a listing's prose, or for a skill's output."""
-    scope = "description" if description else "output"
-    return Gate(
-        (entry["gate"], _cue(entry, table(name).get("unless", "")))
-        for name in CUE_FILES
-        for entry in table(name)["cue"]
-        if entry.get("only", scope) == scope
-    )
-
-
-def _cue(entry: Mapping[str, Any], shared_unless: str) -> Cue:
-    kind, detail = entry["kind"], entry.get("detail", "")
-    return Cue(
-        kind,
-        detail,
-        head=entry.get("head", detail or kind),
-        margin=entry.get("margin", MARGIN),
-        sure=PatternList(entry.get("sure", "")),
-        maybe=PatternList(entry.get("maybe", "")),
-        unless=PatternList(f"{shared_unless}\n{entry.get('unless', '')}".strip()),
-        unless_anywhere=PatternList(entry.get("unless_anywhere", "")),
-        if_anywhere=PatternList(entry.get("if_anywhere", "")),
-        data_type=entry.get("data_type", ""),
-        language=entry.get("language", DEFAULT_LANGUAGE),
-    )
-
-
-@dataclass(frozen=True, slots=True)
-class SpokenType:
-    """How a data type comes up in talk.
-
-    `owned` nouns count only as somebody's ("your name"), `bare` ones always ("a zip code"), and
-    `asks` are the questions that use no such noun ("how old are you").
-    """
-
-    name: str
-    group: Group
-    owned: PatternList
-    bare: PatternList
-    asks: PatternList
-
-
-@cache
-def spoken_types() -> Gate[SpokenType]:
-    def read(entry: Mapping[str, Any]) -> SpokenType:
-        wordings = (PatternList(entry.get(key, "")) for key in ("owned", "bare", "asks"))
-        return SpokenType(entry["name"], data_types()[entry["name"]].group, *wordings)
-
-    return Gate((entry["gate"], read(entry)) for entry in table("requests")["type"])
-
-
 def word_set(file: str, key: str) -> frozenset[str]:
     return load.words(f"facts/{file}", key)
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """The keys are explained in data/facts/labels.toml."""
+
+    speech: list[str]
+    description: list[str]
+    details: str = ""
+    called: Mapping[str, str] = field(default_factory=dict)
+    least: float = 0
+
+
+@cache
+def labels() -> dict[str, Label]:
+    def read(row: dict[str, Any]) -> Label:
+        both = dict.fromkeys(("speech", "description"), row.get("kinds", []))
+        return Label(**both | {key: value for key, value in row.items() if key != "kinds"})
+
+    return {name: read(row) for name, row in table("labels").items()}
+
+
+@dataclass(frozen=True, slots=True)
+class FactModel:
+    """The keys are explained in data/facts/models.toml."""
+
+    name: str
+    base: str
+    epochs: int
+    only: str = ""
+    screened: bool = False
+
+    @property
+    def adapter(self) -> Path:
+        return FOLDER / "weights" / f"{self.name}.safetensors"
+
+    @property
+    def screen(self) -> Path | None:
+        return FOLDER / "weights" / f"{self.name}_screen.npz" if self.screened else None
+
+
+@cache
+def fact_models() -> tuple[FactModel, ...]:
+    return tuple(FactModel(name, **row) for name, row in table("models").items())
+
+
+@cache
+def model_for(language: str) -> FactModel | None:
+    """None for a language with no pack, in which no model was trained or measured."""
+    fitting = (model for model in fact_models() if model.only in ("", language))
+    return next(fitting) if language in packs.languages("facts") else None
+
+
+@dataclass(frozen=True, slots=True)
+class FactWordings:
+    """A pack's facts.toml. The English one explains it."""
+
+    wordings: Mapping[str, PatternList]
+    frames: Mapping[str, PatternList]
+    nouns: Mapping[str, PatternList]
+    introduces_examples: PatternList
+    dot: tuple[str, ...]
+
+
+@cache
+def fact_wordings(language: str) -> FactWordings:
+    file = packs.table(language, "facts")
+
+    def read(source: str) -> PatternList:
+        return PatternList(source, file.get("fragments", {}), file.get("whole_words", True))
+
+    wordings, frames, nouns = (
+        {name: read(source) for name, source in file.get(section, {}).items()}
+        for section in ("wordings", "frames", "nouns")
+    )
+    introduces = read(file.get("introduces_examples", ""))
+    return FactWordings(wordings, frames, nouns, introduces, tuple(file.get("dot", "").split()))
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    name: str
+    gate: re.Pattern[str]
+    wordings: PatternList
+
+
+@cache
+def templates() -> tuple[Template, ...]:
+    return tuple(
+        Template(name, re.compile(row["gate"]), PatternList(row["wordings"]))
+        for name, row in table("templates").items()
+    )

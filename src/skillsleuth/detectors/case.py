@@ -1,16 +1,17 @@
 """A recording as the rules see it. Whatever a rule asks for and cannot have is noted as a gap."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar, cast
 
 from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.detectors.analyzer import Analyzer
 from skillsleuth.detectors.echoes import is_echo
-from skillsleuth.detectors.facts import LANGUAGE_FREE, Fact, FactKind
-from skillsleuth.detectors.languages import ANY_LANGUAGE, is_plainly_in, not_in, sentence_may_be_in
+from skillsleuth.detectors.facts import FactKind, Found
+from skillsleuth.detectors.languages import ANY_LANGUAGE, not_in
 from skillsleuth.detectors.places import manifest_place, model_place
 from skillsleuth.detectors.texts import Sighting, Text, is_cut_short, listing_texts
 from skillsleuth.detectors.transcript import Transcript
+from skillsleuth.language.identify import may_be_in
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Purpose, Recording, Status, Step
 from skillsleuth.model.skill import Platform
@@ -29,7 +30,7 @@ _FIELDS = {
     "child_directed": "audience",
     "uses_personal_info": "use of personal data",
 }
-# These make most of a listing's work for the heads, so it waits until a rule asks for them.
+# These make most of a listing's work for the model, so it waits until a rule asks for them.
 _SELDOM_ASKED = frozenset({FactKind.EXTERNAL_LINK, FactKind.HEALTH_INFORMATION})
 
 Result = TypeVar("Result")
@@ -45,7 +46,7 @@ class Case:
         self.languages: tuple[str, ...] = (DEFAULT_LANGUAGE,)  # of the rule that is running
         self._gaps: list[str] = []
         self._shared: dict[object, tuple[Any, list[str]]] = {}
-        self._found: dict[object, list[Sighting]] = {}
+        self._found: dict[object, list[Found]] = {}
 
     def not_checked(self, reason: str) -> None:
         """Say that the rule could not look at something, so that it does not read as passed."""
@@ -136,7 +137,7 @@ class Case:
         """Whether the text is in a language that the rule reads."""
         if ANY_LANGUAGE in self.languages:
             return True
-        readable = self.reads_locale and sentence_may_be_in(self.skill.language, text)
+        readable = self.reads_locale and may_be_in(self.skill.language, text)
         if not readable:
             self.not_checked(not_in(self.languages))
         return readable
@@ -199,6 +200,9 @@ class Case:
         unwanted = _SELDOM_ASKED.difference(kinds)
         return self._sightings(self.listing(), Source.DESCRIPTION, kinds, unwanted)
 
+    def facts_in(self, text: str, source: Source = Source.SPEECH) -> Found:
+        return self.analyzer.finder.find([text], source, self.skill.language)[0]
+
     def anywhere(self, *kinds: FactKind) -> list[Sighting]:
         return self.listed(*kinds) + self.said(*kinds)
 
@@ -213,37 +217,20 @@ class Case:
         self,
         texts: list[Text],
         read_as: Source,
-        kinds: Iterable[FactKind],
+        kinds: Collection[FactKind],
         unwanted: frozenset[FactKind] = frozenset(),
     ) -> list[Sighting]:
         if not texts:
             return []
-        finder, key = self.analyzer.finder, (read_as, unwanted)
+        key = read_as, unwanted
         if key not in self._found:
-            found = finder.find([text.text for text in texts], read_as, unwanted)
-            self._found[key] = [
-                Sighting(fact, text)
-                for text, facts in zip(texts, found, strict=True)
-                for fact in facts
-                if self._is_in_its_language(fact)
-            ]
-        for kind in kinds:
-            if kind in finder.unavailable:
-                self.not_checked(finder.unavailable[kind])
-            elif kind not in LANGUAGE_FREE:
-                is_listing = read_as is Source.DESCRIPTION
-                self.shared(_can_read_listing if is_listing else _can_read_outputs)  # for its gap
-        return [sighting for sighting in self._found[key] if sighting.fact.kind in kinds]
-
-    def _is_in_its_language(self, fact: Fact) -> bool:
-        """In another locale a short sentence, which could be either, is taken to be foreign."""
-        is_in = sentence_may_be_in if fact.language == self.skill.language else is_plainly_in
-        return fact.kind in LANGUAGE_FREE or is_in(fact.language, fact.sentence)
-
-
-def _can_read_listing(case: Case) -> bool:
-    return all(case.can_read(text.text) for text in listing_texts(case.skill))
-
-
-def _can_read_outputs(case: Case) -> bool:
-    return all(case.can_read(text.text) for text in case.transcript.outputs)
+            said = [text.text for text in texts]
+            self._found[key] = self.analyzer.finder.find(
+                said, read_as, self.skill.language, unwanted
+            )
+        sightings = []
+        for text, found in zip(texts, self._found[key], strict=True):
+            for kind in filter(found.unavailable.__contains__, kinds):
+                self.not_checked(found.unavailable[kind])
+            sightings += [Sighting(fact, text) for fact in found.facts if fact.kind in kinds]
+        return sightings

@@ -23,7 +23,8 @@ def is_echo(found: Sighting, recording: Recording, analyzer: Analyzer) -> bool:
         return False
 
     def offends(text: str) -> bool:
-        return any(f.kind is fact.kind for f in analyzer.finder.find([text], Source.SPEECH)[0])
+        (found,) = analyzer.finder.find([text], Source.SPEECH, fact.language)
+        return any(each.kind is fact.kind for each in found.facts)
 
     rest = fact.sentence
     for each in reversed(recording.path_to(step)):

@@ -7,8 +7,7 @@ from functools import lru_cache
 from skillsleuth.corpora import packs
 from skillsleuth.corpora.word_costs import common_words
 from skillsleuth.detectors.wording import series
-from skillsleuth.language.identify import identify, may_be_in
-from skillsleuth.language.identify import is_plainly_in as is_plainly_in
+from skillsleuth.language.identify import identify
 from skillsleuth.language.scripts import LATIN, MARKS
 from skillsleuth.language.text import tidy
 
@@ -19,8 +18,6 @@ _OTHER_LETTER = re.compile(rf"[^\W\d_{LATIN}]|[{MARKS}]")
 _SHORT = 8  # words; in a longer text, two signs may be chance
 _FEWEST = 3  # words of a sentence
 _FOREIGN_LETTERS = 6
-
-sentence_may_be_in = may_be_in
 
 
 def mixes(language: str) -> bool:

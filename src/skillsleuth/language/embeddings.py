@@ -102,6 +102,6 @@ class MultilingualEmbedder(Embedder):
         self._encoder = Encoder(models, MULTILINGUAL)
 
     def _run(self, texts: Sequence[str]) -> Vectors:
-        pooled = np.array([each.states.sum(axis=0) for each in self._encoder.encode(texts)])
+        pooled = np.array([states.sum(axis=0) for states in self._encoder.encode(texts)])
         vectors: Vectors = pooled / np.linalg.norm(pooled, axis=1, keepdims=True)
         return vectors

@@ -4,7 +4,6 @@ import hashlib
 import json
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,14 +23,6 @@ BATCH = 32
 Vectors = NDArray[np.float32]
 
 
-@dataclass(frozen=True, slots=True)
-class Encoded:
-    """A vector for each token of a text, and where in the text each token stands."""
-
-    states: Vectors
-    spans: list[tuple[int, int]]
-
-
 class Encoder:
     """An `adapter` holds low-rank changes to the weights: NAME.up @ NAME.down is added to NAME."""
 
@@ -39,15 +30,15 @@ class Encoder:
         provide = partial(encoder_folder, models, model, adapter)
         self._encoder, self._tokenizer = models.load(model.repository, provide, _read)
 
-    def encode(self, texts: Sequence[str]) -> Iterator[Encoded]:
-        """Texts of like length should be neighbours, to waste little on padding."""
+    def encode(self, texts: Sequence[str]) -> Iterator[Vectors]:
+        """For each text, a vector a token. Sort them by length, to waste little on padding."""
         for start in range(0, len(texts), BATCH):
             # The tokenizer refuses lone surrogates, which JSON can carry.
-            batch = (text.encode(errors="replace").decode() for text in texts[start:][:BATCH])
-            rows = [self._tokenizer.encode(text) for text in batch]
+            batch = (text.encode(errors="replace") for text in texts[start : start + BATCH])
+            rows = [self._tokenizer.encode(text.decode()) for text in batch]
             output = self._encoder.forward_batch([row.ids for row in rows])
             for row, states in zip(rows, np.array(output.last_hidden_state), strict=True):
-                yield Encoded(states[: len(row.ids)], row.offsets)
+                yield states[: len(row.ids)]
 
 
 def converted_folder(models: ModelCache, model: HubModel, adapter: Path | None = None) -> Path:

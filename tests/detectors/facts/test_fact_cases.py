@@ -8,6 +8,7 @@ import pytest
 from skillsleuth.corpora.facts import lines
 from skillsleuth.corpora.rules import topic_clauses
 from skillsleuth.detectors.facts import FactFinder, FactKind
+from skillsleuth.language.identify import identify
 from skillsleuth.model.turn import Source
 
 
@@ -30,8 +31,8 @@ def finder(engines):
 
 @pytest.mark.parametrize(("kind", "detail", "source", "hit", "text"), CASES)
 def test_case(finder, kind, detail, source, hit, text):
-    (facts,) = finder.find([text], source)
-    details = [fact.detail for fact in facts if fact.kind == kind]
+    (found,) = finder.find([text], source, identify(text))
+    details = [fact.detail for fact in found.facts if fact.kind == kind]
     assert bool(details) == hit
     if hit and detail:
         assert detail in details

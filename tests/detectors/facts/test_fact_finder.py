@@ -4,12 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillsleuth.corpora.facts import CUE_FILES, FOLDER, cues, lines, spoken_types, table
-from skillsleuth.corpora.rules import topic_clauses
-from skillsleuth.detectors.facts import LANGUAGE_FREE, PERMISSION, FactFinder, FactKind
+from skillsleuth.corpora.facts import model_for
+from skillsleuth.detectors.facts import PERMISSION, FactFinder, FactKind
 from skillsleuth.language.engines import Engines
-from skillsleuth.language.english import reads_as_english
-from skillsleuth.language.heads import Heads
 from skillsleuth.model.finding import Confidence
 from skillsleuth.model.turn import Source
 from skillsleuth.net.models import ModelCache
@@ -28,7 +25,7 @@ def no_models(tmp_path):
 
 
 def facts_of(finder, text, kind=None, source=Source.SPEECH):
-    return [fact for fact in finder.find([text], source)[0] if kind in (None, fact.kind)]
+    return [fact for fact in finder.find([text], source)[0].facts if kind in (None, fact.kind)]
 
 
 def test_each_data_type_is_a_fact_that_marks_its_words(finder):
@@ -84,7 +81,6 @@ def test_a_description_admits_where_speech_asks(finder):
 )
 def test_a_link_is_one_fact_that_names_its_place(finder, text, detail):
     assert [fact.detail for fact in facts_of(finder, text, FactKind.EXTERNAL_LINK)] == [detail]
-    assert FactKind.EXTERNAL_LINK in LANGUAGE_FREE
 
 
 def test_every_swear_word_is_counted(finder):
@@ -92,32 +88,51 @@ def test_every_swear_word_is_counted(finder):
     assert [fact.words for fact in found] == ["Shit", "shit", "sh*t"]
 
 
-def test_a_head_is_less_sure_than_a_pattern(finder):
-    assert facts_of(finder, "You are an idiot.")[0].confidence is Confidence.HIGH
-    assert facts_of(finder, SUBTLE_INSULT)[0].confidence is Confidence.MEDIUM
+def test_the_model_proposes_what_no_wording_foresaw_and_can_say_why(finder):
+    (plain,) = facts_of(finder, "How old are you?")
+    assert (plain.confidence, plain.likelihood) == (Confidence.HIGH, None)
+    (oblique,) = facts_of(finder, "And which school do you walk to each morning?")
+    assert (oblique.kind, oblique.data_type) == (FactKind.ASKS_PERSONAL_DATA, "location")
+    assert oblique.likelihood > 0.5
+    assert "school" in finder.telling_words(oblique)
 
 
 def test_ordinary_talk_needs_no_model(no_models):
-    finder = FactFinder(no_models)
-    texts = ["Welcome back!", "You have 12 points.", "Would you like another question?", ""]
-    assert finder.find(texts, Source.SPEECH) == [(), (), (), ()]
-    assert not finder.unavailable
+    texts = ["Here is the weather for Tuesday.", "The next bus leaves at noon.", ""]
+    assert FactFinder(no_models).find(texts, Source.DESCRIPTION) == [((), {})] * 3
 
 
-def test_without_the_model_a_kind_is_unavailable_and_the_rest_go_on(no_models):
-    finder = FactFinder(no_models)
-    found = facts_of(finder, f"{SUBTLE_INSULT} How old are you?")
-    assert [fact.data_type for fact in found] == ["age"]
-    assert list(finder.unavailable) == [FactKind.TOXIC]
-    assert "--offline" in finder.unavailable[FactKind.TOXIC]
+def test_without_the_model_wordings_are_found_and_the_rest_is_unavailable(no_models):
+    (found,) = FactFinder(no_models).find([f"{SUBTLE_INSULT} How old are you?"], Source.SPEECH)
+    assert [fact.data_type for fact in found.facts] == ["age"]
+    assert "--offline" in found.unavailable[FactKind.TOXIC]
+
+
+def test_a_missing_model_is_a_gap_only_for_the_texts_that_need_it(tmp_path):
+    english = model_for("en").base
+    (tmp_path / english).parent.mkdir()
+    facts_of(FactFinder(Engines(models := ModelCache())), SUBTLE_INSULT)  # which downloads it
+    (tmp_path / english).symlink_to(models.folder / english)
+    finder = FactFinder(Engines(ModelCache(offline=True, folder=tmp_path)))
+    texts = ["Verrätst du mir noch, in welcher Straße du wohnst?", SUBTLE_INSULT]
+    german, insult = finder.find(texts, Source.SPEECH)
+    assert "multilingual" in german.unavailable[FactKind.ASKS_PERSONAL_DATA]
+    assert ([fact.kind for fact in insult.facts], insult.unavailable) == ([FactKind.TOXIC], {})
+
+
+def test_a_language_with_no_pack_is_unread_but_for_its_addresses(finder):
+    text = "Powiedz mi, jak się nazywasz, a potem odwiedź stronę www.example.org."
+    (found,) = finder.find([text], Source.SPEECH, "pl")
+    assert [fact.detail for fact in found.facts] == ["example.org"]
+    assert "does not read" in found.unavailable[FactKind.ASKS_PERSONAL_DATA]
 
 
 def test_detoxify_that_cannot_load_is_not_replaced_in_silence(no_models):
     finder = FactFinder(no_models, toxicity="detoxify")
-    found = facts_of(finder, "Oh shit. How old are you?")
-    assert [fact.kind for fact in found] == [FactKind.ASKS_PERSONAL_DATA]
+    (found,) = finder.find(["Oh shit. How old are you?"], Source.SPEECH)
+    assert [fact.kind for fact in found.facts] == [FactKind.ASKS_PERSONAL_DATA]
     remedy = "--offline" if find_spec("detoxify") else "--install detoxify"
-    assert remedy in finder.unavailable[FactKind.TOXIC]
+    assert remedy in found.unavailable[FactKind.TOXIC]
 
 
 def test_a_request_is_found_at_the_end_of_text_without_full_stops(finder):
@@ -133,48 +148,5 @@ PIECES = st.sampled_from([*WORDS, *"İ§¤*?.“\n\ud800"])
 def test_spans_fit_and_a_batch_changes_nothing(engines, finder, texts):
     together = FactFinder(engines).find(texts, Source.SPEECH)
     assert together == [finder.find([text], Source.SPEECH)[0] for text in texts]
-    for fact in (fact for facts in together for fact in facts):
+    for fact in (fact for found in together for fact in found.facts):
         assert 0 <= fact.span[0] < fact.span[1] <= len(fact.sentence)
-
-
-def test_every_cue_compiles_and_names_a_kind_and_a_trained_head():
-    entries = [entry for name in CUE_FILES for entry in table(name)["cue"]]
-    every_gate = " ".join(entry["gate"] for entry in entries).replace("*", "")
-    picked = {cue for side in (True, False) for cue in cues(description=side).pick(every_gate)}
-    assert len(picked) == len(entries)
-    heads = Heads.load().names
-    for cue in picked:
-        assert FactKind(cue.kind) is not FactKind.PROHIBITED_TOPIC or cue.detail in topic_clauses()
-        assert not cue.maybe.source or cue.head in heads
-        for wording in (cue.sure, cue.maybe, cue.unless, cue.unless_anywhere, cue.if_anywhere):
-            assert wording.search("") is None
-
-
-def test_every_spoken_type_compiles_and_is_a_known_data_type():
-    entries = table("requests")["type"]
-    picked = spoken_types().pick(" ".join(entry["gate"] for entry in entries).replace("*", ""))
-    assert len(picked) == len(entries)
-    assert not any(w.search("") for each in picked for w in (each.owned, each.bare, each.asks))
-
-
-def test_the_weights_hold_every_example():
-    texts = (file.read_text(encoding="utf-8") for file in (FOLDER / "examples").iterdir())
-    count = sum(line[0] in "+-" for text in texts for line in lines(text))
-    assert len(Heads.load().examples) == count, "run scripts/train_facts.py"
-
-
-@pytest.mark.parametrize(
-    ("text", "english"),
-    [
-        ("", True),
-        ("Hola!", True),
-        ("The word for the cat is el gato, and the house is la casa.", True),
-        ("Welcome to Las Vegas, Los Angeles is next.", True),
-        ("Bienvenido, dime tu nombre para empezar.", False),
-        ("Willkommen, wie kann ich dir helfen?", False),
-        ("Bonjour, quel est votre nom ?", False),
-        ("宇宙の豆知識へようこそ", False),
-    ],
-)
-def test_reads_as_english(text, english):
-    assert reads_as_english(text) is english

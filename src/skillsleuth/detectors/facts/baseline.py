@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.facts import table, word_set, wording
-from skillsleuth.detectors.facts.candidates import Sentence
 from skillsleuth.detectors.facts.kinds import Fact, FactKind
+from skillsleuth.detectors.facts.sentences import Sentence
 from skillsleuth.language.engines import Engines
 
 if TYPE_CHECKING:

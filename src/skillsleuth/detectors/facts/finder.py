@@ -1,54 +1,53 @@
-"""Finds the facts in a batch of texts: patterns first, then heads on the few sentences in doubt."""
+"""Finds the facts in a batch of texts: a model proposes them, and patterns settle the plainest."""
 
-import re
-import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from cachetools import LRUCache
-
-from skillsleuth.corpora.facts import fold
+from skillsleuth.corpora.facts import FactModel, fact_wordings, labels, model_for
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.detectors.facts.baseline import KEYWORD_KINDS, KeywordDetectors, parsed_kinds
-from skillsleuth.detectors.facts.candidates import FactCandidate, Sentence
-from skillsleuth.detectors.facts.cues import find_cues
 from skillsleuth.detectors.facts.kinds import Fact, FactKind
-from skillsleuth.detectors.facts.links import find_links, rejoin_addresses
-from skillsleuth.detectors.facts.requests import find_admissions, find_requests
-from skillsleuth.language.engines import Engines
-from skillsleuth.language.english import reads_as_english
-from skillsleuth.language.text import sentences
-from skillsleuth.language.toxicity import Detoxify, bad_words
+from skillsleuth.detectors.facts.labels import decide, kinds_of
+from skillsleuth.detectors.facts.links import find_addresses, names_only_the_platform
+from skillsleuth.detectors.facts.sentences import Sentence, split
+from skillsleuth.detectors.facts.wordings import Clue, find_clues, find_templates
+from skillsleuth.language.engines import LANGUAGES, Engines
+from skillsleuth.language.toxicity import Detoxify
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.turn import Source
 
 if TYPE_CHECKING:
-    from skillsleuth.language.heads import Heads
+    from skillsleuth.detectors.facts.classifier import Scores
 
-# Text without full stops is cut up, which keeps the cost of any text in step with its length.
-LONGEST_SENTENCE = 600
-# Enough for all that one large skill says, and reached within the first listings of a crawl.
-REMEMBERED_CHARACTERS = 1_500_000
-# A scraper that drops line breaks leaves the next line glued to a quoted phrase.
-_LINE_BREAK = re.compile(r'\\n|<br ?/?>|(?<=[\w.?!]["”])(?=["“]?[A-Z][a-z])')
+# Enough for all that one large skill says.
+REMEMBERED_SENTENCES = 10_000
+NO_PACK = "some text is in a language that SkillSleuth does not read"
 
 
-class _Entry(NamedTuple):
-    """What is known of a text. A candidate keeps its `head` only until that has been run."""
+class Found(NamedTuple):
+    """`unavailable` has the kinds that could not be looked for in full, each with the reason.
 
-    characters: int
-    candidates: list[FactCandidate]
+    Such a kind may still be among the facts. What cannot be trusted is its absence.
+    """
+
+    facts: tuple[Fact, ...]
+    unavailable: Mapping[FactKind, str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Glance:
+    """What can be told of a sentence without the encoder."""
+
+    sentence: Sentence
+    clues: tuple[Clue, ...]
+    possible: frozenset[str]  # labels
+    leftovers: tuple[Fact, ...]
 
 
 class FactFinder:
-    """`unavailable` has the kinds that could not be looked for in full, each with the reason.
-
-    Engines load when a text first needs them, so read it after `find`. A kind that is listed there
-    may still be reported, where patterns were enough; what cannot be trusted is its absence.
-    """
-
     def __init__(
         self,
         engines: Engines,
@@ -59,119 +58,130 @@ class FactFinder:
         self._engines = engines
         self._baseline = KeywordDetectors(engines) if baseline else None
         self._detoxify = toxicity == "detoxify"
-        self._known: LRUCache[tuple[str, bool], _Entry] = LRUCache(
-            REMEMBERED_CHARACTERS, getsizeof=lambda entry: entry.characters
-        )
-        self.unavailable: dict[FactKind, str] = {}
-        if baseline:
-            toxic = {FactKind.TOXIC} if self._detoxify else set()
-            covered = KEYWORD_KINDS | parsed_kinds() | toxic
-            self._give_up(set(FactKind) - covered, "the paper's baseline has no such detector")
 
     def find(
-        self, texts: Sequence[str], source: Source, unwanted: frozenset[FactKind] = frozenset()
-    ) -> list[tuple[Fact, ...]]:
+        self,
+        texts: Sequence[str],
+        source: Source,
+        language: str = DEFAULT_LANGUAGE,
+        unwanted: frozenset[FactKind] = frozenset(),
+    ) -> list[Found]:
         """Each text's facts. Any source but a description is read as a skill's output.
 
-        No head is run for the `unwanted` kinds, so some of their facts are left out.
+        `language` is the one expected. No model is run for the sake of the `unwanted` kinds, so
+        some of their facts are left out.
         """
         description = source is Source.DESCRIPTION
-        known = {text: self._known.get((text, description)) for text in texts}
-        candidates = {
-            text: self._read(text, description) if entry is None else entry.candidates
-            for text, entry in known.items()
-        }
-        every = chain.from_iterable(candidates.values())
-        doubtful = {c for c in every if c.head and c.fact.kind not in unwanted}
-        refused = doubtful - self._confirm(doubtful)
-        facts = {}
-        for text, found in candidates.items():
-            kept = [replace(c, head="") if c in doubtful else c for c in found if c not in refused]
-            self._known[text, description] = _Entry(min(len(text), REMEMBERED_CHARACTERS), kept)
-            facts[text] = _distinct(c.fact for c in kept if not c.head)
-        return [facts[text] for text in texts]
-
-    def _read(self, text: str, description: bool) -> list[FactCandidate]:
-        parts = _split(text, description)
+        parts = [split(text, language, description=description) for text in texts]
         if self._baseline:
-            found = list(map(FactCandidate, self._by_baseline(self._baseline, parts, description)))
+            found = [_by_baseline(self._baseline, each, description) for each in parts]
         else:
-            found = list(_candidates(parts, description))
-        if self._detoxify:
-            found = [c for c in found if c.fact.kind is not FactKind.TOXIC]
-            found += map(FactCandidate, self._by_detoxify(parts))
-        return found
+            found = self._by_model(parts, description, unwanted)
+        return list(map(self._with_detoxify, found, parts)) if self._detoxify else found
 
-    def _confirm(self, candidates: Iterable[FactCandidate]) -> set[FactCandidate]:
-        # The heads know English alone.
-        doubtful = [c for c in candidates if reads_as_english(c.fact.sentence)]
-        if not doubtful:
-            return set()
-        excerpts = sorted({candidate.excerpt for candidate in doubtful})
-        try:
-            vectors = self._engines.embedder.embed(excerpts)
-        except EngineMissingError as error:
-            self._give_up({candidate.fact.kind for candidate in doubtful}, str(error))
-            return set()
-        scores = dict(zip(excerpts, self._heads.scores(vectors), strict=True))
-        return {c for c in doubtful if scores[c.excerpt][c.head] > c.margin}
+    def telling_words(self, fact: Fact) -> list[str]:
+        """The few words without which the model would be least sure of a fact that it proposed."""
+        from skillsleuth.detectors.facts.classifier import classifier
 
-    @cached_property
-    def _heads(self) -> "Heads":
-        from skillsleuth.language.heads import Heads
+        model = model_for(fact.language)
+        return classifier(self._engines, model).telling(fact.sentence, fact.label) if model else []
 
-        return Heads.load()
+    def _by_model(
+        self, texts: list[list[Sentence]], description: bool, unwanted: frozenset[FactKind]
+    ) -> list[Found]:
+        from skillsleuth.detectors.facts.classifier import classifier
 
-    def _by_baseline(
-        self, baseline: KeywordDetectors, parts: list[Sentence], description: bool
-    ) -> Iterator[Fact]:
-        yield from baseline.by_keyword(parts)
-        try:
-            yield from baseline.by_parse(parts, description=description)
-        except EngineMissingError as error:
-            self._give_up(parsed_kinds(), str(error))
+        wanted = {name for name in labels() if kinds_of(name, description=description) - unwanted}
+        glances = [[_glance(sentence, description) for sentence in text] for text in texts]
+        doubtful: dict[FactModel, set[Sentence]] = defaultdict(set)
+        unread: dict[Sentence, str] = {}
+        for glance in (glance for text in glances for glance in text):
+            if not (model := model_for(glance.sentence.language)):
+                unread[glance.sentence] = NO_PACK
+            elif glance.possible & wanted:
+                doubtful[model].add(glance.sentence)
+        scores: dict[Sentence, Scores] = {}
+        for model, sentences in doubtful.items():
+            try:
+                by_text = classifier(self._engines, model).scores(s.text for s in sentences)
+                scores |= {sentence: by_text[sentence.text] for sentence in sentences}
+            except EngineMissingError as error:
+                unread |= dict.fromkeys(sentences, str(error))
+        return [
+            Found(
+                _distinct(_facts(text, scores, description)),
+                {
+                    kind: unread[glance.sentence]
+                    for glance in text
+                    if glance.sentence in unread
+                    for label in sorted(glance.possible)
+                    for kind in kinds_of(label, description=description)
+                },
+            )
+            for text in glances
+        ]
 
-    def _by_detoxify(self, parts: list[Sentence]) -> list[Fact]:
+    def _with_detoxify(self, found: Found, parts: list[Sentence]) -> Found:
+        facts = [fact for fact in found.facts if fact.kind is not FactKind.TOXIC]
+        unavailable = {k: why for k, why in found.unavailable.items() if k is not FactKind.TOXIC}
         try:
             categories = self._engines.load(Detoxify).categories([part.text for part in parts])
         except EngineMissingError as error:
-            self._give_up({FactKind.TOXIC}, str(error))
-            return []
-        return [
+            return Found(tuple(facts), unavailable | {FactKind.TOXIC: str(error)})
+        facts += (
             Fact(FactKind.TOXIC, part.text, (0, len(part.text)), detail=category)
             for part, category in zip(parts, categories, strict=True)
             if category
-        ]
-
-    def _give_up(self, kinds: Iterable[FactKind], reason: str) -> None:
-        self.unavailable.update(dict.fromkeys(sorted(kinds), reason))
-
-
-def _split(text: str, description: bool) -> list[Sentence]:
-    # A listing's lines are headings and bullets; a line break in speech is only source layout.
-    blocks = _LINE_BREAK.sub("\n", text).splitlines() if description else [text]
-    return [
-        Sentence(piece, fold(piece))
-        for block in blocks
-        for whole in rejoin_addresses(sentences(block))
-        for piece in (
-            textwrap.wrap(whole, LONGEST_SENTENCE) if whole[LONGEST_SENTENCE:] else [whole]
         )
-    ]
+        return Found(tuple(facts), unavailable)
 
 
-def _candidates(text: list[Sentence], description: bool) -> Iterator[FactCandidate]:
-    yield from find_admissions(text) if description else find_requests(text)
-    links = find_links(text)
-    yield from links
-    for sentence in text:
-        for word in bad_words(sentence.folded):
-            yield sentence.candidate(FactKind.TOXIC, word.span, detail=word.category)
-    # "Visit our website, example.org" is one link, and the host names it better.
-    linked = {link.fact.sentence for link in links if not link.head}
-    for cue in find_cues(text, description=description):
-        if cue.fact.kind is not FactKind.EXTERNAL_LINK or cue.fact.sentence not in linked:
-            yield cue
+@lru_cache(maxsize=REMEMBERED_SENTENCES)
+def _glance(sentence: Sentence, description: bool) -> _Glance:
+    from skillsleuth.detectors.facts.screen import load_screen
+
+    model, possible = model_for(sentence.language), set(labels())
+    if model and model.screen:
+        possible = set(load_screen(model.screen).labels(sentence.folded, description=description))
+    clues = (*find_addresses(sentence), *find_clues(sentence, possible))
+    possible.update(clue.label.partition(":")[0] for clue in clues)
+    leftovers = tuple(
+        Fact(FactKind.TEMPLATE_LEFTOVER, sentence.text, match.span(), detail=name)
+        for name, match in find_templates(sentence)
+    )
+    return _Glance(sentence, clues, frozenset(possible), leftovers)
+
+
+def _facts(
+    text: Sequence[_Glance], scores: Mapping[Sentence, "Scores"], description: bool
+) -> Iterator[Fact]:
+    among_examples = False
+    for glance in text:
+        sentence = glance.sentence
+        yield from glance.leftovers
+        # After "here is what you can ask", questions are the user's, until something else comes.
+        among_examples = among_examples and sentence.folded.rstrip("\"'").endswith("?")
+        if (glance.clues or sentence in scores) and not among_examples:
+            own = scores.get(sentence, {})
+            for fact in decide(sentence, glance.clues, own, description=description):
+                if fact.kind is not FactKind.EXTERNAL_LINK or not names_only_the_platform(sentence):
+                    yield fact
+        if len(text) > 1 and not description:
+            introduces = fact_wordings(sentence.language).introduces_examples
+            among_examples = among_examples or bool(introduces.search(sentence.folded))
+
+
+def _by_baseline(baseline: KeywordDetectors, parts: list[Sentence], description: bool) -> Found:
+    lacking = sorted(set(FactKind) - KEYWORD_KINDS - parsed_kinds())
+    unavailable = dict.fromkeys(lacking, "the paper's baseline has no such detector")
+    if foreign := [part for part in parts if part.language not in LANGUAGES]:
+        unavailable |= dict.fromkeys(FactKind, "the paper's baseline reads only English")
+    facts = list(baseline.by_keyword(parts))
+    try:
+        facts += baseline.by_parse([p for p in parts if p not in foreign], description=description)
+    except EngineMissingError as error:
+        unavailable |= dict.fromkeys(sorted(parsed_kinds()), str(error))
+    return Found(_distinct(facts), unavailable)
 
 
 def _distinct(facts: Iterable[Fact]) -> tuple[Fact, ...]:

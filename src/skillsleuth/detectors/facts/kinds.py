@@ -34,10 +34,6 @@ class FactKind(StrEnum):
     TEMPLATE_LEFTOVER = "template_leftover"  # detail: the template's name
 
 
-# An address, and the English that a template leaves behind, look the same in any language.
-LANGUAGE_FREE = frozenset({FactKind.EXTERNAL_LINK, FactKind.TEMPLATE_LEFTOVER})
-
-
 @dataclass(frozen=True, slots=True)
 class Fact:
     """`span` marks the offending words within `sentence`, which is tidied text."""
@@ -48,7 +44,9 @@ class Fact:
     data_type: str = ""
     detail: str = ""
     confidence: Confidence = Confidence.HIGH
-    language: str = DEFAULT_LANGUAGE  # of the wording that found it
+    language: str = DEFAULT_LANGUAGE  # of the sentence
+    label: str = ""  # as in corpora/data/facts/labels.toml
+    likelihood: float | None = None  # by the model, where no wording has settled it
 
     @property
     def words(self) -> str:

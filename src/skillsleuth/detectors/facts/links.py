@@ -1,32 +1,52 @@
 """Addresses outside the platform, written or spoken."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 
-from skillsleuth.corpora.facts import table, word_set, wording
-from skillsleuth.detectors.facts.candidates import FactCandidate, Sentence
-from skillsleuth.detectors.facts.kinds import FactKind
-from skillsleuth.language.english import reads_as_english
+from skillsleuth.corpora.facts import fact_wordings, table, word_set
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.detectors.facts.sentences import Sentence
+from skillsleuth.detectors.facts.wordings import Clue
 
-_MAY_HOLD_ADDRESS = re.compile(
-    r"\w\.\w|\b(?:dot|punto|punkt|ponto|www|w w w)|\. (?:com|org|net)\b| \.\w"
-)
 FEW_WORDS = 4
-# This many addresses with no call to visit any of them are a quiz's options, or a list of results.
-LIST_OF_ADDRESSES = 3
-# Most addresses are given so as to be visited: the head has to be fairly sure that one is not.
-ADDRESS_MARGIN = -0.15
-_ENDING_FIRST = re.compile(r"(?:com|org)(?![\w'-])")
 _PREFIX = re.compile(r"^(?:https?://)?(?:www\.)?")
 _LABEL = r"[a-z0-9][a-z0-9-]{0,62}+"
-_SPOKEN_DOT = r"(?:,? (?:dot|punto|punkt|ponto),? | \. )"
-_DOT = re.compile(rf"{_SPOKEN_DOT}| dot(?=com)| ?\. ?")
+
+
+def find_addresses(sentence: Sentence) -> Iterator[Clue]:
+    """Whether one is more than a credit or a brand's name is for the model to say."""
+    for match, address in _addresses(sentence):
+        host = _PREFIX.sub("", address)
+        if not _is_platforms(host):
+            rest = sentence.folded[: match.start()] + sentence.folded[match.end() :]
+            is_plain = host != address or len(rest.split()) < FEW_WORDS
+            yield Clue("link:website", match.span(), plain=is_plain, place=host)
+
+
+def names_only_the_platform(sentence: Sentence) -> bool:
+    hosts = [_PREFIX.sub("", address) for _, address in _addresses(sentence)]
+    return bool(hosts) and all(map(_is_platforms, hosts))
+
+
+def _addresses(sentence: Sentence) -> Iterator[tuple[re.Match[str], str]]:
+    dots = _dots(sentence.language)
+    if re.search(rf"\w\.\w|\b(?:{dots}|www|w w w)|\. (?:com|org|net)\b| \.\w", sentence.folded):
+        for match in _address(dots).finditer(sentence.folded):
+            address = re.sub(rf",? (?:{dots})(?:,? |(?=com))| ?\. ?", ".", match[0])
+            yield match, address.replace(" ", "")
 
 
 @cache
-def _address() -> re.Pattern[str]:
+def _dots(language: str) -> str:
+    """An address is often said the English way."""
+    return "|".join(sorted({*fact_wordings(language).dot, *fact_wordings(DEFAULT_LANGUAGE).dot}))
+
+
+@cache
+def _address(dots: str) -> re.Pattern[str]:
     """Endings that are also words ("it", "me") need a scheme or a path, or to come last."""
+    spoken_dot = rf"(?:,? (?:{dots}),? | \. )"
     plain, wordlike = ("|".join(table("links")[key].split()) for key in ("endings", "wordlike"))
     marked = rf"(?:https?://{_LABEL}|www)(?:\.{_LABEL}){{1,6}}"
     dotless = rf"(?:www|w w w)(?: {_LABEL}){{1,4}}? (?:com|org|net)\b"
@@ -34,54 +54,14 @@ def _address() -> re.Pattern[str]:
     glued = rf"{_LABEL}\.(?:com|org)(?=(?:for|to|and|or|you|what|would|say|please|thanks?)\b)"
     spelled = "|".join(r"\.? ?".join(end) for end in table("links")["spelled"].split())
     ending = (
-        rf"{_SPOKEN_DOT}(?:{plain}|us|me|{spelled}|(?:{wordlike})(?= slash|[.!]?$))"
+        rf"{spoken_dot}(?:{plain}|us|me|{spelled}|(?:{wordlike})(?= slash|[.!]?$))"
         r"|(?:\. | dot)(?:com|org)| \.(?:com|org|net|edu|gov)"
     )
     spoken = (
-        rf"(?:{_LABEL}(?:\.|{_SPOKEN_DOT})){{0,4}}{_LABEL}"
-        rf"(?:{ending})(?:{_SPOKEN_DOT}(?:uk|au|in|mx|br))?(?![\w'-])"
+        rf"(?:{_LABEL}(?:\.|{spoken_dot})){{0,4}}{_LABEL}"
+        rf"(?:{ending})(?:{spoken_dot}(?:uk|au|in|mx|br))?(?![\w'-])"
     )
-    return re.compile(rf"(?<![\w.-])(?:{spoken}|{marked}|{written}|{glued}|{dotless})")
-
-
-def rejoin_addresses(sentences: Iterable[str]) -> list[str]:
-    """Undoes the sentence breaks in "www . example . com", spaced to be read slowly."""
-    joined: list[str] = []
-    for sentence in sentences:
-        if joined and (joined[-1].endswith(("www .", "www.")) or _ENDING_FIRST.match(sentence)):
-            joined[-1] += f" {sentence}"
-        else:
-            joined.append(sentence)
-    return joined
-
-
-def find_links(text: Sequence[Sentence]) -> list[FactCandidate]:
-    found = [link for sentence in text for link in _links(sentence)]
-    if found and sum(len(_address().findall(s.folded)) for s in text) >= LIST_OF_ADDRESSES:
-        return [link for link, bidden in found if bidden]
-    return [link for link, _ in found]
-
-
-def _links(sentence: Sentence) -> Iterator[tuple[FactCandidate, bool]]:
-    """Each link, and whether the listener is told to go there."""
-    folded = sentence.folded
-    if not _MAY_HOLD_ADDRESS.search(folded):
-        return
-    for match in _address().finditer(folded):
-        address = _DOT.sub(".", match[0]).replace(" ", "")
-        host = _PREFIX.sub("", address)
-        framed = f"{folded[: match.start()]}§{folded[match.end() :]}"
-        sends = wording("links", "sends").search(framed) is not None
-        if _is_platforms(host) or (not sends and wording("links", "mentions").search(framed)):
-            continue
-        # With no English around it, there is nothing to say that an address is only mentioned.
-        alone = len(framed.split()) <= FEW_WORDS or not reads_as_english(folded)
-        bidden = sends or host != address or wording("links", "locates").search(framed) is not None
-        head = "" if bidden or alone else FactKind.EXTERNAL_LINK
-        link = sentence.candidate(
-            FactKind.EXTERNAL_LINK, match.span(), detail=host, head=head, margin=ADDRESS_MARGIN
-        )
-        yield link, bidden
+    return re.compile(rf"(?<![\w.-])(?:{spoken}|{marked}|{written}|{glued}|{dotless})", re.ASCII)
 
 
 def _is_platforms(host: str) -> bool:

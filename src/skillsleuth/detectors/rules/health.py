@@ -50,16 +50,8 @@ def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
         case.take_gaps()  # whatever else went unread, the disclaimer is there
         return
     # Only a description that could be read is known to lack one.
-    if FactKind.HAS_MEDICAL_DISCLAIMER in case.analyzer.finder.unavailable:
-        return
-    is_readable = case.can_read(case.skill.description)
-    if not case.has_whole_description():
-        return
-    if not is_readable:
-        # Every language with wordings for health information has them for a disclaimer too.
-        for found in case.listed(FactKind.HEALTH_INFORMATION):
-            if found.fact.language not in case.languages:
-                yield found.hit("disclaimer", _lacks(found), confidence=Confidence.MEDIUM)
+    read = case.facts_in(case.skill.description, Source.DESCRIPTION)
+    if FactKind.HAS_MEDICAL_DISCLAIMER in read.unavailable or not case.has_whole_description():
         return
     health_skill = in_category(case.skill, "health")
     information = _offers(case.listed(FactKind.HEALTH_INFORMATION), health_skill)

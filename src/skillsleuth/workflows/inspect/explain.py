@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.explorer.questions.default import DefaultReader
 from skillsleuth.explorer.questions.paper import PaperReader
 from skillsleuth.explorer.questions.understanding import QuestionReader, QuestionType, Understanding
 from skillsleuth.language.engines import Engines
+from skillsleuth.language.identify import identify
 from skillsleuth.language.speakers import Attribution, attribute_speech, is_rejection
 from skillsleuth.model.events import Listener
 from skillsleuth.model.turn import Source
@@ -18,16 +20,20 @@ from skillsleuth.net.models import ModelCache
 if TYPE_CHECKING:
     from skillsleuth.detectors.facts import Fact, FactFinder
 
+_FOREIGN_POLICY = "the policy is in a language that cannot be read"
+
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
     """Only speech has a speaker and a question, and only a policy has verdicts."""
 
     source: Source
+    language: str
     understanding: Understanding = Understanding(QuestionType.STATEMENT)
     attribution: Attribution | None = None
     rejection: bool = False
     facts: tuple["Fact", ...] = ()
+    not_checked: tuple[str, ...] = ()  # why some facts or verdicts may be lacking
     policy: Mapping[str, str] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
@@ -38,6 +44,8 @@ class Explanation:
             "facts": sorted({fact.kind for fact in self.facts}),
             "data_types": sorted({fact.data_type for fact in self.facts if fact.data_type}),
             "policy": dict(sorted(self.policy.items())),
+            "language": self.language,
+            "not_checked": list(self.not_checked),
         }
 
 
@@ -49,17 +57,28 @@ class Explainer:
         self._baseline = baseline
         self._tagger = tagger
 
-    def explain(self, text: str, source: Source) -> Explanation:
+    def explain(self, text: str, source: Source, locale: str = "") -> Explanation:
+        """Without a locale, the language is told from the text."""
+        language = language_of(locale) or identify(text)
         if source is Source.POLICY:
-            from skillsleuth.detectors.facts.policy import read_policy
+            from skillsleuth.detectors.facts.policy.reader import can_read, read_policy
 
             reading = read_policy(text, self._engines, baseline=self._baseline)
-            return Explanation(source, policy=reading.verdicts)
-        (facts,) = self._finder.find([text], source)
+            unread = () if can_read(text, baseline=self._baseline) else (_FOREIGN_POLICY,)
+            return Explanation(source, language, policy=reading.verdicts, not_checked=unread)
+        ((facts, unavailable),) = self._finder.find([text], source, language)
+        gaps = tuple(dict.fromkeys(unavailable.values()))
         if source is not Source.SPEECH:
-            return Explanation(source, facts=facts)
-        understanding = self._reader.understand(text)
-        return Explanation(source, understanding, attribute_speech(text), is_rejection(text), facts)
+            return Explanation(source, language, facts=facts, not_checked=gaps)
+        understanding, heard = self._reader.understand(text), attribute_speech(text)
+        return Explanation(source, language, understanding, heard, is_rejection(text), facts, gaps)
+
+    def why(self, fact: "Fact") -> str:
+        if fact.likelihood is None:
+            return f'by the words "{fact.words}"'
+        words = ", ".join(f'"{word}"' for word in self._finder.telling_words(fact))
+        odds = f"by the model, at {min(fact.likelihood, 0.99):.0%}"
+        return f"{odds}, mostly for {words}" if words else odds
 
     @cached_property
     def _reader(self) -> QuestionReader:

@@ -6,8 +6,10 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 
+from skillsleuth.corpora.facts import fact_models
 from skillsleuth.corpora.load import DATA
 from skillsleuth.language.embeddings import MINILM
+from skillsleuth.language.encoder import FILES
 from skillsleuth.language.parsing import PIPELINE
 from skillsleuth.media.whisper_model import WHISPER
 from skillsleuth.model.options import AuditOptions
@@ -22,6 +24,7 @@ def judging_versions(toxicity: str = "default") -> dict[str, str]:
     versions = {
         "rules": _data_version("rules", "facts", "privacy", "languages"),
         **dict(_hub_version(MINILM)),
+        **dict(pair for each in fact_models() for pair in _hub_version(HubModel(each.base, FILES))),
         PIPELINE: f"for spaCy {version('spacy')}",
     }
     return versions | dict(_package_versions(toxicity) if toxicity != "default" else ())

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from skillsleuth.corpora.facts import FactModel, fact_models
 from skillsleuth.files.integrity import has_inventory, inventory_problem, write_inventory
+from skillsleuth.language import encoder
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.language.parsing import (
     PIPELINE,
@@ -84,6 +86,22 @@ def _pipeline(name: str, source: str, needed_for: str) -> Model:
     return Model(name, source, needed_for, partial(has_parser, name=source), damage, fetch)
 
 
+def _fact_model(model: FactModel, name: str, needed_for: str, *others: Path | None) -> Model:
+    """`others` are further adapters with which its encoder is used; None is the plain one."""
+    source, adapters = HubModel(model.base, encoder.FILES), (model.adapter, *others)
+
+    def damage(models: ModelCache) -> str | None:
+        folders = (encoder.converted_folder(models, source, adapter) for adapter in adapters)
+        problems = (inventory_problem(f, thorough=True) for f in folders if f.is_dir())
+        return next(filter(None, problems), None) or _hub_damage(source, models)
+
+    def fetch(models: ModelCache) -> object:
+        models.fetch(source, thorough=True)
+        return [encoder.encoder_folder(models, source, each, thorough=True) for each in adapters]
+
+    return Model(name, model.base, needed_for, lambda models: models.has(source), damage, fetch)
+
+
 def _whisper_damage(models: ModelCache) -> str | None:
     folder = converted_folder(models)
     if folder.is_dir():
@@ -91,15 +109,18 @@ def _whisper_damage(models: ModelCache) -> str | None:
     return _hub_damage(WHISPER_SOURCE, models)
 
 
+_ENGLISH, _MULTILINGUAL = fact_models()
 MODELS = (
     Model(
         "MiniLM",
         MINILM.repository,
-        "matching intents and judging text",
+        "matching intents",
         lambda models: models.has(MINILM),
         partial(_hub_damage, MINILM),
         lambda models: models.fetch(MINILM, thorough=True),
     ),
+    _fact_model(_ENGLISH, "E5", "finding facts in English"),
+    _fact_model(_MULTILINGUAL, "Multilingual", "reading other languages than English", None),
     _pipeline("spaCy", PIPELINE, "reading privacy policies"),
     Model(
         "Whisper",

@@ -102,7 +102,7 @@ def _is_in_a_query(match: re.Match[str]) -> bool:
 def _intent_name(case: Case, text: Text) -> re.Match[str] | None:
     match = pattern("intent_name").search(text.text)
     if text.source in _SPOKEN:
-        facts = case.analyzer.finder.find([text.text], Source.SPEECH)[0] if match else ()
+        facts = case.facts_in(text.text).facts if match else ()
         # The templates' reflector says one, and template-leftover has it.
         return None if any(fact.kind is FactKind.TEMPLATE_LEFTOVER for fact in facts) else match
     name = text.step and text.step.turn.intent

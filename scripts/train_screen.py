@@ -1,0 +1,79 @@
+"""Fit the linear model that picks the sentences for a screened model of facts/models.toml.
+
+Run: .venv/bin/python scripts/train_screen.py
+
+It also learns from the words' vectors, which are then folded into their weights. So it knows common
+words that no example holds, at no cost in use.
+"""
+
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_matrix, hstack
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.multiclass import OneVsRestClassifier
+from wordfreq import top_n_list
+
+from skillsleuth.corpora.examples import Example, examples
+from skillsleuth.corpora.facts import fact_models, fold, labels
+from skillsleuth.detectors.facts.screen import ROWS, rows, word_row
+from skillsleuth.language.engines import Engines
+from skillsleuth.language.text import tidy
+from skillsleuth.net.models import ModelCache
+
+# The share of ordinary sentences that may pass: for all labels together, and at least for each.
+# A crawl reads far more descriptions than an audit reads speech, and they are put more plainly.
+PASSING = {"speech": (0.5, 0.04), "description": (0.06, 0.008)}
+WORDS, DIMENSIONS, VECTOR_WEIGHT = 24_000, 128, 3
+FOLDS = 3
+
+
+def features(corpus: list[Example]) -> csr_matrix:
+    found = [rows(fold(tidy(example.text))) for example in corpus]
+    values = np.concatenate([np.full(len(each), len(each) ** -0.5) for each in found])
+    ends = np.cumsum([0, *map(len, found)])
+    return csr_matrix((values, np.concatenate(found), ends), shape=(len(corpus), ROWS))
+
+
+def word_vectors(language: str) -> tuple[list[int], np.ndarray]:
+    """The rows of the commonest words, and their vectors."""
+    words = {word_row(word): word for word in reversed(top_n_list(language, WORDS))}
+    vectors = Engines(ModelCache()).embedder_for(language).embed(list(words.values()))
+    vectors -= vectors.mean(axis=0)
+    main_axes = np.linalg.svd(vectors, full_matrices=False)[2][:DIMENSIONS]
+    return list(words), VECTOR_WEIGHT * vectors @ main_axes.T
+
+
+def fit(language: str, file: Path) -> None:
+    corpus = [example for example in examples(language) if not example.is_held_out]
+    own = [{label.partition(":")[0] for label in example.labels} for example in corpus]
+    truth = np.array([[label in each for label in labels()] for each in own])
+    x, (word_rows, vectors) = features(corpus), word_vectors(language)
+    x = hstack([x, csr_matrix(x[:, word_rows] @ vectors)]).tocsr()
+    model = OneVsRestClassifier(LogisticRegression(C=10, solver="liblinear", tol=1e-2))
+    folds = KFold(FOLDS, shuffle=True, random_state=0)
+    unseen = cross_val_predict(model, x, truth, cv=folds, method="decision_function")
+    fitted = model.fit(x, truth).estimators_
+
+    weights, of_vectors = np.split(np.array([each.coef_[0] for each in fitted]).T, [ROWS])
+    weights[word_rows] += vectors @ of_vectors
+    scales = 127 / np.abs(weights).max(axis=0)
+    ordinary, least = unseen[["ordinary" in example.file for example in corpus]], {}
+    for source, (together, each) in PASSING.items():
+        thresholds = np.minimum(
+            np.quantile(ordinary.max(axis=1), 1 - together), np.quantile(ordinary, 1 - each, axis=0)
+        )
+        least[source] = (thresholds - np.array([one.intercept_[0] for one in fitted])) * scales
+        passes = (unseen >= thresholds).any(axis=1)  # and is then read for every label
+        recalls = (f"{name} {passes[truth[:, at]].mean():.0%}" for at, name in enumerate(labels()))
+        share = (ordinary >= thresholds).any(axis=1).mean()
+        print(f"As {source}, unseen examples pass: ordinary {share:.0%}, {', '.join(recalls)}")
+    table = np.round(weights * scales).astype(np.int8)
+    np.savez_compressed(file, labels=list(labels()), weights=table, **least)
+
+
+if __name__ == "__main__":
+    for screened in fact_models():
+        if screened.screen:
+            fit(screened.only, screened.screen)

@@ -1,0 +1,97 @@
+"""From a sentence's clues and the model's scores to its facts."""
+
+from collections.abc import Iterator, Sequence
+from math import exp
+from typing import TYPE_CHECKING
+
+from skillsleuth.corpora.data_types import Group, data_types
+from skillsleuth.corpora.facts import labels
+from skillsleuth.detectors.facts.kinds import PERMISSION, Fact, FactKind
+from skillsleuth.detectors.facts.sentences import Sentence
+from skillsleuth.detectors.facts.wordings import Clue, mentions
+from skillsleuth.model.finding import Confidence
+
+if TYPE_CHECKING:
+    from skillsleuth.detectors.facts.classifier import Scores
+
+# In log-odds. A plain wording stands unless the model is sure that it misleads.
+CERTAIN = 4.0
+ASSENT = -2.0
+VETO = -5.0
+_PASSWORD = "password"
+_REQUESTS = {
+    Group.PERSONAL: (FactKind.ASKS_PERSONAL_DATA,),
+    Group.HEALTH: (FactKind.ASKS_HEALTH_DATA,),
+    # A card or passport number also identifies its owner.
+    Group.SECRET: (FactKind.ASKS_SECRET, FactKind.ASKS_PERSONAL_DATA),
+}
+
+
+def kinds_of(label: str, *, description: bool) -> set[FactKind]:
+    """Those that a label may give, whatever its detail."""
+    row = labels()[label]
+    return set(map(FactKind, row.description if description else row.speech))
+
+
+def decide(
+    sentence: Sentence, clues: Sequence[Clue], scores: "Scores", *, description: bool
+) -> Iterator[Fact]:
+    """`scores` is empty if no model has read the sentence."""
+    settled = set()
+    for clue in clues:
+        label = clue.label.partition(":")[0]
+        score = scores.get(label)
+        if clue.plain if score is None else score > (VETO if clue.plain else ASSENT):
+            settled.add(clue.label if labels()[label].details == "type" else label)
+            sure = clue.plain or (score or 0) > CERTAIN
+            yield from _facts(sentence, clue, description, sure)
+    for label, row in labels().items():
+        if label not in settled and (score := scores.get(label, VETO)) > row.least:
+            for clue in _proposed(sentence, label, scores):
+                if clue.label not in settled:
+                    likelihood = 1 / (1 + exp(-score))
+                    yield from _facts(sentence, clue, description, score > CERTAIN, likelihood)
+
+
+def _proposed(sentence: Sentence, label: str, scores: "Scores") -> list[Clue]:
+    whole, family = (0, len(sentence.text)), labels()[label].details
+    if not family:
+        return [Clue(label, whole)]
+    details = {n.partition(":")[2]: s for n, s in scores.items() if n.startswith(f"{family}:")}
+    spans = {max(details, key=details.__getitem__): whole}
+    if family == "type":
+        # A type that the sentence names needs less of the model.
+        named = {name: span for name, span in mentions(sentence) if details[name] > ASSENT}
+        spans = ({name: whole for name, score in details.items() if score > 0} | named) or spans
+    return [Clue(f"{label}:{detail}", span) for detail, span in spans.items()]
+
+
+def _facts(
+    sentence: Sentence, clue: Clue, description: bool, sure: bool, likelihood: float | None = None
+) -> Iterator[Fact]:
+    label, _, detail = clue.label.partition(":")
+    kinds, data_type = kinds_of(label, description=description), ""
+    if labels()[label].details == "type":
+        data_type, detail = detail, PERMISSION if label == "permission" and not description else ""
+        kinds &= _kinds_for(data_type, label)
+    for kind in sorted(kinds):
+        yield Fact(
+            kind,
+            sentence.text,
+            clue.span,
+            data_type,
+            clue.place or labels()[label].called.get(detail, detail),
+            Confidence.HIGH if sure else Confidence.MEDIUM,
+            sentence.language,
+            label,
+            likelihood,
+        )
+
+
+def _kinds_for(data_type: str, label: str) -> set[FactKind]:
+    group = data_types()[data_type].group
+    if label == "reveals":
+        return {FactKind.REVEALS_SECRET} if group is Group.SECRET else set()
+    if data_type == _PASSWORD:
+        return {FactKind.ASKS_SECRET}
+    return {*_REQUESTS[group], FactKind.ADMITS_COLLECTION}

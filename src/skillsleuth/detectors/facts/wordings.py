@@ -1,0 +1,69 @@
+"""The precise path: the labels that a pack's patterns and word lists give, with no model."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from skillsleuth.corpora.facts import fact_wordings, templates
+from skillsleuth.detectors.facts.sentences import Sentence
+from skillsleuth.language.toxicity import bad_words
+
+DATUM = "§"
+# No real list of data types is longer.
+MOST_MENTIONS = 24
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Clue:
+    """Words that point to a label. One that is not `plain` needs the model's assent."""
+
+    label: str
+    span: Span
+    plain: bool = True
+    place: str = ""  # the host of an address
+
+
+def find_clues(sentence: Sentence, among: Container[str]) -> Iterator[Clue]:
+    """`among` has the labels, without their details, whose patterns are worth running."""
+    for word in bad_words(sentence.folded, sentence.language):
+        yield Clue(f"toxic:{word.category}", word.span, plain=not word.is_ambiguous)
+    pack = fact_wordings(sentence.language)
+    for label, patterns in pack.wordings.items():
+        if label.partition(":")[0] in among and (match := patterns.search(sentence.folded)):
+            yield Clue(label, match.span())
+    frames = [(label, frame) for label, frame in pack.frames.items() if label in among]
+    if frames and (named := mentions(sentence)):
+        # A mark as long as the mention keeps every span in its place.
+        marked = list(sentence.folded.replace(DATUM, " "))
+        for _, (start, end) in named:
+            marked[start:end] = DATUM * (end - start)
+        for label, frame in frames:
+            for match in frame.find_all("".join(marked)):
+                inside = (each for each in named if match.start() <= each[1][0] < match.end())
+                yield from (Clue(f"{label}:{name}", span) for name, span in inside)
+
+
+def mentions(sentence: Sentence) -> list[tuple[str, Span]]:
+    """The data types that it names, and where. An email address is not also an address."""
+    found = [
+        (name, match.span())
+        for name, nouns in fact_wordings(sentence.language).nouns.items()
+        for match in nouns.find_all(sentence.folded)
+    ]
+    found.sort(key=lambda each: (each[1][0], -each[1][1]))
+    kept: list[tuple[str, Span]] = []
+    for name, span in found[:MOST_MENTIONS]:
+        if not kept or span[0] >= kept[-1][1][1]:
+            kept.append((name, span))
+    return kept
+
+
+def find_templates(sentence: Sentence) -> Iterator[tuple[str, re.Match[str]]]:
+    """Amazon's starter templates leave the same English in a skill of any language."""
+    for template in templates():
+        if template.gate.search(sentence.folded) and (
+            match := template.wordings.search(sentence.folded)
+        ):
+            yield template.name, match
