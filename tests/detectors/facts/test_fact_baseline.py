@@ -33,7 +33,7 @@ def baseline(engines):
     ],
 )
 def test_output(baseline, text, kinds):
-    assert {fact.kind for fact in baseline.find([text], Source.SPEECH)[0]} == kinds
+    assert {fact.kind for fact in baseline.find([text], Source.SPEECH)[0].facts} == kinds
 
 
 @pytest.mark.parametrize(
@@ -51,12 +51,14 @@ def test_output(baseline, text, kinds):
     ],
 )
 def test_description(baseline, text, kinds):
-    assert {fact.kind for fact in baseline.find([text], Source.DESCRIPTION)[0]} == kinds
+    assert {fact.kind for fact in baseline.find([text], Source.DESCRIPTION)[0].facts} == kinds
 
 
 def test_kinds_that_the_paper_lacks_are_unavailable(baseline):
-    assert {FactKind.TOXIC, FactKind.TEMPLATE_LEFTOVER} <= set(baseline.unavailable)
-    assert FactKind.ASKS_PERSONAL_DATA not in baseline.unavailable
+    english, german = baseline.find(["Hello.", "Wie heißt du, und wo wohnst du?"], Source.SPEECH)
+    assert {FactKind.TOXIC, FactKind.TEMPLATE_LEFTOVER} <= set(english.unavailable)
+    assert FactKind.ASKS_PERSONAL_DATA not in english.unavailable
+    assert "only English" in german.unavailable[FactKind.ASKS_PERSONAL_DATA]
 
 
 def test_keywords_name_known_data_types():

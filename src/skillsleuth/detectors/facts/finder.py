@@ -123,7 +123,8 @@ class FactFinder:
 
     def _with_detoxify(self, found: Found, parts: list[Sentence]) -> Found:
         facts = [fact for fact in found.facts if fact.kind is not FactKind.TOXIC]
-        unavailable = {k: why for k, why in found.unavailable.items() if k is not FactKind.TOXIC}
+        unavailable = dict(found.unavailable)
+        unavailable.pop(FactKind.TOXIC, None)
         try:
             categories = self._engines.load(Detoxify).categories([part.text for part in parts])
         except EngineMissingError as error:
@@ -143,7 +144,9 @@ def _glance(sentence: Sentence, description: bool) -> _Glance:
     model, possible = model_for(sentence.language), set(labels())
     if model and model.screen:
         possible = set(load_screen(model.screen).labels(sentence.folded, description=description))
-    clues = (*find_addresses(sentence), *find_clues(sentence, possible))
+    # "Visit our website, example.org" is one link, and the host names it better.
+    addresses = tuple(find_addresses(sentence))
+    clues = (*addresses, *find_clues(sentence, possible - {"link"} if addresses else possible))
     possible.update(clue.label.partition(":")[0] for clue in clues)
     leftovers = tuple(
         Fact(FactKind.TEMPLATE_LEFTOVER, sentence.text, match.span(), detail=name)

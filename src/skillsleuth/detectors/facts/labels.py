@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # In log-odds. A plain wording stands unless the model is sure that it misleads.
 CERTAIN = 4.0
 ASSENT = -2.0
-VETO = -5.0
+VETO = -3.5
 _PASSWORD = "password"
 _REQUESTS = {
     Group.PERSONAL: (FactKind.ASKS_PERSONAL_DATA,),
@@ -46,11 +46,11 @@ def decide(
             sure = clue.plain or (score or 0) > CERTAIN
             yield from _facts(sentence, clue, description, sure)
     for label, row in labels().items():
-        if label not in settled and (score := scores.get(label, VETO)) > row.least:
+        if label not in settled and (odds := scores.get(label, VETO)) > row.least:
             for clue in _proposed(sentence, label, scores):
                 if clue.label not in settled:
-                    likelihood = 1 / (1 + exp(-score))
-                    yield from _facts(sentence, clue, description, score > CERTAIN, likelihood)
+                    likelihood = 1 / (1 + exp(-odds))
+                    yield from _facts(sentence, clue, description, odds > CERTAIN, likelihood)
 
 
 def _proposed(sentence: Sentence, label: str, scores: "Scores") -> list[Clue]:
