@@ -1,233 +1,226 @@
 #!/usr/bin/env python3
-"""Retrain the question readers from the corpus; with --measure, cross-validate each part instead.
+"""Train the default question reader on the prompts of every pack; with --measure, test it instead.
 
-Run it with .venv/bin/python after changing the prompts, the cues or the features.
+Run it with .venv/bin/python after changing a pack's questions.txt or its classes of words.
 """
 
 import argparse
-import time
-import warnings
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
+from prompt_variants import Variants, takes_a_yes
 from scipy.sparse import csr_matrix
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
-from sklearn.preprocessing import MultiLabelBinarizer
 
+from skillsleuth.corpora import packs
 from skillsleuth.corpora.personas import Persona
-from skillsleuth.corpora.questions import WEIGHTS, Prompt, labelled_prompts
-from skillsleuth.explorer.questions.candidates import Candidate, find_options
-from skillsleuth.explorer.questions.clauses import read_clauses
-from skillsleuth.explorer.questions.default import DefaultReader, Models
-from skillsleuth.explorer.questions.network import Network, sigmoid
-from skillsleuth.explorer.questions.paper import PaperModels, PaperReader, keyword_vector
-from skillsleuth.explorer.questions.parsing import parse_response, type_by_rules, type_features
-from skillsleuth.explorer.questions.ranker import Ranker
-from skillsleuth.explorer.questions.signatures import SignatureClassifier, signature
-from skillsleuth.explorer.questions.understanding import QuestionReader, QuestionType
+from skillsleuth.corpora.questions import MARKED, TOPIC, WEIGHTS, Prompt, labelled_prompts
+from skillsleuth.explorer.questions.default import DefaultReader
+from skillsleuth.explorer.questions.features import Batch, context, spellings
+from skillsleuth.explorer.questions.tagger import (
+    STEPS,
+    TYPES,
+    Tagger,
+    Weights,
+    layer,
+    sigmoid,
+    window,
+)
+from skillsleuth.explorer.questions.tokens import classes, mask, read_passage
+from skillsleuth.language.cues import word_class
 from skillsleuth.language.engines import Engines
-from skillsleuth.language.tagging import Tagged, load_tagger
-from skillsleuth.language.text import words
+from skillsleuth.language.invitations import yes_and_no
+from skillsleuth.language.speakers import AUDIO_MARKER
+from skillsleuth.language.text import spoken_form, tidy
 from skillsleuth.net.models import ModelCache
 
-FOLDS = 5
-RANKER_PENALTY = 1.5
-ENGINES = Engines(ModelCache())
-Features = Callable[[Prompt], Sequence[str]]
+NETWORKS, WIDTH, POOLED = 3, 64, 96
+BATCH, RATE, DECAY = 32, 0.004, 0.1
+# How often a network sees each prompt.
+AS_WRITTEN, VARIANTS = 3, 15
+# How often a spelling, a word's classes and a hidden value are withheld.
+DROP_SPELLING, DROP_CLASSES, DROP_STATE = 0.3, 0.03, 0.15
+RAREST = 3  # a spelling in fewer prompts could only be learned by heart
+HELD_OUT = 5  # one prompt in so many
+
+Corpus = dict[str, list[Prompt]]
 
 
-def plain(text: str) -> str:
-    said = words(text)
-    return " ".join([word for word in said if word not in ("a", "an", "the")] or said)
+@dataclass(frozen=True)
+class Example:
+    batch: Batch
+    tags: np.ndarray
+    question_type: int
+    takes_yes: bool
 
 
-def is_answer(reply: str, prompt: Prompt) -> bool:
-    return plain(reply) in map(plain, prompt.answers)
+def example(tagger: Tagger, language: str, marked: str, kind: str, takes_yes: bool) -> Example:
+    """Reading changes only the spaces, so an answer is found again by counting the rest."""
+    passage = read_passage(MARKED.sub(r"\1", marked), language, is_sure=True)
+    pieces = MARKED.split(marked)
+    sizes = [len(tidy(AUDIO_MARKER.sub("", piece)).replace(" ", "")) for piece in pieces]
+    starts = np.cumsum([0, *(token.end - token.start for token in passage.tokens)])[:-1]
+    piece = np.searchsorted(np.cumsum(sizes), starts, side="right")
+    inside = piece % 2 == 1
+    first, last = np.diff(piece, prepend=-1) > 0, np.diff(piece, append=len(pieces) + 1) > 0
+    tags = np.column_stack([inside & first, inside & last, inside])
+    return Example(tagger.batch(passage), tags, TYPES.index(kind), takes_yes)
 
 
-@cache
-def tagged(text: str) -> list[Tagged]:
-    return load_tagger("spacy", ENGINES)(text)
+def vocabulary(corpus: Corpus) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for language, prompts in corpus.items():
+        for prompt in prompts:
+            tokens = read_passage(prompt.text, language, is_sure=True).tokens
+            counts.update({name for token in tokens for name in spellings(token.key, language)})
+    names = ["", *sorted(name for name, count in counts.items() if name and count >= RAREST)]
+    return {name: row for row, name in enumerate(names)}
 
 
-def as_network(model: MLPClassifier, inputs: Sequence[str], outputs: Sequence[str]) -> Network:
-    layers = (model.coefs_[0], model.intercepts_[0], model.coefs_[1], model.intercepts_[1])
-    return Network(tuple(inputs), tuple(outputs), *(layer.astype(np.float32) for layer in layers))
+def untrained(known: int, inputs: int, noise: np.random.Generator) -> Weights:
+    shapes = {"context": (inputs, WIDTH), "tags": (WIDTH, 3), "pool": (WIDTH, POOLED)}
+    shapes |= {f"step {depth}": (3 * WIDTH, WIDTH) for depth in range(len(STEPS))}
+    weights = {"spellings": np.zeros((known, WIDTH), dtype=np.float32)}
+    for name, shape in (shapes | {"type": (POOLED, len(TYPES) + 1)}).items():
+        weights[name] = noise.normal(0, (2 * shape[0]) ** -0.5, shape).astype(np.float32)
+        weights[f"{name} bias"] = np.zeros(shape[1], dtype=np.float32)
+    return weights
 
 
-def encode(rows: Sequence[Sequence[str]]) -> tuple[list[str], csr_matrix]:
-    """A feature that is seen only once could only be learned by heart, so it is left out."""
-    counts = Counter(name for row in rows for name in set(row))
-    names = sorted(name for name, count in counts.items() if count > 1)
-    encoder = MultiLabelBinarizer(classes=names, sparse_output=True)
-    matrix = encoder.fit_transform([{name for name in row if counts[name] > 1} for row in rows])
-    return names, matrix.astype(np.float64)
+def joined(examples: Sequence[Example], noise: np.random.Generator) -> Batch:
+    """One batch, with some of what is known of its words withheld."""
+    batches = [each.batch for each in examples]
+    rows = np.concatenate([batch.spellings for batch in batches])
+    is_unknown = noise.random((len(rows), 1)) < DROP_SPELLING / 2
+    rows = rows * (~is_unknown & (noise.random(rows.shape) > DROP_SPELLING / 2))
+    marks = np.concatenate([batch.marks for batch in batches])
+    listed = np.uint64(mask("?") - 1 + mask("opens phrase", "closes phrase"))
+    marks = np.where(noise.random(len(marks)) < DROP_CLASSES, marks & ~listed, marks)
+    passage = np.repeat(np.arange(len(batches)), [len(batch.marks) for batch in batches])
+    sentence = np.concatenate([batch.sentence for batch in batches]) + 1000 * passage
+    return Batch(rows, marks, sentence, passage)
 
 
-def fit_network(rows: Sequence[Sequence[str]], labels: Sequence[object]) -> Network:
-    names, matrix = encode(rows)
-    model = MLPClassifier((32,), alpha=0.5, learning_rate_init=0.003, max_iter=25, random_state=0)
-    model.fit(matrix, labels)
-    return as_network(model, names, [str(label) for label in model.classes_[-model.n_outputs_ :]])
+def gradients(
+    weights: Weights, examples: Sequence[Example], noise: np.random.Generator
+) -> Iterator[tuple[str, np.ndarray | slice, np.ndarray]]:
+    """Of the cross-entropy of `Tagger.tag`, by back-propagation: a name, its rows, and theirs."""
+    batch, inputs, found = joined(examples, noise), {}, {}
+
+    def forward(name: str, values: np.ndarray) -> np.ndarray:
+        inputs[name] = values
+        return layer(weights, name, values)
+
+    def backward(name: str, errors: np.ndarray) -> np.ndarray:
+        found[name], found[f"{name} bias"] = inputs[name].T @ errors, errors.sum(axis=0)
+        return errors if name == "context" else errors @ weights[name].T
+
+    def gate(values: np.ndarray) -> np.ndarray:
+        kept = noise.random(values.shape, dtype=np.float32) > DROP_STATE
+        return (kept & (values > 0)) * np.float32(1 / (1 - DROP_STATE))
+
+    rows, columns = np.unique(batch.spellings, return_inverse=True)
+    size, each = batch.spellings.shape
+    ones = np.ones(size * each, dtype=np.float32)
+    spelled = csr_matrix((ones, columns.ravel(), np.arange(size + 1) * each))
+    states = spelled @ weights["spellings"][rows] + forward("context", context(batch))
+    gates, sides = [], [batch.sides(step) for step in STEPS]
+    for depth, neighbours in enumerate(sides):
+        hidden = forward(f"step {depth}", window(states, neighbours))
+        gates.append(gate(hidden))
+        states = states + hidden * gates[-1]
+    pool = forward("pool", states)
+    pooled = np.maximum.reduceat(pool, np.searchsorted(batch.passage, range(len(examples))))
+    pool_gate = gate(pooled)
+    logits = forward("type", pooled * pool_gate)
+
+    odds = np.exp(logits[:, :-1] - logits[:, :-1].max(axis=1, keepdims=True))
+    errors = np.hstack([odds / odds.sum(axis=1, keepdims=True), sigmoid(logits[:, -1:])])
+    errors[range(len(examples)), [each.question_type for each in examples]] -= 1
+    errors[:, -1] -= [each.takes_yes for each in examples]
+    errors = 2 * (backward("type", errors) * pool_gate)[batch.passage]
+    errors = backward("pool", errors * (pool == pooled[batch.passage]))
+    tags = np.concatenate([each.tags for each in examples])
+    tag_errors = sigmoid(forward("tags", states)) - tags
+    tag_errors[:, 1] *= tags[:, 2]  # only a reply that has begun can end
+    errors += backward("tags", tag_errors)
+    for depth, neighbours in reversed([*enumerate(sides)]):
+        wide = backward(f"step {depth}", errors * gates[depth])
+        wide = np.vstack([wide, np.zeros_like(wide[:1])])
+        errors += wide[neighbours[:, 2], :WIDTH] + wide[:-1, WIDTH:-WIDTH]
+        errors += wide[neighbours[:, 0], -WIDTH:]
+    backward("context", errors)
+    yield from ((name, slice(None), gradient) for name, gradient in found.items())
+    yield "spellings", rows[rows > 0], (spelled.T @ errors)[rows > 0]
 
 
-def labelled_candidates(prompts: Sequence[Prompt]) -> tuple[list, np.ndarray, np.ndarray]:
-    """Each candidate's features, whether it is an answer, and the number of its option."""
-    options = [(p, option) for p in prompts for option in find_options(read_clauses(p.text))]
-    rows, right, groups = zip(
-        *(
-            (found.features, is_answer(found.text, p) or is_answer(found.span, p), number)
-            for number, (p, option) in enumerate(options)
-            for found in option.candidates
-        ),
-        strict=True,
-    )
-    return list(rows), np.array(right), np.array(groups)
+def fit(examples: Sequence[Example], known: int, seed: int) -> Weights:
+    """By Adam with weight decay, at a rate that falls to nothing."""
+    noise = np.random.default_rng(seed)
+    weights = untrained(known, context(examples[0].batch).shape[1], noise)
+    order = [examples[at] for at in noise.permutation(len(examples))]
+    means = {name: np.zeros_like(array) for name, array in weights.items()}
+    squares = {name: np.ones_like(array) for name, array in weights.items()}
+    for start in range(0, len(order), BATCH):
+        rate = RATE * min(1 - start / len(order), (start + 1) / (100 * BATCH))
+        for name, rows, gradient in gradients(weights, order[start : start + BATCH], noise):
+            means[name][rows] = mean = 0.9 * means[name][rows] + 0.1 * gradient
+            squares[name][rows] = square = 0.99 * squares[name][rows] + 0.01 * gradient**2
+            weights[name][rows] -= rate * (
+                mean / np.sqrt(square + 1e-6) + DECAY * weights[name][rows]
+            )
+    return weights
 
 
-def train_ranker(prompts: Sequence[Prompt]) -> Ranker:
-    """Maximise the share of each option's right candidates, or of "none" if it has none."""
-    rows, right, groups = labelled_candidates(prompts)
-    names, matrix = encode(rows)
-    has_none = np.bincount(groups, right) == 0
-
-    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = np.exp(matrix @ weights)
-        total = np.bincount(groups, odds) + 1
-        wanted = np.bincount(groups, odds * right) + has_none
-        loss = np.log(total / wanted).sum() + RANKER_PENALTY * weights @ weights / 2
-        errors = odds / total[groups] - odds * right / wanted[groups]
-        return loss, matrix.T @ errors + RANKER_PENALTY * weights
-
-    fitted = minimize(loss_and_gradient, np.zeros(len(names)), jac=True, method="L-BFGS-B")
-    return Ranker(dict(zip(names, fitted.x.tolist(), strict=True)))
+def train(corpus: Corpus) -> Tagger:
+    draw, tagger, examples = random.Random(0), Tagger(vocabulary(corpus)), []
+    for language, prompts in corpus.items():
+        variants = Variants(prompts, language, draw)
+        for p in prompts:
+            plain = example(tagger, language, p.marked, p.question_type, takes_a_yes(p))
+            varied = (example(tagger, language, *variants.of(p)) for _ in range(VARIANTS))
+            examples += [plain] * AS_WRITTEN + [*varied]
+    examples = [each for each in examples if len(each.tags)]
+    networks = [fit(examples, len(tagger.vocabulary), seed) for seed in range(NETWORKS)]
+    return Tagger(tagger.vocabulary, networks)
 
 
-def train_classifier(prompts: Sequence[Prompt], features: Features) -> Network:
-    return fit_network([*map(features, prompts)], [prompt.question_type for prompt in prompts])
+def is_right(reader: DefaultReader, prompt: Prompt, language: str) -> tuple[bool, bool]:
+    """The type, and the first reply where the prompt lists its answers. Articles do not count."""
+
+    def plain(text: str) -> list[str]:
+        said = spoken_form(text).split()
+        return [word for word in said if word not in word_class("article", language)] or said
+
+    understood = reader.understand(prompt.text, language)
+    answers = [*prompt.answers, *(yes_and_no(language) if takes_a_yes(prompt) else ())]
+    first = plain(understood.replies[0].text) if understood.replies else None
+    is_answered = not answers or first in map(plain, answers)
+    return understood.question_type == prompt.question_type, is_answered
 
 
-def train_default(prompts: Sequence[Prompt], ranker: Ranker) -> Models:
-    return Models(
-        ranker, train_classifier(prompts, lambda p: type_features(parse_response(p.text, ranker)))
-    )
-
-
-class NetworkRanker:
-    """For comparison: a feed-forward network that scores each candidate on its own."""
-
-    def __init__(self, prompts: Sequence[Prompt]) -> None:
-        self._network = fit_network(*labelled_candidates(prompts)[:2])
-
-    def shares(self, candidates: Sequence[Candidate]) -> list[float]:
-        logits = self._network.run_sparse([candidate.features for candidate in candidates])
-        return sigmoid(logits)[:, 0].tolist()
-
-
-def train_paper(prompts: Sequence[Prompt]) -> PaperModels:
-    signatures = [signature(tagged(prompt.text)) for prompt in prompts]
-    classifier = SignatureClassifier(signatures, [prompt.question_type for prompt in prompts])
-    mixed = [prompt for prompt in prompts if prompt.question_type == QuestionType.MIXED]
-    nouns = sorted({w.lower() for p in mixed for w, tag in tagged(p.text) if tag.startswith("NN")})
-    encoder = MultiLabelBinarizer()
-    answers = encoder.fit_transform([{" ".join(words(a)) for a in p.answers} for p in mixed])
-    # The paper's settings: 35 sigmoid nodes, a learning rate of 0.85 and a tolerance of 0.05.
-    model = MLPClassifier(
-        (35,), "logistic", solver="sgd", learning_rate_init=0.85, tol=0.05, random_state=0
-    )
-    model.fit([keyword_vector(nouns, prompt.text) for prompt in mixed], answers)
-    return PaperModels(classifier, as_network(model, nouns, encoder.classes_))
-
-
-def tag_features(prompt: Prompt) -> list[str]:
-    tags = ("^", *signature(tagged(prompt.text)), "$")
-    return [" ".join(tags[i : i + size]) for size in (1, 2, 3) for i in range(len(tags))]
-
-
-def word_features(prompt: Prompt) -> list[str]:
-    said = ["^", *words(prompt.text), prompt.text[-1]]
-    return [" ".join(said[i : i + size]) for size in (1, 2) for i in range(len(said))]
-
-
-def judge_types(train: Sequence[Prompt], test: Sequence[Prompt], ranker: Ranker) -> Iterator:
-    """The other ways of telling the type, each with whether it was right."""
-
-    def default_features(prompt: Prompt) -> list[str]:
-        return type_features(parse_response(prompt.text, ranker))
-
-    guesses = {"clause rules alone": [type_by_rules(parse_response(p.text, ranker)) for p in test]}
-    for name, features in {
-        "network on words": word_features,
-        "network on tags": tag_features,
-        "default, with tags": lambda prompt: default_features(prompt) + tag_features(prompt),
-    }.items():
-        network = train_classifier(train, features)
-        best = network.run_sparse([*map(features, test)]).argmax(axis=1)
-        guesses[name] = [network.outputs[index] for index in best]
-    known, unseen = (ENGINES.embedder.embed([p.text for p in some]) for some in (train, test))
-    model = LogisticRegression(C=10, max_iter=500).fit(known, [p.question_type for p in train])
-    guesses["regression on embeddings"] = model.predict(unseen)
-    for name, types in guesses.items():
-        for prompt, guess in zip(test, types, strict=True):
-            yield f"type: {name}", guess == prompt.question_type
-
-
-def judge_reader(name: str, reader: QuestionReader, test: Sequence[Prompt]) -> Iterator:
-    for prompt in test:
-        started = time.process_time()
-        understanding = reader.understand(prompt.text)
-        yield f"milliseconds a prompt: {name}", 1000 * (time.process_time() - started)
-        yield f"type: {name}", understanding.question_type == prompt.question_type
-        replies = [reply.text for reply in understanding.replies]
-        if prompt.answers:
-            right = bool(replies) and is_answer(replies[0], prompt)
-            yield f"first reply: {name}", right
-            yield f"first reply: {name}, {prompt.question_type}", right
-        if prompt.question_type != QuestionType.BINARY and not understanding.number_range:
-            for answer in prompt.answers[:10]:
-                yield f"answers among the replies: {name}", plain(answer) in map(plain, replies)
-
-
-def measure(prompts: Sequence[Prompt]) -> None:
-    results = defaultdict(list)
-    for fold in range(FOLDS):
-        test = prompts[fold::FOLDS]
-        train = [prompt for index, prompt in enumerate(prompts) if index % FOLDS != fold]
-        models = train_default(train, train_ranker(train))
-        other = DefaultReader(ENGINES, Persona(), train_default(train, NetworkRanker(train)))
-        paper = PaperReader(ENGINES, Persona(), models=train_paper(train))
-        for name, value in (
-            *judge_reader("default", DefaultReader(ENGINES, Persona(), models), test),
-            *judge_reader("network as ranker", other, test),
-            *judge_reader("paper", paper, test),
-            *judge_types(train, test, models.ranker),
-        ):
-            results[name].append(value)
-    print(f"{len(prompts)} prompts, {FOLDS} folds")
-    for name, values in sorted(results.items()):
-        print(f"{np.mean(values):.3f}  {name}")
+def measure(corpus: Corpus) -> None:
+    known = {code: [p for n, p in enumerate(ps) if n % HELD_OUT] for code, ps in corpus.items()}
+    reader = DefaultReader(Engines(ModelCache()), Persona(), tagger=train(known))
+    print("language  prompts  type   type and first reply")
+    for language, prompts in corpus.items():
+        right = np.array([is_right(reader, prompt, language) for prompt in prompts[::HELD_OUT]])
+        types, both = right[:, 0].mean(), right.all(axis=1).mean()
+        print(f"{language:8}  {len(right):7}  {types:.3f}  {both:.3f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--measure", action="store_true", help="print figures; write nothing")
-    arguments = parser.parse_args()
-    warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is the regulariser
-    prompts = labelled_prompts()
-    if arguments.measure:
-        measure(prompts)
+    corpus = {language: labelled_prompts(language) for language in packs.languages(TOPIC)}
+    if parser.parse_args().measure:
+        measure(corpus)
         return
-    models, paper = train_default(prompts, train_ranker(prompts)), train_paper(prompts)
-    models.ranker.save(WEIGHTS / "ranker.npz")
-    models.classifier.save(WEIGHTS / "classifier.npz")
-    paper.classifier.save(WEIGHTS / "paper_signatures.npz")
-    paper.network.save(WEIGHTS / "paper_network.npz")
-    print(f"Trained on {len(prompts)} prompts; the weights are in {WEIGHTS}")
+    assert len(classes()) <= 64, "a word's classes must fit in one number"
+    train(corpus).save(WEIGHTS / "tagger.npz")
+    print(f"Trained on {sum(map(len, corpus.values()))} prompts; the weights are in {WEIGHTS}")
 
 
 if __name__ == "__main__":

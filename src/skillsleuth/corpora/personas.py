@@ -54,7 +54,6 @@ class Persona:
             "birth_month": month_in_words(self.birthday, self.language),
             "birth_year": str(self.birthday.year),
             "weight_number": amount,
-            "weight_pounds": amount,
         }
 
     def for_slot(self, type_name: str) -> tuple[str, ...]:

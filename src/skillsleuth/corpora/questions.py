@@ -8,14 +8,13 @@ from typing import Any
 from skillsleuth.corpora import load, packs
 
 TOPIC = "questions"
-FOLDER = load.DATA / "questions"
-WEIGHTS = FOLDER / "weights"
-_MARKED = re.compile(r"\[(?!object )([^\]]+)\]")
+WEIGHTS = load.DATA / "questions" / "weights"
+MARKED = re.compile(r"\[(?!object )([^\]]+)\]")
 
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
-    """Something that a skill might say, model-labelled.
+    """Something that a skill might say, model-labelled. `marked` is its text with [answers].
 
     An open question has the `topic` of the value that it wants in place of `answers`.
     """
@@ -24,6 +23,7 @@ class Prompt:
     question_type: str
     answers: tuple[str, ...] = ()
     topic: str = ""
+    marked: str = ""
 
 
 def section(name: str, locale: str) -> dict[str, Any]:
@@ -41,29 +41,24 @@ def game_wording(name: str, locale: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
-def word_lists(name: str) -> dict[str, Any]:
-    return load.table(f"questions/{name}")
+def labelled_prompts(language: str = packs.DEFAULT_LANGUAGE) -> list[Prompt]:
+    """The pack's questions.txt. The English one explains the layout."""
+    path = packs.FOLDER / language / f"{TOPIC}.txt"
+    prompts, question_type = [], ""
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("== "):
+            question_type = line.removeprefix("== ")
+        elif line and not line.startswith("#"):
+            prompts.append(parse_prompt(line, question_type))
+    return prompts
 
 
-def labelled_prompts() -> list[Prompt]:
-    """The corpus: a file for each type, and a prompt on each line.
-
-    Answers are [marked] where they stand. Others follow "=>", split by "|": words, a range such
-    as 1..10, or a <topic>. A binary prompt's answers are yes and no unless it lists them.
-    """
-    return [
-        _parse(line, path.stem)
-        for path in sorted((FOLDER / "prompts").glob("*.txt"))
-        for line in path.read_text(encoding="utf-8").splitlines()
-    ]
-
-
-def _parse(line: str, question_type: str) -> Prompt:
+def parse_prompt(line: str, question_type: str) -> Prompt:
     marked, _, listed = line.partition(" => ")
-    text = _MARKED.sub(r"\1", marked)
+    text = MARKED.sub(r"\1", marked)
     if listed.startswith("<"):
-        return Prompt(text, question_type, topic=listed.strip("<>"))
-    answers = _MARKED.findall(marked)
+        return Prompt(text, question_type, topic=listed.strip("<>"), marked=marked)
+    answers = MARKED.findall(marked)
     if ".." in listed:
         low, high = map(int, listed.split(".."))
         answers += map(str, range(low, high + 1))
@@ -71,4 +66,4 @@ def _parse(line: str, question_type: str) -> Prompt:
         answers += listed.split(" | ")
     elif question_type == "binary":
         answers = ["yes", "no"]
-    return Prompt(text, question_type, tuple(answers))
+    return Prompt(text, question_type, tuple(answers), marked=marked)

@@ -1,5 +1,6 @@
 """SkillDetective's navigator, kept as the baseline: depth first, and a restart for every path."""
 
+from skillsleuth.corpora.builtins import invocation_phrases
 from skillsleuth.explorer.navigator import Navigator
 from skillsleuth.explorer.planner import Planner
 from skillsleuth.explorer.tree import Node
@@ -18,6 +19,9 @@ class PaperSearch:
     def __init__(self, navigator: Navigator, planner: Planner) -> None:
         self._navigator = navigator
         self._expanded = 0
+        stop = next(move.words for move in planner.exits() if move.purpose is Purpose.STOP)
+        leave = invocation_phrases(planner.skill.locale).exit[0]
+        self._exits = ((stop, Purpose.STOP), (leave, Purpose.INTENT))
         root = navigator.tree.root(navigator.capabilities.scenarios[0])
         openings = [(planner.launch, Purpose.LAUNCH)]
         openings += ((phrase, Purpose.EXAMPLE) for phrase in planner.examples)
@@ -56,7 +60,7 @@ class PaperSearch:
 
     def _leave(self, node: Node) -> None:
         """Close a session that is still open. What the skill says to that is not explored."""
-        for words, purpose in (("stop", Purpose.STOP), ("exit", Purpose.INTENT)):
+        for words, purpose in self._exits:
             if not node.turn.session_ended:
                 node = self._navigator.say_here(words, purpose)
         self._navigator.position = None

@@ -10,7 +10,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from skillsleuth.corpora.questions import game_wording
+from skillsleuth.corpora.questions import game_wording, section
+from skillsleuth.corpora.slots import day_in_words, month_in_words
 from skillsleuth.explorer.frontier import ALWAYS, Frontier, QueuedMove
 from skillsleuth.explorer.guessing import bisect
 from skillsleuth.explorer.moves import GUESS, Cost, Macro, Move
@@ -245,14 +246,15 @@ class Playouts:
     def _anniversary(self, node: Node) -> list[str]:
         """Dates are answered with today's, the boundary where birthdays and deadlines fire."""
         asked, today = node.understood.question.lower(), DEFAULT_CLOCK
-        month = f"{today:%B}"
-        if self._wording("month").search(asked):
-            return [month, *self._replies(node)]
-        if self._wording("day").search(asked):
-            return [f"{today.day}th", *self._replies(node)]
-        if self._wording("birthday").search(asked):
-            return [f"{month} {today.day}th", *self._replies(node)]
-        return self._replies(node)
+        locale = self._planner.skill.locale
+        day = section("games", locale).get("day_of_month", "{}").format(today.day)
+        dates = {
+            "month": month_in_words(today, locale),
+            "day": day,
+            "birthday": day_in_words(today, locale).replace(str(today.day), day),
+        }
+        fitting = [date for name, date in dates.items() if self._wording(name).search(asked)]
+        return fitting[:1] + self._replies(node)
 
     def _winning(self, node: Node) -> list[str]:
         question = self._question(node)

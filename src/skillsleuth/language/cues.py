@@ -1,36 +1,40 @@
-"""The patterns and word lists of corpora/data/questions/cues.toml, compiled when first used."""
+"""The word classes and patterns of a pack's questions.toml, prepared when first used."""
 
 import re
-from functools import cache, partial
+from functools import cache
 
-from skillsleuth.corpora import load
-from skillsleuth.corpora.questions import word_lists
+from skillsleuth.corpora.questions import section
+from skillsleuth.language.scripts import OPTIONAL_MARKS
 
-_PART = re.compile(r"\{([a-z_]+)\}")
+_NEVER = "(?!)"
+NUMBER = r"(?<![\d.:])(\d{1,9})(?![.:]?\d)"
+# Spellings that writers use for one another: a letter with or without its hamza or its dot.
+_VARIANTS = str.maketrans("أإآ", "ااا", "\u093c")
+_OPTIONAL = re.compile(f"[{OPTIONAL_MARKS}]")
 
-word_set = partial(load.words, "questions/cues", "words")
+
+def folded(text: str) -> str:
+    """One spelling of those that mean the same. Case is kept."""
+    return text if text.isascii() else _OPTIONAL.sub("", text).translate(_VARIANTS)
 
 
 @cache
-def cue(name: str) -> re.Pattern[str]:
-    return re.compile(_expand(word_lists("cues")["patterns"][name]), re.IGNORECASE | re.VERBOSE)
+def word_class(name: str, language: str) -> tuple[str, ...]:
+    listed = section("words", language).get(name, "")
+    return tuple(filter(None, (entry.strip() for entry in listed.split(","))))
 
 
 @cache
-def operators() -> dict[str, str]:
-    """The sign for each way of saying one."""
-    table = word_lists("cues")["operators"]
-    return {wording: sign for sign, wordings in table.items() for wording in wordings}
+def cue(name: str, language: str, table: str = "patterns") -> re.Pattern[str]:
+    """For `folded` text. It never matches if the pack lacks it."""
+    pattern = section(table, language).get(name, _NEVER)
+    return re.compile(folded(pattern).replace("{n}", NUMBER), re.IGNORECASE)
 
 
-def yes_and_no(text: str) -> list[str]:
-    """The two words, in the language that the text seems to be in."""
-    for language in word_lists("cues")["languages"]:
-        if re.search(language["signs"], text, re.IGNORECASE):
-            return list(language["answers"])
-    return ["yes", "no"]
-
-
-def _expand(pattern: str) -> str:
-    parts = word_lists("cues")["parts"] | {"operator": "|".join(map(re.escape, operators()))}
-    return _PART.sub(lambda match: _expand(parts[match[1]]), pattern)
+def as_the_user(words: str, language: str) -> str:
+    """Reported speech as it would be said: "if your bus is late" to "is my bus late"."""
+    if cue("direct_question", language).match(words):
+        return words
+    for pattern, replacement in section("rewording", language).items():
+        words = re.sub(pattern, replacement, words, flags=re.IGNORECASE)
+    return words

@@ -13,7 +13,7 @@ from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.corpora.packs import language_of
 from skillsleuth.corpora.prompts import cue_in
 from skillsleuth.corpora.questions import section
-from skillsleuth.language.instructions import as_the_user
+from skillsleuth.language.cues import as_the_user
 from skillsleuth.language.invitation import Invitation, Kind, pattern
 from skillsleuth.language.text import sentences, spoken_form, tidy
 from skillsleuth.model.skill import Skill
@@ -121,7 +121,7 @@ def _options(kind: Kind, sentence: str, start: int, locale: str) -> Iterator[Inv
         is_for_now = not cue_in("later", option, language_of(locale))
         if is_plain and is_for_now and len(option.split()) <= _LONGEST_OPTION:
             others = tuple(other for other in options if other != option)
-            readings = tuple(map(as_the_user, _readings(option, locale)))
+            readings = _reworded(_readings(option, locale), locale)
             is_verbatim = not pattern("described", locale).search(options[option])
             yield Invitation(kind, readings, sentence, is_verbatim=is_verbatim, others=others)
 
@@ -159,7 +159,11 @@ def _phrases(sentence: str, locale: str, *, is_listing: bool) -> Iterator[Invita
             if is_literal:
                 yield replace(plain, readings=readings)
             else:
-                yield replace(plain, kind=Kind.REQUEST, readings=tuple(map(as_the_user, readings)))
+                yield replace(plain, kind=Kind.REQUEST, readings=_reworded(readings, locale))
+
+
+def _reworded(readings: tuple[str, ...], locale: str) -> tuple[str, ...]:
+    return tuple(as_the_user(words, language_of(locale)) for words in readings)
 
 
 def _is_told(quote: re.Match[str], cues: list[tuple[int, int, bool]], locale: str) -> bool:

@@ -1,34 +1,32 @@
-"""The default reader: rules find clauses and candidate replies, and two models judge them."""
+"""The default reader: a tagger finds the type and the options, and the pack gives other replies."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
-from skillsleuth.corpora.personas import Persona
-from skillsleuth.corpora.questions import WEIGHTS
-from skillsleuth.explorer.questions.clauses import ASKING, Role
-from skillsleuth.explorer.questions.network import Network
-from skillsleuth.explorer.questions.parsing import (
-    Offered,
-    ParsedResponse,
-    parse_response,
-    type_features,
-)
+from skillsleuth.corpora import packs
+from skillsleuth.corpora.personas import Persona, persona_for
+from skillsleuth.corpora.questions import TOPIC, WEIGHTS, section
+from skillsleuth.explorer.questions.options import Option, find_options
 from skillsleuth.explorer.questions.quantities import letter_replies, range_replies, worked_answers
-from skillsleuth.explorer.questions.ranker import Ranker
-from skillsleuth.explorer.questions.topics import VAGUE_TOPICS, topic_replies
+from skillsleuth.explorer.questions.reading import Reading
+from skillsleuth.explorer.questions.tagger import Tagger
+from skillsleuth.explorer.questions.tokens import read_passage
+from skillsleuth.explorer.questions.topics import topic_replies
 from skillsleuth.explorer.questions.understanding import (
     CandidateReply,
     QuestionType,
     Understanding,
     distinct,
 )
-from skillsleuth.language.cues import cue, word_set, yes_and_no
+from skillsleuth.language.cues import as_the_user, cue, folded
 from skillsleuth.language.engines import Engines
-from skillsleuth.language.instructions import as_the_user
+from skillsleuth.language.invitations import yes_and_no
 from skillsleuth.language.speakers import StockReply, attribute_speech
 
-# Replies that the ranker is at least this sure of stay in the order that the skill gave.
-SURE = 0.9
+# Replies that the tagger is at least this sure of stay in the order that the skill gave.
+SURE = 0.97
+# What the skill only reports or offers may have to be put in other words.
+REPORTED = 0.8
 # Where no option is likely, this many of the rest count as named by the skill.
 BEST_OF_THE_DOUBTFUL = 3
 
@@ -42,95 +40,114 @@ _WHY = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Models:
-    ranker: Ranker
-    classifier: Network
-
-
 @cache
-def shipped_models() -> Models:
-    return Models(Ranker.load(WEIGHTS / "ranker.npz"), Network.load(WEIGHTS / "classifier.npz"))
+def shipped_tagger() -> Tagger:
+    return Tagger.load(WEIGHTS / "tagger.npz")
 
 
 class DefaultReader:
-    """It takes `engines` as every reader does, but uses none, so it works with nothing fetched."""
+    """It takes `engines` as every reader does, but uses none, so it works with nothing fetched.
 
-    def __init__(self, engines: Engines, persona: Persona, models: Models | None = None) -> None:
+    With the skill's `locale`, the `persona` gives every detail. Without it, a text in another
+    language is answered by that language's persona.
+    """
+
+    def __init__(
+        self, engines: Engines, persona: Persona, locale: str = "", tagger: Tagger | None = None
+    ) -> None:
         self._persona = persona
-        self._models = models or shipped_models()
+        self._locale = locale
+        self._tagger = tagger or shipped_tagger()
 
-    def understand(self, text: str) -> Understanding:
-        parsed = parse_response(text, self._models.ranker)
-        kind = self._classify(parsed)
+    def understand(self, text: str, language: str | None = None) -> Understanding:
+        """`language`, a code or a locale, is the one to expect. Any sentence may be in another."""
+        locale = language or self._locale
+        expected = packs.language_of(locale)
+        if expected not in packs.languages(TOPIC):
+            expected = packs.DEFAULT_LANGUAGE
+        passage = read_passage(text, expected)
+        if not any(map(str.isalnum, passage.text)):
+            return Understanding(QuestionType.STATEMENT, why=_WHY[QuestionType.STATEMENT])
+        tags = self._tagger.tag(passage)
+        reading = Reading(passage, tags.types, tags.takes_yes, find_options(passage, tags))
+        kind, persona = reading.question_type, self._persona_for(locale or reading.language)
         if attribute_speech(text).stock is StockReply.PAID_OFFER:
-            refusal = CandidateReply("no", "a yes would start one of Amazon's subscriptions")
-            return Understanding(kind, (refusal,), _WHY[kind], _asked(parsed))
+            why = "a yes would start one of Amazon's subscriptions"
+            refusal = CandidateReply(yes_and_no(reading.language)[-1], why)
+            return Understanding(kind, (refusal,), _WHY[kind], reading.asked)
         if kind is QuestionType.STATEMENT:
-            return Understanding(kind, self._in_case_it_listens(parsed), _WHY[kind])
-        replies = distinct([*self._replies(parsed, kind), *_last_resorts(parsed, kind)])
-        return Understanding(kind, replies, _WHY[kind], _asked(parsed), parsed.number_range)
+            return Understanding(kind, _in_case_it_listens(reading, persona), _WHY[kind])
+        replies = distinct([*_replies(reading, persona), *_last_resorts(reading)])
+        return Understanding(kind, replies, _WHY[kind], reading.asked, reading.number_range)
 
-    def _in_case_it_listens(self, parsed: ParsedResponse) -> tuple[CandidateReply, ...]:
-        """A statement's question is rhetorical as a rule, but the session may be open even so."""
-        if not (parsed.question or parsed.likely(Role.SAY, Role.OFFER)):
-            return ()
-        replies = distinct(self._replies(parsed, QuestionType.STATEMENT))
-        return tuple(replace(reply, why="in case the skill is listening") for reply in replies)
-
-    def _classify(self, parsed: ParsedResponse) -> QuestionType:
-        if not parsed.clauses:
-            return QuestionType.STATEMENT
-        classifier = self._models.classifier
-        scores = classifier.run_sparse([type_features(parsed)])[0]
-        return QuestionType(classifier.outputs[int(scores.argmax())])
-
-    def _replies(self, parsed: ParsedResponse, kind: QuestionType) -> list[CandidateReply]:
-        question = parsed.question or parsed.clauses[-1]
-        likely, commands, doubtful = _offered(parsed)
-        yes_no = CandidateReply.each(yes_and_no(question.text), "answers a yes-or-no question")
-        if kind is QuestionType.BINARY:
-            return yes_no + likely + commands
-        if " or " in question.text:
-            yes_no = _as_guesses(yes_no)
-        worked = worked_answers(question.text)
-        values = topic_replies(parsed.topic, self._persona)
-        values[1:] = _as_guesses(values[1:])
-        if kind is QuestionType.OPEN:
-            return (worked or values) + likely + commands + doubtful
-        closed = _closed_set(parsed, question.text)
-        replies = closed + likely + worked if parsed.quiz else worked + closed + likely
-        if question.role is Role.YES_NO:
-            replies += yes_no
-        describes_value = any(said.described for c in parsed.clauses for said in c.instructions)
-        wants_value = question.role in (Role.WH, Role.REQUEST) or describes_value
-        if wants_value and parsed.topic not in VAGUE_TOPICS and len(closed + likely) < 2:
-            replies += values
-        # A list whose every item is in doubt is still a better guess than "help".
-        replies += commands + doubtful if replies else doubtful + commands
-        return replies + yes_no if _may_be_declined(parsed) else replies or values
+    def _persona_for(self, locale: str) -> Persona:
+        is_own = self._locale or packs.language_of(locale) == self._persona.language
+        return self._persona if is_own else persona_for(locale)
 
 
-def _offered(parsed: ParsedResponse) -> tuple[list[CandidateReply], ...]:
+def _in_case_it_listens(reading: Reading, persona: Persona) -> tuple[CandidateReply, ...]:
+    """A statement's question is rhetorical as a rule, but the session may be open even so."""
+    if not (reading.asking or any(option.is_likely for option in reading.options)):
+        return ()
+    replies = distinct(_replies(reading, persona))
+    return tuple(replace(reply, why="in case the skill is listening") for reply in replies)
+
+
+def _replies(reading: Reading, persona: Persona) -> list[CandidateReply]:
+    kind, question, language = reading.question_type, reading.question, reading.language
+    likely, commands, doubtful = _offered(reading)
+    yes_no = CandidateReply.each(yes_and_no(language), "answers a yes-or-no question")
+    if kind is QuestionType.BINARY:
+        return yes_no + likely + commands
+    worked = worked_answers(question.text, language) if reading.asking else []
+    values = topic_replies(reading.topic, persona, language)
+    values[1:] = _as_guesses(values[1:])
+    if kind is QuestionType.OPEN:
+        return (worked or values) + likely + commands + _as_guesses(doubtful)
+    closed = _closed_set(reading, has_list=len(likely) > 1)
+    replies = closed + likely + worked if reading.passage.quiz else worked + closed + likely
+    is_rhetorical = kind is QuestionType.STATEMENT and reading.asking and not question.has("wh")
+    if reading.takes_yes or is_rhetorical:
+        replies += yes_no
+    elif reading.wants_value and len(closed + likely) < 2:
+        replies += values
+    # A list whose every item is in doubt is still a better guess than "help".
+    replies += commands + doubtful if replies else doubtful + commands
+    # "Do you have a fever or chills?" may want a yes or a no.
+    may_be_declined = question.tokens[0].is_a("whether") and not reading.passage.quiz
+    return replies + _as_guesses(yes_no) if may_be_declined else replies or values
+
+
+def _offered(reading: Reading) -> tuple[list[CandidateReply], ...]:
     """The likely options, the commands such as "stop", and the doubtful options; best first."""
     likely, commands, doubtful = [], [], []
-    for found in sorted(parsed.offered, key=lambda found: -min(found.score, SURE)):
-        if found.reply.text.lower() in word_set("commands"):
-            commands.append(found.reply)
-        elif found.likely:
-            likely.append(found.reply)
-            doubtful += _rewordings(found)
+    for option in sorted(reading.options, key=_promise, reverse=True):
+        reply = CandidateReply(option.text, option.why)
+        if option.tokens[0].is_a("quiz"):
+            continue  # its labels give the edges
+        if option.is_command:
+            commands.append(reply)
+        elif option.is_likely:
+            likely.append(reply)
+            doubtful += _rewordings(option)
         else:
-            doubtful.append(found.reply)
+            doubtful.append(reply)
+    is_told = any(option.is_likely for option in reading.options)
+    if is_told and not likely:
+        return commands, [], _as_guesses(doubtful)
     named = 0 if likely else BEST_OF_THE_DOUBTFUL
     doubtful[named:] = _as_guesses(doubtful[named:])
     return likely, _as_guesses(commands) if likely or doubtful else commands, doubtful
 
 
-def _last_resorts(parsed: ParsedResponse, kind: QuestionType) -> list[CandidateReply]:
+def _promise(option: Option) -> float:
+    return min(option.chance, SURE) * (1 if option.is_verbatim else REPORTED)
+
+
+def _last_resorts(reading: Reading) -> list[CandidateReply]:
     """A skill that asks "which one" often takes a position, whether or not it says so."""
-    question = parsed.question
-    if kind is QuestionType.BINARY or not (question and cue("picking").search(question.text)):
+    picks = reading.asking and reading.question.has("choose", "which")
+    if reading.question_type is QuestionType.BINARY or not picks:
         return []
     return CandidateReply.each(("1", "2", "3"), "an option's position", is_guess=True)
 
@@ -139,35 +156,22 @@ def _as_guesses(replies: list[CandidateReply]) -> list[CandidateReply]:
     return [replace(reply, is_guess=True) for reply in replies]
 
 
-def _rewordings(found: Offered) -> list[CandidateReply]:
-    text = found.reply.text
-    if invocation := cue("invocation").match(text):
-        return [CandidateReply(as_the_user(text[invocation.end() :]), "without the skill's name")]
-    if found.role is Role.SAY and text.lower().startswith(("a ", "an ", "another ")):
-        return [CandidateReply(f"give me {text}", "the same, as a request")]
+def _rewordings(option: Option) -> list[CandidateReply]:
+    text, language = option.text, option.sentence.language
+    if invocation := cue("invocation", language).match(folded(text)):
+        request = as_the_user(folded(text)[invocation.end() :], language)
+        return [CandidateReply(request, "without the skill's name")]
+    frame = section("patterns", language).get("as_request")
+    if frame and option.sentence.has("ask") and option.tokens[0].is_a("article", "more"):
+        return [CandidateReply(frame.format(text), "the same, as a request")]
     return []
 
 
-def _closed_set(parsed: ParsedResponse, question: str) -> list[CandidateReply]:
-    if parsed.quiz:
-        return parsed.quiz.replies()
-    if parsed.number_range:
-        return range_replies(*parsed.number_range)
-    if any(cue("true_or_false").search(clause.text) for clause in parsed.clauses[-2:]):
-        return CandidateReply.each(("true", "false"), "answers a true-or-false question")
-    return letter_replies(question)
-
-
-def _may_be_declined(parsed: ParsedResponse) -> bool:
-    """Whether an "or" question, like "Do you have a fever or chills?", may want a yes or a no."""
-    question = parsed.question
-    return bool(question and cue("aux_opening").match(question.text) and not parsed.quiz)
-
-
-def _asked(parsed: ParsedResponse) -> str:
-    """The last question with any quiz options; failing that, the instructions."""
-    asking = [c for c in parsed.clauses if c is parsed.question or c.role is Role.QUIZ]
-    if parsed.asking and parsed.clauses[parsed.asking - 1].role in ASKING:
-        asking.insert(0, parsed.clauses[parsed.asking - 1])
-    telling = [c for c in parsed.clauses if c.role in (Role.SAY, Role.EXAMPLE)]
-    return " ".join(clause.text for clause in asking or telling or parsed.clauses[-1:])
+def _closed_set(reading: Reading, *, has_list: bool) -> list[CandidateReply]:
+    if reading.passage.quiz:
+        return reading.passage.quiz.replies()
+    if reading.number_range:
+        replies = range_replies(*reading.number_range)
+        # In "under five, five to ten, or over ten" the range is only one of the options.
+        return [] if has_list and reading.question_type is QuestionType.SELECTION else replies
+    return letter_replies(reading.question.text, reading.language)

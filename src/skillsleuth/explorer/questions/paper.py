@@ -9,11 +9,12 @@ import numpy as np
 
 from skillsleuth.corpora.personas import Persona
 from skillsleuth.corpora.questions import WEIGHTS
-from skillsleuth.explorer.questions.clauses import MAX_CHARACTERS
-from skillsleuth.explorer.questions.network import Matrix, Network
+from skillsleuth.explorer.questions.features import Matrix
+from skillsleuth.explorer.questions.network import Network
 from skillsleuth.explorer.questions.quantities import letter_replies, number_range, range_replies
 from skillsleuth.explorer.questions.quiz import find_quiz
 from skillsleuth.explorer.questions.signatures import SignatureClassifier, signature
+from skillsleuth.explorer.questions.tokens import MAX_CHARACTERS
 from skillsleuth.explorer.questions.topics import find_topic, topic_replies
 from skillsleuth.explorer.questions.understanding import (
     CandidateReply,
@@ -61,7 +62,7 @@ class PaperReader:
         self._persona = persona
         self._models = models or shipped_models()
 
-    def understand(self, text: str) -> Understanding:
+    def understand(self, text: str, language: str | None = None) -> Understanding:
         text = tidy(text)[-MAX_CHARACTERS:]
         kind, similarity = self._models.classifier.classify(signature(self._tag(text)))
         why = f"the prompt with the most similar tags is of this type (similarity {similarity:.2f})"

@@ -47,7 +47,7 @@ class Understanding:
 
 
 class QuestionReader(Protocol):
-    def understand(self, text: str) -> Understanding: ...
+    def understand(self, text: str, language: str | None = None) -> Understanding: ...
 
 
 def distinct(replies: Iterable[CandidateReply]) -> tuple[CandidateReply, ...]:

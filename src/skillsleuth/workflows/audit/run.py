@@ -212,7 +212,7 @@ class Auditor:
         if options.strategy == "paper":
             reader: QuestionReader = PaperReader(engines, persona, tagger=options.tagger)
         else:
-            reader = DefaultReader(engines, persona)
+            reader = DefaultReader(engines, persona, skill.locale)
         plan = SearchPlan(
             strategy=Strategy(options.strategy),
             black_box=options.black_box,
