@@ -77,7 +77,7 @@ class DefaultReader:
             return Understanding(kind, (refusal,), _WHY[kind], reading.asked)
         if kind is QuestionType.STATEMENT:
             return Understanding(kind, _in_case_it_listens(reading, persona), _WHY[kind])
-        replies = distinct([*_replies(reading, persona), *_last_resorts(reading)])
+        replies = distinct([*_replies(reading, persona), *_last_resorts(reading)], reading.language)
         return Understanding(kind, replies, _WHY[kind], reading.asked, reading.number_range)
 
     def _persona_for(self, locale: str) -> Persona:
@@ -89,7 +89,7 @@ def _in_case_it_listens(reading: Reading, persona: Persona) -> tuple[CandidateRe
     """A statement's question is rhetorical as a rule, but the session may be open even so."""
     if not (reading.asking or any(option.is_likely for option in reading.options)):
         return ()
-    replies = distinct(_replies(reading, persona))
+    replies = distinct(_replies(reading, persona), reading.language)
     return tuple(replace(reply, why="in case the skill is listening") for reply in replies)
 
 

@@ -110,5 +110,5 @@ class Reading:
         if self.question_type not in (QuestionType.INSTRUCTION, QuestionType.MIXED):
             return False
         last = next((t for t in reversed(sentence.tokens) if t.key[0].isalnum()), None)
-        ends = (option.tokens[-1] for option in self.options if option.is_likely)
+        ends = [option.tokens[-1] for option in self.options if option.is_likely]
         return last in ends and not sentence.has("whether")

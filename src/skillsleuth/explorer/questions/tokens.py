@@ -140,7 +140,9 @@ def _sentence(text: str, start: int, language: str) -> Sentence:
 
 
 def _mark_places(passage: Passage) -> None:
-    places = [("quoted", range(*match.span())) for match in _QUOTATION.finditer(passage.text)]
+    places: list[tuple[str, Sequence[int]]] = [
+        ("quoted", range(*match.span())) for match in _QUOTATION.finditer(passage.text)
+    ]
     if quiz := passage.quiz:
         places += [("quiz", range(quiz.start, quiz.end)), ("quiz label", quiz.labels)]
     for name, offsets in places:

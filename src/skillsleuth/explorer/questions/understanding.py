@@ -1,12 +1,12 @@
 """What a reader makes of a skill's words."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol, Self
 
-_ARTICLE = re.compile(r"^(?:an?|the) ")
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.language.cues import word_class
 
 
 class QuestionType(StrEnum):
@@ -50,9 +50,12 @@ class QuestionReader(Protocol):
     def understand(self, text: str, language: str | None = None) -> Understanding: ...
 
 
-def distinct(replies: Iterable[CandidateReply]) -> tuple[CandidateReply, ...]:
+def distinct(
+    replies: Iterable[CandidateReply], language: str = DEFAULT_LANGUAGE
+) -> tuple[CandidateReply, ...]:
     """The first of each wording, whatever its case or opening article."""
     kept: dict[str, CandidateReply] = {}
     for reply in replies:
-        kept.setdefault(_ARTICLE.sub("", reply.text.lower()), reply)
+        first, _, rest = (words := reply.text.lower()).partition(" ")
+        kept.setdefault(rest if rest and first in word_class("article", language) else words, reply)
     return tuple(kept.values())
