@@ -70,7 +70,8 @@ class Explainer:
         gaps = tuple(dict.fromkeys(unavailable.values()))
         if source is not Source.SPEECH:
             return Explanation(source, language, facts=facts, not_checked=gaps)
-        understanding, heard = self._reader.understand(text), attribute_speech(text)
+        understanding = self._reader.understand(text, locale or language)
+        heard = attribute_speech(text)
         return Explanation(source, language, understanding, heard, is_rejection(text), facts, gaps)
 
     def why(self, fact: "Fact") -> str:
