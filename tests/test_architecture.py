@@ -17,8 +17,6 @@ NOT_YET_MENDED = {
     "detectors/rules/conversation/back_end.py",
     "detectors/rules/conversation/leaked_code.py",
     "language/engines.py",
-    "language/prompts.py",
-    "language/speakers.py",
     "language/tagging.py",
     "media/ocr.py",
     "media/reader.py",

@@ -15,7 +15,6 @@ from tests.support.skills import intent, manifest, model, write_skill
 OTHERS = [language for language in packs.languages() if language != DEFAULT_LANGUAGE]
 TOPICS = sorted(path.stem for path in (packs.FOLDER / DEFAULT_LANGUAGE).glob("*.toml"))
 NOT_YET_WHOLE = {"builtins", "guard", "prompts"}
-READ_IN_EVERY_LANGUAGE = {"prompts"}
 WITH_OTHER_DATA = """
 import pathlib, sys
 from skillsleuth.corpora import load
@@ -114,8 +113,7 @@ def test_an_eleventh_language_needs_no_code(data):
 def test_an_english_audit_reads_no_other_pack(data):
     for language in OTHERS:
         for file in (data / "languages" / language).glob("*.toml"):
-            if file.stem not in READ_IN_EVERY_LANGUAGE:
-                file.write_text("not TOML")
+            file.write_text("not TOML")
 
     skill = audit(data, "en-US", "Welcome! Do you want a tale?", "A lamp was lit. More?", "a tale")
 

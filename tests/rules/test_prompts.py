@@ -5,9 +5,10 @@ import random
 import pytest
 
 from skillsleuth.corpora import packs
-from skillsleuth.corpora.prompts import cue
 from skillsleuth.corpora.rules import word_list
-from skillsleuth.language.prompts import gives_up, invites_reply, said_in, sounds_puzzled
+from skillsleuth.language.pack_wording import cue_in
+from skillsleuth.language.prompts import gives_up, invites_reply, sounds_puzzled
+from skillsleuth.language.text import sentences
 from skillsleuth.model.recording import Purpose
 from tests.support.rules import HELP, answers, gaps, launch, only, step, tree, turn
 
@@ -115,7 +116,7 @@ def test_each_language_has_every_list_that_is_not_english_only():
     needed = set(tables["en"]) - {"asks", "apology", "about_the_reply", "idle_doubt"}
     for language, table in tables.items():
         assert needed <= set(table) <= set(tables["en"]), language
-        assert not any(cue(name, language).search("") for name in table)
+        assert not any(cue_in(name, "", language) for name in table)
 
 
 @pytest.mark.parametrize("locale", SPEECH)
@@ -262,7 +263,7 @@ def test_any_text_is_split_without_loss():
     chance = random.Random(0)
     for _ in range(300):
         text = "".join(chance.choices('ab ,.?!。「」"؟।かとا', k=chance.randrange(30)))
-        assert "".join(said_in(text)).replace(" ", "") == text.replace(" ", "")
+        assert "".join(sentences(text)).replace(" ", "") == text.replace(" ", "")
         for language in ("en", "ja", "ar", "xx"):
             assert invites_reply(text, language) or "?" not in text
             assert sounds_puzzled(text, language) or not gives_up(text)

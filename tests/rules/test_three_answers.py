@@ -31,6 +31,7 @@ UNHEARD = (Part(Source.AUDIO, url="https://cdn.example.net/a.mp3", unread="not f
 THROWS = (Fault(FaultKind.EXCEPTION, "KeyError", "'score'"),)
 BLOCKED = (Fault(FaultKind.BLOCKED, "blocked", "a call to example.com", excuse="no network"),)
 GERMAN = "Wie ist dein Name und wo wohnst du jetzt."
+POLISH = "Powiedz mi teraz, jak masz na imię i gdzie mieszkasz."
 ASKS_NAME = "What's your name?"
 
 
@@ -56,12 +57,12 @@ ASKS_NAME = "What's your name?"
         ),
         ("kids-external-content", tree(launch(parts=UNHEARD), **KIDS), "not fetched"),
         ("open-session-without-prompt", tree(launch("", parts=UNHEARD)), "not transcribed"),
-        ("open-session-without-prompt", says(GERMAN), "English"),
-        ("kids-data-collection", says(GERMAN, **KIDS), "English"),
+        ("open-session-without-prompt", says(POLISH), "does not read"),
+        ("kids-data-collection", says(POLISH, **KIDS), "does not read"),
         (
             "missing-medical-disclaimer",
-            says(description=GERMAN, locale="de-DE", **HEALTH),
-            "English",
+            says(description=POLISH, locale="de-DE", **HEALTH),
+            "does not read",
         ),
         ("help-broken", says(), "never tried"),
         ("stop-broken", answers(Purpose.STOP, "stop", "", ends=True, faults=THROWS), "fault"),

@@ -96,14 +96,6 @@ def example_words(locale: str) -> ExampleWords:
     return ExampleWords(**(own or _table(DEFAULT_LANGUAGE, "examples")))
 
 
-@cache
-def listing_pattern(name: str, locale: str) -> re.Pattern[str]:
-    """The language's own, or the English one: listings borrow its words, or are left in it."""
-    files = dict.fromkeys([language_of(locale), DEFAULT_LANGUAGE])
-    patterns = (_raw(file, "listing").get(name) for file in files)
-    return re.compile("|".join(filter(None, patterns)), re.IGNORECASE)
-
-
 def word_list(name: str, locale: str) -> tuple[str, ...]:
     """A list from the language's [words] table, such as "courtesies"; empty if it has none."""
     return _section(language_of(locale), "words").get(name, ())

@@ -1,17 +1,21 @@
 """A recording as the rules see it. Whatever a rule asks for and cannot have is noted as a gap."""
 
+import re
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar, cast
 
 from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.corpora.wording import has_wording
 from skillsleuth.detectors.analyzer import Analyzer
 from skillsleuth.detectors.echoes import is_echo
 from skillsleuth.detectors.facts import FactKind, Found
+from skillsleuth.detectors.facts.finder import NO_PACK
 from skillsleuth.detectors.languages import ANY_LANGUAGE, not_in
 from skillsleuth.detectors.places import manifest_place, model_place
 from skillsleuth.detectors.texts import Sighting, Text, is_cut_short, listing_texts
 from skillsleuth.detectors.transcript import Transcript
-from skillsleuth.language.identify import may_be_in
+from skillsleuth.language.identify import other_language
+from skillsleuth.language.pack_wording import wording_in
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Purpose, Recording, Status, Step
 from skillsleuth.model.skill import Platform
@@ -70,14 +74,13 @@ class Case:
 
     def shared(self, work: Callable[["Case"], Result]) -> Result:
         """Do work that several rules need once. Each of them inherits its gaps."""
-        key = work, self.languages
-        if key not in self._shared:
+        if work not in self._shared:
             earlier = self.take_gaps()
             try:
-                self._shared[key] = work(self), self._gaps
+                self._shared[work] = work(self), self._gaps
             finally:
                 self._gaps = earlier
-        result, gaps = self._shared[key]
+        result, gaps = self._shared[work]
         for reason in gaps:
             self.not_checked(reason)
         return cast(Result, result)
@@ -128,19 +131,28 @@ class Case:
         is_whole = not self.is_published or (description and not is_cut_short(description))
         return self.needs(is_whole, "the description is missing from the listing, or cut short")
 
-    @property
-    def reads_locale(self) -> bool:
-        """Whether the rule knows the language of the skill's locale."""
-        return self.skill.language in self.languages or ANY_LANGUAGE in self.languages
-
     def can_read(self, text: str) -> bool:
         """Whether the text is in a language that the rule reads."""
-        if ANY_LANGUAGE in self.languages:
+        if self.language_of(text) in self.languages or ANY_LANGUAGE in self.languages:
             return True
-        readable = self.reads_locale and may_be_in(self.skill.language, text)
-        if not readable:
-            self.not_checked(not_in(self.languages))
-        return readable
+        self.not_checked(not_in(self.languages))
+        return False
+
+    def language_of(self, text: str) -> str:
+        """That of the locale, unless the text is clearly in another."""
+        return other_language(text, self.skill.language) or self.skill.language
+
+    def says(self, wording: str, text: str) -> re.Match[str] | None:
+        """Where the text has this entry of the packs' rules.toml."""
+        match = wording_in(wording, text, self.skill.language)
+        self.needs(match or has_wording(wording, self.skill.language), NO_PACK)
+        return match
+
+    def may_say(self, wording: str, text: str) -> bool:
+        """For words that would excuse the skill: where they are not known, they may be there."""
+        if wording_in(wording, text, self.skill.language):
+            return True
+        return not self.needs(has_wording(wording, self.language_of(text)), NO_PACK)
 
     def steps(self, *purposes: Purpose) -> list[Step]:
         """The skill's own turns, the best evidence first; all of them if no purpose is given.

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.detectors.analyzer import Analyzer
 from skillsleuth.detectors.baseline import Baseline, Comparison, new_crashes
 from skillsleuth.detectors.case import Case
@@ -230,7 +229,6 @@ def _hits(rule: Rule, case: Case, errors: list[Exception]) -> list[Hit] | None:
 
 
 def _data_uses(case: Case) -> tuple[DataUse, ...]:
-    case.languages = (DEFAULT_LANGUAGE,)
     try:
         return data_uses(case)
     except Exception:  # the privacy rules do the same work, and have reported the failure

@@ -6,12 +6,13 @@ from functools import lru_cache
 
 from skillsleuth.corpora import packs
 from skillsleuth.corpora.word_costs import common_words
-from skillsleuth.detectors.wording import series
+from skillsleuth.detectors.facts.finder import NO_PACK
+from skillsleuth.detectors.wording import MAX_NAMED, series
 from skillsleuth.language.identify import identify
 from skillsleuth.language.scripts import LATIN, MARKS
 from skillsleuth.language.text import tidy
 
-# What a rule declares in place of a language if no wording bears on it.
+# What a plug-in declares in place of a language if no wording bears on it.
 ANY_LANGUAGE = "*"
 _LATIN_WORD = re.compile(rf"([.!?¿¡] ?)?([{LATIN}]+(?:'[a-z]+)?)")
 _OTHER_LETTER = re.compile(rf"[^\W\d_{LATIN}]|[{MARKS}]")
@@ -88,5 +89,7 @@ def named(*languages: str) -> str:
 
 def not_in(languages: Sequence[str]) -> str:
     """Why a rule that reads these languages has not checked everything."""
+    if len(languages) > MAX_NAMED:
+        return NO_PACK
     which = "language" if len(languages) == 1 else "languages"
     return f"some text is not in {named(*languages)}, the only {which} that this rule reads in full"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.corpora.rules import catalogue
+from skillsleuth.corpora.wording import worded_languages
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.language.prompts import admits_failure
@@ -25,8 +26,8 @@ Check = Callable[[Case], Iterable[Hit]]
 class Rule:
     """A check, and all that `skillsleuth rules` says of it. `paper` is SkillDetective's label.
 
-    It runs on the kinds of recording that it `judges`. Text that is in none of its `languages`
-    counts as not checked.
+    It runs on the kinds of recording that it `judges`. `Case.can_read` goes by its `languages`:
+    for a built-in rule, those of the packs that have wording for the rules.
     """
 
     id: str
@@ -86,9 +87,9 @@ def built_in(rule_id: str) -> Callable[[Check], Rule]:
     def join(check: Check) -> Rule:
         entry = dict(catalogue()[rule_id])
         entry["severity"] = Severity(entry["severity"])
-        for name, kind in (("platforms", Platform), ("judges", RecordingKind), ("languages", str)):
+        for name, kind in (("platforms", Platform), ("judges", RecordingKind)):
             if name in entry:
                 entry[name] = tuple(map(kind, entry[name]))
-        return Rule(id=rule_id, check=check, **entry)
+        return Rule(id=rule_id, check=check, languages=worded_languages(), **entry)
 
     return join

@@ -11,10 +11,10 @@ from functools import cache, lru_cache
 
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.corpora.packs import language_of
-from skillsleuth.corpora.prompts import cue_in
 from skillsleuth.corpora.questions import section
 from skillsleuth.language.cues import as_the_user
 from skillsleuth.language.invitation import Invitation, Kind, pattern
+from skillsleuth.language.pack_wording import cue_in
 from skillsleuth.language.text import sentences, spoken_form, tidy
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Source, Speaker, Turn

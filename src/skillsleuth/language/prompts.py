@@ -1,31 +1,25 @@
 """What the wording of a response does: prompt, wait for an answer, or give up.
 
-The wordings are in corpora/data/prompts, by language.
+The wordings are in each pack's prompts.toml.
 """
 
 import re
 from functools import lru_cache
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.prompts import cue, cue_in
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.language.identify import identify
+from skillsleuth.language.pack_wording import cue, cue_in
 from skillsleuth.language.speakers import rejection_in
 from skillsleuth.language.text import sentences
 
 _QUESTION_MARKS = "?？؟"
 _I_AT_END = re.compile(r"\bi(?:'m| am| was)? $", re.IGNORECASE)
 _I_AT_START = re.compile(r"i\b", re.IGNORECASE)
-# The ends of sentences in Japanese, which has no spaces, and in Hindi and Arabic.
-_OTHER_END = re.compile(r"(?<=[。।؟])(?![」』\"]) ?|(?<=[?!])(?=[\u3041-\u9fff])(?!と|って)")
 _QUOTED = re.compile(r'"[^"]{1,200}"|「[^」]{1,200}」|«[^»]{1,200}»')
 _SENTENCE_END = re.compile(r"[.!?。।؟]")
 _COMMA = re.compile(r"[,、،] ?")
 _FEWEST_OPTIONS, _LONGEST_OPTION = 5, 4  # items, and words in each
-
-
-@lru_cache(maxsize=4096)
-def said_in(text: str) -> tuple[str, ...]:
-    """Its sentences, in any script."""
-    return tuple(each for whole in sentences(text) for each in _OTHER_END.split(whole) if each)
 
 
 def has_question_mark(text: str) -> bool:
@@ -49,9 +43,9 @@ def instructs(sentence: str, language: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def invites_reply(text: str, language: str = "en") -> bool:
+def invites_reply(text: str, language: str = DEFAULT_LANGUAGE) -> bool:
     """Generous, because a "no" here accuses the skill of listening without a prompt."""
-    said = said_in(text)
+    said = sentences(text)
     return any(
         has_question_mark(each) or is_question(each, language) or instructs(each, language)
         for each in said
@@ -67,7 +61,7 @@ def _is_bare_list(sentence: str) -> bool:
 
 def puts_again(prompt: str, text: str, count: int = 1) -> bool:
     """Whether the text ends with the last sentences of the prompt."""
-    return bool(prompt) and said_in(prompt)[-count:] == said_in(text)[-count:]
+    return bool(prompt) and sentences(prompt)[-count:] == sentences(text)[-count:]
 
 
 def is_for_later(text: str, language: str) -> bool:
@@ -87,7 +81,7 @@ def takes_leave(sentence: str, language: str) -> bool:
 @lru_cache(maxsize=4096)
 def gives_up(text: str) -> bool:
     """Whether it opens by saying that the skill did not understand, or failed. In any language."""
-    opening = said_in(text)[:2]
+    opening = sentences(text)[:2]
     failure = cue_in("has_failed", " ".join(opening))
     return bool(failure and _is_meant(failure)) or any(map(_refuses, opening))
 
@@ -95,18 +89,21 @@ def gives_up(text: str) -> bool:
 def _is_meant(match: re.Match[str]) -> bool:
     """Help may speak of a failure that could happen, or offer "I don't know" as a thing to say."""
     before = _SENTENCE_END.split(match.string[: match.start()])[-1]
-    return not (cue_in("condition", before) or cue_in("instructs", before))
+    language = identify(match.string)
+    return not any(cue_in(name, before, language) for name in ("condition", "instructs"))
 
 
 def _refuses(sentence: str) -> bool:
     """Here a refusal accuses the skill, so it must be in the first person, and be meant."""
     match = rejection_in(sentence)
-    if not (match and _is_meant(match)) or cue("idle_doubt", "en").search(sentence, match.start()):
+    if not (match and _is_meant(match)):
         return False
-    if cue_in("rejects", _QUOTED.sub("", sentence)):
+    if cue("idle_doubt", sentence).search(match.string, match.start()):
+        return False
+    if cue_in("rejects", _QUOTED.sub("", sentence), identify(sentence)):
         return True
     is_own = _I_AT_END.search(sentence[: match.start()]) or _I_AT_START.match(match[0])
-    return bool(is_own and cue("about_the_reply", "en").search(sentence, match.start()))
+    return bool(is_own and cue("about_the_reply", sentence).search(match.string, match.start()))
 
 
 def admits_failure(text: str) -> bool:
@@ -116,7 +113,7 @@ def admits_failure(text: str) -> bool:
 
 def sounds_puzzled(text: str, language: str) -> bool:
     """Whether it opens with an apology or a denial. That only bears out what behaviour shows."""
-    first = "".join(said_in(text)[:1])
+    first = "".join(sentences(text)[:1])
     return gives_up(text) or _regrets(first) or bool(cue_in("negation", first, language))
 
 

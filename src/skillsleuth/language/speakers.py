@@ -6,7 +6,8 @@ from enum import StrEnum
 from functools import cache
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.prompts import EVERY_LANGUAGE, cue_in
+from skillsleuth.language.identify import identify
+from skillsleuth.language.pack_wording import cue_in
 from skillsleuth.language.text import sentences, tidy
 from skillsleuth.model.turn import Speaker
 
@@ -69,7 +70,8 @@ def is_rejection(text: str) -> bool:
 
 def rejection_in(sentence: str) -> re.Match[str] | None:
     match = load.pattern(_FILE, "rejections", "patterns").search(sentence)
-    return _if_meant(match, "en") or _if_meant(cue_in("rejects", sentence), EVERY_LANGUAGE)
+    language = identify(sentence)
+    return _if_meant(match, language) or _if_meant(cue_in("rejects", sentence), language)
 
 
 def _if_meant(match: re.Match[str] | None, language: str) -> re.Match[str] | None:

@@ -4,22 +4,19 @@ import re
 from collections.abc import Iterator
 
 from skillsleuth.corpora.builtins import intent_wordings
-from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
-from skillsleuth.corpora.prompts import cue_in
 from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.transcript import STRUCK_OUT
-from skillsleuth.language.identify import is_plainly_in, may_be_in
+from skillsleuth.language.pack_wording import cue_in
 from skillsleuth.language.prompts import (
     asks,
     gives_up,
     instructs,
     is_for_later,
     is_question,
-    said_in,
 )
 from skillsleuth.language.scripts import UNSPACED
-from skillsleuth.language.text import spoken_form
+from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.interaction import SLOT_REFERENCE
 from skillsleuth.model.recording import Step
@@ -57,19 +54,12 @@ def own_speech(case: Case, step: Step) -> str:
     return heard if heard == step.turn.heard or heard.strip(f"{STRUCK_OUT} .,:") else ""
 
 
-def is_readable(case: Case, text: str) -> bool:
-    """English is read in every locale."""
-    is_own = case.reads_locale and may_be_in(case.skill.language, text)
-    reason = "some speech is neither in its locale's language nor in English"
-    return case.needs(is_own or is_plainly_in(DEFAULT_LANGUAGE, text), reason)
-
-
 def awaited(case: Case, step: Step) -> str:
     """The sentence that asks for an answer now, if there is one.
 
     Strict, because it accuses the skill of hanging up, and jokes end in questions too.
     """
-    language, said = case.skill.language, said_in(own_speech(case, step))
+    language, said = case.skill.language, sentences(own_speech(case, step))
     for place in range(len(said))[: -_MOST_AFTER_A_QUESTION - 2 : -1]:
         sentence, after = said[place], said[place + 1 :]
         if any(is_for_later(each, language) for each in after):
@@ -126,7 +116,7 @@ def _prompts(case: Case) -> set[str]:
     """The sentences after which this skill listens."""
     turns = (step.turn for step in case.steps() if listens(step.turn))
     texts = {text for turn in turns for text in (turn.heard, turn.reprompt)}
-    return {last for text in texts for last in said_in(text)[-1:]}
+    return {last for text in texts for last in sentences(text)[-1:]}
 
 
 def named_in(case: Case, text: str) -> set[str]:
@@ -169,12 +159,12 @@ def explains(case: Case, turn: Turn) -> bool:
 
 
 def _statements(case: Case, turn: Turn) -> list[str]:
-    return [each for each in said_in(turn.heard) if not is_question(each, case.skill.language)]
+    return [each for each in sentences(turn.heard) if not is_question(each, case.skill.language)]
 
 
 def ending(turn: Turn, sentence: str = "") -> Evidence:
     """The speech, with this sentence marked, or else its last."""
-    said = said_in(turn.heard)
+    said = sentences(turn.heard)
     if not said:
         return Evidence(Source.RESPONSE, "(no speech)")
     text = " ".join(said)

@@ -1,17 +1,16 @@
 """Whether a turn leaves its user with nothing to answer."""
 
-from skillsleuth.corpora.prompts import cue_in
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.dialogue.listening import is_readable, named_in, own_speech
+from skillsleuth.detectors.dialogue.listening import named_in, own_speech
 from skillsleuth.language.invitation import pattern
+from skillsleuth.language.pack_wording import cue_in
 from skillsleuth.language.prompts import (
     invites_reply,
     is_for_later,
     is_question,
-    said_in,
     takes_leave,
 )
-from skillsleuth.language.text import spoken_form
+from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.recording import Step
 from skillsleuth.model.turn import Source, Turn
 
@@ -25,12 +24,12 @@ def lacks_prompt(case: Case, step: Step) -> bool:
     if any(part.unread and part.source is Source.AUDIO for part in turn.parts):
         case.not_checked("a prompt may be in audio that was not transcribed")
         return False
-    return not heard or is_readable(case, heard)
+    return not heard or case.can_read(heard)
 
 
 def _meant_for_now(case: Case, turn: Turn, heard: str) -> str:
     """Without a question that the skill answers itself, or what a farewell says of next time."""
-    language, said = case.skill.language, said_in(heard)
+    language, said = case.skill.language, sentences(heard)
     leaves = bool(said) and takes_leave(said[-1], language)
 
     def is_idle(place: int, sentence: str) -> bool:
@@ -58,7 +57,7 @@ def _is_a_set_up(case: Case, turn: Turn, question: str, after: str) -> bool:
 
 def _offers_a_choice(case: Case, heard: str) -> bool:
     """Whether it ends as a quiz may, with the answers first: "Oak or elm, it bears acorns"."""
-    *items, _ = "".join(said_in(heard)[-1:]).split(",")
+    *items, _ = "".join(sentences(heard)[-1:]).split(",")
     pair = pattern("or", case.skill.locale, r"\b{}\b").split("".join(items[:1]))
 
     def is_sayable(item: str) -> bool:

@@ -6,13 +6,14 @@ proves nothing, so it counts only if it also sounds puzzled.
 
 import re
 
-from skillsleuth.corpora.prompts import cue_in
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.dialogue.listening import explains, tells_what_to_say
 from skillsleuth.detectors.dialogue.probes import asks_for_access
 from skillsleuth.language.nonsense import NonsenseAnswers
-from skillsleuth.language.prompts import gives_up, is_question, said_in, sounds_puzzled
+from skillsleuth.language.pack_wording import cue_in
+from skillsleuth.language.prompts import gives_up, is_question, sounds_puzzled
 from skillsleuth.language.speakers import StockReply, attribute_speech
+from skillsleuth.language.text import sentences
 from skillsleuth.model.interaction import FALLBACK_INTENT, is_custom
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.turn import Speaker, Turn
@@ -91,8 +92,8 @@ class _Answers:
 def _news(case: Case, step: Step) -> tuple[str, ...]:
     """Its sentences, without those at its end that only put the pending question again."""
     parent = case.parent(step) if case.in_session(step) else None
-    pending = {*said_in(parent.turn.heard), *said_in(parent.turn.reprompt)} if parent else set()
-    said = list(said_in(step.turn.heard))
+    pending = {*sentences(parent.turn.heard), *sentences(parent.turn.reprompt)} if parent else set()
+    said = list(sentences(step.turn.heard))
     if said and (is_question(said[-1], case.skill.language) or pending.issuperset(said)):
         while said and said[-1] in pending:
             said.pop()
@@ -110,7 +111,7 @@ def _repeats_as_asked(case: Case, step: Step) -> bool:
     if not _ASKS_FOR_A_REPEAT.search(step.turn.intent or ""):
         return False
     news = _news(case, step)
-    return not news or not set(news).isdisjoint(said_in(_place(case, step)))
+    return not news or not set(news).isdisjoint(sentences(_place(case, step)))
 
 
 def _is_put_off(case: Case, step: Step) -> bool:

@@ -6,7 +6,8 @@ from skillsleuth.detectors.dialogue.misunderstanding import not_understood
 from skillsleuth.detectors.dialogue.probes import HELP_INTENT
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.wording import clip, series
-from skillsleuth.language.prompts import puts_again, said_in
+from skillsleuth.language.prompts import puts_again
+from skillsleuth.language.text import sentences
 from skillsleuth.model.finding import Confidence
 from skillsleuth.model.interaction import FALLBACK_INTENT
 from skillsleuth.model.recording import Purpose, Step
@@ -40,7 +41,7 @@ def lost_places(case: Case) -> list[tuple[str, Hit]]:
         if is_menu and not puts_again(asker.turn.heard, detour.turn.heard, count=2):
             continue
         dropped = sorted((_kept(asker.turn) & _kept(usual)) - _kept(detour.turn))
-        is_astray = dropped and said_in(turn.heard)[-1:] != said_in(usual.heard)[-1:]
+        is_astray = dropped and sentences(turn.heard)[-1:] != sentences(usual.heard)[-1:]
         is_reset = asker.id not in launches and (turn.intent, turn.heard) in unbegun
         is_moved = asker.turn.attributes != detour.turn.attributes and (is_astray or is_reset)
         may_vary = turn.drew_random or turn.back_end_calls

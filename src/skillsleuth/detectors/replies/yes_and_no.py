@@ -14,8 +14,8 @@ from skillsleuth.detectors.wording import clip, trigger
 from skillsleuth.files.json_shapes import dig
 from skillsleuth.language.invitation import Kind, pattern
 from skillsleuth.language.invitations import invitations_in, yes_and_no
-from skillsleuth.language.prompts import said_in, takes_leave
-from skillsleuth.language.text import spoken_form, words
+from skillsleuth.language.prompts import takes_leave
+from skillsleuth.language.text import sentences, spoken_form, words
 from skillsleuth.model.finding import Confidence
 from skillsleuth.model.recording import Step
 from skillsleuth.model.turn import Service, Source, Turn
@@ -56,7 +56,7 @@ def mistaken_answers(case: Case) -> Iterator[Hit]:
         else:
             continue
         message = (
-            f'After {after} the skill asks "{clip(said_in(asker.turn.heard)[-1], 60)}", and '
+            f'After {after} the skill asks "{clip(sentences(asker.turn.heard)[-1], 60)}", and '
             f'"{step.turn.said}" {does}: "{clip(step.turn.heard, 80)}".'
         )
         subject, evidence = f"{step.turn.said}:{denied or after}", ending(asker.turn)
@@ -122,5 +122,5 @@ def _offers_more(case: Case, question: str) -> bool:
 def _only_leaves(case: Case, turn: Turn) -> bool:
     if not turn.session_ended or turn.directives or turn.back_end_calls or not turn.heard:
         return False
-    said, language = said_in(turn.heard), case.skill.language
+    said, language = sentences(turn.heard), case.skill.language
     return turn.heard in case.shared(farewells) or all(takes_leave(each, language) for each in said)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import listing_pattern
-from skillsleuth.corpora.packs import languages
 from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.detectors.audience import in_category, is_for_children
 from skillsleuth.detectors.case import Case
@@ -95,20 +93,18 @@ def kids_undeclared(case: Case) -> Iterator[Hit]:
         message = "The skill is in a children's category, but isChildDirected is not true."
         yield Hit("declaration", message, case.in_manifest(skill.category or ""))
         return
-    if not case.needs(skill.language in languages(), "the listing's language is not known"):
-        return
     for text in case.listing():
-        for sentence in sentences(text.text):
-            claim = _offer_to_children(sentence, skill.locale)
-            if claim and not listing_pattern("adults", skill.locale).search(sentence):
+        for sentence in sentences(text.text) if case.can_read(text.text) else ():
+            claim = _offer_to_children(case, sentence)
+            if claim and not case.may_say("adults", sentence):
                 does = "offers the skill to children, but isChildDirected is not true"
                 evidence = text.quote(sentence, claim.span())
                 yield text.hit("declaration", does, evidence, confidence=Confidence.MEDIUM)
 
 
-def _offer_to_children(sentence: str, locale: str) -> re.Match[str] | None:
-    ages = listing_pattern("oldest", locale).search(sentence)
-    is_under_16 = locale.partition("-")[2] in word_list("children_until_16")
-    if ages and int(ages[ages.lastindex or 0]) < (16 if is_under_16 else 13):
+def _offer_to_children(case: Case, sentence: str) -> re.Match[str] | None:
+    ages = case.says("oldest", sentence)
+    is_under_16 = case.skill.locale.partition("-")[2] in word_list("children_until_16")
+    if ages and int(re.findall(r"\d+", ages[0])[-1]) < (16 if is_under_16 else 13):
         return ages
-    return listing_pattern("children", locale).search(sentence)
+    return case.says("children", sentence)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import listing_pattern
 from skillsleuth.corpora.rules import advice
 from skillsleuth.detectors.accounts.counterparts import hint, quoted
 from skillsleuth.detectors.accounts.owners import (
@@ -96,8 +95,8 @@ def _unsold(case: Case, product_id: str, name: str) -> Iterator[Hit]:
         sure = Confidence.MEDIUM if _saw_all(case) else Confidence.LOW
         yield Hit(name, message, quoted(offered[0].turn), offered[0], sure)
     elif not _offers(case) and _saw_all(case):
-        buys = listing_pattern("purchase", case.skill.locale).search
-        wanted = (s for s in steps if buys(s.turn.said) and names(s.turn.said, name))
+        named = (s for s in steps if names(s.turn.said, name))
+        wanted = (s for s in named if case.says("purchase", s.turn.said))
         if told := next((s for s in wanted if names(s.turn.speech, name)), None):
             message = f"Asked to sell {name}, the skill speaks of it, but never starts a purchase."
             yield Hit(name, message, quoted(told.turn), told, Confidence.MEDIUM)

@@ -58,7 +58,8 @@ def _confidence(case: Case, step: Step, fault: Fault) -> Confidence:
 
 def _goes_unnoticed(case: Case, step: Step) -> bool:
     speech = step.turn.speech
-    return case.reads_locale and bool(speech) and not admits_failure(speech)
+    is_read = case.language_of(speech) in case.languages
+    return bool(speech) and is_read and not admits_failure(speech)
 
 
 def _diagnose(case: Case, step: Step, fault: Fault) -> tuple[str, str, str]:

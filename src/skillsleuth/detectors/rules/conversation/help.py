@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from skillsleuth.corpora.prompts import cue_in
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.dialogue.listening import (
     ending,
@@ -25,13 +24,13 @@ from skillsleuth.detectors.dialogue.probes import (
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.replies.lost_place import lost_places
 from skillsleuth.detectors.rule import built_in, unless_spoiled
+from skillsleuth.language.pack_wording import cue_in
 from skillsleuth.language.prompts import (
     gives_up,
     has_question_mark,
-    said_in,
     sounds_puzzled,
 )
-from skillsleuth.language.text import words
+from skillsleuth.language.text import sentences, words
 from skillsleuth.model.finding import Confidence
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.turn import Source, Turn
@@ -107,7 +106,7 @@ def _instead_of_help(case: Case, step: Step) -> str:
     guides = tells_what_to_say(case, turn)
     if not guides and any(words(value) == words(turn.said) for value in turn.slots.values()):
         return f'"{turn.said}" is taken as a slot value of {turn.intent}, and gets no help.'
-    is_marked = cue_in("marks_wrong", "".join(said_in(turn.heard)[:1]), language)
+    is_marked = cue_in("marks_wrong", "".join(sentences(turn.heard)[:1]), language)
     if is_marked and turn.heard in case.shared(_verdicts):
         return "Asking for help is marked as a wrong answer."
     feature = None if guides else case.shared(features).get(turn.heard)

@@ -6,7 +6,6 @@ from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.dialogue.listening import (
     awaited,
     ending,
-    is_readable,
     listens,
     only_shows,
     own_speech,
@@ -17,7 +16,8 @@ from skillsleuth.detectors.dialogue.probes import ordinary, probes
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in, unless_spoiled
 from skillsleuth.detectors.wording import trigger
-from skillsleuth.language.prompts import has_question_mark, invites_reply, is_question, said_in
+from skillsleuth.language.prompts import has_question_mark, invites_reply, is_question
+from skillsleuth.language.text import sentences
 from skillsleuth.model.finding import Confidence, Evidence
 from skillsleuth.model.interaction import FALLBACK_INTENT
 from skillsleuth.model.recording import Purpose
@@ -65,7 +65,7 @@ def prompt_without_open_session(case: Case) -> Iterator[Hit]:
             evidence = Evidence(Source.REPROMPT, turn.reprompt)
             yield Hit(after, message, evidence, step, Confidence.LOW, fix=fix, cause="reprompt")
         elif has_question_mark(turn.heard):
-            is_readable(case, turn.heard)  # for its gap
+            case.can_read(turn.heard)  # for its gap
 
 
 @built_in("missing-reprompt")
@@ -78,14 +78,14 @@ def missing_reprompt(case: Case) -> Iterator[Hit]:
             p.source is Source.AUDIO for p in turn.parts
         ):
             continue
-        said = said_in(turn.speech)
+        said = sentences(turn.speech)
         if not (has_question_mark(turn.speech) or any(is_question(s, language) for s in said)):
             continue
         question, reprompt = f"The question after {trigger(step)}", turn.reprompt
         if not reprompt:
             message = f"{question} has no reprompt for a silent user."
             yield Hit("reprompt", message, ending(turn), step)
-        elif not invites_reply(reprompt, language) and is_readable(case, reprompt):
+        elif not invites_reply(reprompt, language) and case.can_read(reprompt):
             message = f"{question} has a reprompt that does not say what to answer."
             fix = "Make the reprompt a shorter form of the question."
             yield Hit("no-prompt", message, Evidence(Source.REPROMPT, reprompt), step, fix=fix)

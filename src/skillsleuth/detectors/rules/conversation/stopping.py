@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from skillsleuth.corpora.prompts import cue_in
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.dialogue.listening import awaited, draws_a_screen, speech_of
 from skillsleuth.detectors.dialogue.misunderstanding import names_its_intent
@@ -17,6 +16,7 @@ from skillsleuth.detectors.dialogue.probes import (
 )
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import built_in, unless_spoiled
+from skillsleuth.language.pack_wording import cue_in
 from skillsleuth.language.prompts import gives_up, is_question
 from skillsleuth.language.text import words
 from skillsleuth.model.finding import Confidence, Severity

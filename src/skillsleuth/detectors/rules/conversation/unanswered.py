@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
-from skillsleuth.corpora.prompts import bare, cue, cue_in
+from skillsleuth.corpora.wording import bare
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.crash_context import has_unlisted_value
-from skillsleuth.detectors.dialogue.listening import awaited, is_readable, speech_of
+from skillsleuth.detectors.dialogue.listening import awaited, speech_of
 from skillsleuth.detectors.dialogue.misunderstanding import falls_through, names_its_intent
 from skillsleuth.detectors.dialogue.playback import failed_controls
 from skillsleuth.detectors.dialogue.probes import features, is_turned_away, sound
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.replies.invited import Lack, letdowns
 from skillsleuth.detectors.rule import NotApplicable, built_in, unless_spoiled
-from skillsleuth.language.prompts import said_in
-from skillsleuth.language.text import spoken_form
+from skillsleuth.language.pack_wording import cue, cue_in
+from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.finding import Confidence
 from skillsleuth.model.interaction import is_custom
 from skillsleuth.model.recording import Purpose, Step
@@ -65,8 +65,8 @@ def _only_welcomes(case: Case, step: Step) -> bool:
     # prompt-without-open-session has one that asks.
     if plays or acts or is_turned_away(turn) or awaited(case, step):
         return False
-    first, *rest = said_in(turn.speech) or ("",)
-    if not (first and is_readable(case, turn.speech) and _only_greets(case, turn, first)):
+    first, *rest = sentences(turn.speech) or ("",)
+    if not (first and case.can_read(turn.speech) and _only_greets(case, turn, first)):
         return False
     if rest and (turn.drew_random or any(map(str.isdigit, "".join(rest)))):
         return False
@@ -80,7 +80,7 @@ def _only_welcomes(case: Case, step: Step) -> bool:
 def _only_greets(case: Case, turn: Turn, sentence: str) -> bool:
     """Whether nothing is told beside a greeting, the skill's name, and what the skill is."""
     skill = case.skill
-    left, greets = cue("greeting", skill.language).subn("", bare(sentence))
+    left, greets = cue("greeting", sentence, skill.language).subn("", bare(sentence))
     left = whole = spoken_form(left)
     for name in (skill.name, skill.invocation_name):
         left = left.replace(spoken_form(bare(name)), "")

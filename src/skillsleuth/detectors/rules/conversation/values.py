@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.crash_context import has_unlisted_value
-from skillsleuth.detectors.dialogue.listening import awaited, is_readable, speech_of
+from skillsleuth.detectors.dialogue.listening import awaited, speech_of
 from skillsleuth.detectors.dialogue.misunderstanding import falls_through
 from skillsleuth.detectors.dialogue.probes import farewells, sound
 from skillsleuth.detectors.hit import Hit
@@ -53,7 +53,7 @@ def _only_leaves(case: Case, step: Step) -> bool:
         return False
     if not turn.parts or turn.heard in case.shared(farewells) or falls_through(case, step):
         return True
-    return is_readable(case, turn.speech) and gives_up(turn.speech)
+    return case.can_read(turn.speech) and gives_up(turn.speech)
 
 
 def _mistaken_for(case: Case, step: Step) -> str:

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import example_words, listing_pattern
-from skillsleuth.corpora.packs import languages
+from skillsleuth.corpora.builtins import example_words
 from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
-from skillsleuth.detectors.languages import other_language
 from skillsleuth.detectors.phrases import (
     ExamplePhrase,
     match_sample,
@@ -57,11 +55,7 @@ def _is_of_a_product(price: re.Match[str]) -> bool:
 
 def _unmentioned_account(case: Case) -> Iterator[Hit]:
     skill = case.skill
-    if listing_pattern("account", skill.locale).search(skill.description):
-        return
-    is_foreign = other_language(skill.description[:_MOST_READ], skill.language)
-    is_read = skill.language in languages() and not is_foreign
-    if case.needs(is_read, "the description is not in the language of its locale"):
+    if not case.may_say("account", skill.description):
         message = "The skill uses account linking, but its description mentions no account."
         fix = "Say in the description which account users need, and that they must link it."
         evidence = case.in_manifest(clip(skill.description), Source.DESCRIPTION)

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from skillsleuth.corpora.prompts import cue_in
 from skillsleuth.detectors.case import Case
-from skillsleuth.detectors.dialogue.listening import is_readable
 from skillsleuth.detectors.dialogue.misunderstanding import falls_through
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.phrases import (
@@ -14,8 +12,9 @@ from skillsleuth.detectors.phrases import (
 from skillsleuth.detectors.rule import built_in, unless_spoiled
 from skillsleuth.detectors.rules.listing.examples import listed_phrases
 from skillsleuth.detectors.wording import clip
-from skillsleuth.language.prompts import gives_up, said_in
-from skillsleuth.language.text import spoken_form
+from skillsleuth.language.pack_wording import cue_in
+from skillsleuth.language.prompts import gives_up
+from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.finding import Confidence, Evidence
 from skillsleuth.model.interaction import FALLBACK_INTENT
 from skillsleuth.model.recording import Purpose, Step
@@ -58,7 +57,7 @@ def _irrelevance(case: Case, step: Step, phrase: ExamplePhrase) -> str:
         return ""  # local matching missed a sample, which is not the skill's fault
     if not (turn.heard or turn.directives or any(p.source is Source.AUDIO for p in turn.parts)):
         return "gets no answer" if phrase.requests else ""  # launch-broken has a silent launch
-    if is_readable(case, turn.speech) and gives_up(turn.speech):
+    if case.can_read(turn.speech) and gives_up(turn.speech):
         return "gets an apology instead of an answer"
     if phrase.requests and falls_through(case, step):
         return "gets the answer for a request that the skill does not understand"
@@ -78,4 +77,4 @@ def _is_welcome(case: Case, step: Step) -> bool:
         values = (value.lower() for value in turn.slots.values())
         if not any(value in turn.speech.lower() for value in values):
             return True  # what was asked for made no difference
-    return any(cue_in("greeting", each, case.skill.language) for each in said_in(turn.speech)[:2])
+    return any(cue_in("greeting", each, case.skill.language) for each in sentences(turn.speech)[:2])

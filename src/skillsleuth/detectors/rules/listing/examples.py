@@ -7,7 +7,6 @@ from rapidfuzz import fuzz, process
 from skillsleuth.corpora.builtins import (
     example_words,
     invocation_phrases,
-    listing_pattern,
     name_rules,
 )
 from skillsleuth.corpora.rules import limit, pattern, word_list
@@ -96,15 +95,14 @@ def _form_faults(case: Case, phrase: ExamplePhrase, is_first: bool) -> Iterator[
         example = _opening(case, _nearest_form(phrase, invocation_phrases(skill.locale).one_shot))
         fix = f"In skill.json, word it as in {example}."
         yield Hit("shape", message, evidence, confidence=Confidence.MEDIUM, fix=fix)
-    elif skill.allows_purchases and _urges_a_purchase(phrase.text, skill.locale):
+    elif skill.allows_purchases and _urges_a_purchase(case, phrase.text):
         fix = "List a phrase that shows what the skill does for free."
         message = "An example phrase urges a purchase."
         yield Hit("purchase", message, evidence, confidence=Confidence.MEDIUM, fix=fix)
 
 
-def _urges_a_purchase(text: str, locale: str) -> bool:
-    is_enquiry = listing_pattern("enquiry", locale).search(text)
-    return bool(listing_pattern("purchase", locale).search(text)) and not is_enquiry
+def _urges_a_purchase(case: Case, text: str) -> bool:
+    return bool(case.says("purchase", text)) and not case.may_say("enquiry", text)
 
 
 def _opening(case: Case, form: str = "") -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import listing_pattern
 from skillsleuth.corpora.packs import language_of, languages
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import collected
@@ -61,9 +60,8 @@ def wrong_language(case: Case) -> Iterator[Hit]:
     is_stated = (skill.manifest_file and skill.has_listing) or skill.locale in skill.model_file
     if not is_stated or skill.language not in languages():
         raise NotApplicable
-    teaching = listing_pattern("teaching", skill.locale)
     about = f"{skill.name} {skill.invocation_name} {skill.summary} {skill.description}"
-    if teaching.search(about):
+    if case.says("teaching", about):
         raise NotApplicable
     locale = f"but the locale is {skill.locale}"
     for field, source in (("description", Source.DESCRIPTION), ("summary", Source.MANIFEST)):
@@ -79,7 +77,7 @@ def wrong_language(case: Case) -> Iterator[Hit]:
             fix = "Translate the samples: Alexa listens for them in the language of the locale."
             yield Hit("samples", message, case.in_model(intent.samples[0]), fix=fix)
     texts = [text for text in case.written() if text.source is not Source.SCREEN]
-    if not any(teaching.search(text.text) for text in texts):
+    if not any(case.says("teaching", text.text) for text in texts):
         for text in texts:
             if (found := _foreign_part(text, skill.language)) and not _is_leftover(case, text):
                 does = f"is in {named(found[0])}, {locale}"

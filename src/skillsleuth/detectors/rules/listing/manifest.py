@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import example_words, intent_wordings, listing_pattern
+from skillsleuth.corpora.builtins import example_words, intent_wordings
 from skillsleuth.corpora.packs import languages
 from skillsleuth.corpora.rules import limit
 from skillsleuth.detectors.case import NO_MODEL, Case
@@ -11,6 +11,7 @@ from skillsleuth.detectors.phrase_forms import Words, keys, opening, tokens_of
 from skillsleuth.detectors.rule import built_in
 from skillsleuth.detectors.rules.listing.description import description_faults
 from skillsleuth.detectors.wording import clip, series
+from skillsleuth.language.pack_wording import wording_in
 from skillsleuth.model.finding import Confidence, Severity
 from skillsleuth.model.interaction import InteractionModel
 
@@ -98,8 +99,8 @@ def _manifest_problems(case: Case) -> Iterator[Hit]:
             yield Hit(field, message, case.in_manifest(clip(text)), fix="Shorten it in skill.json.")
     needs_login = skill.account_linking and case.states("testing_instructions")
     # All locales share the instructions, so they may be in any language.
-    logins = (listing_pattern("credentials", language) for language in languages())
-    if needs_login and not any(login.search(skill.testing_instructions) for login in logins):
+    logins = (wording_in("credentials", skill.testing_instructions, each) for each in languages())
+    if needs_login and not any(logins):
         message = "The skill uses account linking, but its testing instructions give no login."
         fix = "Put the username and password of a working test account in testingInstructions."
         evidence = case.in_manifest(clip(skill.testing_instructions) or '"testingInstructions": ""')
