@@ -2,6 +2,7 @@
 
 Its first line names the languages. The others are sorted, and each holds a key, a tab, and a
 character for each language: how much less likely the key is there than where it is likeliest.
+It is under CC BY-SA 4.0, not the project's licence: see word_costs.NOTICE beside it.
 """
 
 import gzip
