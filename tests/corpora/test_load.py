@@ -12,10 +12,6 @@ def test_every_packaged_file_is_read_as_it_is_written():
         assert load.table(name) == tomllib.loads(path.read_text(encoding="utf-8")), name
 
 
-def test_a_folder_lists_its_tables_alone():
-    assert load.files_in("questions") == {"cues", "invitations", "stock_replies", "topics"}
-
-
 def test_words_are_a_list_or_one_string():
     assert "change me" in load.words("rules/wording", "words", "placeholder_names")
     assert {"no", "never"} < load.words("answers/answers", "words", "negations")

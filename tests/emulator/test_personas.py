@@ -3,13 +3,7 @@
 import pytest
 
 from skillsleuth.corpora import packs
-from skillsleuth.corpora.personas import (
-    Persona,
-    every_persona,
-    neighbour_for,
-    persona_for,
-    recorded_persona,
-)
+from skillsleuth.corpora.personas import Persona, neighbour_for, persona_for, recorded_persona
 from tests.support.skills import intent, manifest, model, talk, write_skill
 
 PROFILE = """
@@ -45,7 +39,6 @@ def test_the_services_know_the_user_and_the_clock_of_the_locale(tmp_path):
 def test_two_users_share_nothing_that_is_traced(language):
     for country in ("", *packs.table(language, "values").get("countries", ())):
         first, second = (who(f"{language}-{country}") for who in (persona_for, neighbour_for))
-        assert first in every_persona()
         assert not set(first.traceable().values()) & set(second.traceable().values())
         assert all(first.spoken().values())
 

@@ -17,12 +17,6 @@ def table(file: str) -> dict[str, Any]:
 
 
 @cache
-def files_in(folder: str) -> frozenset[str]:
-    """The names of a folder's files, which in some are the languages that have data."""
-    return frozenset(path.stem for path in (DATA / folder).glob("*.toml"))
-
-
-@cache
 def words(file: str, *keys: str) -> frozenset[str]:
     """The entry under these nested keys: a list, or one string with spaces between the words."""
     listed = entry(file, *keys)

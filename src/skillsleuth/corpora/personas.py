@@ -104,17 +104,6 @@ def recorded_persona(traced: Mapping[str, str], locale: str) -> Persona:
     return replace(usual, postal_code=region_of(locale).postal_code or usual.postal_code)
 
 
-def every_persona() -> list[Persona]:
-    """Of all languages and countries. This reads every pack."""
-    locales = (
-        f"{language}-{country}"
-        for language in packs.languages("values")
-        for country in ("", *packs.table(language, "values").get("countries", ()))
-    )
-    people = (who(locale) for locale in locales for who in (persona_for, neighbour_for))
-    return list(dict.fromkeys(people))
-
-
 def _described(role: str, locale: str, base: Persona) -> Persona:
     language = _language(locale)
     pack = packs.table(language, "values")

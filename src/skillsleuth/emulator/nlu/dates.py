@@ -24,17 +24,8 @@ from skillsleuth.language.lexicon import Token, lexicon_for
 from skillsleuth.language.numbers import Reading, readings
 
 _ROLES = AMOUNT_ROLES | {"now", "day", "weekday", "month", "season", "holiday", "step", "part"}
-_ROLES |= {
-    "ahead",
-    "ago",
-    "decade",
-    "era",
-    "oh",
-    "article",
-    "day_mark",
-    "half_of_day",
-    "date_filler",
-}
+_ROLES |= {"ahead", "ago", "decade", "era", "oh", "article", "day_mark", "half_of_day"}
+_ROLES |= {"date_filler"}
 _NUMBERS = ("number", "ordinal", "oh")
 _SEASONS = ("WI", "SP", "SU", "FA")  # as the packs list them; each ends in month 2, 5, 8 or 11
 _FURTHEST_OFFSET = 1000
@@ -84,9 +75,8 @@ def _in_words(reading: Reading, today: date, month_first: bool) -> str | None:
     if len(words) + len(numbers) < len(tokens):
         return None
     step = words.pop("step").value if "step" in words else None
-    if words.pop("part", None) or words.pop(
-        "half_of_day", None
-    ):  # "tomorrow night" is a day; so is "this evening"
+    # "Tomorrow night" is a day, and so is "this evening".
+    if words.pop("part", None) or words.pop("half_of_day", None):
         if not (words or numbers):
             return None if step is None else (today + timedelta(min(step, 0))).isoformat()
         if not words.keys() & {"day", "weekday", "month", "holiday"}:
