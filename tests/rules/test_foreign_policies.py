@@ -2,7 +2,9 @@
 
 import pytest
 
+from skillsleuth.listings.folder import SkillFolder
 from tests.support.rules import EMAIL_PERMISSION, only, policy, tree
+from tests.support.skills import manifest, write_skill
 
 INVALID, INCOMPLETE = "invalid-privacy-policy", "incomplete-privacy-policy"
 DECEPTIVE = "deceptive-privacy-policy"
@@ -33,6 +35,14 @@ def test_a_policy_is_judged_in_its_own_language(judge, locale, text, rules):
     recording = listing(locale, text)
     found = [r for r in (INVALID, INCOMPLETE, DECEPTIVE) if only(judge, r, recording).findings]
     assert found == rules
+
+
+@pytest.mark.parametrize(("other", "findings"), [("de-DE", 0), ("it-IT", 1)])
+def test_the_language_of_another_locale_will_do(judge, tmp_path, other, findings):
+    folder = write_skill(tmp_path, listing=manifest(locales=["en-US", other]))
+    others = SkillFolder(folder).skill("en-US").other_locales
+    recording = tree(other_locales=others, **policy(GERMAN))
+    assert len(only(judge, INVALID, recording).findings) == findings
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,7 @@ class Skill:
     defects: tuple[Defect, ...] = added_later(())  # of its manifest and model
     events: tuple[str, ...] = added_later(())  # those that its own endpoint subscribes to
     requires_linking: bool = added_later(False)  # it cannot be enabled without
+    other_locales: tuple[str, ...] = added_later(())  # those that its manifest lists too
     opens_in_conversations: bool = added_later(False)
     documents: tuple[tuple[str, str], ...] = added_later(())  # see `document`
     manifest_lines: Lines = added_later(())

@@ -82,6 +82,7 @@ class Manifest:
             **given | {"terms_url": given.get("terms_url", "").strip()},
             has_listing=isinstance(listing, dict),
             privacy_policy=policy,
+            other_locales=tuple(sorted({*islice(self.locales, _MOST_LOCALES)} - {skill.locale})),
             unstated=(*skill.unstated, *unstated),
         )
 

@@ -27,4 +27,5 @@ def _with_findings(skill: Skill, source: Skill) -> Skill:
         manifest_lines=source.manifest_lines,
         model_lines=source.model_lines,
         requires_linking=source.requires_linking,
+        other_locales=source.other_locales,
     )

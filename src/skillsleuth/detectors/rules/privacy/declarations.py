@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE, language_of
 from skillsleuth.corpora.rules import pattern, word_list
 from skillsleuth.detectors.accounts.consent import (
     declared_or_meant,
@@ -79,7 +79,7 @@ def invalid_privacy_policy(case: Case) -> Iterator[Hit]:
         yield Hit("policy", message, evidence, confidence=confidence)
     elif _was_read(case) and _is_in_another_language(case):
         language = named(case.skill.language)
-        # The skill may have other locales, and the policy needs only one of their languages.
+        # A store's listing does not show the other locales, whose languages would do too.
         message = f"The privacy policy is not in {language}, the language of this listing."
         quote = Evidence(Source.POLICY, clip(policy.text), url=policy.url)
         fix = f"Link to {with_article(language)} version of the policy."
@@ -127,7 +127,8 @@ def _was_read(case: Case) -> bool:
 
 def _is_in_another_language(case: Case) -> bool:
     """An untranslated policy passes: most skills that have one are listed in that language too."""
-    languages, text = (case.skill.language, DEFAULT_LANGUAGE), case.skill.privacy_policy.text
+    skill, text = case.skill, case.skill.privacy_policy.text
+    languages = (skill.language, DEFAULT_LANGUAGE, *map(language_of, skill.other_locales))
     return not any(case.analyzer.policy_may_be_in(language, text) for language in languages)
 
 
