@@ -142,6 +142,13 @@ def test_a_page_that_is_no_policy(kind, text):
     assert policy_defect(page(text)).kind == kind
 
 
+def test_an_english_notice_needs_no_other_pack(monkeypatch):
+    asked, table = set(), packs.table
+    monkeypatch.setattr(packs, "table", lambda *key: asked.add(key[0]) or table(*key))
+    assert policy_defect(page("Sorry, that page was not found.")).kind == "error_page"
+    assert asked == {"en"}
+
+
 def test_a_sign_is_quoted_as_it_is_written():
     reason = policy_defect(page("Größer geht's kaum. Página não encontrada!")).reason
     assert reason.endswith('"Página não encontrada"')

@@ -1,7 +1,7 @@
 """Whether what a skill gives as its privacy policy is one."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
@@ -14,7 +14,7 @@ from skillsleuth.detectors.facts.policy.mentions import find_blankets, find_ment
 from skillsleuth.detectors.facts.policy.sections import is_readable, readable_sections
 from skillsleuth.detectors.facts.policy.statements import statements
 from skillsleuth.detectors.facts.policy.unparsed.reader import unparsed_practices
-from skillsleuth.language.identify import written_words
+from skillsleuth.language.identify import is_plainly_in, written_words
 from skillsleuth.language.text import tidy
 from skillsleuth.model.skill import PolicyStatus, PrivacyPolicy
 
@@ -106,9 +106,11 @@ def _page_defect(policy: PrivacyPolicy) -> Defect | None:
     return Defect(DefectKind.NOT_A_POLICY, reason, certain=False)
 
 
-def _stub_defect(text: str, practices: int, readable: Iterable[str]) -> Defect | None:
-    # A notice of a few words says too little to tell its language by.
-    languages = list(readable) if practices else packs.languages(TOPIC)
+def _stub_defect(text: str, practices: int, readable: Collection[str]) -> Defect | None:
+    languages = [*readable, packs.DEFAULT_LANGUAGE]
+    # A notice of a few words may say too little to tell its language by.
+    if not practices and not any(is_plainly_in(language, text) for language in readable):
+        languages += packs.languages(TOPIC)
     if sign := page_sign("parked", text, languages):
         return Defect(DefectKind.PARKED_DOMAIN, f'the domain is parked: it says "{sign}"')
     if practices or len(written_words(text)) > STUB_WORDS:
