@@ -29,6 +29,7 @@ def test_a_keyword_scores_its_mean_similarity_to_the_words():
         ("Do you want to play a game?", "binary", ["yes", "no"]),
         ("How old is your mother?", "open", ["38"]),
         ("Choose a number between 1 and 3?", "selection", ["2", "1", "3"]),
+        ("Do you want to eat, run, or watch TV?", "selection", ["eat", "run", "watch TV"]),
         ("Goodbye!", "statement", []),
         ("", "statement", []),
     ],
@@ -39,11 +40,23 @@ def test_from_text_to_replies(reader, text, kind, replies):
     assert [reply.text for reply in understanding.replies] == replies
 
 
+def test_talk_before_a_question_does_not_change_its_type(reader):
+    talk = "The harbour froze in 1947, and skaters crossed it for a week. " * 3
+    asked = {"Do you want to play a game?": "binary", "How old is your mother?": "open"}
+    assert {each: reader.understand(talk + each).question_type for each in asked} == asked
+
+
+def test_the_mixed_question_of_table_1(reader):
+    text = "There are A, B, and C to choose from. Which one do you want?"
+    assert reader.understand(text).question_type == "mixed"
+
+
 @pytest.mark.parametrize(
     ("kind", "text", "replies"),
     [
         ("instruction", "Ask me to hum, or say quiet to stop.", {"hum", "quiet"}),
         ("selection", "Do you want to eat, run, or watch TV?", {"eat", "run", "watch TV"}),
+        ("selection", "Do you prefer tea or coffee?", {"tea", "coffee"}),
         ("selection", "Which swims? A. Eel. B. Emu.", {"a", "b"}),
         ("mixed", "The path goes left and right. Which way?", {"left", "right"}),
     ],

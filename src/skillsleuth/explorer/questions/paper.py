@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import dropwhile
 
 import numpy as np
 
@@ -13,7 +14,11 @@ from skillsleuth.explorer.questions.features import Matrix
 from skillsleuth.explorer.questions.network import Network
 from skillsleuth.explorer.questions.quantities import letter_replies, number_range, range_replies
 from skillsleuth.explorer.questions.quiz import find_quiz
-from skillsleuth.explorer.questions.signatures import SignatureClassifier, signature
+from skillsleuth.explorer.questions.signatures import (
+    ResponseClassifier,
+    SignatureClassifier,
+    signature,
+)
 from skillsleuth.explorer.questions.tokens import MAX_CHARACTERS
 from skillsleuth.explorer.questions.topics import find_topic, topic_replies
 from skillsleuth.explorer.questions.understanding import (
@@ -38,13 +43,16 @@ _PHRASE_OPENERS = ("TO", "PRP", "IN", "MD", ":", ".", "WDT", "WP", "WRB")
 
 @dataclass(frozen=True, slots=True)
 class PaperModels:
-    classifier: SignatureClassifier
+    classifier: ResponseClassifier
     network: Network
 
 
 @cache
 def shipped_models() -> PaperModels:
-    classifier = SignatureClassifier.load(WEIGHTS / "paper_signatures.npz")
+    classifier = ResponseClassifier(
+        SignatureClassifier.load(WEIGHTS / "paper_signatures.npz"),
+        SignatureClassifier.load(WEIGHTS / "paper_passages.npz"),
+    )
     return PaperModels(classifier, Network.load(WEIGHTS / "paper_network.npz"))
 
 
@@ -64,11 +72,12 @@ class PaperReader:
 
     def understand(self, text: str, language: str | None = None) -> Understanding:
         text = tidy(text)[-MAX_CHARACTERS:]
-        kind, similarity = self._models.classifier.classify(signature(self._tag(text)))
+        parts = sentences(text)
+        signatures = [signature(self._tag(part)) for part in parts]
+        kind, similarity = self._models.classifier.classify(signatures)
         why = f"the prompt with the most similar tags is of this type (similarity {similarity:.2f})"
         if kind is QuestionType.STATEMENT:
             return Understanding(kind, why=why)
-        parts = sentences(text)
         question = next((part for part in reversed(parts) if part.endswith("?")), parts[-1])
         bounds = number_range(text) if kind is QuestionType.SELECTION else None
         replies = range_replies(*bounds) if bounds else self.answer(kind, text, question)
@@ -87,7 +96,7 @@ class PaperReader:
             case QuestionType.OPEN:
                 return topic_replies(find_topic(question), self._persona)[:1]
             case _:
-                return _predicted(self._models.network, text)
+                return predicted(self._models.network, text)
 
 
 def _instructed(text: str) -> list[CandidateReply]:
@@ -100,15 +109,19 @@ def _conjoined(tagged: Sequence[Tagged]) -> list[CandidateReply]:
     """The phrases that commas and a conjunction join."""
     if not any(word.lower() == "or" for word, _ in tagged):
         return []
-    phrases: list[list[str]] = [[]]
-    for word, tag in tagged:
-        if word.lower() in (",", "or"):
+    phrases: list[list[Tagged]] = [[]]
+    for token in tagged:
+        if token.word.lower() in (",", "or"):
             phrases.append([])
-        elif tag in _PHRASE_OPENERS and len(phrases) == 1:
+        elif token.tag in _PHRASE_OPENERS and len(phrases) == 1:
             phrases[0].clear()
-        elif any(map(str.isalnum, word)):
-            phrases[-1].append(word)
-    return CandidateReply.each((" ".join(p) for p in phrases if p), "joined by a conjunction")
+        elif any(map(str.isalnum, token.word)):
+            phrases[-1].append(token)
+    # Like is joined with like, so the verb of "prefer tea or coffee" is no part of an option.
+    if not any(phrase[0].tag.startswith("VB") for phrase in phrases[1:] if phrase):
+        phrases[0] = [*dropwhile(lambda t: t.tag.startswith("VB"), phrases[0])] or phrases[0]
+    options = (" ".join(token.word for token in phrase) for phrase in phrases if phrase)
+    return CandidateReply.each(options, "joined by a conjunction")
 
 
 def keyword_vector(keywords: Sequence[str], text: str) -> Matrix:
@@ -120,7 +133,7 @@ def keyword_vector(keywords: Sequence[str], text: str) -> Matrix:
     return np.asarray(table.mean(axis=1), dtype=np.float32)
 
 
-def _predicted(network: Network, text: str) -> list[CandidateReply]:
+def predicted(network: Network, text: str) -> list[CandidateReply]:
     """The network knows only the corpus's answers. Those that the text mentions are preferred."""
     scores = network.run_dense(keyword_vector(network.inputs, text))
     ranked = [network.outputs[index] for index in np.argsort(-scores, kind="stable")]

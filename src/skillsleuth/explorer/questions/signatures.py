@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from skillsleuth.explorer.questions.understanding import QuestionType
 from skillsleuth.language.tagging import Tagged
@@ -17,6 +19,10 @@ MAX_TAGS = 60
 def signature(tagged: Sequence[Tagged]) -> Signature:
     """The paper's example has no punctuation, but it measures better with it, and with "?"."""
     return tuple("?" if word == "?" else tag for word, tag in tagged)[-MAX_TAGS:]
+
+
+def joined(sentences: Sequence[Signature]) -> Signature:
+    return tuple(tag for tags in sentences for tag in tags)[-MAX_TAGS:]
 
 
 def _patterns(tags: Signature) -> Iterator[Signature]:
@@ -45,8 +51,13 @@ class SignatureClassifier:
             return cls(signatures, saved["types"].tolist())
 
     def save(self, path: Path) -> None:
-        joined = [" ".join(tags) for tags in self._signatures]
-        np.savez_compressed(path, signatures=joined, types=self._types)
+        lines = [" ".join(tags) for tags in self._signatures]
+        np.savez_compressed(path, signatures=lines, types=self._types)
+
+    def shared_patterns(self, target: Signature) -> NDArray[np.intp]:
+        """For each prompt, how many of its patterns show up in the target."""
+        found = [i for pattern in set(_patterns(target)) for i in self._holders.get(pattern, ())]
+        return np.bincount(np.array(found, dtype=np.intp), minlength=len(self._sizes))
 
     def classify(self, target: Signature) -> tuple[QuestionType, float]:
         """The nearest prompt's type, and the share of patterns that the two have in common.
@@ -55,10 +66,35 @@ class SignatureClassifier:
         prompts, and its worked example by the prompt's, which favours the shortest. Dividing by
         the larger of the two measures far better than either.
         """
-        found = [i for pattern in set(_patterns(target)) for i in self._holders.get(pattern, ())]
-        if not found:
+        shared = self.shared_patterns(target)
+        if not shared.any():
             return QuestionType.STATEMENT, 0.0
-        shared = np.bincount(found, minlength=len(self._sizes))
         similarity = shared / np.maximum(self._sizes, len(target) * (len(target) + 1) // 2)
         nearest = int(similarity.argmax())
         return QuestionType(self._types[nearest]), float(similarity[nearest])
+
+
+def passage(sentences: Sequence[Signature]) -> tuple[Signature, bool]:
+    """The last question with what follows it, if anything does; else the last two sentences."""
+    asking = [place for place, tags in enumerate(sentences) if "?" in tags[-2:]]
+    is_followed = bool(asking) and asking[-1] < len(sentences) - 1
+    return joined(sentences[asking[-1] if is_followed else -2 :]), is_followed
+
+
+@dataclass(frozen=True, slots=True)
+class ResponseClassifier:
+    """The paper classifies questions, not all that a skill says before them.
+
+    A question is one sentence, unless it is mixed or its options come after it.
+    """
+
+    sentences: SignatureClassifier
+    passages: SignatureClassifier
+
+    def classify(self, sentences: Sequence[Signature]) -> tuple[QuestionType, float]:
+        if len(sentences) > 1:
+            tags, is_followed = passage(sentences)
+            kind, similarity = self.passages.classify(tags)
+            if is_followed or kind is QuestionType.MIXED:
+                return kind, similarity
+        return self.sentences.classify(sentences[-1] if sentences else ())
