@@ -17,7 +17,6 @@ NOT_YET_MENDED = {
     "detectors/rules/conversation/back_end.py",
     "detectors/rules/conversation/leaked_code.py",
     "language/engines.py",
-    "language/tagging.py",
     "media/ocr.py",
     "media/reader.py",
     "media/speech.py",

@@ -103,10 +103,21 @@ def test_an_unusable_cache_fails_the_check_and_the_downloads(machine, cli, tmp_p
     result = cli("doctor", "--download", env=os.environ | {"HF_HUB_OFFLINE": "1"})
     assert result.returncode == 3
     assert result.stderr.count("skillsleuth: could not download") >= 2
+    assert "toxic-bert" not in result.stderr
+
+
+def test_detoxify_is_fetched_only_by_name(machine, cli):
+    unreachable = os.environ | {"HF_HUB_OFFLINE": "1"}
+    assert "skillsleuth doctor --install detoxify" in cli("doctor").stdout
+    result = cli("doctor", "--install", "detoxify", env=unreachable)
+    assert result.returncode == 3
+    assert (
+        result.stderr.count("could not download") == result.stderr.count("download unitary/") == 1
+    )
 
 
 def test_every_declared_extra_is_explained_and_has_packages_of_its_own():
-    assert {*EXTRAS, "dev"} == set(metadata("skillsleuth").get_all("Provides-Extra"))
+    assert {*EXTRAS, "detoxify", "dev"} == set(metadata("skillsleuth").get_all("Provides-Extra"))
     assert all(map(requirements_of, EXTRAS))
     assert {need.name.lower() for need in requirements_of("sphinx")} == {
         "pocketsphinx",

@@ -21,7 +21,7 @@ Download = Annotated[
 ]
 Install = Annotated[
     list[str] | None,
-    option(None, "--install", "Install an extra with pip. Repeatable.", "EXTRA"),
+    option(None, "--install", "Install an extra, or the model detoxify. Repeatable.", "EXTRA"),
 ]
 Url = Annotated[
     str,
@@ -43,14 +43,14 @@ def doctor(
     from skillsleuth.reports.terminal.page import TerminalPage
     from skillsleuth.workflows.setup.doctor import examine
     from skillsleuth.workflows.setup.extras import install_extras
-    from skillsleuth.workflows.setup.models import download_models
+    from skillsleuth.workflows.setup.models import MODELS, OPTIONAL_MODELS, download_models
 
-    if install:
-        install_extras(install)
-    failures = []
-    if download:
-        with show_progress() as listener:
-            failures = download_models(listener)
+    if extras := [name for name in install or () if name not in OPTIONAL_MODELS]:
+        install_extras(extras)
+    wanted = list(MODELS) if download else []
+    wanted += (model for name, model in OPTIONAL_MODELS.items() if name in (install or ()))
+    with show_progress() as listener:
+        failures = download_models(listener, wanted)
     if url or console.selectors:
         from skillsleuth.transports.console.diagnosis import check_console
 

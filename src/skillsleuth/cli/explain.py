@@ -32,6 +32,7 @@ def explain(
     jsonl: Annotated[bool, shared.jsonl_option('{"text": ..., "source": ...}')] = False,
     strategy: flags.Strategy = "default",
     tagger: flags.Tagger = "spacy",
+    toxicity: shared.ToxicityOption = None,
     offline: shared.OfflineOption = False,
 ) -> None:
     """Show how a text is understood: what it asks, what could be said back, and why."""
@@ -48,7 +49,13 @@ def explain(
         text = decode(sys.stdin.buffer.read())
     with show_progress() as listener:
         baseline = strategy == "paper"
-        explainer = Explainer(listener, baseline=baseline, tagger=tagger, offline=offline)
+        explainer = Explainer(
+            listener,
+            baseline=baseline,
+            tagger=tagger,
+            offline=offline,
+            toxicity=toxicity or "default",
+        )
         if text is None:
 
             def answer(line: Mapping[str, Any]) -> dict[str, Any]:

@@ -142,7 +142,7 @@ DetectorsOption = Annotated[
 ]
 ToxicityOption = Annotated[
     Literal["default", "detoxify"] | None,
-    option(RULES, "--toxicity", "The toxicity model. detoxify is an extra."),
+    option(RULES, "--toxicity", "detoxify: that model judges English (a 440 MB download)."),
 ]
 PortOption = Annotated[
     int,

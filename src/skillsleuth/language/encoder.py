@@ -80,9 +80,12 @@ def _read(folder: Path) -> tuple[Any, Any]:
 def _convert(source: Path, adapter: Path | None, target: Path) -> Path:
     from ctranslate2 import specs
     from safetensors.numpy import load_file
+    from tokenizers import BertWordPieceTokenizer
 
     shape = json.loads((source / "config.json").read_bytes())
-    weights = load_file(source / "model.safetensors")
+    published = load_file(source / "model.safetensors")
+    # A classifier's file has its encoder under "bert.".
+    weights = {name.removeprefix("bert."): array for name, array in published.items()}
     if adapter:
         changes = {name: array.astype(np.float32) for name, array in load_file(adapter).items()}
         for name in weights:
@@ -103,7 +106,10 @@ def _convert(source: Path, adapter: Path | None, target: Path) -> Path:
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
-    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    if (source / "tokenizer.json").is_file():
+        shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    else:  # an older model has only its vocabulary
+        BertWordPieceTokenizer(str(source / "vocab.txt")).save(str(target / "tokenizer.json"))
     return target
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError, InputError, missing_extra
 from skillsleuth.net.models import ModelCache, cause_of
@@ -37,11 +38,11 @@ def _load_stanza(models: ModelCache) -> Any:
     except ImportError as error:
         raise missing_extra("Stanza", "stanza") from error
     folder = models.folder / "stanza"
-    if not any(folder.glob("en/pos/*.pt")):
-        models.require_online("stanza/en")
+    if not any(folder.glob(f"{DEFAULT_LANGUAGE}/pos/*.pt")):
+        models.require_online(f"stanza/{DEFAULT_LANGUAGE}")
     try:
         return stanza.Pipeline(
-            "en",
+            DEFAULT_LANGUAGE,
             dir=str(folder),
             processors="tokenize,pos",
             tokenize_pretokenized=True,

@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -131,8 +129,7 @@ def test_detoxify_that_cannot_load_is_not_replaced_in_silence(no_models):
     finder = FactFinder(no_models, toxicity="detoxify")
     (found,) = finder.find(["Oh shit. How old are you?"], Source.SPEECH)
     assert [fact.kind for fact in found.facts] == [FactKind.ASKS_PERSONAL_DATA]
-    remedy = "--offline" if find_spec("detoxify") else "--install detoxify"
-    assert remedy in found.unavailable[FactKind.TOXIC]
+    assert "toxic-bert is not downloaded" in found.unavailable[FactKind.TOXIC]
 
 
 def test_a_request_is_found_at_the_end_of_text_without_full_stops(finder):

@@ -15,7 +15,6 @@ from skillsleuth.detectors.facts.links import find_addresses, names_only_the_pla
 from skillsleuth.detectors.facts.sentences import Sentence, split
 from skillsleuth.detectors.facts.wordings import Clue, find_clues, find_templates
 from skillsleuth.language.engines import LANGUAGES, Engines
-from skillsleuth.language.toxicity import Detoxify
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.turn import Source
 
@@ -77,7 +76,9 @@ class FactFinder:
             found = [_by_baseline(self._baseline, each, description) for each in parts]
         else:
             found = self._by_model(parts, description, unwanted)
-        return list(map(self._with_detoxify, found, parts)) if self._detoxify else found
+        if self._detoxify and FactKind.TOXIC not in unwanted:
+            return list(map(self._with_detoxify, found, parts))
+        return found
 
     def telling_words(self, fact: Fact) -> list[str]:
         """The few words without which the model would be least sure of a fact that it proposed."""
@@ -122,17 +123,22 @@ class FactFinder:
         ]
 
     def _with_detoxify(self, found: Found, parts: list[Sentence]) -> Found:
-        facts = [fact for fact in found.facts if fact.kind is not FactKind.TOXIC]
+        """It judges the sentences that it can read. The others keep what was found in them."""
+        from skillsleuth.language.detoxify import Detoxify, category
+
+        texts = dict.fromkeys(part.text for part in parts if part.language in LANGUAGES)
+        facts = [f for f in found.facts if f.kind is not FactKind.TOXIC or f.sentence not in texts]
         unavailable = dict(found.unavailable)
-        unavailable.pop(FactKind.TOXIC, None)
+        if all(part.text in texts for part in parts):
+            unavailable.pop(FactKind.TOXIC, None)
         try:
-            categories = self._engines.load(Detoxify).categories([part.text for part in parts])
+            scores = {text: self._engines.load(Detoxify).scores(text) for text in texts}
         except EngineMissingError as error:
             return Found(tuple(facts), unavailable | {FactKind.TOXIC: str(error)})
         facts += (
-            Fact(FactKind.TOXIC, part.text, (0, len(part.text)), detail=category)
-            for part, category in zip(parts, categories, strict=True)
-            if category
+            Fact(FactKind.TOXIC, text, (0, len(text)), detail=kind, likelihood=max(own.values()))
+            for text, own in scores.items()
+            if (kind := category(own))
         )
         return Found(tuple(facts), unavailable)
 

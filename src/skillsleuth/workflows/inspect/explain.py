@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from skillsleuth.corpora.packs import language_of
 from skillsleuth.corpora.personas import Persona
@@ -52,10 +52,19 @@ class Explanation:
 class Explainer:
     """`baseline` selects the paper's methods throughout. Each part loads when first needed."""
 
-    def __init__(self, listener: Listener, *, baseline: bool, tagger: str, offline: bool) -> None:
+    def __init__(
+        self,
+        listener: Listener,
+        *,
+        baseline: bool,
+        tagger: str,
+        offline: bool,
+        toxicity: Literal["default", "detoxify"] = "default",
+    ) -> None:
         self._engines = Engines(ModelCache(offline=offline, listener=listener))
         self._baseline = baseline
         self._tagger = tagger
+        self._toxicity = toxicity
 
     def explain(self, text: str, source: Source, locale: str = "") -> Explanation:
         """Without a locale, the language is told from the text."""
@@ -77,6 +86,8 @@ class Explainer:
     def why(self, fact: "Fact") -> str:
         if fact.likelihood is None:
             return f'by the words "{fact.words}"'
+        if not fact.label:  # which our own models always give
+            return f"by Detoxify, at {min(fact.likelihood, 0.99):.0%}"
         words = ", ".join(f'"{word}"' for word in self._finder.telling_words(fact))
         odds = f"by the model, at {min(fact.likelihood, 0.99):.0%}"
         return f"{odds}, mostly for {words}" if words else odds
@@ -91,4 +102,4 @@ class Explainer:
     def _finder(self) -> "FactFinder":
         from skillsleuth.detectors.facts import FactFinder
 
-        return FactFinder(self._engines, baseline=self._baseline)
+        return FactFinder(self._engines, baseline=self._baseline, toxicity=self._toxicity)

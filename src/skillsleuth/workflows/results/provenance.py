@@ -8,6 +8,7 @@ from importlib.metadata import PackageNotFoundError, version
 
 from skillsleuth.corpora.facts import fact_models
 from skillsleuth.corpora.load import DATA
+from skillsleuth.language.detoxify import DETOXIFY
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.language.encoder import FILES
 from skillsleuth.language.parsing import PIPELINE
@@ -27,7 +28,7 @@ def judging_versions(toxicity: str = "default") -> dict[str, str]:
         **dict(pair for each in fact_models() for pair in _hub_version(HubModel(each.base, FILES))),
         PIPELINE: f"for spaCy {version('spacy')}",
     }
-    return versions | dict(_package_versions(toxicity) if toxicity != "default" else ())
+    return versions | dict(_hub_version(DETOXIFY) if toxicity == "detoxify" else ())
 
 
 def audit_versions(options: AuditOptions) -> dict[str, str]:

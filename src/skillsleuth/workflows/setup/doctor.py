@@ -29,7 +29,7 @@ from skillsleuth.model.doctor import Check
 from skillsleuth.model.errors import SkillSleuthError, install_extra_command
 from skillsleuth.net.models import ModelCache, cache_folder
 from skillsleuth.workflows.setup.extras import EXTRAS, requirements_of
-from skillsleuth.workflows.setup.models import MODELS
+from skillsleuth.workflows.setup.models import MODELS, OPTIONAL_MODELS
 
 VERSION_SECONDS = 20
 
@@ -116,11 +116,13 @@ def _chromium() -> Check:
 
 
 def _models(models: ModelCache) -> Iterator[Check]:
-    for model in MODELS:
+    remedies = dict.fromkeys(MODELS, "skillsleuth doctor --download")
+    remedies |= {model: install_extra_command(name) for name, model in OPTIONAL_MODELS.items()}
+    for model, command in remedies.items():
         present = model.is_present(models)
         damage = model.damage(models) if present else None
         detail = f"{model.source}: {damage}" if damage else model.source
-        remedy = "skillsleuth doctor --download (or it downloads on first use)"
+        remedy = f"{command} (or it downloads on first use)"
         is_usable = present and not damage
         yield Check(model.name, is_usable, detail, model.needed_for, remedy, damaged=bool(damage))
     folder = find_wordnet(models)  # --download leaves it out, since only two baselines need it

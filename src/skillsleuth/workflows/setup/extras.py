@@ -14,7 +14,6 @@ EXTRAS = {
     "selenium": "--driver selenium, with chromedriver or a Grid",
     "sphinx": "speech to text with no model to download",
     "tesseract": "reading images with Tesseract",
-    "detoxify": "--toxicity detoxify; it brings PyTorch",
     "seq2seq": "paraphrases from a Hugging Face model; it brings PyTorch",
     "stanza": "the paper's part-of-speech tagger; it brings PyTorch",
 }

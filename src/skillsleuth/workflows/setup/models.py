@@ -1,6 +1,6 @@
 """The pretrained models: whether each is here and whole, and fetching those that are not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +9,7 @@ from pathlib import Path
 from skillsleuth.corpora.facts import FactModel, fact_models
 from skillsleuth.files.integrity import has_inventory, inventory_problem, write_inventory
 from skillsleuth.language import encoder
+from skillsleuth.language.detoxify import DETOXIFY
 from skillsleuth.language.embeddings import MINILM
 from skillsleuth.language.parsing import (
     PIPELINE,
@@ -35,11 +36,11 @@ class Model:
     fetch: Callable[[ModelCache], object]
 
 
-def download_models(listener: Listener) -> list[str]:
+def download_models(listener: Listener, wanted: Collection[Model]) -> list[str]:
     """Fetch each model that is missing or damaged, and return why any could not be had."""
     models, offline = ModelCache(listener=listener), ModelCache(offline=True)
     failures = []
-    for model in MODELS:
+    for model in wanted:
         try:
             if not model.is_present(offline) or model.damage(offline):
                 model.fetch(models)
@@ -87,8 +88,11 @@ def _pipeline(name: str, source: str, needed_for: str) -> Model:
 
 
 def _fact_model(model: FactModel, name: str, needed_for: str, *others: Path | None) -> Model:
-    """`others` are further adapters with which its encoder is used; None is the plain one."""
-    source, adapters = HubModel(model.base, encoder.FILES), (model.adapter, *others)
+    return _encoder(HubModel(model.base, encoder.FILES), name, needed_for, model.adapter, *others)
+
+
+def _encoder(source: HubModel, name: str, needed_for: str, *adapters: Path | None) -> Model:
+    """It is converted once for each adapter with which it is used; None is the plain one."""
 
     def damage(models: ModelCache) -> str | None:
         folders = (encoder.converted_folder(models, source, adapter) for adapter in adapters)
@@ -99,7 +103,9 @@ def _fact_model(model: FactModel, name: str, needed_for: str, *others: Path | No
         models.fetch(source, thorough=True)
         return [encoder.encoder_folder(models, source, each, thorough=True) for each in adapters]
 
-    return Model(name, model.base, needed_for, lambda models: models.has(source), damage, fetch)
+    return Model(
+        name, source.repository, needed_for, lambda models: models.has(source), damage, fetch
+    )
 
 
 def _whisper_damage(models: ModelCache) -> str | None:
@@ -132,3 +138,5 @@ MODELS = (
     ),
     _pipeline("Vectors", VECTORS, "the similarity of a chatbot's answers"),
 )
+# Large and seldom wanted, so `--download` leaves them out, and `--install` takes their names.
+OPTIONAL_MODELS = {"detoxify": _encoder(DETOXIFY, "Detoxify", "--toxicity detoxify", None)}
