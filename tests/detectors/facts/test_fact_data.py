@@ -56,4 +56,5 @@ def test_plain_wordings_are_precise(language):
             if clue.plain and clue.label.partition(":")[0] not in own:
                 wrong.append(text)
             right += clue.plain
-    assert len(wrong) <= 0.08 * right > 0, wrong
+    assert right > 5
+    assert len(wrong) <= 1 + 0.05 * right, wrong

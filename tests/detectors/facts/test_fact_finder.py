@@ -61,8 +61,8 @@ def test_an_identity_number_is_personal_data_but_a_password_is_only_a_secret(fin
 def test_a_description_admits_where_speech_asks(finder):
     text = "We need your weight."
     assert [fact.kind for fact in facts_of(finder, text)] == [FactKind.ASKS_HEALTH_DATA]
-    (listed,) = facts_of(finder, text, source=Source.DESCRIPTION)
-    assert (listed.kind, listed.data_type) == (FactKind.ADMITS_COLLECTION, "weight")
+    (listed,) = facts_of(finder, text, FactKind.ADMITS_COLLECTION, Source.DESCRIPTION)
+    assert listed.data_type == "weight"
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_detoxify_that_cannot_load_is_not_replaced_in_silence(no_models):
 
 def test_a_request_is_found_at_the_end_of_text_without_full_stops(finder):
     found = facts_of(finder, "la " * 2_600 + "what is your name")
-    assert [fact.words for fact in found] == ["name"]
+    assert [fact.data_type for fact in found] == ["name"]
 
 
 WORDS = ["what is", "your", "name", "age", "visit", "www.", "x.com", "dot", "f*ck", "rate 5 stars"]
