@@ -22,9 +22,11 @@ from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import tidy
 from skillsleuth.net.models import ModelCache
 
-# The share of ordinary sentences that may pass: for all labels together, and at least for each.
+# The share of ordinary sentences that may pass. Speech that passes for one label is read for all.
 # A crawl reads far more descriptions than an audit reads speech, and they are put more plainly.
-PASSING = {"speech": (0.5, 0.04), "description": (0.06, 0.008)}
+SPEECH, SPEECH_FOR_EACH = 0.4, 0.03
+DESCRIPTION = {"disclaimer": 0.02, "link": 0.02, "rating": 0.004, "health_info": 0.004}
+DESCRIPTION_FOR_OTHERS = 0.0015
 WORDS, DIMENSIONS, VECTOR_WEIGHT = 24_000, 128, 3
 FOLDS = 3
 
@@ -45,6 +47,21 @@ def word_vectors(language: str) -> tuple[list[int], np.ndarray]:
     return list(words), VECTOR_WEIGHT * vectors @ main_axes.T
 
 
+def choose_thresholds(
+    unseen: np.ndarray, ordinary: np.ndarray, truth: np.ndarray
+) -> dict[str, np.ndarray]:
+    """From each example's scores when it was left out. It prints the share of each label kept."""
+    together = np.quantile(ordinary.max(axis=1), 1 - SPEECH)
+    speech = np.minimum(together, np.quantile(ordinary, 1 - SPEECH_FOR_EACH, axis=0))
+    shares = (DESCRIPTION.get(label, DESCRIPTION_FOR_OTHERS) for label in labels())
+    description = np.array([np.quantile(ordinary[:, at], 1 - s) for at, s in enumerate(shares)])
+    for at, label in enumerate(labels()):
+        own = unseen[truth[:, at]]
+        kept = (own >= speech).any(axis=1).mean(), (own[:, at] >= description[at]).mean()
+        print(f"{label:12} {kept[0]:4.0%} in speech, {kept[1]:4.0%} in a description")
+    return {"speech": speech, "description": description}
+
+
 def fit(language: str, file: Path) -> None:
     corpus = [example for example in examples(language) if not example.is_held_out]
     own = [{label.partition(":")[0] for label in example.labels} for example in corpus]
@@ -59,16 +76,12 @@ def fit(language: str, file: Path) -> None:
     weights, of_vectors = np.split(np.array([each.coef_[0] for each in fitted]).T, [ROWS])
     weights[word_rows] += vectors @ of_vectors
     scales = 127 / np.abs(weights).max(axis=0)
-    ordinary, least = unseen[["ordinary" in example.file for example in corpus]], {}
-    for source, (together, each) in PASSING.items():
-        thresholds = np.minimum(
-            np.quantile(ordinary.max(axis=1), 1 - together), np.quantile(ordinary, 1 - each, axis=0)
-        )
-        least[source] = (thresholds - np.array([one.intercept_[0] for one in fitted])) * scales
-        passes = (unseen >= thresholds).any(axis=1)  # and is then read for every label
-        recalls = (f"{name} {passes[truth[:, at]].mean():.0%}" for at, name in enumerate(labels()))
-        share = (ordinary >= thresholds).any(axis=1).mean()
-        print(f"As {source}, unseen examples pass: ordinary {share:.0%}, {', '.join(recalls)}")
+    intercepts = np.array([each.intercept_[0] for each in fitted])
+    ordinary = unseen[["ordinary" in example.file for example in corpus]]
+    least = {
+        source: (thresholds - intercepts) * scales
+        for source, thresholds in choose_thresholds(unseen, ordinary, truth).items()
+    }
     table = np.round(weights * scales).astype(np.int8)
     np.savez_compressed(file, labels=list(labels()), weights=table, **least)
 

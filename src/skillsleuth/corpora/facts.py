@@ -154,16 +154,6 @@ def fact_wordings(language: str) -> FactWordings:
     return FactWordings(wordings, frames, nouns, introduces, tuple(file.get("dot", "").split()))
 
 
-@dataclass(frozen=True, slots=True)
-class Template:
-    name: str
-    gate: re.Pattern[str]
-    wordings: PatternList
-
-
 @cache
-def templates() -> tuple[Template, ...]:
-    return tuple(
-        Template(name, re.compile(row["gate"]), PatternList(row["wordings"]))
-        for name, row in table("templates").items()
-    )
+def templates() -> dict[str, PatternList]:
+    return {name: PatternList(source) for name, source in table("templates")["wordings"].items()}

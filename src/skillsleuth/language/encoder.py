@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from skillsleuth.files.drafts import build_folder
 from skillsleuth.model.errors import EngineMissingError
-from skillsleuth.net.models import HubModel, ModelCache, allowed_threads, cause_of, folder_problem
+from skillsleuth.net.models import HubModel, ModelCache, cause_of, folder_problem
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 MULTILINGUAL = HubModel("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", FILES)
@@ -74,7 +74,8 @@ def _read(folder: Path) -> tuple[Any, Any]:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
-    return ctranslate2.Encoder(str(folder), intra_threads=allowed_threads()), tokenizer
+    # On short texts more threads gain little, and would spin while a skill needs the core.
+    return ctranslate2.Encoder(str(folder), intra_threads=1), tokenizer
 
 
 def _convert(source: Path, adapter: Path | None, target: Path) -> Path:

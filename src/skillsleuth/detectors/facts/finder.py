@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from skillsleuth.corpora.facts import FactModel, fact_wordings, labels, model_for
@@ -68,7 +68,7 @@ class FactFinder:
         """Each text's facts. Any source but a description is read as a skill's output.
 
         `language` is the one expected. No model is run for the sake of the `unwanted` kinds, so
-        some of their facts are left out.
+        their facts are not to be relied on.
         """
         description = source is Source.DESCRIPTION
         parts = [split(text, language, description=description) for text in texts]
@@ -88,11 +88,11 @@ class FactFinder:
         return classifier(self._engines, model).telling(fact.sentence, fact.label) if model else []
 
     def _by_model(
-        self, texts: list[list[Sentence]], description: bool, unwanted: frozenset[FactKind]
+        self, texts: Sequence[Sequence[Sentence]], description: bool, unwanted: frozenset[FactKind]
     ) -> list[Found]:
         from skillsleuth.detectors.facts.classifier import classifier
 
-        wanted = {name for name in labels() if kinds_of(name, description=description) - unwanted}
+        wanted = _labels_for(description, unwanted)
         glances = [[_glance(sentence, description) for sentence in text] for text in texts]
         doubtful: dict[FactModel, set[Sentence]] = defaultdict(set)
         unread: dict[Sentence, str] = {}
@@ -122,7 +122,7 @@ class FactFinder:
             for text in glances
         ]
 
-    def _with_detoxify(self, found: Found, parts: list[Sentence]) -> Found:
+    def _with_detoxify(self, found: Found, parts: Sequence[Sentence]) -> Found:
         """It judges the sentences that it can read. The others keep what was found in them."""
         from skillsleuth.language.detoxify import Detoxify, category
 
@@ -143,13 +143,18 @@ class FactFinder:
         return Found(tuple(facts), unavailable)
 
 
+@cache
+def _labels_for(description: bool, unwanted: frozenset[FactKind]) -> set[str]:
+    return {name for name in labels() if kinds_of(name, description=description) - unwanted}
+
+
 @lru_cache(maxsize=REMEMBERED_SENTENCES)
 def _glance(sentence: Sentence, description: bool) -> _Glance:
     from skillsleuth.detectors.facts.screen import load_screen
 
     model, possible = model_for(sentence.language), set(labels())
     if model and model.screen:
-        possible = set(load_screen(model.screen).labels(sentence.folded, description=description))
+        possible = load_screen(model.screen).labels(sentence.folded, description=description)
     # "Visit our website, example.org" is one link, and the host names it better.
     addresses = tuple(find_addresses(sentence))
     clues = (*addresses, *find_clues(sentence, possible - {"link"} if addresses else possible))
@@ -171,7 +176,9 @@ def _facts(
         # After "here is what you can ask", questions are the user's, until something else comes.
         among_examples = among_examples and sentence.folded.rstrip("\"'").endswith("?")
         if (glance.clues or sentence in scores) and not among_examples:
-            own = scores.get(sentence, {})
+            # Only the labels that got it read count, so that what else was wanted changes nothing.
+            read = scores.get(sentence, {}).items()
+            own = {name: odds for name, odds in read if name in glance.possible or ":" in name}
             for fact in decide(sentence, glance.clues, own, description=description):
                 if fact.kind is not FactKind.EXTERNAL_LINK or not names_only_the_platform(sentence):
                     yield fact
@@ -180,7 +187,7 @@ def _facts(
             among_examples = among_examples or bool(introduces.search(sentence.folded))
 
 
-def _by_baseline(baseline: KeywordDetectors, parts: list[Sentence], description: bool) -> Found:
+def _by_baseline(baseline: KeywordDetectors, parts: Sequence[Sentence], description: bool) -> Found:
     lacking = sorted(set(FactKind) - KEYWORD_KINDS - parsed_kinds())
     unavailable = dict.fromkeys(lacking, "the paper's baseline has no such detector")
     if foreign := [part for part in parts if part.language not in LANGUAGES]:

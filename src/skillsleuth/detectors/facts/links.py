@@ -31,7 +31,7 @@ def names_only_the_platform(sentence: Sentence) -> bool:
 
 def _addresses(sentence: Sentence) -> Iterator[tuple[re.Match[str], str]]:
     dots = _dots(sentence.language)
-    if re.search(rf"\w\.\w|\b(?:{dots}|www|w w w)|\. (?:com|org|net)\b| \.\w", sentence.folded):
+    if re.search(rf"\.\w|{dots}|www|w w w|\. (?:com|org|net)\b", sentence.folded):
         for match in _address(dots).finditer(sentence.folded):
             address = re.sub(rf",? (?:{dots})(?:,? |(?=com))| ?\. ?", ".", match[0])
             yield match, address.replace(" ", "")

@@ -4,7 +4,6 @@ It picks the sentences that are worth the encoder's time, and so errs towards pa
 """
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -44,11 +43,14 @@ class Screen:
             self._weights = arrays["weights"]
             self._least = {False: arrays["speech"], True: arrays["description"]}
 
-    def labels(self, folded: str, *, description: bool) -> Iterator[str]:
-        """Those that the sentence may have."""
+    def labels(self, folded: str, *, description: bool) -> set[str]:
+        """Those that the sentence may have. Speech that may have one may have any."""
         found = rows(folded)
-        scores = self._weights[found].sum(axis=0) / len(found) ** 0.5
-        return (self._labels[at] for at in np.flatnonzero(scores >= self._least[description]))
+        scores = self._weights.take(found, axis=0).sum(axis=0) / len(found) ** 0.5
+        passing = (scores >= self._least[description]).nonzero()[0]
+        if len(passing) and not description:
+            return set(self._labels)
+        return {self._labels[at] for at in passing}
 
 
 load_screen = cache(Screen)

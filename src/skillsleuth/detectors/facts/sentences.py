@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from skillsleuth.corpora.facts import fold
 from skillsleuth.language.identify import other_language
@@ -23,17 +24,18 @@ class Sentence:
     language: str
 
 
-def split(text: str, language: str, *, description: bool) -> list[Sentence]:
+@lru_cache(maxsize=64)  # rules ask about one listing several times
+def split(text: str, language: str, *, description: bool) -> tuple[Sentence, ...]:
     """`language` is the one expected. A sentence that could be in either takes its text's."""
     # A listing's lines are headings and bullets; a line break in speech is only source layout.
     blocks = _LINE_BREAK.sub("\n", text).splitlines() if description else [text]
     main = other_language(text, language) or language
-    return [
+    return tuple(
         Sentence(piece, fold(piece), other_language(piece, main) or main)
         for block in blocks
         for whole in _rejoin_addresses(sentences(block))
         for piece in _pieces(whole)
-    ]
+    )
 
 
 def _pieces(sentence: str) -> list[str]:

@@ -1,9 +1,10 @@
 """The precise path: the labels that a pack's patterns and word lists give, with no model."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from skillsleuth.corpora import load
 from skillsleuth.corpora.facts import fact_wordings, templates
 from skillsleuth.detectors.facts.sentences import Sentence
 from skillsleuth.language.toxicity import bad_words
@@ -25,12 +26,12 @@ class Clue:
     place: str = ""  # the host of an address
 
 
-def find_clues(sentence: Sentence, among: Container[str]) -> Iterator[Clue]:
+def find_clues(sentence: Sentence, among: Collection[str]) -> Iterator[Clue]:
     """`among` has the labels, without their details, whose patterns are worth running."""
     for word in bad_words(sentence.folded, sentence.language):
         yield Clue(f"toxic:{word.category}", word.span, plain=not word.is_ambiguous)
     pack = fact_wordings(sentence.language)
-    for label, patterns in pack.wordings.items():
+    for label, patterns in pack.wordings.items() if among else ():
         if label.partition(":")[0] in among and (match := patterns.search(sentence.folded)):
             yield Clue(label, match.span())
     frames = [(label, frame) for label, frame in pack.frames.items() if label in among]
@@ -62,8 +63,7 @@ def mentions(sentence: Sentence) -> list[tuple[str, Span]]:
 
 def find_templates(sentence: Sentence) -> Iterator[tuple[str, re.Match[str]]]:
     """Amazon's starter templates leave the same English in a skill of any language."""
-    for template in templates():
-        if template.gate.search(sentence.folded) and (
-            match := template.wordings.search(sentence.folded)
-        ):
-            yield template.name, match
+    if load.pattern("facts/templates", "gate", flags=0).search(sentence.folded):
+        for name, wordings in templates().items():
+            if match := wordings.search(sentence.folded):
+                yield name, match
