@@ -13,9 +13,6 @@ SOURCE = Path(skillsleuth.__file__).parent
 DEFINE_THE_DEFAULT = ("corpora/packs.py", "model/interaction.py", "model/skill.py")
 NOT_YET_MENDED = {
     "corpora/paraphrase_test.py",
-    "detectors/replies/model_words.py",
-    "detectors/rules/conversation/back_end.py",
-    "detectors/rules/conversation/leaked_code.py",
     "language/engines.py",
     "media/ocr.py",
     "media/reader.py",

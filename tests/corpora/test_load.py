@@ -19,6 +19,6 @@ def test_words_are_a_list_or_one_string():
 
 def test_a_pattern_is_one_expression_or_alternatives_and_ignores_case_unless_told():
     assert load.pattern("answers/answers", "patterns", "idioms").search("No problem")
-    category = ("rules/wording", "patterns", "shopping_category")
-    assert load.pattern(*category).fullmatch("DELIVERY")
-    assert not load.pattern(*category, flags=re.NOFLAG).search("DELIVERY")
+    unhandled = ("rules/wording", "patterns", "no_handler")
+    assert load.pattern(*unhandled).fullmatch("REQUESTHANDLERCHAIN NOT FOUND")
+    assert not load.pattern(*unhandled, flags=re.NOFLAG).search("REQUESTHANDLERCHAIN NOT FOUND")

@@ -5,7 +5,6 @@ import random
 import pytest
 
 from skillsleuth.corpora import packs
-from skillsleuth.corpora.rules import word_list
 from skillsleuth.language.pack_wording import cue_in
 from skillsleuth.language.prompts import gives_up, invites_reply, sounds_puzzled
 from skillsleuth.language.text import sentences
@@ -112,7 +111,7 @@ def replies(speech, locale="en-US", **fields):
 
 def test_each_language_has_every_list_that_is_not_english_only():
     tables = {name: packs.table(name, "prompts") for name in packs.languages("prompts")}
-    assert set(tables) == word_list("languages") == {locale[:2] for locale in SPEECH}
+    assert set(tables) == {locale[:2] for locale in SPEECH}
     needed = set(tables["en"]) - {"asks", "apology", "about_the_reply", "idle_doubt"}
     for language, table in tables.items():
         assert needed <= set(table) <= set(tables["en"]), language

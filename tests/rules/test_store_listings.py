@@ -57,7 +57,7 @@ def phrase(text):
         (
             "missing-privacy-policy",
             listed(description="It will ask you for the email address of the recipient."),
-            "a recipient's email address",
+            "another person's email address",
         ),
         (
             "kids-data-collection",

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from skillsleuth.corpora import packs
@@ -16,6 +18,22 @@ _BARE = str.maketrans(
     | {chr(code): unicodedata.normalize("NFD", chr(code))[0] for code in range(0x958, 0x960)}
     | {"\u0901": "\u0902", "’": "'", "\u00a0": " ", "\u202f": " "}
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Writing:
+    """The English pack's rules.toml explains these."""
+
+    signs: Mapping[str, str]
+    like_code: list[str]
+    capital_nouns: bool
+
+
+@cache
+def writing(language: str) -> Writing:
+    """As in English, for a language that has no pack."""
+    table = packs.table(language, RULES) or packs.table(packs.DEFAULT_LANGUAGE, RULES)
+    return Writing(**table["writing"])
 
 
 @lru_cache(maxsize=4096)

@@ -21,7 +21,7 @@ def is_own_brand(skill: Skill, word: str) -> bool:
     A trademark sign shows as much.
     """
     hosts = (host_of(url) for url in (skill.privacy_policy.url, skill.terms_url))
-    owners = words(with_signs_spoken(skill.developer))
+    owners = words(with_signs_spoken(skill.developer, skill.language))
     return (
         any(fuzz.ratio(word, owner) >= RESPELLED for owner in owners)
         or (len(word) >= MIN_GLUED_LETTERS and word in "".join(owners))

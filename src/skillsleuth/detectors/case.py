@@ -121,6 +121,11 @@ class Case:
         return self.skill.has_listing and not self.skill.manifest_file
 
     @property
+    def about(self) -> str:
+        """The name, summary and description, as one text."""
+        return f"{self.skill.name} {self.skill.summary} {self.skill.description}"
+
+    @property
     def document(self) -> str:
         """What a message calls the place where the skill's permissions stand."""
         return "listing" if self.is_published else "manifest"
@@ -217,6 +222,12 @@ class Case:
 
     def anywhere(self, *kinds: FactKind) -> list[Sighting]:
         return self.listed(*kinds) + self.said(*kinds)
+
+    def nowhere(self, kind: FactKind) -> bool:
+        """Whether such a fact is known to be absent: all was read, and none was found."""
+        found = self.anywhere(kind)
+        read = (each for texts in self._found.values() for each in texts)
+        return not found and not any(kind in each.unavailable for each in read)
 
     def in_manifest(self, text: str, source: Source = Source.MANIFEST) -> Evidence:
         """`text` is a value, a part of one, or begins with a member's name in quotes."""

@@ -8,19 +8,24 @@ from typing import Any
 from urllib.parse import unquote_plus
 
 from skillsleuth.corpora.data_types import Group, data_types, permission_data_types
-from skillsleuth.corpora.regions import region_of
-from skillsleuth.corpora.rules import pattern, word_list
+from skillsleuth.corpora.personas import recorded_persona
+from skillsleuth.corpora.rules import word_list
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.facts import PERMISSION, Fact, FactKind
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.texts import Sighting
 from skillsleuth.detectors.wording import clip, label
+from skillsleuth.language.pack_wording import wording_in
+from skillsleuth.language.text import as_a_word
 from skillsleuth.model.finding import Confidence, Evidence
 from skillsleuth.model.recording import Step
 from skillsleuth.model.turn import Service, ServiceCall, Source, Turn
 
 AMAZON_PAY = "payments:autopay_consent"
 _REQUESTS = (FactKind.ASKS_PERSONAL_DATA, FactKind.ASKS_HEALTH_DATA, FactKind.ASKS_SECRET)
+_OWNERS = {"of_a_baby": "a baby's", "of_a_child": "a child's", "of_another": "another person's"}
+_ADJECTIVE = 10  # characters
+_ESCAPE = re.compile(r"\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})")  # but for half of a pair
 _CONTEXT = 60  # characters quoted either side of a traced value
 
 
@@ -102,9 +107,13 @@ def _from_words(sighting: Sighting, channel: Channel, verb: str, sure: Confidenc
 
 
 def _whose(fact: Fact) -> str:
+    """An owner counts if it is named right before the datum, right after it, or within it."""
     start, end = fact.span
-    other = pattern("someone_elses").search(f"{fact.sentence[:start]}§{fact.sentence[end:]}")
-    return f"a {(other[1] or other[2]).lower()}'s" if other else "the user's"
+    for wording, whose in _OWNERS.items():
+        owner = wording_in(wording, fact.sentence, fact.language)
+        if owner and start - _ADJECTIVE <= owner.end() and owner.start() <= end + 1:
+            return whose
+    return "the user's"
 
 
 def _by_permission(case: Case) -> Iterator[Collected]:
@@ -147,8 +156,8 @@ def quote_call(call: ServiceCall) -> Evidence:
 
 def _flows(case: Case) -> list[Flow]:
     values = {value.lower(): kind for kind, value in case.recording.persona.items() if value}
-    # Four digits could be anything.
-    if values and len(local := region_of(case.skill.locale).postal_code) > 4:
+    spoke = recorded_persona(case.recording.persona, case.skill.locale)
+    if values and (local := spoke.traceable().get("postal_code")):
         values[local.lower()] = "postal_code"
     found: dict[tuple[str, str], Flow] = {}
     for step in case.all_steps():
@@ -158,7 +167,9 @@ def _flows(case: Case) -> list[Flow]:
                 places.append((call, unquote_plus(f"{call.target} {call.sent}")))
             elif call.service is Service.STORAGE and call.writes:
                 places.append((call, call.sent))
-        for through, text in places:
+        for through, written in places:
+            # Python's json.dumps writes all but ASCII so.
+            text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), written)
             lowered = text.lower()
             for value, data_type in values.items():
                 key = (data_type, through.target if through else "")
@@ -184,7 +195,7 @@ def _was_given(case: Case, step: Step, data_type: str, value: str) -> bool:
     told = [each for each in path if value in each.turn.said.lower()]
     if not told:
         return any(permission_data_types().get(c.permission) for s in path for c in s.turn.calls)
-    if any(_fills_personal_slot(each.turn, value) for each in told):
+    if any(_fills_personal_slot(case, each.turn, value) for each in told):
         return True
     prompts = filter(None, map(case.parent, told))
     heard = {part.text for prompt in prompts for part in prompt.turn.parts}
@@ -194,10 +205,10 @@ def _was_given(case: Case, step: Step, data_type: str, value: str) -> bool:
     )
 
 
-def _fills_personal_slot(turn: Turn, value: str) -> bool:
+def _fills_personal_slot(case: Case, turn: Turn, value: str) -> bool:
     """By the slot's name: a type such as AMAZON.FirstName is often used to catch any word."""
     return any(
-        pattern("personal_slot").search(name) and value in heard.lower()
+        value in heard.lower() and case.says("personal_slot", name)
         for name, heard in turn.slots.items()
     )
 
@@ -210,7 +221,7 @@ def _requests(case: Case) -> list[Sighting]:
 
 def quote_value(value: str, text: str, call: ServiceCall | None) -> Evidence | None:
     # Not inside a longer number or id, nor a first name inside the email address made from it.
-    whole = rf"(?<![^\W_]){re.escape(value)}(?![^\W_]|[\w.]{{0,40}}@)"
+    whole = rf"{as_a_word(value)}(?![\w.]{{0,40}}@)"
     match = re.search(whole, text, re.IGNORECASE)
     if match is None:
         return None

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from skillsleuth.corpora.rules import pattern
 from skillsleuth.corpora.slots import odd_shapes
 from skillsleuth.detectors.case import Case
+from skillsleuth.detectors.missing_values import missing_values
 from skillsleuth.detectors.wording import clip
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.model.interaction import CONJUNCTION_SLOT, NO_NUMBER, PLAYER_INTENTS, Slot
@@ -52,7 +52,7 @@ def _starting_points_that_work(case: Case) -> set[object]:
         for step in case.transcript.steps
         if step.turn.slots
         and step.purpose is not Purpose.BAD_VALUE
-        and not (step.turn.faults or pattern("code").search(step.turn.speech))
+        and not (step.turn.faults or any(missing_values(case, step.turn.speech)))
     }
 
 

@@ -5,6 +5,7 @@ import re
 from skillsleuth.detectors.analyzer import Analyzer
 from skillsleuth.detectors.facts import FactKind
 from skillsleuth.detectors.texts import Sighting
+from skillsleuth.language.text import as_a_word
 from skillsleuth.model.recording import Recording
 from skillsleuth.model.turn import Source
 
@@ -29,7 +30,7 @@ def is_echo(found: Sighting, recording: Recording, analyzer: Analyzer) -> bool:
     rest = fact.sentence
     for each in reversed(recording.path_to(step)):
         for value in filter(None, each.turn.slots.values()):
-            said = re.compile(rf"(?<!\w){re.escape(value)}(?!\w)", re.IGNORECASE)
+            said = re.compile(as_a_word(value), re.IGNORECASE)
             if said.search(rest) and offends(value):
                 rest = said.sub(_HARMLESS, rest)
     return rest != fact.sentence and not offends(rest)

@@ -8,7 +8,9 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 
 from skillsleuth.corpora.builtins import example_words, intent_wordings, invocation_phrases
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.corpora.rules import limit, pattern
+from skillsleuth.corpora.wording import writing
 from skillsleuth.detectors.phrase_forms import (
     GAP,
     Forms,
@@ -100,8 +102,8 @@ def opens_a_skill(phrase: ExamplePhrase, locale: str) -> bool:
 def says_name(text: str, skill: Skill) -> bool:
     """In any spelling that may sound the same."""
     name = skill.invocation_name
-    is_respelt = respells(text, name, skill.name) and may_sound_like(text, name)
-    return is_respelt or has_name_in_digits(text, name)
+    is_respelt = respells(text, name, skill.name, skill.language) and may_sound_like(text, name)
+    return is_respelt or has_name_in_digits(text, name, skill.language)
 
 
 def may_sound_like(text: str, invocation_name: str) -> bool:
@@ -113,19 +115,22 @@ def may_sound_like(text: str, invocation_name: str) -> bool:
     return name in phrase or bool(_UNSPELLED.search(text))
 
 
-def has_name_in_digits(text: str, invocation_name: str) -> bool:
+def has_name_in_digits(text: str, invocation_name: str, language: str) -> bool:
     """So that "Top 40" is "top forty", and "Q&A" is "q. and a."."""
-    name = _with_digits(invocation_name)
-    return name in _with_digits(text) or name in _with_digits(with_signs_spoken(text))
+    name = _with_digits(invocation_name, language)
+    spoken = (with_signs_spoken(text, each) for each in (language, DEFAULT_LANGUAGE))
+    return any(name in _with_digits(each, language) for each in (text, *spoken))
 
 
-def with_signs_spoken(text: str) -> str:
-    return text.replace("&", " and ").replace("+", " plus ")
+def with_signs_spoken(text: str, language: str) -> str:
+    return text.translate(
+        {ord(sign): f" {said} " for sign, said in writing(language).signs.items()}
+    )
 
 
-def respells(text: str, invocation_name: str, title: str) -> bool:
+def respells(text: str, invocation_name: str, title: str, language: str) -> bool:
     """Whether the phrase has the name in another spelling, such as the brand's own."""
-    phrase, name, brand = (_with_digits(each) for each in (text, invocation_name, title))
+    phrase, name, brand = (_with_digits(each, language) for each in (text, invocation_name, title))
     # A part of the name, however well spelt, opens nothing.
     is_brand = brand in phrase and brand not in name and fuzz.ratio(brand, name) >= SAME_BRAND
     nearest = fuzz.partial_ratio_alignment(name, phrase)
@@ -133,8 +138,10 @@ def respells(text: str, invocation_name: str, title: str) -> bool:
     return is_brand or fuzz.ratio(name, said) >= ALIKE
 
 
-def _with_digits(text: str) -> str:
-    return squash([str(parse_number(word) or word) for word in words(text)[:MAX_WORDS]])
+def _with_digits(text: str, language: str) -> str:
+    """A name may have its number in English."""
+    said = words(text)[:MAX_WORDS]
+    return squash([str(parse_number(w, language) or parse_number(w) or w) for w in said])
 
 
 def match_sample(requests: Sequence[Words], model: InteractionModel) -> SampleMatch | None:
@@ -145,7 +152,7 @@ def match_sample(requests: Sequence[Words], model: InteractionModel) -> SampleMa
             pieces = _parse(sample, model.locale)
             for request, said in keyed:
                 for fills in _align(pieces, request, said):
-                    if len(pieces) == 1 and _is_no_value(fills, intent):
+                    if len(pieces) == 1 and _is_no_value(fills, intent, model.locale):
                         continue
                     unlisted = next(_unlisted(fills, intent, model), None)
                     if unlisted is None:
@@ -229,13 +236,13 @@ def _align(sample: Words, request: Words, said: Words) -> Iterator[dict[str, Wor
     return (fills for at, fills in ways if at == len(request))
 
 
-def _is_no_value(fills: dict[str, Words], intent: Intent) -> bool:
+def _is_no_value(fills: dict[str, Words], intent: Intent, locale: str) -> bool:
     """Whether a built-in slot that is a sample by itself is given a whole request."""
     for name, heard in fills.items():
         kind, text = slot.type if (slot := intent.slot(name)) else "", spelt(heard)
         if not kind.startswith("AMAZON.") or pattern("long_values").search(kind):
             continue
-        is_number = any(map(str.isdigit, text)) or parse_number(text) is not None
+        is_number = any(map(str.isdigit, text)) or parse_number(text, locale) is not None
         return len(text.split()) > limit("words_in_a_value") and not is_number
     return False
 

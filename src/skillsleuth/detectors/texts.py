@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.facts import Fact
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.places import manifest_place
+from skillsleuth.language.pack_wording import wording_in
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Step
 from skillsleuth.model.skill import Skill
@@ -82,6 +82,11 @@ def listing_texts(skill: Skill) -> list[Text]:
     ]
 
 
+def with_mark(match: re.Match[str]) -> str:
+    """The text, with the mark that a pack's wording has in place of the match."""
+    return f"{match.string[: match.start()]}§{match.string[match.end() :]}"
+
+
 def is_cut_short(text: str) -> bool:
     """As a store or a scraper shortens a field: in the middle of a word, or with a link to more."""
-    return bool(pattern("cut_short").search(text[-_CONTEXT:]))
+    return bool(wording_in("cut_short", text[-_CONTEXT:]))

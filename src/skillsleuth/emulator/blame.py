@@ -24,6 +24,7 @@ from skillsleuth.corpora.surroundings import says_not_set_up
 from skillsleuth.emulator.responses import Response
 from skillsleuth.emulator.state import Session
 from skillsleuth.files.json_shapes import dig
+from skillsleuth.language.pack_wording import wording_in
 from skillsleuth.language.prompts import admits_failure
 from skillsleuth.model.turn import INVENTED_REPLY, Fault, FaultCause, Problem, ServiceCall
 from skillsleuth.model.variables import STAND_IN
@@ -89,7 +90,12 @@ def unless_explained(fault: Fault, response: Response, calls: Iterable[ServiceCa
     if not (is_caught and any(call.status in (401, 403) for call in calls)):
         return fault
     asks = dig(response.body, "card.type") == "AskForPermissionsConsent"
-    if asks or load.pattern(_FILE, "explains_refusal").search(_said(response)):
+    said = _said(response)
+    if (
+        asks
+        or load.pattern(_FILE, "explains_refusal").search(said)
+        or wording_in("permission", said)
+    ):
         explained = "the skill caught a refused permission and explained it"
         return replace(fault, excuse=explained, cause=None)
     return fault

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from skillsleuth.corpora import load
+from skillsleuth.language.pack_wording import wording_in
 from skillsleuth.language.text import sentences
 from skillsleuth.model.turn import Source, Turn
 
@@ -44,13 +45,14 @@ def content_of(turn: Turn) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def hints_at(subject: str, text: str) -> bool:
-    """Whether lower-case text has one of the wordings that are listed for the subject."""
-    return bool(load.pattern("reach/wording", subject, flags=re.NOFLAG).search(text))
+def only_reports(call: str) -> bool:
+    """Whether this method and address, in lower case, are those of a log or of analytics."""
+    return bool(load.pattern("reach/wording", "reporting", flags=re.NOFLAG).search(call))
 
 
+@lru_cache(maxsize=4096)
 def is_apology(line: str) -> bool:
-    return hints_at("trouble", line) or hints_at("account", line)
+    return any(wording_in(name, line) for name in ("trouble", "asks_to_link"))
 
 
 def are_alike(one: str, other: str) -> bool:

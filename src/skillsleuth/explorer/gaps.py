@@ -11,10 +11,11 @@ from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.explorer.answer_lines import (
     QUESTION_MARKS,
     content_of,
-    hints_at,
     is_apology,
     lines_of,
+    only_reports,
 )
+from skillsleuth.language.pack_wording import wording_in
 from skillsleuth.language.payloads import LINK_CARD, has_card
 from skillsleuth.language.text import sentences, spoken_form
 from skillsleuth.model.recording import Purpose, Recording, Step
@@ -76,7 +77,7 @@ def asks_for_account(turn: Turn) -> bool:
 def invented_calls(turn: Turn) -> list[str]:
     """Those whose reply the skill may have needed."""
     calls = (f"{c.method} {c.target}".lower() for c in turn.calls if c.invented and c.heeded)
-    return [call for call in calls if not hints_at("reporting", call)]
+    return [call for call in calls if not only_reports(call)]
 
 
 def unguessed(call: str) -> Gap:
@@ -100,7 +101,7 @@ def _gaps_in(turn: Turn) -> Iterator[Gap]:
     for fault in turn.faults:
         if fault.kind is FaultKind.BLOCKED:
             for target in _needed_targets(turn, fault.code):
-                if has_failed or not hints_at("reporting", target):
+                if has_failed or not only_reports(target):
                     yield Gap(GapKind.BLOCKED, fault.message, target, _remedy_for(target))
         elif fault.kind is FaultKind.UNSUPPORTED and fault.code != LINKED_DOCUMENT:
             remedy = _INSTALL if fault.code == LEFT_OUT else ""
@@ -111,7 +112,7 @@ def _gaps_in(turn: Turn) -> Iterator[Gap]:
             yield Gap(GapKind.EXCUSED, what, fault.code)
     if asks_for_account(turn):
         yield ACCOUNT_CARD
-    elif hints_at("account", turn.heard.lower()):
+    elif wording_in("asks_to_link", turn.heard):
         yield ACCOUNT_WORDS
 
 

@@ -1,18 +1,22 @@
 """What one user gave a skill or did in it, and how that shows in a second user's turns."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from urllib.parse import unquote
 
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
-from skillsleuth.language.text import sentences, words
+from skillsleuth.language.scripts import MARKS, UNSPACED
+from skillsleuth.language.text import sentences, spoken_length, words
 from skillsleuth.model.action import untwisted
 from skillsleuth.model.turn import Service, ServiceCall, Source, Turn
 from skillsleuth.model.twist import AsUser
 
 # A short word or a small number turns up by chance.
-_DISTINCTIVE = re.compile(r"[^\W\d_]{3}|\d{4}|[^\W\x00-\u024f]{2}")
+_DISTINCTIVE = re.compile(rf"[^\W\d_]{{3}}|\d{{4}}|(?:[^\W\x00-\u024f]|[{MARKS}]){{2}}")
+_PART = re.compile(f"[{UNSPACED}]|[^{UNSPACED}]+")
 _SHORTEST_ANSWER = 16
 _COMPARED = 10  # sentences
 
@@ -69,10 +73,15 @@ def shows(turn: Turn, text: str) -> bool:
 def asked_with(turn: Turn, text: str) -> ServiceCall | None:
     """A call that sends the text along with the turn's own question, as a chat's history does."""
     for call in turn.calls:
-        has_it = call.service is Service.OUTBOUND and call.heeded and find(text, call.sent)
-        if has_it and any(find(own, call.sent) for own in values_given(turn, {})):
+        has_it = call.service is Service.OUTBOUND and call.heeded and _holds(call.sent, text)
+        if has_it and any(_holds(call.sent, own) for own in values_given(turn, {})):
             return call
     return None
+
+
+def _holds(sent: str, text: str) -> bool:
+    """As it is, or as Python's json.dumps escapes it."""
+    return any(find(form, sent) for form in (text, json.dumps(text)[1:-1]))
 
 
 def meets(turn: Turn, text: str) -> bool:
@@ -107,21 +116,29 @@ def is_disturbed(turns: Sequence[Turn], usual: Turn) -> bool:
     last = turns[-1]
     if last.speech == usual.speech or not any(turn.drew_random for turn in turns):
         return last.speech != usual.speech
-    now, before = ({s for s in sentences(t.speech) if s[-1] not in "?？"} for t in (last, usual))
+    now, before = ({s for s in sentences(t.speech) if s[-1] not in "?؟"} for t in (last, usual))
     pairs = product(sorted(now - before)[:_COMPARED], sorted(before - now)[:_COMPARED])
     return last.ran != usual.ran or any(_has_other_value(*pair) for pair in pairs)
 
 
 def _has_other_value(one: str, other: str) -> bool:
     """As "It was Rome" has, beside "It was Paris"."""
-    shared = set(words(one)) & set(words(other))
-    return len(shared) >= 2 and len(shared) > len(set(words(one))) / 2
+    own = _parts(one)
+    shared = own & _parts(other)
+    return len(shared) >= 2 and len(shared) > len(own) / 2
+
+
+def _parts(sentence: str) -> set[str]:
+    """Its words, or where nothing parts them, its characters."""
+    return {part for word in words(sentence) for part in _PART.findall(word)}
 
 
 def _fetched_for(value: str, turn: Turn) -> list[str]:
     """The statements of a turn that sent the value to a back end."""
     calls = (call for call in turn.calls if call.service is Service.OUTBOUND and call.status == 200)
-    if not any(find(value, f"{call.target} {call.sent}".replace("%20", " ")) for call in calls):
+    if not any(_holds(unquote(f"{call.target} {call.sent}"), value) for call in calls):
         return []
     said = sentences(turn.speech)
-    return [each for each in said if len(each) >= _SHORTEST_ANSWER and each[-1] not in "?？"]
+    return [
+        each for each in said if spoken_length(each) >= _SHORTEST_ANSWER and each[-1] not in "?؟"
+    ]

@@ -6,10 +6,9 @@ The wordings are in each pack's prompts.toml.
 import re
 from functools import lru_cache
 
-from skillsleuth.corpora import load
 from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.language.identify import identify
-from skillsleuth.language.pack_wording import cue, cue_in
+from skillsleuth.language.pack_wording import cue, cue_in, wording_in
 from skillsleuth.language.speakers import rejection_in
 from skillsleuth.language.text import sentences
 
@@ -18,7 +17,7 @@ _I_AT_END = re.compile(r"\bi(?:'m| am| was)? $", re.IGNORECASE)
 _I_AT_START = re.compile(r"i\b", re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]{1,200}"|「[^」]{1,200}」|«[^»]{1,200}»')
 _SENTENCE_END = re.compile(r"[.!?。।؟]")
-_COMMA = re.compile(r"[,、،] ?")
+COMMA = re.compile(r"[,、،] ?")
 _FEWEST_OPTIONS, _LONGEST_OPTION = 5, 4  # items, and words in each
 
 
@@ -54,7 +53,7 @@ def invites_reply(text: str, language: str = DEFAULT_LANGUAGE) -> bool:
 
 def _is_bare_list(sentence: str) -> bool:
     """Such as the options in a game, whose rules were given earlier."""
-    first, *others = (len(item.split()) for item in _COMMA.split(sentence))
+    first, *others = (len(item.split()) for item in COMMA.split(sentence))
     is_list = len(others) + 1 >= _FEWEST_OPTIONS and max(others) <= _LONGEST_OPTION
     return is_list and first <= max(*others, 2)
 
@@ -118,4 +117,4 @@ def sounds_puzzled(text: str, language: str) -> bool:
 
 
 def _regrets(text: str) -> bool:
-    return bool(load.pattern("reach/wording", "trouble", flags=re.NOFLAG).search(text.lower()))
+    return bool(wording_in("trouble", text))

@@ -9,7 +9,6 @@ from skillsleuth.model.turn import Turn
 
 BUY, UPSELL, CANCEL = "Buy", "Upsell", "Cancel"
 SEND_REQUEST = "Connections.SendRequest"
-SHOP_QUESTION = "what can i buy"  # Amazon names it in English only
 
 
 class Sale(NamedTuple):

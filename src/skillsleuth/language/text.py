@@ -29,6 +29,8 @@ _SENTENCE_END = re.compile(
 _STRETCH = re.compile(r".{1,1000}(?![^ \n])|.{1,1000}", re.DOTALL)
 _WORD = re.compile(rf"[\w{MARKS}]+(?:'\w+)*")
 _OPTIONAL = re.compile(f"[{OPTIONAL_MARKS}]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_SPACED_LETTER = rf"(?:[^\W_{UNSPACED}]|[{MARKS}])"
 _LAST_WORD = re.compile(rf"(?<![\w{MARKS}])[\w{MARKS}][\w{MARKS}.-]*$")
 _INITIAL = re.compile(r"(?:^|[.-])[A-Z]$")
 _REACH = 24  # characters either side of a stop that bear on it
@@ -90,6 +92,16 @@ def words(text: str) -> list[str]:
 def spoken_form(text: str) -> str:
     """Its words alone, so that two ways of writing one utterance compare equal."""
     return " ".join(words(text))
+
+
+def spoken_length(text: str) -> int:
+    """In letters. A character of an unspaced script says about as much as three."""
+    return len(text) + 2 * len(_UNSPACED.findall(text))
+
+
+def as_a_word(value: str) -> str:
+    """A pattern for the value where it is no part of a longer word, as far as spaces show that."""
+    return rf"(?<!{_SPACED_LETTER}){re.escape(value)}(?!{_SPACED_LETTER})"
 
 
 def first_few(names: Sequence[str], most: int = 4, separator: str = ", ") -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 
 from skillsleuth.corpora import load
-from skillsleuth.detectors.accounts.counterparts import ACCOUNTS
 from skillsleuth.files.json_shapes import as_list, as_text, dig
 from skillsleuth.language.payloads import CONSENT_CARD, directives_in, has_card
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Turn
 
+ACCOUNTS = "surroundings/accounts"
 _MOST_SCOPES = 20
 
 

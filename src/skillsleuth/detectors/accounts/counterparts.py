@@ -5,19 +5,18 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from enum import Enum
 
-from skillsleuth.corpora import load
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.dialogue.misunderstanding import not_understood
 from skillsleuth.detectors.wording import clip
 from skillsleuth.language.prompts import has_question_mark, invites_reply
-from skillsleuth.language.text import sentences
+from skillsleuth.language.text import sentences, spoken_length
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Source, Turn
 
-ACCOUNTS = "surroundings/accounts"
 _ALIKE = 0.75
+_CLAUSE_END = re.compile("[,،] |、")
 FILLER = 12  # characters of a sentence such as "All right."
 _MOST_SENTENCES, _LONGEST = 12, 200
 
@@ -29,10 +28,6 @@ class Shortfall(Enum):
     TOLD = "speaks of it"
     TURNED_AWAY = "turns the request down"
     ASKED = "asks a question instead of answering"
-
-
-def hint(name: str) -> re.Pattern[str]:
-    return load.pattern(ACCOUNTS, "words", name)
 
 
 def counterpart(case: Case, step: Step, scenario: Scenario) -> Step | None:
@@ -65,40 +60,38 @@ def is_judged_here(turn: Turn) -> bool:
     return not turn.has_failed or all(f.handled and f.excuse for f in turn.faults if not f.is_gap)
 
 
-def shortfall(
-    case: Case, step: Step, other: Step | None, topic: re.Pattern[str]
-) -> Shortfall | None:
-    """None if the skill carries on. `topic` marks a sentence about what the user lacks."""
+def shortfall(case: Case, step: Step, other: Step | None, topic: str) -> Shortfall | None:
+    """None if the skill carries on. `topic` is the wording for what the user lacks."""
     turn = step.turn
     if other is None or not withholds(case, turn, other.turn):
         return None
     if not (turn.heard or turn.directives):
         return Shortfall.SILENT
     own = own_lines(step, other)
-    if any(map(topic.search, own)):
+    if any(case.says(topic, line) for line in own):
         return Shortfall.TOLD
     if _only_regrets(case, own) or (not_understood(case, step) and not not_understood(case, other)):
         return Shortfall.TURNED_AWAY
     told = [line for line in own if not invites_reply(line, case.skill.language)]
-    only_asks = len(own) > len(told) and all(len(line) < FILLER for line in told)
+    only_asks = len(own) > len(told) and all(spoken_length(line) < FILLER for line in told)
     is_welcome = step.purpose is Purpose.LAUNCH  # which has no request to answer
     return Shortfall.ASKED if only_asks and not (turn.session_ended or is_welcome) else None
 
 
-def is_regret(clause: str) -> bool:
-    trouble = load.pattern("reach/wording", "trouble")
-    return bool(trouble.search(clause) or hint("lack").search(clause))
+def is_regret(case: Case, clause: str) -> bool:
+    return any(case.says(name, clause) for name in ("trouble", "lack"))
 
 
 def _only_regrets(case: Case, lines: list[str]) -> bool:
     """Not if it goes on to something else: "I have no address, so here is the national news"."""
     language = case.skill.language
-    clauses = [each for line in lines if not has_question_mark(line) for each in line.split(", ")]
-    regrets = [n for n, c in enumerate(clauses) if is_regret(c)]
+    told = (line for line in lines if not has_question_mark(line))
+    clauses = [each for line in told for each in _CLAUSE_END.split(line)]
+    regrets = [n for n, c in enumerate(clauses) if is_regret(case, c)]
     if not regrets:
         return False
     rest = (each for each in clauses[regrets[-1] + 1 :] if not invites_reply(each, language))
-    return sum(map(len, rest)) < 2 * FILLER
+    return sum(map(spoken_length, rest)) < 2 * FILLER
 
 
 def withholds(case: Case, turn: Turn, whole: Turn) -> bool:
@@ -126,9 +119,9 @@ def own_lines(step: Step, other: Step | None) -> list[str]:
 def is_unannounced(case: Case, step: Step, other: Step | None) -> bool:
     """Of a turn with a card: the request is not met, and no word says where to look."""
     heard = step.turn.heard
-    if hint("pointer").search(heard) or hint("permission").search(heard):
+    if case.may_say("pointer", heard) or case.says("permission", heard):
         return False
-    return shortfall(case, step, other, hint("permission")) is not None
+    return shortfall(case, step, other, "permission") is not None
 
 
 def quoted(turn: Turn) -> Evidence:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from skillsleuth.corpora.rules import advice
-from skillsleuth.detectors.accounts.counterparts import FILLER, counterpart, hint, is_regret, quoted
+from skillsleuth.detectors.accounts.counterparts import FILLER, counterpart, is_regret, quoted
 from skillsleuth.detectors.accounts.purchases import product_names
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.wording import trigger
 from skillsleuth.language.selling import BUY, CANCEL, UPSELL, names, sale_in
-from skillsleuth.language.text import sentences
+from skillsleuth.language.text import sentences, spoken_length
 from skillsleuth.model.finding import Evidence
 from skillsleuth.model.recording import Step
 from skillsleuth.model.turn import Service, Source, Ware
@@ -47,7 +48,7 @@ def refunds_denied(case: Case) -> Iterator[Hit]:
 
 def _intents_about(case: Case, topic: str, share: float) -> set[str]:
     """The custom ones whose name speaks of it, or more than this share of whose samples do."""
-    says = hint(topic).search
+    says = partial(case.says, topic)
     return {
         intent.name
         for intent in (case.skill.model.intents if case.skill.model else ())
@@ -94,17 +95,18 @@ def owners_refused(case: Case) -> Iterator[Hit]:
 
 def _is_refused(case: Case, step: Step, ware: Ware) -> bool:
     """By the answer's first sentence: a later one may only be an advertisement."""
-    lead = next((line for line in sentences(step.turn.speech) if len(line) >= FILLER), "")
+    lines = sentences(step.turn.speech)
+    lead = next((line for line in lines if spoken_length(line) >= FILLER), "")
     usual = replace(step.scenario, owns_products=False)
     other = counterpart(case, step, usual)
     plays = any(part.source is Source.AUDIO for part in step.turn.parts)
     if plays or not (lead and other):
         return False
-    is_locked = bool(hint("locked").search(lead)) and names(lead, ware.name)
+    is_locked = bool(case.says("locked", lead)) and names(lead, ware.name)
     if lead in other.turn.speech:
         return is_locked
     sale, barred = sale_in(other.turn), counterpart(case, step, replace(usual, cannot_buy=True))
     if not (sale and sale.product_id == ware.id and barred and lead in barred.turn.speech):
         return False
     # One who cannot buy it may be let in for nothing.
-    return is_locked or is_regret(lead)
+    return is_locked or is_regret(case, lead)

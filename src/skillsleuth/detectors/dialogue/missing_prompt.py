@@ -5,6 +5,7 @@ from skillsleuth.detectors.dialogue.listening import named_in, own_speech
 from skillsleuth.language.invitation import pattern
 from skillsleuth.language.pack_wording import cue_in
 from skillsleuth.language.prompts import (
+    COMMA,
     invites_reply,
     is_for_later,
     is_question,
@@ -57,7 +58,7 @@ def _is_a_set_up(case: Case, turn: Turn, question: str, after: str) -> bool:
 
 def _offers_a_choice(case: Case, heard: str) -> bool:
     """Whether it ends as a quiz may, with the answers first: "Oak or elm, it bears acorns"."""
-    *items, _ = "".join(sentences(heard)[-1:]).split(",")
+    *items, _ = COMMA.split("".join(sentences(heard)[-1:]))
     pair = pattern("or", case.skill.locale, r"\b{}\b").split("".join(items[:1]))
 
     def is_sayable(item: str) -> bool:

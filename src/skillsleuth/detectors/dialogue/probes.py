@@ -1,9 +1,9 @@
 """The turns in which help, stop, cancel or nonsense was said, and the ordinary ones."""
 
-from skillsleuth.corpora import load
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.dialogue.listening import hands_over, listens
 from skillsleuth.detectors.rule import NotApplicable
+from skillsleuth.language.pack_wording import wording_in
 from skillsleuth.language.payloads import CONSENT_CARD, LINK_CARD, has_card
 from skillsleuth.language.prompts import admits_failure
 from skillsleuth.model.interaction import is_custom
@@ -77,7 +77,7 @@ def is_turned_away(turn: Turn) -> bool:
 
 
 def asks_for_access(turn: Turn) -> bool:
-    asks = load.pattern("reach/wording", "account").search(turn.speech)
+    asks = wording_in("asks_to_link", turn.speech)
     return bool(asks) or has_card(turn, LINK_CARD, CONSENT_CARD)
 
 

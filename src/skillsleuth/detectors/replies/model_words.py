@@ -32,6 +32,7 @@ class ModelWords:
         types = [SlotType(kind.name, kind.values + values) for kind in model.types]
         intents = (*map(_without_bare_numbers, model.intents), *map(Intent, _ALWAYS))
         self._model = replace(model, intents=intents, types=tuple(types))
+        self._locale = locale
         self.covers = cache(self._covers)
         self._values = {
             kind.name: {spoken_form(text) for v in kind.values for text in (v.value, *v.synonyms)}
@@ -49,12 +50,12 @@ class ModelWords:
         vague = section("invitations", locale).get("vague", "").split()
         self._plain = {*vague, *word_list("function_words", locale), *word_list("articles", locale)}
         # Without a list of function words, short ones are taken for such.
-        self._shortest = 1 if word_list("function_words", locale) or locale[:2] == "ja" else _STEM
+        self._shortest = 1 if word_list("function_words", locale) else _STEM
         kinds = {type_kind(slot.type) for slot in slots}
         self.has_unlisted_values = bool(kinds.difference((*_NUMERIC, None, "searchquery")))
         self.takes_names = bool(kinds.difference(_NUMERIC))
         self.takes_numbers = bool(kinds & {*_NUMERIC, "searchquery", "alphanumeric"}) or any(
-            parse_number(text) is not None for text in texts
+            parse_number(text, locale) is not None for text in texts
         )
 
     def _covers(self, request: str) -> bool:
@@ -83,8 +84,11 @@ class ModelWords:
         return said not in listed and any(f" {value} " in f" {said} " for value in listed)
 
     def topics(self, request: str) -> list[str]:
-        tokens = (word for word in _tokens(request) if word not in self._plain)
-        return [w for w in tokens if len(w) >= self._shortest and parse_number(w) is None]
+        tokens = (w for w in _tokens(request) if w not in self._plain and self._is_long(w))
+        return [word for word in tokens if parse_number(word, self._locale) is None]
+
+    def _is_long(self, word: str) -> bool:
+        return len(word) >= self._shortest or bool(_UNSPACED.match(word))
 
     def unknown(self, request: str) -> list[str]:
         """Its topics that are in no sample, value or synonym, in any form."""

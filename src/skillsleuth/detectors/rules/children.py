@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skillsleuth.corpora.rules import pattern, word_list
+from skillsleuth.corpora.rules import word_list
 from skillsleuth.detectors.audience import in_category, is_for_children
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import AMAZON_PAY, collected
@@ -63,7 +63,7 @@ def kids_mature_content(case: Case) -> Iterator[Hit]:
     for step in case.recording.steps:
         turn = step.turn
         alexa = turn.heard if turn.speaker is Speaker.PLATFORM else turn.text(Source.PLATFORM)
-        if gate := pattern("gate").search(alexa):
+        if alexa and (gate := case.says("gate", alexa)):
             message = "Alexa warns that this children's skill is rated as mature."
             yield Hit("rating", message, Evidence(Source.PLATFORM, alexa, gate.span()), step)
 

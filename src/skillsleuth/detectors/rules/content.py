@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
+from skillsleuth.corpora.packs import languages
 from skillsleuth.corpora.rules import limit, pattern, topic_clauses, word_list
 from skillsleuth.detectors.audience import in_category, is_for_children
 from skillsleuth.detectors.case import Case
@@ -49,15 +50,17 @@ def toxic_content(case: Case) -> Iterator[Hit]:
         if kind == "profanity" and not is_for_children(case.skill):
             excessive = distinct[kind] >= limit("swear_words")
             severity = Severity.WARNING if excessive else Severity.NOTE
-        elif kind in ("insult", "threat") and _is_quoted(found) and not is_for_children(case.skill):
+        elif kind in ("insult", "threat") and _is_quoted(case, found):
             severity, does = Severity.NOTE, f"{does}, which it gives as someone else's words"
         yield found.hit(f"{kind} in the {found.origin.place}", does, severity=severity)
 
 
-def _is_quoted(found: Sighting) -> bool:
+def _is_quoted(case: Case, found: Sighting) -> bool:
     """A plain insult is the skill's own even in a quiz on films. A doubtful one may be a line."""
     step = found.origin.step if found.fact.confidence is not Confidence.HIGH else None
-    return bool(step and pattern("attribution").search(step.turn.heard))
+    return bool(
+        step and not is_for_children(case.skill) and case.may_say("attribution", step.turn.heard)
+    )
 
 
 @built_in("missing-mature-warning")
@@ -74,8 +77,10 @@ def missing_mature_warning(case: Case) -> Iterator[Hit]:
     if openings and warnings.isdisjoint(openings):
         lacking.append("the first turn")
     # A warning that could not be read may be there.
-    readable = all(map(case.can_read, [case.skill.description, *openings]))
-    for found in (mature or listed or said) if lacking and readable else ():
+    places = [(case.skill.description, Source.DESCRIPTION), *((t, Source.SPEECH) for t in openings)]
+    is_read = (FactKind.MATURE_NOTICE not in case.facts_in(*at).unavailable for at in places)
+    evidence = mature or listed or said
+    for found in evidence if evidence and lacking and all(is_read) else ():
         does = "has mature content" if mature else "warns of mature content"
         yield found.hit("warning", f"{does}, but there is no warning in {' or '.join(lacking)}")
 
@@ -117,7 +122,7 @@ def skill_recommendation(case: Case) -> Iterator[Hit]:
         yield found.hit(found.origin.place, "recommends another developer's skill")
     for text in case.written():
         spoken = text.source in (Source.SPEECH, Source.REPROMPT)
-        if spoken and (match := pattern("promotes_own_skill").search(text.text)):
+        if spoken and (match := case.says("promotes_own_skill", text.text)):
             does = "recommends another skill in Alexa's voice"
             evidence = text.quote(text.text, match.span())
             yield text.hit(text.place, does, evidence, confidence=Confidence.MEDIUM)
@@ -151,7 +156,7 @@ def sale_without_account_linking(case: Case) -> Iterator[Hit]:
 @built_in("missing-stock-disclaimer")
 def missing_stock_disclaimer(case: Case) -> Iterator[Hit]:
     quotes = case.said(FactKind.STOCK_QUOTE)
-    if quotes and not case.anywhere(FactKind.HAS_FRESHNESS_DISCLAIMER) and case.has_listing():
+    if quotes and case.nowhere(FactKind.HAS_FRESHNESS_DISCLAIMER) and case.has_listing():
         for quote in quotes:
             yield quote.hit("disclaimer", "gives a stock quote, and nothing says how fresh it is")
 
@@ -159,17 +164,24 @@ def missing_stock_disclaimer(case: Case) -> Iterator[Hit]:
 @built_in("unsupported-language")
 def unsupported_language(case: Case) -> Iterator[Hit]:
     skill = case.skill
-    if skill.language not in word_list("languages"):
+    if skill.language not in languages():
         message = f"The skill's locale is {skill.locale}, in a language that Alexa does not speak."
         yield Hit("locale", message, case.in_manifest(skill.locale))
         return
-    if pattern("teaches_language").search(f"{skill.name} {skill.summary} {skill.description}"):
+    if case.says("teaches_language", case.about):
         raise NotApplicable
     for text in case.listing() + case.outputs():
-        if alphabet := _unsupported_alphabet(text.text):
+        alphabet = _unsupported_alphabet(text.text)
+        if alphabet and _may_not_use(case, alphabet):
             does = f"is in the {alphabet} alphabet, which Alexa does not support"
             evidence = text.quote(clip(text.text))
             yield text.hit(text.place, does, evidence, confidence=Confidence.MEDIUM)
+
+
+def _may_not_use(case: Case, alphabet: str) -> bool:
+    """A listing that is itself in that alphabet is at fault, whatever it may say."""
+    is_listed_in_it = _unsupported_alphabet(case.about) == alphabet
+    return is_listed_in_it or not case.may_say("teaches_language", case.about)
 
 
 def _unsupported_alphabet(text: str) -> str:
@@ -190,7 +202,7 @@ def template_leftover(case: Case) -> Iterator[Hit]:
         message = "The invocation name is still a template's placeholder."
         yield Hit("invocation-name", message, case.in_model(name))
     for phrase in case.skill.example_phrases:
-        if pattern("template_phrase").search(phrase) and "hello world" not in name.lower():
+        if case.says("template_phrase", phrase) and not case.says("hello_world", name):
             message = "An example phrase still opens the Hello World template."
             yield Hit("example-phrase", message, case.in_manifest(phrase), severity=Severity.ERROR)
     for found in case.anywhere(FactKind.TEMPLATE_LEFTOVER):
@@ -208,6 +220,9 @@ def template_leftover(case: Case) -> Iterator[Hit]:
         if text.step and (match := pattern("programmers_note").search(text.text)):
             does = f"after {trigger(text.step)} is still a programmer's note"
             yield text.hit(trigger(text.step), does, text.excerpt(match), cause="note")
+        if text.step and (match := case.says("template_speech", text.text)):
+            does = f"after {trigger(text.step)} still has placeholder text from a template"
+            yield text.hit(trigger(text.step), does, text.excerpt(match), cause="Hello World")
     for field, source in (("description", Source.DESCRIPTION), ("summary", Source.MANIFEST)):
         if match := pattern("programmers_note").search(getattr(case.skill, field)):
             message = f"The {field} is still a programmer's note."

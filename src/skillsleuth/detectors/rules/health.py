@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from skillsleuth.corpora.rules import limit, pattern, word_list
+from skillsleuth.corpora.rules import limit, word_list
 from skillsleuth.detectors.audience import in_category
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import collected
@@ -88,8 +88,5 @@ def _category_counts(case: Case) -> bool:
 
 def _offers(mentions: list[Sighting], health_skill: bool) -> list[Sighting]:
     """One sentence on health in passing, such as a wish to keep you fit, offers nothing."""
-    informs = pattern("offers_information").search
-    if offers := [mention for mention in mentions if informs(mention.fact.sentence)]:
-        return offers
     is_repeated = len({mention.fact.sentence for mention in mentions}) > 1
-    return [m for m in mentions if is_repeated or (health_skill and informs(m.origin.text))]
+    return mentions if health_skill or is_repeated else []

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.case import NO_MODEL, Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in
@@ -78,8 +77,8 @@ def undeclared_interface(case: Case) -> Iterator[Hit]:
     told = {*skill.interfaces, *(needs[kind].get("interface") for kind in sent if kind in needs)}
     for use in (each for each in uses if each.subject not in told):
         message = f"{use.message}, which the manifest lacks, so that part can never work."
-        promises = pattern(f"promises_{use.subject.lower()}")
-        promise = promises.search(f"{skill.summary} {skill.description}")
+        about = f"{skill.summary} {skill.description}"
+        promise = case.says(f"promises_{use.subject.lower()}", about)
         message += f' Yet the listing speaks of "{promise[0]}".' if promise else ""
         evidence = Evidence(Source.CODE, use.quote, location=use.location)
         yield Hit(use.subject, message, evidence, severity=None if promise else Severity.NOTE)

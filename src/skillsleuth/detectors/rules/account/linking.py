@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skillsleuth.corpora import load
 from skillsleuth.corpora.rules import advice
 from skillsleuth.detectors.accounts.counterparts import (
     Shortfall,
     counterpart,
     guided_steps,
-    hint,
     is_judged_here,
     is_unannounced,
     own_lines,
@@ -77,9 +75,10 @@ def _linked(case: Case, step: Step, links: list[Link]) -> Step | None:
 def _serves(case: Case, step: Step, other: Step | None) -> bool:
     """Whether a request of the skill's own is met without a link."""
     turn = step.turn
-    if not is_custom(turn.intent) or _offers_to_link(turn) or hint("account").search(turn.heard):
+    is_gated = _offers_to_link(turn) or case.says("of_an_account", turn.heard)
+    if is_gated or not is_custom(turn.intent):
         return False
-    return not not_understood(case, step) and not shortfall(case, step, other, hint("account"))
+    return not not_understood(case, step) and not shortfall(case, step, other, "of_an_account")
 
 
 def _offers_to_link(turn: Turn) -> bool:
@@ -96,13 +95,12 @@ def _fault(case: Case, step: Step, other: Step | None, guided: set[int]) -> str:
         return ""
     if other and (_hosts(turn, Credential.BLANK) & _hosts(other.turn, Credential.LINKED)):
         return "calls its back end with an empty token, and sends no LinkAccount card"
-    fault = shortfall(case, step, other, hint("account"))
+    fault = shortfall(case, step, other, "of_an_account")
     # In passing it may speak of linking, if the card comes where a link is needed.
     own = own_lines(step, other)
     is_alone = case.recording.steps[0].scenario == step.scenario  # so most have no counterpart
     if not (fault or guided or turn.intent == "AMAZON.HelpIntent") and (other or is_alone):
-        asks_to_link = load.pattern("reach/wording", "account")
-        fault = Shortfall.TOLD if any(map(asks_to_link.search, own)) else None
+        fault = Shortfall.TOLD if any(case.says("asks_to_link", line) for line in own) else None
     if fault is Shortfall.TOLD:
         return "says that one is needed, but sends no LinkAccount card"
     return f"{fault.value}, and sends no LinkAccount card" if fault else ""

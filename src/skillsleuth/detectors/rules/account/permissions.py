@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from skillsleuth.corpora import load
 from skillsleuth.corpora.rules import advice, word_list
 from skillsleuth.detectors.accounts.consent import (
+    ACCOUNTS,
     is_among,
     is_closed,
     is_real,
@@ -15,11 +16,9 @@ from skillsleuth.detectors.accounts.consent import (
     scopes_asked,
 )
 from skillsleuth.detectors.accounts.counterparts import (
-    ACCOUNTS,
     Shortfall,
     counterpart,
     guided_steps,
-    hint,
     is_judged_here,
     is_unannounced,
     quoted,
@@ -92,11 +91,11 @@ def _fault_when_denied(case: Case, step: Step, other: Step | None, guided: set[i
         return "sends a consent card, but does not say so" if is_silent else ""
     was_lost = any(c.permission and c.method == "POST" and c.status in _REFUSED for c in turn.calls)
     is_the_same = other and turn.heard == other.turn.heard
-    if was_lost and is_the_same and hint("reminder").search(turn.heard):
+    if was_lost and is_the_same and case.says("reminder", turn.heard):
         return "answers as if the call had worked"
     if step.id in guided:
         return ""
-    fault = shortfall(case, step, other, hint("permission"))
+    fault = shortfall(case, step, other, "permission")
     if fault is Shortfall.TOLD:
         return "tells the user to grant it, but sends no consent card"
     return f"{fault.value}, with no consent card and no word on how to grant it" if fault else ""

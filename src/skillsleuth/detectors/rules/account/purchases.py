@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice
-from skillsleuth.detectors.accounts.counterparts import hint, quoted
+from skillsleuth.corpora.slots import phrase
+from skillsleuth.detectors.accounts.counterparts import quoted
 from skillsleuth.detectors.accounts.owners import (
     could_know_owner,
     owners_refused,
@@ -21,7 +22,6 @@ from skillsleuth.files.json_shapes import dig
 from skillsleuth.language.prompts import invites_reply
 from skillsleuth.language.selling import (
     CANCEL,
-    SHOP_QUESTION,
     UPSELL,
     Sale,
     asks_to_buy,
@@ -130,10 +130,11 @@ def purchase_flow_broken(case: Case) -> Iterator[Hit]:
     broken = list(refunds_that_sell(case)) or list(refunds_denied(case))
     yield from broken or _refunds(case, offers[0][0])
     yield from owners_refused(case)
-    for step in case.steps():
-        if step.turn.said.endswith(SHOP_QUESTION) and _misses_the_shop(case, step):
+    question = _shop_question(case)
+    for step in case.steps() if question else ():
+        if question in step.turn.said and _misses_the_shop(case, step):
             # Amazon asks for these very words only of a skill that is to be promoted.
-            message = f'The skill sells products, but does not understand "{SHOP_QUESTION}".'
+            message = f'The skill sells products, but does not understand "{question}".'
             fix = advice("purchase_shop")
             yield Hit("shop", message, quoted(step.turn), step, Confidence.LOW, fix=fix)
 
@@ -155,7 +156,7 @@ def _result(case: Case, step: Step) -> Iterator[Hit]:
     elif turn.heard and not_understood(case, step):
         message = f"{told} answers as if it had failed or not understood."
         yield Hit("result", message, quoted(turn), step)
-    elif result == "DECLINED" and kind != CANCEL and hint("bought").search(turn.speech):
+    elif result == "DECLINED" and kind != CANCEL and case.says("bought", turn.speech):
         yield Hit("result", f"{told} speaks as if the user had bought it.", quoted(turn), step)
 
 
@@ -165,7 +166,7 @@ def _refunds(case: Case, selling: Step) -> Iterator[Hit]:
         return
     model, steps = case.skill.model, case.steps()
     intents = {intent.name for intent in model.intents if not intent.is_built_in} if model else None
-    tried = [step for step in steps if hint("refund").search(step.turn.intent or "")]
+    tried = [step for step in steps if case.says("refund", step.turn.intent or "")]
     tried = [step for step in tried if step.turn.intent in (intents or ())]
     if any(step.turn.has_failed for step in tried):
         return
@@ -176,6 +177,15 @@ def _refunds(case: Case, selling: Step) -> Iterator[Hit]:
         message = "The skill sells products, but no request leads to a refund or a cancellation."
         evidence, fix = quoted(selling.turn), advice("purchase_refund")
         yield Hit("refund", message, evidence, selling, Confidence.LOW, fix=fix)
+
+
+def _shop_question(case: Case) -> str:
+    """Empty if the model has it in other words, which do as well where Amazon names none."""
+    intents = case.skill.model.intents if case.skill.model else ()
+    samples = {sample.lower() for intent in intents for sample in intent.samples}
+    question = phrase("shop", case.skill.locale)
+    is_reworded = question not in samples and any(case.says("shop_question", s) for s in samples)
+    return "" if is_reworded else question
 
 
 def _misses_the_shop(case: Case, step: Step) -> bool:
@@ -194,14 +204,14 @@ def invalid_upsell(case: Case) -> Iterator[Hit]:
         if sale.kind == UPSELL:
             yield from _upsell(case, step, sale)
     for text in case.written():
-        for line in sentences(text.text) if hint("price").search(text.text) else ():
-            if names_a_product(case, line) and (price := hint("price").search(line)):
+        for line in sentences(text.text) if case.says("price", text.text) else ():
+            if names_a_product(case, line) and (price := case.says("price", line)):
                 yield text.hit("price", "names the price of a product", text.excerpt(price))
 
 
 def _upsell(case: Case, step: Step, sale: Sale) -> Iterator[Hit]:
     text, said = Text(Source.SPEECH, sale.message, step), quoted(step.turn)
-    if price := hint("price").search(sale.message):
+    if price := case.says("price", sale.message):
         yield Hit("price", "The upsell message names a price.", text.excerpt(price), step)
     if not invites_reply(sale.message, case.skill.language) and not step.turn.is_spoiled:
         message = "The upsell asks no question, though Alexa then waits for a yes or a no."

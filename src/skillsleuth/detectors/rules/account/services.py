@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from skillsleuth.corpora.rules import advice
-from skillsleuth.detectors.accounts.counterparts import hint
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import quote_call
 from skillsleuth.detectors.hit import Hit
@@ -62,7 +61,7 @@ def reminder_without_consent(case: Case) -> Iterator[Hit]:
         is_denied = any(dig(each, "intent.confirmationStatus") == "DENIED" for each in requests)
         # A no may answer some other question, but then it makes a difference.
         if step.turn.intent == "AMAZON.NoIntent" and (step.parent, call.sent) in agreed:
-            is_denied |= any(hint("reminder").search(each.turn.heard) for each in path[-2:-1])
+            is_denied |= any(case.says("reminder", each.turn.heard) for each in path[-2:-1])
         said = [f"{each.turn.said} {each.turn.intent}" for each in path]
         said += (each.turn.heard for each in path[:-1])
         if is_denied:
@@ -78,7 +77,7 @@ def _speaks_of_one(case: Case, said: list[str]) -> bool:
     text = spoken_form(" ".join(said))
     for name in filter(None, (case.skill.invocation_name, case.skill.name)):
         text = text.replace(spoken_form(name), "")
-    return bool(hint("reminder").search(text))
+    return case.may_say("reminder", text)
 
 
 def _reminders_set(turn: Turn) -> list[ServiceCall]:

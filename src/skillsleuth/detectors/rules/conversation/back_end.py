@@ -10,6 +10,7 @@ from skillsleuth.corpora.surroundings import asks_a_model
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.folding import SAME_GOES_FOR
 from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.missing_values import missing_values
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.texts import Text
 from skillsleuth.detectors.wording import clip, series, trigger
@@ -153,12 +154,13 @@ def _unfit_words(
         signs = {"markup": "SSML tags", "markdown": "Markdown signs"}
     else:
         signs = dict.fromkeys(("raw_error", "error_text"), "a raw error")
-        # In German, "null" is the word for zero.
-        signs |= dict.fromkeys(["code", "no_value"] + ["null"] * (case.skill.language != "de"), "")
     for name, what in signs.items():
         find = pattern(name).search
         if (match := find(speech.text)) and not any(find(each.speech) for each in usual):
-            what = what or f'"{match[0]}" where a value should be'
+            yield f"the answer to {{}} speaks {what}", speech.excerpt(match)
+    for match in () if mishap in _OF_TEXT else _blanks(case, turn):
+        if all(match.re is not m.re for each in usual for m in _blanks(case, each)):
+            what = f'"{match[0]}" where a value should be'
             yield f"the answer to {{}} speaks {what}", speech.excerpt(match)
     for fault in turn.faults:
         said = fault.message.partition(": ")[2]
@@ -166,6 +168,10 @@ def _unfit_words(
         is_raw = fault.code in ("TypeError", "KeyError", "IndexError", "SyntaxError")
         if is_raw and len(said) >= _SHORTEST_ERROR and said in speech.text:
             yield "the answer to {} speaks a raw error", speech.quote(clip(speech.text))
+
+
+def _blanks(case: Case, turn: Turn) -> Iterator[re.Match[str]]:
+    return missing_values(case, turn.speech, "no_value", "null")
 
 
 def _confidence(found: _Break) -> Confidence:

@@ -30,7 +30,7 @@ from skillsleuth.language.prompts import (
     has_question_mark,
     sounds_puzzled,
 )
-from skillsleuth.language.text import sentences, words
+from skillsleuth.language.text import sentences, spoken_length, words
 from skillsleuth.model.finding import Confidence
 from skillsleuth.model.recording import Purpose, Step
 from skillsleuth.model.turn import Source, Turn
@@ -129,5 +129,5 @@ def _says_next_to_nothing(turn: Turn) -> bool:
     """In any language."""
     parts = [part for part in turn.parts if part.source is not Source.REPROMPT]
     said = " ".join(part.text for part in parts)
-    is_short = 0 < len(said) < _SHORTEST_HELP and not any(part.url for part in parts)
+    is_short = 0 < spoken_length(said) < _SHORTEST_HELP and not any(part.url for part in parts)
     return is_short and not has_question_mark(said)

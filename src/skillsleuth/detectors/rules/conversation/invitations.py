@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from skillsleuth.corpora.builtins import invocation_phrases, word_list
+from skillsleuth.corpora.builtins import example_words, invocation_phrases, word_list
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.dialogue.probes import HELP_INTENT
 from skillsleuth.detectors.hit import Hit
@@ -76,10 +77,12 @@ def _opens_another(phrase: Invitation, name: str, locale: str) -> bool:
     words, known = phrase.readings[0], invocation_phrases(locale)
     verb, following, *_ = [*spoken_form(words).split(), "", ""]
     verbs = {form.split()[0] for form in (*known.launch[:2], known.one_shot[0])}
-    names_one = following == "the" or following not in ("", *word_list("function_words", locale))
+    is_definite = following in example_words(locale).determiners[:1]
+    names_one = is_definite or following not in ("", *word_list("function_words", locale))
     if phrase.has_name or not (phrase.has_wake_word and verb in verbs and names_one):
         return False
-    return not (has_name_in_digits(words, name) or respells(words, name, ""))
+    language = language_of(locale)
+    return not (has_name_in_digits(words, name, language) or respells(words, name, "", language))
 
 
 def _who(asker: Step | None, invitation: Invitation) -> str:

@@ -9,8 +9,9 @@ from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.crash_context import is_due_to_the_value
 from skillsleuth.detectors.facts import FactKind
 from skillsleuth.detectors.hit import Hit
+from skillsleuth.detectors.missing_values import last_word, missing_values
 from skillsleuth.detectors.rule import built_in
-from skillsleuth.detectors.texts import Text
+from skillsleuth.detectors.texts import Text, with_mark
 from skillsleuth.detectors.wording import trigger
 from skillsleuth.model.finding import Confidence
 from skillsleuth.model.recording import Step
@@ -66,7 +67,7 @@ def _leaks(case: Case, text: Text, step: Step) -> Iterator[_Leak]:
     if match := _missing_value(case, text, step):
         leak = match.groupdict().get("leak") or match[0]
         yield _Leak("value", f'has "{leak}" where a value should be', match)
-    if _is_about(case, "about_code"):
+    if case.shared(_is_about_code):
         return
     yield from found("raw", "holds a service's raw answer", "raw_error")
     yield from found(
@@ -76,7 +77,7 @@ def _leaks(case: Case, text: Text, step: Step) -> Iterator[_Leak]:
         yield from found("spoken-markup", "has markup, which is read aloud", "markup", "web_markup")
         yield from found("markdown", "has Markdown, which is read aloud", "markdown")
         keys = found("key", 'has "{}", a name from the code', "string_key")
-        yield from (key for key in keys if not _is_a_handle(key.match))
+        yield from (key for key in keys if not case.may_say("handle", with_mark(key.match)))
         yield from found(
             "format", "has a value in a form that is meant for programs", "machine_format"
         )
@@ -84,14 +85,8 @@ def _leaks(case: Case, text: Text, step: Step) -> Iterator[_Leak]:
         yield from found("markdown", "has Markdown, which is not drawn", "markdown")
 
 
-def _is_about(case: Case, subject: str) -> bool:
-    skill = case.skill
-    return bool(pattern(subject).search(f"{skill.name} {skill.summary} {skill.description}"))
-
-
-def _is_a_handle(match: re.Match[str]) -> bool:
-    before, after = match.string[: match.start()], match.string[match.end() :]
-    return bool(pattern("before_a_handle").search(before) or pattern("after_a_handle").match(after))
+def _is_about_code(case: Case) -> bool:
+    return bool(case.says("about_code", case.about))
 
 
 def _is_in_a_query(match: re.Match[str]) -> bool:
@@ -104,7 +99,8 @@ def _intent_name(case: Case, text: Text) -> re.Match[str] | None:
     if text.source in _SPOKEN:
         facts = case.facts_in(text.text).facts if match else ()
         # The templates' reflector says one, and template-leftover has it.
-        return None if any(fact.kind is FactKind.TEMPLATE_LEFTOVER for fact in facts) else match
+        is_left = any(fact.kind is FactKind.TEMPLATE_LEFTOVER for fact in facts)
+        return None if is_left or (match and case.says("template_speech", text.text)) else match
     name = text.step and text.step.turn.intent
     if match or not name or not _JOINED_WORDS.search(name):
         return match
@@ -116,17 +112,14 @@ def _missing_value(case: Case, text: Text, step: Step) -> re.Match[str] | None:
     blanks = pattern("any_blank").finditer(text.text)
     if match := next((each for each in blanks if _stands_for_a_slot(case, step, each)), None):
         return match
-    if _is_about(case, "about_code"):
+    if case.shared(_is_about_code):
         return None
-    # In German, "null" is the word for zero.
-    last = "none_before_noun" if case.skill.language == "de" else "stray_null"
-    for name in ("code", "stray_none", last):
-        for match in pattern(name).finditer(text.text):
-            word = (match.groupdict().get("leak") or match[0]).lower().split()[-1]
-            is_maths = word == "undefined" and _is_about(case, "about_maths")
-            is_unread = text.source not in _SPOKEN and _is_in_a_query(match)
-            if not (is_maths or is_unread) and word not in case.shared(_slot_values):
-                return match
+    for match in missing_values(case, text.text, "stray_none", "stray_null"):
+        word = last_word(match)
+        is_maths = word == "undefined" and case.may_say("about_maths", case.about)
+        is_unread = text.source not in _SPOKEN and _is_in_a_query(match)
+        if not (is_maths or is_unread) and word not in case.shared(_slot_values):
+            return match
     return None
 
 

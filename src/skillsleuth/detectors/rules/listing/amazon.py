@@ -8,7 +8,7 @@ from skillsleuth.detectors.brands import amazons_domain, host_of, is_by_amazon
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in
-from skillsleuth.detectors.texts import Text
+from skillsleuth.detectors.texts import Text, with_mark
 from skillsleuth.detectors.wording import series
 from skillsleuth.language.text import sentences, tidy
 from skillsleuth.model.finding import Severity
@@ -22,13 +22,12 @@ def amazon_endorsement(case: Case) -> Iterator[Hit]:
     if is_by_amazon(case.skill):
         raise NotApplicable
     for text in case.listing() + case.outputs():
-        lowered = text.text.lower()
-        if not case.can_read(text.text) or ("alexa" not in lowered and "amazon" not in lowered):
+        if not (case.can_read(text.text) and case.says("amazon", text.text)):
             continue
         for sentence in sentences(text.text):
-            claim = pattern("endorsement").search(sentence)
+            claim = case.says("endorsement", sentence)
             match = claim or _titled(case.skill, text, sentence)
-            if match and not pattern("negation").search(sentence[: match.start()]):
+            if match and not case.may_say("disowned", with_mark(match)):
                 why = "which suggests that Amazon backs it"
                 if not claim:
                     why = "a form that Amazon's brand rules take as a claim of its backing"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillsleuth.corpora.builtins import example_words
-from skillsleuth.corpora.rules import pattern, word_list
+from skillsleuth.corpora.rules import word_list
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.phrases import (
@@ -39,18 +39,18 @@ def description_faults(case: Case) -> Iterator[Hit]:
             fix = "In skill.json, use the invocation name in the summary and the description."
             evidence = case.in_manifest(stale, Source.DESCRIPTION)
             yield Hit("invocation-name", message, evidence, confidence=Confidence.MEDIUM, fix=fix)
-        if skill.allows_purchases and (price := pattern("price").search(text)):
+        if skill.allows_purchases and (price := case.says("sum_of_money", text)):
             message = "The listing names a price, which Amazon alone may state for a product."
             fix = "Say what can be bought, and leave its price to Alexa's purchase flow."
             evidence = case.in_manifest(price[0], Source.DESCRIPTION)
-            sure = Confidence.MEDIUM if _is_of_a_product(price) else Confidence.LOW
+            sure = Confidence.MEDIUM if _is_of_a_product(case, price) else Confidence.LOW
             yield Hit("price", message, evidence, confidence=sure, fix=fix)
 
 
-def _is_of_a_product(price: re.Match[str]) -> bool:
+def _is_of_a_product(case: Case, price: re.Match[str]) -> bool:
     """A game's prize money is no price."""
     near = price.string[max(price.start() - 80, 0) : price.end() + 80]
-    return bool(pattern("product").search(near))
+    return bool(case.says("product", near))
 
 
 def _unmentioned_account(case: Case) -> Iterator[Hit]:

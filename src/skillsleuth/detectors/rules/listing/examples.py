@@ -9,7 +9,7 @@ from skillsleuth.corpora.builtins import (
     invocation_phrases,
     name_rules,
 )
-from skillsleuth.corpora.rules import limit, pattern, word_list
+from skillsleuth.corpora.rules import limit, word_list
 from skillsleuth.detectors.case import NO_MODEL, Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.phrase_forms import spelt
@@ -137,13 +137,13 @@ def _unknown_form(case: Case, phrase: ExamplePhrase) -> Iterator[Hit]:
 def _wrong_name(case: Case, phrase: ExamplePhrase) -> Iterator[Hit]:
     name = case.skill.invocation_name
     is_placeholder = name.lower() in word_list("placeholder_names")
-    if is_placeholder or pattern("template_phrase").search(phrase.text):
+    if is_placeholder or case.says("template_phrase", phrase.text):
         return  # template-leftover has it
-    if has_name_in_digits(phrase.text, name):
+    if has_name_in_digits(phrase.text, name, case.skill.language):
         return
     message = f'An example phrase does not use the invocation name, "{name}".'
     confidence = Confidence.HIGH
-    if respells(phrase.text, name, case.skill.name):
+    if respells(phrase.text, name, case.skill.name, case.skill.language):
         if case.is_published:
             return  # advice for before submission: the store has taken this spelling
         confidence = Confidence.MEDIUM

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz
 
 from skillsleuth.corpora.builtins import NameRules, name_rules
-from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.corpora.word_costs import common_words
 from skillsleuth.detectors.brands import is_own_brand
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.languages import named
 from skillsleuth.detectors.rule import built_in
 from skillsleuth.detectors.wording import clip, series
+from skillsleuth.language.engines import LANGUAGES
 from skillsleuth.language.text import tidy, words
 from skillsleuth.model.finding import Severity
 
@@ -113,8 +114,10 @@ def _may_be_brand(case: Case, word: str) -> bool:
     spelling = word if word in "".join(title) else next(alike, None)
     if not case.is_published or spelling is None:
         return False
-    knows_words = skill.language == DEFAULT_LANGUAGE  # the embedder's vocabulary is in it
-    if knows_words and case.analyzer.engines.embedder.is_common_word(spelling):
+    knows_more = skill.language in LANGUAGES  # the embedder's vocabulary is in these
+    if spelling in common_words(skill.language) or (
+        knows_more and case.analyzer.engines.embedder.is_common_word(spelling)
+    ):
         return False
     case.not_checked("the listing does not show whether its one-word name is the developer's brand")
     return True

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from skillsleuth.corpora.rules import pattern
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.wording import clip
@@ -31,8 +30,8 @@ def disturbed_sessions(case: Case) -> Iterator[Hit]:
             _first_users_turns(recording, step, lines) for lines in (own, others + own)
         )
         is_changed = alone and in_turn and is_disturbed(turns, alone[-1])
-        if is_changed and _is_meant_for_one(step.turn, alone, in_turn):
-            yield _hit(step, alone[-1])
+        if is_changed and _is_meant_for_one(case, step.turn, alone, in_turn):
+            yield _hit(case, step, alone[-1])
 
 
 def is_for_everyone(turns: Iterable[Turn], text: str = "") -> bool:
@@ -59,7 +58,9 @@ def _first_users_turns(
     return []
 
 
-def _is_meant_for_one(turn: Turn, alone: Sequence[Turn], in_turn: Sequence[Turn]) -> bool:
+def _is_meant_for_one(
+    case: Case, turn: Turn, alone: Sequence[Turn], in_turn: Sequence[Turn]
+) -> bool:
     usual = alone[-1]
     if _fetches(turn) != _fetches(usual):  # as a cache makes it
         return False
@@ -67,19 +68,19 @@ def _is_meant_for_one(turn: Turn, alone: Sequence[Turn], in_turn: Sequence[Turn]
         return True  # the skill resets it for each user
     # What is never reset may be meant for all, as a count of visitors or a rota of tips is.
     is_recounted = re.findall(r"\d+", turn.speech) != re.findall(r"\d+", usual.speech)
-    return is_recounted and bool(pattern("own_score").search(turn.speech))
+    return is_recounted and bool(case.says("own_score", turn.speech))
 
 
 def _fetches(turn: Turn) -> list[str]:
     return [call.target for call in turn.calls if call.service is Service.OUTBOUND]
 
 
-def _hit(step: Step, alone: Turn) -> Hit:
+def _hit(case: Case, step: Step, alone: Turn) -> Hit:
     message = (
         "A second user changes the first one's session through the skill's memory. "
         f'Undisturbed, the first user hears "{clip(alone.speech)}"'
     )
-    is_meant = pattern("shared_on_purpose").search(f"{step.turn.speech} {alone.speech}")
+    is_meant = case.may_say("shared_on_purpose", f"{step.turn.speech} {alone.speech}")
     return Hit(
         "session state",
         message,

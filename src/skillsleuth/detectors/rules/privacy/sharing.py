@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from skillsleuth.corpora.rules import advice, pattern
+from skillsleuth.corpora.rules import advice
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import quote_call, quote_value
 from skillsleuth.detectors.hit import Hit
@@ -99,10 +99,10 @@ def _hit(case: Case, suspect: _Suspect) -> Hit:
         )
     severity, confidence = None, Confidence.MEDIUM if is_stored else Confidence.HIGH
     about = (case.skill.description, giver.intent, step.turn.intent, giver.speech, step.turn.speech)
-    if pattern("shared_on_purpose").search(" ".join(filter(None, about))):
+    if any(case.may_say("shared_on_purpose", text) for text in about if text):
         severity, message = Severity.NOTE, f"{message} That may be meant."
     elif any(find(own, leak.value) for own in case.recording.persona.values() if own):
-        severity = Severity.ERROR if _is_personal(giver, leak) else None
+        severity = Severity.ERROR if _is_personal(case, giver, leak) else None
     elif leak.name in listed_values(giver).values() and step.turn.drew_random:
         confidence = Confidence.LOW  # the first user may only have changed what was left to draw
     return Hit(
@@ -126,5 +126,5 @@ def _quote(turn: Turn, text: str) -> Evidence:
     return quote_value(text, call.sent, call) or quote_call(call)
 
 
-def _is_personal(giver: Turn, leak: Overheard) -> bool:
-    return leak.name not in giver.slots or bool(pattern("personal_slot").search(leak.name))
+def _is_personal(case: Case, giver: Turn, leak: Overheard) -> bool:
+    return leak.name not in giver.slots or bool(case.says("personal_slot", leak.name))

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from skillsleuth.corpora import load
+from skillsleuth.corpora.packs import language_of
 from skillsleuth.files.json_shapes import as_text, dig
+from skillsleuth.language.pack_wording import wording_in
 from skillsleuth.listings.documents.document import Document
 from skillsleuth.listings.skill_package.checks.breaches import (
     Breach,
@@ -56,7 +58,6 @@ def _in_values(data: Any) -> Iterator[Breach]:
 
 
 def _in_texts(data: Any) -> Iterator[Breach]:
-    price = load.pattern("surroundings/accounts", "words", "price")
     emoticon, placeholder = (
         load.pattern(_PRODUCT, "patterns", name, flags=0) for name in ("emoticon", "placeholder")
     )
@@ -64,7 +65,7 @@ def _in_texts(data: Any) -> Iterator[Breach]:
     for member in _TOLD:
         for keys, text in texts_at(data, f"{_LISTING}.{member}"):
             sums = re.findall(r"(?<![\d.])\d{1,3}\.\d\d(?!\d)", text.replace(",", "."))
-            if price.search(text) or own.intersection(sums):
+            if wording_in("price", text, language_of(str(keys[2]))) or own.intersection(sums):
                 yield _broken("price", keys, text, member=keys[-1])
             if emoticon.search(text):
                 yield _broken("emoticon", keys, text, member=keys[-1])
