@@ -67,26 +67,26 @@ def _leaks(case: Case, text: Text, step: Step) -> Iterator[_Leak]:
     if match := _missing_value(case, text, step):
         leak = match.groupdict().get("leak") or match[0]
         yield _Leak("value", f'has "{leak}" where a value should be', match)
-    if case.shared(_is_about_code):
-        return
-    yield from found("raw", "holds a service's raw answer", "raw_error")
-    yield from found(
+    code = found("raw", "holds a service's raw answer", "raw_error")
+    code += found(
         "object", "holds a list, an object or an escape as code prints it", "printed_object"
     )
     if is_spoken:
-        yield from found("spoken-markup", "has markup, which is read aloud", "markup", "web_markup")
-        yield from found("markdown", "has Markdown, which is read aloud", "markdown")
+        code += found("spoken-markup", "has markup, which is read aloud", "markup", "web_markup")
+        code += found("markdown", "has Markdown, which is read aloud", "markdown")
         keys = found("key", 'has "{}", a name from the code', "string_key")
-        yield from (key for key in keys if not case.may_say("handle", with_mark(key.match)))
-        yield from found(
+        code += (key for key in keys if not case.may_say("handle", with_mark(key.match)))
+        code += found(
             "format", "has a value in a form that is meant for programs", "machine_format"
         )
     elif is_voice:
-        yield from found("markdown", "has Markdown, which is not drawn", "markdown")
+        code += found("markdown", "has Markdown, which is not drawn", "markdown")
+    if code and not _is_about_code(case):
+        yield from code
 
 
 def _is_about_code(case: Case) -> bool:
-    return bool(case.says("about_code", case.about))
+    return case.may_say("about_code", case.about)
 
 
 def _is_in_a_query(match: re.Match[str]) -> bool:
@@ -112,14 +112,12 @@ def _missing_value(case: Case, text: Text, step: Step) -> re.Match[str] | None:
     blanks = pattern("any_blank").finditer(text.text)
     if match := next((each for each in blanks if _stands_for_a_slot(case, step, each)), None):
         return match
-    if case.shared(_is_about_code):
-        return None
     for match in missing_values(case, text.text, "stray_none", "stray_null"):
         word = last_word(match)
         is_maths = word == "undefined" and case.may_say("about_maths", case.about)
         is_unread = text.source not in _SPOKEN and _is_in_a_query(match)
         if not (is_maths or is_unread) and word not in case.shared(_slot_values):
-            return match
+            return None if _is_about_code(case) else match
     return None
 
 
