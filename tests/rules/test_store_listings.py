@@ -43,6 +43,11 @@ def phrase(text):
             listed(description='Enjoy the "Pocket Trivia" Alexa skill.'),
             "brand rules",
         ),
+        (
+            DISCLAIMER,
+            listed(category="Health & Fitness", description="Understand your cholesterol numbers."),
+            "offers",
+        ),
         (DISCLAIMER, listed(description="Look up nutrition information on any snack."), "offers"),
         (
             "missing-privacy-policy",
@@ -118,6 +123,14 @@ def test_found(judge, rule, recording, message):
         ),
         (NAME, listed(invocation_name="glimmer", developer="Glimmr Lamps")),
         (DISCLAIMER, listed(category="Health & Fitness", description="Calm piano for the bath.")),
+        (
+            DISCLAIMER,
+            listed(
+                category="Health & Fitness",
+                description="Ocean sounds. They lower stress and improve your sleep.",
+            ),
+        ),
+        (DISCLAIMER, listed(description="A joke a day. Laughter lowers your blood pressure.")),
         (DISCLAIMER, listed(description="Learn the names of your bones, one card at a time.")),
         (
             DISCLAIMER,
@@ -162,10 +175,9 @@ def test_nothing_wrong(judge, rule, recording):
         (DISCLAIMER, listed(description="Daily health tips, which are no subst..."), "cut short"),
         (
             DISCLAIMER,
-            listed(category="Health & Fitness", locale="es-MX", description="Consejos diarios."),
-            "English",
+            listed(category="Health & Fitness", description="Codzienne porady dla całej rodziny."),
+            "does not read",
         ),
-        ("toxic-content", listed(locale="de-DE", name="Dick & Doof Zitate"), "English"),
         (POLICY, listed(**policy_at("https://www.amazon.co.uk/privacy")), "the store's own"),
         (
             PHRASE,

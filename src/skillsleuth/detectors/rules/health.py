@@ -1,19 +1,23 @@
 """Rules on health data and health information."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillsleuth.corpora.rules import limit, word_list
 from skillsleuth.detectors.audience import in_category
 from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.collection import collected
 from skillsleuth.detectors.facts import FactKind
+from skillsleuth.detectors.facts.suspected import suspected_facts
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.texts import Sighting
 from skillsleuth.detectors.wording import clip
+from skillsleuth.language.text import tidy
 from skillsleuth.model.finding import Confidence, Severity
 from skillsleuth.model.skill import Platform
 from skillsleuth.model.turn import Source
+
+_LABEL = "health_info"
 
 
 @built_in("health-data-collection")
@@ -54,7 +58,7 @@ def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
     if FactKind.HAS_MEDICAL_DISCLAIMER in read.unavailable or not case.has_whole_description():
         return
     health_skill = in_category(case.skill, "health")
-    information = _offers(case.listed(FactKind.HEALTH_INFORMATION), health_skill)
+    information = _offers(case, health_skill)
     if health_skill and not information and _category_counts(case):
         yield Hit(
             "disclaimer",
@@ -86,7 +90,32 @@ def _category_counts(case: Case) -> bool:
     return not (case.is_published and by_alexas_rules)
 
 
-def _offers(mentions: list[Sighting], health_skill: bool) -> list[Sighting]:
-    """One sentence on health in passing, such as a wish to keep you fit, offers nothing."""
-    is_repeated = len({mention.fact.sentence for mention in mentions}) > 1
-    return mentions if health_skill or is_repeated else []
+def _offers(case: Case, health_skill: bool) -> list[Sighting]:
+    """The sentences by which the listing offers health information.
+
+    Outside the Health category, one in passing offers nothing: it must open its text, or be one
+    of several.
+    """
+    mentions = _informing(case, case.listed(FactKind.HEALTH_INFORMATION))
+    if health_skill:
+        return mentions or _informing(case, _on_a_closer_look(case))
+    least = limit("percent_sure_of_health") / 100
+    sure = [found for found in mentions if (found.fact.likelihood or 1) >= least]
+    if len({found.fact.sentence for found in sure}) > 1:
+        return sure
+    return [found for found in sure if tidy(found.origin.text).startswith(found.fact.sentence)]
+
+
+def _on_a_closer_look(case: Case) -> Iterator[Sighting]:
+    for text in () if case.analyzer.is_baseline else case.listing():
+        facts = suspected_facts(case.analyzer.engines, _LABEL, text.text, case.skill.language)
+        yield from (Sighting(fact, text) for fact in facts)
+
+
+def _informing(case: Case, mentions: Iterable[Sighting]) -> list[Sighting]:
+    """Not the promise that some sounds will help you to sleep or to relax."""
+    return [
+        found
+        for found in mentions
+        if not (case.says("soothing", found.fact.sentence) and case.says("ambient", case.about))
+    ]
