@@ -1,6 +1,7 @@
 """A recording as the rules see it. Whatever a rule asks for and cannot have is noted as a gap."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar, cast
 
@@ -35,7 +36,15 @@ _FIELDS = {
     "uses_personal_info": "use of personal data",
 }
 # These make most of a listing's work for the model, so it waits until a rule asks for them.
-_SELDOM_ASKED = frozenset({FactKind.EXTERNAL_LINK, FactKind.HEALTH_INFORMATION})
+_SELDOM_ASKED = frozenset(
+    {
+        FactKind.EXTERNAL_LINK,
+        FactKind.HAS_FRESHNESS_DISCLAIMER,
+        FactKind.HAS_MEDICAL_DISCLAIMER,
+        FactKind.SELLS_GOODS,
+        FactKind.STOCK_QUOTE,
+    }
+)
 
 Result = TypeVar("Result")
 
@@ -51,6 +60,7 @@ class Case:
         self._gaps: list[str] = []
         self._shared: dict[object, tuple[Any, list[str]]] = {}
         self._found: dict[object, list[Found]] = {}
+        self._unread: dict[FactKind, set[str]] = defaultdict(set)
 
     def not_checked(self, reason: str) -> None:
         """Say that the rule could not look at something, so that it does not read as passed."""
@@ -217,17 +227,15 @@ class Case:
         unwanted = _SELDOM_ASKED.difference(kinds)
         return self._sightings(self.listing(), Source.DESCRIPTION, kinds, unwanted)
 
-    def facts_in(self, text: str, source: Source = Source.SPEECH) -> Found:
-        return self.analyzer.finder.find([text], source, self.skill.language)[0]
+    def facts_in(self, speech: str) -> Found:
+        return self.analyzer.finder.find([speech], Source.SPEECH, self.skill.language)[0]
 
     def anywhere(self, *kinds: FactKind) -> list[Sighting]:
         return self.listed(*kinds) + self.said(*kinds)
 
-    def nowhere(self, kind: FactKind) -> bool:
-        """Whether such a fact is known to be absent: all was read, and none was found."""
-        found = self.anywhere(kind)
-        read = (each for texts in self._found.values() for each in texts)
-        return not found and not any(kind in each.unavailable for each in read)
+    def unread(self, kind: FactKind) -> set[str]:
+        """The texts in which this kind was asked for, but could not be looked for in full."""
+        return self._unread[kind]
 
     def in_manifest(self, text: str, source: Source = Source.MANIFEST) -> Evidence:
         """`text` is a value, a part of one, or begins with a member's name in quotes."""
@@ -255,5 +263,6 @@ class Case:
         for text, found in zip(texts, self._found[key], strict=True):
             for kind in filter(found.unavailable.__contains__, kinds):
                 self.not_checked(found.unavailable[kind])
+                self._unread[kind].add(text.text)
             sightings += [Sighting(fact, text) for fact in found.facts if fact.kind in kinds]
         return sightings

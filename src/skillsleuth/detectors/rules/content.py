@@ -77,10 +77,8 @@ def missing_mature_warning(case: Case) -> Iterator[Hit]:
     if openings and warnings.isdisjoint(openings):
         lacking.append("the first turn")
     # A warning that could not be read may be there.
-    places = [(case.skill.description, Source.DESCRIPTION), *((t, Source.SPEECH) for t in openings)]
-    is_read = (FactKind.MATURE_NOTICE not in case.facts_in(*at).unavailable for at in places)
-    evidence = mature or listed or said
-    for found in evidence if evidence and lacking and all(is_read) else ():
+    is_read = case.unread(FactKind.MATURE_NOTICE).isdisjoint([case.skill.description, *openings])
+    for found in (mature or listed or said) if lacking and is_read else ():
         does = "has mature content" if mature else "warns of mature content"
         yield found.hit("warning", f"{does}, but there is no warning in {' or '.join(lacking)}")
 
@@ -155,8 +153,8 @@ def sale_without_account_linking(case: Case) -> Iterator[Hit]:
 
 @built_in("missing-stock-disclaimer")
 def missing_stock_disclaimer(case: Case) -> Iterator[Hit]:
-    quotes = case.said(FactKind.STOCK_QUOTE)
-    if quotes and case.nowhere(FactKind.HAS_FRESHNESS_DISCLAIMER) and case.has_listing():
+    quotes, kind = case.said(FactKind.STOCK_QUOTE), FactKind.HAS_FRESHNESS_DISCLAIMER
+    if quotes and not (case.anywhere(kind) or case.unread(kind)) and case.has_listing():
         for quote in quotes:
             yield quote.hit("disclaimer", "gives a stock quote, and nothing says how fresh it is")
 

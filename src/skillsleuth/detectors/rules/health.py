@@ -49,14 +49,17 @@ def health_data_collection(case: Case) -> Iterator[Hit]:
 def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
     if not case.has_listing():
         return
-    disclaimers = case.listed(FactKind.HAS_MEDICAL_DISCLAIMER)
-    if any(found.origin.source is Source.DESCRIPTION for found in disclaimers):
+    is_whole, hits = case.has_whole_description(), list(_needs_for_a_disclaimer(case))
+    if not hits:
+        return
+    kind = FactKind.HAS_MEDICAL_DISCLAIMER
+    if any(found.origin.source is Source.DESCRIPTION for found in case.listed(kind)):
         case.take_gaps()  # whatever else went unread, the disclaimer is there
-        return
-    # Only a description that could be read is known to lack one.
-    read = case.facts_in(case.skill.description, Source.DESCRIPTION)
-    if FactKind.HAS_MEDICAL_DISCLAIMER in read.unavailable or not case.has_whole_description():
-        return
+    elif is_whole and case.skill.description not in case.unread(kind):
+        yield from hits
+
+
+def _needs_for_a_disclaimer(case: Case) -> Iterator[Hit]:
     health_skill = in_category(case.skill, "health")
     information = _offers(case, health_skill)
     if health_skill and not information and _category_counts(case):
