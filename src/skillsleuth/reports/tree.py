@@ -77,7 +77,7 @@ def skill_tree(report: SkillReport, *, max_nodes: int = MAX_NODES) -> Tree:
     faulty = {f.step for f in findings if f.step is not None}
     on_the_way = _steps_to(recording, faulty)
     places = _places(recording, faulty)
-    first = _first_visits(recording, places)
+    first = _first_visits(recording, places, on_the_way)
     kept = _choose(places, first, on_the_way, max_nodes)
     numbers = {place: number for number, place in enumerate(kept, start=1)}
 
@@ -160,15 +160,22 @@ def _is_aside(step: Step, source: int) -> bool:
     return reopens or step.purpose in _PROBES or step.turn.speaker is Speaker.PLATFORM
 
 
-def _first_visits(recording: Recording, places: Sequence[Hashable]) -> dict[Hashable, Step]:
-    """The best way to each place: the fewest probes, then the fewest turns. Parents come first."""
+def _first_visits(
+    recording: Recording, places: Sequence[Hashable], on_the_way: set[int]
+) -> dict[Hashable, Step]:
+    """The best way to each place: the fewest probes, then the fewest turns. Parents come first.
+
+    Of equal ways a finding's wins, since its words will label the answer.
+    """
     costs: list[tuple[int, int]] = []
     for step in recording.steps:
         probes, depth = (0, 0) if step.parent is None else costs[step.parent]
         costs.append((probes + (step.purpose in _PROBES), depth + 1))
     first: dict[Hashable, Step] = {}
     for step in sorted(recording.steps, key=lambda step: costs[step.id]):
-        first.setdefault(places[step.id], step)
+        best = first.setdefault(places[step.id], step)
+        if step.id in on_the_way and best.id not in on_the_way and costs[step.id] == costs[best.id]:
+            first[places[step.id]] = step
     return first
 
 
