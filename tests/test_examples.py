@@ -31,6 +31,17 @@ PULSE_DIARY = [
     ("personal-data-stored", "service_call", "@example.com", "summary|email"),
     ("health-data-collection", "manifest", "email", ""),
 ]
+# Each lies behind a yes, a choice and an open question. Then the rules that are left unchecked.
+IN_OTHER_LANGUAGES = {
+    "wichtelpost": (
+        ("kids-data-collection", "speech", "in welcher straße", "öffne ja [Bb]allon ."),
+        {UNFETCHED},
+    ),
+    "oyatsu-uranai": (
+        ("positive-rating-request", "speech", "星を五つ", "開いて はい 果物 ."),
+        set(),
+    ),
+}
 
 
 @pytest.mark.parametrize("name", [path.name for path in sorted(EXAMPLES.glob("*/"))])
@@ -83,3 +94,33 @@ def test_tide_tables_is_clean(example_audit):
     skill = audit.skill
     assert (audit.status, skill["findings"], skill["not_checked"]) == (0, [], [])
     assert skill["coverage"]["stop_reason"] == "saturated"
+
+
+@pytest.mark.parametrize("flags", [(), ("--black-box",)], ids=["white box", "black box"])
+@pytest.mark.parametrize("name", IN_OTHER_LANGUAGES)
+def test_a_violation_is_found_three_answers_deep_in_another_language(example_audit, name, flags):
+    planted, gaps = IN_OTHER_LANGUAGES[name]
+    audit = example_audit(name, *flags)
+    assert audit.status == 1
+    assert_exactly(audit.skill["findings"], [planted])
+    # Without the model, no slot is known that could be given a bad value.
+    unchecked = {gap["rule"] for gap in audit.skill["not_checked"]}
+    assert unchecked - {"bad-value-unhandled" if flags else None} == gaps
+
+
+@pytest.mark.parametrize("name", IN_OTHER_LANGUAGES)
+def test_no_pattern_foresees_its_wording(example_audit, cli, name):
+    (_, _, quote, _), _ = IN_OTHER_LANGUAGES[name]
+    texts = (finding["evidence"]["text"] for finding in example_audit(name).skill["findings"])
+    explanation = cli("explain", next(text for text in texts if quote in text.lower())).stdout
+    assert "by the model" in explanation
+    assert "by the words" not in explanation
+
+
+def test_the_japanese_report_names_its_language_and_pairs_words_with_their_answer(
+    example_audit, cli, tmp_path
+):
+    example_audit("oyatsu-uranai").copy_database(tmp_path)
+    page = cli("report", "--format", "html").stdout
+    assert re.search(r'<b>果物</b>\s*<p [^>]*lang="ja-JP"[^>]*>果物ですね', page)
+    assert '<blockquote lang="ja-JP"' in page

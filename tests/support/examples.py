@@ -14,7 +14,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 @dataclass(frozen=True)
 class ExampleAudit:
-    """What `audit examples/NAME --no-fetch --format json --fail-on note` gave."""
+    """What `audit examples/NAME --no-fetch --format json --fail-on note FLAGS` gave."""
 
     status: int
     json: str
@@ -30,13 +30,13 @@ class ExampleAudit:
         return Path(shutil.copy(self._folder / "skillsleuth.db", folder))
 
 
-def audit_once(shared_folder, name):
-    folder = shared_folder / f"audit-of-{name}"
+def audit_once(shared_folder, name, *flags):
+    folder = shared_folder / f"audit-of-{name}{''.join(flags)}"
     folder.mkdir(exist_ok=True)
     result = folder / "result.json"
     with FileLock(folder / "lock"):
         if not result.exists():
-            options = "--no-fetch", "--format", "json", "--fail-on", "note"
+            options = "--no-fetch", "--format", "json", "--fail-on", "note", *flags
             done = run_command(folder, "audit", EXAMPLES / name, *options)
             assert done.stdout, done.stderr
             result.write_text(json.dumps([done.returncode, done.stdout]))

@@ -12,11 +12,11 @@ from skillsleuth.cli.audit import audit
 from skillsleuth.cli.flag_groups import option
 
 Name = Annotated[
-    Literal["story-time", "pulse-diary", "tide-tables"],
+    Literal["story-time", "pulse-diary", "tide-tables", "wichtelpost", "oyatsu-uranai"],
     typer.Argument(
         metavar="EXAMPLE",
-        help="story-time (Python, for children), pulse-diary (Node, health), or the clean "
-        "tide-tables (Node).",
+        help="story-time (Python, for children), pulse-diary (Node, health), the clean "
+        "tide-tables (Node), wichtelpost (German) or oyatsu-uranai (Japanese).",
     ),
 ]
 CopyTo = Annotated[
