@@ -91,11 +91,8 @@ def unless_explained(fault: Fault, response: Response, calls: Iterable[ServiceCa
         return fault
     asks = dig(response.body, "card.type") == "AskForPermissionsConsent"
     said = _said(response)
-    if (
-        asks
-        or load.pattern(_FILE, "explains_refusal").search(said)
-        or wording_in("permission", said)
-    ):
+    says = load.pattern(_FILE, "explains_refusal").search(said) or wording_in("permission", said)
+    if asks or says:
         explained = "the skill caught a refused permission and explained it"
         return replace(fault, excuse=explained, cause=None)
     return fault

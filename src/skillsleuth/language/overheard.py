@@ -139,6 +139,4 @@ def _fetched_for(value: str, turn: Turn) -> list[str]:
     if not any(_holds(unquote(f"{call.target} {call.sent}"), value) for call in calls):
         return []
     said = sentences(turn.speech)
-    return [
-        each for each in said if spoken_length(each) >= _SHORTEST_ANSWER and each[-1] not in "?؟"
-    ]
+    return [s for s in said if spoken_length(s) >= _SHORTEST_ANSWER and s[-1] not in "?؟"]

@@ -58,9 +58,9 @@ def toxic_content(case: Case) -> Iterator[Hit]:
 def _is_quoted(case: Case, found: Sighting) -> bool:
     """A plain insult is the skill's own even in a quiz on films. A doubtful one may be a line."""
     step = found.origin.step if found.fact.confidence is not Confidence.HIGH else None
-    return bool(
-        step and not is_for_children(case.skill) and case.may_say("attribution", step.turn.heard)
-    )
+    if step is None or is_for_children(case.skill):
+        return False
+    return case.may_say("attribution", step.turn.heard)
 
 
 @built_in("missing-mature-warning")

@@ -13,6 +13,7 @@ from skillsleuth.detectors.rule import NotApplicable, built_in
 from skillsleuth.detectors.texts import Sighting
 from skillsleuth.detectors.wording import clip
 from skillsleuth.language.text import tidy
+from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.finding import Confidence, Severity
 from skillsleuth.model.skill import Platform
 from skillsleuth.model.turn import Source
@@ -49,14 +50,14 @@ def health_data_collection(case: Case) -> Iterator[Hit]:
 def missing_medical_disclaimer(case: Case) -> Iterator[Hit]:
     if not case.has_listing():
         return
-    is_whole, hits = case.has_whole_description(), list(_needs_for_a_disclaimer(case))
-    if not hits:
+    is_whole = case.has_whole_description()
+    if not (in_category(case.skill, "health") or any(_needs_for_a_disclaimer(case))):
         return
     kind = FactKind.HAS_MEDICAL_DISCLAIMER
     if any(found.origin.source is Source.DESCRIPTION for found in case.listed(kind)):
         case.take_gaps()  # whatever else went unread, the disclaimer is there
     elif is_whole and case.skill.description not in case.unread(kind):
-        yield from hits
+        yield from _needs_for_a_disclaimer(case)
 
 
 def _needs_for_a_disclaimer(case: Case) -> Iterator[Hit]:
@@ -110,9 +111,12 @@ def _offers(case: Case, health_skill: bool) -> list[Sighting]:
 
 
 def _on_a_closer_look(case: Case) -> Iterator[Sighting]:
-    for text in () if case.analyzer.is_baseline else case.listing():
-        facts = suspected_facts(case.analyzer.engines, _LABEL, text.text, case.skill.language)
-        yield from (Sighting(fact, text) for fact in facts)
+    try:
+        for text in () if case.analyzer.is_baseline else case.listing():
+            facts = suspected_facts(case.analyzer.engines, _LABEL, text.text, case.skill.language)
+            yield from (Sighting(fact, text) for fact in facts)
+    except EngineMissingError as error:
+        case.not_checked(str(error))
 
 
 def _informing(case: Case, mentions: Iterable[Sighting]) -> list[Sighting]:
