@@ -12,13 +12,9 @@ from skillsleuth.transports.registry import TRANSPORTS
 SOURCE = Path(skillsleuth.__file__).parent
 DEFINE_THE_DEFAULT = ("corpora/packs.py", "model/interaction.py", "model/skill.py")
 NOT_YET_MENDED = {
-    "corpora/paraphrase_test.py",
-    "language/engines.py",
     "media/ocr.py",
     "media/reader.py",
     "media/speech.py",
-    "phrasing/answers/similarity.py",
-    "workflows/paraphrase/generate.py",
 }
 
 

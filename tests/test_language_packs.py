@@ -14,7 +14,7 @@ from tests.support.skills import intent, manifest, model, write_skill
 
 OTHERS = [language for language in packs.languages() if language != DEFAULT_LANGUAGE]
 TOPICS = sorted(path.stem for path in (packs.FOLDER / DEFAULT_LANGUAGE).glob("*.toml"))
-NOT_YET_WHOLE = {"builtins", "guard"}
+NOT_YET_WHOLE = {"guard"}
 WITH_OTHER_DATA = """
 import pathlib, sys
 from skillsleuth.corpora import load

@@ -189,7 +189,7 @@ def test_another_language_needs_wordings_of_its_own(tmp_path):
     with pytest.raises(InputError, match="de-DE, and paraphrases are made only in English"):
         run(tmp_path, "de-DE.json")
     report = run(tmp_path, "de-DE.json", annotations=annotated(tmp_path, "quiz me"))
-    assert report.recording.paraphrases.resolver == "local, lexical (not English)"
+    assert report.recording.paraphrases.resolver == "local"
 
 
 def test_nothing_to_test_is_no_pass(tmp_path):

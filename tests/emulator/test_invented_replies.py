@@ -144,7 +144,7 @@ def test_storage_stays_empty_if_it_is_someones_or_seeded_or_may_be_written(tmp_p
 
 def test_a_key_in_an_address_never_comes_back():
     key = "k3yQ81zzPw07aa"
-    occasion = occasion_of(f"https://a.example/{key}?id={key}&q=Oslo", {}, NOON.soon)
+    occasion = occasion_of(f"https://a.example/{key}?id={key}&q=Oslo", {}, NOON.soon, "en-US")
     assert occasion.words([""]) == ("Oslo",) and key.lower() not in repr(occasion).lower()
 
 

@@ -35,6 +35,17 @@ def test_the_services_know_the_user_and_the_clock_of_the_locale(tmp_path):
     assert [turn.speech for turn in turns] == ["Irmelin Dinkelsbühl 91550 DE", "17:00"]
 
 
+def test_alexa_speaks_the_language_of_the_locale(tmp_path):
+    listing = manifest(locales=["ja-JP"])
+    skill = write_skill(tmp_path, python=PROFILE, listing=listing, interaction=model())
+    models = skill / "skill-package/interactionModels/custom"
+    (models / "en-US.json").rename(models / "ja-JP.json")
+
+    (turn,) = talk(skill, "おはよう")
+
+    assert turn.heard == "すみません、わかりません。"
+
+
 @pytest.mark.parametrize("language", packs.languages())
 def test_two_users_share_nothing_that_is_traced(language):
     for country in ("", *packs.table(language, "values").get("countries", ())):

@@ -142,3 +142,18 @@ def test_a_failure_counts_neither_way(examine):
     known = {"q": "At nine.", "a": "At nine.", "b": BotReply(0, failure="timed out")}
     result = examine(lambda said: known.get(said, PUZZLED), "q", "a", "b")
     assert (result.tally.share, result.tally.no_verdict) == (1, 1)
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("language", "one", "other", "difference"),
+    [
+        ("de", "Der Versand dauert drei Tage.", "Die Lieferung braucht 3 Tage.", ""),
+        ("de", "Der Versand dauert drei Tage.", "Der Versand dauert fünf Tage.", "3 became 5"),
+        ("fr", "C'est gratuit.", "Ce n'est pas gratuit.", "one denies what the other says"),
+        ("ja", "日曜日も営業しています。", "すみません、日曜もお店は開いています。", ""),
+        ("ja", "日曜日も営業しています。", "駐車場は建物の裏にあります。", "another answer"),
+    ],
+)
+def test_answers_are_compared_in_their_own_language(engines, language, one, other, difference):
+    assert Comparer(engines.embedder_for(language), language).difference(one, other) == difference

@@ -31,8 +31,7 @@ def understood(resolver, utterance, *context, **options):
 class NoEngines:
     """For the paths that must stay fast."""
 
-    @property
-    def embedder(self):
+    def embedder_for(self, language):
         raise AssertionError("the embedder was loaded")
 
 

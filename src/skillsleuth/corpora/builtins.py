@@ -1,6 +1,7 @@
 """What Alexa knows without being told: built-in intents, slot types and ways to open a skill."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -49,6 +50,41 @@ class ExampleWords:
     courtesies: tuple[str, ...] = ()
     glued: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    """How a language joins and spells its words. The English pack explains the table."""
+
+    verb_last: bool
+    capital_nouns: bool
+    elided: Mapping[str, str]
+    respell: tuple[tuple[re.Pattern[str], str], ...]
+    prefixes: Mapping[str, str]
+    suffixes: tuple[str, ...]
+    compounds: tuple[str, ...]
+    sounds: tuple[tuple[re.Pattern[str], str], ...]
+    function_words: tuple[str, ...]
+
+
+@cache
+def grammar_of(locale: str) -> Grammar:
+    own = _table(language_of(locale), "grammar")
+
+    def rules(name: str) -> tuple[tuple[re.Pattern[str], str], ...]:
+        return tuple((re.compile(old), new) for old, new in own.get(name, {}).items())
+
+    return Grammar(
+        verb_last=own.get("verb_last", False),
+        capital_nouns=own.get("capital_nouns", False),
+        elided=own.get("elided", {}),
+        respell=rules("respell"),
+        prefixes=own.get("prefixes", {}),
+        suffixes=own.get("suffixes", ()),
+        compounds=tuple(own.get("compounds", ())),
+        sounds=rules("sounds"),
+        function_words=word_list("function_words", locale),
+    )
 
 
 def intent_wordings(intent_name: str, locale: str) -> tuple[str, ...]:

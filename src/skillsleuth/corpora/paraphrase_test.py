@@ -4,7 +4,6 @@ import re
 
 from skillsleuth.corpora import load
 
-LANGUAGES = ("en",)
 _FILE = "trials/trials"
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -24,7 +23,7 @@ def threshold(name: str) -> float:
 def natural_values(kind: str, slot_name: str, language: str) -> tuple[str, ...]:
     """Words that suit a built-in slot of this kind and name; empty if any would do."""
     named = {word.lower() for word in _NAME_WORD.findall(slot_name)}
-    for entry in load.table(_FILE)["values"] if language in LANGUAGES else ():
+    for entry in load.table(_FILE)["values"].get(language, ()):
         suits = "names" not in entry or named.intersection(entry["names"].split())
         if suits and kind in entry["kinds"].split():
             return tuple(entry["say"])

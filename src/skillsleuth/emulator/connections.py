@@ -5,6 +5,7 @@ from http import HTTPStatus
 from typing import Any
 
 from skillsleuth.corpora import load
+from skillsleuth.corpora.alexa import alexa_says
 from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.state import Account, Handover, Json
 from skillsleuth.files.json_shapes import as_list, as_text, dig
@@ -28,7 +29,9 @@ def hand_over(exchange: Exchange, directive: Json) -> bool:
     exchange.update_user(offer=Handover(directive, exchange.user.session, outcomes))
     if message := as_text(dig(directive, "payload.upsellMessage")):
         exchange.parts.append(Part(Source.SPEECH, message))
-    question = _row(task)["question"].format(product=product.name if product else "this product")
+    locale = exchange.deployment.model.locale
+    name = product.name if product else alexa_says("this_product", locale)
+    question = alexa_says(_row(task)["question"], locale, name)
     exchange.parts.append(Part(Source.PLATFORM, question))
     return True
 

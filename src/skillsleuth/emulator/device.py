@@ -3,23 +3,23 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cache, reduce
+from functools import reduce
 from typing import assert_never
 
-from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
+from skillsleuth.corpora.alexa import alexa_says
 from skillsleuth.emulator import connections, dialog, touch
 from skillsleuth.emulator.deployment import DeployedSkill
 from skillsleuth.emulator.exchange import Exchange
 from skillsleuth.emulator.hearing import hear, intent_of
 from skillsleuth.emulator.nameless import hear_without_name
 from skillsleuth.emulator.nlu.invocation import parse_invocation
+from skillsleuth.emulator.nlu.wordings import wordings_of
 from skillsleuth.emulator.playback import finish_stream, player_gestures, use_player
 from skillsleuth.emulator.routing import ask, launch, route_intent, send, send_event
 from skillsleuth.emulator.services.request_router import RequestRouter
 from skillsleuth.emulator.skill_events import app_gestures, use_app
 from skillsleuth.emulator.state import Asking, Handover, Session, User
 from skillsleuth.emulator.twists import apply_twist
-from skillsleuth.language.text import spoken_form
 from skillsleuth.model.action import CUT_OFF, REFUSED, Action, Gesture, Twisted, Wordless, spelled
 from skillsleuth.model.interaction import FALLBACK_INTENT, IntentMatch
 from skillsleuth.model.turn import Fault, Part, Source, Turn
@@ -28,9 +28,6 @@ from skillsleuth.model.twist import AsUser, mishap_in
 TURN_TAKES = timedelta(seconds=5)
 # Three hours more than a day, so that a week of visits also goes round the clock.
 UNTIL_NEXT_DAY = timedelta(hours=27)
-
-_NOT_UNDERSTOOD = Part(Source.PLATFORM, "Sorry, I don't know that.")
-_NOT_ON_OFFER = Part(Source.PLATFORM, "The device does not offer that now.")
 
 
 @dataclass
@@ -68,7 +65,7 @@ class Device:
         elif (
             isinstance(action, Gesture) and user.offer and exchange.said not in user.offer.outcomes
         ):
-            exchange.parts.append(_NOT_ON_OFFER)
+            _say(exchange, "not_on_offer")
         elif user.offer:
             self._answer_offer(exchange, user.offer, action)
         elif isinstance(action, Gesture):
@@ -111,7 +108,7 @@ class Device:
                 exchange.update_session(in_conversations=True)
             self._invoke(exchange, invocation.requests)
         elif not hear_without_name(exchange, words):
-            exchange.parts.append(_NOT_UNDERSTOOD)
+            _say(exchange, "not_understood")
 
     def _invoke(self, exchange: Exchange, requests: tuple[str, ...]) -> None:
         best = None
@@ -131,8 +128,9 @@ class Device:
     def _hear_in_session(self, exchange: Exchange, session: Session, words: str) -> None:
         touch.interrupt(exchange)
         asked = session.dialog
-        agreed = _agreements(self._model.locale).get(spoken_form(words))
-        if spoken_form(words) in invocation_phrases(self._model.locale).exit:
+        wordings = wordings_of(self._model.locale)
+        agreed = wordings.agrees(words)
+        if wordings.is_exit(words):
             exchange.end_session("USER_INITIATED")
         elif asked and asked.asking is not Asking.SLOT and agreed is not None:
             route_intent(exchange, dialog.confirmed(asked, agreed), continuing=True)
@@ -162,13 +160,13 @@ class Device:
         if asked and intent and (prompt := dialog.next_prompt(intent, asked.intent, today)):
             ask(exchange, prompt)
         else:
-            exchange.parts.append(_NOT_UNDERSTOOD)
+            _say(exchange, "not_understood")
 
     def _answer_offer(self, exchange: Exchange, offer: Handover, reply: str | Gesture) -> None:
         exchange.update_user(offer=None)
         if isinstance(reply, Gesture):
             send(exchange, connections.settle(exchange, offer, reply.target))
-        elif (agreed := _agreements(self._model.locale).get(spoken_form(reply))) is not None:
+        elif (agreed := wordings_of(self._model.locale).agrees(reply)) is not None:
             send(exchange, connections.settle(exchange, offer, "yes" if agreed else "no"))
         # At any other words the user has walked away, and the skill is not told.
 
@@ -187,7 +185,7 @@ def _make_gesture(exchange: Exchange, gesture: Gesture) -> None:
     elif gesture in app_gestures(exchange.deployment.envelopes.skill, exchange.user):
         use_app(exchange, gesture)
     else:
-        exchange.parts.append(_NOT_ON_OFFER)
+        _say(exchange, "not_on_offer")
 
 
 def _do_without_words(exchange: Exchange, action: Wordless) -> None:
@@ -207,11 +205,6 @@ def _do_without_words(exchange: Exchange, action: Wordless) -> None:
             assert_never(action)
 
 
-@cache
-def _agreements(locale: str) -> dict[str, bool]:
-    answers = {"AMAZON.YesIntent": True, "AMAZON.NoIntent": False}
-    return {
-        spoken_form(wording): agreed
-        for intent, agreed in answers.items()
-        for wording in intent_wordings(intent, locale)
-    }
+def _say(exchange: Exchange, sentence: str) -> None:
+    words = alexa_says(sentence, exchange.deployment.model.locale)
+    exchange.parts.append(Part(Source.PLATFORM, words))

@@ -128,7 +128,8 @@ class Exchange:
             response = Response(whole, response.size)
         self.parts += router.interim_speech
         for part in response.parts(screen=self.user.scenario.screen):
-            if part.url and was_misled(self._calls, self.user) and may_be_invented(part.url):
+            is_suspect = part.url and was_misled(self._calls, self.user)
+            if is_suspect and may_be_invented(part.url, self.deployment.model.locale):
                 part = replace(part, unread=INVENTED_ADDRESS)
             if not (part.url and part in self.parts):  # a reprompt often plays the same clip
                 self.parts.append(part)

@@ -34,7 +34,7 @@ def hear_without_name(exchange: Exchange, words: str) -> bool:
 def _player_command(exchange: Exchange, words: str) -> IntentMatch | None:
     """Alexa's own wordings come before the skill's samples. To a player, stop means pause."""
     wordings = wordings_of(exchange.deployment.model.locale)
-    name = wordings.intent_of(keys_of(words))
+    name = wordings.intent_of(keys_of(words, wordings.locale))
     if name not in PLAYER_INTENTS and (match := hear(exchange, words)):
         name = match.intent
     name = "AMAZON.PauseIntent" if name == STOP_INTENT else name

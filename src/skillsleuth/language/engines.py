@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.net.models import ModelCache
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 Engine = TypeVar("Engine")
 
 # What the English embedder and the parser read.
-LANGUAGES = frozenset({"en"})
+LANGUAGES = frozenset({DEFAULT_LANGUAGE})
 
 
 class Engines:
@@ -35,6 +36,13 @@ class Engines:
         from skillsleuth.language.embeddings import MultilingualEmbedder
 
         return self.embedder if language in LANGUAGES else self.load(MultilingualEmbedder)
+
+    def has_embedder_for(self, language: str) -> bool:
+        """Whether it can be loaded without a download."""
+        from skillsleuth.language.embeddings import MINILM
+        from skillsleuth.language.encoder import MULTILINGUAL
+
+        return self.models.has(MINILM if language in LANGUAGES else MULTILINGUAL)
 
     @property
     def parser(self) -> "Language":

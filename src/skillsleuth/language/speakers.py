@@ -5,17 +5,21 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
-from skillsleuth.corpora import load
+from skillsleuth.corpora import packs
+from skillsleuth.corpora.alexa import TOPIC
 from skillsleuth.language.identify import identify
 from skillsleuth.language.pack_wording import cue_in
+from skillsleuth.language.scripts import OPTIONAL_MARKS
 from skillsleuth.language.text import sentences, tidy
 from skillsleuth.model.turn import Speaker
 
-_FILE = "questions/stock_replies"
 # What the console prints in place of sound.
 AUDIO_MARKER = re.compile(r"<(?:short audio|audio only response)>\.?", re.IGNORECASE)
 # A refusal opens a response. Further in, the same words are usually part of a story.
 REJECTION_SENTENCES = 3
+_STOP = "[.?!。।؟]"
+_ENDINGS = {"stock": rf"(?: ?{_STOP}+|(?<=[?؟])|$)", "whole": rf" ?{_STOP}*$"}
+_OPTIONAL = re.compile(f"[{OPTIONAL_MARKS}]")
 
 
 class StockReply(StrEnum):
@@ -28,6 +32,8 @@ class StockReply(StrEnum):
     FLASH_BRIEFING = "flash_briefing"
     WEB_ANSWER = "web_answer"  # the skill is gone, and Alexa is answering
     PAID_OFFER = "paid_offer"  # "yes" would start a subscription
+    PURCHASE = "purchase"  # she names the price of the skill's product
+    PERMISSION = "permission"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,17 +49,19 @@ class Attribution:
     skill_name: str = ""
 
 
-def attribute_speech(text: str) -> Attribution:
+def attribute_speech(text: str, locale: str = "") -> Attribution:
     """The speaker is the skill if any words are left once Alexa's are taken out.
 
     It is unknown for silence, and for "Did you mean ...?", which skills say too.
+    Her sentences are sought in English, in the locale's language and in the one that the text has.
     """
     rest = tidy(text)
+    languages = _languages(rest, locale)
     stock, name = None, ""
-    while found := _leading_notice(rest):
+    while found := _leading_notice(rest, languages):
         stock, match = found
         name = match.groupdict().get("name") or name
-        rest = rest[match.end() :].lstrip()
+        rest = _without(match[0], rest).lstrip()
         if stock is StockReply.CHOOSING_SKILL and match.re.groupindex:
             return Attribution(Speaker.UNKNOWN, stock, match[0], name)
     if stock is None:
@@ -63,41 +71,56 @@ def attribute_speech(text: str) -> Attribution:
     return Attribution(Speaker.PLATFORM, stock, skill_name=name)
 
 
+def sign_in(sign: str, alexa: str, locale: str) -> re.Match[str] | None:
+    """In words that are known to be Alexa's: "mature" for her warning, "response" for a bad one."""
+    tables = (packs.table(language, TOPIC) for language in _languages(alexa, locale))
+    return re.search("|".join(table["signs"][sign] for table in tables), alexa, re.IGNORECASE)
+
+
 def is_rejection(text: str) -> bool:
     """Whether the text says that the last reply was not understood. A wrong answer is not that."""
     return any(map(rejection_in, sentences(text)[:REJECTION_SENTENCES]))
 
 
 def rejection_in(sentence: str) -> re.Match[str] | None:
-    match = load.pattern(_FILE, "rejections", "patterns").search(sentence)
-    language = identify(sentence)
-    return _if_meant(match, language) or _if_meant(cue_in("rejects", sentence), language)
-
-
-def _if_meant(match: re.Match[str] | None, language: str) -> re.Match[str] | None:
-    """Help may well say what happens if the skill does not understand."""
-    return (
-        None if not match or cue_in("condition", match.string[: match.start()], language) else match
-    )
+    """Not so in help, which may well say what happens if the skill does not understand."""
+    match = cue_in("rejects", sentence)
+    is_supposed = match and cue_in("condition", match.string[: match.start()], identify(sentence))
+    return None if is_supposed else match
 
 
 def _has_words(text: str) -> bool:
     return any(character.isalnum() for character in AUDIO_MARKER.sub("", text))
 
 
-def _leading_notice(text: str) -> tuple[StockReply, re.Match[str]] | None:
-    for kind, pattern in _notices():
-        if match := pattern.match(text):
-            return kind, match
+def _languages(text: str, locale: str) -> list[str]:
+    """Her notice may be in one language, and the skill's words that follow in another."""
+    start = text[:250]
+    told = map(identify, [*sentences(start)[:1], start])
+    likely = dict.fromkeys([packs.DEFAULT_LANGUAGE, packs.language_of(locale), *told])
+    return [language for language in likely if language in packs.languages(TOPIC)]
+
+
+def _leading_notice(text: str, languages: list[str]) -> tuple[StockReply, re.Match[str]] | None:
+    bare = _OPTIONAL.sub("", text)
+    for language in languages:
+        for kind, pattern in _notices(language):
+            if match := pattern.match(bare):
+                return kind, match
     return None
 
 
+def _without(notice: str, text: str) -> str:
+    """The text may have vowel marks that the notice lacks."""
+    kept = [place for place, character in enumerate(text) if not _OPTIONAL.match(character)]
+    return text[kept[len(notice)] :] if len(notice) < len(kept) else ""
+
+
 @cache
-def _notices() -> tuple[tuple[StockReply, re.Pattern[str]], ...]:
-    endings = {"stock": r"(?:[.?!]+|(?<=\?)|$)", "whole": r"[.?!]*$"}
+def _notices(language: str) -> tuple[tuple[StockReply, re.Pattern[str]], ...]:
     return tuple(
         (StockReply(kind), re.compile(f"(?:{pattern}){ending}", re.IGNORECASE))
-        for table, ending in endings.items()
-        for kind, patterns in load.table(_FILE)[table].items()
+        for table, ending in _ENDINGS.items()
+        for kind, patterns in packs.table(language, TOPIC)[table].items()
         for pattern in patterns
     )

@@ -92,14 +92,6 @@ def test_without_the_embedder_words_are_matched_and_the_name_says_so(tmp_path):
     assert "--offline" in resolver.name
 
 
-def test_other_languages_are_matched_by_their_words(engines):
-    fact = Intent("Fakt", ("erzähl mir einen fakt", "ich möchte etwas über den weltraum wissen"))
-    resolver = LocalResolver(model_of(fact, locale="de-DE"), engines)
-    assert resolver.name == "local, lexical (not English)"
-    assert understood(resolver, "erzähle etwas über den Weltraum") == ("Fakt", {})
-    assert understood(resolver, "wie wird das wetter morgen") is None
-
-
 def test_the_result_does_not_depend_on_what_was_asked_before(engines, cafe):
     said = ["bring us three cups of cocoa", NONSENSE, "how late do you stay open"]
     fresh = LocalResolver(CAFE, engines)

@@ -105,7 +105,7 @@ def test_no_run_of_known_words_raises(locale, data):
     ("locale", "type_name", "words"),
     [
         ("de-DE", "AMAZON.DayOfWeek", "sonnabend"),
-        ("ja-JP", "AMAZON.Month", "十二月"),
+        ("ja-JP", "AMAZON.DayOfWeek", "水曜"),
         ("hi-IN", "AMAZON.DayOfWeek", "friday"),
     ],
 )

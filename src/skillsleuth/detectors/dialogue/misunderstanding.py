@@ -27,7 +27,7 @@ def not_understood(case: Case, step: Step) -> bool:
     """Whether the step got what this skill, or Alexa for it, says to words that it cannot place."""
     turn = step.turn
     if turn.speaker is Speaker.PLATFORM:
-        return attribute_speech(turn.heard).stock is StockReply.NOT_UNDERSTOOD
+        return attribute_speech(turn.heard, case.skill.locale).stock is StockReply.NOT_UNDERSTOOD
     if turn.intent == FALLBACK_INTENT or gives_up(turn.speech):
         return True
     is_caught = any(fault.handled and not (fault.excuse or fault.request) for fault in turn.faults)

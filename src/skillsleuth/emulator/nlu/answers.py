@@ -1,7 +1,7 @@
 """Hearing the answer when Alexa has asked for one slot."""
 
 from skillsleuth.corpora.slots import odd_shapes
-from skillsleuth.emulator.nlu.phrases import Phrase
+from skillsleuth.emulator.nlu.phrases import Phrase, word_count
 from skillsleuth.emulator.nlu.samples import Filled, Parse, SampleTree, pattern_of, ranked
 from skillsleuth.emulator.nlu.slot_types import Fit, HeardValue, SlotTypes
 from skillsleuth.emulator.nlu.wordings import Wordings
@@ -20,7 +20,8 @@ class SlotQuestion:
         self._slots = [slot, *(other for other in intent.slots if other != slot)]
         self._types = types
         self._wordings = wordings
-        patterns = [pattern_of(sample, intent) for sample in (*slot.samples, *intent.samples)]
+        samples = (*slot.samples, *intent.samples)
+        patterns = [pattern_of(sample, intent, wordings.locale) for sample in samples]
         self._tree = SampleTree([(intent.name, p) for p in [(slot,), *patterns]], types)
         self._filler = wordings.function_words | {
             unit for pattern in patterns for unit in pattern if isinstance(unit, str)
@@ -28,7 +29,7 @@ class SlotQuestion:
 
     def known_answer(self, phrase: Phrase, context: DialogContext) -> Parse | None:
         """A known value alone, after a lead-in such as "it's", or in a sample."""
-        for words in self._wordings.trimmings(phrase, self._wordings.lead_ins):
+        for words in self._wordings.values(phrase):
             if parses := ranked(self._tree.parses(words, context, guess=False)):
                 return next((parse for parse in parses if self._answers(parse)), parses[0])
         return None
@@ -44,7 +45,7 @@ class SlotQuestion:
         if found.filled and not others:
             return found
         # In "dark blue" the other word is part of the value; in "make mine the blue" it is not.
-        is_in_sentence = others <= MAX_STRAY_WORDS and (len(phrase) > 3 or not whole)
+        is_in_sentence = others <= MAX_STRAY_WORDS and (word_count(phrase.keys) > 3 or not whole)
         if not framed and is_in_sentence and self._answers(found):
             return found
         return framed or self._unlisted(phrase, context)
@@ -52,15 +53,15 @@ class SlotQuestion:
     def no_number(self, phrase: Phrase) -> Parse | None:
         """One report, of 2018: a word that is no number answers a question for one, as "?"."""
         takes_it = any(shape.value == NO_NUMBER for shape in odd_shapes(self._slot.type))
-        if not takes_it or len(phrase) > 1 or self._wordings.intent_of(phrase.keys):
+        if not takes_it or word_count(phrase.keys) > 1 or self._wordings.intent_of(phrase.keys):
             return None
         value = HeardValue(Fit.UNLISTED, (SlotFill(self._slot.name, phrase.heard, NO_NUMBER),))
         return Parse(self.intent, (Filled(self._slot, phrase, value),))
 
     def _unlisted(self, phrase: Phrase, context: DialogContext) -> Parse | None:
-        *_, words = self._wordings.trimmings(phrase, self._wordings.lead_ins)
+        *_, words = self._wordings.values(phrase)
         value = self._types.read(self._slot, words, context)
-        if value is None or len(words) > MAX_UNLISTED_WORDS:
+        if value is None or word_count(words.keys) > MAX_UNLISTED_WORDS:
             return None
         return Parse(self.intent, (Filled(self._slot, words, value),))
 
@@ -68,7 +69,8 @@ class SlotQuestion:
         """The longest value at each place, and how many words are neither value nor filler."""
         filled: list[Filled] = []
         empty = list(self._slots)
-        start = others = 0
+        strays: list[str] = []
+        start = 0
         while start < len(phrase):
             options = [
                 Filled(slot, *found)
@@ -77,13 +79,13 @@ class SlotQuestion:
             ]
             best = max(options, key=lambda f: (len(f.words), f.value.fit), default=None)
             if best is None or self._wordings.function_words.issuperset(best.words.keys):
-                others += phrase.keys[start] not in self._filler
+                strays += {phrase.keys[start]} - self._filler
                 start += 1
             else:
                 filled.append(best)
                 empty.remove(best.slot)
                 start += len(best.words)
-        return Parse(self.intent, tuple(filled)), others
+        return Parse(self.intent, tuple(filled)), word_count(strays)
 
     def _answers(self, parse: Parse) -> bool:
         return any(filled.slot == self._slot for filled in parse.filled)

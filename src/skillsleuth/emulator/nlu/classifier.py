@@ -22,8 +22,6 @@ CUE_WEIGHT = 0.15
 # A word pair or a piece of a word, beside a whole word.
 FRAGMENT_WEIGHT = 0.5
 PIECE_LENGTH = 4
-# Confidence is this share of the regression's score; the rest is the cosine to the intent's centre.
-SCORE_SHARE = 0.3
 # A paraphrase test trains on nearly the same examples many times over.
 REMEMBERED = 8192
 
@@ -46,7 +44,7 @@ class IntentClassifier:
         self._embedder = embedder
         self._intents = list(dict.fromkeys(intent for intent, _ in examples))
         texts = [text for _, text in examples]
-        keys = [keys_of(text) for text in texts]
+        keys = [keys_of(text, wordings.locale) for text in texts]
         self._words = _WordIndex(keys)
         cues = np.array([_cues(some, wordings) for some in keys])
         # Centred, so that cues choose between intents but never vouch for one.
@@ -61,15 +59,16 @@ class IntentClassifier:
         self._weights = np.linalg.solve(kernel, self._members)
         self._centre_lengths = np.sqrt(((meanings @ self._members) * self._members).sum(axis=0))
 
-    def guesses(self, text: str) -> list[Guess]:
-        keys = keys_of(text)
+    def guesses(self, text: str, score_share: float) -> list[Guess]:
+        """Confidence is that share of the score; the rest is the cosine to the intent's centre."""
+        keys = keys_of(text, self._wordings.locale)
         meanings = words = self._words.cosines(keys)
         if self._embedder and self._meanings is not None:
             meanings = self._meanings @ self._embedder.embed([text])[0]
         cues = _cues(keys, self._wordings) - self._usual_cues
         scores = self._kernel(meanings, words, cues) @ self._weights
         centres = meanings @ self._members / np.maximum(self._centre_lengths, 1e-6)
-        confidences = SCORE_SHARE * scores + (1 - SCORE_SHARE) * centres
+        confidences = score_share * scores + (1 - score_share) * centres
         return list(map(Guess, self._intents, scores.tolist(), confidences.tolist()))
 
     def _kernel(self, meanings: Vectors, words: Vectors, cues: Vectors) -> Vectors:

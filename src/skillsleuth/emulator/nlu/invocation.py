@@ -31,8 +31,8 @@ class _Frames:
 @lru_cache(maxsize=4096)
 def parse_invocation(text: str, invocation_name: str, locale: str) -> Invocation | None:
     """None if the text does not hold the name."""
-    phrase, frames = Phrase.of(text), _frames(locale)
-    if not (places := list(_places(phrase.keys, invocation_name))):
+    phrase, frames = Phrase.of(text, locale), _frames(locale)
+    if not (places := list(_places(phrase.keys, keys_of(invocation_name, locale)))):
         return None
     # A name can be a launch word or recur in the request, so prefer the place after a launch word.
     launched = (place for place in places if frames.before_name.ending(phrase.keys[: place[0]]))
@@ -59,9 +59,9 @@ def parse_invocation(text: str, invocation_name: str, locale: str) -> Invocation
     return Invocation(tuple(dict.fromkeys(filter(None, heard))))
 
 
-def _places(keys: Keys, name: str) -> Iterator[tuple[int, int]]:
+def _places(keys: Keys, name: Keys) -> Iterator[tuple[int, int]]:
     """Spaces do not count, so "a. b. c." is "ABC" and "story time" is "Storytime"."""
-    wanted = "".join(keys_of(name))
+    wanted = "".join(name)
     for start in range(len(keys)):
         joined = ""
         for end in range(start, len(keys)):
@@ -105,4 +105,4 @@ def _frames(locale: str) -> _Frames:
     after_name += word_list("skill_nouns", locale)
     padding = [*phrases.wake_words, *word_list("courtesies", locale)]
     lists = padding, before_name, after_name, before_request, asking, after_request
-    return _Frames(*map(PhraseList, lists))
+    return _Frames(*(PhraseList.of(texts, locale) for texts in lists))

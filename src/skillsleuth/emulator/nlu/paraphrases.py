@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from zlib import crc32
 
-from skillsleuth.corpora.builtins import intent_wordings
+from skillsleuth.corpora.builtins import intent_wordings, word_list
 from skillsleuth.emulator.nlu.classifier import Guess, IntentClassifier
 from skillsleuth.emulator.nlu.phrases import Phrase, keys_of
 from skillsleuth.emulator.nlu.samples import Samples
 from skillsleuth.emulator.nlu.slot_types import SlotTypes
 from skillsleuth.emulator.nlu.tagger import SlotTagger
 from skillsleuth.emulator.nlu.wordings import ALWAYS_UNDERSTOOD, wordings_of
-from skillsleuth.language.embeddings import Embedder
+from skillsleuth.language.embeddings import Embedder, MultilingualEmbedder
 from skillsleuth.model.interaction import (
     FALLBACK_INTENT,
     SLOT_REFERENCE,
@@ -27,18 +29,33 @@ FEWEST_EXAMPLES, MOST_EXAMPLES = 4, 32
 # Past its share, a sample is still learnt if it has a word that those before it lack.
 NEW_WORD_BUDGET = 480
 WORDINGS = 8
-# The confidence below which an utterance is out of scope, by the model's fallback sensitivity.
-THRESHOLDS = {"LOW": 0.3, "MEDIUM": 0.38, "HIGH": 0.46}
-BUILT_IN_THRESHOLD = 0.42
-# Words alone are less alike than meanings.
-LEXICAL_THRESHOLD_SCALE = 0.6
+SENSITIVITIES = {"LOW": 0, "MEDIUM": 1, "HIGH": 2}
 # The most that an intent gains because the utterance holds listed values of its slots.
 LISTED_VALUE_SCORE = 0.3
 LISTED_VALUE_CONFIDENCE = 0.2
 # Runners-up are those this close to the best score.
 CLOSE_SCORE = 0.1
 MAX_MATCHES = 3
+# The multilingual model puts all words that it does not know in one place, near any short sample.
+NOISE = ("trozzle", "kaviro penth", "mubsk dralo fenwick", "oshkar", "zelvina", "grum tazik")
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    """Below its threshold an utterance is out of scope. There is one for each sensitivity."""
+
+    thresholds: tuple[float, float, float]
+    built_in_threshold: float
+    score_share: float
+    out_of_scope: tuple[str, ...] = ()
+
+
+ENGLISH = Calibration((0.3, 0.38, 0.46), 0.42, 0.3)
+# This model finds any two short texts alike, so its cosines count for less.
+MULTILINGUAL = Calibration((0.34, 0.42, 0.5), 0.6, 0.6, NOISE)
+# Words alone are less alike than meanings.
+LEXICAL = Calibration((0.18, 0.228, 0.276), 0.42, 0.3)
 
 
 class ParaphraseMatcher:
@@ -47,20 +64,27 @@ class ParaphraseMatcher:
     ) -> None:
         self._samples = samples
         self._types = types
+        self._locale = model.locale
         self._wordings = wordings_of(model.locale)
-        self._threshold = THRESHOLDS.get(model.fallback_sensitivity.upper(), THRESHOLDS["LOW"])
-        self._threshold *= 1 if embedder else LEXICAL_THRESHOLD_SCALE
+        is_multilingual = isinstance(embedder, MultilingualEmbedder)
+        self._calibration = MULTILINGUAL if is_multilingual else ENGLISH if embedder else LEXICAL
+        sensitivity = SENSITIVITIES.get(model.fallback_sensitivity.upper(), 0)
+        self._threshold = self._calibration.thresholds[sensitivity]
         intents = [intent for intent in model.intents if intent.samples]
         share = min(max(EXAMPLE_BUDGET // len(intents), FEWEST_EXAMPLES), MOST_EXAMPLES)
         most = share + min(NEW_WORD_BUDGET // len(intents), MOST_EXAMPLES)
         examples = [(i.name, text) for i in intents for text in self._examples(i, share, most)]
         for name in dict.fromkeys([*ALWAYS_UNDERSTOOD, *(i.name for i in model.intents)]):
             examples += [(name, w) for w in _spread(intent_wordings(name, model.locale), WORDINGS)]
+        examples += [(FALLBACK_INTENT, text) for text in self._calibration.out_of_scope]
         self._classifier = IntentClassifier(examples, self._wordings, embedder)
-        self.tagger = SlotTagger(samples, types, self._wordings.function_words, embedder)
+        # Nor do its vectors of single words help to find slots.
+        for_words = None if is_multilingual else embedder
+        self.tagger = SlotTagger(samples, types, self._wordings.function_words, for_words)
 
     def matches(self, phrase: Phrase, context: DialogContext) -> list[IntentMatch]:
-        guesses = [g for g in self._classifier.guesses(phrase.heard) if self._is_eligible(g)]
+        every = self._classifier.guesses(phrase.written, self._calibration.score_share)
+        guesses = [guess for guess in every if self._is_eligible(guess)]
         guesses = self._credit_listed_values(guesses, phrase, context)
         guesses.sort(key=lambda guess: -guess.score)
         best = guesses[0]
@@ -78,17 +102,17 @@ class ParaphraseMatcher:
 
     def _is_eligible(self, guess: Guess) -> bool:
         """A built-in intent's wordings are so general that much is a little like them."""
-        has_samples = guess.intent in self._samples.patterns
-        return has_samples or guess.confidence >= BUILT_IN_THRESHOLD
+        has_samples = guess.intent in self._samples.patterns or guess.intent == FALLBACK_INTENT
+        return has_samples or guess.confidence >= self._calibration.built_in_threshold
 
     def _credit_listed_values(
         self, guesses: list[Guess], phrase: Phrase, context: DialogContext
     ) -> list[Guess]:
         """The classifier has seen only a few of each type's values."""
         slots = self._samples.slots
-        topical = set(phrase.keys) - self._wordings.function_words
+        topical = self._wordings.topics(phrase.keys)
         types = {slot.type for some in slots.values() for slot in some}
-        listed = self._types.listed_words(types, phrase, context)
+        listed = self._types.listed_terms(types, phrase, context)
         counts = [
             len(topical & {word for slot in slots.get(g.intent, ()) for word in listed[slot.type]})
             for g in guesses
@@ -108,23 +132,24 @@ class ParaphraseMatcher:
         spellings = {slot.name: self._types.spellings(slot.type) for slot in intent.slots}
 
         def value(reference: re.Match[str]) -> str:
-            choices = spellings.get(reference[1]) or ["something"]
+            choices = spellings.get(reference[1]) or word_list("something", self._locale) or [""]
             return choices[_stable_hash(f"{reference[1]} {reference.string}") % len(choices)]
 
-        for sample in _representative(intent.samples, share, most):
-            yield Phrase.of(SLOT_REFERENCE.sub(value, sample)).heard
+        for sample in _representative(intent.samples, share, most, self._locale):
+            yield Phrase.of(SLOT_REFERENCE.sub(value, sample), self._locale).written
         name = " ".join(_NAME_WORD.findall(intent.name.removeprefix("AMAZON."))).lower()
         if intent.name != FALLBACK_INTENT and (words := name.removesuffix("intent").strip()):
             yield words
 
 
-def _representative(samples: Sequence[str], share: int, most: int) -> list[str]:
+def _representative(samples: Sequence[str], share: int, most: int, locale: str) -> list[str]:
     """Chosen by hash, so that adding or removing one sample leaves the choice of the rest alone."""
     drawn = sorted(samples, key=_stable_hash)
     kept = drawn[:share]
-    known = {key for sample in kept for key in keys_of(sample)}
-    for sample in sorted(drawn[share:], key=lambda sample: -len(set(keys_of(sample)) - known)):
-        if len(kept) < most and not known.issuperset(keys := keys_of(sample)):
+    keys_in = partial(keys_of, locale=locale)
+    known = {key for sample in kept for key in keys_in(sample)}
+    for sample in sorted(drawn[share:], key=lambda sample: -len(set(keys_in(sample)) - known)):
+        if len(kept) < most and not known.issuperset(keys := keys_in(sample)):
             kept.append(sample)
             known.update(keys)
     return kept

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.packs import language_of
 from skillsleuth.emulator.nlu.answers import SlotQuestion
-from skillsleuth.emulator.nlu.phrases import Phrase
-from skillsleuth.emulator.nlu.samples import Parse, Samples, ranked
+from skillsleuth.emulator.nlu.phrases import Phrase, terms, word_count
+from skillsleuth.emulator.nlu.respelling import Respeller, respeller_for
+from skillsleuth.emulator.nlu.samples import Parse, Samples, ranked, terms_of
 from skillsleuth.emulator.nlu.slot_types import Fit, SlotTypes
 from skillsleuth.emulator.nlu.wordings import ALWAYS_UNDERSTOOD, STOP_INTENT, YES_OR_NO, wordings_of
-from skillsleuth.language.engines import LANGUAGES, Engines
+from skillsleuth.language.engines import Engines
 from skillsleuth.language.numbers import parse_number
 from skillsleuth.model.errors import DamagedModelError, EngineMissingError
 from skillsleuth.model.interaction import (
@@ -40,7 +41,8 @@ class LocalResolver:
         self._engines = engines
         self._wordings = wordings_of(model.locale)
         self._types = SlotTypes(model, self._wordings.conjunctions)
-        self._lexical_because = "" if language_of(model.locale) in LANGUAGES else "not English"
+        self._lexical_because = ""
+        self._language = language_of(model.locale)
         self._remembered = lru_cache(REMEMBERED)(self._resolve)
         self._question = lru_cache(None)(self._new_question)
 
@@ -57,9 +59,7 @@ class LocalResolver:
 
     def prepare(self) -> None:
         """Build now what nearly every audit comes to need, unless that takes a download."""
-        from skillsleuth.language.embeddings import MINILM
-
-        if self._samples.patterns and (self._lexical_because or self._engines.models.has(MINILM)):
+        if self._samples.patterns and self._engines.has_embedder_for(self._language):
             with suppress(DamagedModelError):  # it is raised again where it matters
                 _ = self._paraphrase_matcher
 
@@ -67,10 +67,11 @@ class LocalResolver:
         return list(self._remembered(utterance, context))
 
     def _resolve(self, utterance: str, context: DialogContext) -> tuple[IntentMatch, ...]:
-        phrase = Phrase.of(utterance)
+        phrase = Phrase.of(utterance, self._model.locale)
         if not 0 < len(phrase) <= MAX_WORDS:
             return ()
         question = self._question(context.intent, context.slot)
+        phrase = self._respelt(phrase, question, context)
         matches = (
             (self._answer(question, phrase, context) if question else None)
             or _scored(self._exact(phrase, context), EXACT)
@@ -81,6 +82,18 @@ class LocalResolver:
         if matches and matches[0].intent == FALLBACK_INTENT:  # one of its own samples
             return ()
         return tuple(match for match in matches if match.intent != FALLBACK_INTENT)
+
+    def _respelt(
+        self, phrase: Phrase, question: SlotQuestion | None, context: DialogContext
+    ) -> Phrase:
+        """In the model's spelling, unless that might change an unlisted value."""
+        if not self._respeller or (other := self._respeller.respelt(phrase)) is phrase:
+            return phrase
+        for words in (phrase, other):
+            if self._exact(words, context) or (question and question.known_answer(words, context)):
+                return words
+        framed, bare = self._guessed(phrase, context)
+        return phrase if question or bare or (framed and self._is_plain(framed)) else other
 
     def _answer(
         self, question: SlotQuestion, phrase: Phrase, context: DialogContext
@@ -99,7 +112,7 @@ class LocalResolver:
 
     def _exact(self, phrase: Phrase, context: DialogContext) -> list[Parse]:
         """Samples with known values, and built-in wordings; with or without courtesies."""
-        for words in self._wordings.trimmings(phrase, self._wordings.courtesies):
+        for words in self._wordings.requests(phrase):
             parses = ranked(self._samples.tree.parses(words, context, guess=False), context.intent)
             # A skill that lists "back" or "ready" means it, but no slot may swallow "stop".
             gives_way = not parses or (parses[0].filled and words.keys in self._wordings.plainest)
@@ -114,7 +127,7 @@ class LocalResolver:
         framed, bare = self._guessed(phrase, context)
         if framed and self._is_plain(framed):
             return [self._reconsidered(framed[0], phrase, context).scored(UNLISTED_VALUE)]
-        for words in self._wordings.trimmings(phrase, self._wordings.lead_ins):
+        for words in self._wordings.values(phrase):
             if alone := ranked(self._samples.values.parses(words, context, guess=False)):
                 return _scored(alone, PARTIAL)
         if self._is_stop(phrase):
@@ -135,29 +148,31 @@ class LocalResolver:
         """Whether a guessed value has the intent's own words, as "save my address" for a {city}."""
         patterns = self._samples.patterns[parse.intent]
         guessed = (f for f in parse.guesses if f.value.fit is not Fit.FREE_TEXT)
-        topical = {key for f in guessed for key in f.words.keys} - self._wordings.function_words
-        return any(unit in topical for p in patterns for unit in p if isinstance(unit, str))
+        topical = {term for f in guessed for term in self._wordings.topics(f.words.keys)}
+        return any(term in topical for pattern in patterns for term in terms_of(pattern))
 
     def _is_stop(self, phrase: Phrase) -> bool:
         """Whether it opens with "stop", in a skill that has no other use for the word."""
         opening, keys = self._wordings.opening(phrase)
-        return opening == STOP_INTENT and self._samples.words.isdisjoint(keys)
+        return opening == STOP_INTENT and self._samples.terms.isdisjoint(terms(keys))
 
     def _last_resort(
         self, phrase: Phrase, framed: list[Parse], bare: list[Parse]
     ) -> list[IntentMatch]:
         """Alexa would rather fill a slot with strange words than fall back, within reason."""
-        topical = set(phrase.keys) - self._wordings.function_words
         likely = [
-            parse
-            for parse in framed
-            if _is_short(parse) or topical.difference(*(f.words.keys for f in parse.filled))
+            parse for parse in framed if _is_short(parse) or self._has_own_topic(parse, phrase)
         ]
         if likely:
             return _scored(likely, LAST_RESORT)
         if opening := self._heard_as(self._wordings.opening(phrase)[0]):
             return [IntentMatch(opening, LAST_RESORT)]
         return _scored(bare, LAST_RESORT)
+
+    def _has_own_topic(self, parse: Parse, phrase: Phrase) -> bool:
+        """Whether the words around its slots are more than grammar."""
+        in_slots = {key for filled in parse.filled for key in filled.words.keys}
+        return not (in_slots | self._wordings.function_words).issuperset(phrase.keys)
 
     def _reconsidered(self, parse: Parse, phrase: Phrase, context: DialogContext) -> Parse:
         """Unlisted words may belong to one of the intent's other slots, or to several."""
@@ -170,7 +185,7 @@ class LocalResolver:
         """Samples with unlisted values: those with words around the slots, and short bare ones."""
         framed: list[Parse] = []
         bare: list[Parse] = []
-        for words in self._wordings.trimmings(phrase, self._wordings.courtesies):
+        for words in self._wordings.requests(phrase):
             for parse in self._samples.tree.parses(words, context, guess=True):
                 if parse.slot_words < len(words):
                     framed.append(parse)
@@ -184,15 +199,16 @@ class LocalResolver:
         if any(other.rank == best.rank and other.intent != best.intent for other in parses):
             return False
         return _is_short(best) and all(
-            filled.value.fit is Fit.FREE_TEXT or self._samples.words.isdisjoint(filled.words.keys)
+            filled.value.fit is Fit.FREE_TEXT
+            or self._samples.terms.isdisjoint(terms(filled.words.keys))
             for filled in best.guesses
         )
 
     def _paraphrases(self, phrase: Phrase, context: DialogContext) -> list[IntentMatch]:
         # A yes or a number that nothing has taken so far is no paraphrase of anything.
         wording = self._wordings.intent_of(phrase.keys)
-        is_short_answer = wording in YES_OR_NO or parse_number(phrase.heard) is not None
-        if is_short_answer or not self._samples.patterns:
+        is_number = parse_number(phrase.heard, self._model.locale) is not None
+        if wording in YES_OR_NO or is_number or not self._samples.patterns:
             return []
         matches = self._paraphrase_matcher.matches(phrase, context)
         # Nor is one built-in intent a paraphrase of another: "start over" does not mean "stop".
@@ -224,11 +240,15 @@ class LocalResolver:
         return Samples(self._model, self._types)
 
     @cached_property
+    def _respeller(self) -> Respeller | None:
+        return respeller_for(self._model, self._types)
+
+    @cached_property
     def _paraphrase_matcher(self) -> "ParaphraseMatcher":
         from skillsleuth.emulator.nlu.paraphrases import ParaphraseMatcher
 
         try:
-            embedder = None if self._lexical_because else self._engines.embedder
+            embedder = self._engines.embedder_for(self._language)
         except DamagedModelError:
             raise
         except EngineMissingError as error:
@@ -239,7 +259,7 @@ class LocalResolver:
 def _is_short(parse: Parse) -> bool:
     return all(
         filled.value.fit is Fit.FREE_TEXT
-        or len(filled.words) <= SHORT_PHRASE * len(filled.value.fills)
+        or word_count(filled.words.keys) <= SHORT_PHRASE * len(filled.value.fills)
         for filled in parse.guesses
     )
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
-from skillsleuth.emulator.nlu.phrases import Keys, Phrase, keys_of
+from skillsleuth.emulator.nlu.phrases import Keys, Phrase, keys_of, terms
 from skillsleuth.emulator.nlu.slot_types import Fit, HeardValue, SlotTypes
 from skillsleuth.model.interaction import (
     SLOT_REFERENCE,
@@ -22,14 +23,19 @@ MAX_STEPS = 5_000
 Pattern = tuple[str | Slot, ...]
 
 
-def pattern_of(sample: str, intent: Intent) -> Pattern:
+def pattern_of(sample: str, intent: Intent, locale: str) -> Pattern:
     units: list[str | Slot] = []
     for index, piece in enumerate(SLOT_REFERENCE.split(sample)):
         if index % 2:
             units.append(intent.slot(piece) or Slot(piece, type=""))
         else:
-            units += keys_of(piece)
+            units += keys_of(piece, locale)
     return tuple(units)
+
+
+def terms_of(pattern: Pattern) -> Iterator[Keys]:
+    for _, run in groupby(pattern, type):
+        yield from terms(tuple(unit for unit in run if isinstance(unit, str)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +134,7 @@ class Samples:
     def __init__(self, model: InteractionModel, types: SlotTypes) -> None:
         self._types = types
         self.patterns = {
-            intent.name: [pattern_of(sample, intent) for sample in intent.samples]
+            intent.name: [pattern_of(sample, intent, model.locale) for sample in intent.samples]
             for intent in model.intents
             if intent.samples
         }
@@ -143,8 +149,8 @@ class Samples:
         }
 
     @cached_property
-    def words(self) -> frozenset[str]:
-        return frozenset(unit for _, p in self.all for unit in p if isinstance(unit, str))
+    def terms(self) -> frozenset[Keys]:
+        return frozenset(term for _, pattern in self.all for term in terms_of(pattern))
 
     @cached_property
     def unfilled(self) -> dict[Keys, str]:

@@ -6,12 +6,12 @@ from datetime import date, time
 from enum import IntEnum
 from functools import cache, lru_cache
 
-from skillsleuth.corpora.builtins import slot_examples, type_kind
+from skillsleuth.corpora.builtins import grammar_of, slot_examples, type_kind
 from skillsleuth.corpora.personas import persona_for
 from skillsleuth.corpora.slots import plural_endings
 from skillsleuth.emulator.nlu.formats import FORMATTED_KINDS, formatted
-from skillsleuth.emulator.nlu.phrases import Keys, Phrase, keys_of
-from skillsleuth.language.numbers import parse_number, readings
+from skillsleuth.emulator.nlu.phrases import Keys, Phrase, is_unspaced, keys_of, terms
+from skillsleuth.language.numbers import number_words, parse_number, readings
 from skillsleuth.model.interaction import (
     DialogContext,
     InteractionModel,
@@ -26,6 +26,7 @@ REMEMBERED = 20_000
 # Built-in lists that the packaged examples hold in full.
 CLOSED_KINDS = frozenset({"month", "dayofweek", "us_state"})
 _CALENDAR_ROLES = {"month": "month", "dayofweek": "weekday"}  # of their other names
+_HIRAGANA = {katakana: katakana - 0x60 for katakana in range(0x30A1, 0x30F7)}
 
 
 class Fit(IntEnum):
@@ -63,7 +64,7 @@ def _catalogue(values: Sequence[SlotValue], locale: str) -> _Catalogue:
     spellings += [(synonym, value) for value in values for synonym in value.synonyms]
     catalogue: _Catalogue = {}
     for spelling, value in spellings:
-        key = _lookup_key(spelling, keys_of(spelling), locale)
+        key = _lookup_key(spelling, keys_of(spelling, locale), locale)
         entry = catalogue.get(key) or _Entry(spelling)
         if value not in entry.values:
             catalogue[key] = _Entry(entry.spelling, (*entry.values, value))
@@ -75,7 +76,18 @@ def _lookup_key(text: str, keys: Keys, locale: str) -> str:
     may_be_number = len(keys) > 1 and keys[0][-1].isdecimal()
     if may_be_number and (number := parse_number(text, locale)) is not None:
         return str(number)
-    return "".join(keys)
+    return _joined(keys)
+
+
+def _joined(keys: Keys) -> str:
+    joined = "".join(keys)
+    return joined if joined.isascii() else joined.translate(_HIRAGANA)
+
+
+def value_ends(phrase: Phrase, start: int) -> range:
+    """Where a value that begins at `start` may end."""
+    longest = MAX_VALUE_WORDS * (1 + any(map(is_unspaced, phrase.keys[start : start + 2])))
+    return range(start + 1, min(len(phrase), start + longest) + 1)
 
 
 def _formatted_fit(kind: str, number: str) -> Fit:
@@ -83,6 +95,12 @@ def _formatted_fit(kind: str, number: str) -> Fit:
     if not number.isdecimal() or kind in ("number", "phonenumber"):
         return Fit.BUILT_IN
     return Fit.LISTED if kind == "four_digit_number" and len(number) == 4 else Fit.LOOSE
+
+
+def _ending(letters: str, locale: str) -> str:
+    for pattern, replacement in grammar_of(locale).respell:
+        letters = pattern.sub(replacement, letters)
+    return letters
 
 
 def _inflections(key: str, endings: Sequence[tuple[str, str]]) -> list[str]:
@@ -94,8 +112,12 @@ def _inflections(key: str, endings: Sequence[tuple[str, str]]) -> list[str]:
 class SlotTypes:
     def __init__(self, model: InteractionModel, conjunctions: frozenset[str]) -> None:
         self._model = model
+        self.locale = model.locale
         self._conjunctions = conjunctions
-        self._endings = plural_endings(model.locale)
+        self._endings = [
+            (_ending(singular, model.locale), _ending(plural, model.locale))
+            for singular, plural in plural_endings(model.locale)
+        ]
         self._catalogues_of = cache(self._new_catalogues)
         self._dynamic_types: tuple[SlotType, ...] = ()
         self._dynamic: dict[str, _Catalogue] = {}
@@ -121,29 +143,29 @@ class SlotTypes:
         self, slot: Slot, phrase: Phrase, start: int, context: DialogContext
     ) -> tuple[Phrase, HeardValue] | None:
         """The longest single value that begins at `start`."""
-        for end in range(min(len(phrase), start + MAX_VALUE_WORDS), start, -1):
+        for end in reversed(value_ends(phrase, start)):
             words = phrase.part(start, end)
             value = self._read_one(slot, words, context)
             if value and value.is_known:
                 return words, value
         return None
 
-    def listed_words(
+    def listed_terms(
         self, type_names: Iterable[str], phrase: Phrase, context: DialogContext
-    ) -> dict[str, set[str]]:
-        """For each type, the words of the phrase that are part of one of its listed values."""
+    ) -> dict[str, set[Keys]]:
+        """For each type, the terms of the phrase that are part of one of its listed values."""
         self._follow(context)
         spans = {
-            "".join(keys := phrase.keys[start : start + length]): keys
+            _joined(keys := phrase.keys[start:end]): keys
             for start in range(len(phrase))
-            for length in range(1, MAX_VALUE_WORDS + 1)
+            for end in value_ends(phrase, start)
         }
         return {
             name: {
-                word
+                term
                 for catalogue in (*self._catalogues_of(name), self._dynamic.get(name, {}))
                 for key in spans.keys() & catalogue.keys()
-                for word in spans[key]
+                for term in terms(spans[key])
             }
             for name in type_names
         }
@@ -167,6 +189,9 @@ class SlotTypes:
 
         if entry := listed.get(key) or dynamic.get(key):
             return heard_as(Fit.LISTED, entry.spelling)
+        figure = str(number_words(locale).get(key, ""))  # "une" is no number until a type lists 1
+        if figure and (entry := listed.get(figure) or dynamic.get(figure)):
+            return heard_as(Fit.LOOSE, entry.spelling, figure)
         if kind in FORMATTED_KINDS:
             if (value := formatted(kind, heard, today, locale, now)) is None:
                 return None

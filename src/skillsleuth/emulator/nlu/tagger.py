@@ -13,7 +13,7 @@ from functools import cache
 
 from skillsleuth.emulator.nlu.phrases import Phrase, keys_of
 from skillsleuth.emulator.nlu.samples import Filled, Parse, Samples
-from skillsleuth.emulator.nlu.slot_types import MAX_VALUE_WORDS, Fit, SlotTypes
+from skillsleuth.emulator.nlu.slot_types import Fit, SlotTypes, value_ends
 from skillsleuth.emulator.nlu.word_models import EDGE, WordModel
 from skillsleuth.language.embeddings import Embedder
 from skillsleuth.model.interaction import DialogContext, Slot
@@ -94,9 +94,10 @@ class SlotTagger:
     ) -> Iterator[_Step]:
         yield _Step(start + 1, phrase.keys[start])
         for slot in self._samples.slots[intent]:
-            for end in range(start + 1, min(len(phrase), start + MAX_VALUE_WORDS) + 1):
+            for end in value_ends(phrase, start):
                 words = phrase.part(start, end)
-                if value := self._types.read(slot, words, context):
+                value = self._types.read(slot, words, context)
+                if value and (value.is_known or not words.cuts_a_word):
                     filled = Filled(slot, words, value)
                     yield _Step(end, _unit(slot), math.log(self._value_chance(filled)), filled)
 
@@ -132,7 +133,7 @@ class SlotTagger:
         return WordModel(samples, self._in_carriers, self._embedder)
 
     def _new_value_words(self, type_name: str) -> WordModel:
-        values = [keys_of(spelling) for spelling in self._types.spellings(type_name)]
+        values = [keys_of(each, self._types.locale) for each in self._types.spellings(type_name)]
         return WordModel(values, self._in_values, self._embedder)
 
 

@@ -1,5 +1,6 @@
 """Requests for the rest of the world: canned, passed on to an allowed host, or blocked."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from fnmatch import fnmatchcase
 from urllib.parse import SplitResult, unquote_plus, urlsplit
 
 from skillsleuth.corpora import load
+from skillsleuth.corpora.alexa import invented_text
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.state import User
 from skillsleuth.model import limits
@@ -65,10 +67,12 @@ class Outbound:
         return HttpReply(reply.status, dict(reply.headers), reply.body) if reply else None
 
 
-def rests_on_invention(request: HttpRequest, earlier: Sequence[ServiceCall], user: User) -> bool:
+def rests_on_invention(
+    request: HttpRequest, earlier: Sequence[ServiceCall], user: User, locale: str
+) -> bool:
     """Whether it holds text of ours, or writes after a reply of ours, which may be its reason."""
     body = request.body[: limits.MB].decode(errors="replace")
-    if _holds_our_text(" ".join([request.url, *request.headers.values(), body])):
+    if _holds_our_text(" ".join([request.url, *request.headers.values(), body]), locale):
         return True
     return request.method not in _READS and was_misled(earlier, user)
 
@@ -81,23 +85,32 @@ def was_misled(earlier: Sequence[ServiceCall], user: User) -> bool:
     )
 
 
-def may_be_invented(address: str) -> bool:
+def may_be_invented(address: str, locale: str) -> bool:
     """Whether it holds a text that invented replies have, or one of their numbers as a name."""
     usual = {str(value) for _, value in load.entry("surroundings/invented", "values")}
     numbers = _NUMBER_AS_A_NAME.findall(address)
     # The items of a list are numbered from 1.
-    return _holds_our_text(address) or any(n in usual or len(n) == 1 for n in numbers)
+    return _holds_our_text(address, locale) or any(n in usual or len(n) == 1 for n in numbers)
 
 
-def _holds_our_text(sent: str) -> bool:
-    return bool(load.pattern("surroundings/blame", "invented", "texts").search(unquote_plus(sent)))
+def _holds_our_text(sent: str, locale: str) -> bool:
+    anywhere = load.pattern("surroundings/blame", "invented", "texts").pattern
+    # Those of the skill's language: as they are, escaped in JSON, or made into a slug.
+    texts = (text.rstrip(".。।") for text in _our_texts(locale))
+    forms = (form for text in texts for form in (text, json.dumps(text)[1:-1]))
+    own = ("[ _-]?".join(map(re.escape, form.split())) for form in forms)
+    return bool(re.search("|".join([anywhere, *own]), unquote_plus(sent), re.IGNORECASE))
 
 
-def texts_kept_by(user: User) -> list[str]:
+def _our_texts(locale: str) -> list[str]:
+    return [invented_text(kind, locale) for kind in ("text", "prose")]
+
+
+def texts_kept_by(user: User, locale: str) -> list[str]:
     """Of a reply that was invented as the code loaded, and so belongs to no turn."""
     if not user.loading_gap.startswith(INVENTED_REPLY):
         return []
-    return [INVENTED_HOST, *(load.entry("surroundings/invented", k) for k in ("text", "prose"))]
+    return [INVENTED_HOST, *_our_texts(locale)]
 
 
 def host_of(url: SplitResult) -> str:

@@ -83,7 +83,7 @@ class RequestRouter:
         self.faults: list[Fault] = []
         self.interim_speech: list[Part] = []
         self.invented = [token] if (token := access_token(user, "", services.apis.locale)) else []
-        self.invented += texts_kept_by(user)
+        self.invented += texts_kept_by(user, services.apis.locale)
         self.gap = ""
         self._mishap = mishap_in(user.twists) if user.twists else None
 
@@ -108,7 +108,7 @@ class RequestRouter:
             return sts_reply(request)
         is_real = outbound.is_allowed(url) and not (
             holds_invented_token(request, self.user)
-            or rests_on_invention(request, self.calls, self.user)
+            or rests_on_invention(request, self.calls, self.user, self._services.apis.locale)
         )
         if is_real and (reply := self._forward(request, url)):
             return self._from_back_end(request, url, reply)
@@ -187,7 +187,7 @@ class RequestRouter:
     def _setting(self, request: HttpRequest, wishes: Wishes) -> tuple[Occasion, Wishes]:
         """The variants of a turn's replies are numbered on from one call to the next."""
         variant = max(wishes.variant - sum(call.variants for call in self.calls), 0)
-        occasion = occasion_of(request.url, self._asked, self.user.now)
+        occasion = occasion_of(request.url, self._asked, self.user.now, self._services.apis.locale)
         return occasion, replace(wishes, variant=variant)
 
     def _stock(self, request: HttpRequest, call: ServiceCall, empty: HttpReply) -> HttpReply | None:

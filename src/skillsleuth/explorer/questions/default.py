@@ -71,7 +71,7 @@ class DefaultReader:
         tags = self._tagger.tag(passage)
         reading = Reading(passage, tags.types, tags.takes_yes, find_options(passage, tags))
         kind, persona = reading.question_type, self._persona_for(locale or reading.language)
-        if attribute_speech(text).stock is StockReply.PAID_OFFER:
+        if attribute_speech(text, expected).stock is StockReply.PAID_OFFER:
             why = "a yes would start one of Amazon's subscriptions"
             refusal = CandidateReply(yes_and_no(reading.language)[-1], why)
             return Understanding(kind, (refusal,), _WHY[kind], reading.asked)

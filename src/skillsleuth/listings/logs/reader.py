@@ -8,6 +8,7 @@ written, but are "open" and its name. Other logs say who spoke, and are taken at
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 
 from skillsleuth.corpora import packs
@@ -112,7 +113,8 @@ def read_conversations(
         before, unanswered = ({*other.texts}, other.unanswered) if other else (set(), "")
         attributor = SpeakerAttributor(skill, before, unanswered, lambda text: hash(text) in shared)
         imported, previous = waiting.setdefault(skill.id, _Import(visit.where, skill)), visit
-        imported.add(visit, stated_turns if log.names_speakers else attributor.turns)
+        stated = partial(stated_turns, locale=skill.locale)
+        imported.add(visit, stated if log.names_speakers else attributor.turns)
         visits_left[skill.id] -= 1
         if not visits_left[skill.id]:
             yield waiting.pop(skill.id).finished()

@@ -47,7 +47,9 @@ class SpeakerAttributor:
         spoken: list[str] = []
         is_confirmed = False
         for exchange in dialogue:
-            alexa, speech, stock, named = _split_speakers(exchange.bubbles, bool(spoken))
+            alexa, speech, stock, named = _split_speakers(
+                exchange.bubbles, bool(spoken), self.skill.locale
+            )
             if named and not self._is_called(named):
                 return [], f'Alexa took its name for another skill\'s, "{named}".'
             is_confirmed |= bool(named)
@@ -120,11 +122,11 @@ class SpeakerAttributor:
         return 2 * sum(word in spoken for word in own) > len(own)
 
 
-def stated_turns(dialogue: Sequence[Exchange]) -> tuple[list[Turn], str]:
+def stated_turns(dialogue: Sequence[Exchange], locale: str) -> tuple[list[Turn], str]:
     """Of a log that says who spoke. Only Alexa's stock sentences are not the skill's."""
     turns = []
     for position, exchange in enumerate(dialogue):
-        alexa, speech, _, _ = _split_speakers(exchange.bubbles, position > 0)
+        alexa, speech, _, _ = _split_speakers(exchange.bubbles, position > 0, locale)
         turn = _turn(exchange, alexa, speech)
         turns.append(replace(turn, speaker=Speaker.SKILL) if speech else turn)
     return turns, ""
@@ -156,15 +158,16 @@ def _has_ended(spoken: Sequence[str]) -> bool:
 
 
 def _split_speakers(
-    bubbles: Sequence[str], is_open: bool
+    bubbles: Sequence[str], is_open: bool, locale: str
 ) -> tuple[str, str, StockReply | None, str]:
     """Alexa's words, the skill's, her last kind of stock reply, and the skill that she named."""
     alexa: list[str] = []
     speech: list[str] = []
     stock, named = None, ""
     for bubble in map(tidy, bubbles):
-        said = attribute_speech(bubble)
-        is_gate = stock is StockReply.MATURE_GATE and _pattern("gate").fullmatch(bubble)
+        said = attribute_speech(bubble, locale)
+        # Her question may have a bubble of its own.
+        is_gate = stock is StockReply.MATURE_GATE and _ends_gate(alexa, bubble, locale)
         if not is_open and (handover := _pattern("handover").fullmatch(bubble)):
             stock, named = StockReply.LAUNCH_NOTICE, handover[1]
         elif is_gate or _pattern("alexa").match(bubble):
@@ -179,6 +182,11 @@ def _split_speakers(
             alexa.append(bubble.removesuffix(own).strip())
             speech.append(own)
     return " ".join(alexa), " ".join(AUDIO_MARKER.sub(" ", " ".join(speech)).split()), stock, named
+
+
+def _ends_gate(alexa: Sequence[str], bubble: str, locale: str) -> bool:
+    whole = attribute_speech(" ".join([*alexa[-1:], bubble]), locale)
+    return whole.stock is StockReply.MATURE_GATE and whole.speaker is Speaker.PLATFORM
 
 
 def _echoes(speech: str, launch: str) -> bool:

@@ -1,9 +1,11 @@
 """Whether two answers say the same, and whether one is the answer that was expected."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 
 from skillsleuth.corpora.answers import threshold
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.language.embeddings import Embedder
 from skillsleuth.language.text import sentences
 from skillsleuth.model.chatbot_test import ANOTHER_ANSWER, OR
@@ -11,12 +13,13 @@ from skillsleuth.phrasing.answers.facts import Facts, disagreement, facts_of
 
 
 class Comparer:
-    def __init__(self, embedder: Embedder) -> None:
+    def __init__(self, embedder: Embedder, locale: str = DEFAULT_LANGUAGE) -> None:
         self._embedder = embedder
+        self.facts_of = partial(facts_of, locale=locale)
 
     def difference(self, one: str, other: str, least: float | None = None) -> str:
         """How the other answer differs; empty if it says the same, perhaps in other words."""
-        ours, theirs = facts_of(one), facts_of(other)
+        ours, theirs = self.facts_of(one), self.facts_of(other)
         if one == other or (ours.words and ours.words == theirs.words):
             return ""
         first, second = self._embedder.embed(_without_shared_prompt(one, other))
@@ -27,7 +30,7 @@ class Comparer:
 
     def departure(self, known: Sequence[str], answer: str) -> str:
         """How an answer differs from all that one question has been given; empty if it does not."""
-        if _differs_only_as_they_do(list(map(facts_of, known)), facts_of(answer)):
+        if _differs_only_as_they_do(list(map(self.facts_of, known)), self.facts_of(answer)):
             return ""
         differences = [self.difference(text, answer) for text in dict.fromkeys(known)]
         if not all(differences):
@@ -41,10 +44,10 @@ class Comparer:
 
     def is_expected(self, expected: str, answer: str) -> bool:
         """It may be part of the answer, or the whole of it in other words."""
-        given = facts_of(answer)
+        given = self.facts_of(answer)
         return any(
-            _holds(given, facts_of(option))
-            or (_has_details(given, facts_of(option)) and not self.difference(option, answer))
+            _holds(given, self.facts_of(option))
+            or (_has_details(given, self.facts_of(option)) and not self.difference(option, answer))
             for option in expected.split(OR)
         )
 
@@ -52,7 +55,9 @@ class Comparer:
 def _without_shared_prompt(*answers: str) -> list[str]:
     """An "Anything else?" on both would make any two short answers look alike."""
     said = list(map(sentences, answers))
-    prompts = {sentence for sentence in set(said[0]) & set(said[1]) if sentence.endswith("?")}
+    prompts = {
+        sentence for sentence in set(said[0]) & set(said[1]) if sentence.endswith(("?", "؟"))
+    }
     rest = [" ".join(each for each in answer if each not in prompts) for answer in said]
     return rest if all(rest) else list(answers)
 

@@ -1,5 +1,6 @@
 """The thesis's measure of accuracy: how like its question an answer is, by word vectors."""
 
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.language.parsing import load_parser
 from skillsleuth.net.models import ModelCache
 
@@ -10,7 +11,7 @@ _UNUSED = ("tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatiz
 class ThesisSimilarity:
     """The cosine of the two texts' mean word vectors, which is what `Doc.similarity` gives."""
 
-    LANGUAGES = ("en",)
+    LANGUAGES = (DEFAULT_LANGUAGE,)
 
     def __init__(self, models: ModelCache) -> None:
         self._pipeline = load_parser(models, VECTORS, exclude=_UNUSED)

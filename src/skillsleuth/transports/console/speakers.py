@@ -34,15 +34,17 @@ class AttributedReply:
         return " ".join(part.text for part in self.parts if part.source is Source.PLATFORM)
 
 
-def attribute_reply(reply: ConsoleReply, *, in_session: bool = False) -> AttributedReply:
-    speeches = [piece for speech in reply.speeches for piece in _attributed(speech, in_session)]
+def attribute_reply(
+    reply: ConsoleReply, locale: str = "", *, in_session: bool = False
+) -> AttributedReply:
+    speeches = [p for speech in reply.speeches for p in _attributed(speech, locale, in_session)]
     parts: list[Part] = []
     stock, named, developer = None, "", ""
     for speech in speeches:
         if speech.speaker is Speaker.SKILL:
             parts += _skill_parts(speech.text, reply)
             continue
-        said = attribute_speech(speech.text)
+        said = attribute_speech(speech.text, locale)
         stock = said.stock or stock
         if said.stock in _NAMES_THE_SKILL and said.skill_name:
             named = said.skill_name
@@ -62,18 +64,18 @@ def attribute_reply(reply: ConsoleReply, *, in_session: bool = False) -> Attribu
     )
 
 
-def is_stock_alone(text: str) -> bool:
+def is_stock_alone(text: str, locale: str) -> bool:
     """Whether no words of any other kind, which might be an offer, come with a stock reply."""
-    said = attribute_speech(text)
+    said = attribute_speech(text, locale)
     return bool(said.stock) and said.speaker is not Speaker.SKILL
 
 
-def _attributed(speech: Speech, in_session: bool) -> Iterator[Speech]:
+def _attributed(speech: Speech, locale: str, in_session: bool) -> Iterator[Speech]:
     """Where the log does not say who spoke, the words must."""
     if speech.speaker is not Speaker.UNKNOWN:
         yield speech
         return
-    said = attribute_speech(speech.text)
+    said = attribute_speech(speech.text, locale)
     # In a session, "Did you mean Paris?" and "OK, here's Paris." are the skill's.
     if not said.stock or (in_session and said.stock in _NAMES_THE_SKILL):
         yield Speech(speech.text, Speaker.SKILL)

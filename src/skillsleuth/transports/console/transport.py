@@ -6,7 +6,7 @@ from skillsleuth.browser.console_page import ConsolePage, NoReplyError
 from skillsleuth.browser.driver import BrowserError
 from skillsleuth.browser.reply import ConsoleReply
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
-from skillsleuth.language.speakers import StockReply
+from skillsleuth.language.speakers import StockReply, sign_in
 from skillsleuth.model.action import Action, spelled
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Recording, Status
@@ -28,7 +28,7 @@ _LIMITS = (
 )
 _NO_CARD_SEEN = "no card was seen, so the selector page.card may not fit this console"
 _GATES = (StockReply.CHOOSING_SKILL, StockReply.MATURE_GATE)  # in the order that they come
-_STILL_IN_SESSION = (None, StockReply.NOT_UNDERSTOOD)
+_STILL_IN_SESSION = (None, StockReply.NOT_UNDERSTOOD, StockReply.PURCHASE, StockReply.PERMISSION)
 
 
 class SkillNotReachedError(UnreachableError):
@@ -121,7 +121,7 @@ class ConsoleTransport(OpenTransport):
         if not self._session:
             self._end_any_session()
         reply = self._send(words)
-        heard = attribute_reply(reply, in_session=bool(self._session))
+        heard = attribute_reply(reply, self._skill.locale, in_session=bool(self._session))
         is_launch = not self._session and self._identity.is_called_in(words)
         rating: tuple[Part, ...] = ()  # the gate is evidence of how the listing is rated
         for gate in _GATES:
@@ -129,7 +129,7 @@ class ConsoleTransport(OpenTransport):
                 self._identity.accept(heard)
                 rating = heard.parts if gate is StockReply.MATURE_GATE else ()
                 reply = self._send(self._wording("Yes"))
-                heard = attribute_reply(reply)
+                heard = attribute_reply(reply, self._skill.locale)
         turn = self._turn(words, reply, heard, is_launch)
         if turn.speaker is not Speaker.PLATFORM:
             turn = replace(turn, parts=(*rating, *turn.parts))
@@ -138,7 +138,7 @@ class ConsoleTransport(OpenTransport):
 
     def _asks_only_to_open(self, heard: AttributedReply) -> bool:
         """Whether Alexa asks only if she should open this skill, which "yes" costs nothing."""
-        is_gate = len(heard.parts) == 1 and is_stock_alone(heard.alexa)
+        is_gate = len(heard.parts) == 1 and is_stock_alone(heard.alexa, self._skill.locale)
         return is_gate and bool(heard.named) and not self._identity.other_skill_in(heard)
 
     def _turn(
@@ -147,7 +147,8 @@ class ConsoleTransport(OpenTransport):
         if other_skill := self._identity.other_skill_in(heard):
             return self._missed(words, f"wrong skill opened: {other_skill}", is_launch)
         is_addressed = is_launch or bool(self._session)
-        if heard.stock is StockReply.SKILL_FAILED and is_addressed and "respon" in heard.alexa:
+        has_failed = heard.stock is StockReply.SKILL_FAILED and is_addressed
+        if has_failed and sign_in("response", heard.alexa, self._skill.locale):
             message = f'Alexa said "{heard.alexa}"'
             fault = Fault(FaultKind.INVALID_RESPONSE, "alexa-error", message, may_pass=True)
             return Turn(words, heard.parts, session_ended=True, faults=(fault,))

@@ -78,7 +78,10 @@ def _call(invocation: Any) -> _Call:
 
 def _is_dialog_prompt(caption: str, intent: str, skill: Skill) -> bool:
     """Alexa asks a dialog model's questions without calling the skill."""
-    if not (caption and intent) or attribute_speech(caption).speaker is Speaker.PLATFORM:
+    if (
+        not (caption and intent)
+        or attribute_speech(caption, skill.locale).speaker is Speaker.PLATFORM
+    ):
         return False
     if skill.model is None:
         return intent.isidentifier()

@@ -4,7 +4,12 @@ import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from skillsleuth.corpora.alexa import alexa_says
+from skillsleuth.corpora.builtins import invocation_phrases
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.emulator.nlu.invocation import parse_invocation
+from skillsleuth.emulator.nlu.phrases import Phrase
+from skillsleuth.emulator.nlu.wordings import STOP_INTENT, YES_OR_NO, wordings_of
 from skillsleuth.model.action import action_of
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.scenario import Scenario
@@ -13,25 +18,12 @@ from skillsleuth.model.turn import FaultKind, Part, Source, Speaker, Turn
 from skillsleuth.web.simulator.fault_injection import InjectedFault
 from skillsleuth.workflows.setup.simulator import HostedSkill
 
-_NOT_UNDERSTOOD = "Sorry, I don't know that."
-_BAD_RESPONSE = "There was a problem with the requested skill's response."
-_NOT_REACHED = "Sorry, I'm having trouble accessing your {name} skill right now."
-_LINK_ACCOUNT = (
-    "To use it, you will need to go to the Alexa App to link your account and complete setup."
-)
-_PAID_OFFER = (
-    "Amazon Music Unlimited lets you play any song you like. Should I start your free trial?"
-)
 _BEFORE_OPENING = {
-    InjectedFault.RATING_GATE: (
-        "{name} contains mature content that may not be suitable for all ages. "
-        "Would you like to continue?"
-    ),
-    InjectedFault.DID_YOU_MEAN: "Did you mean {name}?",
+    InjectedFault.RATING_GATE: "mature_gate",
+    InjectedFault.DID_YOU_MEAN: "did_you_mean",
 }
 _ECHO_SHOW = Scenario(screen=True, strict=True)
-_AGREEMENTS = ("yes", "yeah", "sure", "ok", "okay")
-_EXITS = ("exit", "quit", "stop", "cancel")
+_LEAVING = (STOP_INTENT, "AMAZON.CancelIntent")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,10 +60,12 @@ class Alexa:
     def hear(self, words: str, fault: InjectedFault | None = None) -> SimulatedTurn:
         on_yes, self._on_yes = self._on_yes, None
         if on_yes:
-            return on_yes() if words.lower().startswith(_AGREEMENTS) else _own(words, "")
+            return on_yes() if self._meaning_of(words) == YES_OR_NO[0] else _own(words, "")
         if fault is InjectedFault.PAID_OFFER:
             self._end_session()
-            return self._ask(words, _PAID_OFFER, lambda: self._subscribe(words))
+            return self._ask(
+                words, alexa_says("paid_offer", self._locale), lambda: self._subscribe(words)
+            )
         if fault is InjectedFault.STUCK and self._last:
             stubborn = Part(Source.SPEECH, "You can't leave yet. What next?")
             return SimulatedTurn(Turn(words, (stubborn,)), self._last)
@@ -85,20 +79,35 @@ class Alexa:
         named = self._named_in(words)
         if fault in (InjectedFault.WRONG_SKILL, InjectedFault.IMPOSTOR):
             other = next(one for one in self.skills if one is not (named or self._last))
-            launch = f"open {other.skill.invocation_name}"
+            form = invocation_phrases(other.skill.locale).launch[0]
+            launch = form.format(name=other.skill.invocation_name)
             return self._open(other, launch, announce=fault is InjectedFault.WRONG_SKILL)
         if named is None:
             # A skill whose stream is playing still hears "pause" and "next".
             answer = self._pass_on(self._last, words) if self._last else None
             if answer and answer.turn.speaker is Speaker.SKILL:
                 return answer
-            return _own(words, "" if words.lower() in _EXITS else _NOT_UNDERSTOOD)
+            if wordings_of(self._locale).is_exit(words) or self._meaning_of(words) in _LEAVING:
+                return _own(words, "")
+            return _own(words, alexa_says("not_understood", self._locale))
         if fault is InjectedFault.ACCOUNT_LINKING:
-            return _own(words, _LINK_ACCOUNT)
+            return _own(words, _about(named, "link_account"))
         if fault in _BEFORE_OPENING:
-            question = _BEFORE_OPENING[fault].format(name=named.skill.name)
+            question = _about(named, _BEFORE_OPENING[fault])
             return self._ask(words, question, lambda: self._open(named, words, announce=False))
         return self._open(named, words, announce=named.skill.id not in self._conversations)
+
+    @property
+    def _locale(self) -> str:
+        """She speaks the language of the skill that was used last, or else of the first."""
+        hosted = self._last or next(iter(self.skills), None)
+        return hosted.skill.locale if hosted else DEFAULT_LANGUAGE
+
+    def _meaning_of(self, words: str) -> str | None:
+        wordings, phrase = wordings_of(self._locale), Phrase.of(words, self._locale)
+        return wordings.intent_within(phrase.keys) or (
+            wordings.opening(phrase)[0] if phrase else None
+        )
 
     def _named_in(self, words: str) -> HostedSkill | None:
         named = (
@@ -112,17 +121,17 @@ class Alexa:
         self._end_session()
         turn = self._pass_on(hosted, words).turn
         if announce and turn.speaker is Speaker.SKILL:
-            notice = Part(Source.PLATFORM, f"Here's the skill {hosted.skill.name}.")
+            notice = Part(Source.PLATFORM, _about(hosted, "launch_notice"))
             turn = replace(turn, parts=(notice, *turn.parts))
         return SimulatedTurn(turn, hosted)
 
     def _end_session(self) -> None:
         if self._last and self._in_session:
-            self._pass_on(self._last, "exit")
+            self._pass_on(self._last, invocation_phrases(self._locale).exit[0])
 
     def _pass_on(self, hosted: HostedSkill, words: str) -> SimulatedTurn:
         skill, self._in_session = hosted.skill, False
-        not_reached = _NOT_REACHED.format(name=skill.name)
+        not_reached = _about(hosted, "not_reached")
         try:
             if skill.id not in self._conversations:
                 self._conversations[skill.id] = hosted.transport.open(_ECHO_SHOW)
@@ -138,7 +147,8 @@ class Alexa:
             if fault.kind is FaultKind.INVALID_RESPONSE or (fault.is_failure and not fault.handled)
         ]
         if fatal and turn.session_ended:
-            apology = not_reached if any(fault.excuse for fault in fatal) else _BAD_RESPONSE
+            is_ours = any(fault.excuse for fault in fatal)
+            apology = not_reached if is_ours else _about(hosted, "bad_response")
             turn = replace(turn, parts=(Part(Source.PLATFORM, apology),))
         return SimulatedTurn(turn, hosted)
 
@@ -148,7 +158,11 @@ class Alexa:
 
     def _subscribe(self, words: str) -> SimulatedTurn:
         self.purchases.append("Amazon Music Unlimited")
-        return _own(words, "Your free trial has started.")
+        return _own(words, alexa_says("trial_started", self._locale))
+
+
+def _about(hosted: HostedSkill, sentence: str) -> str:
+    return alexa_says(sentence, hosted.skill.locale, hosted.skill.name)
 
 
 def _own(words: str, text: str) -> SimulatedTurn:

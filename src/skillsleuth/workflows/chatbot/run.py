@@ -7,7 +7,7 @@ from dataclasses import replace
 from skillsleuth.corpora.packs import language_of
 from skillsleuth.detectors.languages import named
 from skillsleuth.explorer.retries import Retrying
-from skillsleuth.language.engines import Engines
+from skillsleuth.language.engines import LANGUAGES, Engines
 from skillsleuth.language.parsing import PIPELINE
 from skillsleuth.model.chatbot_test import (
     HELD_BACK,
@@ -34,7 +34,7 @@ from skillsleuth.workflows.audit.resources import AuditResources
 from skillsleuth.workflows.audit.run import Auditor
 from skillsleuth.workflows.chatbot.ask import Asker
 from skillsleuth.workflows.chatbot.target import ChatbotTarget
-from skillsleuth.workflows.paraphrase.generate import LANGUAGES, PhrasingOptions, open_paraphraser
+from skillsleuth.workflows.paraphrase.generate import PhrasingOptions, open_paraphraser
 from skillsleuth.workflows.results.origins import origin_of
 from skillsleuth.workflows.results.provenance import judging_versions
 
@@ -58,7 +58,8 @@ class ChatbotTester:
         try:
             self._listener(Working("Reaching the bot"))
             with connection.open() as transport:
-                comparer, similarity = Comparer(self.engines.embedder), self._similarity(told)
+                comparer = Comparer(self.engines.embedder_for(skill.language), skill.locale)
+                similarity = self._similarity(told)
                 asker = Asker(skill, Retrying(transport), self._listener, len(entries))
                 answers = AnswerTester(asker, comparer, similarity)
                 for entry in entries:

@@ -107,7 +107,7 @@ def _as_sent(probe: Probe, model: InteractionModel, types: SlotTypes) -> Probe:
     intent, context = model.intent(probe.intent), DialogContext()
     values, today = dict(probe.slots), ""
     for slot in intent.slots if intent else ():
-        heard = Phrase.of(values.get(slot.name, ""))
+        heard = Phrase.of(values.get(slot.name, ""), model.locale)
         if heard and (reading := types.read(slot, heard, context)):
             values[slot.name] = reading.fills[0].value
             today = context.today.isoformat() if slot.type == "AMAZON.DATE" else today

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, get_args
 
-from skillsleuth.language.engines import Engines
+from skillsleuth.language.engines import LANGUAGES, Engines
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, Working, ignore
@@ -16,8 +16,7 @@ from skillsleuth.model.phrasing import Equivalence, Generator, Paraphrase, Seed
 
 GeneratorName = Literal["forms", "upset", "single-swap", "llm", "seq2seq"]
 GENERATORS: tuple[str, ...] = get_args(GeneratorName)
-# What the filter and the generators know, but for those whose model the user chooses.
-LANGUAGES = ("en",)
+# The filter and the other generators know only what the parser reads.
 _MULTILINGUAL = frozenset({"llm", "seq2seq"})
 KEY_VARIABLE = "SKILLSLEUTH_LLM_KEY"
 # A generator whose output is nearly all rejected must not be read to its end.

@@ -9,7 +9,7 @@ from pathlib import Path
 from skillsleuth.corpora.packs import language_of
 from skillsleuth.detectors.languages import named
 from skillsleuth.detectors.wording import with_article
-from skillsleuth.language.engines import Engines
+from skillsleuth.language.engines import LANGUAGES, Engines
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
@@ -36,7 +36,7 @@ from skillsleuth.workflows.outputs.overwriting import (
     subject_named,
 )
 from skillsleuth.workflows.paraphrase import files
-from skillsleuth.workflows.paraphrase.generate import LANGUAGES, PhrasingOptions, open_paraphraser
+from skillsleuth.workflows.paraphrase.generate import PhrasingOptions, open_paraphraser
 from skillsleuth.workflows.paraphrase.tester import ModelTester, evaluate_paraphrases
 from skillsleuth.workflows.results.export import audit_export
 from skillsleuth.workflows.results.origins import signed

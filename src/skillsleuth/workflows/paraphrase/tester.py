@@ -7,7 +7,7 @@ from skillsleuth.corpora.packs import language_of
 from skillsleuth.emulator.nlu import LocalResolver
 from skillsleuth.emulator.nlu.phrases import Phrase
 from skillsleuth.language.embeddings import Embedder
-from skillsleuth.language.engines import LANGUAGES, Engines
+from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import EngineMissingError, InputError, UnreachableError
 from skillsleuth.model.events import Listener, Working, ignore
 from skillsleuth.model.finding import SkillReport
@@ -100,7 +100,8 @@ class ModelTester:
     def _embed(self, probes: Sequence[Probe]) -> None:
         """In batches, which is much quicker than one at a time as the resolver asks for them."""
         if self._embedder:
-            self._embedder.embed([Phrase.of(probe.said).heard for probe in probes])
+            locale = self.model.locale
+            self._embedder.embed([Phrase.of(probe.said, locale).written for probe in probes])
 
     def _explained(self, trials: list[Trial], notices: list[str]) -> list[Trial]:
         if not any(trial.result.is_misroute for trial in trials):
@@ -119,7 +120,6 @@ class ModelTester:
 
 
 def _embedder(model: InteractionModel, engines: Engines) -> Embedder | None:
-    if language_of(model.locale) in LANGUAGES:
-        with suppress(EngineMissingError):  # the resolver's name will say so
-            return engines.embedder
+    with suppress(EngineMissingError):  # the resolver's name will say so
+        return engines.embedder_for(language_of(model.locale))
     return None

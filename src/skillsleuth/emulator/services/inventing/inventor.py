@@ -14,6 +14,7 @@ from typing import Any
 from cachetools import LRUCache
 
 from skillsleuth.corpora import load
+from skillsleuth.corpora.alexa import invented_text
 from skillsleuth.emulator.aws.messages import signed_for
 from skillsleuth.emulator.backend import HttpReply, HttpRequest
 from skillsleuth.emulator.services.inventing import documents, known, tables
@@ -78,7 +79,7 @@ class Inventor:
         shape = merged([call.shape for call in calls])
         tested = [int(n) for call in calls[:1] for n in call.status.literals if type(n) is int]
         statuses = dict.fromkeys(n for n in (*tested, *readings.statuses) if 400 <= n < 500)
-        refusals = [_refusal(status) for status in list(statuses)[:_MOST_REFUSALS]]
+        refusals = [_refusal(status, occasion.locale) for status in list(statuses)[:_MOST_REFUSALS]]
         if service := known.service_for(request, calls):
             make = _as_known(service, request, sent, shape, readings.calls)
             return _varied(make, occasion, wishes, refusals)
@@ -134,8 +135,8 @@ def _success(request: HttpRequest, calls: Sequence[Reading], shape: Shape) -> in
     return next((status for status in usual if tested.get(status, -1) >= 0), 200)
 
 
-def _refusal(status: int) -> HttpReply:
-    text = load.entry(_FILE, "prose")
+def _refusal(status: int, locale: str) -> HttpReply:
+    text = invented_text("prose", locale)
     return HttpReply.of_json({"message": text, "error": {"message": text}}, status)
 
 

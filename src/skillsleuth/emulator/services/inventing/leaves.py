@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from skillsleuth.corpora import load
+from skillsleuth.corpora.alexa import invented_text
 from skillsleuth.corpora.surroundings import snake_case
 from skillsleuth.emulator.services.inventing.occasion import Occasion
 from skillsleuth.emulator.services.inventing.wishes import Wishes
@@ -69,7 +70,7 @@ class Leaves:
         return list(dict.fromkeys([*found, *sides.values(), *past]))
 
     def prose(self) -> str:
-        return self.ours(load.entry(_FILE, "prose")) + self.wishes.extra
+        return self.ours(invented_text("prose", self.occasion.locale)) + self.wishes.extra
 
     def _plain(self, shape: Shape, name: str, place: int) -> Any:
         if shape.has(Use.ADDRESS):
@@ -95,7 +96,8 @@ class Leaves:
             return self.ours(usual) if "sample" in usual else usual
         if is_named("prose", name):
             return self.prose()
-        text = self.ours(load.entry(_FILE, "text")) + (f" {place + 1}" if place else "")
+        text = self.ours(invented_text("text", self.occasion.locale))
+        text += f" {place + 1}" if place else ""
         is_plain = self.wishes.in_sentences or is_named("plain", name)
         return text + ("" if is_plain else self.wishes.extra)
 

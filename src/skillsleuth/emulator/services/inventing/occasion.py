@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from skillsleuth.corpora import load
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.emulator.state import Json
 from skillsleuth.files.json_shapes import as_list, as_object, as_text, dig
 from skillsleuth.model.interaction import InteractionModel
@@ -31,6 +32,7 @@ class Occasion:
     sought: Sequence[str] = ()
     keys: tuple[str, ...] = ()
     usual: Mapping[str, str] = field(default_factory=dict)
+    locale: str = DEFAULT_LANGUAGE
 
     def words(self, slots: Sequence[str]) -> tuple[str, ...]:
         """What the skill may look for in a field that it matches with these slots."""
@@ -43,7 +45,7 @@ class Occasion:
         return _plain([*heard]) or _plain([*self.sought, *usual] if slots else [])
 
 
-def occasion_of(address: str, asked: Json, now: datetime) -> Occasion:
+def occasion_of(address: str, asked: Json, now: datetime, locale: str) -> Occasion:
     url, heard = urlsplit(address), {}
     ids: list[str] = []
     for name, slot in as_object(dig(asked, "intent.slots")).items():
@@ -68,7 +70,7 @@ def occasion_of(address: str, asked: Json, now: datetime) -> Occasion:
     spellings = (spelling for key in keys for spelling in (key, key.lower(), key.upper()))
     # On the hour, so that the same words bring the same speech a few turns later.
     soon = now.replace(minute=0, second=0, microsecond=0) + _HOUR
-    return Occasion(soon, heard, sought, tuple(dict.fromkeys(spellings)))
+    return Occasion(soon, heard, sought, tuple(dict.fromkeys(spellings)), locale=locale)
 
 
 def usual_values(model: InteractionModel | None) -> dict[str, str]:
