@@ -9,7 +9,8 @@ from skillsleuth.browser.reply import ConsoleReply, Speech
 from skillsleuth.corpora import packs
 from skillsleuth.corpora.alexa import alexa_says, invented_text
 from skillsleuth.emulator.services.outbound import may_be_invented
-from skillsleuth.language.speakers import StockReply, attribute_speech, sign_in
+from skillsleuth.language.pack_wording import wording_in
+from skillsleuth.language.speakers import StockReply, attribute_speech, blames_response
 from skillsleuth.listings.logs.speakers import Exchange, stated_turns
 from skillsleuth.model.turn import Source, Speaker
 from skillsleuth.transports.console.speakers import attribute_reply
@@ -36,8 +37,8 @@ def test_what_we_say_as_alexa_is_known_as_hers(language):
         assert heard.stock is kind, said
         assert heard.speaker is not Speaker.SKILL, said
         assert heard.skill_name == ("Night Owl" if "Night Owl" in said else ""), said
-        assert bool(sign_in("mature", said, language)) == (sentence == "mature_gate")
-        assert bool(sign_in("response", said, language)) == (sentence == "bad_response")
+        assert bool(wording_in("gate", said, language)) == (sentence == "mature_gate")
+        assert blames_response(said, language) == (sentence == "bad_response")
 
 
 @each_language

@@ -71,10 +71,10 @@ def attribute_speech(text: str, locale: str = "") -> Attribution:
     return Attribution(Speaker.PLATFORM, stock, skill_name=name)
 
 
-def sign_in(sign: str, alexa: str, locale: str) -> re.Match[str] | None:
-    """In words that are known to be Alexa's: "mature" for her warning, "response" for a bad one."""
-    tables = (packs.table(language, TOPIC) for language in _languages(alexa, locale))
-    return re.search("|".join(table["signs"][sign] for table in tables), alexa, re.IGNORECASE)
+def blames_response(alexa: str, locale: str) -> bool:
+    """Whether her word of a failed skill is about its response, and not about reaching it."""
+    signs = (packs.table(each, TOPIC)["signs"]["response"] for each in _languages(alexa, locale))
+    return bool(re.search("|".join(signs), alexa, re.IGNORECASE))
 
 
 def is_rejection(text: str) -> bool:

@@ -6,7 +6,7 @@ from skillsleuth.browser.console_page import ConsolePage, NoReplyError
 from skillsleuth.browser.driver import BrowserError
 from skillsleuth.browser.reply import ConsoleReply
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
-from skillsleuth.language.speakers import StockReply, sign_in
+from skillsleuth.language.speakers import StockReply, blames_response
 from skillsleuth.model.action import Action, spelled
 from skillsleuth.model.errors import UnreachableError
 from skillsleuth.model.recording import Recording, Status
@@ -148,7 +148,7 @@ class ConsoleTransport(OpenTransport):
             return self._missed(words, f"wrong skill opened: {other_skill}", is_launch)
         is_addressed = is_launch or bool(self._session)
         has_failed = heard.stock is StockReply.SKILL_FAILED and is_addressed
-        if has_failed and sign_in("response", heard.alexa, self._skill.locale):
+        if has_failed and blames_response(heard.alexa, self._skill.locale):
             message = f'Alexa said "{heard.alexa}"'
             fault = Fault(FaultKind.INVALID_RESPONSE, "alexa-error", message, may_pass=True)
             return Turn(words, heard.parts, session_ended=True, faults=(fault,))
