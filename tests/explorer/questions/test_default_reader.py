@@ -155,3 +155,17 @@ def test_no_heavy_library_is_imported():
         "print({'spacy', 'sklearn', 'scipy', 'onnxruntime'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_a_claim_after_a_bare_true_or_false_is_a_question(understand):
+    understood = understand("True or false. The sun is a star.")
+    assert understood.question_type is QuestionType.SELECTION
+    assert set(replies(understood)) == {"true", "false"}
+
+
+def test_the_question_that_the_user_is_told_to_ask_is_not_answered(understand):
+    assert replies(understand("You can ask me what time it is.")) == ["what time is it"]
+
+
+def test_a_range_with_a_dash_is_no_sum(understand):
+    assert replies(understand("Pick a number from 1-10."))[:3] == ["5", "1", "10"]

@@ -118,3 +118,14 @@ def test_scraps_of_any_languages_give_distinct_replies_that_are_not_blank(unders
         said = [reply.text for reply in understood.replies]
         assert all(map(str.strip, said))
         assert len(set(said)) == len(said)
+
+
+def test_a_choice_between_foreign_names_is_no_foreign_question(engines):
+    understood = DefaultReader(engines, Persona(), "en-US").understand("La Paz or El Alto?")
+    assert set(named(understood)) == {"La Paz", "El Alto"}
+
+
+def test_a_foreign_question_is_also_answered_with_the_skills_own_yes_and_no(engines):
+    understood = DefaultReader(engines, Persona(), "en-US").understand("Möchtest du weiterspielen?")
+    assert [reply.text for reply in understood.replies] == ["ja", "nein", "yes", "no"]
+    assert named(understood) == ["ja", "nein"]

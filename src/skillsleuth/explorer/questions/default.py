@@ -77,7 +77,8 @@ class DefaultReader:
             return Understanding(kind, (refusal,), _WHY[kind], reading.asked)
         if kind is QuestionType.STATEMENT:
             return Understanding(kind, _in_case_it_listens(reading, persona), _WHY[kind])
-        replies = distinct([*_replies(reading, persona), *_last_resorts(reading)], reading.language)
+        resorts = _last_resorts(reading, self._locale)
+        replies = distinct([*_replies(reading, persona), *resorts], reading.language)
         return Understanding(kind, replies, _WHY[kind], reading.asked, reading.number_range)
 
     def _persona_for(self, locale: str) -> Persona:
@@ -99,7 +100,9 @@ def _replies(reading: Reading, persona: Persona) -> list[CandidateReply]:
     yes_no = CandidateReply.each(yes_and_no(language), "answers a yes-or-no question")
     if kind is QuestionType.BINARY:
         return yes_no + likely + commands
-    worked = worked_answers(question.text, language) if reading.asking else []
+    # "Pick a number from 1-10" is no sum.
+    is_range = reading.number_range and question.has("choose", "tell", "range", "kind")
+    worked = worked_answers(question.text, language) if reading.asking and not is_range else []
     values = topic_replies(reading.topic, persona, language)
     values[1:] = _as_guesses(values[1:])
     if kind is QuestionType.OPEN:
@@ -144,10 +147,13 @@ def _promise(option: Option) -> float:
     return min(option.chance, SURE) * (1 if option.is_verbatim else REPORTED)
 
 
-def _last_resorts(reading: Reading) -> list[CandidateReply]:
-    """A skill that asks "which one" often takes a position, whether or not it says so."""
-    picks = reading.asking and reading.question.has("choose", "which")
-    if reading.question_type is QuestionType.BINARY or not picks:
+def _last_resorts(reading: Reading, locale: str) -> list[CandidateReply]:
+    if reading.question_type is QuestionType.BINARY:
+        # A skill that asks in another language may still hear only its own yes and no.
+        own = yes_and_no(locale) if locale else []
+        return CandidateReply.each(own, "in the skill's own language", is_guess=True)
+    # A skill that asks "which one" often takes a position, whether or not it says so.
+    if not (reading.asking and reading.question.has("choose", "which")):
         return []
     return CandidateReply.each(("1", "2", "3"), "an option's position", is_guess=True)
 

@@ -24,7 +24,17 @@ class Reading:
     def question_type(self) -> QuestionType:
         """The likeliest whose definition the passage can meet."""
         kind = next(filter(self._can_be, self.types))
+        if kind is QuestionType.STATEMENT and self._poses_a_claim():
+            return QuestionType.SELECTION
         return QuestionType.SELECTION if kind is QuestionType.OPEN and self.number_range else kind
+
+    def _poses_a_claim(self) -> bool:
+        """After a bare "true or false", what sounds like a statement is the question."""
+        sentences = self.passage.sentences
+        return not sentences[-1].has("farewell") and any(
+            each.has("or") and all(t.is_a("truth", "or", ",", ".", "!") for t in each.tokens)
+            for each in sentences[-2:-1]
+        )
 
     def _can_be(self, kind: QuestionType) -> bool:
         if kind is QuestionType.INSTRUCTION:
@@ -78,7 +88,10 @@ class Reading:
 
     @property
     def wants_value(self) -> bool:
-        return self.topic not in VAGUE_TOPICS and self.question.has("wh", "tell", "kind")
+        """The "what" of "ask me what time it is" is the user's, and asks for nothing."""
+        told = {t.start for option in self.options if option.is_likely for t in option.tokens}
+        asks = (t.is_a("wh", "tell", "kind") for t in self.question.tokens if t.start not in told)
+        return self.topic not in VAGUE_TOPICS and any(asks)
 
     @cached_property
     def number_range(self) -> tuple[int, int] | None:

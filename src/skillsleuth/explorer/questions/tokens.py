@@ -99,9 +99,7 @@ def read_passage(text: str, expected: str, *, is_sure: bool = False) -> Passage:
     found, start = [], 0
     for part in parts:
         languages = [main] if is_sure else [_with_pack(identify(part, main), main), expected]
-        readings = (_sentence(part, start, language) for language in dict.fromkeys(languages))
-        # Hindi in Latin letters passes for something else, but its pack knows the words.
-        found.append(max(readings, key=_known_words))
+        found.append(_better(*(_sentence(part, start, each) for each in dict.fromkeys(languages))))
         start += len(part) + 1
     passage = Passage(text, found, find_quiz(text, main))
     _mark_places(passage)
@@ -112,9 +110,19 @@ def _with_pack(language: str, otherwise: str) -> str:
     return language if language in packs.languages(TOPIC) else otherwise
 
 
-def _known_words(sentence: Sentence) -> int:
-    opens = mask("opens phrase")
-    return sum(bool(token.marks & opens) for token in sentence.tokens)
+def _better(identified: Sentence, expected: Sentence | None = None) -> Sentence:
+    if expected is None:
+        return identified
+    known = _places(identified, "opens phrase")
+    # A choice between foreign names is in the language of its "or".
+    if _places(expected, "or") - known and not identified.has("or"):
+        return expected
+    # Hindi in Latin letters passes for something else, but its pack knows the words.
+    return expected if len(_places(expected, "opens phrase")) > len(known) else identified
+
+
+def _places(sentence: Sentence, name: str) -> set[int]:
+    return {token.start for token in sentence.tokens if token.is_a(name)}
 
 
 def _sentence(text: str, start: int, language: str) -> Sentence:
