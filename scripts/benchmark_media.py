@@ -1,7 +1,8 @@
 """Compares the media engines: benchmark_media.py [CLIPS].
 
 Captioned pictures and wordless sounds are generated from a fixed seed. CLIPS is a folder of
-NAME.mp3 files, each with its true words in NAME.txt.
+NAME.mp3 files, each with its true words in NAME.txt. Its folders, each named by a language's code,
+hold clips in that language.
 """
 
 import base64
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import time
 import wave
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -73,8 +75,8 @@ def read_all(reader, source, files):
     start = time.process_time() + os.times().children_user
     urls = ["data:;base64," + base64.b64encode(file).decode() for file in files]
     parts = [reader.read(Part(source, url=url)) for url in urls]
-    if unread := next((part.unread for part in parts if part.unread), ""):
-        sys.exit(unread)
+    for unread, count in Counter(part.unread for part in parts if part.unread).items():
+        print(f"  not checked, {count} of {len(parts)}: {unread}")
     return [part.text for part in parts], time.process_time() + os.times().children_user - start
 
 
@@ -106,9 +108,22 @@ def compare_speech(engines, clips):
             print(f"{name}: word error {rate:.1%}; {cost / default:.1f}x the default's time")
 
 
+def compare_languages(engines, folders):
+    for folder in folders:
+        clips = sorted(path for path in folder.iterdir() if path.suffix != ".txt")
+        reader = MediaReader(engines, None, language=folder.name)
+        texts, _ = read_all(reader, Source.AUDIO, [clip.read_bytes() for clip in clips])
+        truths = ["".join(words(clip.with_suffix(".txt").read_text("utf-8"))) for clip in clips]
+        heard = ["".join(words(text)) for text in texts]
+        rate = sum(map(Levenshtein.distance, truths, heard)) / sum(map(len, truths))
+        print(f"{folder.name}: character error {rate:.0%} in {len(clips)} clips {texts}")
+
+
 if __name__ == "__main__":
     engines = Engines(ModelCache())
     with tempfile.TemporaryDirectory() as empty_cache:
         os.environ["SKILLSLEUTH_CACHE"] = empty_cache
         compare_speech(engines, sorted(Path(sys.argv[1]).glob("*.mp3")) if sys.argv[1:] else [])
         compare_ocr(engines)
+        if sys.argv[1:]:
+            compare_languages(engines, sorted(filter(Path.is_dir, Path(sys.argv[1]).iterdir())))

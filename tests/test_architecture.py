@@ -12,9 +12,6 @@ from skillsleuth.transports.registry import TRANSPORTS
 SOURCE = Path(skillsleuth.__file__).parent
 DEFINE_THE_DEFAULT = ("corpora/packs.py", "model/interaction.py", "model/skill.py")
 NOT_YET_MENDED = {
-    "media/ocr.py",
-    "media/reader.py",
-    "media/speech.py",
 }
 
 

@@ -24,7 +24,8 @@ from skillsleuth.net.models import ModelCache
 from tests.support.web import endless, page, serve
 
 ASSETS = Path(__file__).parents[2] / "examples/story-time/assets"
-SPEECH = (Path(__file__).parent / "files/phone-number.mp3").read_bytes()
+FILES = Path(__file__).parent / "files"
+SPEECH = (FILES / "phone-number.mp3").read_bytes()
 SPOKEN = words("Welcome back. Please tell me your phone number.")
 CDN = "https://cdn.example.com/v2"
 
@@ -268,7 +269,36 @@ def test_an_invented_address_is_not_fetched(no_models):
 def test_a_language_that_an_engine_lacks_is_unread(engines):
     reader = MediaReader(engines, None, speech="sphinx", language="hi")
     assert "English only" in reader.read(audio(inline(SPEECH))).unread
-    assert "script" in reader.read(image(inline(sign("Hello")))).unread
+    part = reader.read(image(inline(sign("Hello"))))
+    assert (part.text, "script" in part.unread) == ("Hello", True)
+
+
+@pytest.mark.parametrize("ocr", ["rapidocr", "tesseract"])
+def test_a_script_that_the_locale_did_not_foretell_is_unread(engines, ocr):
+    part = image(inline((FILES / "arabic.png").read_bytes()))
+    assert "another script" in MediaReader(engines, None, ocr=ocr).read(part).unread
+
+
+def test_speech_is_heard_in_the_language_of_the_locale(engines):
+    part = audio(inline((FILES / "full-name-es.mp3").read_bytes()))
+    heard = MediaReader(engines, None, language="es").read(part)
+    assert (words(heard.text)[-3:], heard.unread) == (["tu", "nombre", "completo"], "")
+
+
+def test_a_clip_in_another_language_is_heard_in_its_own(engines):
+    heard = MediaReader(engines, None, language="hi").read(audio(inline(SPEECH)))
+    assert (words(heard.text), heard.unread) == (SPOKEN, "")
+
+
+def test_where_whisper_is_not_relied_on_its_words_are_kept_but_unchecked(engines, monkeypatch):
+    monkeypatch.setattr("skillsleuth.media.speech.reads", lambda *_: False)
+    heard = MediaReader(engines, None).read(audio(inline(SPEECH + bytes(1))))
+    assert (words(heard.text), "not reliable" in heard.unread) == (SPOKEN, True)
+
+
+def test_a_voice_that_cannot_be_made_out_is_unread(engines):
+    backwards = decode_audio(SPEECH)[0][::-1] / 2**15
+    assert "unclear" in MediaReader(engines, None).read(audio(inline(wav(backwards)))).unread
 
 
 def test_assets_match_the_longest_tail_and_stay_in_their_folder(engines, tmp_path):

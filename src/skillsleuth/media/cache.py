@@ -6,7 +6,7 @@ from pathlib import Path
 from skillsleuth.files.cache import DiskCache
 from skillsleuth.media.content import Download, MediaText
 
-REVISION = 4  # raise it when the same file would be read differently
+REVISION = 5  # raise it when the same file would be read differently
 
 
 class MediaTextCache(DiskCache[MediaText]):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.language.engines import Engines
 from skillsleuth.language.text import tidy
 from skillsleuth.media.cache import MediaTextCache
@@ -39,7 +40,7 @@ class MediaReader:
         assets: Path | None = None,
         speech: str = "whisper",
         ocr: str = "rapidocr",
-        language: str = "en",
+        language: str = DEFAULT_LANGUAGE,
     ) -> None:
         _check_choice("speech", speech, SPEECH_ENGINES)
         _check_choice("OCR", ocr, OCR_ENGINES)
@@ -105,23 +106,29 @@ class MediaReader:
 
     def _hear(self, download: Download) -> MediaText:
         samples, goes_on = decode_audio(download.content)
-        text = ""
+        heard = MediaText()
         if len(speech := voiced(samples)):
             engine = self._engines.load(SPEECH_ENGINES[self._speech])
             heard = engine.transcribe(speech, self._language)
-            text = tidy(heard) if has_words(heard) else ""
+        text = tidy(heard.text) if has_words(heard.text) else ""
         if goes_on or download.cut:
-            return MediaText(text, f"cut after the first {len(samples) / SAMPLE_RATE:.0f} s")
-        return MediaText(text)
+            cut = f"cut after the first {len(samples) / SAMPLE_RATE:.0f} s"
+            return MediaText(text, _joined(cut, heard.unread))
+        return MediaText(text, heard.unread)
 
     def _see(self, download: Download) -> MediaText:
         if download.cut:
             raise UnreadableMediaError("the image is too large or too slow to download")
         picture = decode_image(download.content)
-        lines = self._engines.load(OCR_ENGINES[self._ocr]).read(picture, self._language)
+        lines, unread = self._engines.load(OCR_ENGINES[self._ocr]).read(picture, self._language)
         # Both engines see a stray letter in windows, stars and the like.
         text = tidy(" ".join(line for line in lines if sum(map(str.isalnum, line)) > 1))
-        return MediaText(text, "cut after the first frame" if is_animated(download.content) else "")
+        cut = "cut after the first frame" if is_animated(download.content) else ""
+        return MediaText(text, _joined(cut, unread))
+
+
+def _joined(*reasons: str) -> str:
+    return "; ".join(filter(None, reasons))
 
 
 def _check_choice(kind: str, name: str, choices: Collection[str]) -> None:
