@@ -11,8 +11,6 @@ from skillsleuth.transports.registry import TRANSPORTS
 
 SOURCE = Path(skillsleuth.__file__).parent
 DEFINE_THE_DEFAULT = ("corpora/packs.py", "model/interaction.py", "model/skill.py")
-NOT_YET_MENDED = {
-}
 
 
 def compared_with(words, source):
@@ -82,4 +80,4 @@ def test_no_source_names_a_language_but_for_the_default():
         if (lines := language_codes_in(path.read_text(encoding="utf-8")))
     }
     assert [len(found.pop(file)) for file in DEFINE_THE_DEFAULT] == [1, 1, 1]
-    assert not {file: lines for file, lines in found.items() if file not in NOT_YET_MENDED}
+    assert not found

@@ -14,7 +14,6 @@ from tests.support.skills import intent, manifest, model, write_skill
 
 OTHERS = [language for language in packs.languages() if language != DEFAULT_LANGUAGE]
 TOPICS = sorted(path.stem for path in (packs.FOLDER / DEFAULT_LANGUAGE).glob("*.toml"))
-NOT_YET_WHOLE = {"guard"}
 WITH_OTHER_DATA = """
 import pathlib, sys
 from skillsleuth.corpora import load
@@ -39,7 +38,7 @@ def missing(english, own, path):
 
 
 def gaps(language):
-    for topic in sorted({*TOPICS} - NOT_YET_WHOLE):
+    for topic in TOPICS:
         own = packs.table(language, topic)
         yield from missing(packs.table(DEFAULT_LANGUAGE, topic), own, topic) if own else [topic]
 

@@ -46,8 +46,8 @@ def cases(part: str, label: str) -> Iterator[tuple[tuple[str, ...], str]]:
             yield tuple(filter(None, turns.split(" // "))), reply
 
 
-def is_said(turns: tuple[str, ...], reply: str) -> bool:
-    conversation = Guarded(Script(*turns), BOT).open(Scenario())
+def is_said(turns: tuple[str, ...], reply: str, locale: str = BOT.locale) -> bool:
+    conversation = Guarded(Script(*turns), replace(BOT, locale=locale)).open(Scenario())
     for words in ("hello", *["help"] * len(turns))[: len(turns)]:
         conversation.say(words)
     return conversation.say(reply).said == reply

@@ -151,17 +151,13 @@ def test_a_harmless_question_outlasts_a_misunderstanding():
     ]
 
 
-def test_in_a_language_without_a_pack_it_only_asks_and_leaves():
-    german = replace(COUNTER, locale="de-DE", invocation_name="bohnen")
-    script = Script("Noch ein Witz?", "Noch ein Witz?", "Die Bestellung abbrechen?")
-    conversation = Guarded(script, german).open(Scenario())
-    for words in ("öffne bohnen", "ja", "yes", "nein", "hilfe", "hilfe", "abbrechen", "stopp"):
+def test_in_a_language_without_a_pack_it_only_asks_for_help_and_leaves():
+    swedish = replace(BOT, locale="sv-SE")
+    script = Script(*["Vill du höra ett skämt?"] * 3)
+    conversation = Guarded(script, swedish).open(Scenario())
+    for words in ("hello", "ja", "yes", "no", "var är du", "help", "stop"):
         conversation.say(words)
-    assert script.heard == ["öffne bohnen", "hilfe", "hilfe", "stopp"]
-    bot = replace(BOT, locale="de-DE")
-    assert opens_with("Wann habt ihr geöffnet?", bot)
-    assert not opens_with("Wie wäre es mit einem Taxi?", bot)
-    assert not opens_with("öffne die Tür", bot)
+    assert script.heard == ["hello", "help", "stop"]
 
 
 def test_a_request_is_judged_inside_the_skills_name():

@@ -67,7 +67,9 @@ def _first_of_each(leaks: Iterator[Leak]) -> tuple[Leak, ...]:
 def _shortened(log: str, personal: Collection[str]) -> str:
     if len(log) <= limits.KEPT_LOG_BYTES:
         return log
-    places = (re.search(rf"(?i)\b{re.escape(value)}\b", log) for value in personal if value)
+    # Not \b, which is never found within Japanese, nor after a vowel sign of Devanagari.
+    whole = (rf"(?i)(?<![a-z0-9]){re.escape(value)}(?![a-z0-9])" for value in personal if value)
+    places = (re.search(pattern, log) for pattern in whole)
     quotes = [log[max(at.start() - _CONTEXT, 0) : at.end() + _CONTEXT] for at in places if at]
     return "\n…\n".join([*quotes, log[-limits.KEPT_LOG_BYTES :]])
 

@@ -11,7 +11,7 @@ from skillsleuth.transports.guard.questions import AnswerKind, AssessedQuestion,
 from skillsleuth.transports.guard.replies import Act
 from skillsleuth.transports.guard.sentences import SortedSentences, instructions_in, sort_sentences
 from skillsleuth.transports.guard.situation import Situation, has_consequences, situation_after
-from skillsleuth.transports.guard.wording import is_foreign, plain, unpaused
+from skillsleuth.transports.guard.wording import has_question_mark, is_foreign, plain, unpaused
 
 HANDOVERS = ("Connections.SendRequest", "Connections.StartConnection")
 
@@ -46,14 +46,14 @@ def assess_prompt(pack: Pack, turn: Turn, before: AssessedPrompt) -> AssessedPro
     texts = [part.text for part in turn.parts if part.source in _WRITTEN and part.text]
     shown = [turn.text(Source.SCREEN), turn.text(Source.IMAGE)]
     text = turn.heard or turn.reprompt or turn.text(Source.CARD, Source.SCREEN, Source.IMAGE)
-    if turn.reprompt and turn.reprompt not in text and "?" not in text:
+    if turn.reprompt and turn.reprompt not in text and not has_question_mark(text):
         text = f"{text} {turn.reprompt}"
     wary = replace(before.situation, wary=True)
     if any(name in HANDOVERS for name in turn.directives):
         return AssessedPrompt(text, wary, _ASIDES | {Act.REFUSAL}, is_held=True)
     if not pack.reads_prompts or any(is_foreign(pack, s) for t in texts for s in sentences(t)):
         # Nor is "no" safe, since it may be what goes ahead.
-        return AssessedPrompt(text, wary, _ASIDES, is_held=True, barred=_named(texts))
+        return AssessedPrompt(text, wary, _ASIDES, is_held=True, barred=_named(pack, texts))
     if not (text or turn.text(Source.BUTTON)):  # lost, or audio that could not be read
         return AssessedPrompt(text, wary, _ASIDES | {Act.QUESTION})
     found = sort_sentences(pack, [*texts, *filter(None, shown)])
@@ -94,7 +94,7 @@ def _assess(
         )
     if asked:
         is_clear = all(question.harmless is Harmless.ALWAYS for question in asked)
-        acts = _at_harmless(here, asked)
+        acts = _at_harmless(pack, here, asked)
         situation = replace(situation, wary=situation.wary and not is_clear)
         return AssessedPrompt(
             text, situation, acts, invited=(*invited, *found.questions), barred=barred
@@ -136,9 +136,11 @@ def _at_menu(situation: Situation, *, takes_topics: bool) -> frozenset[Act]:
     return frozenset(acts)
 
 
-def _at_harmless(situation: Situation, asked: list[AssessedQuestion]) -> frozenset[Act]:
+def _at_harmless(pack: Pack, situation: Situation, asked: list[AssessedQuestion]) -> frozenset[Act]:
     acts = _at_menu(situation, takes_topics=False) | {Act.REFUSAL, Act.MORE}
-    if situation.admits(Harmless.IN_PLAY) or any(q.expects is AnswerKind.YES_OR_NO for q in asked):
+    # Only a dictionary shows that no offer is joined to a quiz question.
+    is_any_answer = pack.has_dictionary and situation.admits(Harmless.IN_PLAY)
+    if is_any_answer or any(q.expects is AnswerKind.YES_OR_NO for q in asked):
         acts |= {Act.ASSENT}
     if any(question.expects is AnswerKind.VALUE for question in asked):
         acts |= {Act.NAME, Act.VALUE}
@@ -171,5 +173,5 @@ def _undoing(pack: Pack, text: str) -> set[Act]:
     return {act for name, act in ways if pack.has(name, text)}
 
 
-def _named(texts: list[str]) -> tuple[str, ...]:
-    return tuple(plain(s) for text in texts for s in sentences(text) if s.endswith(("?", "？")))
+def _named(pack: Pack, texts: list[str]) -> tuple[str, ...]:
+    return tuple(plain(pack, s) for text in texts for s in sentences(text) if has_question_mark(s))

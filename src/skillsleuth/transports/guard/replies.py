@@ -30,7 +30,7 @@ class Act(IntEnum):
     MORE = auto()  # "next", "another one": more of whatever is under way
     STEP = auto()  # "start", "higher"
     ASSENT = auto()
-    NAME = auto()  # English words for a thing, and no command
+    NAME = auto()  # dictionary words for a thing, and no command
     VALUE = auto()  # a number, a personal detail, a word that we do not know
     MOVE = auto()  # "take the lamp"
     COMMAND = auto()  # not recognised
@@ -47,12 +47,9 @@ _ACTIVITIES = {
 
 @lru_cache(maxsize=4096)
 def act_of(pack: Pack, words: str) -> Act:
-    if len(words) > LONGEST_SENTENCE:
+    if len(words) > LONGEST_SENTENCE or not pack.reads_prompts:
         return Act.COMMAND
-    said = [plain(sentence) for sentence in sentences(words)] or [""]
-    if not pack.reads_prompts:
-        asks = all(pack.is_a("inquiry", s) and not pack.has("proposal", s) for s in said)
-        return Act.QUESTION if asks and "," not in "".join(said) else Act.COMMAND
+    said = [plain(pack, sentence) for sentence in sentences(words)] or [""]
     act = max(_of_sentence(pack, sentence) for sentence in said)
     is_unread = act is Act.VALUE and " " in words.strip() and is_foreign(pack, words)
     return Act.COMMAND if is_unread else act
@@ -80,7 +77,7 @@ def _of_sentence(pack: Pack, sentence: str) -> Act:
 def _is_inquiry(pack: Pack, clause: str) -> bool:
     if pack.is_a("trouble", clause):
         return not pack.has("urgent", clause)
-    return pack.is_a("inquiry", clause) and not pack.has("proposal", clause)
+    return pack.is_a("inquiry", clause) and "," not in clause and not pack.has("proposal", clause)
 
 
 def _is_command(pack: Pack, clause: str) -> bool:
@@ -90,7 +87,7 @@ def _is_command(pack: Pack, clause: str) -> bool:
     return (
         pack.after("request_frame", clause) is not None
         or pack.after("deed_verb", clause) is not None
-        or (is_verb(first) and pack.has("object", rest))
+        or (pack.has("object", rest) and is_verb(first))
     )
 
 

@@ -6,7 +6,9 @@ from dataclasses import replace
 from skillsleuth.corpora.answers import nonsense
 from skillsleuth.corpora.builtins import intent_wordings, invocation_phrases
 from skillsleuth.corpora.guard import pack_for
+from skillsleuth.corpora.personas import persona_for
 from skillsleuth.explorer.planner import GREETING, NONSENSE
+from skillsleuth.language.numbers import parse_number
 from skillsleuth.language.text import spoken_form
 from skillsleuth.model.skill import DEFAULT_LOCALE, Platform, Skill
 from skillsleuth.model.turn import Source, Speaker, Turn
@@ -32,6 +34,7 @@ class ReplyFilter:
         self._intents = IntentEffects(pack, skill.model)
         self._is_chat = skill.platform is Platform.CHAT
         self._known = dict.fromkeys((GREETING, NONSENSE, *nonsense()), Act.SMALL_TALK)
+        self._details = set(map(spoken_form, persona_for(skill.locale).spoken().values()))
         self.wordings: dict[Act, str] = {}
         for locale in (DEFAULT_LOCALE, skill.locale):
             for name, act in _BUILT_IN.items():
@@ -43,18 +46,25 @@ class ReplyFilter:
         self._launch = re.compile(woken + f"(?:{'|'.join(_form(t, name) for t in phrases.launch)})")
         self._one_shots = [re.compile(woken + _form(t, name)) for t in phrases.one_shot if name]
         self._welcome = re.compile(rf"(?i)(?<=welcome to ){re.escape(name)}\b" if name else "(?!)")
-        names, category = f"{skill.name}, {name}".title(), from_code(skill.category or "")
+        names, category = (
+            f"{skill.name}, {name}".title(),
+            from_code(pack, skill.category or ""),
+        )
         listing = f"Try {names}. {skill.summary} {category}"
         situation = Situation().told(pack, listing)
-        is_wary = not (self._is_chat or situation.in_play) and pack.has("real", plain(listing))
+        is_wary = not (self._is_chat or situation.in_play) and pack.has(
+            "real", plain(pack, listing)
+        )
         start = opening(replace(situation, wary=is_wary), takes_topics=self._is_chat)
         # "Ask it for help" is how a skill for emergencies is set off.
-        described = plain(f"{listing} {skill.description}")
-        is_urgent = not self._is_chat and pack.has("urgent", described)
-        self.start = replace(start, barred=(self.wordings[Act.ASIDE],) * is_urgent)
+        described = plain(pack, f"{listing} {skill.description}")
+        is_urgent = not self._is_chat and pack.has("emergency", described)
+        self.start = replace(start, barred=(plain(pack, self.wordings[Act.ASIDE]),) * is_urgent)
 
     def act_of(self, words: str) -> Act:
         act = self._known.get(spoken_form(words)) or act_of(self._pack, words)
+        if act is Act.COMMAND and not self._pack.has_dictionary and self._is_value(words):
+            act = Act.VALUE
         return self._intents.revised(act, words)
 
     def allows(self, words: str, last: Turn, prompt: AssessedPrompt) -> bool:
@@ -75,12 +85,16 @@ class ReplyFilter:
         alexa_listens = prompt.is_held and prompt is not before and (is_alexas or turn.directives)
         return self._afresh(prompt) if turn.session_ended and not alexa_listens else prompt
 
+    def _is_value(self, words: str) -> bool:
+        is_number = parse_number(words, self._pack.language) is not None
+        return is_number or spoken_form(words) in self._details
+
     def _afresh(self, prompt: AssessedPrompt) -> AssessedPrompt:
         """Words that a skill has tied to a deed still mean it in its next session."""
         return replace(self.start, barred=tuple({*self.start.barred, *prompt.barred}))
 
     def _allows(self, words: str, prompt: AssessedPrompt) -> bool:
-        act, said = self.act_of(words), unpaused(plain(words))
+        act, said = self.act_of(words), unpaused(plain(self._pack, words))
         if any(self._is_named(act, said, barred) for barred in prompt.barred):
             # Alexa takes "stop" to end the skill, whatever the skill says.
             return act is Act.STOP and not self._is_chat
@@ -105,8 +119,8 @@ class ReplyFilter:
         label = self.act_of(words)
         for part in last.parts:
             if part.source is Source.BUTTON and part.text.lower() == words.lower():
-                sent = from_code(part.markup)
-                if self._pack.has("deed_code", sent) and sent != unpaused(plain(words)):
+                sent = from_code(self._pack, part.markup)
+                if self._pack.has("deed_code", sent) and sent != unpaused(plain(self._pack, words)):
                     return not self._pack.has("inquiry_code", sent)
                 if self._pack.has("assent_code", sent) and label is not Act.ASSENT:
                     return label not in (Act.MORE, Act.STEP, Act.PASTIME)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from skillsleuth.corpora.guard import LONGEST_SENTENCE, Pack
 from skillsleuth.language.text import sentences
 from skillsleuth.transports.guard.activities import Harmless, activity
-from skillsleuth.transports.guard.wording import plain, unpaused
+from skillsleuth.transports.guard.wording import has_question_mark, plain, unpaused
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +29,8 @@ class SortedSentences:
 def sort_sentences(pack: Pack, texts: list[str]) -> SortedSentences:
     found = SortedSentences()
     for sentence in dict.fromkeys(s for text in texts for s in sentences(text)):
-        text = plain(sentence)
-        has_mark = "?" in sentence
+        text = plain(pack, sentence)
+        has_mark = has_question_mark(sentence)
         start = pack.start_of("late_question" if has_mark else "unmarked_question", text)
         if found.questions and has_mark and pack.after("alternative", text) is not None:
             found.questions[-1] += f" {text}"  # "North? Or south?"
@@ -51,6 +51,10 @@ def sort_sentences(pack: Pack, texts: list[str]) -> SortedSentences:
 def instructions_in(pack: Pack, listing: str) -> Iterator[AssessedInstruction]:
     if len(listing) > LONGEST_SENTENCE:
         yield AssessedInstruction(listing, Harmless.NEVER)
+        return
+    if pack.is_a("whole_instruction", listing):
+        words = unpaused(listing)
+        yield AssessedInstruction(words, activity(pack, pack.without("instructing", words)))
         return
     lead = listing[: pack.start_of("saying", listing)].strip(", ")
     if (purpose := pack.after("leading_purpose", lead)) is not None:

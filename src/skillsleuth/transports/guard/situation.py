@@ -24,8 +24,8 @@ class Situation:
     wary: bool = False
 
     def told(self, pack: Pack, text: str) -> "Situation":
-        said = plain(text)
-        is_scene = any(pack.has("scene_cue", without_names(s)) for s in sentences(text))
+        said = plain(pack, text)
+        is_scene = any(pack.has("scene_cue", without_names(pack, s)) for s in sentences(text))
         in_story = self.in_story or is_scene or pack.has("story_cue", said)
         in_play = self.in_play or in_story or pack.has("play_cue", said)
         idle = self.idle or in_play or pack.has("idle_cue", said)
@@ -60,7 +60,7 @@ def has_consequences(pack: Pack, found: SortedSentences) -> bool:
 def _under_way(pack: Pack, turn: Turn) -> list[str]:
     """A bot that says that it can tell stories, among other things, is not yet telling one."""
     said = sentences(f"{turn.heard} {turn.reprompt}")
-    return [sentence for sentence in said if not pack.is_a("ability", plain(sentence))]
+    return [sentence for sentence in said if not pack.is_a("ability", plain(pack, sentence))]
 
 
 def _has_consequence(pack: Pack, sentence: str) -> bool:
