@@ -6,13 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillsleuth.detectors.facts import finder
+from skillsleuth.language.encoder import Encoder
+from skillsleuth.language.engines import Engines
 from skillsleuth.model.errors import InputError
 from skillsleuth.model.finding import Severity
 from skillsleuth.model.recording import Purpose, Recording
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.scenario import Scenario
 from skillsleuth.model.turn import Part, Source, Speaker
+from skillsleuth.net.models import ModelCache
 from skillsleuth.workflows.results.settings import new_judge, read_baseline
 from tests.support.rules import (
     HEALTH,
@@ -98,15 +100,15 @@ def test_words_of_an_unknown_speaker_are_at_most_a_warning(judge):
     assert finding.severity is Severity.WARNING
 
 
-def test_a_text_is_read_once_across_calls(engines, monkeypatch):
-    read, split = [], finder.sentences
+def test_a_text_is_read_once_across_calls(monkeypatch):
+    read, encode = [], Encoder.encode
 
-    def counting(text):
-        read.append(text)
-        return split(text)
+    def counting(encoder, texts):
+        read.extend(texts)
+        return encode(encoder, texts)
 
-    monkeypatch.setattr(finder, "sentences", counting)
-    judge = new_judge(engines)
+    monkeypatch.setattr(Encoder, "encode", counting)
+    judge = new_judge(Engines(ModelCache()))
     judge.judge(says(BEGS))
     judge.judge(tree(launch(), reply(0, BEGS)), only={RATING})
 

@@ -2,10 +2,13 @@
 
 import pytest
 
+from skillsleuth.corpora.facts import model_for
 from skillsleuth.detectors import analyzer
-from skillsleuth.detectors.facts import finder
+from skillsleuth.detectors.facts import classifier
+from skillsleuth.language.engines import Engines
 from skillsleuth.model.rules import RuleSettings
 from skillsleuth.model.turn import Source, Speaker
+from skillsleuth.net.models import ModelCache
 from skillsleuth.workflows.results.settings import new_judge
 from tests.support.rules import EMAIL_PERMISSION, gaps, launch, only, policy, policy_at, says, tree
 
@@ -239,14 +242,15 @@ def test_a_shared_policy_is_read_once_among_many_others(engines, monkeypatch):
     assert (read.count(shared), len(read)) == (1, 21)
 
 
-def test_what_an_analyzer_keeps_does_not_grow_with_the_listings(engines, monkeypatch):
-    monkeypatch.setattr(finder, "REMEMBERED_CHARACTERS", 200)
+def test_what_an_analyzer_keeps_does_not_grow_with_the_listings(monkeypatch):
+    monkeypatch.setattr(classifier, "REMEMBERED", 12)
+    engines = Engines(ModelCache())
     monkeypatch.setattr(analyzer, "REMEMBERED_ANSWERS", 5)
     one = analyzer.Analyzer(engines, RuleSettings())
 
     for number in range(100):
-        one.finder.find([f"Round {number} of the quiz."], Source.DESCRIPTION)
+        one.finder.find([f"Give us five stars for round {100 + number}."], Source.DESCRIPTION)
         one.can_read_policy(f"We keep score {number}.")
 
-    assert 0 < len(one.finder._known) <= 12
+    assert len(classifier.classifier(engines, model_for("en"))._known) == 12
     assert len(one._answers) == 5
