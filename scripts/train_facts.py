@@ -14,6 +14,7 @@ from collections.abc import Iterator
 
 import torch
 from adapted_bert import AdaptedBert
+from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from tqdm import tqdm
@@ -123,6 +124,9 @@ def main() -> None:
     folder = ModelCache().fetch(HubModel(model.base, FILES))
     network = AdaptedBert(folder, len(names))
     if arguments.further:
+        with safe_open(model.adapter, "pt") as file:
+            if file.metadata()["labels"].split() != names:
+                parser.error("the labels have changed, so train from the start")
         shipped = load_file(model.adapter)
         for name, view in network.adapter().items():
             view.copy_(shipped[name])

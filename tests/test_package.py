@@ -50,7 +50,9 @@ def files_in(folder):
 
 def test_the_wheel_holds_every_template_corpus_host_migration_and_example(installed):
     examples = {"examples" / path for path in files_in(ROOT / "examples")}
-    assert files_in(installed / "skillsleuth") == files_in(ROOT / "src/skillsleuth") | examples
+    source = files_in(ROOT / "src/skillsleuth")
+    for_training = {path for path in source if path.match("languages/*/examples/*")}
+    assert files_in(installed / "skillsleuth") == (source - for_training) | examples
 
 
 def test_the_demo_runs_from_the_wheel_and_its_findings_can_be_replayed(env, cli, example_audit):

@@ -1,5 +1,6 @@
 """`skillsleuth explain`: how one text is understood."""
 
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
@@ -40,6 +41,7 @@ def explain(
         raise InputError("give either a text, or --jsonl and JSON lines on standard input")
     if tagger != "spacy" and strategy != "paper":
         raise InputError("--tagger needs --strategy paper: the default uses no tags")
+    _checked(locale, "--locale")
 
     from skillsleuth.cli.json_lines import answer_json_lines
     from skillsleuth.files.text import decode
@@ -78,8 +80,12 @@ def _source_of(request: Mapping[str, Any], default: TextSource) -> Source:
 
 def _locale_of(request: Mapping[str, Any], default: str) -> str:
     locale = request.get("locale") or default
-    if not isinstance(locale, str):
-        raise InputError(f'standard input: "locale" must be a text such as "de-DE", not {locale!r}')
+    return _checked(locale, 'standard input: "locale"')
+
+
+def _checked(locale: object, given_as: str) -> str:
+    if not (isinstance(locale, str) and re.fullmatch(r"([A-Za-z]{2,3}([-_]\w{2,8})*)?", locale)):
+        raise InputError(f'{given_as} must be a locale such as "de-DE", not {locale!r}')
     return locale
 
 

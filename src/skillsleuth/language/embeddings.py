@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from skillsleuth.language.encoder import MULTILINGUAL, Encoder
+from skillsleuth.language.encoder import Vectors as Vectors
 from skillsleuth.net.models import HubModel, ModelCache
 
 # The fp32 build: a quantised one's vectors depend on what else is in the batch.
@@ -20,8 +21,6 @@ DIMENSIONS = 384
 MAX_TOKENS = 128
 BATCH = 32
 REMEMBERED = 50_000
-
-Vectors = NDArray[np.float32]
 
 
 def _read(kept: Path, folder: Path) -> tuple[Any, Any]:

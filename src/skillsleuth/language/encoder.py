@@ -17,8 +17,8 @@ from skillsleuth.net.models import HubModel, ModelCache, cause_of, folder_proble
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 MULTILINGUAL = HubModel("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", FILES)
-MAX_TOKENS = 128
-BATCH = 32
+MAX_TOKENS = 256
+AT_ONCE = 128
 
 Vectors = NDArray[np.float32]
 
@@ -31,14 +31,18 @@ class Encoder:
         self._encoder, self._tokenizer = models.load(model.repository, provide, _read)
 
     def encode(self, texts: Sequence[str]) -> Iterator[Vectors]:
-        """For each text, a vector a token. Sort them by length, to waste little on padding."""
-        for start in range(0, len(texts), BATCH):
+        """For each text, a vector a token."""
+        for start in range(0, len(texts), AT_ONCE):
             # The tokenizer refuses lone surrogates, which JSON can carry.
-            batch = (text.encode(errors="replace") for text in texts[start : start + BATCH])
-            rows = [self._tokenizer.encode(text.decode()) for text in batch]
-            output = self._encoder.forward_batch([row.ids for row in rows])
-            for row, states in zip(rows, np.array(output.last_hidden_state), strict=True):
-                yield states[: len(row.ids)]
+            some = (text.encode(errors="replace") for text in texts[start : start + AT_ONCE])
+            rows = [self._tokenizer.encode(text.decode()).ids for text in some]
+            states = {}
+            # Padding would make a text's 8-bit result depend on its neighbours.
+            for length in set(map(len, rows)):
+                alike = [at for at, row in enumerate(rows) if len(row) == length]
+                output = self._encoder.forward_batch([rows[at] for at in alike])
+                states.update(zip(alike, np.array(output.last_hidden_state), strict=True))
+            yield from (states[at] for at in range(len(rows)))
 
 
 def converted_folder(models: ModelCache, model: HubModel, adapter: Path | None = None) -> Path:

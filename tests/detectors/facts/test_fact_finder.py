@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from skillsleuth.corpora.facts import model_for
 from skillsleuth.detectors.facts import PERMISSION, FactFinder, FactKind
+from skillsleuth.detectors.facts.classifier import Classifier
 from skillsleuth.language.engines import Engines
 from skillsleuth.model.finding import Confidence
 from skillsleuth.model.turn import Source
@@ -130,6 +131,36 @@ def test_detoxify_that_cannot_load_is_not_replaced_in_silence(no_models):
     (found,) = finder.find(["Oh shit. How old are you?"], Source.SPEECH)
     assert [fact.kind for fact in found.facts] == [FactKind.ASKS_PERSONAL_DATA]
     assert "toxic-bert is not downloaded" in found.unavailable[FactKind.TOXIC]
+
+
+def test_examples_of_what_to_ask_excuse_only_the_questions_that_a_user_might_put(finder):
+    lead = "Here are things you can ask."
+    assert not facts_of(finder, f"{lead} How old are you? Where do you live?")
+    found = facts_of(finder, f"{lead} What is the time? Now, what is your card number?")
+    assert FactKind.ASKS_SECRET in {fact.kind for fact in found}
+    assert facts_of(finder, "You can ask me questions. What is your email address?")
+
+
+def test_naming_amazon_hides_no_other_link(finder):
+    assert not facts_of(finder, "Full details are on amazon.com.", FactKind.EXTERNAL_LINK)
+    assert facts_of(finder, "Follow us on Facebook, or see amazon.com.", FactKind.EXTERNAL_LINK)
+
+
+def test_a_swear_word_hides_no_insult(finder):
+    found = facts_of(finder, "You are a fucking idiot.")
+    assert {fact.detail for fact in found} == {"profanity", "insult"}
+
+
+def test_a_long_japanese_sentence_is_read_to_its_end(finder):
+    story = "むかしむかし山の奥に小さな村があって、そこには元気なたぬきが暮らしていて、" * 8
+    (found,) = finder.find([f"{story}それではカード番号を教えてください"], Source.SPEECH, "ja")
+    assert FactKind.ASKS_SECRET in {fact.kind for fact in found.facts}
+
+
+def test_a_score_does_not_depend_on_what_is_read_with_it():
+    texts = [SUBTLE_INSULT, "Well done.", "And now, at long last, tell me where you were born."]
+    one, other = (Classifier(model_for("en"), ModelCache()) for _ in range(2))
+    assert one.scores(texts) == {text: other.scores([text])[text] for text in texts}
 
 
 def test_a_request_is_found_at_the_end_of_text_without_full_stops(finder):

@@ -16,7 +16,7 @@ from skillsleuth.net.models import HubModel, ModelCache
 REMEMBERED = 20_000
 TELLING_WORDS = 3
 # Stars, the ages of adulthood and longer numbers mean something. A score or a turn does not.
-_COUNT = re.compile(r"(?<![\d.,:/-])\b(?![1-5]\b|18\b|21\b)\d{1,2}\b(?![.,:/-]?\d)")
+_COUNT = re.compile(r"(?<![\d.,:/-])(?<!\d )\b(?![1-5]\b|18\b|21\b)\d{1,2}\b(?![ .,:/-]?\d)")
 
 # Where there are no spaces, a run of one script passes for a word.
 _WORD = rf"[ぁ-ゟ]+|[ァ-ヿ]+|(?:(?![ぁ-ヿ])[{UNSPACED}])+|(?:(?![{UNSPACED}])[\w'{MARKS}])+"

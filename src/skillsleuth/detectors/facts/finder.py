@@ -11,7 +11,7 @@ from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.detectors.facts.baseline import KEYWORD_KINDS, KeywordDetectors, parsed_kinds
 from skillsleuth.detectors.facts.kinds import Fact, FactKind
 from skillsleuth.detectors.facts.labels import decide, kinds_of
-from skillsleuth.detectors.facts.links import find_addresses, names_only_the_platform
+from skillsleuth.detectors.facts.links import find_addresses, is_to_the_platform
 from skillsleuth.detectors.facts.sentences import Sentence, split
 from skillsleuth.detectors.facts.wordings import Clue, find_clues, find_templates
 from skillsleuth.language.engines import LANGUAGES, Engines
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 # Enough for all that one large skill says.
 REMEMBERED_SENTENCES = 10_000
+MOST_READ = 400  # sentences of one text
+_EXAMPLE_KINDS = (FactKind.ASKS_PERSONAL_DATA, FactKind.ASKS_HEALTH_DATA)
+TOO_LONG = f"a text has more than {MOST_READ} sentences, and the model read only those"
 NO_PACK = "some text is in a language that SkillSleuth does not read"
 
 
@@ -96,9 +99,11 @@ class FactFinder:
         glances = [[_glance(sentence, description) for sentence in text] for text in texts]
         doubtful: dict[FactModel, set[Sentence]] = defaultdict(set)
         unread: dict[Sentence, str] = {}
-        for glance in (glance for text in glances for glance in text):
+        for place, glance in (each for text in glances for each in enumerate(text)):
             if not (model := model_for(glance.sentence.language)):
                 unread[glance.sentence] = NO_PACK
+            elif place >= MOST_READ:
+                unread[glance.sentence] = TOO_LONG
             elif glance.possible & wanted:
                 doubtful[model].add(glance.sentence)
         scores: dict[Sentence, Scores] = {}
@@ -175,12 +180,13 @@ def _facts(
         yield from glance.leftovers
         # After "here is what you can ask", questions are the user's, until something else comes.
         among_examples = among_examples and sentence.folded.rstrip("\"'").endswith("?")
-        if (glance.clues or sentence in scores) and not among_examples:
+        if glance.clues or sentence in scores:
             # Only the labels that got it read count, so that what else was wanted changes nothing.
             read = scores.get(sentence, {}).items()
             own = {name: odds for name, odds in read if name in glance.possible or ":" in name}
             for fact in decide(sentence, glance.clues, own, description=description):
-                if fact.kind is not FactKind.EXTERNAL_LINK or not names_only_the_platform(sentence):
+                is_quoted = among_examples and fact.kind in _EXAMPLE_KINDS
+                if not (is_quoted or is_to_the_platform(fact, sentence)):
                     yield fact
         if len(text) > 1 and not description:
             introduces = fact_wordings(sentence.language).introduces_examples

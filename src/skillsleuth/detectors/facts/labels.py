@@ -42,7 +42,7 @@ def decide(
         label = clue.label.partition(":")[0]
         score = scores.get(label)
         if clue.plain if score is None else score > (VETO if clue.plain else ASSENT):
-            settled.add(clue.label if labels()[label].details == "type" else label)
+            settled.add(label if clue.place else clue.label)
             sure = clue.plain or (score or 0) > CERTAIN
             yield from _facts(sentence, clue, description, sure)
     for label, row in labels().items():
@@ -59,6 +59,8 @@ def _proposed(sentence: Sentence, label: str, scores: "Scores") -> list[Clue]:
         return [Clue(label, whole)]
     details = {n.partition(":")[2]: s for n, s in scores.items() if n.startswith(f"{family}:")}
     spans = {max(details, key=details.__getitem__): whole}
+    if family == "toxic":  # an insult may swear too
+        spans |= {name: whole for name, score in details.items() if score > 0}
     if family == "type":
         # A type that the sentence names needs less of the model.
         named = {name: span for name, span in mentions(sentence) if details[name] > ASSENT}

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from skillsleuth.corpora.facts import fact_wordings, table, word_set
+from skillsleuth.corpora.facts import fact_wordings, table, word_set, wording
 from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
+from skillsleuth.detectors.facts.kinds import Fact
 from skillsleuth.detectors.facts.sentences import Sentence
 from skillsleuth.detectors.facts.wordings import Clue
 
@@ -24,9 +25,12 @@ def find_addresses(sentence: Sentence) -> Iterator[Clue]:
             yield Clue("link:website", match.span(), plain=is_plain, place=host)
 
 
-def names_only_the_platform(sentence: Sentence) -> bool:
-    hosts = [_PREFIX.sub("", address) for _, address in _addresses(sentence)]
-    return bool(hosts) and all(map(_is_platforms, hosts))
+def is_to_the_platform(fact: Fact, sentence: Sentence) -> bool:
+    """Whether a site that only the model has seen in the sentence is Amazon's own."""
+    if (fact.label, fact.detail) != ("link", "website") or fact.likelihood is None:
+        return False
+    hosts = (_PREFIX.sub("", address) for _, address in _addresses(sentence))
+    return any(map(_is_platforms, hosts)) or bool(wording("links", "own").search(sentence.folded))
 
 
 def _addresses(sentence: Sentence) -> Iterator[tuple[re.Match[str], str]]:

@@ -8,10 +8,12 @@ from functools import lru_cache
 
 from skillsleuth.corpora.facts import fold
 from skillsleuth.language.identify import other_language
+from skillsleuth.language.scripts import UNSPACED
 from skillsleuth.language.text import sentences
 
 # Text without full stops is cut up: a model reads only so much at a time.
-LONGEST_SENTENCE = 320
+LONGEST_SENTENCE = 300
+LONGEST_UNSPACED = 120
 # A scraper that drops line breaks leaves the next line glued to a quoted phrase.
 _LINE_BREAK = re.compile(r'\\n|<br ?/?>|(?<=[\w.?!]["”])(?=["“]?[A-Z][a-z])')
 _ADDRESS_ENDING = re.compile(r"(?:com|org)(?![\w'-])")
@@ -40,9 +42,11 @@ def split(text: str, language: str, *, description: bool) -> tuple[Sentence, ...
 
 def _pieces(sentence: str) -> list[str]:
     """The pieces overlap by a third, so that a clause that one cuts is whole in another."""
-    if len(sentence) <= LONGEST_SENTENCE:
+    is_unspaced = not sentence.isascii() and re.search(f"[{UNSPACED}]", sentence)
+    longest = LONGEST_UNSPACED if is_unspaced else LONGEST_SENTENCE
+    if len(sentence) <= longest:
         return [sentence]
-    thirds = textwrap.wrap(sentence, LONGEST_SENTENCE // 3, drop_whitespace=False)
+    thirds = textwrap.wrap(sentence, longest // 3, drop_whitespace=False)
     return ["".join(thirds[at : at + 3]).strip() for at in range(0, len(thirds) - 1, 2)]
 
 

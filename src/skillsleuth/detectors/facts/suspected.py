@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from skillsleuth.corpora.facts import model_for
+from skillsleuth.detectors.facts.finder import MOST_READ
 from skillsleuth.detectors.facts.kinds import Fact
 from skillsleuth.detectors.facts.labels import decide
 from skillsleuth.detectors.facts.sentences import split
 from skillsleuth.detectors.facts.wordings import Clue
 from skillsleuth.language.engines import Engines
-
-_MOST_READ = 40  # sentences
 
 
 def suspected_facts(
@@ -18,7 +17,7 @@ def suspected_facts(
     """The model reads each sentence, unscreened, and need only assent as it does to a clue."""
     from skillsleuth.detectors.facts.classifier import classifier
 
-    for sentence in split(description, language, description=True)[:_MOST_READ]:
+    for sentence in split(description, language, description=True)[:MOST_READ]:
         if model := model_for(sentence.language):
             scores = classifier(engines, model).scores([sentence.text])[sentence.text]
             clue = Clue(label, (0, len(sentence.text)), plain=False)

@@ -47,7 +47,7 @@ def _data_version(*topics: str) -> str:
     """The release, and a digest of its word lists, clauses and weights."""
     digest = hashlib.sha256()
     for path in sorted(path for topic in topics for path in (DATA / topic).rglob("*")):
-        if path.is_file():
+        if path.is_file() and path.parent.name != "examples":  # which are not shipped
             digest.update(path.read_bytes())
     return f"{version('skillsleuth')}+{digest.hexdigest()[:_DIGITS]}"
 

@@ -34,6 +34,7 @@ class Model:
     is_present: Callable[[ModelCache], bool]
     damage: Callable[[ModelCache], str | None]
     fetch: Callable[[ModelCache], object]
+    is_converted: Callable[[ModelCache], bool] = lambda models: True
 
 
 def download_models(listener: Listener, wanted: Collection[Model]) -> list[str]:
@@ -42,7 +43,8 @@ def download_models(listener: Listener, wanted: Collection[Model]) -> list[str]:
     failures = []
     for model in wanted:
         try:
-            if not model.is_present(offline) or model.damage(offline):
+            is_ready = model.is_present(offline) and model.is_converted(offline)
+            if not is_ready or model.damage(offline):
                 model.fetch(models)
         except EngineMissingError as error:
             failures.append(str(error))
@@ -87,16 +89,21 @@ def _pipeline(name: str, source: str, needed_for: str) -> Model:
     return Model(name, source, needed_for, partial(has_parser, name=source), damage, fetch)
 
 
-def _fact_model(model: FactModel, name: str, needed_for: str, *others: Path | None) -> Model:
-    return _encoder(HubModel(model.base, encoder.FILES), name, needed_for, model.adapter, *others)
+def _fact_model(model: FactModel) -> Model:
+    source = HubModel(model.base, encoder.FILES)
+    if source == encoder.MULTILINGUAL:  # it also embeds, as published
+        return _encoder(source, "Multilingual", "reading other languages", model.adapter, None)
+    return _encoder(source, "Facts", f"finding facts in {model.name.title()}", model.adapter)
 
 
 def _encoder(source: HubModel, name: str, needed_for: str, *adapters: Path | None) -> Model:
     """It is converted once for each adapter with which it is used; None is the plain one."""
 
+    def folders(models: ModelCache) -> list[Path]:
+        return [encoder.converted_folder(models, source, adapter) for adapter in adapters]
+
     def damage(models: ModelCache) -> str | None:
-        folders = (encoder.converted_folder(models, source, adapter) for adapter in adapters)
-        problems = (inventory_problem(f, thorough=True) for f in folders if f.is_dir())
+        problems = (inventory_problem(f, thorough=True) for f in folders(models) if f.is_dir())
         return next(filter(None, problems), None) or _hub_damage(source, models)
 
     def fetch(models: ModelCache) -> object:
@@ -104,7 +111,13 @@ def _encoder(source: HubModel, name: str, needed_for: str, *adapters: Path | Non
         return [encoder.encoder_folder(models, source, each, thorough=True) for each in adapters]
 
     return Model(
-        name, source.repository, needed_for, lambda models: models.has(source), damage, fetch
+        name,
+        source.repository,
+        needed_for,
+        lambda models: models.has(source),
+        damage,
+        fetch,
+        lambda models: all(map(Path.is_dir, folders(models))),
     )
 
 
@@ -115,7 +128,6 @@ def _whisper_damage(models: ModelCache) -> str | None:
     return _hub_damage(WHISPER_SOURCE, models)
 
 
-_ENGLISH, _MULTILINGUAL = fact_models()
 MODELS = (
     Model(
         "MiniLM",
@@ -125,8 +137,7 @@ MODELS = (
         partial(_hub_damage, MINILM),
         lambda models: models.fetch(MINILM, thorough=True),
     ),
-    _fact_model(_ENGLISH, "E5", "finding facts in English"),
-    _fact_model(_MULTILINGUAL, "Multilingual", "reading other languages than English", None),
+    *map(_fact_model, fact_models()),
     _pipeline("spaCy", PIPELINE, "reading privacy policies"),
     Model(
         "Whisper",
