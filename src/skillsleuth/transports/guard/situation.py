@@ -15,6 +15,7 @@ class Situation:
     """What the listing and the session so far show.
 
     A story is also `in_play`, as is a game, and both are `idle`, as is any pastime or look-up.
+    Words that may be about something else end its being `idle`.
     It is `wary` once something real has come up, so that a later "Ready?" may be about that.
     """
 
@@ -26,10 +27,12 @@ class Situation:
     def told(self, pack: Pack, text: str) -> "Situation":
         said = plain(pack, text)
         is_scene = any(pack.has("scene_cue", without_names(pack, s)) for s in sentences(text))
-        in_story = self.in_story or is_scene or pack.has("story_cue", said)
-        in_play = self.in_play or in_story or pack.has("play_cue", said)
-        idle = self.idle or in_play or pack.has("idle_cue", said)
-        return Situation(in_story, in_play, idle, self.wary)
+        is_story = is_scene or pack.has("story_cue", said)
+        is_play = is_story or pack.has("play_cue", said)
+        is_idle = is_play or pack.has("idle_cue", said)
+        return Situation(
+            self.in_story or is_story, self.in_play or is_play, self.idle or is_idle, self.wary
+        )
 
     def admits(self, harmless: Harmless) -> bool:
         needed = {
@@ -46,7 +49,8 @@ def situation_after(pack: Pack, before: Situation, turn: Turn, found: SortedSent
     is_unheard = any(part.source is Source.AUDIO and not part.text for part in turn.parts)
     is_real = any(_is_real(pack, unpaused(statement), situation) for statement in found.statements)
     is_doubtful = is_real or has_consequences(pack, found) or (is_unheard and not situation.in_play)
-    return replace(situation, wary=situation.wary or is_doubtful)
+    idle = situation.idle and not _may_change_subject(pack, found, situation)
+    return replace(situation, idle=idle, wary=situation.wary or is_doubtful)
 
 
 def has_consequences(pack: Pack, found: SortedSentences) -> bool:
@@ -55,6 +59,17 @@ def has_consequences(pack: Pack, found: SortedSentences) -> bool:
     return any(_is_selling(pack, s) or _is_at_stake(pack, s) for s in statements) or any(
         _has_consequence(pack, sentence) for sentence in (*statements, *listings)
     )
+
+
+def _may_change_subject(pack: Pack, found: SortedSentences, situation: Situation) -> bool:
+    """A closed vocabulary cannot tell "Fifty to Tom." from a fact, so a pastime must show itself."""
+    if pack.has_dictionary:
+        return False
+    said = [unpaused(statement) for statement in found.statements]
+    if all(pack.is_a("known", each) or pack.is_a("pleasantry", each) for each in said):
+        return False
+    signs = ("pastime_sign", "scenery") if situation.in_story else ("pastime_sign",)
+    return not any(pack.has(sign, each) for sign in signs for each in said)
 
 
 def _under_way(pack: Pack, turn: Turn) -> list[str]:
