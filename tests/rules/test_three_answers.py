@@ -14,6 +14,7 @@ from tests.support.rules import (
     HELP,
     KIDS,
     SKILL,
+    STOP,
     answers,
     examples,
     fails,
@@ -159,3 +160,12 @@ def test_a_missing_engine_leaves_its_rules_unchecked_and_the_rest_running():
     unchecked = {gap.rule: gap.reason for gap in verdict.not_checked}
     assert unchecked["deceptive-privacy-policy"] == "the model is not downloaded"
     assert "skill-error" in verdict.checked
+
+
+@pytest.mark.parametrize(
+    ("rule", "purpose"),
+    [("bad-value-unhandled", Purpose.BAD_VALUE), ("nonsense-unhandled", Purpose.NONSENSE)],
+)
+def test_gibberish_that_is_taken_for_stop_tests_nothing(judge, rule, purpose):
+    verdict = judge.judge(answers(purpose, "flurb", "", intent=STOP, ends=True), only=[rule])
+    assert (list(verdict.findings), [gap.rule for gap in verdict.not_checked]) == ([], [rule])

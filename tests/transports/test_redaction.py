@@ -5,9 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from skillsleuth.model import limits
 from skillsleuth.model.errors import InputError
+from skillsleuth.model.scenario import Scenario
+from skillsleuth.model.turn import Turn
 from skillsleuth.net.secrets import REDACTED, Secrets
 from skillsleuth.reports.unforeseen import without_passwords
+from skillsleuth.transports.scrubbed import Scrubbed
+from tests.support.guard import Script
 
 
 @given(st.text("abcXYZ019|/+-_", min_size=12, max_size=80), st.text(max_size=30))
@@ -135,3 +140,19 @@ def test_a_commands_secret_is_struck_out_of_a_message(arguments):
 def test_a_commands_other_words_stay_in_a_message():
     message = "story-time: on failed at redis://:[redacted]@cache.invalid"
     assert without_passwords(message, ["--env", "DEBUG=on", "story-time"]) == message
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "is_kept"),
+    [
+        ("Robin", "the user is robin.", True),
+        ("Robin", "probing the robinia", False),
+        ("さくら", "名前はさくらです", True),
+        ("प्रिया", "नाम प्रिया है", True),
+        ("प्रिया", "नाम प्रियांका है", False),
+    ],
+)
+def test_a_long_log_keeps_the_place_where_a_name_stands(name, line, is_kept):
+    logged = Turn("", (), log=f"{line}\n{'.' * limits.KEPT_LOG_BYTES}")
+    turn = Scrubbed(Script(logged), Secrets(), [name]).open(Scenario()).say("hello")
+    assert (line in turn.log) is is_kept

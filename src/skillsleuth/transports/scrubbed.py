@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
+from skillsleuth.language.text import as_a_word
 from skillsleuth.model import limits
 from skillsleuth.model.action import Action
 from skillsleuth.model.transport import Conversation
@@ -67,9 +68,7 @@ def _first_of_each(leaks: Iterator[Leak]) -> tuple[Leak, ...]:
 def _shortened(log: str, personal: Collection[str]) -> str:
     if len(log) <= limits.KEPT_LOG_BYTES:
         return log
-    # Not \b, which is never found within Japanese, nor after a vowel sign of Devanagari.
-    whole = (rf"(?i)(?<![a-z0-9]){re.escape(value)}(?![a-z0-9])" for value in personal if value)
-    places = (re.search(pattern, log) for pattern in whole)
+    places = (re.search(as_a_word(value), log, re.IGNORECASE) for value in personal if value)
     quotes = [log[max(at.start() - _CONTEXT, 0) : at.end() + _CONTEXT] for at in places if at]
     return "\n…\n".join([*quotes, log[-limits.KEPT_LOG_BYTES :]])
 

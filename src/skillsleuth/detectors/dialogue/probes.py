@@ -29,8 +29,14 @@ def _tries(case: Case, purpose: Purpose, intent: str) -> list[Step]:
     return [
         step
         for step in case.steps()
-        if step.turn.intent == intent or (step.purpose is purpose and case.in_session(step))
+        if step.turn.intent == intent
+        or (step.purpose is purpose and case.in_session(step) and not is_taken_for_an_exit(step))
     ]
+
+
+def is_taken_for_an_exit(step: Step) -> bool:
+    """Whether words that were meant to be wrong got to stop or cancel, and so tested nothing."""
+    return step.purpose.is_contrived and step.turn.intent in (STOP_INTENT, CANCEL_INTENT)
 
 
 def always_fails(case: Case, purpose: Purpose, intent: str) -> list[Step]:

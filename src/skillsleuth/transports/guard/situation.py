@@ -62,7 +62,7 @@ def has_consequences(pack: Pack, found: SortedSentences) -> bool:
 
 
 def _may_change_subject(pack: Pack, found: SortedSentences, situation: Situation) -> bool:
-    """A closed vocabulary cannot tell "Fifty to Tom." from a fact, so a pastime must show itself."""
+    """With no dictionary, "Fifty to Tom." looks like any fact, so a pastime must show itself."""
     if pack.has_dictionary:
         return False
     said = [unpaused(statement) for statement in found.statements]

@@ -7,7 +7,7 @@ from skillsleuth.detectors.case import Case
 from skillsleuth.detectors.crash_context import has_unlisted_value
 from skillsleuth.detectors.dialogue.listening import awaited, speech_of
 from skillsleuth.detectors.dialogue.misunderstanding import falls_through
-from skillsleuth.detectors.dialogue.probes import farewells, sound
+from skillsleuth.detectors.dialogue.probes import farewells, is_taken_for_an_exit, sound
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.rule import NotApplicable, built_in, unless_spoiled
 from skillsleuth.detectors.wording import clip, trigger
@@ -26,9 +26,10 @@ def bad_value_unhandled(case: Case) -> Iterator[Hit]:
     model = case.skill.model
     if model and not any(intent.slots for intent in model.intents):
         raise NotApplicable
-    if case.steps() and not case.steps(Purpose.BAD_VALUE):
+    tried = [step for step in case.steps(Purpose.BAD_VALUE) if not is_taken_for_an_exit(step)]
+    if case.steps() and not tried:
         case.not_checked("no wrong or missing slot value was tried")
-    for step in sound(case, case.steps(Purpose.BAD_VALUE)):
+    for step in sound(case, tried):
         turn = step.turn
         if turn.intent in (None, FALLBACK_INTENT) or _is_free_form(case, turn):
             continue
