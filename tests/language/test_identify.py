@@ -51,3 +51,8 @@ def test_every_pack_is_in_the_table():
 @given(st.text(max_size=60))
 def test_any_text_has_a_language(text):
     assert identify(text) in word_costs.languages()
+
+
+@pytest.mark.parametrize("sound", ["Ha ha ha.", "La la la!", "Na, na, na, na.", "Ho ho ho!"])
+def test_a_repeated_sound_is_no_clear_sign_of_another_language(sound):
+    assert may_be_in("en", sound)

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import repeat
+from itertools import groupby, repeat
 
 from skillsleuth.corpora import packs, word_costs
 from skillsleuth.language.scripts import LATIN, MARKS, OPTIONAL_MARKS, UNSPACED
@@ -104,7 +104,9 @@ def _costs(text: str) -> tuple[list[bytes], list[bytes]]:
     plain: list[str] = []
     names = written_words(" ".join(parts[1::2]))
     for sentence in _STOP.split(" ".join(parts[::2])):
-        for at, word in enumerate(written_words(sentence)):
+        # "Ha ha ha" is no more Italian than "ha".
+        runs = groupby(written_words(sentence), str.casefold)
+        for at, word in enumerate(next(run) for _, run in runs):
             is_name = word[0].isupper() and (at or word[1:2].isupper())
             (names if is_name else plain).append(word)
     return list(map(_word_costs, plain)), list(map(_word_costs, names))
