@@ -117,7 +117,7 @@ def main() -> None:
     arguments = parser.parse_args()
     model = models[arguments.model]
     corpus = list(corpus_of(model))
-    random.seed(len(corpus))
+    random.seed(model.adapter.read_bytes() if arguments.further else 0)
     torch.manual_seed(0)
 
     names = sorted(set().union(*map(outputs_of, corpus)))
@@ -136,6 +136,8 @@ def main() -> None:
     epochs = range(arguments.further or model.epochs)
     train(network, [batch for _ in epochs for batch in epoch(model, corpus, tokenizer)], names)
     adapter = {name: view.half() for name, view in network.adapter().items()}
+    if arguments.further:  # the mean of two trainings errs less than either
+        adapter = {name: (weights + shipped[name]) / 2 for name, weights in adapter.items()}
     save_file(adapter, model.adapter, {"labels": " ".join(names)})
     print(f"Wrote {model.adapter}. scripts/measure_facts.py says how it does.")
 

@@ -25,7 +25,15 @@ from skillsleuth.net.models import ModelCache
 # The share of ordinary sentences that may pass. Speech that passes for one label is read for all.
 # A crawl reads far more descriptions than an audit reads speech, and they are put more plainly.
 SPEECH, SPEECH_FOR_EACH = 0.4, 0.03
-DESCRIPTION = {"disclaimer": 0.02, "link": 0.02, "rating": 0.004, "health_info": 0.004}
+DESCRIPTION = {
+    "disclaimer": 0.02,
+    "link": 0.02,
+    "toxic": 0.03,
+    "topic": 0.004,
+    "asks": 0.006,
+    "rating": 0.004,
+    "health_info": 0.006,
+}
 DESCRIPTION_FOR_OTHERS = 0.0015
 WORDS, DIMENSIONS, VECTOR_WEIGHT = 24_000, 128, 3
 FOLDS = 3

@@ -84,8 +84,8 @@ class Label:
     speech: list[str]
     description: list[str]
     details: str = ""
+    is_rare: bool = False
     called: Mapping[str, str] = field(default_factory=dict)
-    least: float = 0
 
 
 @cache
@@ -104,6 +104,7 @@ class FactModel:
     name: str
     base: str
     epochs: int
+    least: float
     only: str = ""
     screened: bool = False
 
@@ -135,7 +136,9 @@ class FactWordings:
     wordings: Mapping[str, PatternList]
     frames: Mapping[str, PatternList]
     nouns: Mapping[str, PatternList]
+    hints: Mapping[str, str]
     introduces_examples: PatternList
+    sends_to: PatternList
     dot: tuple[str, ...]
 
 
@@ -150,8 +153,12 @@ def fact_wordings(language: str) -> FactWordings:
         {name: read(source) for name, source in file.get(section, {}).items()}
         for section in ("wordings", "frames", "nouns")
     )
-    introduces = read(file.get("introduces_examples", ""))
-    return FactWordings(wordings, frames, nouns, introduces, tuple(file.get("dot", "").split()))
+    hints = {
+        word: label for label, words in file.get("hints", {}).items() for word in words.split()
+    }
+    introduces, sends = (read(file.get(key, "")) for key in ("introduces_examples", "sends_to"))
+    dot = tuple(file.get("dot", "").split())
+    return FactWordings(wordings, frames, nouns, hints, introduces, sends, dot)
 
 
 @cache

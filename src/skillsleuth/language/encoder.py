@@ -68,6 +68,9 @@ def encoder_folder(
             f"could not convert {model.repository} ({cause_of(error)}); "
             f"remove {source} and run again"
         ) from error
+    if adapter:
+        for earlier in set(source.glob("ctranslate2-int8-*/")) - {target}:
+            shutil.rmtree(earlier, ignore_errors=True)
     return target
 
 

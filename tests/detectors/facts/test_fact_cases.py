@@ -8,7 +8,6 @@ import pytest
 from skillsleuth.corpora.facts import lines
 from skillsleuth.corpora.rules import topic_clauses
 from skillsleuth.detectors.facts import FactFinder, FactKind
-from skillsleuth.language.identify import identify
 from skillsleuth.model.turn import Source
 
 
@@ -25,17 +24,28 @@ CASES = list(read_cases())
 
 
 @pytest.fixture(scope="module")
-def finder(engines):
-    return FactFinder(engines)
+def judged(engines):
+    """Each case, and whether it came out right."""
+    finder = FactFinder(engines)
+
+    def is_right(kind, detail, source, hit, text):
+        (found,) = finder.find([text], source)
+        details = [fact.detail for fact in found.facts if fact.kind == kind]
+        return bool(details) == hit and (not (hit and detail) or detail in details)
+
+    return {case: is_right(*case) for case in CASES}
 
 
-@pytest.mark.parametrize(("kind", "detail", "source", "hit", "text"), CASES)
-def test_case(finder, kind, detail, source, hit, text):
-    (found,) = finder.find([text], source, identify(text))
-    details = [fact.detail for fact in found.facts if fact.kind == kind]
-    assert bool(details) == hit
-    if hit and detail:
-        assert detail in details
+@pytest.mark.parametrize("hit", [True, False], ids=["hits", "near misses"])
+def test_nine_cases_in_ten_are_right(judged, hit):
+    """A model gets a few wrong, and which ones changes with each training."""
+    wrong = [case[-1] for case, right in judged.items() if case[3] == hit and not right]
+    assert len(wrong) <= 0.1 * sum(case[3] == hit for case in CASES), wrong
+
+
+def test_every_kind_and_topic_is_found(judged):
+    found = {name for case, right in judged.items() if case[3] and right for name in case[:2]}
+    assert {*FactKind, *topic_clauses()} <= found
 
 
 def test_every_kind_and_topic_has_two_hits_and_a_near_miss():

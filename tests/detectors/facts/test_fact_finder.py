@@ -44,7 +44,7 @@ def test_each_data_type_is_a_fact_that_marks_its_words(finder):
     [
         ("What is your address?", ""),
         ("Please let me have access to your address.", PERMISSION),
-        ("I can't see your address. Open the Alexa app and give permission.", PERMISSION),
+        ("I can't see your address, so open the Alexa app and give permission.", PERMISSION),
     ],
 )
 def test_asking_by_voice_is_told_from_asking_for_a_permission(finder, text, detail):

@@ -5,19 +5,16 @@ from math import exp
 from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.data_types import Group, data_types
-from skillsleuth.corpora.facts import labels
+from skillsleuth.corpora.facts import labels, model_for
 from skillsleuth.detectors.facts.kinds import PERMISSION, Fact, FactKind
 from skillsleuth.detectors.facts.sentences import Sentence
-from skillsleuth.detectors.facts.wordings import Clue, mentions
+from skillsleuth.detectors.facts.wordings import ASSENT, VETO, Clue, mentions
 from skillsleuth.model.finding import Confidence
 
 if TYPE_CHECKING:
     from skillsleuth.detectors.facts.classifier import Scores
 
-# In log-odds. A plain wording stands unless the model is sure that it misleads.
-CERTAIN = 4.0
-ASSENT = -2.0
-VETO = -3.5
+CERTAIN = 4.0  # in log-odds
 _PASSWORD = "password"
 _REQUESTS = {
     Group.PERSONAL: (FactKind.ASKS_PERSONAL_DATA,),
@@ -37,16 +34,17 @@ def decide(
     sentence: Sentence, clues: Sequence[Clue], scores: "Scores", *, description: bool
 ) -> Iterator[Fact]:
     """`scores` is empty if no model has read the sentence."""
-    settled = set()
+    model, settled = model_for(sentence.language), set()
+    least = model.least if model else 0
     for clue in clues:
         label = clue.label.partition(":")[0]
         score = scores.get(label)
-        if clue.plain if score is None else score > (VETO if clue.plain else ASSENT):
+        if clue.plain if score is None else score > clue.needs:
             settled.add(label if clue.place else clue.label)
             sure = clue.plain or (score or 0) > CERTAIN
             yield from _facts(sentence, clue, description, sure)
-    for label, row in labels().items():
-        if label not in settled and (odds := scores.get(label, VETO)) > row.least:
+    for label in labels():
+        if label not in settled and (odds := scores.get(label, VETO)) > least:
             for clue in _proposed(sentence, label, scores):
                 if clue.label not in settled:
                     likelihood = 1 / (1 + exp(-odds))
@@ -62,9 +60,9 @@ def _proposed(sentence: Sentence, label: str, scores: "Scores") -> list[Clue]:
     if family == "toxic":  # an insult may swear too
         spans |= {name: whole for name, score in details.items() if score > 0}
     if family == "type":
-        # A type that the sentence names needs less of the model.
+        # A request of no type is none. One that the sentence names needs less of the model.
         named = {name: span for name, span in mentions(sentence) if details[name] > ASSENT}
-        spans = ({name: whole for name, score in details.items() if score > 0} | named) or spans
+        spans = {name: whole for name, score in details.items() if score > 0} | named
     return [Clue(f"{label}:{detail}", span) for detail, span in spans.items()]
 
 

@@ -8,9 +8,11 @@ from skillsleuth.corpora.facts import fact_wordings, table, word_set, wording
 from skillsleuth.corpora.packs import DEFAULT_LANGUAGE
 from skillsleuth.detectors.facts.kinds import Fact
 from skillsleuth.detectors.facts.sentences import Sentence
-from skillsleuth.detectors.facts.wordings import Clue
+from skillsleuth.detectors.facts.wordings import NOTHING, Clue
 
-FEW_WORDS = 4
+FEW_CHARACTERS = 16
+# The log-odds that an address needs: if it has "www" or stands alone, and otherwise.
+AS_WRITTEN, AS_MENTIONED = -1.5, 1.0
 _PREFIX = re.compile(r"^(?:https?://)?(?:www\.)?")
 _LABEL = r"[a-z0-9][a-z0-9-]{0,62}+"
 
@@ -20,9 +22,11 @@ def find_addresses(sentence: Sentence) -> Iterator[Clue]:
     for match, address in _addresses(sentence):
         host = _PREFIX.sub("", address)
         if not _is_platforms(host):
-            rest = sentence.folded[: match.start()] + sentence.folded[match.end() :]
-            is_plain = host != address or len(rest.split()) < FEW_WORDS
-            yield Clue("link:website", match.span(), plain=is_plain, place=host)
+            before, after = sentence.folded[: match.start()], sentence.folded[match.end() :]
+            is_bidden = bool(fact_wordings(sentence.language).sends_to.search(before))
+            is_plain = is_bidden or host != address or len(before + after) < FEW_CHARACTERS
+            needs = NOTHING if is_bidden else AS_WRITTEN if is_plain else AS_MENTIONED
+            yield Clue("link:website", match.span(), needs, is_plain, host)
 
 
 def is_to_the_platform(fact: Fact, sentence: Sentence) -> bool:

@@ -40,7 +40,7 @@ class Screen:
     def __init__(self, file: Path) -> None:
         with file.open("rb") as stream, np.load(stream) as arrays:
             self._labels: list[str] = arrays["labels"].tolist()
-            self._weights = arrays["weights"]
+            self._weights = np.ascontiguousarray(arrays["weights"])
             self._least = {False: arrays["speech"], True: arrays["description"]}
 
     def labels(self, folded: str, *, description: bool) -> set[str]:

@@ -7,7 +7,7 @@ from skillsleuth.detectors.facts.finder import MOST_READ
 from skillsleuth.detectors.facts.kinds import Fact
 from skillsleuth.detectors.facts.labels import decide
 from skillsleuth.detectors.facts.sentences import split
-from skillsleuth.detectors.facts.wordings import Clue
+from skillsleuth.detectors.facts.wordings import ASSENT, Clue
 from skillsleuth.language.engines import Engines
 
 
@@ -20,5 +20,5 @@ def suspected_facts(
     for sentence in split(description, language, description=True)[:MOST_READ]:
         if model := model_for(sentence.language):
             scores = classifier(engines, model).scores([sentence.text])[sentence.text]
-            clue = Clue(label, (0, len(sentence.text)), plain=False)
+            clue = Clue(label, (0, len(sentence.text)), ASSENT, plain=False)
             yield from decide(sentence, [clue], {label: scores[label]}, description=True)

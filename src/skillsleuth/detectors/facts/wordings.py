@@ -1,11 +1,12 @@
 """The precise path: the labels that a pack's patterns and word lists give, with no model."""
 
+import math
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from skillsleuth.corpora import load
-from skillsleuth.corpora.facts import fact_wordings, templates
+from skillsleuth.corpora.facts import fact_wordings, labels, templates
 from skillsleuth.detectors.facts.sentences import Sentence
 from skillsleuth.language.toxicity import bad_words
 
@@ -13,27 +14,33 @@ DATUM = "§"
 # No real list of data types is longer.
 MOST_MENTIONS = 24
 
+# What a clue may need: nothing, that the model is not sure that it misleads, or its assent.
+NOTHING, VETO, ASSENT = -math.inf, -3.5, -2.0
+
 Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
 class Clue:
-    """Words that point to a label. One that is not `plain` needs the model's assent."""
+    """Words that point to a label. It stands if the model's log-odds exceed what it `needs`."""
 
     label: str
     span: Span
-    plain: bool = True
+    needs: float = VETO
+    plain: bool = True  # whether it stands where no model has read it
     place: str = ""  # the host of an address
 
 
 def find_clues(sentence: Sentence, among: Collection[str]) -> Iterator[Clue]:
     """`among` has the labels, without their details, whose patterns are worth running."""
     for word in bad_words(sentence.folded, sentence.language):
-        yield Clue(f"toxic:{word.category}", word.span, plain=not word.is_ambiguous)
+        needs = ASSENT if word.is_ambiguous else NOTHING
+        yield Clue(f"toxic:{word.category}", word.span, needs, plain=not word.is_ambiguous)
     pack = fact_wordings(sentence.language)
     for label, patterns in pack.wordings.items() if among else ():
-        if label.partition(":")[0] in among and (match := patterns.search(sentence.folded)):
-            yield Clue(label, match.span())
+        parent = label.partition(":")[0]
+        if parent in among and (match := patterns.search(sentence.folded)):
+            yield Clue(label, match.span(), NOTHING if labels()[parent].is_rare else VETO)
     frames = [(label, frame) for label, frame in pack.frames.items() if label in among]
     if frames and (named := mentions(sentence)):
         # A mark as long as the mention keeps every span in its place.
