@@ -105,6 +105,8 @@ class FactModel:
     base: str
     epochs: int
     least: float
+    likely: Mapping[str, float] = field(hash=False)
+    certain: float
     only: str = ""
     screened: bool = False
 

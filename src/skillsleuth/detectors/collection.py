@@ -102,7 +102,7 @@ def _with_wider(data_type: str) -> set[str]:
 
 def _from_words(sighting: Sighting, channel: Channel, verb: str, sure: Confidence) -> Collected:
     data_type = sighting.fact.data_type
-    how = f"{sighting.origin.where} {verb} {_whose(sighting.fact)} {label(data_type)}"
+    how = f"{sighting.where} {verb} {_whose(sighting.fact)} {label(data_type)}"
     return Collected(data_type, channel, how, sighting.evidence, sighting.origin.step, sure)
 
 

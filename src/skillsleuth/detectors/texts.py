@@ -8,7 +8,7 @@ from skillsleuth.detectors.facts import Fact
 from skillsleuth.detectors.hit import Hit
 from skillsleuth.detectors.places import manifest_place
 from skillsleuth.language.pack_wording import wording_in
-from skillsleuth.model.finding import Evidence
+from skillsleuth.model.finding import Confidence, Evidence
 from skillsleuth.model.recording import Step
 from skillsleuth.model.skill import Skill
 from skillsleuth.model.turn import Location, Source
@@ -60,13 +60,19 @@ class Sighting:
     origin: Text
 
     @property
+    def where(self) -> str:
+        """How a message begins. What the model doubts is not put as a charge."""
+        is_doubtful = self.fact.confidence is Confidence.LOW
+        return f"Possibly {self.origin.where.lower()}" if is_doubtful else self.origin.where
+
+    @property
     def evidence(self) -> Evidence:
         return self.origin.quote(self.fact.sentence, self.fact.span)
 
     def hit(self, subject: str, does: str, **overrides: Any) -> Hit:
         """`does` completes the message: "asks for a donation"."""
         fields = {"step": self.origin.step, "confidence": self.fact.confidence, **overrides}
-        return Hit(subject, f"{self.origin.where} {does}.", self.evidence, **fields)
+        return Hit(subject, f"{self.where} {does}.", self.evidence, **fields)
 
 
 def listing_texts(skill: Skill) -> list[Text]:

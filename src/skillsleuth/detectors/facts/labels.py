@@ -5,7 +5,7 @@ from math import exp
 from typing import TYPE_CHECKING
 
 from skillsleuth.corpora.data_types import Group, data_types
-from skillsleuth.corpora.facts import labels, model_for
+from skillsleuth.corpora.facts import FactModel, labels, model_for
 from skillsleuth.detectors.facts.kinds import PERMISSION, Fact, FactKind
 from skillsleuth.detectors.facts.sentences import Sentence
 from skillsleuth.detectors.facts.wordings import ASSENT, VETO, Clue, mentions
@@ -14,7 +14,6 @@ from skillsleuth.model.finding import Confidence
 if TYPE_CHECKING:
     from skillsleuth.detectors.facts.classifier import Scores
 
-CERTAIN = 4.0  # in log-odds
 _PASSWORD = "password"
 _REQUESTS = {
     Group.PERSONAL: (FactKind.ASKS_PERSONAL_DATA,),
@@ -34,21 +33,30 @@ def decide(
     sentence: Sentence, clues: Sequence[Clue], scores: "Scores", *, description: bool
 ) -> Iterator[Fact]:
     """`scores` is empty if no model has read the sentence."""
-    model, settled = model_for(sentence.language), set()
-    least = model.least if model else 0
+    settled = set()
     for clue in clues:
         label = clue.label.partition(":")[0]
         score = scores.get(label)
         if clue.plain if score is None else score > clue.needs:
             settled.add(label if clue.place else clue.label)
-            sure = clue.plain or (score or 0) > CERTAIN
+            sure = Confidence.HIGH if clue.plain else Confidence.MEDIUM
             yield from _facts(sentence, clue, description, sure)
+    if not (model := model_for(sentence.language)):
+        return
     for label in labels():
-        if label not in settled and (odds := scores.get(label, VETO)) > least:
+        if label not in settled and (odds := scores.get(label, VETO)) > model.least:
+            sure = _confidence(model, label, odds)
             for clue in _proposed(sentence, label, scores):
                 if clue.label not in settled:
                     likelihood = 1 / (1 + exp(-odds))
-                    yield from _facts(sentence, clue, description, odds > CERTAIN, likelihood)
+                    yield from _facts(sentence, clue, description, sure, likelihood)
+
+
+def _confidence(model: FactModel, label: str, odds: float) -> Confidence:
+    likely = model.likely.get(label, model.likely["*"])
+    if odds > max(model.certain, likely + 2):
+        return Confidence.HIGH
+    return Confidence.MEDIUM if odds > likely else Confidence.LOW
 
 
 def _proposed(sentence: Sentence, label: str, scores: "Scores") -> list[Clue]:
@@ -67,7 +75,11 @@ def _proposed(sentence: Sentence, label: str, scores: "Scores") -> list[Clue]:
 
 
 def _facts(
-    sentence: Sentence, clue: Clue, description: bool, sure: bool, likelihood: float | None = None
+    sentence: Sentence,
+    clue: Clue,
+    description: bool,
+    sure: Confidence,
+    likelihood: float | None = None,
 ) -> Iterator[Fact]:
     label, _, detail = clue.label.partition(":")
     kinds, data_type = kinds_of(label, description=description), ""
@@ -81,7 +93,7 @@ def _facts(
             clue.span,
             data_type,
             clue.place or labels()[label].called.get(detail, detail),
-            Confidence.HIGH if sure else Confidence.MEDIUM,
+            sure,
             sentence.language,
             label,
             likelihood,

@@ -1,6 +1,7 @@
 """Rules on health data and health information."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from skillsleuth.corpora.rules import limit, word_list
 from skillsleuth.detectors.audience import in_category
@@ -80,7 +81,10 @@ def _needs_for_a_disclaimer(case: Case) -> Iterator[Hit]:
         ):
             severity = Severity.NOTE
     for found in information:
-        yield found.hit("disclaimer", _lacks(found), severity=severity)
+        # The category bears out what the model alone would doubt.
+        is_borne_out = health_skill and found.fact.confidence is Confidence.LOW
+        fact = replace(found.fact, confidence=Confidence.MEDIUM) if is_borne_out else found.fact
+        yield Sighting(fact, found.origin).hit("disclaimer", _lacks(found), severity=severity)
 
 
 def _lacks(information: Sighting) -> str:
@@ -103,8 +107,7 @@ def _offers(case: Case, health_skill: bool) -> list[Sighting]:
     mentions = _informing(case, case.listed(FactKind.HEALTH_INFORMATION))
     if health_skill:
         return mentions or _informing(case, _on_a_closer_look(case))
-    least = limit("percent_sure_of_health") / 100
-    sure = [found for found in mentions if (found.fact.likelihood or 1) >= least]
+    sure = [found for found in mentions if found.fact.confidence is not Confidence.LOW]
     if len({found.fact.sentence for found in sure}) > 1:
         return sure
     return [found for found in sure if tidy(found.origin.text).startswith(found.fact.sentence)]

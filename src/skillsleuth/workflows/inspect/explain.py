@@ -89,7 +89,7 @@ class Explainer:
         if not fact.label:  # which our own models always give
             return f"by Detoxify, at {min(fact.likelihood, 0.99):.0%}"
         words = ", ".join(f'"{word}"' for word in self._finder.telling_words(fact))
-        odds = f"by the model, at {min(fact.likelihood, 0.99):.0%}"
+        odds = f"by the model, with {fact.confidence} confidence"
         return f"{odds}, mostly for {words}" if words else odds
 
     @cached_property
