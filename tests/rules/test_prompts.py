@@ -112,7 +112,7 @@ def replies(speech, locale="en-US", **fields):
 def test_each_language_has_every_list_that_is_not_english_only():
     tables = {name: packs.table(name, "prompts") for name in packs.languages("prompts")}
     assert set(tables) == {locale[:2] for locale in SPEECH}
-    needed = set(tables["en"]) - {"asks", "apology", "about_the_reply", "idle_doubt"}
+    needed = set(tables["en"]) - {"asks", "apology", "may_reject", "about_the_reply", "idle_doubt"}
     for language, table in tables.items():
         assert needed <= set(table) <= set(tables["en"]), language
         assert not any(cue_in(name, "", language) for name in table)

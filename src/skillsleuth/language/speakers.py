@@ -84,7 +84,7 @@ def is_rejection(text: str) -> bool:
 
 def rejection_in(sentence: str) -> re.Match[str] | None:
     """Not so in help, which may well say what happens if the skill does not understand."""
-    match = cue_in("rejects", sentence)
+    match = cue_in("may_reject", sentence) or cue_in("rejects", sentence)
     is_supposed = match and cue_in("condition", match.string[: match.start()], identify(sentence))
     return None if is_supposed else match
 
