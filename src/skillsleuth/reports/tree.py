@@ -110,10 +110,12 @@ def skill_tree(report: SkillReport, *, max_nodes: int = MAX_NODES) -> Tree:
 
     words: dict[tuple[int, int], dict[str, None]] = defaultdict(dict)
     violating = set()
+    # The probe that found a place is drawn, even if a finding's way there labels it.
+    earliest = _first_visits(recording, places, on_the_way=set())
     # A finding's own words first, so that a shortened label still shows them.
     for step in sorted(recording.steps, key=lambda step: step.id not in on_the_way):
         source, target = node_of(step.parent), node_of(step.id)
-        is_news = first[places[step.id]] is step or step.id in on_the_way
+        is_news = earliest[places[step.id]] is step or step.id in on_the_way
         if source is not None and target is not None and (is_news or not _is_aside(step, source)):
             words[source, target][step.turn.said] = None
             if step.id in on_the_way:
