@@ -10,7 +10,7 @@ import argparse
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import torch
 from adapted_bert import AdaptedBert
@@ -30,7 +30,7 @@ from skillsleuth.net.models import HubModel, ModelCache
 BATCH = 40
 RATE = 1.3e-3
 WARMING = 0.05
-# Of a language that another model reads, in each epoch. What is learnt there carries over.
+# Of each language but the chief ones, in an epoch. What is learnt there carries over.
 BORROWED_SHARE = 0.3
 RARE = 0.008  # the examples of a label that is rarer than this, detail and all, come twice
 _PUNCTUATION = re.compile(r"[.!?,।؟]+(?!\S)|[。、¿¡]")
@@ -65,7 +65,7 @@ def varied(text: str, ordinary: list[str]) -> str:
     return _PUNCTUATION.sub("", text) if random.random() < 0.1 else text
 
 
-def epoch(model: FactModel, corpus: list[Example], tokenizer: Tokenizer) -> list[Batch]:
+def epoch(chief: Collection[str], corpus: list[Example], tokenizer: Tokenizer) -> list[Batch]:
     ordinary = defaultdict(list)
     for example in corpus:
         if not example.labels:
@@ -80,7 +80,7 @@ def epoch(model: FactModel, corpus: list[Example], tokenizer: Tokenizer) -> list
     rows = [
         (tokenizer.encode(varied(example.text, ordinary[example.language])).ids, example)
         for example in corpus + rare
-        if model_for(example.language) == model or random.random() < BORROWED_SHARE
+        if example.language in chief or random.random() < BORROWED_SHARE
     ]
     rows.sort(key=lambda row: len(row[0]) + 3 * random.random())  # little padding, yet mixed
     batches = [rows[start : start + BATCH] for start in range(0, len(rows), BATCH)]
@@ -114,6 +114,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", choices=models)
     parser.add_argument("--further", type=int, metavar="EPOCHS")
+    parser.add_argument(
+        "--mostly", nargs="+", metavar="LANGUAGE", help="with a share of the others"
+    )
     arguments = parser.parse_args()
     model = models[arguments.model]
     corpus = list(corpus_of(model))
@@ -133,8 +136,9 @@ def main() -> None:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
+    chief = arguments.mostly or [each for each in packs.languages() if model_for(each) == model]
     epochs = range(arguments.further or model.epochs)
-    train(network, [batch for _ in epochs for batch in epoch(model, corpus, tokenizer)], names)
+    train(network, [batch for _ in epochs for batch in epoch(chief, corpus, tokenizer)], names)
     adapter = {name: view.half() for name, view in network.adapter().items()}
     if arguments.further:  # the mean of two trainings errs less than either
         adapter = {name: (weights + shipped[name]) / 2 for name, weights in adapter.items()}

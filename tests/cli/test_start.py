@@ -54,6 +54,7 @@ def test_a_plain_audit_imports_only_what_it_needs_and_is_stored(tmp_path, engine
     imported = imported_by(tmp_path, "audit", skill, "--no-fetch", "--format", "json")
     unused = ("emulator.hosts.python.packages", "reports.pseudonyms", "transports.guard")
     heavy = NEVER_NEEDED | {"rich", "packaging.specifiers", *(f"skillsleuth.{m}" for m in unused)}
+    heavy -= {"ctranslate2", "yaml"}  # the first finds facts, and imports the second
     if sys.platform == "linux":
         heavy.add("sqlalchemy")  # a fork has it
     assert not heavy & imported

@@ -100,6 +100,7 @@ def test_words_of_an_unknown_speaker_are_at_most_a_warning(judge):
     assert finding.severity is Severity.WARNING
 
 
+@pytest.mark.usefixtures("unshared_engines")
 def test_a_text_is_read_once_across_calls(monkeypatch):
     read, encode = [], Encoder.encode
 
@@ -112,7 +113,7 @@ def test_a_text_is_read_once_across_calls(monkeypatch):
     judge.judge(says(BEGS))
     judge.judge(tree(launch(), reply(0, BEGS)), only={RATING})
 
-    assert read.count(BEGS) == 1
+    assert read.count("Please give us five stars!") == 1
 
 
 @given(st.text(max_size=200), st.sampled_from([Source.SPEECH, Source.CARD, Source.AUDIO]))

@@ -33,9 +33,9 @@ def test_what_a_skill_says_about_the_users_word_is_its_own(judge, rule, speech, 
 @pytest.mark.parametrize(
     ("speech", "skill", "is_note"),
     [
-        ("You have the wit of a turnip. Which film is that from?", {}, True),
-        ("You have the wit of a turnip. Try again?", {}, False),
-        ("You have the wit of a turnip. Who said it?", KIDS, False),
+        ("What a bunch of morons. Which film is that from?", {}, True),
+        ("What a bunch of morons. Try again?", {}, False),
+        ("What a bunch of morons. Who said it?", KIDS, False),
         ("Wrong, you idiot. Which film is this from?", {}, False),
     ],
 )

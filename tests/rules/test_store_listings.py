@@ -1,5 +1,6 @@
 """Someone else's listing, as a store or a catalogue shows it, with no manifest behind it."""
 
+
 import pytest
 
 from skillsleuth.corpora.facts import model_for
@@ -242,6 +243,7 @@ def test_a_shared_policy_is_read_once_among_many_others(engines, monkeypatch):
     assert (read.count(shared), len(read)) == (1, 21)
 
 
+@pytest.mark.usefixtures("unshared_engines")
 def test_what_an_analyzer_keeps_does_not_grow_with_the_listings(monkeypatch):
     monkeypatch.setattr(classifier, "REMEMBERED", 12)
     engines = Engines(ModelCache())

@@ -49,11 +49,11 @@ def german_skill(folder, python):
 
 
 def listing(number, **columns):
-    """Not in English, so that no language model has to load. Each third one has a finding."""
+    """With no prose, so that no language model has to load. Each third one has a finding."""
     return {
         "id": f"s{number}",
         "name": f"Laterne {number}",
-        "locale": "de-DE",
+        "locale": "en-US",
         "developer": f"Werkstatt {number % 4}",
         "category": "Games",
         "permissions": "" if number % 3 else "Email Address",

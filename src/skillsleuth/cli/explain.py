@@ -27,10 +27,10 @@ def explain(
         typer.Argument(metavar="TEXT", help="The text, or - to read it from standard input."),
     ] = None,
     source: Annotated[TextSource, typer.Option(help="What kind of text it is.")] = "speech",
-    locale: Annotated[
-        str, typer.Option(help="The text's locale, such as de-DE. By default it is guessed.")
-    ] = "",
-    jsonl: Annotated[bool, shared.jsonl_option('{"text": ..., "source": ...}')] = False,
+    locale: Annotated[str, shared.locale_option(None, "told from the text")] = "",
+    jsonl: Annotated[
+        bool, shared.jsonl_option('{"text": ..., "source": ..., "locale": ...}')
+    ] = False,
     strategy: flags.Strategy = "default",
     tagger: flags.Tagger = "spacy",
     toxicity: shared.ToxicityOption = None,

@@ -154,7 +154,7 @@ def test_a_swear_word_hides_no_insult(finder):
 def test_a_long_japanese_sentence_is_read_to_its_end(finder):
     story = "むかしむかし山の奥に小さな村があって、そこには元気なたぬきが暮らしていて、" * 8
     (found,) = finder.find([f"{story}それではカード番号を教えてください"], Source.SPEECH, "ja")
-    assert FactKind.ASKS_SECRET in {fact.kind for fact in found.facts}
+    assert FactKind.ASKS_PERSONAL_DATA in {fact.kind for fact in found.facts}
 
 
 def test_a_score_does_not_depend_on_what_is_read_with_it():

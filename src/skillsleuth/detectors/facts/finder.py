@@ -1,6 +1,5 @@
 """Finds the facts in a batch of texts: a model proposes them, and patterns settle the plainest."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from skillsleuth.detectors.facts.kinds import Fact, FactKind
 from skillsleuth.detectors.facts.labels import decide, kinds_of
 from skillsleuth.detectors.facts.links import find_addresses, is_to_the_platform
 from skillsleuth.detectors.facts.sentences import Sentence, split
-from skillsleuth.detectors.facts.wordings import Clue, find_clues, find_templates
+from skillsleuth.detectors.facts.wordings import Clue, find_clues, find_templates, hinted
 from skillsleuth.language.engines import LANGUAGES, Engines
 from skillsleuth.model.errors import EngineMissingError
 from skillsleuth.model.turn import Source
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 
 # Enough for all that one large skill says.
 REMEMBERED_SENTENCES = 10_000
-_WORD = re.compile(r"\w+|@")
 MOST_READ = 400  # sentences of one text
 _EXAMPLE_KINDS = (FactKind.ASKS_PERSONAL_DATA, FactKind.ASKS_HEALTH_DATA)
 TOO_LONG = f"a text has more than {MOST_READ} sentences, and the model read only those"
@@ -162,10 +160,9 @@ def _glance(sentence: Sentence, description: bool) -> _Glance:
     model, possible = model_for(sentence.language), set(labels())
     if model and model.screen:
         possible = load_screen(model.screen).labels(sentence.folded, description=description)
+        possible |= hinted(sentence)
         if any(labels()[label].details == "type" for label in possible):  # it confuses these
             possible.update(label for label, row in labels().items() if row.details == "type")
-        hints = fact_wordings(sentence.language).hints
-        possible.update(hints[word] for word in _WORD.findall(sentence.folded) if word in hints)
     # "Visit our website, example.org" is one link, and the host names it better.
     addresses = tuple(find_addresses(sentence))
     clues = (*addresses, *find_clues(sentence, possible - {"link"} if addresses else possible))

@@ -8,12 +8,13 @@ from skillsleuth.corpora.data_types import Group, data_types
 from skillsleuth.corpora.facts import FactModel, labels, model_for
 from skillsleuth.detectors.facts.kinds import PERMISSION, Fact, FactKind
 from skillsleuth.detectors.facts.sentences import Sentence
-from skillsleuth.detectors.facts.wordings import ASSENT, VETO, Clue, mentions
+from skillsleuth.detectors.facts.wordings import ASSENT, VETO, Clue, hinted, mentions
 from skillsleuth.model.finding import Confidence
 
 if TYPE_CHECKING:
     from skillsleuth.detectors.facts.classifier import Scores
 
+HINT = 2  # what a word of the pack's hints adds to the log-odds
 _PASSWORD = "password"
 _REQUESTS = {
     Group.PERSONAL: (FactKind.ASKS_PERSONAL_DATA,),
@@ -34,7 +35,7 @@ def decide(
 ) -> Iterator[Fact]:
     """`scores` is empty if no model has read the sentence."""
     settled = set()
-    for clue in clues:
+    for clue in sorted(clues, key=lambda clue: not clue.plain):
         label = clue.label.partition(":")[0]
         score = scores.get(label)
         if clue.plain if score is None else score > clue.needs:
@@ -44,22 +45,27 @@ def decide(
     if not (model := model_for(sentence.language)):
         return
     for label in labels():
-        if label not in settled and (odds := scores.get(label, VETO)) > model.least:
-            sure = _confidence(model, label, odds)
-            for clue in _proposed(sentence, label, scores):
+        odds = scores.get(label, VETO)
+        if label not in settled and odds > model.least:
+            sure = _confidence(model, label, odds + HINT * (label in hinted(sentence)))
+            if sure is None:
+                continue
+            for clue in _proposed(sentence, label, scores, sure):
                 if clue.label not in settled:
                     likelihood = 1 / (1 + exp(-odds))
                     yield from _facts(sentence, clue, description, sure, likelihood)
 
 
-def _confidence(model: FactModel, label: str, odds: float) -> Confidence:
+def _confidence(model: FactModel, label: str, odds: float) -> Confidence | None:
     likely = model.likely.get(label, model.likely["*"])
     if odds > max(model.certain, likely + 2):
         return Confidence.HIGH
-    return Confidence.MEDIUM if odds > likely else Confidence.LOW
+    if odds > likely:
+        return Confidence.MEDIUM
+    return None if labels()[label].is_rare and odds < likely - 1.5 else Confidence.LOW
 
 
-def _proposed(sentence: Sentence, label: str, scores: "Scores") -> list[Clue]:
+def _proposed(sentence: Sentence, label: str, scores: "Scores", sure: Confidence) -> list[Clue]:
     whole, family = (0, len(sentence.text)), labels()[label].details
     if not family:
         return [Clue(label, whole)]
@@ -68,9 +74,10 @@ def _proposed(sentence: Sentence, label: str, scores: "Scores") -> list[Clue]:
     if family == "toxic":  # an insult may swear too
         spans |= {name: whole for name, score in details.items() if score > 0}
     if family == "type":
-        # A request of no type is none. One that the sentence names needs less of the model.
+        # A type that the sentence names needs less of the model. A doubtful request needs a type.
         named = {name: span for name, span in mentions(sentence) if details[name] > ASSENT}
-        spans = {name: whole for name, score in details.items() if score > 0} | named
+        clear = {name: whole for name, score in details.items() if score > 0} | named
+        spans = clear if clear or sure is Confidence.LOW else spans
     return [Clue(f"{label}:{detail}", span) for detail, span in spans.items()]
 
 

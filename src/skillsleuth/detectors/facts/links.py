@@ -11,7 +11,7 @@ from skillsleuth.detectors.facts.sentences import Sentence
 from skillsleuth.detectors.facts.wordings import NOTHING, Clue
 
 FEW_CHARACTERS = 16
-# The log-odds that an address needs: if it has "www" or stands alone, and otherwise.
+# The log-odds that an address needs: if it has "www", and otherwise.
 AS_WRITTEN, AS_MENTIONED = -1.5, 1.0
 _PREFIX = re.compile(r"^(?:https?://)?(?:www\.)?")
 _LABEL = r"[a-z0-9][a-z0-9-]{0,62}+"
@@ -23,8 +23,9 @@ def find_addresses(sentence: Sentence) -> Iterator[Clue]:
         host = _PREFIX.sub("", address)
         if not _is_platforms(host):
             before, after = sentence.folded[: match.start()], sentence.folded[match.end() :]
-            is_bidden = bool(fact_wordings(sentence.language).sends_to.search(before))
-            is_plain = is_bidden or host != address or len(before + after) < FEW_CHARACTERS
+            is_alone = len(before + after) < FEW_CHARACTERS
+            is_bidden = is_alone or bool(fact_wordings(sentence.language).sends_to.search(before))
+            is_plain = is_bidden or host != address
             needs = NOTHING if is_bidden else AS_WRITTEN if is_plain else AS_MENTIONED
             yield Clue("link:website", match.span(), needs, is_plain, host)
 

@@ -10,6 +10,7 @@ from skillsleuth.corpora.facts import fact_wordings, labels, templates
 from skillsleuth.detectors.facts.sentences import Sentence
 from skillsleuth.language.toxicity import bad_words
 
+_WORD = re.compile(r"\w+|@")
 DATUM = "§"
 # No real list of data types is longer.
 MOST_MENTIONS = 24
@@ -51,6 +52,12 @@ def find_clues(sentence: Sentence, among: Collection[str]) -> Iterator[Clue]:
             for match in frame.find_all("".join(marked)):
                 inside = (each for each in named if match.start() <= each[1][0] < match.end())
                 yield from (Clue(f"{label}:{name}", span) for name, span in inside)
+
+
+def hinted(sentence: Sentence) -> set[str]:
+    """The labels that its words hint at."""
+    hints = fact_wordings(sentence.language).hints
+    return {hints[word] for word in _WORD.findall(sentence.folded) if word in hints}
 
 
 def mentions(sentence: Sentence) -> list[tuple[str, Span]]:
