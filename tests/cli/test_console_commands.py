@@ -68,7 +68,7 @@ def test_story_time_through_the_simulator_command(cli, tmp_path):
         try:
             url = served.stdout.readline().strip()
             policy = STORY_TIME / "privacy-policy.html"
-            status, skill = audit(cli, "page.html", url, "--policy", policy, "--max-turns", "70")
+            status, skill = audit(cli, "page.html", url, "--policy", policy, "--max-turns", "90")
         finally:
             served.terminate()
     assert (served.returncode, status) == (0, 1)

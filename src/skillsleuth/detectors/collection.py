@@ -87,8 +87,11 @@ def _collected(case: Case) -> list[Collected]:
         asks = "asks permission to read" if by_permission else "asks for"
         channel = Channel.PERMISSION if by_permission else Channel.VOICE
         found.append(_from_words(sighting, channel, asks, sighting.fact.confidence))
+    heard = {d.data_type for d in found if d.step and d.confidence is not Confidence.LOW}
     for sighting in case.listed(FactKind.ADMITS_COLLECTION):
         # A description promises; only the conversation or the manifest proves.
+        if sighting.fact.data_type in heard:
+            continue
         unsure = sighting.fact.confidence is Confidence.LOW
         sure = Confidence.LOW if unsure else Confidence.MEDIUM
         found.append(_from_words(sighting, Channel.DESCRIPTION, "says that the skill uses", sure))
