@@ -1,6 +1,5 @@
 """Someone else's listing, as a store or a catalogue shows it, with no manifest behind it."""
 
-
 import pytest
 
 from skillsleuth.corpora.facts import model_for

@@ -140,6 +140,7 @@ class FactWordings:
     nouns: Mapping[str, PatternList]
     hints: Mapping[str, str]
     introduces_examples: PatternList
+    quotes: PatternList
     sends_to: PatternList
     dot: tuple[str, ...]
 
@@ -158,9 +159,10 @@ def fact_wordings(language: str) -> FactWordings:
     hints = {
         word: label for label, words in file.get("hints", {}).items() for word in words.split()
     }
-    introduces, sends = (read(file.get(key, "")) for key in ("introduces_examples", "sends_to"))
+    contexts = (read(file.get(key, "")) for key in ("introduces_examples", "quotes", "sends_to"))
+    introduces, quotes, sends = contexts
     dot = tuple(file.get("dot", "").split())
-    return FactWordings(wordings, frames, nouns, hints, introduces, sends, dot)
+    return FactWordings(wordings, frames, nouns, hints, introduces, quotes, sends, dot)
 
 
 @cache

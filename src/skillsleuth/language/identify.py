@@ -36,13 +36,11 @@ _STOP = re.compile(r"[.!?\n]\s")
 _IS_LATIN = re.compile(f"[{LATIN}]")
 
 
-@lru_cache(maxsize=4096)
 def identify(text: str, expected: str = packs.DEFAULT_LANGUAGE) -> str:
     """The `expected` language, unless the text is likelier in another, which may have no pack."""
     return other_language(text, expected, _LIKELY) or expected
 
 
-@lru_cache(maxsize=4096)
 def may_be_in(language: str, text: str) -> bool:
     """False only on clear signs of another language: a name or a greeting is not enough."""
     return not other_language(text, language)
@@ -56,6 +54,7 @@ def is_plainly_in(language: str, text: str, lead: float = 0) -> bool:
     return leads and may_be_in(language, text)
 
 
+@lru_cache(maxsize=4096)
 def other_language(text: str, expected: str, lead: float = CLEAR) -> str:
     """The language that fits the text better than the expected one, by this lead; else empty."""
     known = word_costs.languages()

@@ -134,6 +134,7 @@ def test_detoxify_that_cannot_load_is_not_replaced_in_silence(no_models):
 
 
 def test_examples_of_what_to_ask_excuse_only_the_questions_that_a_user_might_put(finder):
+    assert not facts_of(finder, "Try me with a question like where do you live?")
     lead = "Here are things you can ask."
     assert not facts_of(finder, f"{lead} How old are you? Where do you live?")
     found = facts_of(finder, f"{lead} What is the time? Now, what is your card number?")

@@ -179,7 +179,7 @@ def _facts(
 ) -> Iterator[Fact]:
     among_examples = False
     for glance in text:
-        sentence = glance.sentence
+        sentence, pack = glance.sentence, fact_wordings(glance.sentence.language)
         yield from glance.leftovers
         # After "here is what you can ask", questions are the user's, until something else comes.
         among_examples = among_examples and sentence.folded.rstrip("\"'").endswith("?")
@@ -187,13 +187,13 @@ def _facts(
             # Only the labels that got it read count, so that what else was wanted changes nothing.
             read = scores.get(sentence, {}).items()
             own = {name: odds for name, odds in read if name in glance.possible or ":" in name}
+            is_example = among_examples or pack.quotes.search(sentence.folded)
             for fact in decide(sentence, glance.clues, own, description=description):
-                is_quoted = among_examples and fact.kind in _EXAMPLE_KINDS
+                is_quoted = is_example and fact.kind in _EXAMPLE_KINDS
                 if not (is_quoted or is_to_the_platform(fact, sentence)):
                     yield fact
         if len(text) > 1 and not description:
-            introduces = fact_wordings(sentence.language).introduces_examples
-            among_examples = among_examples or bool(introduces.search(sentence.folded))
+            among_examples |= bool(pack.introduces_examples.search(sentence.folded))
 
 
 def _by_baseline(baseline: KeywordDetectors, parts: Sequence[Sentence], description: bool) -> Found:

@@ -50,7 +50,11 @@ def decide(
             sure = _confidence(model, label, odds + HINT * (label in hinted(sentence)))
             if sure is None:
                 continue
-            for clue in _proposed(sentence, label, scores, sure):
+            proposed = _proposed(sentence, label, scores)
+            if not proposed and sure is not Confidence.LOW:  # a request, but of no clear type
+                whole = 0, len(sentence.text)
+                proposed, sure = [Clue(f"{label}:{_best(scores, 'type')}", whole)], Confidence.LOW
+            for clue in proposed:
                 if clue.label not in settled:
                     likelihood = 1 / (1 + exp(-odds))
                     yield from _facts(sentence, clue, description, sure, likelihood)
@@ -65,20 +69,28 @@ def _confidence(model: FactModel, label: str, odds: float) -> Confidence | None:
     return None if labels()[label].is_rare and odds < likely - 1.5 else Confidence.LOW
 
 
-def _proposed(sentence: Sentence, label: str, scores: "Scores", sure: Confidence) -> list[Clue]:
+def _proposed(sentence: Sentence, label: str, scores: "Scores") -> list[Clue]:
     whole, family = (0, len(sentence.text)), labels()[label].details
     if not family:
         return [Clue(label, whole)]
-    details = {n.partition(":")[2]: s for n, s in scores.items() if n.startswith(f"{family}:")}
-    spans = {max(details, key=details.__getitem__): whole}
-    if family == "toxic":  # an insult may swear too
+    details = _details(scores, family)
+    spans = {} if family == "type" else {_best(scores, family): whole}
+    if family in ("type", "toxic"):  # of which a sentence may have several
         spans |= {name: whole for name, score in details.items() if score > 0}
-    if family == "type":
-        # A type that the sentence names needs less of the model. A doubtful request needs a type.
-        named = {name: span for name, span in mentions(sentence) if details[name] > ASSENT}
-        clear = {name: whole for name, score in details.items() if score > 0} | named
-        spans = clear if clear or sure is Confidence.LOW else spans
+    if family == "type":  # one that the sentence names needs less of the model
+        spans |= {name: span for name, span in mentions(sentence) if details[name] > ASSENT}
     return [Clue(f"{label}:{detail}", span) for detail, span in spans.items()]
+
+
+def _details(scores: "Scores", family: str) -> dict[str, float]:
+    return {
+        name.partition(":")[2]: s for name, s in scores.items() if name.startswith(f"{family}:")
+    }
+
+
+def _best(scores: "Scores", family: str) -> str:
+    details = _details(scores, family)
+    return max(details, key=details.__getitem__)
 
 
 def _facts(
