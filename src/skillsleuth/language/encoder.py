@@ -36,7 +36,7 @@ class Encoder:
             # The tokenizer refuses lone surrogates, which JSON can carry.
             some = (text.encode(errors="replace") for text in texts[start : start + AT_ONCE])
             rows = [self._tokenizer.encode(text.decode()).ids for text in some]
-            states = {}
+            states: dict[int, Vectors] = {}
             # Padding would make a text's 8-bit result depend on its neighbours.
             for length in set(map(len, rows)):
                 alike = [at for at, row in enumerate(rows) if len(row) == length]

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillsleuth.corpora.personas import Persona
-from skillsleuth.explorer.questions.default import DefaultReader
+from skillsleuth.explorer.questions.default import DefaultReader, closing_list
+from skillsleuth.explorer.questions.tokens import read_passage
 from skillsleuth.explorer.questions.understanding import QuestionType
 from skillsleuth.language.engines import Engines
 from skillsleuth.net.models import ModelCache
@@ -81,6 +82,12 @@ def test_a_rhetorical_question_keeps_replies_in_case_the_skill_listens(understan
     understanding = understand("Why did the kite blush? It saw the wind up close!")
     assert understanding.question_type is QuestionType.STATEMENT
     assert {reply.why for reply in understanding.replies} == {"in case the skill is listening"}
+
+
+def test_a_question_that_ends_in_a_full_stop_offers_its_clauses():
+    asked = read_passage("Hi. Which is your view of rain, I love it, no big deal, or ugh.", "en")
+    assert closing_list(asked) == ["I love it", "no big deal", "ugh"]
+    assert closing_list(read_passage("It was rain, hail, sleet, or snow.", "en")) == []
 
 
 def test_a_quiz_is_told_from_the_last_answer_and_the_score(understand):

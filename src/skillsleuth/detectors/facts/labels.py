@@ -40,8 +40,8 @@ def decide(
         score = scores.get(label)
         if clue.plain if score is None else score > clue.needs:
             settled.add(label if clue.place else clue.label)
-            sure = Confidence.HIGH if clue.plain else Confidence.MEDIUM
-            yield from _facts(sentence, clue, description, sure)
+            firm = Confidence.HIGH if clue.plain else Confidence.MEDIUM
+            yield from _facts(sentence, clue, description, firm)
     if not (model := model_for(sentence.language)):
         return
     for label in labels():

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 
 from skillsleuth.corpora import packs
 from skillsleuth.corpora.personas import Persona, persona_for
@@ -10,7 +11,7 @@ from skillsleuth.explorer.questions.options import Option, find_options
 from skillsleuth.explorer.questions.quantities import letter_replies, range_replies, worked_answers
 from skillsleuth.explorer.questions.reading import Reading
 from skillsleuth.explorer.questions.tagger import Tagger
-from skillsleuth.explorer.questions.tokens import read_passage
+from skillsleuth.explorer.questions.tokens import Passage, read_passage
 from skillsleuth.explorer.questions.topics import topic_replies
 from skillsleuth.explorer.questions.understanding import (
     CandidateReply,
@@ -88,10 +89,23 @@ class DefaultReader:
 
 def _in_case_it_listens(reading: Reading, persona: Persona) -> tuple[CandidateReply, ...]:
     """A statement's question is rhetorical as a rule, but the session may be open even so."""
-    if not (reading.asking or any(option.is_likely for option in reading.options)):
-        return ()
-    replies = distinct(_replies(reading, persona), reading.language)
+    if reading.asking or any(option.is_likely for option in reading.options):
+        found = _replies(reading, persona)
+    else:
+        found = CandidateReply.each(closing_list(reading.passage), "")
+    replies = distinct(found, reading.language)
     return tuple(replace(reply, why="in case the skill is listening") for reply in replies)
+
+
+def closing_list(passage: Passage) -> list[str]:
+    """The clauses after the first of a question with no mark: which suits you, A, B, or C."""
+    last = passage.sentences[-1]
+    if not (last.tokens and last.tokens[0].is_a("wh") and last.has("or")):
+        return []
+    runs = groupby(last.tokens, key=lambda token: token.is_a("or") or token.key in (",", "."))
+    spans = (list(run) for is_break, run in runs if not is_break)
+    clauses = [passage.text[span[0].start : span[-1].end] for span in spans]
+    return clauses[1:] if len(clauses) > 2 else []
 
 
 def _replies(reading: Reading, persona: Persona) -> list[CandidateReply]:
