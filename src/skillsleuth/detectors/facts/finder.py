@@ -199,11 +199,12 @@ def _facts(
 def _by_baseline(baseline: KeywordDetectors, parts: Sequence[Sentence], description: bool) -> Found:
     lacking = sorted(set(FactKind) - KEYWORD_KINDS - parsed_kinds())
     unavailable = dict.fromkeys(lacking, "the paper's baseline has no such detector")
-    if foreign := [part for part in parts if part.language not in LANGUAGES]:
+    readable = [part for part in parts if part.language in LANGUAGES]
+    if len(readable) < len(parts):
         unavailable |= dict.fromkeys(FactKind, "the paper's baseline reads only English")
     facts = list(baseline.by_keyword(parts))
     try:
-        facts += baseline.by_parse([p for p in parts if p not in foreign], description=description)
+        facts += baseline.by_parse(readable, description=description)
     except EngineMissingError as error:
         unavailable |= dict.fromkeys(sorted(parsed_kinds()), str(error))
     return Found(_distinct(facts), unavailable)

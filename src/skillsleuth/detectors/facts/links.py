@@ -19,13 +19,12 @@ _LABEL = r"[a-z0-9][a-z0-9-]{0,62}+"
 
 def find_addresses(sentence: Sentence) -> Iterator[Clue]:
     """Whether one is more than a credit or a brand's name is for the model to say."""
-    for match, address in _addresses(sentence):
-        host = _PREFIX.sub("", address)
+    for match, host, is_prefixed in _addresses(sentence):
         if not _is_platforms(host):
             before, after = sentence.folded[: match.start()], sentence.folded[match.end() :]
             is_alone = len(before + after) < FEW_CHARACTERS
             is_bidden = is_alone or bool(fact_wordings(sentence.language).sends_to.search(before))
-            is_plain = is_bidden or host != address
+            is_plain = is_bidden or is_prefixed
             needs = NOTHING if is_bidden else AS_WRITTEN if is_plain else AS_MENTIONED
             yield Clue("link:website", match.span(), needs, is_plain, host)
 
@@ -34,16 +33,20 @@ def is_to_the_platform(fact: Fact, sentence: Sentence) -> bool:
     """Whether a site that only the model has seen in the sentence is Amazon's own."""
     if (fact.label, fact.detail) != ("link", "website") or fact.likelihood is None:
         return False
-    hosts = (_PREFIX.sub("", address) for _, address in _addresses(sentence))
+    hosts = (host for _, host, _ in _addresses(sentence))
     return any(map(_is_platforms, hosts)) or bool(wording("links", "own").search(sentence.folded))
 
 
-def _addresses(sentence: Sentence) -> Iterator[tuple[re.Match[str], str]]:
+def _addresses(sentence: Sentence) -> Iterator[tuple[re.Match[str], str, bool]]:
+    """Each with its host, and whether a scheme or "www" came before that."""
     dots = _dots(sentence.language)
     if re.search(rf"\.\w|{dots}|www|w w w|\. (?:com|org|net)\b", sentence.folded):
         for match in _address(dots).finditer(sentence.folded):
-            address = re.sub(rf",? (?:{dots})(?:,? |(?=com))| ?\. ?", ".", match[0])
-            yield match, address.replace(" ", "")
+            address = re.sub(rf",? (?:{dots})(?:,? |(?=com))| ?\. ?", ".", match[0]).replace(
+                " ", ""
+            )
+            host = _PREFIX.sub("", address)
+            yield match, host, host != address
 
 
 @cache

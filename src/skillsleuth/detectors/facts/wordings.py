@@ -38,7 +38,7 @@ def find_clues(sentence: Sentence, among: Collection[str]) -> Iterator[Clue]:
         needs = ASSENT if word.is_ambiguous else NOTHING
         yield Clue(f"toxic:{word.category}", word.span, needs, plain=not word.is_ambiguous)
     pack = fact_wordings(sentence.language)
-    for label, patterns in pack.wordings.items() if among else ():
+    for label, patterns in pack.wordings.items():
         parent = label.partition(":")[0]
         if parent in among and (match := patterns.search(sentence.folded)):
             yield Clue(label, match.span(), NOTHING if labels()[parent].is_rare else VETO)
